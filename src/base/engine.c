@@ -1,0 +1,35 @@
+#include "base/engine.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/system.h"
+
+#include <stdlib.h>
+
+islet_engine *islet_engine_create(int threads, islet_error *error) {
+    if (threads < 0 || threads > ISLET_MAX_THREADS) {
+        error_set(error, ISLET_ERROR_LIMIT, "%d threads is outside 0 to %d", threads,
+                  ISLET_MAX_THREADS);
+        return NULL;
+    }
+    if (threads == 0)
+        threads = min_int(system_core_count(), ISLET_MAX_THREADS);
+    islet_engine *engine = malloc(sizeof *engine);
+    if (engine) {
+        allocator_init(&engine->memory, system_memory_bytes());
+        engine->cpu = cpu_detect();
+        engine->pool = pool_create(&engine->memory, threads);
+        if (engine->pool)
+            return engine;
+    }
+    free(engine);
+    fail_memory(error, "the engine");
+    return NULL;
+}
+
+void islet_engine_destroy(islet_engine *engine) {
+    if (!engine)
+        return;
+    pool_destroy(engine->pool);
+    free(engine);
+}

@@ -1,0 +1,19 @@
+/* Reporting bad input. Our own bugs are asserts instead. */
+#pragma once
+
+#include <islet/islet.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* `error` may be NULL. Control characters become '?', so that the message stays one line. */
+void error_set(islet_error *error, islet_status status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Puts the place of a failure in front of its message. */
+void error_prefix(islet_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+/* Sets the error and is false: `return fail(error, ISLET_ERROR_LIMIT, "...")`. */
+#define fail(...) (error_set(__VA_ARGS__), false)
+
+static inline bool fail_memory(islet_error *error, const char *purpose) {
+    return fail(error, ISLET_ERROR_MEMORY, "not enough memory for %s", purpose);
+}

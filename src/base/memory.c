@@ -1,0 +1,63 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 64 };
+
+/* Sits just below each block. */
+typedef struct header {
+    allocator *owner;
+    void *start;
+    size_t bytes;
+} header;
+
+static header *header_of(void *block) {
+    return (header *)block - 1;
+}
+
+void allocator_init(allocator *memory, size_t byte_limit) {
+    atomic_init(&memory->bytes, 0);
+    atomic_init(&memory->count, 0);
+    memory->byte_limit = byte_limit;
+    memory->count_limit = UINT64_MAX;
+}
+
+void *memory_take(allocator *memory, size_t count, size_t size) {
+    size_t bytes;
+    if (memory->count++ >= memory->count_limit || __builtin_mul_overflow(count, size, &bytes) ||
+        bytes > SIZE_MAX / 4 || memory->bytes + bytes > memory->byte_limit)
+        return NULL;
+    char *start = malloc(bytes + sizeof(header) + ALIGNMENT);
+    if (!start)
+        return NULL;
+    char *block = start + sizeof(header);
+    block += -(uintptr_t)block % ALIGNMENT;
+    *header_of(block) = (header){memory, start, bytes};
+    memory->bytes += bytes;
+    return block;
+}
+
+void *memory_take_zeroed(allocator *memory, size_t count, size_t size) {
+    void *block = memory_take(memory, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void *memory_grow(allocator *memory, void *block, size_t count, size_t size) {
+    if (block && count <= header_of(block)->bytes / size)
+        return block;
+    void *larger = memory_take(memory, count, size);
+    if (larger && block) {
+        memcpy(larger, block, header_of(block)->bytes);
+        memory_free(block);
+    }
+    return larger;
+}
+
+void memory_free(void *block) {
+    if (!block)
+        return;
+    header *head = header_of(block);
+    head->owner->bytes -= head->bytes;
+    free(head->start);
+}

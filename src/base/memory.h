@@ -1,0 +1,29 @@
+/* The one counted allocator. Every function is safe from any thread. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct allocator {
+    atomic_size_t bytes;         /* held now */
+    atomic_uint_least64_t count; /* allocations ever asked for */
+    size_t byte_limit;           /* requests past it fail, as the system would kill us instead */
+    uint64_t count_limit;        /* lets tests refuse every request from the nth on */
+} allocator;
+
+void allocator_init(allocator *memory, size_t byte_limit);
+
+/* Blocks are aligned to a cache line. NULL means out of memory, or that the product overflows. */
+void *memory_take(allocator *memory, size_t count, size_t size);
+void *memory_take_zeroed(allocator *memory, size_t count, size_t size);
+
+/* Returns a block of at least the size asked for: `block` itself if it is large enough, else a new
+ * one with its contents. On failure `block` is kept. */
+void *memory_grow(allocator *memory, void *block, size_t count, size_t size);
+
+void memory_free(void *block);
+
+#define NEW(memory, type) ((type *)memory_take_zeroed(memory, 1, sizeof(type)))
+#define NEW_ARRAY(memory, type, count) \
+    ((type *)memory_take_zeroed(memory, (size_t)(count), sizeof(type)))

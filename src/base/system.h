@@ -1,0 +1,17 @@
+/* What we ask the operating system. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Seconds on a clock that never steps. */
+double system_seconds(void);
+void system_sleep(double seconds);
+
+/* The cores that this process may run on. */
+int system_core_count(void);
+size_t system_memory_bytes(void);
+double system_peak_rss_mb(void);
+
+/* Differs from run to run. Not for secrets. */
+uint64_t system_entropy(void);

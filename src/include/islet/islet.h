@@ -1,0 +1,158 @@
+/* Islet: voxel islands, generated, meshed and drawn.
+ *
+ * Space is right-handed with Y up and north at -Z. Voxel (x, y, z) fills [x, x + 1) on each axis.
+ * Colours are sRGB, written 0xAARRGGBB.
+ *
+ * A function that can fail returns NULL or false and fills in `error`, which may be NULL. Whatever
+ * a function creates belongs to the caller, who destroys it before the things it was made from.
+ * Destroying NULL does nothing. The library never prints and never exits. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ISLET_VERSION "0.1.0"
+
+enum {
+    ISLET_MIN_SIZE = 16,   /* of a generated world's footprint */
+    ISLET_MAX_SIZE = 4096, /* of any world's footprint */
+    ISLET_MIN_HEIGHT = 8,  /* of a generated world */
+    ISLET_MAX_HEIGHT = 1024,
+    ISLET_MAX_RESOLUTION = 16384,
+    ISLET_MAX_THREADS = 256,
+};
+
+/* ---- Errors ---- */
+
+typedef enum islet_status {
+    ISLET_OK,
+    ISLET_ERROR_ARGUMENT,
+    ISLET_ERROR_LIMIT,
+    ISLET_ERROR_MEMORY,
+    ISLET_ERROR_FILE,
+    ISLET_ERROR_CORRUPT,
+    ISLET_ERROR_GRAPHICS,
+} islet_status;
+
+typedef struct islet_error {
+    islet_status status;
+    char message[1024]; /* one line, for a person */
+} islet_error;
+
+/* ---- The engine: memory and threads. Any number of threads may share one. ---- */
+
+typedef struct islet_engine islet_engine;
+
+/* `threads` counts the caller's own; 0 means one for each core. */
+islet_engine *islet_engine_create(int threads, islet_error *error);
+void islet_engine_destroy(islet_engine *engine);
+
+/* ---- Worlds. Any number of threads may read one while none edits it. ---- */
+
+typedef struct islet_world islet_world;
+
+typedef enum islet_terrain_kind {
+    ISLET_TERRAIN_ISLAND,
+    ISLET_TERRAIN_EMPTY,
+} islet_terrain_kind;
+
+typedef struct islet_terrain_desc {
+    uint64_t seed;
+    islet_terrain_kind kind;
+    int size;   /* along X and Z */
+    int height; /* 0 follows the size */
+} islet_terrain_desc;
+
+islet_terrain_desc islet_terrain_defaults(void);
+
+/* The same description gives the same world on every machine. */
+islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
+                                    islet_error *error);
+void islet_world_destroy(islet_world *world);
+
+void islet_world_size(const islet_world *world, int size[3]);
+
+/* The voxel's opaque colour, or 0 where there is air, as there is outside the world. */
+uint32_t islet_world_colour(const islet_world *world, int x, int y, int z);
+
+/* Depends on the size and on each voxel's colour, not on how they are stored. */
+uint64_t islet_world_hash(const islet_world *world);
+
+/* ---- Pictures ---- */
+
+typedef struct islet_camera {
+    float eye[3];
+    float target[3];
+    float fov; /* vertical, in degrees */
+} islet_camera;
+
+/* A moving, axis-aligned box that is lit like the terrain. */
+typedef struct islet_box {
+    float centre[3];
+    float half_size[3];
+    uint32_t colour;
+} islet_box;
+
+/* A round dot that gives its own light. */
+typedef struct islet_point {
+    float position[3];
+    float radius; /* in voxels */
+    uint32_t colour;
+} islet_point;
+
+enum { ISLET_MAX_BOXES = 4096, ISLET_MAX_POINTS = 4096 };
+
+/* Everything that decides a picture but the world. Every renderer takes the same one. */
+typedef struct islet_frame {
+    int width, height;
+    islet_camera camera;
+    float hour;     /* time of day, from 0 to 24 */
+    double seconds; /* moves the waves, clouds and motes */
+    float fog;      /* 0 is clear air, 1 the usual haze */
+    bool clouds;
+    bool shadows;
+    bool antialias;
+    const islet_box *boxes;
+    int box_count;
+    const islet_point *points;
+    int point_count;
+} islet_frame;
+
+/* The whole world, well framed, in the afternoon. */
+islet_frame islet_frame_defaults(const islet_world *world, int width, int height);
+
+/* A world with what renderers derive from it, built on first use and kept up with its edits.
+ * One thread at a time may use a scene. */
+typedef struct islet_scene islet_scene;
+
+islet_scene *islet_scene_create(const islet_world *world, islet_error *error);
+void islet_scene_destroy(islet_scene *scene);
+
+/* One thread at a time may use a renderer; for OpenGL, the thread where its context is current. */
+typedef struct islet_renderer islet_renderer;
+
+typedef void (*islet_gl_function)(void);
+typedef islet_gl_function (*islet_gl_loader)(const char *name);
+
+/* Needs a current OpenGL 3.3 core context. `loader` is, for example, glfwGetProcAddress. */
+islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader loader,
+                                         islet_error *error);
+void islet_renderer_destroy(islet_renderer *renderer);
+
+/* Fills `pixels`, which holds width x height colours, top row first. */
+bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                  uint32_t *pixels, islet_error *error);
+
+/* Fills `distances` likewise with the distance from the eye to the terrain through each pixel's
+ * centre, or 0 where there is none. */
+bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                        float *distances, islet_error *error);
+
+#ifdef __cplusplus
+}
+#endif

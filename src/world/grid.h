@@ -1,0 +1,80 @@
+/* Whole-number places, boxes of them, and the six faces of a voxel. */
+#pragma once
+
+#include "base/maths.h"
+
+#include <stdbool.h>
+
+typedef union cell {
+    struct {
+        int x, y, z;
+    };
+    int axis[3];
+} cell;
+
+/* From `min` up to, but without, `max`. */
+typedef struct region {
+    cell min, max;
+} region;
+
+/* A face's axis is face / 2, and odd faces look toward the positive side. */
+enum { FACE_WEST, FACE_EAST, FACE_DOWN, FACE_UP, FACE_NORTH, FACE_SOUTH, FACE_COUNT };
+
+#define CELL(x, y, z) ((cell){{x, y, z}})
+
+/* Visits a region in storage order: X fastest, then Z, then Y. */
+#define FOR_EACH_CELL(at, box)                               \
+    for (cell at = (box).min; at.y < (box).max.y; at.y++)    \
+        for (at.z = (box).min.z; at.z < (box).max.z; at.z++) \
+            for (at.x = (box).min.x; at.x < (box).max.x; at.x++)
+
+static inline cell cell_add(cell a, cell b) {
+    return CELL(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline cell face_normal(int face) {
+    int sign = face % 2 ? 1 : -1;
+    return CELL(face / 2 == 0 ? sign : 0, face / 2 == 1 ? sign : 0, face / 2 == 2 ? sign : 0);
+}
+
+static inline bool region_is_empty(region box) {
+    return box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z;
+}
+
+static inline bool region_holds(region box, cell at) {
+    return at.x >= box.min.x && at.x < box.max.x && at.y >= box.min.y && at.y < box.max.y &&
+           at.z >= box.min.z && at.z < box.max.z;
+}
+
+static inline region region_overlap(region a, region b) {
+    for (int i = 0; i < 3; i++) {
+        a.min.axis[i] = max_int(a.min.axis[i], b.min.axis[i]);
+        a.max.axis[i] = min_int(a.max.axis[i], b.max.axis[i]);
+    }
+    return a;
+}
+
+static inline region region_union(region a, region b) {
+    if (region_is_empty(a) || region_is_empty(b))
+        return region_is_empty(a) ? b : a;
+    for (int i = 0; i < 3; i++) {
+        a.min.axis[i] = min_int(a.min.axis[i], b.min.axis[i]);
+        a.max.axis[i] = max_int(a.max.axis[i], b.max.axis[i]);
+    }
+    return a;
+}
+
+static inline region region_grow(region box, int margin) {
+    return (region){cell_add(box.min, CELL(-margin, -margin, -margin)),
+                    cell_add(box.max, CELL(margin, margin, margin))};
+}
+
+static inline region region_of_cell(cell at) {
+    return (region){at, cell_add(at, CELL(1, 1, 1))};
+}
+
+/* `number` is from 0 to 7. */
+static inline cell region_corner(region box, int number) {
+    return CELL(number & 1 ? box.max.x : box.min.x, number & 2 ? box.max.y : box.min.y,
+                number & 4 ? box.max.z : box.min.z);
+}

@@ -1,0 +1,84 @@
+#include "world/world.h"
+
+#include "base/error.h"
+
+#include <assert.h>
+
+static bool check_size(cell size, islet_error *error) {
+    region allowed = {CELL(1, 1, 1),
+                      CELL(ISLET_MAX_SIZE + 1, ISLET_MAX_HEIGHT + 1, ISLET_MAX_SIZE + 1)};
+    return region_holds(allowed, size) ||
+           fail(error, ISLET_ERROR_LIMIT, "a world of %dx%dx%d is outside 1x1x1 to %dx%dx%d",
+                size.x, size.y, size.z, ISLET_MAX_SIZE, ISLET_MAX_HEIGHT, ISLET_MAX_SIZE);
+}
+
+islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
+    if (!check_size(size, error))
+        return NULL;
+    islet_world *world = NEW(&engine->memory, islet_world);
+    if (world) {
+        world->engine = engine;
+        world->size = size;
+        world->chunks = chunk_holding(cell_add(size, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK)));
+        world->parts = NEW_ARRAY(&engine->memory, chunk, world_chunk_count(world));
+    }
+    if (!world || !world->parts || !palette_init(&world->palette, &engine->memory)) {
+        islet_world_destroy(world);
+        fail_memory(error, "the world");
+        return NULL;
+    }
+    world_touch(world, world_region(world));
+    return world;
+}
+
+void islet_world_destroy(islet_world *world) {
+    if (!world)
+        return;
+    for (int i = 0; world->parts && i < world_chunk_count(world); i++)
+        chunk_fill(&world->parts[i], AIR);
+    memory_free(world->parts);
+    palette_free(&world->palette);
+    memory_free(world);
+}
+
+void islet_world_size(const islet_world *world, int size[3]) {
+    for (int i = 0; i < 3; i++)
+        size[i] = world->size.axis[i];
+}
+
+uint32_t islet_world_colour(const islet_world *world, int x, int y, int z) {
+    return world->palette.colours[world_get(world, CELL(x, y, z))];
+}
+
+region world_chunks_over(const islet_world *world, region voxels) {
+    voxels = region_overlap(voxels, world_region(world));
+    if (region_is_empty(voxels))
+        return (region){0};
+    cell rounded_up = cell_add(voxels.max, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK));
+    return (region){chunk_holding(voxels.min), chunk_holding(rounded_up)};
+}
+
+bool world_set(islet_world *world, cell at, voxel value) {
+    assert(region_holds(world_region(world), at));
+    chunk *part = &world->parts[world_chunk_index(world, chunk_holding(at))];
+    return chunk_set(part, &world->engine->memory, at.x & CHUNK_MASK, at.y & CHUNK_MASK,
+                     at.z & CHUNK_MASK, value);
+}
+
+void world_touch(islet_world *world, region changed) {
+    region touched = world_chunks_over(world, region_grow(changed, TOUCH_MARGIN));
+    world->revision++;
+    FOR_EACH_CELL (position, touched)
+        world->parts[world_chunk_index(world, position)].revision = world->revision;
+}
+
+int world_column_top(const islet_world *world, int x, int z) {
+    for (int y = world->size.y - 1; y >= 0; y--) {
+        const chunk *part = world_chunk(world, chunk_holding(CELL(x, y, z)));
+        if (chunk_is_air(part))
+            y &= ~CHUNK_MASK;
+        else if (chunk_row(part, y & CHUNK_MASK, z & CHUNK_MASK) >> (x & CHUNK_MASK) & 1)
+            return y + 1;
+    }
+    return 0;
+}

@@ -1,0 +1,79 @@
+/* A grid of chunks with its palette. */
+#pragma once
+
+#include "base/engine.h"
+#include "world/chunk.h"
+#include "world/palette.h"
+
+struct islet_world {
+    islet_engine *engine;
+    cell size;    /* in voxels */
+    cell chunks;  /* the same in chunks, rounded up */
+    chunk *parts; /* in FOR_EACH_CELL order */
+    palette palette;
+    int sea_level;     /* the layers below it are flooded; 0 for no sea */
+    uint64_t seed;     /* places the clouds, stars and motes */
+    uint32_t revision; /* the highest of its chunks' */
+};
+
+/* All air, with no sea. */
+islet_world *world_create(islet_engine *engine, cell size, islet_error *error);
+
+static inline region world_region(const islet_world *world) {
+    return (region){.max = world->size};
+}
+
+/* All chunk positions. */
+static inline region world_chunk_grid(const islet_world *world) {
+    return (region){.max = world->chunks};
+}
+
+static inline int world_chunk_count(const islet_world *world) {
+    return world->chunks.x * world->chunks.y * world->chunks.z;
+}
+
+static inline int world_chunk_index(const islet_world *world, cell position) {
+    return (position.y * world->chunks.z + position.z) * world->chunks.x + position.x;
+}
+
+static inline cell world_chunk_position(const islet_world *world, int index) {
+    int row = index / world->chunks.x;
+    return CELL(index % world->chunks.x, row / world->chunks.z, row % world->chunks.z);
+}
+
+static inline cell chunk_holding(cell at) {
+    return CELL(at.x >> CHUNK_SHIFT, at.y >> CHUNK_SHIFT, at.z >> CHUNK_SHIFT);
+}
+
+static inline region chunk_region(cell position) {
+    cell min = CELL(position.x * CHUNK_SIDE, position.y * CHUNK_SIDE, position.z * CHUNK_SIDE);
+    return (region){min, cell_add(min, CELL(CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE))};
+}
+
+/* A chunk of air for any position outside the world. */
+static inline const chunk *world_chunk(const islet_world *world, cell position) {
+    static const chunk outside = {0};
+    if (!region_holds(world_chunk_grid(world), position))
+        return &outside;
+    return &world->parts[world_chunk_index(world, position)];
+}
+
+static inline voxel world_get(const islet_world *world, cell at) {
+    return chunk_get(world_chunk(world, chunk_holding(at)), at.x & CHUNK_MASK, at.y & CHUNK_MASK,
+                     at.z & CHUNK_MASK);
+}
+
+/* The positions of the chunks that hold any of a region's voxels. */
+region world_chunks_over(const islet_world *world, region voxels);
+
+/* `at` must be inside. False when out of memory. Follow a batch of these with world_touch(). */
+bool world_set(islet_world *world, cell at, voxel value);
+
+/* Nothing derived from a chunk reads farther outside it than this: occlusion 1, foam 4. */
+enum { TOUCH_MARGIN = 4 };
+
+/* Announces a change to these voxels, to every chunk within TOUCH_MARGIN of them. */
+void world_touch(islet_world *world, region changed);
+
+/* One above the column's highest voxel; 0 if it has none. */
+int world_column_top(const islet_world *world, int x, int z);
