@@ -1,0 +1,145 @@
+#include "terrain/landscape.h"
+
+#include "terrain/noise.h"
+#include "terrain/salts.h"
+
+/* The ground under one column of chunks, as [z][x]. */
+typedef struct plot {
+    int16_t top[CHUNK_SIDE][CHUNK_SIDE];
+    int16_t bedrock[CHUNK_SIDE][CHUNK_SIDE]; /* plain stone lies below this */
+    uint8_t surface[CHUNK_SIDE][CHUNK_SIDE];
+    uint8_t beneath[CHUNK_SIDE][CHUNK_SIDE];
+    int highest_top, lowest_bedrock;
+} plot;
+
+landscape landscape_for(islet_world *world, const float *heights, int stride) {
+    float sea = (float)world->sea_level, relief = (float)world->size.y - sea;
+    float side = (float)max_int(world->size.x, world->size.z);
+    return (landscape){
+        .world = world,
+        .heights = heights,
+        .stride = stride,
+        .beach_line = sea + 1.1f + 0.008f * relief,
+        .tree_line = sea + 0.47f * relief,
+        .snow_line = sea + 0.6f * relief,
+        .cliff_slope = clamp(0.5f + 3.4f * relief / side, 0.7f, 3),
+        .patch_size = 1.3f * __builtin_sqrtf(side),
+    };
+}
+
+static floats patches(const landscape *land, uint32_t salt, ints x, int z) {
+    places at = scaled((places){to_floats(x), splat((float)z)}, 1 / land->patch_size);
+    return fractal_noise(noise_key(land->world->seed, salt), next_octave(scaled(at, 0.5f)), 2,
+                         0.6f);
+}
+
+float landscape_patch(const landscape *land, uint32_t salt, int x, int z) {
+    return patches(land, salt, splat_int(x), z)[0];
+}
+
+static float height_at(const landscape *land, int x, int z) {
+    x = clamp_int(x, 0, land->world->size.x - 1);
+    z = clamp_int(z, 0, land->world->size.z - 1);
+    return land->heights[(size_t)z * (size_t)land->stride + (size_t)x];
+}
+
+static float slope_at(const landscape *land, int x, int z) {
+    float east = height_at(land, x + 1, z) - height_at(land, x - 1, z);
+    float south = height_at(land, x, z + 1) - height_at(land, x, z - 1);
+    return __builtin_sqrtf(east * east + south * south) / 2;
+}
+
+static material grass_for(float patch) {
+    return patch > 0.22f ? MATERIAL_MEADOW : patch < -0.28f ? MATERIAL_MOSS : MATERIAL_GRASS;
+}
+
+ground landscape_ground(const landscape *land, int x, int z, float patch) {
+    float height = height_at(land, x, z);
+    int top = clamp_int((int)(height + 0.5f), 0, land->world->size.y);
+    if (top == 0)
+        return (ground){0};
+    float slope = slope_at(land, x, z);
+    float steepness = slope / land->cliff_slope;
+    float altitude = height + patch * 0.25f * (land->snow_line - land->tree_line + 8);
+    int cliff_depth = 2 + (int)(2 * slope);
+    if (altitude > land->snow_line && steepness < 2.2f)
+        return (ground){top, MATERIAL_SNOW, MATERIAL_SNOW, 1};
+    float thin_soil = smoothstep(land->tree_line * 0.85f, land->snow_line, altitude);
+    if (steepness > 1 - thin_soil)
+        return (ground){top, MATERIAL_STONE, MATERIAL_STONE, cliff_depth};
+    if (top < land->world->sea_level)
+        return (ground){top, patch < -0.3f ? MATERIAL_REEF : MATERIAL_WET_SAND, MATERIAL_SAND, 2};
+    if (height < land->beach_line + 0.5f * patch)
+        return (ground){top, MATERIAL_SAND, MATERIAL_SAND, 2};
+    return (ground){top, grass_for(patch), MATERIAL_SOIL, 2};
+}
+
+static void survey_row(const landscape *land, plot *area, cell origin, int z) {
+    float patch[CHUNK_SIDE];
+    for (int x = 0; x < CHUNK_SIDE; x += LANES)
+        store_floats(patch + x,
+                     patches(land, SALT_PATCH, lane_numbers() + origin.x + x, origin.z + z));
+    for (int x = 0; x < CHUNK_SIDE; x++) {
+        cell at = cell_add(origin, CELL(x, 0, z));
+        ground column = {0};
+        if (region_holds(world_region(land->world), at))
+            column = landscape_ground(land, at.x, at.z, patch[x]);
+        int bedrock = column.top - 1 - column.depth;
+        area->top[z][x] = (int16_t)column.top;
+        area->bedrock[z][x] = (int16_t)bedrock;
+        area->surface[z][x] = (uint8_t)column.surface;
+        area->beneath[z][x] = (uint8_t)column.beneath;
+        area->highest_top = max_int(area->highest_top, column.top);
+        area->lowest_bedrock = min_int(area->lowest_bedrock, bedrock);
+    }
+}
+
+/* Bare stone shows level strata. */
+static uint8_t stratum(const landscape *land, int y) {
+    static const uint8_t kinds[] = {MATERIAL_STONE, MATERIAL_SLATE, MATERIAL_STONE, MATERIAL_CHALK};
+    return kinds[hash_at(land->world->seed, SALT_PATCH, 1, y / 2) % COUNT_OF(kinds)];
+}
+
+/* Written without branches, so that the compiler makes vectors of it. */
+static void fill_row(uint8_t *restrict row, const plot *area, int16_t y, int z, uint8_t rock) {
+    for (int x = 0; x < CHUNK_SIDE; x++) {
+        uint8_t surface = area->surface[z][x], beneath = area->beneath[z][x];
+        uint8_t value = (int16_t)(y + 1) == area->top[z][x] ? surface : beneath;
+        value = value == MATERIAL_STONE ? rock : value;
+        value = y < area->bedrock[z][x] ? MATERIAL_STONE : value;
+        row[x] = y < area->top[z][x] ? value : AIR;
+    }
+}
+
+static bool fill_chunk(const landscape *land, const plot *area, chunk *part, int bottom) {
+    if (bottom + CHUNK_SIDE <= area->lowest_bedrock) {
+        chunk_fill(part, MATERIAL_STONE);
+        return true;
+    }
+    chunk_cells *cells = memory_take(&land->world->engine->memory, 1, sizeof *cells);
+    if (!cells)
+        return false;
+    cells->high = NULL;
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        uint8_t rock = stratum(land, bottom + y);
+        for (int z = 0; z < CHUNK_SIDE; z++) {
+            fill_row(cells->low.at[y][z], area, (int16_t)(bottom + y), z, rock);
+            cells->solid[y][z] = ~bytes_equal_to(cells->low.at[y][z], AIR);
+        }
+    }
+    part->cells = cells;
+    return true;
+}
+
+bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {
+    plot area = {.lowest_bedrock = ISLET_MAX_HEIGHT};
+    for (int z = 0; z < CHUNK_SIDE; z++)
+        survey_row(land, &area, chunk_region(CELL(chunk_x, 0, chunk_z)).min, z);
+    for (int y = 0; y * CHUNK_SIDE < area.highest_top; y++) {
+        chunk *part =
+            &land->world->parts[world_chunk_index(land->world, CELL(chunk_x, y, chunk_z))];
+        if (!fill_chunk(land, &area, part, y * CHUNK_SIDE))
+            return false;
+    }
+    return true;
+}

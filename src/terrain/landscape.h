@@ -1,0 +1,32 @@
+/* Turning a field of heights into voxels: materials by altitude and slope, then plants. */
+#pragma once
+
+#include "world/world.h"
+
+typedef struct landscape {
+    islet_world *world;
+    const float *heights; /* in voxels, at the centre of each column, row by row along Z */
+    int stride;           /* floats from one row to the next */
+    float beach_line, tree_line, snow_line;
+    float cliff_slope; /* grass holds on to anything gentler */
+    float patch_size;  /* of the patches of meadow and forest, in voxels */
+} landscape;
+
+/* One column: `surface` on top, `beneath` for the `depth` voxels below, then stone. */
+typedef struct ground {
+    int top; /* one above its highest voxel */
+    material surface, beneath;
+    int depth;
+} ground;
+
+/* The world's size, seed and sea level must be set. */
+landscape landscape_for(islet_world *world, const float *heights, int stride);
+
+/* `patch` is landscape_patch() at the column. */
+ground landscape_ground(const landscape *land, int x, int z, float patch);
+
+/* Slow noise from -1 to 1 that breaks up even borders. */
+float landscape_patch(const landscape *land, uint32_t salt, int x, int z);
+
+/* Fills one column of chunks, which must be air, and touches no other. False when out of memory. */
+bool landscape_fill(const landscape *land, int chunk_x, int chunk_z);
