@@ -1,0 +1,98 @@
+#include "render/camera.h"
+
+#include "base/error.h"
+#include "world/survey.h"
+
+static const float CAMERA_RANGE = 1e6f;
+
+bool camera_check(const islet_camera *camera, islet_error *error) {
+    for (int i = 0; i < 3; i++)
+        if (!(fabsf(camera->eye[i]) <= CAMERA_RANGE && fabsf(camera->target[i]) <= CAMERA_RANGE))
+            return fail(error, ISLET_ERROR_LIMIT,
+                        "the camera must be within a million voxels of the origin");
+    if (glms_vec3_distance(vec3_from(camera->eye), vec3_from(camera->target)) < 1e-4f)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the camera's eye and target are the same point");
+    if (!(camera->fov >= 1 && camera->fov <= 170))
+        return fail(error, ISLET_ERROR_LIMIT, "the field of view must be from 1 to 170 degrees");
+    return true;
+}
+
+lens lens_for(const islet_camera *camera, int width, int height) {
+    lens view = {.eye = vec3_from(camera->eye), .spread_y = tanf(glm_rad(camera->fov) / 2)};
+    view.spread_x = view.spread_y * (float)width / (float)height;
+    view.forward = glms_vec3_normalize(glms_vec3_sub(vec3_from(camera->target), view.eye));
+    float level = hypotf(view.forward.x, view.forward.z);
+    /* Looking straight down, north is at the top. */
+    view.right =
+        level > 1e-6f ? VEC3(-view.forward.z / level, 0, view.forward.x / level) : VEC3(1, 0, 0);
+    view.up = glms_vec3_cross(view.right, view.forward);
+    return view;
+}
+
+vec3s lens_ray(const lens *view, float x, float y) {
+    return vec3_step(vec3_step(view->forward, view->right, x * view->spread_x), view->up,
+                     y * view->spread_y);
+}
+
+float lens_horizon(const lens *view) {
+    return clamp(-view->forward.y / max_float(view->up.y * view->spread_y, 1e-9f), -2, 2);
+}
+
+islet_camera camera_at(orbit_pose pose, float fov) {
+    float level = cosf(pose.pitch);
+    vec3s back = VEC3(level * sinf(pose.yaw), sinf(pose.pitch), level * cosf(pose.yaw));
+    vec3s eye = vec3_step(pose.target, back, pose.distance);
+    return (islet_camera){
+        {eye.x, eye.y, eye.z}, {pose.target.x, pose.target.y, pose.target.z}, fov};
+}
+
+orbit_pose camera_pose(const islet_camera *camera) {
+    vec3s target = vec3_from(camera->target);
+    vec3s back = glms_vec3_sub(vec3_from(camera->eye), target);
+    return (orbit_pose){target, atan2f(back.x, back.z), atan2f(back.y, hypotf(back.x, back.z)),
+                        glms_vec3_norm(back)};
+}
+
+/* Moves the pose back until `point` is in the picture. */
+static void take_in(orbit_pose *pose, vec3s point, float aspect, float fov) {
+    islet_camera camera = camera_at(*pose, fov);
+    lens view = lens_for(&camera, 1, 1);
+    vec3s offset = glms_vec3_sub(point, pose->target);
+    float across = fabsf(glms_vec3_dot(offset, view.right)) / aspect;
+    float upward = fabsf(glms_vec3_dot(offset, view.up));
+    float depth = max_float(across, upward) / (0.94f * view.spread_y);
+    pose->distance = max_float(pose->distance, depth - glms_vec3_dot(offset, view.forward));
+}
+
+/* The same for every island of a size, so that a new seed needs no new camera. The target is above
+ * the water, which leaves room for the sky. */
+static orbit_pose frame_island(const islet_world *world, float aspect, float fov) {
+    vec3s size = cell_to_vec3(world->size);
+    float sea = (float)world->sea_level, radius = 0.44f * max_float(size.x, size.z);
+    float lift = max_float(0.33f * (size.y - sea), 0.22f * radius);
+    orbit_pose pose = {VEC3(size.x / 2, sea + lift, size.z / 2), glm_rad(-8), glm_rad(16), 1};
+    for (int i = 0; i < 24; i++) {
+        float angle = (float)i * PI / 12;
+        vec3s shore =
+            VEC3(size.x / 2 + radius * sinf(angle), sea, size.z / 2 + radius * cosf(angle));
+        take_in(&pose, shore, aspect, fov);
+    }
+    take_in(&pose, VEC3(size.x / 2, size.y * 1.1f, size.z / 2), aspect, fov);
+    return pose;
+}
+
+static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {
+    region box = survey_bounds(world);
+    if (region_is_empty(box))
+        box = world_region(world);
+    cell sum = cell_add(box.min, box.max);
+    orbit_pose pose = {VEC3((float)sum.x / 2, (float)sum.y / 2, (float)sum.z / 2), glm_rad(30),
+                       glm_rad(26), 1};
+    for (int i = 0; i < 8; i++)
+        take_in(&pose, cell_to_vec3(region_corner(box, i)), aspect, fov);
+    return pose;
+}
+
+islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
+    return camera_at((world->sea_level > 0 ? frame_island : frame_model)(world, aspect, fov), fov);
+}

@@ -1,0 +1,134 @@
+#include "render/gl/gl_renderer.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Past this many pixels, four samples of each would take gigabytes, and edges are fine anyway. */
+enum { SAMPLES = 4, MAX_MULTISAMPLED_AREA = 4096 * 4096 };
+
+static gl_target_shape shape_of(const islet_frame *frame, int samples, GLenum format) {
+    return (gl_target_shape){frame->width, frame->height, samples, format};
+}
+
+static bool wants_samples(const islet_frame *frame) {
+    return frame->antialias && frame->width * frame->height <= MAX_MULTISAMPLED_AREA;
+}
+
+static bool prepare(gl_renderer *self, islet_error *error) {
+    return gl_passes_prepare(&self->gl, &self->passes, &self->base.shot, &self->base.stats, error);
+}
+
+/* Leaves the picture in self->plain. */
+static bool draw_offscreen(gl_renderer *self, islet_error *error) {
+    gl_api gl = &self->gl;
+    const islet_frame *frame = &self->base.shot.frame;
+    bool sampled = wants_samples(frame);
+    if (!prepare(self, error) ||
+        !gl_target_bind(gl, &self->plain, shape_of(frame, 0, GL_RGBA8), error) ||
+        (sampled &&
+         !gl_target_bind(gl, &self->multisampled, shape_of(frame, SAMPLES, GL_RGBA8), error)))
+        return false;
+    gl_passes_draw(gl, &self->passes, &self->base.shot, &self->base.stats);
+    if (sampled)
+        gl_target_copy(gl, &self->multisampled, self->plain.framebuffer, frame->width,
+                       frame->height);
+    return true;
+}
+
+static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
+    gl_renderer *self = (gl_renderer *)renderer;
+    if (!draw_offscreen(self, error))
+        return false;
+    if (pixels)
+        gl_target_read(&self->gl, &self->plain, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
+    else
+        self->gl.Finish();
+    return gl_check(&self->gl, "the frame", error);
+}
+
+static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
+    gl_renderer *self = (gl_renderer *)renderer;
+    gl_api gl = &self->gl;
+    renderer->shot.frame.shadows = false;
+    if (!prepare(self, error) ||
+        !gl_target_bind(gl, &self->plain, shape_of(&renderer->shot.frame, 0, GL_R32F), error))
+        return false;
+    gl_passes_draw_depth(gl, &self->passes, &renderer->shot, &renderer->stats);
+    gl_target_read(gl, &self->plain, GL_RED, GL_FLOAT, distances);
+    return gl_check(gl, "the depth pass", error);
+}
+
+bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                       int width, int height, islet_error *error) {
+    gl_api gl = &renderer->gl;
+    if (!renderer_begin(&renderer->base, scene, frame, error))
+        return false;
+    if (wants_samples(frame) || frame->width != width || frame->height != height) {
+        if (!draw_offscreen(renderer, error))
+            return false;
+        gl_target_copy(gl, &renderer->plain, 0, width, height);
+        return true;
+    }
+    if (!prepare(renderer, error))
+        return false;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    gl_passes_draw(gl, &renderer->passes, &renderer->base.shot, &renderer->base.stats);
+    return true;
+}
+
+static void destroy(islet_renderer *renderer) {
+    gl_renderer *self = (gl_renderer *)renderer;
+    gl_passes_free(&self->gl, &self->passes);
+    gl_overlay_free(&self->gl, &self->overlay);
+    gl_timer_free(&self->gl, &self->timer);
+    gl_target_free(&self->gl, &self->plain);
+    gl_target_free(&self->gl, &self->multisampled);
+    memory_free(self);
+}
+
+const renderer_ops gl_renderer_ops = {"gl", NEEDS_SHORE | NEEDS_MESH, render, render_depth,
+                                      destroy};
+
+bool gl_device_is_software(const char *name) {
+    static const char *const marks[] = {"llvmpipe", "softpipe",     "swiftshader", "swrast",
+                                        "software", "basic render", "gdi generic"};
+    for (int i = 0; i < COUNT_OF(marks); i++)
+        if (strcasestr(name, marks[i]))
+            return true;
+    return false;
+}
+
+static bool load_functions(gl_renderer *self, islet_gl_loader loader, islet_error *error) {
+    if (!gladLoadGLContext(&self->gl, loader))
+        return fail(error, ISLET_ERROR_GRAPHICS, "no OpenGL context is current");
+    if (!self->gl.VERSION_3_3)
+        return fail(error, ISLET_ERROR_GRAPHICS, "OpenGL 3.3 is needed, and this is %s",
+                    (const char *)self->gl.GetString(GL_VERSION));
+    const char *name = (const char *)self->gl.GetString(GL_RENDERER);
+    snprintf(self->base.device, sizeof self->base.device, "%s", name ? name : "OpenGL");
+    self->base.on_gpu = !gl_device_is_software(self->base.device);
+    return true;
+}
+
+islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader loader,
+                                         islet_error *error) {
+    gl_renderer *self = NEW(&engine->memory, gl_renderer);
+    if (!self) {
+        fail_memory(error, "the renderer");
+        return NULL;
+    }
+    self->base.ops = &gl_renderer_ops;
+    self->base.engine = engine;
+    if (!load_functions(self, loader, error)) {
+        memory_free(self);
+        return NULL;
+    }
+    gl_timer_init(&self->gl, &self->timer);
+    if (gl_passes_init(&self->gl, &self->passes, error) &&
+        gl_overlay_init(&self->gl, &self->overlay, error) && gl_check(&self->gl, "set-up", error))
+        return &self->base;
+    destroy(&self->base);
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* The OpenGL renderer, and what it can do beyond the common table: draw straight to a window. */
+#pragma once
+
+#include "render/gl/overlay_pass.h"
+#include "render/gl/passes.h"
+#include "render/gl/target.h"
+#include "render/gl/timer.h"
+
+typedef struct gl_renderer {
+    islet_renderer base;
+    GladGLContext gl;
+    gl_passes passes;
+    gl_target plain, multisampled;
+    gl_timer timer;
+    gl_overlay overlay;
+} gl_renderer;
+
+extern const renderer_ops gl_renderer_ops;
+
+/* NULL if the renderer is of another kind. */
+static inline gl_renderer *as_gl(islet_renderer *renderer) {
+    return renderer->ops == &gl_renderer_ops ? (gl_renderer *)renderer : NULL;
+}
+
+/* Draws the frame to the default framebuffer, stretched to width x height. Does not wait. */
+bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                       int width, int height, islet_error *error);
+
+/* Whether GL_RENDERER names a rasteriser that runs on the CPU. */
+bool gl_device_is_software(const char *name);

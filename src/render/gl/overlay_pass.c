@@ -1,0 +1,53 @@
+#include "render/gl/overlay_pass.h"
+
+bool gl_overlay_init(gl_api gl, gl_overlay *pass, islet_error *error) {
+    static const gl_attribute inputs[] = {{4, GL_FLOAT, offsetof(overlay_vertex, x)},
+                                          {4, GL_UNSIGNED_BYTE, offsetof(overlay_vertex, colour)},
+                                          {0}};
+    gl_stream_init(gl, &pass->stream, inputs, sizeof(overlay_vertex), 0);
+    pass->stream.program = gl_program(gl, "overlay.vert", "overlay.frag", "", error);
+    return pass->stream.program != 0;
+}
+
+void gl_overlay_free(gl_api gl, gl_overlay *pass) {
+    gl_stream_free(gl, &pass->stream);
+    gl->DeleteTextures(1, &pass->font);
+}
+
+static void bind_font(gl_api gl, gl_overlay *pass, const image *font) {
+    if (!pass->font) {
+        pass->font = gl_texture(gl, UNIT_FONT, GL_NEAREST);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, font->width, font->height, 0, GL_RGBA,
+                       GL_UNSIGNED_BYTE, font->pixels);
+    }
+    gl_bind_texture(gl, UNIT_FONT, pass->font);
+}
+
+static overlay_vertex tile_corner(const overlay_tile *tile, int corner, int width, int height) {
+    int right = corner & 1, down = corner >> 1;
+    return (overlay_vertex){2 * (float)(tile->x + right * tile->width) / (float)width - 1,
+                            1 - 2 * (float)(tile->y + down * tile->height) / (float)height,
+                            (float)(glyph_left(tile->glyph) + right * GLYPH_WIDTH),
+                            (float)(glyph_top(tile->glyph) + down * GLYPH_HEIGHT), tile->colour};
+}
+
+void gl_overlay_draw(gl_api gl, gl_overlay *pass, const overlay *list, int width, int height,
+                     render_stats *stats) {
+    static const int corners[] = {0, 1, 2, 2, 1, 3};
+    int count = 0;
+    for (int i = 0; i < list->count; i++)
+        for (int n = 0; n < COUNT_OF(corners); n++)
+            pass->vertices[count++] = tile_corner(&list->tiles[i], corners[n], width, height);
+    if (count == 0)
+        return;
+    bind_font(gl, pass, &list->font);
+    gl_stream_load(gl, &pass->stream, pass->vertices, (size_t)count * sizeof(overlay_vertex));
+    gl->Viewport(0, 0, width, height);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->Disable(GL_CULL_FACE);
+    gl->Enable(GL_BLEND);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl->DrawArrays(GL_TRIANGLES, 0, count);
+    stats->draw_calls++;
+    stats->triangles += (uint64_t)count / 3;
+}

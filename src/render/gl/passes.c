@@ -1,0 +1,237 @@
+#include "render/gl/passes.h"
+
+/* The std140 block in shaders/light.glsl. */
+typedef struct view_block {
+    mat4s to_clip; /* from a position relative to the eye */
+    mat4s to_shadow;
+    vec3s eye;
+    float near_plane;
+    vec3s forward;
+    float pixel_angle;
+    vec3s right; /* these two reach the edge of the screen */
+    float shadow_lift;
+    vec3s up;
+    float unused;
+} view_block;
+
+static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
+    const struct {
+        GLuint *program;
+        const char *vertex, *fragment, *defines;
+    } table[] = {
+        {&passes->terrain_programs[0], "terrain.vert", "terrain.frag", ""},
+        {&passes->terrain_programs[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
+        {&passes->sea_programs[0], "sea.vert", "sea.frag", ""},
+        {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define SHADOWS\n"},
+        {&passes->depth_program, "terrain.vert", "depth.frag", ""},
+        {&passes->sky_program, "sky.vert", "sky.frag", ""},
+        {&passes->boxes.program, "box.vert", "box.frag", ""},
+        {&passes->points.program, "point.vert", "point.frag", ""},
+    };
+    for (int i = 0; i < COUNT_OF(table); i++) {
+        *table[i].program =
+            gl_program(gl, table[i].vertex, table[i].fragment, table[i].defines, error);
+        if (!*table[i].program)
+            return false;
+    }
+    return true;
+}
+
+bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
+    static const gl_attribute box_inputs[] = {{3, GL_FLOAT, offsetof(scene_box, centre)},
+                                              {3, GL_FLOAT, offsetof(scene_box, half_size)},
+                                              {4, GL_UNSIGNED_BYTE, offsetof(scene_box, colour)},
+                                              {1, GL_FLOAT, offsetof(scene_box, softness)},
+                                              {0}};
+    static const gl_attribute point_inputs[] = {
+        {4, GL_FLOAT, offsetof(scene_point, position)},
+        {1, GL_FLOAT, offsetof(scene_point, radius)},
+        {4, GL_UNSIGNED_BYTE, offsetof(scene_point, colour)},
+        {0}};
+    gl_terrain_init(gl, &passes->terrain);
+    gl_textures_init(gl, &passes->textures);
+    gl_stream_init(gl, &passes->boxes, box_inputs, sizeof(scene_box), 1);
+    gl_stream_init(gl, &passes->points, point_inputs, sizeof(scene_point), 0);
+    gl->GenBuffers(1, &passes->light_block);
+    gl->GenBuffers(1, &passes->view_block);
+    gl->GenVertexArrays(1, &passes->no_layout);
+    return gl_shadow_init(gl, &passes->shadow, error) && build_programs(gl, passes, error);
+}
+
+void gl_passes_free(gl_api gl, gl_passes *passes) {
+    gl_terrain_free(gl, &passes->terrain);
+    gl_shadow_free(gl, &passes->shadow);
+    gl_textures_free(gl, &passes->textures);
+    gl_stream_free(gl, &passes->boxes);
+    gl_stream_free(gl, &passes->points);
+    gl->DeleteBuffers(1, &passes->light_block);
+    gl->DeleteBuffers(1, &passes->view_block);
+    gl->DeleteVertexArrays(1, &passes->no_layout);
+    for (int i = 0; i < SHADOW_VARIANTS; i++) {
+        gl->DeleteProgram(passes->terrain_programs[i]);
+        gl->DeleteProgram(passes->sea_programs[i]);
+    }
+    gl->DeleteProgram(passes->sky_program);
+    gl->DeleteProgram(passes->depth_program);
+}
+
+/* ---- The camera ---- */
+
+/* As far out as it can go without cutting the world or the sea, since depth precision follows it.
+ */
+static float near_plane(const shot *view) {
+    const lens *camera = &view->lens;
+    vec3s size = cell_to_vec3(view->scene->world->size);
+    vec3s nearest = glms_vec3_minv(glms_vec3_maxv(camera->eye, VEC3(0, 0, 0)), size);
+    float clear = min_float(glms_vec3_distance(camera->eye, nearest),
+                            fabsf(camera->eye.y - view->light.sea_height));
+    float corner = glms_vec3_norm(lens_ray(camera, 1, 1));
+    return max_float(0.1f * clear, 0.08f) / corner;
+}
+
+/* A perspective with no far plane, for positions measured from `origin`. */
+static mat4s camera_matrix(const lens *camera, float near, vec3s origin) {
+    vec3s rows[4] = {glms_vec3_divs(camera->right, camera->spread_x),
+                     glms_vec3_divs(camera->up, camera->spread_y), camera->forward,
+                     camera->forward};
+    mat4s matrix;
+    for (int row = 0; row < 4; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix.raw[column][row] = rows[row].raw[column];
+        matrix.raw[3][row] = glms_vec3_dot(rows[row], glms_vec3_sub(origin, camera->eye));
+    }
+    matrix.raw[3][2] -= 2 * near;
+    return matrix;
+}
+
+static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
+    gl->BindBufferBase(GL_UNIFORM_BUFFER, binding, buffer);
+    gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+}
+
+static void upload_blocks(gl_api gl, const gl_passes *passes, const shot *view) {
+    const lens *camera = &view->lens;
+    view_block block = {
+        .to_clip = camera_matrix(camera, near_plane(view), camera->eye),
+        .to_shadow = gl_shadow_lookup(&passes->shadow),
+        .eye = camera->eye,
+        .near_plane = near_plane(view),
+        .forward = camera->forward,
+        .pixel_angle = 2 * camera->spread_y / (float)view->frame.height,
+        .right = glms_vec3_scale(camera->right, camera->spread_x),
+        .shadow_lift = SHADOW_LIFT * passes->shadow.view.texel,
+        .up = glms_vec3_scale(camera->up, camera->spread_y),
+    };
+    upload_block(gl, 0, passes->light_block, &view->light, sizeof view->light);
+    upload_block(gl, 1, passes->view_block, &block, sizeof block);
+}
+
+/* ---- Drawing ---- */
+
+static void set_opaque_state(gl_api gl) {
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthFunc(GL_LEQUAL);
+    gl->DepthMask(GL_TRUE);
+    gl->Enable(GL_CULL_FACE);
+    gl->Disable(GL_BLEND);
+    gl->Disable(GL_SCISSOR_TEST);
+}
+
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
+                       islet_error *error) {
+    const islet_scene *scene = view->scene;
+    bool is_new = scene->id != passes->scene_id;
+    passes->scene_id = 0;
+    if (is_new ? !gl_terrain_load(gl, &passes->terrain, scene->mesh, error)
+               : !gl_terrain_update(gl, &passes->terrain, error))
+        return false;
+    if (is_new)
+        gl_shadow_reset(gl, &passes->shadow, scene->world);
+    gl_textures_update(gl, &passes->textures, scene, is_new);
+    if (is_new && !gl_check(gl, "the scene", error))
+        return false;
+    passes->scene_id = scene->id;
+    set_opaque_state(gl);
+    if (view->frame.shadows)
+        gl_shadow_update(gl, &passes->shadow, &passes->terrain, view->light.key_direction, stats);
+    gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
+    upload_blocks(gl, passes, view);
+    return true;
+}
+
+static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const shot *view, GLuint program,
+                                   render_stats *stats) {
+    vec3s eye = view->lens.eye;
+    gl_sight sight = {camera_matrix(&view->lens, near_plane(view), VEC3(0, 0, 0)),
+                      {{eye.x, eye.y, eye.z, 1}}};
+    gl->Viewport(0, 0, view->frame.width, view->frame.height);
+    gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    gl->UseProgram(program);
+    gl_terrain_draw(gl, &passes->terrain, &sight, stats);
+}
+
+/* Runs a program over the rows from `bottom` up to `top`, as one triangle. */
+static void draw_rows(gl_api gl, const shot *view, GLuint program, int bottom, int top,
+                      render_stats *stats) {
+    if (bottom >= top)
+        return;
+    gl->Scissor(0, bottom, view->frame.width, top - bottom);
+    gl->UseProgram(program);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    stats->draw_calls++;
+    stats->triangles++;
+}
+
+/* Both come after the terrain, so only the pixels that show them are shaded. */
+static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+    int height = view->frame.height, horizon = 0;
+    bool has_sea = view->scene->world->sea_level > 0;
+    if (has_sea)
+        horizon =
+            clamp_int((int)lroundf((lens_horizon(&view->lens) + 1) / 2 * (float)height), 0, height);
+    gl->BindVertexArray(passes->no_layout);
+    gl->Enable(GL_SCISSOR_TEST);
+    draw_rows(gl, view, passes->sky_program, horizon, height, stats);
+    gl->Enable(GL_BLEND);
+    if (has_sea && view->lens.eye.y > view->light.sea_height)
+        draw_rows(gl, view, passes->sea_programs[view->frame.shadows], 0, horizon, stats);
+    gl->Disable(GL_SCISSOR_TEST);
+}
+
+static void draw_boxes(gl_api gl, const gl_passes *passes, const shot *view, render_stats *stats) {
+    enum { FACING_TRIANGLES = 6 }; /* only the three sides toward the eye are drawn */
+    if (view->box_count == 0)
+        return;
+    gl_stream_load(gl, &passes->boxes, view->boxes, (size_t)view->box_count * sizeof(scene_box));
+    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3 * FACING_TRIANGLES, view->box_count);
+    stats->draw_calls++;
+    stats->triangles += (uint64_t)view->box_count * FACING_TRIANGLES;
+}
+
+static void draw_points(gl_api gl, const gl_passes *passes, const shot *view, render_stats *stats) {
+    if (view->point_count == 0)
+        return;
+    gl_stream_load(gl, &passes->points, view->points,
+                   (size_t)view->point_count * sizeof(scene_point));
+    gl->Enable(GL_PROGRAM_POINT_SIZE);
+    gl->DepthMask(GL_FALSE);
+    gl->DrawArrays(GL_POINTS, 0, view->point_count);
+    gl->DepthMask(GL_TRUE);
+    stats->draw_calls++;
+}
+
+void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+    vec3s deep = glms_vec3_sqrt(view->light.deep_water); /* what the sea lies over, off the world */
+    gl->ClearColor(deep.x, deep.y, deep.z, 1);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    clear_and_draw_terrain(gl, passes, view, passes->terrain_programs[view->frame.shadows], stats);
+    gl->Disable(GL_CULL_FACE);
+    draw_boxes(gl, passes, view, stats);
+    draw_sky_and_sea(gl, passes, view, stats);
+    draw_points(gl, passes, view, stats);
+}
+
+void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+    gl->ClearColor(0, 0, 0, 0);
+    clear_and_draw_terrain(gl, passes, view, passes->depth_program, stats);
+}

@@ -1,0 +1,31 @@
+/* The draws that make up a picture. */
+#pragma once
+
+#include "render/gl/shadow.h"
+#include "render/gl/textures.h"
+
+/* Without and with shadows. Software OpenGL runs both sides of a branch, so these are programs. */
+enum { SHADOW_VARIANTS = 2 };
+
+typedef struct gl_passes {
+    gl_terrain terrain;
+    gl_shadow shadow;
+    gl_textures textures;
+    uint64_t scene_id;
+    GLuint light_block, view_block, no_layout;
+    GLuint terrain_programs[SHADOW_VARIANTS], sea_programs[SHADOW_VARIANTS];
+    GLuint sky_program, depth_program;
+    gl_stream boxes, points;
+} gl_passes;
+
+/* `passes` must be zeroed, and is freed even if this fails. */
+bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error);
+void gl_passes_free(gl_api gl, gl_passes *passes);
+
+/* Uploads what has changed and redraws a stale shadow map. Changes the bound framebuffer. */
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
+                       islet_error *error);
+
+/* Each follows gl_passes_prepare(), and fills the bound framebuffer. */
+void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);
+void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);

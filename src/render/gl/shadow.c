@@ -1,0 +1,66 @@
+#include "render/gl/shadow.h"
+
+bool gl_shadow_init(gl_api gl, gl_shadow *shadow, islet_error *error) {
+    shadow->program = gl_program(gl, "shadow.vert", "shadow.frag", "", error);
+    if (!shadow->program)
+        return false;
+    shadow->transform_location = gl->GetUniformLocation(shadow->program, "to_map");
+    shadow->texture = gl_texture(gl, UNIT_SHADOW, GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    gl->GenFramebuffers(1, &shadow->framebuffer);
+    return true;
+}
+
+void gl_shadow_free(gl_api gl, gl_shadow *shadow) {
+    gl->DeleteProgram(shadow->program);
+    gl->DeleteFramebuffers(1, &shadow->framebuffer);
+    gl->DeleteTextures(1, &shadow->texture);
+}
+
+void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world) {
+    GLint limit = 0;
+    gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    int side = min_int(world_span(world) > 256 ? 4096 : 2048, limit);
+    shadow->revision = 0;
+    if (side == shadow->side)
+        return;
+    shadow->side = side;
+    gl_bind_texture(gl, UNIT_SHADOW, shadow->texture);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, side, side, 0, GL_DEPTH_COMPONENT,
+                   GL_UNSIGNED_SHORT, NULL);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadow->texture,
+                             0);
+    gl->DrawBuffers(1, &(GLenum){GL_NONE});
+    gl->ReadBuffer(GL_NONE);
+}
+
+/* The sun's view, with its range of 0 to 1 stretched to run from `low` to 1. */
+static mat4s view_matrix(const sun_view *view, float low) {
+    mat4s matrix = GLMS_MAT4_IDENTITY_INIT;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix.raw[column][row] = view->axes[row].raw[column] * (1 - low);
+        matrix.raw[3][row] = view->offset.raw[row] * (1 - low) + low;
+    }
+    return matrix;
+}
+
+mat4s gl_shadow_lookup(const gl_shadow *shadow) {
+    return view_matrix(&shadow->view, 0);
+}
+
+void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
+                      render_stats *stats) {
+    if (shadow->revision == terrain->revision && !sun_view_is_stale(&shadow->view, direction))
+        return;
+    shadow->revision = terrain->revision;
+    shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
+    gl_sight sight = {view_matrix(&shadow->view, -1), {{direction.x, direction.y, direction.z, 0}}};
+    gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
+    gl->Viewport(0, 0, shadow->side, shadow->side);
+    gl->Clear(GL_DEPTH_BUFFER_BIT);
+    gl->UseProgram(shadow->program);
+    gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, sight.transform.raw[0]);
+    gl_terrain_draw(gl, terrain, &sight, stats);
+}

@@ -1,0 +1,235 @@
+#include "render/gl/terrain.h"
+
+#include "base/error.h"
+
+#include <cglm/struct/box.h>
+#include <cglm/struct/frustum.h>
+
+enum { INDICES_PER_QUAD = 6, STAGING_QUADS = 1024, RUNS_PER_CHUNK = FACE_COUNT / 2 };
+
+/* So that a count of indices fits a GLsizei. */
+enum { MAX_QUADS = INT32_MAX / INDICES_PER_QUAD };
+
+void gl_terrain_init(gl_api gl, gl_terrain *terrain) {
+    gl->GenVertexArrays(1, &terrain->layout);
+    gl->GenBuffers(1, &terrain->vertices);
+    gl->GenBuffers(1, &terrain->indices);
+    gl->BindVertexArray(terrain->layout);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, terrain->indices);
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices);
+    gl->EnableVertexAttribArray(0);
+    gl->VertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(block_vertex), NULL);
+}
+
+static void free_lists(gl_terrain *terrain) {
+    memory_free(terrain->ranges);
+    memory_free(terrain->run_counts);
+    memory_free(terrain->run_offsets);
+}
+
+void gl_terrain_free(gl_api gl, gl_terrain *terrain) {
+    gl->DeleteVertexArrays(1, &terrain->layout);
+    gl->DeleteBuffers(1, &terrain->vertices);
+    gl->DeleteBuffers(1, &terrain->indices);
+    free_lists(terrain);
+}
+
+/* ---- Uploading ---- */
+
+static void write_quads(gl_api gl, uint32_t start, uint32_t count, const block_quad *quads) {
+    if (count > 0)
+        gl->BufferSubData(GL_ARRAY_BUFFER, (GLintptr)(start * sizeof *quads),
+                          (GLsizeiptr)(count * sizeof *quads), quads);
+}
+
+static void erase_quads(gl_api gl, uint32_t start, uint32_t end) {
+    static const block_quad zeros[STAGING_QUADS];
+    for (; start < end; start += STAGING_QUADS)
+        write_quads(gl, start, (uint32_t)min_int((int)(end - start), STAGING_QUADS), zeros);
+}
+
+static void write_chunk(gl_api gl, gl_terrain *terrain, int index) {
+    const chunk_mesh *part = &terrain->mesh->parts[index];
+    chunk_range *range = &terrain->ranges[index];
+    uint32_t count = chunk_quad_count(part);
+    write_quads(gl, range->start, count, part->quads);
+    erase_quads(gl, range->start + count, range->start + range->capacity);
+    range->revision = part->revision;
+    terrain->uploaded_quads += count;
+}
+
+static void append_chunk(gl_api gl, gl_terrain *terrain, int index, uint32_t capacity) {
+    terrain->ranges[index] = (chunk_range){.start = terrain->used, .capacity = capacity};
+    terrain->used += capacity;
+    write_chunk(gl, terrain, index);
+}
+
+/* Every quad has the same pattern of indices, so they change only with the buffer's size. */
+static void write_indices(gl_api gl, uint32_t quads) {
+    static const uint32_t pattern[INDICES_PER_QUAD] = {0, 1, 2, 0, 2, 3};
+    uint32_t staging[STAGING_QUADS][INDICES_PER_QUAD];
+    for (uint32_t first = 0; first < quads; first += STAGING_QUADS) {
+        for (uint32_t quad = 0; quad < STAGING_QUADS; quad++)
+            for (int i = 0; i < INDICES_PER_QUAD; i++)
+                staging[quad][i] = 4 * (first + quad) + pattern[i];
+        gl->BufferSubData(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(first * sizeof staging[0]),
+                          sizeof staging, staging);
+    }
+}
+
+static bool resize_buffers(gl_api gl, gl_terrain *terrain, size_t quads, islet_error *error) {
+    terrain->capacity = 0;
+    if (quads > MAX_QUADS - STAGING_QUADS)
+        return fail(error, ISLET_ERROR_LIMIT, "the mesh has too many faces for OpenGL");
+    quads += -quads % STAGING_QUADS;
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(quads * sizeof(block_quad)), NULL, GL_STATIC_DRAW);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(quads * INDICES_PER_QUAD * 4), NULL,
+                   GL_STATIC_DRAW);
+    if (!gl_check(gl, "the terrain", error))
+        return false;
+    terrain->capacity = (uint32_t)quads;
+    write_indices(gl, terrain->capacity);
+    return true;
+}
+
+/* Lays every chunk out afresh with no gaps, leaving room at the end for those that grow. */
+static bool pack(gl_api gl, gl_terrain *terrain, islet_error *error) {
+    const world_mesh *mesh = terrain->mesh;
+    size_t needed = mesh->quad_count + mesh->quad_count / 8 + (size_t)16 * STAGING_QUADS;
+    bool fits = needed <= terrain->capacity && terrain->capacity <= 2 * needed;
+    if (!fits && !resize_buffers(gl, terrain, needed + needed / 16, error))
+        return false;
+    terrain->used = 0;
+    for (int i = 0; i < mesh->changes.count; i++)
+        append_chunk(gl, terrain, i, chunk_quad_count(&mesh->parts[i]));
+    return true;
+}
+
+static void bind_buffers(gl_api gl, const gl_terrain *terrain) {
+    gl->BindVertexArray(terrain->layout);
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices);
+}
+
+bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, islet_error *error) {
+    allocator *memory = &mesh->changes.world->engine->memory;
+    int chunks = mesh->changes.count;
+    free_lists(terrain);
+    terrain->mesh = mesh;
+    terrain->revision = mesh->changes.revision;
+    terrain->ranges = NEW_ARRAY(memory, chunk_range, chunks);
+    terrain->run_counts = NEW_ARRAY(memory, GLsizei, chunks * RUNS_PER_CHUNK);
+    terrain->run_offsets = NEW_ARRAY(memory, const void *, chunks *RUNS_PER_CHUNK);
+    if (!terrain->ranges || !terrain->run_counts || !terrain->run_offsets)
+        return fail_memory(error, "the terrain's ranges");
+    bind_buffers(gl, terrain);
+    return pack(gl, terrain, error);
+}
+
+/* False if the chunk has outgrown its range and the buffer has no room at its end. */
+static bool rewrite_chunk(gl_api gl, gl_terrain *terrain, int index) {
+    chunk_range old = terrain->ranges[index];
+    uint32_t count = chunk_quad_count(&terrain->mesh->parts[index]);
+    uint32_t roomy = count + count / 4 + 64;
+    if (count <= old.capacity) {
+        write_chunk(gl, terrain, index);
+        return true;
+    }
+    if (roomy > terrain->capacity - terrain->used)
+        return false;
+    erase_quads(gl, old.start, old.start + old.capacity);
+    append_chunk(gl, terrain, index, roomy);
+    return true;
+}
+
+bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error) {
+    const world_mesh *mesh = terrain->mesh;
+    if (terrain->revision == mesh->changes.revision)
+        return true;
+    terrain->revision = mesh->changes.revision;
+    bind_buffers(gl, terrain);
+    for (int i = 0; i < mesh->changes.count; i++)
+        if (terrain->ranges[i].revision != mesh->parts[i].revision &&
+            !rewrite_chunk(gl, terrain, i))
+            return pack(gl, terrain, error);
+    return true;
+}
+
+/* ---- Drawing ---- */
+
+typedef struct draw_list {
+    gl_terrain *terrain;
+    const gl_sight *sight;
+    vec4s planes[6];
+    GLsizei runs;
+    uint32_t end; /* of the last run */
+    uint64_t quads;
+} draw_list;
+
+static void add_run(draw_list *list, uint32_t start, uint32_t count) {
+    if (count == 0)
+        return;
+    if (list->runs == 0 || start != list->end) {
+        list->terrain->run_offsets[list->runs] = gl_offset((size_t)start * INDICES_PER_QUAD * 4);
+        list->terrain->run_counts[list->runs++] = 0;
+    }
+    list->terrain->run_counts[list->runs - 1] += (GLsizei)(count * INDICES_PER_QUAD);
+    list->end = start + count;
+    list->quads += count;
+}
+
+static bool may_face(vec4s viewer, region box, int face) {
+    float along = viewer.raw[face / 2];
+    return face % 2 ? along > viewer.w * (float)box.min.axis[face / 2]
+                    : along < viewer.w * (float)box.max.axis[face / 2];
+}
+
+static void add_chunk(draw_list *list, cell position) {
+    int index = world_chunk_index(list->terrain->mesh->changes.world, position);
+    const chunk_mesh *part = &list->terrain->mesh->parts[index];
+    if (chunk_quad_count(part) == 0)
+        return;
+    region box = chunk_region(position);
+    vec3s corners[2] = {cell_to_vec3(box.min), cell_to_vec3(box.max)};
+    if (!glms_aabb_frustum(corners, list->planes))
+        return;
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (may_face(list->sight->viewer, box, face))
+            add_run(list, list->terrain->ranges[index].start + part->first[face],
+                    part->first[face + 1] - part->first[face]);
+}
+
+/* The nth of `count` chunks along an axis, going outward from the viewer: first one way, then the
+ * other. Nested, that puts every chunk after all that can hide it, and hidden pixels cost less. */
+static int outward(vec4s viewer, int axis, int count, int nth) {
+    float along = viewer.w > 0 ? viewer.raw[axis] / CHUNK_SIDE : copysignf(1e9f, viewer.raw[axis]);
+    int nearest = (int)clamp(along, 0, (float)count - 1);
+    return nth <= nearest ? nearest - nth : nth;
+}
+
+static void list_visible(draw_list *list) {
+    const islet_world *world = list->terrain->mesh->changes.world;
+    glms_frustum_planes(list->sight->transform, list->planes);
+    list->planes[GLM_FAR] = list->planes[GLM_NEAR]; /* the camera has no far plane */
+    FOR_EACH_CELL (nth, world_chunk_grid(world)) {
+        cell position;
+        for (int i = 0; i < 3; i++)
+            position.axis[i] = outward(list->sight->viewer, i, world->chunks.axis[i], nth.axis[i]);
+        add_chunk(list, position);
+    }
+}
+
+void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats) {
+    draw_list list = {.terrain = terrain, .sight = sight};
+    gl->BindVertexArray(terrain->layout);
+    if (gl->MultiDrawElements) {
+        list_visible(&list);
+        gl->MultiDrawElements(GL_TRIANGLES, terrain->run_counts, GL_UNSIGNED_INT,
+                              terrain->run_offsets, list.runs);
+    } else {
+        list.quads = terrain->used;
+        gl->DrawElements(GL_TRIANGLES, (GLsizei)(terrain->used * INDICES_PER_QUAD), GL_UNSIGNED_INT,
+                         NULL);
+    }
+    stats->draw_calls++;
+    stats->triangles += 2 * list.quads;
+}

@@ -1,0 +1,39 @@
+/* The terrain on the device: one vertex buffer, in which each chunk owns a range, and one draw. */
+#pragma once
+
+#include "render/gl/device.h"
+
+/* In quads. Whatever part of a range is not in use holds zeros, which draw nothing. */
+typedef struct chunk_range {
+    uint32_t start, capacity;
+    uint32_t revision;
+} chunk_range;
+
+typedef struct gl_terrain {
+    GLuint layout, vertices, indices;
+    const world_mesh *mesh;
+    uint32_t revision; /* of the world, when last uploaded */
+    chunk_range *ranges;
+    uint32_t used, capacity; /* in quads */
+    uint64_t uploaded_quads; /* ever */
+    GLsizei *run_counts;     /* the arguments of one multi-draw */
+    const void **run_offsets;
+} gl_terrain;
+
+/* What a pass can see. With `viewer.w` 1 it looks from that point, with 0 from that direction. */
+typedef struct gl_sight {
+    mat4s transform;
+    vec4s viewer;
+} gl_sight;
+
+void gl_terrain_init(gl_api gl, gl_terrain *terrain);
+void gl_terrain_free(gl_api gl, gl_terrain *terrain);
+
+/* Uploads all of a mesh, which is borrowed until the next load. */
+bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, islet_error *error);
+
+/* Uploads the chunks that have been meshed again. */
+bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error);
+
+/* Draws with the program in use, leaving out chunks out of sight and faces turned away. */
+void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats);

@@ -1,0 +1,46 @@
+#include "render/gl/textures.h"
+
+enum { PALETTE_WIDTH = 256 };
+
+void gl_textures_init(gl_api gl, gl_textures *textures) {
+    textures->palette = gl_texture(gl, UNIT_PALETTE, GL_NEAREST);
+    textures->shore = gl_texture(gl, UNIT_SHORE, GL_LINEAR);
+}
+
+void gl_textures_free(gl_api gl, gl_textures *textures) {
+    gl->DeleteTextures(1, &textures->palette);
+    gl->DeleteTextures(1, &textures->shore);
+}
+
+static void upload_shore(gl_api gl, const shore_map *shore, bool only_last_change) {
+    cell size = shore->changes.world->size;
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    if (only_last_change) {
+        region box = shore->last_change;
+        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, size.x);
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, box.min.x, box.min.z, box.max.x - box.min.x,
+                          box.max.z - box.min.z, GL_RED, GL_UNSIGNED_BYTE,
+                          &shore->nearness[box.min.z * size.x + box.min.x]);
+        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    } else {
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, size.x, size.z, 0, GL_RED, GL_UNSIGNED_BYTE,
+                       shore->nearness);
+    }
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
+}
+
+void gl_textures_update(gl_api gl, gl_textures *textures, const islet_scene *scene, bool is_new) {
+    const palette *colours = &scene->world->palette;
+    gl_bind_texture(gl, UNIT_PALETTE, textures->palette);
+    if (is_new || textures->palette_count != colours->count)
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_WIDTH,
+                       divide_up(colours->count, PALETTE_WIDTH), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                       colours->colours);
+    textures->palette_count = colours->count;
+
+    uint32_t behind = scene->shore->revision - textures->shore_revision;
+    gl_bind_texture(gl, UNIT_SHORE, textures->shore);
+    if (is_new || behind > 0)
+        upload_shore(gl, scene->shore, !is_new && behind == 1);
+    textures->shore_revision = scene->shore->revision;
+}

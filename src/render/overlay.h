@@ -1,0 +1,39 @@
+/* Text and flat rectangles over the picture, as a list that any presenter can draw. Units are the
+ * framebuffer's pixels, from its top left. */
+#pragma once
+
+#include "base/image.h"
+
+/* assets/font.png holds the printable ASCII characters, 16 to a row. Its last cell is solid. */
+enum { GLYPH_WIDTH = 6, GLYPH_HEIGHT = 10, FONT_COLUMNS = 16, FONT_ROWS = 6, GLYPH_SOLID = 95 };
+enum { OVERLAY_CAPACITY = 4096 };
+
+/* A glyph stretched over a rectangle. */
+typedef struct overlay_tile {
+    int x, y, width, height;
+    int glyph;
+    uint32_t colour; /* with its opacity */
+} overlay_tile;
+
+typedef struct overlay {
+    image font;
+    int count;
+    overlay_tile tiles[OVERLAY_CAPACITY];
+} overlay;
+
+overlay *overlay_create(allocator *memory, islet_error *error);
+void overlay_destroy(overlay *list);
+
+/* Tiles past the capacity are dropped. */
+void overlay_rectangle(overlay *list, int x, int y, int width, int height, uint32_t colour);
+
+/* Each font pixel becomes `scale` pixels a side. A character that the font lacks shows as '?'. */
+void overlay_text(overlay *list, int x, int y, int scale, uint32_t colour, const char *text);
+
+static inline int glyph_left(int glyph) {
+    return glyph % FONT_COLUMNS * GLYPH_WIDTH;
+}
+
+static inline int glyph_top(int glyph) {
+    return glyph / FONT_COLUMNS * GLYPH_HEIGHT;
+}

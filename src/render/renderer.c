@@ -1,0 +1,91 @@
+#include "render/renderer.h"
+
+#include "base/error.h"
+
+islet_frame islet_frame_defaults(const islet_world *world, int width, int height) {
+    float aspect = (float)max_int(width, 1) / (float)max_int(height, 1);
+    return (islet_frame){
+        .width = width,
+        .height = height,
+        .camera = camera_framing(world, aspect, DEFAULT_FOV),
+        .hour = DEFAULT_HOUR,
+        .fog = 1,
+        .clouds = true,
+        .shadows = true,
+        .antialias = true,
+    };
+}
+
+static bool check_frame(const islet_frame *frame, islet_error *error) {
+    if (min_int(frame->width, frame->height) < 1 ||
+        max_int(frame->width, frame->height) > ISLET_MAX_RESOLUTION)
+        return fail(error, ISLET_ERROR_LIMIT, "a %dx%d picture is outside 1 to %d a side",
+                    frame->width, frame->height, ISLET_MAX_RESOLUTION);
+    if (!isfinite(frame->hour) || !isfinite(frame->seconds) || !isfinite(frame->fog) ||
+        frame->fog < 0)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's hour, seconds and fog must be finite, and its fog not negative");
+    if (frame->box_count < 0 || frame->box_count > ISLET_MAX_BOXES || frame->point_count < 0 ||
+        frame->point_count > ISLET_MAX_POINTS)
+        return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d boxes and %d points",
+                    ISLET_MAX_BOXES, ISLET_MAX_POINTS);
+    return camera_check(&frame->camera, error);
+}
+
+static void list_boxes(shot *out) {
+    const islet_frame *frame = &out->frame;
+    int count = 0;
+    if (frame->clouds)
+        count = scenery_clouds(out->scene->world, out->lens.eye, frame->seconds, out->boxes);
+    for (int i = 0; i < frame->box_count; i++) {
+        const islet_box *box = &frame->boxes[i];
+        out->boxes[count++] =
+            (scene_box){vec3_from(box->centre), vec3_from(box->half_size), box->colour, 0};
+    }
+    out->box_count = count;
+}
+
+static void list_points(shot *out) {
+    const islet_frame *frame = &out->frame;
+    const islet_world *world = out->scene->world;
+    int count = scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
+    count += scenery_motes(world, &out->light, frame->seconds, out->points + count);
+    for (int i = 0; i < frame->point_count; i++) {
+        const islet_point *point = &frame->points[i];
+        out->points[count++] =
+            (scene_point){vec3_from(point->position), 1, point->radius, point->colour};
+    }
+    out->point_count = count;
+}
+
+bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                    islet_error *error) {
+    if (!check_frame(frame, error) || !scene_update(scene, renderer->ops->needs, error))
+        return false;
+    shot *out = &renderer->shot;
+    out->scene = scene;
+    out->frame = *frame;
+    out->lens = lens_for(&frame->camera, frame->width, frame->height);
+    out->light = light_for(scene->world, frame);
+    list_boxes(out);
+    list_points(out);
+    renderer->stats = (render_stats){0};
+    return true;
+}
+
+bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                  uint32_t *pixels, islet_error *error) {
+    return renderer_begin(renderer, scene, frame, error) &&
+           renderer->ops->render(renderer, pixels, error);
+}
+
+bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                        float *distances, islet_error *error) {
+    return renderer_begin(renderer, scene, frame, error) &&
+           renderer->ops->render_depth(renderer, distances, error);
+}
+
+void islet_renderer_destroy(islet_renderer *renderer) {
+    if (renderer)
+        renderer->ops->destroy(renderer);
+}

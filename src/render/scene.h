@@ -1,0 +1,23 @@
+/* A world with what renderers derive from it. Each layer is built when first needed. */
+#pragma once
+
+#include "mesh/mesh.h"
+#include "render/shore.h"
+
+enum { NEEDS_SHORE = 1, NEEDS_MESH = 2 };
+
+struct islet_scene {
+    const islet_world *world;
+    uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
+    shore_map *shore;
+    world_mesh *mesh;
+};
+
+/* Works for a few milliseconds toward bringing the layers in `needs` up to date. */
+bool scene_step(islet_scene *scene, unsigned needs, islet_error *error);
+
+/* From 0 to exactly 1. */
+float scene_progress(const islet_scene *scene, unsigned needs);
+
+/* Steps until done. */
+bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);

@@ -1,0 +1,28 @@
+#include "render/sun_view.h"
+
+/* An empty rim, so that a lookup clamped to the edge is lit. */
+enum { RIM_TEXELS = 2 };
+
+sun_view sun_view_for(const islet_world *world, vec3s direction, int map_side) {
+    islet_camera camera = {.eye = {direction.x, direction.y, direction.z}, .fov = DEFAULT_FOV};
+    lens basis = lens_for(&camera, 1, 1);
+    sun_view view = {.direction = direction, .axes = {basis.right, basis.up, basis.forward}};
+    for (int i = 0; i < 3; i++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int corner = 0; corner < 8; corner++) {
+            cell at = region_corner(world_region(world), corner);
+            low = min_float(low, glms_vec3_dot(view.axes[i], cell_to_vec3(at)));
+            high = max_float(high, glms_vec3_dot(view.axes[i], cell_to_vec3(at)));
+        }
+        float texel = (high - low) / (float)(map_side - 2 * RIM_TEXELS);
+        float scale = 1 / (texel * (float)map_side);
+        view.axes[i] = glms_vec3_scale(view.axes[i], scale);
+        view.offset.raw[i] = (RIM_TEXELS * texel - low) * scale;
+        view.texel = i < 2 ? max_float(view.texel, texel) : view.texel;
+    }
+    return view;
+}
+
+bool sun_view_is_stale(const sun_view *view, vec3s direction) {
+    return glms_vec3_distance(view->direction, direction) > glm_rad(0.1f);
+}
