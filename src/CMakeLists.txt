@@ -1,0 +1,45 @@
+function(list_sources result)
+    list(TRANSFORM ARGN APPEND /*.c)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/font.png)
+add_custom_command(
+    OUTPUT embedded_files.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_files.c "-DFILES=${embedded}"
+            -P ${PROJECT_SOURCE_DIR}/tools/embed.cmake
+    DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/tools/embed.cmake
+    COMMENT "Embedding shaders and assets"
+    VERBATIM)
+
+# libislet opens no window.
+list_sources(library_sources base world terrain edit mesh io render)
+add_library(islet_library STATIC ${library_sources} embedded_files.c)
+set_target_properties(islet_library PROPERTIES OUTPUT_NAME islet)
+target_include_directories(islet_library PUBLIC include .)
+target_link_libraries(islet_library PUBLIC islet_third_party)
+
+# Each *_kernel.c is built again for the wider instruction sets; see base/cpu.h.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    set(kernels ${library_sources})
+    list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
+    set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+    set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    foreach(set avx2 avx512)
+        add_library(islet_${set} OBJECT ${kernels})
+        target_compile_options(islet_${set} PRIVATE ${${set}_flags} -DKERNEL_SET=${set})
+        target_include_directories(islet_${set} PRIVATE include .)
+        target_link_libraries(islet_${set} PRIVATE islet_third_party)
+        target_sources(islet_library PRIVATE $<TARGET_OBJECTS:islet_${set}>)
+    endforeach()
+endif()
+
+# The program but for its command line, so that tests and benchmarks can link it.
+list_sources(app_sources platform viewer)
+add_library(islet_app STATIC ${app_sources})
+target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
+
+list_sources(cli_sources cli)
+add_executable(islet ${cli_sources})
+target_link_libraries(islet PRIVATE islet_app)

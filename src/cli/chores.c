@@ -1,0 +1,109 @@
+#include "cli/commands.h"
+
+#include "base/system.h"
+#include "terrain/code.h"
+#include "viewer/governor.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A code starts with a digit and has no dot or slash. Anything else must be a file. */
+static bool read_world_argument(const char *world, recipe *out, islet_error *error) {
+    if (isdigit((unsigned char)world[0]) && !strpbrk(world, "./")) {
+        if (code_parse(world, &out->terrain, error))
+            return true;
+        error->status = ISLET_ERROR_ARGUMENT;
+        return false;
+    }
+    if (access(world, R_OK) == 0)
+        return fail(error, ISLET_ERROR_FILE, "%s: not a kind of file that Islet opens", world);
+    return fail(error, ISLET_ERROR_FILE, "%s: %s%s", world, strerror(errno),
+                strpbrk(world, "./") ? "" : " (to use text as a seed, put --seed before it)");
+}
+
+bool choose_recipe(const options *given, recipe *out, islet_error *error) {
+    *out = (recipe){.terrain = islet_terrain_defaults()};
+    islet_terrain_desc *terrain = &out->terrain;
+    if (given->world && given->seed)
+        return fail(error, ISLET_ERROR_ARGUMENT, "give WORLD or --seed, not both");
+    if (given->world && !read_world_argument(given->world, out, error))
+        return false;
+    if (given->terrain >= 0)
+        terrain->kind = (islet_terrain_kind)given->terrain;
+    if (given->size >= 0)
+        terrain->size = given->size;
+    if (given->height >= 0)
+        terrain->height = given->height;
+    if (given->seed)
+        terrain->seed = seed_from_text(given->seed);
+    if (!given->world && !given->seed && terrain->kind != ISLET_TERRAIN_EMPTY) {
+        terrain->seed = seed_at_random();
+        fprintf(stderr, "islet: a random seed; this world's code is %s\n",
+                code_format(terrain).text);
+    }
+    return true;
+}
+
+void show_progress(const char *label, float progress) {
+    static const char bar[] = "##############################";
+    int width = (int)sizeof bar - 1;
+    if (!isatty(STDERR_FILENO))
+        return;
+    if (progress < 1)
+        fprintf(stderr, "\r%s [%-*.*s] %3.0f%%", label, width, (int)(progress * (float)width), bar,
+                100 * progress);
+    else
+        fputs("\r\033[K", stderr);
+}
+
+bool build_now(build *job, islet_engine *engine, const recipe *what, unsigned needs, bool verbose,
+               islet_error *error) {
+    double quiet_until = system_seconds() + 0.3;
+    build_init(job, engine, what, needs);
+    while (build_step(job))
+        if (system_seconds() > quiet_until)
+            show_progress("building", job->progress);
+    show_progress("building", 1);
+    if (job->failed)
+        *error = job->error;
+    else if (verbose)
+        fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
+                job->generate_ms, job->mesh_ms, pool_size(engine->pool), cpu_name(engine->cpu));
+    return !job->failed;
+}
+
+int chosen_quality(const options *given) {
+    static const int levels[] = {QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH};
+    return given->quality < 0 ? -1 : levels[given->quality];
+}
+
+bool studio_open(studio *self, islet_engine *engine, const options *given, islet_error *error) {
+    *self = (studio){0};
+    recipe what;
+    if (!choose_recipe(given, &what, error))
+        return false;
+    self->context = headless_open(&engine->memory, error);
+    if (!self->context)
+        return false;
+    self->renderer = islet_renderer_create_gl(engine, headless_loader(self->context), error);
+    return self->renderer && build_now(&self->built, engine, &what, self->renderer->ops->needs,
+                                       given->verbose, error);
+}
+
+void studio_close(studio *self) {
+    islet_renderer_destroy(self->renderer);
+    headless_close(self->context);
+    build_free(&self->built);
+}
+
+bool print_json(cJSON *object, islet_error *error) {
+    char *text = object ? cJSON_Print(object) : NULL;
+    bool printed = text != NULL;
+    if (printed)
+        puts(text);
+    cJSON_free(text);
+    cJSON_Delete(object);
+    return printed || fail_memory(error, "JSON");
+}

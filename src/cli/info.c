@@ -1,0 +1,72 @@
+#include "cli/commands.h"
+
+#include "terrain/code.h"
+#include "world/survey.h"
+
+#include <inttypes.h>
+
+typedef struct facts {
+    world_code code;
+    cell size, bounds;
+    int sea_level;
+    uint64_t solid_voxels, exposed_faces, quads;
+    char hash[17];
+} facts;
+
+static facts gather(const build *built) {
+    const islet_world *world = built->world;
+    region box = survey_bounds(world);
+    facts out = {
+        .code = code_format(&built->recipe.terrain),
+        .size = world->size,
+        .bounds = CELL(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z),
+        .sea_level = world->sea_level,
+        .solid_voxels = built->solid_voxels,
+        .exposed_faces = survey_exposed_faces(world),
+        .quads = built->scene->mesh->quad_count,
+    };
+    snprintf(out.hash, sizeof out.hash, "%016" PRIx64, islet_world_hash(world));
+    return out;
+}
+
+static void print_text(const facts *about) {
+    printf("code           %s\n", about->code.text);
+    printf("size           %d x %d x %d\n", about->size.x, about->size.y, about->size.z);
+    printf("sea level      %d\n", about->sea_level);
+    printf("solid voxels   %" PRIu64 "\n", about->solid_voxels);
+    printf("bounds         %d x %d x %d\n", about->bounds.x, about->bounds.y, about->bounds.z);
+    printf("exposed faces  %" PRIu64 "\n", about->exposed_faces);
+    printf("quads          %" PRIu64 "\n", about->quads);
+    printf("triangles      %" PRIu64 "\n", 2 * about->quads);
+    printf("hash           %s\n", about->hash);
+}
+
+static cJSON *as_json(const facts *about) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "code", about->code.text);
+    cJSON_AddItemToObject(object, "size", cJSON_CreateIntArray(about->size.axis, 3));
+    cJSON_AddNumberToObject(object, "sea_level", about->sea_level);
+    cJSON_AddNumberToObject(object, "solid_voxels", (double)about->solid_voxels);
+    cJSON_AddItemToObject(object, "bounds", cJSON_CreateIntArray(about->bounds.axis, 3));
+    cJSON_AddNumberToObject(object, "exposed_faces", (double)about->exposed_faces);
+    cJSON_AddNumberToObject(object, "quads", (double)about->quads);
+    cJSON_AddNumberToObject(object, "triangles", 2 * (double)about->quads);
+    cJSON_AddStringToObject(object, "hash", about->hash);
+    return object;
+}
+
+bool command_info(islet_engine *engine, const options *given, islet_error *error) {
+    recipe what;
+    build built = {0};
+    bool done = choose_recipe(given, &what, error) &&
+                build_now(&built, engine, &what, NEEDS_MESH, given->verbose, error);
+    if (done) {
+        facts about = gather(&built);
+        if (given->json)
+            done = print_json(as_json(&about), error);
+        else
+            print_text(&about);
+    }
+    build_free(&built);
+    return done;
+}

@@ -1,0 +1,72 @@
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name, *usage, *purpose;
+    unsigned bit;
+    command_function *run;
+} command;
+
+static const command commands[] = {
+    {"view", "[view] [WORLD] [options]", "open the viewer; F1 lists its keys", VIEW, command_view},
+    {"render", "render [WORLD] -o FILE [options]", "write a picture; needs no display", RENDER,
+     command_render},
+    {"info", "info [WORLD] [options]", "print facts about the world", INFO, command_info},
+    {"bench", "bench [WORLD] [options]",
+     "fly a fixed path and report frame times; needs no display", BENCH, command_bench},
+};
+
+static const command *command_named(const char *name) {
+    for (int i = 0; name && i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    return NULL;
+}
+
+static void print_help(const command *chosen, bool with_others) {
+    puts("Usage:");
+    for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
+        if (each == chosen || with_others)
+            printf("  islet %-33s %s\n", each->usage, each->purpose);
+    puts("\nWORLD is a world code: a seed, then any settings, such as 42 or 42-s512-h80.\n");
+    printf("Options of 'islet %s':\n", chosen->name);
+    options_print_help(chosen->bit);
+}
+
+static bool run(const command *chosen, const options *given, islet_error *error) {
+    islet_engine *engine = islet_engine_create(given->threads, error);
+    bool done = engine && chosen->run(engine, given, error);
+    islet_engine_destroy(engine);
+    return done;
+}
+
+static bool flush_results(islet_error *error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, ISLET_ERROR_FILE, "cannot write to stdout: %s", strerror(errno));
+}
+
+int main(int count, char **arguments) {
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, and we clean up */
+    if (count == 2 && strcmp(arguments[1], "--version") == 0)
+        return puts("islet " ISLET_VERSION) < 0;
+    const command *named = count > 1 ? command_named(arguments[1]) : NULL;
+    const command *chosen = named ? named : &commands[0];
+    int skipped = named ? 1 : 0;
+    options given;
+    islet_error error = {0};
+    bool parsed = options_parse(&given, chosen->bit, count - skipped, arguments + skipped, &error);
+    if (parsed && given.help)
+        print_help(chosen, !named);
+    if (parsed && (given.help || run(chosen, &given, &error)) && flush_results(&error))
+        return EXIT_SUCCESS;
+    if (parsed && error.status != ISLET_ERROR_ARGUMENT) {
+        fprintf(stderr, "islet: %s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    fprintf(stderr, "islet: %s (see 'islet %s --help')\n", error.message, chosen->name);
+    return EXIT_USAGE;
+}

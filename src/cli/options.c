@@ -1,0 +1,166 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "cli/values.h"
+#include "render/camera.h"
+#include "render/light.h"
+#include "terrain/code.h"
+
+#include <getopt.h>
+#include <string.h>
+
+typedef enum value_kind {
+    FLAG,
+    TEXT,
+    WHOLE,
+    DECIMAL,
+    CHOICE,
+    RESOLUTION,
+    CLOCK,
+    CAMERA
+} value_kind;
+
+typedef struct option_spec {
+    const char *name, *value_name;
+    unsigned commands;
+    value_kind kind;
+    size_t field;
+    const char *help;
+    int low, high;
+    const char *const *choices;
+} option_spec;
+
+enum { ALL = VIEW | RENDER | INFO | BENCH, DRAWING = VIEW | RENDER | BENCH };
+
+static const char *const renderers[] = {"auto", "gl", NULL};
+static const char *const passes[] = {"colour", "depth", NULL};
+static const char *const qualities[] = {"low", "medium", "high", NULL};
+
+#define FIELD(name) offsetof(options, name)
+
+/* clang-format off */
+static const option_spec specs[] = {
+    {"output", "FILE", RENDER, TEXT, FIELD(output), .help = "the picture to write: .png, or .pfm for depth"},
+    {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
+    {"terrain", "NAME", ALL, CHOICE, FIELD(terrain), "island (default) or empty", .choices = terrain_names},
+    {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128)", .low = ISLET_MIN_SIZE, ISLET_MAX_SIZE},
+    {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT},
+    {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default) or gl", .choices = renderers},
+    {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
+    {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(look.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
+    {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(look), .help = "eye and target (default: the whole world)"},
+    {"time", "HH:MM", DRAWING, CLOCK, FIELD(look.hour), .help = "the time of day (default 16:00)"},
+    {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(look.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
+    {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
+    {"quality", "LEVEL", VIEW | BENCH, CHOICE, FIELD(quality), "low, medium or high, in place of the governor", .choices = qualities},
+    {"target-fps", "N", VIEW | BENCH, WHOLE, FIELD(target_fps), "the rate that the governor holds (default 60)", .low = 1, 1000},
+    {"governor", NULL, VIEW | BENCH, FLAG, FIELD(governor), .help = "let the governor work during a benchmark"},
+    {"bench", NULL, VIEW, FLAG, FIELD(bench), .help = "fly the benchmark path, print the report and end"},
+    {"frames", "N", VIEW | BENCH, WHOLE, FIELD(frames), "frames to draw (a benchmark's default is 240)", .low = 1, 10000000},
+    {"json", NULL, INFO | BENCH, FLAG, FIELD(json), .help = "print one JSON object"},
+    {"threads", "N", ALL, WHOLE, FIELD(threads), "default: one for each core", .low = 1, ISLET_MAX_THREADS},
+    {"verbose", NULL, ALL, FLAG, FIELD(verbose), .help = "say more on stderr"},
+    {"help", NULL, ALL, FLAG, FIELD(help), .help = "show this"},
+};
+/* clang-format on */
+
+enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256 };
+
+static bool store(options *out, const option_spec *spec, const char *text, islet_error *error) {
+    void *field = (char *)out + spec->field;
+    switch (spec->kind) {
+    case FLAG:
+        return *(bool *)field = true;
+    case TEXT:
+        *(const char **)field = text;
+        return *text || fail(error, ISLET_ERROR_ARGUMENT, "the value is empty");
+    case WHOLE:
+        return parse_whole(text, spec->low, spec->high, field, error);
+    case DECIMAL:
+        return parse_decimal(text, (float)spec->low, (float)spec->high, field, error);
+    case CHOICE:
+        return parse_choice(text, spec->choices, field, error);
+    case RESOLUTION:
+        return parse_resolution(text, &out->look.width, &out->look.height, error);
+    case CLOCK:
+        return parse_time(text, field, error);
+    case CAMERA:
+        out->look.has_camera = true;
+        return parse_camera(text, &out->look.camera, error);
+    }
+    return false;
+}
+
+static const option_spec *spec_for(int code) {
+    if (code == 'o' || code == 'h')
+        return &specs[code == 'o' ? 0 : SPEC_COUNT - 1];
+    return &specs[code - FIRST_CODE];
+}
+
+/* getopt_long takes any unique prefix, which a later option could make ambiguous under a script. */
+static bool is_abbreviated(const char *word, const option_spec *spec) {
+    return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") != strlen(spec->name);
+}
+
+/* `word` is the argument that getopt_long made `code` of. */
+static bool take(options *out, unsigned command, int code, const char *word, islet_error *error) {
+    if (code == 1) {
+        bool first = !out->world;
+        out->world = word;
+        return first ||
+               fail(error, ISLET_ERROR_ARGUMENT, "'%s': only one WORLD can be given", word);
+    }
+    if (code == ':')
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s needs a value", word);
+    if (code == '?' || is_abbreviated(word, spec_for(code)))
+        return fail(error, ISLET_ERROR_ARGUMENT, "unknown option '%.60s'", word);
+    const option_spec *spec = spec_for(code);
+    if (!(spec->commands & command))
+        return fail(error, ISLET_ERROR_ARGUMENT, "--%s does not go with this command", spec->name);
+    if (store(out, spec, optarg, error))
+        return true;
+    error_prefix(error, "--%s", spec->name);
+    return false;
+}
+
+static options defaults(unsigned command) {
+    return (options){
+        .terrain = -1,
+        .size = -1,
+        .height = -1,
+        .quality = -1,
+        .look = {.width = command == VIEW ? 1280 : 1920,
+                 .height = command == VIEW ? 720 : 1080,
+                 .camera.fov = DEFAULT_FOV,
+                 .hour = DEFAULT_HOUR,
+                 .fog = 1},
+        .target_fps = 60,
+    };
+}
+
+bool options_parse(options *out, unsigned command, int count, char **arguments,
+                   islet_error *error) {
+    struct option table[SPEC_COUNT + 1] = {0};
+    for (int i = 0; i < SPEC_COUNT; i++)
+        table[i] = (struct option){specs[i].name, specs[i].kind != FLAG, NULL, FIRST_CODE + i};
+    *out = defaults(command);
+    for (int at = 1, code; (code = getopt_long(count, arguments, "-:o:h", table, NULL)) != -1;
+         at = optind)
+        if (!take(out, command, code, arguments[at], error))
+            return false;
+    for (int at = optind; at < count; at++) /* those after "--" */
+        if (!take(out, command, 1, arguments[at], error))
+            return false;
+    return true;
+}
+
+void options_print_help(unsigned command) {
+    for (const option_spec *spec = specs; spec < specs + SPEC_COUNT; spec++) {
+        char usage[64];
+        const char *letter = spec == spec_for('o') ? "-o, " : spec == spec_for('h') ? "-h, " : "";
+        snprintf(usage, sizeof usage, "%s--%s %s", letter, spec->name,
+                 spec->value_name ? spec->value_name : "");
+        if (spec->commands & command)
+            printf("  %-27s %s\n", usage, spec->help);
+    }
+}

@@ -1,0 +1,105 @@
+#include "cli/values.h"
+
+#include "base/error.h"
+#include "render/camera.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static bool expected(islet_error *error, const char *what, const char *text) {
+    return fail(error, ISLET_ERROR_ARGUMENT, "expected %s, not '%.60s'", what, text);
+}
+
+/* Reads digits, and moves past them. Huge numbers come out as LONG_MAX. */
+static bool read_whole(const char **text, long *value) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    *value = strtol(*text, &end, 10);
+    *text = end;
+    return true;
+}
+
+static bool read_decimal(const char **text, float *value) {
+    char *end;
+    *value = strtof(*text, &end);
+    bool read = end != *text && isfinite(*value);
+    *text = end + strspn(end, " \t");
+    return read;
+}
+
+static bool skip(const char **text, const char *separators) {
+    return **text && strchr(separators, *(*text)++);
+}
+
+bool parse_whole(const char *text, int low, int high, int *value, islet_error *error) {
+    const char *rest = text;
+    long number;
+    if (!read_whole(&rest, &number) || *rest || number < low || number > high)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "expected a whole number from %d to %d, not '%.60s'", low, high, text);
+    *value = (int)number;
+    return true;
+}
+
+bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error) {
+    const char *rest = text;
+    if (!read_decimal(&rest, value) || *rest || *value < low || *value > high)
+        return fail(error, ISLET_ERROR_ARGUMENT, "expected a number from %g to %g, not '%.60s'",
+                    low, high, text);
+    return true;
+}
+
+bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error) {
+    char list[128] = "";
+    for (int i = 0; names[i]; i++) {
+        if (strcasecmp(text, names[i]) == 0) {
+            *index = i;
+            return true;
+        }
+        size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s",
+                 i == 0         ? ""
+                 : names[i + 1] ? ", "
+                                : " or ",
+                 names[i]);
+    }
+    return expected(error, list, text);
+}
+
+bool parse_resolution(const char *text, int *width, int *height, islet_error *error) {
+    const char *rest = text;
+    long across, down;
+    if (!read_whole(&rest, &across) || !skip(&rest, "xX") || !read_whole(&rest, &down) || *rest)
+        return expected(error, "WIDTHxHEIGHT, such as 1920x1080", text);
+    if (across < 1 || down < 1 || across > ISLET_MAX_RESOLUTION || down > ISLET_MAX_RESOLUTION)
+        return fail(error, ISLET_ERROR_LIMIT, "expected sides from 1 to %d, not '%.60s'",
+                    ISLET_MAX_RESOLUTION, text);
+    *width = (int)across;
+    *height = (int)down;
+    return true;
+}
+
+bool parse_time(const char *text, float *hour, islet_error *error) {
+    const char *rest = text;
+    long hours, minutes = 0;
+    bool valid = read_whole(&rest, &hours);
+    if (valid && *rest)
+        valid = skip(&rest, ":") && strlen(rest) == 2 && read_whole(&rest, &minutes) && !*rest;
+    if (!valid || minutes > 59 || hours > (minutes == 0 ? 24 : 23))
+        return expected(error, "a time from 00:00 to 24:00", text);
+    *hour = (float)(hours % 24) + (float)minutes / 60;
+    return true;
+}
+
+bool parse_camera(const char *text, islet_camera *camera, islet_error *error) {
+    const char *rest = text;
+    for (int i = 0; i < 6; i++) {
+        float *value = i < 3 ? &camera->eye[i] : &camera->target[i - 3];
+        if (!read_decimal(&rest, value) || (i < 5 ? !skip(&rest, ",") : *rest != '\0'))
+            return expected(error, "six numbers, EX,EY,EZ,TX,TY,TZ", text);
+    }
+    return camera_check(camera, error);
+}

@@ -1,0 +1,16 @@
+/* The values that options take. A message says what was expected; the caller adds the option. */
+#pragma once
+
+#include <islet/islet.h>
+
+bool parse_whole(const char *text, int low, int high, int *value, islet_error *error);
+bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error);
+
+/* In any letter case. `names` ends in NULL. */
+bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error);
+
+bool parse_resolution(const char *text, int *width, int *height, islet_error *error);
+bool parse_time(const char *text, float *hour, islet_error *error);
+
+/* Sets the eye and the target. */
+bool parse_camera(const char *text, islet_camera *camera, islet_error *error);

@@ -1,0 +1,36 @@
+/* The one window, on GLFW. Use it from the main thread. */
+#pragma once
+
+#include "base/memory.h"
+#include "platform/input.h"
+
+#include <islet/islet.h>
+
+typedef struct window window;
+
+typedef struct window_state {
+    int width, height; /* of the framebuffer, in pixels */
+    float density;     /* pixels for each unit that the desktop sizes its text by */
+    double refresh_seconds;
+    bool visible, focused, closing;
+} window_state;
+
+/* With an OpenGL 3.3 core context, current on this thread. */
+window *window_open(allocator *memory, int width, int height, const char *title,
+                    islet_error *error);
+void window_close(window *self);
+
+/* Waits up to `seconds` for something to happen, and reports all that has. */
+input window_poll(window *self, double seconds);
+window_state window_get_state(const window *self);
+
+islet_gl_loader window_loader(void);
+void window_swap(window *self);
+void window_set_vsync(window *self, bool on);
+
+void window_set_title(window *self, const char *title);
+void window_toggle_full_screen(window *self);
+void window_copy(window *self, const char *text);
+
+/* Valid until the next call. Empty if the clipboard holds no text. */
+const char *window_paste(window *self);

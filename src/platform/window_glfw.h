@@ -1,0 +1,23 @@
+/* The window's insides, for this folder alone. */
+#pragma once
+
+#include "platform/window.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct placement {
+    int x, y, width, height;
+} placement;
+
+struct window {
+    GLFWwindow *handle;
+    input pending;
+    double cursor_x, cursor_y;
+    double refresh_seconds;
+    bool ever_focused;
+    placement windowed; /* to return to from full screen */
+};
+
+/* Makes GLFW's events gather in self->pending. */
+void input_listen(window *self);

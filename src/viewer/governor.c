@@ -1,0 +1,106 @@
+#include "viewer/governor.h"
+
+#include "base/maths.h"
+
+#include <stdio.h>
+
+enum {
+    BAD_SECONDS = 2,
+    ROOMY_SECONDS = 4,
+    PROBATION_SECONDS = 15,
+    FIRST_PATIENCE = 60,
+    MAX_PATIENCE = 3600,
+    FEWEST_FRAMES = 3, /* in a second that is judged, so that one frame is never a majority */
+};
+
+/* Shares of the budget. The gap between them is wider than one level's change in cost. */
+static const double OVER = 1.05, ROOMY = 0.55;
+
+quality quality_at(int level) {
+    static const quality ladder[QUALITY_FLOOR + 1] = {{1, true},     {0.75f, true}, {0.75f, false},
+                                                      {0.6f, false}, {0.5f, false}, {0.4f, false}};
+    return ladder[level];
+}
+
+void quality_apply(int level, islet_frame *frame) {
+    quality chosen = quality_at(level);
+    frame->width = max_int((int)((float)frame->width * chosen.scale + 0.5f), 1);
+    frame->height = max_int((int)((float)frame->height * chosen.scale + 0.5f), 1);
+    frame->shadows &= chosen.shadows;
+    frame->antialias &= level == QUALITY_HIGH;
+}
+
+governor governor_start(double budget) {
+    return (governor){.budget = budget, .patience = FIRST_PATIENCE / 2};
+}
+
+void governor_discount(governor *self) {
+    self->second = (tally){0};
+    self->bad_seconds = self->roomy_seconds = 0;
+}
+
+static void fall(governor *self) {
+    self->failed_at = self->probation > 0 ? self->climbed_at : 0;
+    if (self->probation > 0)
+        self->patience = min_int(2 * self->patience, MAX_PATIENCE);
+    self->probation = 0;
+    self->level++;
+}
+
+static void climb(governor *self, double work) {
+    self->climbed_at = work;
+    self->failed_at = 0;
+    self->probation = PROBATION_SECONDS;
+    self->level--;
+}
+
+/* After a climb has failed, only a lighter load or a long wait earns another. */
+static bool may_climb(const governor *self, double work) {
+    if (self->level == QUALITY_HIGH || self->roomy_seconds < ROOMY_SECONDS)
+        return false;
+    return self->failed_at == 0 || work < 0.75 * self->failed_at ||
+           self->roomy_seconds >= self->patience;
+}
+
+static void judge(governor *self, tally second) {
+    self->bad_seconds = 2 * second.over > second.frames ? self->bad_seconds + 1 : 0;
+    self->roomy_seconds = 10 * second.roomy >= 8 * second.frames ? self->roomy_seconds + 1 : 0;
+    self->probation -= self->probation > 0;
+    if (self->bad_seconds >= BAD_SECONDS && self->level < QUALITY_FLOOR)
+        fall(self);
+    else if (may_climb(self, second.work / second.frames))
+        climb(self, second.work / second.frames);
+}
+
+bool governor_observe(governor *self, double work, double elapsed) {
+    if (self->locked)
+        return false;
+    tally *second = &self->second;
+    second->seconds += elapsed;
+    second->work += work < self->budget ? work : self->budget;
+    second->frames++;
+    second->over += work > OVER * self->budget;
+    second->roomy += work < ROOMY * self->budget;
+    if (second->seconds < 1 || second->frames < FEWEST_FRAMES)
+        return false;
+    int before = self->level;
+    judge(self, *second);
+    *second = (tally){0};
+    if (self->level != before)
+        governor_discount(self);
+    return self->level != before;
+}
+
+double governor_work_from_interval(const governor *self, double interval, double refresh) {
+    return interval < 1.2 * refresh ? self->budget / 2 : interval;
+}
+
+governor_note governor_describe_step(int from, int to) {
+    governor_note note;
+    quality now = quality_at(to);
+    if (now.shadows != quality_at(from).shadows)
+        snprintf(note.text, sizeof note.text, "shadows %s", now.shadows ? "on" : "off");
+    else
+        snprintf(note.text, sizeof note.text, "scale %.0f%%", 100 * now.scale);
+    return note;
+}

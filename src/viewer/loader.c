@@ -1,0 +1,85 @@
+#include "viewer/loader.h"
+
+#include <string.h>
+
+/* Long enough for a default island, which is then on show in the very next frame. */
+static const double FIRST_WAIT = 0.012;
+
+static bool step(void *job) {
+    return build_step(job);
+}
+
+static void cancel(loader *self) {
+    if (self->loading)
+        background_stop(&self->work);
+    build_free(&self->next);
+    self->loading = self->going_back = false;
+}
+
+void loader_open(loader *self, const recipe *what, unsigned needs) {
+    cancel(self);
+    build_init(&self->next, self->shown.engine, what, needs);
+    background_start(&self->work, step, &self->next);
+    self->loading = true;
+    background_wait(&self->work, FIRST_WAIT);
+}
+
+bool loader_go_back(loader *self, unsigned needs) {
+    if (self->trail_count == 0)
+        return false;
+    loader_open(self, &self->trail[self->trail_count - 1], needs);
+    self->going_back = true;
+    return true;
+}
+
+bool loader_init(loader *self, islet_engine *engine, const recipe *first, unsigned needs,
+                 islet_error *error) {
+    cell size = CELL(first->terrain.size, terrain_height(&first->terrain), first->terrain.size);
+    self->shown = (build){.engine = engine, .recipe = *first};
+    self->shown.world = world_create(engine, size, error);
+    if (!self->shown.world)
+        return false;
+    self->shown.world->sea_level = terrain_sea_level(&first->terrain);
+    self->shown.world->seed = first->terrain.seed;
+    self->shown.scene = islet_scene_create(self->shown.world, error);
+    if (self->shown.scene)
+        loader_open(self, first, needs);
+    return self->shown.scene != NULL;
+}
+
+void loader_free(loader *self) {
+    cancel(self);
+    build_free(&self->shown);
+}
+
+bool loader_has_world(const loader *self) {
+    return self->shown.progress > 0;
+}
+
+static void remember_shown(loader *self) {
+    if (self->trail_count == TRAIL_LENGTH)
+        memmove(self->trail, self->trail + 1, (size_t)--self->trail_count * sizeof(recipe));
+    self->trail[self->trail_count++] = self->shown.recipe;
+}
+
+static void show_next(loader *self) {
+    if (self->going_back)
+        self->trail_count--;
+    else if (loader_has_world(self))
+        remember_shown(self);
+    build_free(&self->shown);
+    self->shown = self->next;
+    self->next = (build){0};
+}
+
+loader_news loader_poll(loader *self, islet_error *error) {
+    if (!self->loading || !background_wait(&self->work, 0))
+        return LOADER_NOTHING;
+    bool failed = self->next.failed;
+    if (failed)
+        *error = self->next.error;
+    else
+        show_next(self);
+    cancel(self);
+    return failed ? LOADER_FAILED : LOADER_READY;
+}

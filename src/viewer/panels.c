@@ -1,0 +1,79 @@
+/* What the overlay says. */
+#include "base/system.h"
+#include "terrain/code.h"
+#include "viewer/state.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+static const char HELP[] = "Drag        orbit\n"
+                           "Right-drag  pan\n"
+                           "Wheel       zoom\n"
+                           "Tab         fly: WASD or arrows, R and F, Shift\n"
+                           "\n"
+                           "N  B        a new island; back to the last\n"
+                           "Ctrl+C      copy this island's code\n"
+                           "Ctrl+V      open a copied code\n"
+                           "\n"
+                           "T  [  ]     pause the day; earlier; later\n"
+                           "C           clouds\n"
+                           "G           lock the quality\n"
+                           "\n"
+                           "F1  help          F2   screenshot\n"
+                           "F3  statistics    F4   benchmark\n"
+                           "F11 full screen   Esc  quit\n";
+
+/* It stays about as long as it takes to read twice. */
+void viewer_notify(viewer *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->notice.text, sizeof self->notice.text, format, arguments);
+    va_end(arguments);
+    self->notice.until = system_seconds() + 2 + 0.1 * (double)strlen(self->notice.text);
+    if (self->desc.verbose)
+        fprintf(stderr, "notice: %s\n", self->notice.text);
+}
+
+static void statistics(const viewer *self, const hud *layout) {
+    const islet_renderer *renderer = self->display.renderer;
+    const build *shown = &self->loader.shown;
+    quality level = quality_at(self->governor.level);
+    char gpu[16] = "unknown", details[640];
+    if (self->cost.gpu > 0)
+        snprintf(gpu, sizeof gpu, "%.1f ms", 1000 * self->cost.gpu);
+    snprintf(details, sizeof details,
+             "cpu %.1f ms, gpu %s, budget %.1f\n"
+             "%d draw calls, %" PRIu64 " triangles\n"
+             "%" PRIu64 " voxels\n"
+             "generate %.1f ms, mesh %.1f ms\n"
+             "governor %s: scale %.0f%%, shadows %s\n"
+             "%s, %dx%d\n"
+             "%.40s\n",
+             1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
+             renderer->stats.triangles, shown->solid_voxels, shown->generate_ms, shown->mesh_ms,
+             self->governor.locked ? "locked" : "on", 100 * level.scale,
+             level.shadows ? "on" : "off", renderer->ops->name, renderer->shot.frame.width,
+             renderer->shot.frame.height, renderer->device);
+    hud_statistics(layout, &self->history, self->governor.budget, details);
+}
+
+static void progress(const viewer *self, const hud *layout) {
+    char label[96];
+    snprintf(label, sizeof label, "    Raising %s    ",
+             code_format(&self->loader.next.recipe.terrain).text);
+    hud_progress(layout, label, self->loader.next.progress);
+}
+
+void viewer_lay_out(viewer *self) {
+    hud layout = hud_begin(self->overlay, self->window);
+    double remaining = self->notice.until - system_seconds();
+    if (self->show_statistics)
+        statistics(self, &layout);
+    if (self->loader.loading)
+        progress(self, &layout);
+    if (self->show_help || self->result.text[0])
+        hud_centred_panel(&layout, self->show_help ? HELP : self->result.text);
+    if (remaining > 0)
+        hud_footer(&layout, self->notice.text, min_float(2 * (float)remaining, 1));
+}

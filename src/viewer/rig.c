@@ -1,0 +1,143 @@
+#include "viewer/rig.h"
+
+static const float IDLE_TURN = 0.06f;    /* radians a second */
+static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
+static const float STEEPEST = 1.55f;
+static const float HEADROOM = 1.5f;
+
+rig rig_start(const islet_world *world, const islet_camera *camera) {
+    islet_camera framing = camera_framing(world, 16.0f / 9, camera->fov);
+    orbit_pose pose = camera_pose(camera);
+    return (rig){.pose = pose,
+                 .fov = camera->fov,
+                 .wanted_distance = pose.distance,
+                 .home = camera_pose(&framing)};
+}
+
+/* The share of the way that something with this half-life goes in this time. */
+static float eased(float seconds, float half_life) {
+    return 1 - exp2f(-seconds / half_life);
+}
+
+/* The highest of the sea and the columns within a voxel of a point. */
+static float ground_near(const islet_world *world, vec3s point) {
+    int top = world->sea_level;
+    region columns =
+        region_grow(region_of_cell(CELL(floor_to_int(point.x), 0, floor_to_int(point.z))), 1);
+    columns.min.y = 0, columns.max.y = 1;
+    FOR_EACH_CELL (at, columns)
+        top = max_int(top, world_column_top(world, at.x, at.z));
+    return (float)top;
+}
+
+/* ---- Orbiting ---- */
+
+static void turn(rig *self, drag hand, float seconds) {
+    float yaw = -hand.x * TURN_PER_DRAG, pitch = hand.y * TURN_PER_DRAG;
+    if (hand.held || yaw != 0 || pitch != 0) {
+        float recent = eased(seconds, 0.03f), per_second = 1 / max_float(seconds, 1e-3f);
+        self->yaw_rate = mix(self->yaw_rate, clamp(yaw * per_second, -6, 6), recent);
+        self->pitch_rate = mix(self->pitch_rate, clamp(pitch * per_second, -2, 2), recent);
+    } else {
+        yaw = (self->touched ? self->yaw_rate : IDLE_TURN) * seconds;
+        pitch = self->pitch_rate * seconds;
+        self->yaw_rate *= 1 - eased(seconds, 0.25f);
+        self->pitch_rate *= 1 - eased(seconds, 0.1f);
+    }
+    self->pose.yaw = remainderf(self->pose.yaw + yaw, 2 * PI);
+    if (pitch != 0)
+        self->pose.pitch =
+            clamp(self->pose.pitch + pitch, min_float(self->pose.pitch, 0.02f), STEEPEST);
+}
+
+/* The ground follows the hand. */
+static void pan(rig *self, const islet_world *world, drag hand) {
+    if (hand.x == 0 && hand.y == 0)
+        return;
+    orbit_pose *pose = &self->pose;
+    float reach = 2 * pose->distance * tanf(glm_rad(self->fov) / 2);
+    float across = -hand.x * reach, along = -hand.y * reach / max_float(sinf(pose->pitch), 0.4f);
+    float sine = sinf(pose->yaw), cosine = cosf(pose->yaw);
+    pose->target.x =
+        clamp(pose->target.x + across * cosine + along * sine, 0, (float)world->size.x);
+    pose->target.z =
+        clamp(pose->target.z - across * sine + along * cosine, 0, (float)world->size.z);
+    self->follows_ground = true;
+}
+
+static void zoom(rig *self, const islet_world *world, float wheel, float seconds) {
+    orbit_pose *pose = &self->pose;
+    if (wheel != 0) {
+        self->wanted_distance =
+            clamp(self->wanted_distance * powf(0.85f, wheel), 4, 4 * self->home.distance);
+        self->follows_ground = true;
+    }
+    pose->distance = mix(pose->distance, self->wanted_distance, eased(seconds, 0.05f));
+    if (self->follows_ground && world->sea_level > 0) {
+        float far = min_float(pose->distance / self->home.distance, 1);
+        float height = mix(ground_near(world, pose->target), self->home.target.y, far);
+        pose->target.y = mix(pose->target.y, height, eased(seconds, 0.15f));
+    }
+}
+
+/* Rises at once and sinks gently, so that trees do not shake the camera. */
+static void clear_ground(rig *self, const islet_world *world, float seconds) {
+    vec3s eye = vec3_from(camera_at(self->pose, self->fov).eye);
+    float needed = max_float(ground_near(world, eye) + HEADROOM - eye.y, 0);
+    self->lift = max_float(needed, mix(self->lift, needed, eased(seconds, 0.3f)));
+}
+
+/* ---- Flying ---- */
+
+static float axis_of(unsigned moves, unsigned positive, unsigned negative) {
+    return (float)((moves & positive) != 0) - (float)((moves & negative) != 0);
+}
+
+static void fly(rig *self, const islet_world *world, const input *in, float seconds) {
+    orbit_pose *pose = &self->pose;
+    islet_camera camera = rig_camera(self);
+    lens view = lens_for(&camera, 1, 1);
+    vec3s push = VEC3(0, axis_of(in->moves, MOVE_UP, MOVE_DOWN), 0);
+    push = vec3_step(push, view.forward, axis_of(in->moves, MOVE_FORWARD, MOVE_BACK));
+    push = vec3_step(push, view.right, axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT));
+    float speed = 2 * sqrtf(self->home.distance) * (in->moves & MOVE_FAST ? 4.0f : 1.0f);
+    vec3s eye = vec3_step(view.eye, push, speed * seconds);
+    eye = glms_vec3_clamp(eye, -1e5f, 1e5f);
+    if (world->sea_level > 0)
+        eye.y = max_float(eye.y, (float)world->sea_level + 0.5f);
+
+    float per_drag = 1.5f * glm_rad(self->fov);
+    pose->yaw -= (in->left.x + in->right.x) * per_drag;
+    pose->pitch = clamp(pose->pitch + (in->left.y + in->right.y) * per_drag, -STEEPEST, STEEPEST);
+    vec3s turned_eye = vec3_from(camera_at(*pose, self->fov).eye);
+    pose->target = glms_vec3_add(pose->target, glms_vec3_sub(eye, turned_eye));
+}
+
+void rig_update(rig *self, const islet_world *world, const input *in, float seconds) {
+    self->touched |= in->left.held || in->right.held || in->wheel != 0 || in->left.x != 0 ||
+                     in->left.y != 0 || in->right.x != 0 || in->right.y != 0;
+    if (self->mode == RIG_FLY) {
+        fly(self, world, in, seconds);
+        return;
+    }
+    turn(self, in->left, seconds);
+    pan(self, world, in->right);
+    zoom(self, world, in->wheel, seconds);
+    clear_ground(self, world, seconds);
+}
+
+void rig_switch_mode(rig *self) {
+    islet_camera camera = rig_camera(self);
+    *self = (rig){.mode = self->mode == RIG_FLY ? RIG_ORBIT : RIG_FLY,
+                  .pose = camera_pose(&camera),
+                  .fov = self->fov,
+                  .touched = true,
+                  .home = self->home};
+    self->wanted_distance = self->pose.distance;
+}
+
+islet_camera rig_camera(const rig *self) {
+    islet_camera camera = camera_at(self->pose, self->fov);
+    camera.eye[1] += self->lift;
+    return camera;
+}

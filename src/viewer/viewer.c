@@ -1,0 +1,192 @@
+/* One frame: wait, take input, move, draw, and judge the cost. */
+#include "base/system.h"
+#include "terrain/code.h"
+#include "viewer/flight.h"
+#include "viewer/state.h"
+
+#include <string.h>
+
+static const double UNFOCUSED_INTERVAL = 0.1, HIDDEN_INTERVAL = 0.25;
+static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
+static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
+
+islet_frame look_frame(const look *wanted, const islet_world *world) {
+    islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
+    float aspect = (float)wanted->width / (float)wanted->height;
+    frame.camera =
+        wanted->has_camera ? wanted->camera : camera_framing(world, aspect, wanted->camera.fov);
+    frame.hour = wanted->hour;
+    frame.fog = wanted->fog;
+    return frame;
+}
+
+typedef struct title {
+    char text[80];
+} title;
+
+static title title_for(const recipe *what) {
+    title out;
+    snprintf(out.text, sizeof out.text, "Islet - %s", code_format(&what->terrain).text);
+    return out;
+}
+
+static void reset_camera(viewer *self) {
+    const islet_world *world = self->loader.shown.world;
+    islet_camera camera = look_frame(&self->desc.look, world).camera;
+    self->rig = rig_start(world, &camera);
+    self->rig.touched = self->desc.look.has_camera;
+}
+
+static bool set_up(viewer *self, islet_error *error) {
+    const viewer_desc *desc = &self->desc;
+    self->overlay = overlay_create(&self->engine->memory, error);
+    if (!self->overlay ||
+        !display_open(&self->display, self->engine, desc->look.width, desc->look.height,
+                      title_for(&desc->recipe).text, error) ||
+        !loader_init(&self->loader, self->engine, &desc->recipe, viewer_needs(self), error))
+        return false;
+    self->frame = look_frame(&desc->look, self->loader.shown.world);
+    self->governor = governor_start(desc->budget);
+    self->governor.level = max_int(desc->quality, 0);
+    self->governor.locked = desc->quality >= 0;
+    self->window = window_get_state(self->display.window);
+    self->frame_start = system_seconds();
+    reset_camera(self);
+    if (!desc->benchmark)
+        viewer_notify(self, "Drag to orbit   Wheel to zoom   N for a new island   F1 for help");
+    return true;
+}
+
+viewer *viewer_open(islet_engine *engine, const viewer_desc *desc, islet_error *error) {
+    viewer *self = NEW(&engine->memory, viewer);
+    if (!self) {
+        fail_memory(error, "the viewer");
+        return NULL;
+    }
+    self->engine = engine;
+    self->desc = *desc;
+    if (set_up(self, error))
+        return self;
+    viewer_close(self);
+    return NULL;
+}
+
+void viewer_close(viewer *self) {
+    if (!self)
+        return;
+    display_close(&self->display);
+    loader_free(&self->loader);
+    report_free(&self->flight);
+    overlay_destroy(self->overlay);
+    memory_free(self);
+}
+
+/* ---- The frame ---- */
+
+/* With vsync the swap has waited already. Pacing just under its rate serves where it has not. */
+static input wait_for_turn(viewer *self) {
+    if (!self->window.visible)
+        return window_poll(self->display.window, HIDDEN_INTERVAL);
+    double interval =
+        self->window.focused ? 0.97 * self->window.refresh_seconds : UNFOCUSED_INTERVAL;
+    if (!viewer_is_flying_path(self))
+        system_sleep(self->frame_start + interval - system_seconds());
+    return window_poll(self->display.window, 0);
+}
+
+/* False if the first world cannot be built. A later failure is only a notice. */
+static bool take_delivery(viewer *self, islet_error *error) {
+    bool first = !loader_has_world(&self->loader);
+    cell old_size = self->loader.shown.world->size;
+    loader_news news = loader_poll(&self->loader, error);
+    if (news == LOADER_FAILED && !first)
+        viewer_notify(self, "%s", error->message);
+    if (news != LOADER_READY)
+        return news != LOADER_FAILED || !first;
+    const build *shown = &self->loader.shown;
+    window_set_title(self->display.window, title_for(&shown->recipe).text);
+    governor_discount(&self->governor);
+    if (shown->world->sea_level == 0 ||
+        memcmp(&old_size, &shown->world->size, sizeof old_size) != 0)
+        reset_camera(self);
+    if (first && self->desc.benchmark)
+        viewer_start_flight(self);
+    return true;
+}
+
+static void advance(viewer *self, const input *in, double seconds) {
+    islet_frame *frame = &self->frame;
+    const islet_world *world = self->loader.shown.world;
+    rig_update(&self->rig, world, in, (float)seconds);
+    frame->camera = rig_camera(&self->rig);
+    frame->width = min_int(self->window.width, ISLET_MAX_RESOLUTION);
+    frame->height = min_int(self->window.height, ISLET_MAX_RESOLUTION);
+    frame->seconds += seconds;
+    if (!self->time_paused)
+        frame->hour = fmodf(frame->hour + (float)seconds / SECONDS_PER_HOUR, 24);
+}
+
+/* The benchmark is only comparable at a fixed quality. */
+static bool governor_is_resting(const viewer *self) {
+    return viewer_is_flying_path(self) && !self->desc.benchmark_governed;
+}
+
+static bool draw(viewer *self, islet_error *error) {
+    islet_frame frame = self->frame;
+    if (viewer_is_flying_path(self))
+        flight_frame(self->loader.shown.world, self->flight.count, self->flight.wanted,
+                     self->desc.look.hour, &frame);
+    frame.antialias = self->display.renderer->on_gpu;
+    bool unfettered = governor_is_resting(self) && !self->governor.locked;
+    quality_apply(unfettered ? QUALITY_HIGH : self->governor.level, &frame);
+    viewer_lay_out(self);
+    return display_draw(&self->display, self->loader.shown.scene, &frame, self->overlay,
+                        self->window, &self->cost, error);
+}
+
+static void govern(viewer *self, bool disturbed, double interval) {
+    frame_cost cost = self->cost;
+    double work = cost.gpu > 0 ? fmax(cost.cpu, cost.gpu)
+                               : governor_work_from_interval(&self->governor, interval,
+                                                             self->window.refresh_seconds);
+    history_add(&self->history, cost.gpu > 0 ? work : interval, interval);
+    int before = self->governor.level;
+    if (disturbed || self->loader.loading || !self->window.focused || governor_is_resting(self))
+        governor_discount(&self->governor);
+    else if (governor_observe(&self->governor, work, interval) && self->desc.verbose)
+        fprintf(stderr, "governor: %s\n",
+                governor_describe_step(before, self->governor.level).text);
+}
+
+static bool is_finished(viewer *self) {
+    if (self->quitting || self->window.closing)
+        return true;
+    if (!self->desc.benchmark)
+        return self->desc.frames > 0 && self->frames_drawn >= self->desc.frames;
+    if (viewer_is_flying_path(self) || !loader_has_world(&self->loader))
+        self->flight_end = self->frame_start;
+    return self->frame_start > self->flight_end + REPORT_SHOWN;
+}
+
+bool viewer_frame(viewer *self, islet_error *error) {
+    input in = wait_for_turn(self);
+    uint64_t allocations = self->engine->memory.count;
+    double interval = system_seconds() - self->frame_start;
+    self->frame_start += interval;
+    self->window = window_get_state(self->display.window);
+    for (int i = 0; i < in.press_count; i++)
+        viewer_press(self, in.presses[i]);
+    if (!take_delivery(self, error))
+        return false;
+    if (self->window.visible) {
+        advance(self, &in, fmin(interval, LONGEST_STEP));
+        if (!draw(self, error))
+            return false;
+        self->frames_drawn += loader_has_world(&self->loader);
+        govern(self, in.disturbed, interval);
+        if (viewer_is_flying_path(self))
+            viewer_time_flight(self, interval, self->engine->memory.count - allocations);
+    }
+    error->status = ISLET_OK;
+    return !is_finished(self);
+}
