@@ -20,6 +20,9 @@ set_target_properties(islet_library PROPERTIES OUTPUT_NAME islet)
 target_include_directories(islet_library PUBLIC include .)
 target_link_libraries(islet_library PUBLIC islet_third_party)
 
+# Packing four list entries into a vector costs more than the stores it saves.
+set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # Each *_kernel.c is built again for the wider instruction sets; see base/cpu.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set(kernels ${library_sources})

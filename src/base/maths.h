@@ -17,6 +17,14 @@ static inline int lowest_bit(uint64_t mask) {
     return __builtin_ctzll(mask);
 }
 
+static inline int lowest_bit_or_32(uint32_t mask) {
+#ifdef __BMI__
+    return (int)__builtin_ia32_tzcnt_u32(mask);
+#else
+    return lowest_bit(mask | 1ull << 32);
+#endif
+}
+
 static inline int highest_bit(uint64_t mask) {
     return 63 - __builtin_clzll(mask);
 }

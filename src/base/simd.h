@@ -184,3 +184,17 @@ ALWAYS_INLINE uint32_t bytes_equal_to(const uint8_t bytes[32], uint8_t value) {
     return bits;
 #endif
 }
+
+/* Bit `bit` of each of four words. */
+ALWAYS_INLINE uint32_t four_bits_at(const uint32_t four[4], int bit) {
+#ifdef X86
+    __m128i shifted =
+        _mm_sll_epi32(_mm_loadu_si128((const void *)four), _mm_cvtsi32_si128(31 - bit));
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(shifted));
+#else
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits |= (four[i] >> bit & 1) << i;
+    return bits;
+#endif
+}

@@ -34,6 +34,14 @@ static inline int face_v_axis(int face) {
     return face / 2 == 1 ? 2 : 1;
 }
 
+static inline block_vertex vertex_step(int axis, int length) {
+    return (block_vertex)length << (axis == 0 ? VERTEX_X : axis == 1 ? VERTEX_Y : VERTEX_Z);
+}
+
+static inline block_vertex vertex_at(cell at) {
+    return vertex_step(0, at.x) + vertex_step(1, at.y) + vertex_step(2, at.z);
+}
+
 static inline int vertex_field(block_vertex vertex, int start, int bits) {
     return (int)(vertex >> start & bit_run(0, bits));
 }
@@ -43,8 +51,30 @@ static inline cell vertex_position(block_vertex vertex) {
                 vertex_field(vertex, VERTEX_Z, 13));
 }
 
+static inline int quad_face(const block_quad *quad) {
+    return vertex_field(quad->corners[0], VERTEX_FACE, 3);
+}
+
+/* The lowest corners of the voxel faces that a quad covers. */
+static inline region quad_region(const block_quad *quad) {
+    region box = region_union(region_of_cell(vertex_position(quad->corners[0])),
+                              region_of_cell(vertex_position(quad->corners[2])));
+    box.max.axis[face_u_axis(quad_face(quad))]--;
+    box.max.axis[face_v_axis(quad_face(quad))]--;
+    return box;
+}
+
+/* The three by three voxels in front of a face decide its occlusion. A ring has one bit for each,
+ * row by row along U. */
+typedef struct quad_patterns {
+    uint8_t light[1 << 9];                /* for each ring, two bits for each corner */
+    block_quad quads[FACE_COUNT][1 << 8]; /* for each light, the voxel at the origin's face */
+} quad_patterns;
+
+void quad_patterns_init(quad_patterns *patterns);
+
 /* Writes up to MAX_CHUNK_QUADS quads, grouped by face: face f's run from first[f] to
  * first[f + 1]. */
-typedef void block_mesher(const islet_world *world, cell position, block_quad *quads,
-                          uint32_t first[FACE_COUNT + 1]);
+typedef void block_mesher(const islet_world *world, cell position, const quad_patterns *patterns,
+                          block_quad *quads, uint32_t first[FACE_COUNT + 1]);
 DECLARE_KERNEL(block_mesher, mesh_blocks);

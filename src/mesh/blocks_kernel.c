@@ -1,267 +1,316 @@
-/* Meshing works on rows of 32 occupancy bits, a vector of rows at a time. For each direction, one
- * pass finds the exposed faces and those whose occlusion lets them merge; a second covers them with
- * rectangles, greedily. Everything is inlined once per direction, so offsets become constants. */
+/* Meshing works on rows of 32 occupancy bits, a vector of rows at a time. For each direction it
+ * finds the exposed faces, and sorts out those that could merge with a neighbour. Most cannot, and
+ * go through a loop with no branch to mispredict; the rest are covered with rectangles, greedily.
+ * Everything is inlined once per direction, so that offsets become constants. */
 #include "mesh/blocks.h"
+#include "mesh/neighbourhood.h"
 
-#include "base/simd.h"
+/* A set of faces, as [y + 1][z + 1] with bit x, in a rim of zeros. A row's number is its place in
+ * this array, and in each plane of the neighbourhood. */
+typedef uint32_t face_set[PADDED * PADDED];
 
-enum { PADDED = CHUNK_SIDE + 2 };
+/* A voxel's index in its chunk: y, z and x in five bits each. */
+typedef size_t place;
 
-/* A chunk's occupancy with a rim from its 26 neighbours. Bit x of rows[dx + 1][y + 1][z + 1] is the
- * voxel at (x + dx, y, z), so a neighbour in any direction is a plain load. */
-typedef struct neighbourhood {
-    uint32_t rows[3][PADDED][PADDED];
-    uint32_t layers; /* bit y: the layer may have exposed faces */
-} neighbourhood;
+enum { BATCH = 4 }; /* lists are written this many at a time, so that their loops are predictable */
 
-/* One direction's faces, as [y][z] with bit x. */
-typedef struct face_masks {
-    uint32_t open[CHUNK_SIDE][CHUNK_SIDE];   /* exposed, and in no quad yet */
-    uint32_t even_u[CHUNK_SIDE][CHUNK_SIDE]; /* occlusion does not change along U */
-    uint32_t even_v[CHUNK_SIDE][CHUNK_SIDE];
-    uint32_t used_rows[CHUNK_SIDE]; /* [y], bit z */
-} face_masks;
+/* The first place of each row. */
+typedef struct row_list {
+    uint16_t *end;
+    uint16_t items[CHUNK_SIDE * CHUNK_SIDE + BATCH];
+} row_list;
 
 typedef struct mesher {
     neighbourhood near;
-    face_masks faces;
-    const chunk *part;
-    block_vertex origin;
+    face_set open;           /* exposed, and in no quad yet */
+    face_set even_u, even_v; /* exposed, with occlusion that does not change along the axis */
+    uint32_t lone[CHUNK_SIDE * CHUNK_SIDE]; /* by place, with no rim */
+    row_list lone_rows, open_rows;
+    uint16_t lone_faces[CHUNK_SIDE * CHUNK_SIDE * CHUNK_SIDE / 2 + BATCH];
 } mesher;
+
+/* What stays the same for a whole chunk. Passed by value, it stays in registers. */
+typedef struct source {
+    const byte_cube *low, *high; /* NULL for none */
+    const quad_patterns *patterns;
+    block_vertex origin; /* with the colour of a uniform chunk */
+} source;
 
 typedef struct extent {
     int u, v;
 } extent;
 
-/* ---- Gathering the neighbourhood ---- */
-
-ALWAYS_INLINE words load_rows(const chunk *part, int y, int z) {
-    if (part->cells)
-        return load_words(&part->cells->solid[y][z]);
-    return (words)splat_int(part->fill == AIR ? 0 : -1);
+ALWAYS_INLINE cell cell_of(place at) {
+    return CELL(at & CHUNK_MASK, (int)(at >> 2 * CHUNK_SHIFT), at >> CHUNK_SHIFT & CHUNK_MASK);
 }
 
-/* `line` is three chunks from west to east. */
-ALWAYS_INLINE void gather_rim_row(neighbourhood *near, const chunk *const line[3], int y, int z) {
-    int local_y = y & CHUNK_MASK, local_z = z & CHUNK_MASK;
-    uint32_t row = chunk_row(line[1], local_y, local_z);
-    near->rows[0][y + 1][z + 1] = row << 1 | chunk_row(line[0], local_y, local_z) >> CHUNK_MASK;
-    near->rows[1][y + 1][z + 1] = row;
-    near->rows[2][y + 1][z + 1] = row >> 1 | chunk_row(line[2], local_y, local_z) << CHUNK_MASK;
+ALWAYS_INLINE ptrdiff_t row_of(place at) {
+    return (ptrdiff_t)((at >> CHUNK_SHIFT) + 2 * (at >> 2 * CHUNK_SHIFT)) + row_number(0, 0);
 }
 
-/* Returns whether the chunk itself has a voxel in this layer. */
-ALWAYS_INLINE bool gather_layer(neighbourhood *near, const chunk *around[3][3], int y) {
-    words any = {0};
-    for (int z = 0; z < CHUNK_SIDE; z += LANES) {
-        words row = load_rows(around[1][1], y & CHUNK_MASK, z);
-        words west = load_rows(around[1][0], y & CHUNK_MASK, z);
-        words east = load_rows(around[1][2], y & CHUNK_MASK, z);
-        store_words(&near->rows[0][y + 1][z + 1], row << 1 | west >> CHUNK_MASK);
-        store_words(&near->rows[1][y + 1][z + 1], row);
-        store_words(&near->rows[2][y + 1][z + 1], row >> 1 | east << CHUNK_MASK);
-        any |= row;
-    }
-    gather_rim_row(near, around[0], y, -1);
-    gather_rim_row(near, around[2], y, CHUNK_SIDE);
-    return any_lane(any != 0);
+/* From one to the next along Y or Z. */
+ALWAYS_INLINE ptrdiff_t row_step(int axis) {
+    return axis == 1 ? PADDED : 1;
 }
 
-static void gather(neighbourhood *near, const islet_world *world, cell position) {
-    const chunk *around[3][3][3];
-    region offsets = region_grow(region_of_cell(CELL(0, 0, 0)), 1);
-    FOR_EACH_CELL (d, offsets)
-        around[d.y + 1][d.z + 1][d.x + 1] = world_chunk(world, cell_add(position, d));
-    gather_layer(near, around[0], -1);
-    near->layers = 0;
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        near->layers |= (uint32_t)gather_layer(near, around[1], y) << y;
-    gather_layer(near, around[2], CHUNK_SIDE);
+ALWAYS_INLINE place place_step(int axis) {
+    return axis == 1 ? CHUNK_SIDE * CHUNK_SIDE : CHUNK_SIDE;
+}
+
+/* Appends first + bit * stride for each set bit. */
+ALWAYS_INLINE uint16_t *append_bits(uint16_t *end, uint32_t bits, place first, place stride) {
+    uint16_t *last = end + count_bits(bits);
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < BATCH; i++, bits &= bits - 1)
+            *end++ = (uint16_t)(first + (place)lowest_bit_or_32(bits) * stride);
+    } while (bits);
+    return last;
 }
 
 /* The row of the voxels that lie one step out from a face, then du along U and dv along V. */
-ALWAYS_INLINE const uint32_t *row_beside(const neighbourhood *near, int face, int y, int z, int du,
-                                         int dv) {
+ALWAYS_INLINE const uint32_t *row_beside(const mesher *m, int face, ptrdiff_t row, int du, int dv) {
     cell d = face_normal(face);
     d.axis[face_u_axis(face)] += du;
     d.axis[face_v_axis(face)] += dv;
-    return &near->rows[d.x + 1][y + d.y + 1][z + d.z + 1];
+    return m->near.rows[d.x + 1] + row + d.y * row_step(1) + d.z;
 }
 
 /* ---- Finding faces ---- */
 
-/* How many of a corner's three voxels are solid, as the two bits of each count. */
-typedef struct counts {
-    words ones, twos;
-} counts;
-
-ALWAYS_INLINE counts count_at_corner(const neighbourhood *near, int face, int y, int z, int du,
-                                     int dv) {
-    words side_u = load_words(row_beside(near, face, y, z, du, 0));
-    words side_v = load_words(row_beside(near, face, y, z, 0, dv));
-    words both = side_u & side_v, one = side_u ^ side_v;
-    words corner = load_words(row_beside(near, face, y, z, du, dv)) | both;
-    return (counts){one ^ corner, both | (one & corner)};
+ALWAYS_INLINE words exposed(const mesher *m, int face, ptrdiff_t row) {
+    return load_words(&m->near.rows[1][row]) & ~load_words(row_beside(m, face, row, 0, 0));
 }
 
-ALWAYS_INLINE words counts_differ(counts a, counts b) {
-    return (a.ones ^ b.ones) | (a.twos ^ b.twos);
-}
-
-ALWAYS_INLINE void find_even_faces(mesher *m, int face, int y, int z) {
-    counts start = count_at_corner(&m->near, face, y, z, -1, -1);
-    counts end_u = count_at_corner(&m->near, face, y, z, 1, -1);
-    counts end_v = count_at_corner(&m->near, face, y, z, -1, 1);
-    counts end = count_at_corner(&m->near, face, y, z, 1, 1);
-    store_words(&m->faces.even_u[y][z], ~(counts_differ(start, end_u) | counts_differ(end_v, end)));
-    store_words(&m->faces.even_v[y][z], ~(counts_differ(start, end_v) | counts_differ(end_u, end)));
-}
-
-ALWAYS_INLINE void find_faces(mesher *m, int face, int y) {
-    uint32_t used = 0;
-    for (int z = 0; z < CHUNK_SIDE; z += LANES) {
-        words solid = load_words(&m->near.rows[1][y + 1][z + 1]);
-        words open = solid & ~load_words(row_beside(&m->near, face, y, z, 0, 0));
-        store_words(&m->faces.open[y][z], open);
-        used |= lane_bits(open != 0) << z;
+/* Occlusion is even along an axis where the voxels before a face mirror those after it. */
+ALWAYS_INLINE void find_faces(mesher *m, int face, ptrdiff_t row) {
+    words uneven_u = {0}, uneven_v = {0};
+#pragma GCC unroll 3
+    for (int d = -1; d <= 1; d++) {
+        uneven_u |= load_words(row_beside(m, face, row, -1, d)) ^
+                    load_words(row_beside(m, face, row, 1, d));
+        uneven_v |= load_words(row_beside(m, face, row, d, -1)) ^
+                    load_words(row_beside(m, face, row, d, 1));
     }
-    m->faces.used_rows[y] = used;
-    for (int z = 0; used && z < CHUNK_SIDE; z += LANES)
-        find_even_faces(m, face, y, z);
+    store_words(&m->even_u[row], exposed(m, face, row) & ~uneven_u);
+    store_words(&m->even_v[row], exposed(m, face, row) & ~uneven_v);
+}
+
+/* One bit for each layer with an exposed face. */
+ALWAYS_INLINE uint32_t layers_with_faces(const mesher *m, int face) {
+    uint32_t layers = 0;
+    FOR_EACH_BIT (y, m->near.layers) {
+        words any = {0};
+        for (int z = 0; z < CHUNK_SIDE; z += LANES)
+            any |= exposed(m, face, row_number(y, z));
+        layers |= (uint32_t)!all_lanes(any == 0) << y;
+    }
+    return layers;
+}
+
+/* The members of a set that have a neighbour in it along an axis. */
+ALWAYS_INLINE words paired(const uint32_t *set, int axis) {
+    words here = load_words(set);
+    if (axis == 0)
+        return here & (here << 1 | here >> 1);
+    return here & (load_words(set - row_step(axis)) | load_words(set + row_step(axis)));
+}
+
+/* Puts each face of a layer in `open` if it might merge, else in `lone`. What other directions left
+ * in the even sets can only keep a lone face in `open`, where it is still meshed right. */
+ALWAYS_INLINE void sort_faces(mesher *m, int face, int y) {
+    uint32_t no_lone = 0, no_open = 0;
+    for (int z = 0; z < CHUNK_SIDE; z += LANES) {
+        ptrdiff_t row = row_number(y, z);
+        words open =
+            paired(&m->even_u[row], face_u_axis(face)) | paired(&m->even_v[row], face_v_axis(face));
+        words lone = exposed(m, face, row) & ~open;
+        store_words(&m->lone[y * CHUNK_SIDE + z], lone);
+        store_words(&m->open[row], open);
+        no_lone |= lane_bits(lone == 0) << z;
+        no_open |= lane_bits(open == 0) << z;
+    }
+    m->lone_rows.end =
+        append_bits(m->lone_rows.end, ~no_lone, (place)y * place_step(1), CHUNK_SIDE);
+    m->open_rows.end =
+        append_bits(m->open_rows.end, ~no_open, (place)y * place_step(1), CHUNK_SIDE);
+}
+
+/* ---- Writing quads ---- */
+
+typedef uint64_t corners __attribute__((vector_size(sizeof(block_quad))));
+
+ALWAYS_INLINE const uint8_t *byte_at(const byte_cube *bytes, place at) {
+    return (const uint8_t *)bytes + at;
+}
+
+ALWAYS_INLINE voxel colour_at(source from, place at) {
+    return (voxel)((from.low ? *byte_at(from.low, at) : 0) |
+                   (from.high ? *byte_at(from.high, at) << 8 : 0));
+}
+
+ALWAYS_INLINE unsigned ring_round(const mesher *m, int face, place at) {
+    ptrdiff_t row = row_of(at);
+    int x = cell_of(at).x;
+    ptrdiff_t ahead = row + face_normal(face).y * row_step(1) + face_normal(face).z;
+    unsigned ring = 0;
+#pragma GCC unroll 3
+    for (int dv = 1; dv >= -1; dv--) {
+        uint64_t three = face / 2 == 0
+                             ? four_bits_at(row_beside(m, face, row, -1, dv), x)
+                             : m->near.wide[ahead + dv * row_step(face_v_axis(face))] >> x;
+        ring = 8 * ring + (three & 7);
+    }
+    return ring;
+}
+
+ALWAYS_INLINE void write_quad(const mesher *m, source from, int face, place at, extent size,
+                              block_quad *quad) {
+    corners all;
+    memcpy(&all, &from.patterns->quads[face][from.patterns->light[ring_round(m, face, at)]],
+           sizeof all);
+    all += (-(all >> VERTEX_CORNER & 1) & vertex_step(face_u_axis(face), size.u - 1)) +
+           (-(all >> (VERTEX_CORNER + 1) & 1) & vertex_step(face_v_axis(face), size.v - 1));
+    all +=
+        from.origin + vertex_at(cell_of(at)) + ((block_vertex)colour_at(from, at) << VERTEX_COLOUR);
+    memcpy(quad, &all, sizeof all);
+}
+
+ALWAYS_INLINE block_quad *write_lone_faces(mesher *m, source from, int face, block_quad *out) {
+    uint16_t *end = m->lone_faces;
+    for (const uint16_t *row = m->lone_rows.items; row < m->lone_rows.end; row++) {
+        if (from.low)
+            __builtin_prefetch(byte_at(from.low, *row));
+        end = append_bits(end, m->lone[*row / CHUNK_SIDE], *row, 1);
+    }
+    for (const uint16_t *at = m->lone_faces; at < end; at++) {
+        __builtin_prefetch(out + 16, 1);
+        write_quad(m, from, face, *at, (extent){1, 1}, out++);
+    }
+    return out;
 }
 
 /* ---- Merging ----
  * Faces that touch share corners, so two that are both even along an axis have the same occlusion,
  * and one quad over both shades exactly as they would apart. */
 
-ALWAYS_INLINE uint32_t row_of_colour(const chunk *part, int y, int z, voxel colour) {
-    const chunk_cells *cells = part->cells;
-    if (!cells)
-        return UINT32_MAX;
-    uint32_t same = bytes_equal_to(cells->low.at[y][z], (uint8_t)colour);
-    return cells->high ? same & bytes_equal_to(cells->high->at[y][z], (uint8_t)(colour >> 8))
-                       : same;
-}
-
-/* Which faces of a row could join a quad of this colour that grows along U, or along V. */
-ALWAYS_INLINE uint32_t joins_u(const mesher *m, int y, int z, voxel colour) {
-    return m->faces.open[y][z] & m->faces.even_u[y][z] & row_of_colour(m->part, y, z, colour);
-}
-
-ALWAYS_INLINE uint32_t joins_v(const mesher *m, int y, int z, voxel colour) {
-    return m->faces.open[y][z] & m->faces.even_v[y][z] & row_of_colour(m->part, y, z, colour);
+/* The voxels of this colour in the row that holds `at`. */
+ALWAYS_INLINE uint32_t row_of_colour(source from, place at, voxel colour) {
+    at -= at % CHUNK_SIDE;
+    uint32_t same = from.low ? bytes_equal_to(byte_at(from.low, at), (uint8_t)colour) : UINT32_MAX;
+    return from.high ? same & bytes_equal_to(byte_at(from.high, at), (uint8_t)(colour >> 8)) : same;
 }
 
 /* Claims the largest quad from `at` for a face whose U axis is X, along the bits. */
-ALWAYS_INLINE extent claim_along_bits(mesher *m, int face, cell at, voxel colour) {
-    uint64_t run = joins_u(m, at.y, at.z, colour) >> at.x;
-    extent size = {max_int(1, lowest_bit(~run)), 1};
-    uint32_t span = bit_run(at.x, size.u);
-    m->faces.open[at.y][at.z] &= ~span;
-    bool even = m->faces.even_v[at.y][at.z] >> at.x & 1;
-    for (int *v = &at.axis[face_v_axis(face)]; even && ++*v < CHUNK_SIDE; size.v++) {
-        if (span & ~joins_v(m, at.y, at.z, colour))
-            break;
-        m->faces.open[at.y][at.z] &= ~span;
+ALWAYS_INLINE extent claim_along_bits(mesher *m, source from, int face, place at) {
+    ptrdiff_t row = row_of(at);
+    int x = cell_of(at).x, axis = face_v_axis(face);
+    voxel colour = colour_at(from, at);
+    uint32_t run = (m->open[row] & m->even_u[row] & row_of_colour(from, at, colour)) >> x;
+    extent size = {max_int(1, lowest_bit_or_32(~run)), 1};
+    uint32_t span = bit_run(x, size.u), even = m->even_v[row];
+    for (;; size.v++) {
+        m->open[row] &= ~span;
+        row += row_step(axis);
+        at += place_step(axis);
+        if (span & ~(even & m->open[row] & m->even_v[row]) ||
+            span & ~row_of_colour(from, at, colour))
+            return size;
     }
-    return size;
 }
 
-ALWAYS_INLINE bool strip_joins_v(const mesher *m, cell at, int length, voxel colour) {
-    for (int z = at.z; z < at.z + length; z++)
-        if (!(joins_v(m, at.y, z, colour) >> at.x & 1))
+/* Whether the face `steps` along an axis from `at` can join it. Never so in the rim. */
+ALWAYS_INLINE bool joins(const mesher *m, source from, const uint32_t *even, place at, int axis,
+                         int steps) {
+    ptrdiff_t row = row_of(at), other = row + steps * row_step(axis);
+    return (even[row] & even[other] & m->open[other]) >> cell_of(at).x & 1 &&
+           colour_at(from, at + (place)steps * place_step(axis)) == colour_at(from, at);
+}
+
+ALWAYS_INLINE bool strip_joins(const mesher *m, source from, place at, extent size) {
+    for (int u = 0; u < size.u; u++)
+        if (!joins(m, from, m->even_v, at + (place)u * CHUNK_SIDE, 1, size.v))
             return false;
     return true;
 }
 
 /* The same for east and west faces, which take one bit from each row. */
-ALWAYS_INLINE extent claim_across_rows(mesher *m, cell at, voxel colour) {
-    uint32_t bit = 1u << at.x;
+ALWAYS_INLINE extent claim_across_rows(mesher *m, source from, place at) {
+    uint32_t *open = &m->open[row_of(at)], others = ~(1u << cell_of(at).x);
     extent size = {1, 1};
-    m->faces.open[at.y][at.z] &= ~bit;
-    if (m->faces.even_u[at.y][at.z] & bit)
-        while (at.z + size.u < CHUNK_SIDE && joins_u(m, at.y, at.z + size.u, colour) & bit)
-            m->faces.open[at.y][at.z + size.u++] &= ~bit;
-    if (m->faces.even_v[at.y][at.z] & bit)
-        for (; ++at.y < CHUNK_SIDE && strip_joins_v(m, at, size.u, colour); size.v++)
-            for (int z = at.z; z < at.z + size.u; z++)
-                m->faces.open[at.y][z] &= ~bit;
+    for (*open &= others; joins(m, from, m->even_u, at, 2, size.u); size.u++)
+        open[size.u] &= others;
+    for (; strip_joins(m, from, at, size); size.v++)
+        for (int u = 0; u < size.u; u++)
+            open[size.v * PADDED + u] &= others;
     return size;
 }
 
-/* ---- Writing quads ---- */
-
-ALWAYS_INLINE block_vertex pack_step(int axis, int length) {
-    return (block_vertex)length << (axis == 0 ? VERTEX_X : axis == 1 ? VERTEX_Y : VERTEX_Z);
-}
-
-ALWAYS_INLINE block_vertex pack_position(cell at) {
-    return pack_step(0, at.x) + pack_step(1, at.y) + pack_step(2, at.z);
-}
-
-/* Two solid sides hide the corner voxel, and are darkest whatever it holds. */
-ALWAYS_INLINE uint64_t corner_light(const neighbourhood *near, int face, cell at, int du, int dv) {
-    uint32_t side_u = *row_beside(near, face, at.y, at.z, du, 0) >> at.x & 1;
-    uint32_t side_v = *row_beside(near, face, at.y, at.z, 0, dv) >> at.x & 1;
-    uint32_t corner = *row_beside(near, face, at.y, at.z, du, dv) >> at.x & 1;
-    return 3 - (side_u + side_v + (corner | (side_u & side_v)));
-}
-
-ALWAYS_INLINE void write_quad(const mesher *m, int face, cell at, extent size, voxel colour,
-                              block_quad *quad) {
-    block_vertex start = m->origin + pack_position(at) + pack_step(face / 2, face % 2) +
-                         ((block_vertex)face << VERTEX_FACE) +
-                         ((block_vertex)colour << VERTEX_COLOUR);
-    block_vertex u = pack_step(face_u_axis(face), size.u) + (1ull << VERTEX_CORNER);
-    block_vertex v = pack_step(face_v_axis(face), size.v) + (2ull << VERTEX_CORNER);
-    uint64_t light_start = corner_light(&m->near, face, at, -1, -1);
-    uint64_t light_u = corner_light(&m->near, face, at, 1, -1);
-    uint64_t light_v = corner_light(&m->near, face, at, -1, 1);
-    uint64_t light_end = corner_light(&m->near, face, at, 1, 1);
-
-    /* The diagonal joins the brighter pair of corners, so a dark corner stays in its triangle.
-     * Starting one corner later moves it. */
-    unsigned first = light_u + light_v > light_start + light_end;
-    bool u_first = face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH;
-    quad->corners[first] = start + (light_start << VERTEX_AO);
-    quad->corners[(first + (u_first ? 1 : 3)) % 4] = start + u + (light_u << VERTEX_AO);
-    quad->corners[first + 2] = start + u + v + (light_end << VERTEX_AO);
-    quad->corners[(first + (u_first ? 3 : 1)) % 4] = start + v + (light_v << VERTEX_AO);
-}
-
-ALWAYS_INLINE block_quad *cover_row(mesher *m, int face, int y, int z, block_quad *out) {
-    while (m->faces.open[y][z]) {
-        cell at = CELL(lowest_bit(m->faces.open[y][z]), y, z);
-        voxel colour = chunk_get(m->part, at.x, y, z);
-        extent size = face / 2 == 0 ? claim_across_rows(m, at, colour)
-                                    : claim_along_bits(m, face, at, colour);
-        write_quad(m, face, at, size, colour, out++);
-    }
+/* Leaves `open` empty. */
+ALWAYS_INLINE block_quad *write_merged_faces(mesher *m, source from, int face, block_quad *out) {
+    for (const uint16_t *row = m->open_rows.items; row < m->open_rows.end; row++)
+        for (const uint32_t *open = &m->open[row_of(*row)]; *open;) {
+            place at = *row + (place)lowest_bit(*open);
+            extent size = face / 2 == 0 ? claim_across_rows(m, from, at)
+                                        : claim_along_bits(m, from, face, at);
+            write_quad(m, from, face, at, size, out++);
+        }
     return out;
 }
 
-ALWAYS_INLINE uint32_t mesh_direction(mesher *m, int face, block_quad *quads) {
-    block_quad *out = quads;
-    FOR_EACH_BIT (y, m->near.layers)
-        find_faces(m, face, y);
-    FOR_EACH_BIT (y, m->near.layers)
-        FOR_EACH_BIT (z, m->faces.used_rows[y])
-            out = cover_row(m, face, y, z, out);
-    return (uint32_t)(out - quads);
+ALWAYS_INLINE uint32_t mesh_direction(mesher *m, source from, int face, block_quad *quads) {
+    uint32_t layers = layers_with_faces(m, face);
+    m->lone_rows.end = m->lone_rows.items;
+    m->open_rows.end = m->open_rows.items;
+    FOR_EACH_BIT (y, layers)
+        for (int z = 0; z < CHUNK_SIDE; z += LANES)
+            find_faces(m, face, row_number(y, z));
+    FOR_EACH_BIT (y, layers)
+        sort_faces(m, face, y);
+    return (uint32_t)(write_merged_faces(m, from, face, write_lone_faces(m, from, face, quads)) -
+                      quads);
 }
 
-void KERNEL(mesh_blocks)(const islet_world *world, cell position, block_quad *quads,
-                         uint32_t first[FACE_COUNT + 1]) {
+typedef uint32_t direction_mesher(mesher *m, source from, block_quad *quads);
+
+/* A function to each direction, for chunks with one byte a voxel, which are nearly all. */
+#define FOR_BYTES(name, face)                                                                   \
+    __attribute__((noinline)) static uint32_t name(mesher *m, source from, block_quad *quads) { \
+        if (!from.low)                                                                          \
+            __builtin_unreachable();                                                            \
+        from.high = NULL;                                                                       \
+        return mesh_direction(m, from, face, quads);                                            \
+    }
+FOR_BYTES(mesh_west, FACE_WEST)
+FOR_BYTES(mesh_east, FACE_EAST)
+FOR_BYTES(mesh_down, FACE_DOWN)
+FOR_BYTES(mesh_up, FACE_UP)
+FOR_BYTES(mesh_north, FACE_NORTH)
+FOR_BYTES(mesh_south, FACE_SOUTH)
+
+static source source_for(const chunk *part, cell position, const quad_patterns *patterns) {
+    block_vertex origin = vertex_at(chunk_region(position).min);
+    if (part->cells)
+        return (source){&part->cells->low, part->cells->high, patterns, origin};
+    return (source){NULL, NULL, patterns, origin + ((block_vertex)part->fill << VERTEX_COLOUR)};
+}
+
+void KERNEL(mesh_blocks)(const islet_world *world, cell position, const quad_patterns *patterns,
+                         block_quad *quads, uint32_t first[FACE_COUNT + 1]) {
+    static direction_mesher *const for_bytes[FACE_COUNT] = {mesh_west, mesh_east,  mesh_down,
+                                                            mesh_up,   mesh_north, mesh_south};
     mesher m;
-    m.part = world_chunk(world, position);
-    m.origin = pack_position(chunk_region(position).min);
-    gather(&m.near, world, position);
-    memset(&m.faces, 0, sizeof m.faces);
+    neighbourhood_gather(&m.near, world, position);
+    memset(m.open, 0, sizeof m.open);
+    memset(m.even_u, 0, sizeof m.even_u);
+    memset(m.even_v, 0, sizeof m.even_v);
+    source from = source_for(world_chunk(world, position), position, patterns);
     first[0] = 0;
-    first[1] = first[0] + mesh_direction(&m, FACE_WEST, quads + first[0]);
-    first[2] = first[1] + mesh_direction(&m, FACE_EAST, quads + first[1]);
-    first[3] = first[2] + mesh_direction(&m, FACE_DOWN, quads + first[2]);
-    first[4] = first[3] + mesh_direction(&m, FACE_UP, quads + first[3]);
-    first[5] = first[4] + mesh_direction(&m, FACE_NORTH, quads + first[4]);
-    first[6] = first[5] + mesh_direction(&m, FACE_SOUTH, quads + first[5]);
+#pragma GCC unroll 6
+    for (int face = 0; face < FACE_COUNT; face++) {
+        block_quad *out = quads + first[face];
+        first[face + 1] =
+            first[face] + (from.low && !from.high ? for_bytes[face](&m, from, out)
+                                                  : mesh_direction(&m, from, face, out));
+    }
 }

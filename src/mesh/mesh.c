@@ -7,6 +7,7 @@ world_mesh *mesh_create(const islet_world *world) {
     world_mesh *mesh = NEW(memory, world_mesh);
     if (!mesh)
         return NULL;
+    quad_patterns_init(&mesh->patterns);
     size_t workers = (size_t)pool_size(world->engine->pool);
     mesh->parts = NEW_ARRAY(memory, chunk_mesh, world_chunk_count(world));
     mesh->scratch = memory_take(memory, workers * MAX_CHUNK_QUADS, sizeof(block_quad));
@@ -44,7 +45,8 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     chunk_mesh *part = &mesh->parts[world_chunk_index(world, position)];
     chunk_mesh fresh = {.quads = part->quads, .revision = world_chunk(world, position)->revision};
     if (may_have_faces(world, position))
-        KERNEL_FOR(world->engine->cpu, mesh_blocks)(world, position, scratch, fresh.first);
+        KERNEL_FOR(world->engine->cpu, mesh_blocks)
+        (world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
     if (count > 0) {
         fresh.quads = memory_grow(&world->engine->memory, part->quads, count, sizeof *scratch);

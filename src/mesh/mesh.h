@@ -15,6 +15,7 @@ typedef struct world_mesh {
     chunk_mesh *parts;   /* one for each chunk */
     block_quad *scratch; /* MAX_CHUNK_QUADS for each worker */
     atomic_size_t quad_count;
+    quad_patterns patterns;
 } world_mesh;
 
 /* Starts empty: mesh_step() fills it. NULL when out of memory. */

@@ -90,7 +90,8 @@ static bool connect_to_egl(headless *self, islet_error *error) {
     if (!symbol)
         return fail(error, ISLET_ERROR_GRAPHICS, "no OpenGL without a display: %s", dlerror());
     memcpy(&self->loader, &symbol, sizeof symbol);
-    return try_hardware(self) || try_platform(self, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
+    return (!getenv("LIBGL_ALWAYS_SOFTWARE") && try_hardware(self)) ||
+           try_platform(self, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
            fail(error, ISLET_ERROR_GRAPHICS, "EGL offers no OpenGL 3.3 context");
 }
 

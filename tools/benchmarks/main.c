@@ -1,0 +1,106 @@
+#include "bench.h"
+
+#include "base/system.h"
+#include "viewer/report.h"
+
+#include <cjson/cJSON.h>
+
+#include <stdarg.h>
+#include <string.h>
+
+static cJSON *results;
+static allocator memory;
+
+void give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+void require(bool succeeded, const islet_error *error) {
+    if (!succeeded)
+        give_up("%s", error->message);
+}
+
+void *take(size_t count, size_t size) {
+    void *block = memory_take_zeroed(&memory, count, size);
+    if (!block)
+        give_up("not enough memory");
+    return block;
+}
+
+islet_engine *bench_engine(int threads) {
+    islet_error error;
+    islet_engine *engine = islet_engine_create(threads, &error);
+    require(engine, &error);
+    return engine;
+}
+
+islet_terrain_desc bench_terrain(int size) {
+    islet_terrain_desc desc = islet_terrain_defaults();
+    desc.seed = 1;
+    desc.size = size;
+    return desc;
+}
+
+islet_world *bench_world(islet_engine *engine, int size) {
+    islet_error error;
+    islet_terrain_desc desc = bench_terrain(size);
+    islet_world *world = islet_terrain_generate(engine, &desc, &error);
+    require(world, &error);
+    return world;
+}
+
+void result(const char *name, int size, double value) {
+    char key[96];
+    snprintf(key, sizeof key, "%s_%d", name, size);
+    if (results)
+        cJSON_AddNumberToObject(results, key, round(value * 1000) / 1000);
+    else
+        printf("%-40s %12.*f\n", key, value == floor(value) ? 0 : 2, value);
+    fflush(stdout);
+}
+
+void race(contender *field, int count, int rounds) {
+    float *times = take((size_t)count * (size_t)rounds, sizeof *times);
+    for (int round = -1; round < rounds; round++)
+        for (int i = 0; i < count; i++) {
+            double start = system_seconds();
+            field[i].run(field[i].context, max_int(round, 0));
+            times[i * rounds + max_int(round, 0)] = (float)(1000 * (system_seconds() - start));
+        }
+    for (int i = 0; i < count; i++) {
+        spread all = spread_of(times + (ptrdiff_t)i * rounds, rounds);
+        field[i].median_ms = all.p50;
+        field[i].mean_ms = all.mean;
+    }
+    memory_free(times);
+}
+
+static const struct {
+    const char *name, *purpose;
+    void (*run)(void);
+} suites[] = {
+    {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
+    {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
+};
+
+int main(int count, char **arguments) {
+    allocator_init(&memory, system_memory_bytes());
+    bool json = count == 3 && strcmp(arguments[2], "--json") == 0;
+    for (int i = 0; (count == 2 || json) && i < COUNT_OF(suites); i++)
+        if (strcmp(arguments[1], suites[i].name) == 0) {
+            results = json ? cJSON_CreateObject() : NULL;
+            suites[i].run();
+            return json && puts(cJSON_Print(results)) < 0;
+        }
+    fputs("Usage: tools/bench SUITE [--json]\nA ratio above 1 means that Islet is faster.\n",
+          stderr);
+    for (int i = 0; i < COUNT_OF(suites); i++)
+        fprintf(stderr, "  %-8s %s\n", suites[i].name, suites[i].purpose);
+    return count == 2 && strcmp(arguments[1], "--help") == 0 ? 0 : 2;
+}

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Shared by the scripts in this folder: installing packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Debian's and Ubuntu's names.
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config libglfw3-dev python3-glad libcglm-dev
+    libstb-dev libpng-dev libcjson-dev libegl-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0
+    libgl1-mesa-dri)
+
+say() {
+    echo "islet: $*" >&2
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "there is no sudo here: install those packages as root, then run this again"
+        return 1
+    fi
+}
+
+# Installs those of the named packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        unchecked_packages+=("$@")
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] && return
+    say "installing with apt: ${missing[*]}"
+    as_root env DEBIAN_FRONTEND=noninteractive sh -c \
+        'apt-get update -qq; apt-get install -qq -y --no-install-recommends "$@"' sh "${missing[@]}" >&2
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    echo "$output" >&2
+    if [ -n "${unchecked_packages[*]-}" ]; then
+        say "there is no apt here. Install your system's packages for: ${unchecked_packages[*]}"
+    fi
+    return 1
+}
+
+# build PRESET TARGET [CMAKE_OPTION...]
+build() {
+    local preset=$1 target=$2
+    shift 2
+    need_packages "${build_packages[@]}"
+    [ -e "$root/build/$preset/islet" ] || say "building in build/$preset"
+    if [ $# -gt 0 ] || [ ! -e "$root/build/$preset/build.ninja" ]; then
+        quietly cmake -S "$root" --preset "$preset" "$@"
+    fi
+    quietly cmake --build "$root/build/$preset" --target "$target"
+}
