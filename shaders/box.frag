@@ -1,8 +1,8 @@
-in vec3 from_eye;
-flat in vec3 colour;
+in vec4 colour;
+flat in vec3 deep;
 
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(encode(through_water_or_air(colour, from_eye)), 1.0);
+    pixel = vec4(encode(under_water(colour.rgb, colour.a, deep)), 1.0);
 }

@@ -3,8 +3,8 @@ layout(location = 1) in vec3 half_size;
 layout(location = 2) in vec4 paint;
 layout(location = 3) in float softness;
 
-out vec3 from_eye;
-flat out vec3 colour;
+out vec4 colour; // then the depth of water
+flat out vec3 deep;
 
 // Eighteen vertices make the three sides that are turned toward the eye.
 void main() {
@@ -13,12 +13,16 @@ void main() {
     vec2 across = vec2(corner & 1, corner >> 1) * 2.0 - 1.0;
     vec3 axis = vec3(equal(ivec3(gl_VertexID / 6), ivec3(0, 1, 2)));
     vec3 normal = axis * (step(centre, eye) * 2.0 - 1.0);
-    from_eye = centre - eye + half_size * (normal + axis.zxy * across.x + axis.yzx * across.y);
+    vec3 from_eye = centre - eye +
+                    half_size * (normal + axis.zxy * across.x + axis.yzx * across.y);
     gl_Position = to_clip * vec4(from_eye, 1.0);
 
     // Light passes through a cloud, so its far side glows too.
     float facing = dot(normal, key_direction);
     vec3 rock = ambient(normal) + key_colour * max(facing, 0.0);
-    vec3 cloud = 0.8 * ambient(normal) + 0.42 * horizon + key_colour * (0.3 + 0.26 * facing);
-    colour = decode(paint.bgr) * mix(rock, cloud, softness);
+    vec3 cloud = 0.7 * ambient(normal) + 0.42 * horizon + key_colour * (0.2 + 0.2 * facing);
+    vec4 air = fog(normalize(from_eye), length(from_eye));
+    colour = vec4(decode(paint.bgr) * mix(rock, cloud, softness) * air.a + air.rgb,
+                  water_depth(eye.y + from_eye.y));
+    deep = deep_water;
 }

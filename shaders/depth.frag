@@ -1,7 +1,7 @@
-centroid in vec3 from_eye;
+in vec3 to_surface;
 
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(length(from_eye));
+    pixel = vec4(length(to_surface));
 }

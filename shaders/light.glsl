@@ -1,18 +1,10 @@
 // The light model, put in front of every shader. Colours are linear until encode().
+//
+// Fragment shaders read no uniforms: llvmpipe fetches each one again for every pixel, at some 25
+// instructions a number, where a flat input costs one. Those that need the light have it relayed.
 
-layout(std140) uniform Light { // src/render/light.h
-    vec3 key_direction;  float fog_density;
-    vec3 key_colour;     float sea_height;
-    vec3 sky_light;      float murk;
-    vec3 ground_light;   float wave_scale;
-    vec3 zenith;         float darkness;
-    vec3 horizon;        float foam_phase;
-    vec3 glow;           float shore_scale_x;
-    vec3 sun_direction;  float shore_scale_z;
-    vec3 moon_direction; float unused_1;
-    vec3 deep_water;     float unused_2;
-    vec4 wave_phases;
-};
+#ifdef VERTEX_STAGE
+layout(std140) uniform Light { vec4 light[11]; };
 
 layout(std140) uniform View { // src/render/gl/passes.c
     mat4 to_clip; // from a position relative to the eye
@@ -20,22 +12,28 @@ layout(std140) uniform View { // src/render/gl/passes.c
     vec3 eye;     float near_plane;
     vec3 forward; float pixel_angle;
     vec3 right;   float shadow_lift;
-    vec3 up;      float unused_3;
+    vec3 up;      float unused;
 };
-
-uniform highp sampler2DShadow shadow_map;
-
-vec3 decode(vec3 shown) { return shown * shown; }
-vec3 encode(vec3 colour) { return sqrt(colour); }
 
 // The vertices of one triangle that covers the screen.
 vec2 screen_corner(int vertex) { return vec2(vertex & 1, vertex >> 1) * 4.0 - 1.0; }
 vec3 screen_ray(vec2 at) { return forward + right * at.x + up * at.y; }
+#elif defined(RELAY)
+flat in vec4 relayed[11];
+#define light relayed
+#endif
 
-// Faces along X and Z differ a little, so that cubes read even in shade.
-vec3 ambient(vec3 normal) {
-    return mix(ground_light, sky_light, 0.5 + 0.5 * normal.y) * (1.0 - 0.14 * abs(normal.x));
+vec3 decode(vec3 shown) { return shown * shown; }
+vec3 encode(vec3 colour) { return sqrt(colour); }
+
+// Water takes red first, then all. `depth` is 0 at the surface and 1 where the sea bed vanishes.
+vec3 under_water(vec3 colour, float depth, vec3 deep) {
+    vec3 lagoon = deep * vec3(8.0, 3.6, 1.45);
+    vec3 shallows = mix(colour * vec3(0.5, 0.95, 1.0), lagoon, min(0.2 + 1.3 * depth, 0.78));
+    return depth > 0.0 ? mix(shallows, deep, smoothstep(0.15, 1.0, depth)) : colour;
 }
+
+uniform highp sampler2DShadow shadow_map;
 
 float sunlit(vec3 map_position) {
 #ifdef SHADOWS
@@ -43,6 +41,33 @@ float sunlit(vec3 map_position) {
 #else
     return 1.0;
 #endif
+}
+
+#if defined(VERTEX_STAGE) || defined(RELAY)
+// src/render/light.h
+#define key_direction  light[0].xyz
+#define fog_density    light[0].w
+#define key_colour     light[1].xyz
+#define sea_height     light[1].w
+#define sky_light      light[2].xyz
+#define murk           light[2].w
+#define ground_light   light[3].xyz
+#define wave_scale     light[3].w
+#define zenith         light[4].xyz
+#define darkness       light[4].w
+#define horizon        light[5].xyz
+#define foam_phase     light[5].w
+#define glow           light[6].xyz
+#define shore_scale_x  light[6].w
+#define sun_direction  light[7].xyz
+#define shore_scale_z  light[7].w
+#define moon_direction light[8].xyz
+#define deep_water     light[9].xyz
+#define wave_phases    light[10]
+
+// Faces along X and Z differ a little, so that cubes read even in shade.
+vec3 ambient(vec3 normal) {
+    return mix(ground_light, sky_light, 0.5 + 0.5 * normal.y) * (1.0 - 0.14 * abs(normal.x));
 }
 
 // 1 where two directions agree, falling off faster the higher the tightness.
@@ -58,14 +83,11 @@ vec3 sky_gradient(vec3 direction) {
     return mix(zenith, haze(direction), lobe(1.0 - abs(direction.y), 5.0));
 }
 
-// Water takes red first, then all. Above the sea, fog does the same for air; below it, the sea's
-// surface adds the fog.
-vec3 through_water_or_air(vec3 colour, vec3 from_eye) {
-    float depth = clamp((sea_height - eye.y - from_eye.y) * murk, 0.0, 1.0);
-    vec3 lagoon = deep_water * vec3(8.0, 3.6, 1.45);
-    vec3 shallows = mix(colour * vec3(0.5, 0.95, 1.0), lagoon, min(0.2 + 1.3 * depth, 0.78));
-    vec3 wet = mix(shallows, deep_water, smoothstep(0.15, 1.0, depth));
-    float distance = length(from_eye);
-    vec3 dry = mix(haze(from_eye / distance), colour, exp(-fog_density * distance));
-    return depth > 0.0 ? wet : dry;
+// What the air adds on the way from the eye, and the share of light that it lets through.
+vec4 fog(vec3 direction, float distance) {
+    float clear = exp(-fog_density * distance);
+    return vec4(haze(direction) * (1.0 - clear), clear);
 }
+
+float water_depth(float height) { return (sea_height - height) * murk; }
+#endif

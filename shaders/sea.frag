@@ -1,4 +1,7 @@
 in vec3 ray;
+in vec3 ray_on_map;
+flat in vec3 eye_on_map;
+flat in vec4 viewer;
 
 uniform sampler2D shore_map;
 
@@ -30,31 +33,33 @@ float foam(vec2 at, vec4 wave) {
 }
 
 void main() {
-    vec3 direction = normalize(ray);
+    float to_unit = inversesqrt(dot(ray, ray));
+    vec3 direction = ray * to_unit;
     float steepness = max(-direction.y, 1e-5);
-    float distance = (eye.y - sea_height) / steepness;
-    vec3 position = eye + direction * distance;
+    float distance = (viewer.y - sea_height) / steepness;
+    vec3 position = viewer.xyz + direction * distance;
     vec4 wave = waves(position.xz * wave_scale);
 
     // Waves calm down where a pixel would span them.
-    float calm = 1.0 / (1.0 + 1.2 * pixel_angle * wave_scale * distance / steepness);
+    float calm = 1.0 / (1.0 + 1.2 * viewer.w * wave_scale * distance / steepness);
     vec2 tilt = calm * vec2(dot(wave, vec4(0.008, -0.016, 0.026, -0.009)),
                             dot(wave, vec4(0.012, 0.02, 0.012, 0.03)));
-    float facing = max(steepness - dot(direction.xz, tilt), 0.0);
-    vec3 mirrored = normalize(direction + 2.0 * facing * vec3(tilt.x, 1.0, tilt.y));
+    vec3 normal = vec3(tilt.x, 1.0 - 0.5 * dot(tilt, tilt), tilt.y);
+    float facing = max(-dot(direction, normal), 0.0);
+    vec3 mirrored = direction + 2.0 * facing * normal;
     float grazing = (1.0 - facing) * (1.0 - facing);
     float mirror = 0.02 + 0.6 * grazing * grazing * grazing * grazing;
 
-    float sun = sunlit((to_shadow * vec4(position, 1.0)).xyz);
+    float sun = sunlit(eye_on_map + ray_on_map * (distance * to_unit));
     float froth = foam(position.xz, wave);
-    float clear = exp(-fog_density * distance);
+    vec4 air = fog(mirrored, distance);
     float shown = (1.0 - mirror) * (0.72 + 0.28 * sun); // of what lies beneath
     vec3 colour = deep_water * shown + sky_gradient(mirrored) * mirror +
                   key_colour * (sun * (0.25 + 3.0 * mirror) * lobe(dot(mirrored, key_direction), 220.0));
     colour = mix(colour, sky_light * 1.2 + key_colour * (sun * (0.2 + key_direction.y)), froth);
-    colour = mix(haze(direction), colour, clear);
+    colour = colour * air.a + air.rgb;
 
     // That is the colour over deep water. Blending adds how the sea bed differs from deep water.
-    shown *= (1.0 - froth) * clear;
+    shown *= (1.0 - froth) * air.a;
     pixel = vec4(encode(colour) - shown * encode(deep_water), 1.0 - shown);
 }

@@ -1,24 +1,20 @@
-centroid in vec3 from_eye;
-centroid in float openness;
-flat in vec3 albedo;
-flat in vec3 normal;
+centroid in vec4 in_shade;
+centroid in vec4 from_sun;
+centroid in vec4 on_map;
+centroid in vec4 in_voxel;
 
 out vec4 pixel;
 
 // A slight change of brightness for each voxel, from its position alone.
-float jitter(vec3 inside) {
-    uvec3 voxel = uvec3(ivec3(inside));
+float jitter(uvec3 voxel) {
     uint hash = voxel.x * 0x9e3779b1u + voxel.y * 0x85ebca6bu + voxel.z * 0xc2b2ae35u;
     hash = (hash ^ hash >> 15) * 0x2c9277b5u;
-    return 0.89 + float(int(hash >> 24)) * (0.22 / 255.0);
+    return float(int(hash) >> 24) * (0.11 / 128.0);
 }
 
 void main() {
-    vec3 position = eye + from_eye;
-    float sun = max(dot(normal, key_direction), 0.0) *
-                sunlit((to_shadow * vec4(position + normal * shadow_lift, 1.0)).xyz);
-    vec3 light = ambient(normal) * (0.25 + 0.75 * openness) +
-                 key_colour * (sun * (0.7 + 0.3 * openness));
-    vec3 colour = albedo * light * jitter(position - 0.5 * normal);
-    pixel = vec4(encode(through_water_or_air(colour, from_eye)), 1.0);
+    vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(on_map.xyz);
+    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * from_sun.a;
+    vec3 deep = vec3(0.014 * on_map.w, on_map.w, in_voxel.w);
+    pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);
 }

@@ -183,9 +183,10 @@ ALWAYS_INLINE block_quad *write_lone_faces(mesher *m, source from, int face, blo
             __builtin_prefetch(byte_at(from.low, *row));
         end = append_bits(end, m->lone[*row / CHUNK_SIDE], *row, 1);
     }
-    for (const uint16_t *at = m->lone_faces; at < end; at++) {
+    /* From the top down: seen from above, what is drawn first then hides what comes later. */
+    while (end > m->lone_faces) {
         __builtin_prefetch(out + 16, 1);
-        write_quad(m, from, face, *at, (extent){1, 1}, out++);
+        write_quad(m, from, face, *--end, (extent){1, 1}, out++);
     }
     return out;
 }

@@ -46,7 +46,7 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     chunk_mesh fresh = {.quads = part->quads, .revision = world_chunk(world, position)->revision};
     if (may_have_faces(world, position))
         KERNEL_FOR(world->engine->cpu, mesh_blocks)
-        (world, position, &mesh->patterns, scratch, fresh.first);
+    (world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
     if (count > 0) {
         fresh.quads = memory_grow(&world->engine->memory, part->quads, count, sizeof *scratch);

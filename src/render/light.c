@@ -69,6 +69,7 @@ static void set_sea(light *out, const islet_world *world, double seconds) {
     vec3s daylight =
         vec3_step(out->sky_light, out->key_colour, 0.25f + 0.4f * out->key_direction.y);
     out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
+    out->deep_water.x = 0.014f * out->deep_water.y; /* so shaders/terrain.frag needs only two */
     out->sea_height = world->sea_level > 0 ? sea_surface(world) : -1e9f;
     out->murk = 1 / clamp(sea_surface(world) - 1, 1, 15);
     out->wave_scale = sqrtf(128 / max_float(world_span(world), 128));

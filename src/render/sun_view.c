@@ -23,6 +23,6 @@ sun_view sun_view_for(const islet_world *world, vec3s direction, int map_side) {
     return view;
 }
 
-bool sun_view_is_stale(const sun_view *view, vec3s direction) {
-    return glms_vec3_distance(view->direction, direction) > glm_rad(0.1f);
+bool sun_view_is_stale(const sun_view *view, vec3s direction, bool on_gpu) {
+    return glms_vec3_distance(view->direction, direction) > glm_rad(on_gpu ? 0.03f : 0.25f);
 }

@@ -14,8 +14,9 @@ typedef struct sun_view {
 
 sun_view sun_view_for(const islet_world *world, vec3s direction, int map_side);
 
-/* Whether shadows would be visibly out of place with the light now at `direction`. */
-bool sun_view_is_stale(const sun_view *view, vec3s direction);
+/* Whether the light, now at `direction`, has moved enough to redraw. A GPU can afford to keep
+ * shadows gliding; on the CPU they move in steps of a quarter of a degree. */
+bool sun_view_is_stale(const sun_view *view, vec3s direction, bool on_gpu);
 
 /* A lookup moves this many texels off its face, which is as far as filtering reaches. No face then
  * shades itself, however low the light, and no depth bias lets light under a wall. */

@@ -14,7 +14,8 @@ static bool fail_with_log(islet_error *error, const char *what, const char *name
 
 static bool attach_stage(gl_api gl, GLuint program, GLenum stage, const char *name,
                          const char *defines, islet_error *error) {
-    const char *sources[] = {PREAMBLE, defines, (const char *)embedded("light.glsl").bytes,
+    const char *sources[] = {PREAMBLE,    stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
+                             defines,     (const char *)embedded("light.glsl").bytes,
                              "#line 1\n", (const char *)embedded(name).bytes};
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);

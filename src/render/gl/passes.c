@@ -21,10 +21,10 @@ static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
     } table[] = {
         {&passes->terrain_programs[0], "terrain.vert", "terrain.frag", ""},
         {&passes->terrain_programs[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
-        {&passes->sea_programs[0], "sea.vert", "sea.frag", ""},
-        {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define SHADOWS\n"},
-        {&passes->depth_program, "terrain.vert", "depth.frag", ""},
-        {&passes->sky_program, "sky.vert", "sky.frag", ""},
+        {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define RELAY\n"},
+        {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define RELAY\n#define SHADOWS\n"},
+        {&passes->depth_program, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
+        {&passes->sky_program, "sky.vert", "sky.frag", "#define RELAY\n"},
         {&passes->boxes.program, "box.vert", "box.frag", ""},
         {&passes->points.program, "point.vert", "point.frag", ""},
     };

@@ -52,7 +52,8 @@ mat4s gl_shadow_lookup(const gl_shadow *shadow) {
 
 void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
                       render_stats *stats) {
-    if (shadow->revision == terrain->revision && !sun_view_is_stale(&shadow->view, direction))
+    if (shadow->revision == terrain->revision &&
+        !sun_view_is_stale(&shadow->view, direction, shadow->on_gpu))
         return;
     shadow->revision = terrain->revision;
     shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
