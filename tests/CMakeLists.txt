@@ -1,0 +1,23 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC islet_app PkgConfig::CMOCKA)
+target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion)
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS programs)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:islet>)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS script)
+endforeach()

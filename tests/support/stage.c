@@ -1,0 +1,35 @@
+#include "stage.h"
+
+int stage_open(void **state) {
+    static stage set;
+    islet_error error;
+    set.engine = new_engine(2);
+    set.context = headless_open(&set.engine->memory, &error);
+    assert_ok(set.context, error);
+    set.gl = islet_renderer_create_gl(set.engine, headless_loader(set.context), &error);
+    assert_ok(set.gl, error);
+    *state = &set;
+    return 0;
+}
+
+int stage_close(void **state) {
+    stage *set = *state;
+    islet_renderer_destroy(set->gl);
+    headless_close(set->context);
+    islet_scene_destroy(set->scene);
+    islet_world_destroy(set->world);
+    end_engine(set->engine);
+    return 0;
+}
+
+islet_frame stage_show(stage *set, islet_world *world, int width, int height) {
+    islet_error error;
+    islet_scene_destroy(set->scene);
+    islet_world_destroy(set->world);
+    set->world = world;
+    set->scene = islet_scene_create(world, &error);
+    assert_ok(set->scene, error);
+    islet_frame frame = islet_frame_defaults(world, width, height);
+    frame.antialias = false;
+    return frame;
+}

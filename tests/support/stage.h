@@ -1,0 +1,19 @@
+/* A group fixture: an engine, a headless OpenGL renderer, and one world at a time. */
+#pragma once
+
+#include "platform/headless.h"
+#include "support.h"
+
+typedef struct stage {
+    islet_engine *engine;
+    headless *context;
+    islet_renderer *gl;
+    islet_world *world;
+    islet_scene *scene;
+} stage;
+
+int stage_open(void **state);
+int stage_close(void **state);
+
+/* Takes the world, in place of the last. Returns its default frame, with no antialiasing. */
+islet_frame stage_show(stage *set, islet_world *world, int width, int height);

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# The command line, with no display.
+# shellcheck source=tests/support/script.sh
+source "$(dirname "$0")/support/script.sh"
+
+hash_of() {
+    "$islet" info "$@" --json | jq -r .hash
+}
+
+for command in view render info bench; do
+    check "$command has help" grep -q -- --seed <("$islet" $command --help)
+done
+
+"$islet" info 42-s64 --json >info.json
+check "info has its fields" jq -e '.code == "42-s64" and .size == [64, 28, 64] and .sea_level > 0
+    and .solid_voxels > 0 and (.bounds | length) == 3 and .exposed_faces > .quads
+    and .triangles == 2 * .quads and (.hash | type) == "string"' info.json
+check "options equal a code" test "$(hash_of --seed 42 --size 64)" = "$(jq -r .hash info.json)"
+check "the plain CPU path agrees" test "$(ISLET_CPU=baseline hash_of 42 --threads 1)" = "$(hash_of 42)"
+"$islet" info --json >random.json 2>stderr.txt
+check "a random seed is reported" grep -qF "$(jq -r .code random.json)" stderr.txt
+check "text is a seed" test "$(hash_of --seed 'île #1')" != "$(hash_of --seed 'île #2')"
+
+"$islet" render 42 -o a.png --resolution 320x200
+"$islet" render 42 -o 'B %s.PNG' --resolution 320x200
+check "a picture has its size" test "$(identify -format '%m %wx%h' a.png)" = "PNG 320x200"
+check "render is repeatable" cmp a.png 'B %s.PNG'
+"$islet" render 42 -o d.pfm --pass depth --resolution 4x50
+check "depth is a PFM" test "$(head -n 2 d.pfm | tr '\n' ' ')$(wc -c <d.pfm)" = "Pf 4 50 813"
+
+"$islet" bench 42 --frames 6 --resolution 160x90 --json >bench.json
+check "bench has its fields" jq -e '.renderer and .device and .frame_ms.p50 > 0
+    and .frame_ms.p50 <= .frame_ms.p95 and .frame_ms.p99 <= .frame_ms.max and .draw_calls <= 10
+    and .triangles >= 0 and .allocations_per_frame == 0 and .generate_ms > 0 and .mesh_ms > 0
+    and .peak_rss_mb > 0' bench.json
+
+refuses 2 "unknown option '--sise'" "$islet" info --sise 3
+refuses 2 "unknown option '--siz'" "$islet" info --siz 32
+refuses 2 "--size needs a value" "$islet" info --size
+refuses 2 "from 16 to 4096, not '4097'" "$islet" info --size 4097
+refuses 2 "--height: expected" "$islet" info --height 12x
+refuses 2 "--fov: expected" "$islet" render -o x.png --fov nan
+refuses 2 "--time: expected" "$islet" render -o x.png --time 12:60
+refuses 2 "sides from 1 to 16384" "$islet" render -o x.png --resolution 16385x1
+refuses 2 "the same point" "$islet" render -o x.png --camera 1,2,3,1,2,3
+refuses 2 "does not go with" "$islet" info --fog 1
+refuses 2 "needs -o" "$islet" render 1
+refuses 2 "written as .png" "$islet" render 1 -o x.jpg
+refuses 2 "not a world code" "$islet" info 42-x
+refuses 2 "outside the limits" "$islet" info 42-s9999
+refuses 1 "mountain.png: No such file" "$islet" info mountain.png
+refuses 1 "rendr: No such file" "$islet" rendr
+refuses 1 "no/x.png: cannot write: No such file" "$islet" render 1 -o no/x.png
+refuses 1 "No space left" "$islet" render 1 -o /dev/full --resolution 64x64
+refuses 1 "cannot open a window" "$islet" 1
+refuses 1 "OpenGL 3.3" env MESA_GL_VERSION_OVERRIDE=2.1 "$islet" render 1 -o x.png --renderer gl
+
+limited() (
+    ulimit "$1" "$2"
+    shift 2
+    MESA_SHADER_CACHE_DISABLE=true exec "$islet" "$@"
+)
+cp a.png kept.png
+refuses 1 "kept.png: cannot write: File too large" limited -f 4 render 7 -o kept.png --resolution 320x200
+check "a failed write keeps the old file" cmp a.png kept.png
+check "and leaves nothing else" not compgen -G '.islet-*'
+check "a refusal writes nothing" test ! -e x.png
+if limited -v 200000 --version >/dev/null 2>&1; then # the sanitizers cannot start in so little
+    refuses 1 "not enough memory" limited -v 200000 info 1-s4096
+fi
+finish

@@ -1,0 +1,199 @@
+/* The OpenGL renderer's own promises. Every render also fails on any OpenGL error. */
+#include "support/stage.h"
+
+#include "render/gl/gl_renderer.h"
+#include "viewer/flight.h"
+
+#include <string.h>
+
+/* Flat ground in patches of colour and pits, which is full of T-junctions. */
+static islet_world *new_patchwork(islet_engine *engine) {
+    islet_world *world = new_world(engine, CELL(200, 4, 200));
+    fill_region(world, world_region(world), MATERIAL_GRASS);
+    uint64_t chance = 1;
+    for (int i = 0; i < 2500; i++) {
+        region patch = random_region(&chance, world->size, 9);
+        patch.min.y = 3, patch.max.y = 4;
+        fill_region(world, patch, (voxel)(i % 16));
+    }
+    return world;
+}
+
+/* Pixels whose ray meets the slab's top well inside its sides, yet shows nothing near there. */
+static int count_cracks(const islet_frame *frame, const float *depth) {
+    lens view = lens_for(&frame->camera, frame->width, frame->height);
+    int cracks = 0;
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++) {
+            vec3s ray = lens_ray(&view, (2 * (float)x + 1) / (float)frame->width - 1,
+                                 1 - (2 * (float)y + 1) / (float)frame->height);
+            vec3s on_floor = vec3_step(view.eye, ray, (3 - view.eye.y) / ray.y);
+            bool inside = ray.y < 0 && fabsf(on_floor.x - 100) < 98 && fabsf(on_floor.z - 100) < 98;
+            cracks += inside && depth[y * frame->width + x] == 0;
+        }
+    return cracks;
+}
+
+static void no_background_shows_through_solid_ground(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_patchwork(set->engine), 640, 360);
+    uint64_t chance = 2;
+    for (int i = 0; i < 60; i++) {
+        frame.camera = random_camera(&chance, set->world);
+        float *depth = shoot_depth(set->gl, set->scene, &frame);
+        assert_int_equal(count_cracks(&frame, depth), 0);
+        memory_free(depth);
+    }
+}
+
+static void assert_same_picture(uint32_t *a, uint32_t *b, const islet_frame *frame) {
+    int differing = 0;
+    for (int i = 0; i < frame->width * frame->height; i++)
+        differing += colour_distance(a[i], b[i]) > 2;
+    assert_between(differing, 0, frame->width * frame->height / 200.0); /* ties at edges */
+    memory_free(a);
+    memory_free(b);
+}
+
+static void culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 3, 128, 0), 320, 180);
+    gl_renderer *gl = as_gl(set->gl);
+    uint64_t chance = 3;
+    for (int round = 0; round < 6; round++) {
+        frame.camera = random_camera(&chance, set->world);
+        for (int i = 0; i < 8; i++) {
+            assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+            fill_region(set->world, random_region(&chance, set->world->size, 24),
+                        (voxel)(i % 2 * i));
+        }
+        uint32_t *edited = shoot(set->gl, set->scene, &frame);
+        uint64_t culled_triangles = set->gl->stats.triangles;
+        PFNGLMULTIDRAWELEMENTSPROC multi_draw = gl->gl.MultiDrawElements;
+        gl->gl.MultiDrawElements = NULL;
+        uint32_t *plain = shoot(set->gl, set->scene, &frame);
+        islet_scene *fresh = islet_scene_create(set->world, NULL);
+        assert_same_picture(plain, shoot(set->gl, fresh, &frame), &frame);
+        assert_same_picture(edited, shoot(set->gl, fresh, &frame), &frame);
+        assert_true(culled_triangles < 4 * fresh->mesh->quad_count);
+        gl->gl.MultiDrawElements = multi_draw;
+        islet_scene_destroy(fresh);
+    }
+}
+
+static void an_edit_uploads_only_its_chunk(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 3, 128, 0), 64, 36);
+    const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
+    assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+    uint64_t before = terrain->uploaded_quads;
+    fill_region(set->world, region_of_cell(CELL(48, 20, 48)), MATERIAL_AMBER);
+    assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+    const chunk_mesh *part = &set->scene->mesh->parts[world_chunk_index(set->world, CELL(1, 0, 1))];
+    assert_int_equal(terrain->uploaded_quads - before, chunk_quad_count(part));
+}
+
+static PFNGLDRAWARRAYSPROC draw_arrays;
+static PFNGLDRAWARRAYSINSTANCEDPROC draw_instanced;
+static PFNGLMULTIDRAWELEMENTSPROC draw_many;
+static int draws;
+
+static void count_arrays(GLenum mode, GLint first, GLsizei count) {
+    draws++;
+    draw_arrays(mode, first, count);
+}
+
+static void count_instanced(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
+    draws++;
+    draw_instanced(mode, first, count, instances);
+}
+
+static void count_many(GLenum mode, const GLsizei *counts, GLenum type, const void *const *offsets,
+                       GLsizei runs) {
+    draws++;
+    draw_many(mode, counts, type, offsets, runs);
+}
+
+static void a_frame_is_few_draws_and_no_allocations(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 128, 0), 160, 90);
+    gl_renderer *gl = as_gl(set->gl);
+    GladGLContext real = gl->gl;
+    draw_arrays = real.DrawArrays, draw_instanced = real.DrawArraysInstanced,
+    draw_many = real.MultiDrawElements;
+    gl->gl.DrawArrays = count_arrays, gl->gl.DrawArraysInstanced = count_instanced,
+    gl->gl.MultiDrawElements = count_many;
+    overlay *hud = overlay_create(&set->engine->memory, NULL);
+    overlay_text(hud, 0, 0, 1, 0xffffffff, "text");
+    assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+    uint64_t allocations = set->engine->memory.count;
+    for (int hour = 0; hour <= 24; hour++) {
+        frame.hour = (float)min_int(hour, 23); /* the last keeps its shadow map */
+        draws = 0;
+        assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+        gl_overlay_draw(&gl->gl, &gl->overlay, hud, frame.width, frame.height, &set->gl->stats);
+        assert_int_equal(draws, hour < 24 ? 7 : 6);
+        assert_int_equal(set->gl->stats.draw_calls, draws);
+    }
+    assert_int_equal(set->engine->memory.count, allocations);
+    overlay_destroy(hud);
+    gl->gl = real;
+}
+
+static void the_benchmark_path_is_mostly_terrain(void **state) {
+    stage *set = *state;
+    for (int size = 128; size <= 512; size *= 4) {
+        islet_frame frame = stage_show(set, new_island(set->engine, 1, size, 0), 160, 90);
+        for (int i = 0; i < 15; i++) {
+            flight_frame(set->world, i, 15, DEFAULT_HOUR, &frame);
+            float *depth = shoot_depth(set->gl, set->scene, &frame);
+            int covered = 0;
+            for (int pixel = 0; pixel < 160 * 90; pixel++)
+                covered += depth[pixel] > 0;
+            assert_between(covered / (160.0 * 90), 0.4, 1);
+            memory_free(depth);
+        }
+    }
+}
+
+static void timer_queries_give_a_time(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 64, 0), 64, 36);
+    gl_renderer *gl = as_gl(set->gl);
+    for (int i = 0; i < 2 * TIMER_QUERIES; i++) {
+        gl_timer_begin(&gl->gl, &gl->timer);
+        assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
+        gl_timer_end(&gl->gl, &gl->timer);
+    }
+    assert_true(gl->timer.seconds > 0 && gl->timer.read > TIMER_QUERIES);
+}
+
+static void a_bad_shader_or_frame_is_one_clear_line(void **state) {
+    stage *set = *state;
+    islet_error error;
+    assert_int_equal(gl_program(&as_gl(set->gl)->gl, "sky.vert", "sky.frag", "nonsense\n", &error),
+                     0);
+    assert_non_null(strstr(error.message, "cannot compile sky.vert: "));
+    islet_frame good = stage_show(set, new_world(set->engine, CELL(1, 1, 1)), 8, 8);
+    islet_frame bad[] = {good, good, good, good};
+    bad[0].width = 0;
+    bad[1].hour = NAN;
+    bad[2].camera.eye[0] = INFINITY;
+    bad[3].box_count = ISLET_MAX_BOXES + 1;
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        assert_false(islet_render(set->gl, set->scene, &bad[i], NULL, NULL));
+    assert_ok(islet_render(set->gl, set->scene, &good, NULL, &error), error);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_background_shows_through_solid_ground),
+        cmocka_unit_test(culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh),
+        cmocka_unit_test(an_edit_uploads_only_its_chunk),
+        cmocka_unit_test(a_frame_is_few_draws_and_no_allocations),
+        cmocka_unit_test(the_benchmark_path_is_mostly_terrain),
+        cmocka_unit_test(timer_queries_give_a_time),
+        cmocka_unit_test(a_bad_shader_or_frame_is_one_clear_line),
+    };
+    return cmocka_run_group_tests(tests, stage_open, stage_close);
+}

@@ -1,0 +1,78 @@
+#include "support/support.h"
+
+#include "viewer/rig.h"
+
+static islet_world *world;
+
+static rig new_rig(void) {
+    islet_camera camera = camera_framing(world, 16.0f / 9, DEFAULT_FOV);
+    return rig_start(world, &camera);
+}
+
+static void hold(rig *self, input in, int frames) {
+    for (int i = 0; i < frames; i++)
+        rig_update(self, world, &in, 1.0f / 60);
+}
+
+static void it_turns_until_touched_and_coasts_after_a_drag(void **state) {
+    rig self = new_rig();
+    float yaw = self.pose.yaw;
+    hold(&self, (input){0}, 60);
+    assert_between(self.pose.yaw - yaw, 0.02, 0.2);
+    hold(&self, (input){.left = {true, 0.01f, 0}}, 10);
+    yaw = self.pose.yaw;
+    hold(&self, (input){0}, 300);
+    assert_between(self.pose.yaw - yaw, -1.5, -0.2);
+    yaw = self.pose.yaw;
+    hold(&self, (input){0}, 60);
+    assert_between(self.pose.yaw - yaw, -1e-4, 1e-4);
+}
+
+static void an_orbit_never_goes_under_the_ground(void **state) {
+    rig self = new_rig();
+    uint64_t chance = 1;
+    for (int i = 0; i < 20000; i++) {
+        uint64_t gesture = (uint64_t)(i / 20) * 8;
+        drag hand = {true, random_float(&gesture, -0.05f, 0.05f),
+                     random_float(&gesture, -0.04f, 0.02f)};
+        input in = {.wheel = random_float(&gesture, -0.5f, 0.6f)};
+        *(i / 20 % 3 ? &in.left : &in.right) = hand;
+        rig_update(&self, world, &in, random_float(&chance, 0, 0.1f));
+        islet_camera camera = rig_camera(&self);
+        int ground =
+            world_column_top(world, floor_to_int(camera.eye[0]), floor_to_int(camera.eye[2]));
+        assert_true(camera.eye[1] > (float)max_int(ground, world->sea_level));
+        assert_true(camera_check(&camera, NULL));
+    }
+}
+
+static vec3s flown(input in) {
+    rig self = new_rig();
+    vec3s before = vec3_from(rig_camera(&self).eye);
+    rig_switch_mode(&self);
+    hold(&self, in, 15);
+    return glms_vec3_sub(vec3_from(rig_camera(&self).eye), before);
+}
+
+static void flying_goes_where_the_keys_say(void **state) {
+    vec3s ahead = flown((input){.moves = MOVE_FORWARD});
+    assert_true(ahead.z < -3 && flown((input){.moves = MOVE_BACK}).z > 3);
+    assert_true(flown((input){.moves = MOVE_RIGHT}).x > 3 &&
+                flown((input){.moves = MOVE_UP}).y > 3);
+    assert_true(flown((input){.moves = MOVE_FORWARD | MOVE_FAST}).z < 2 * ahead.z);
+    assert_between(glms_vec3_norm(flown((input){.left = {true, 0.02f, 0.01f}})), 0, 0.01);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_turns_until_touched_and_coasts_after_a_drag),
+        cmocka_unit_test(an_orbit_never_goes_under_the_ground),
+        cmocka_unit_test(flying_goes_where_the_keys_say),
+    };
+    islet_engine *engine = new_engine(1);
+    world = new_island(engine, 1, 128, 0);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    islet_world_destroy(world);
+    islet_engine_destroy(engine);
+    return failed;
+}

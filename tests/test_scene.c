@@ -1,0 +1,193 @@
+/* Properties of the picture, which every renderer must have. */
+#include "support/stage.h"
+
+static islet_renderer *renderer;
+
+/* Pale ground 4 deep, with a pillar 12 high in the middle. */
+static islet_frame show_pillar(stage *set) {
+    islet_world *world = new_world(set->engine, CELL(96, 20, 96));
+    fill_region(world, (region){.max = CELL(96, 4, 96)}, MATERIAL_SAND);
+    fill_region(world, (region){CELL(46, 4, 46), CELL(50, 16, 50)}, MATERIAL_SAND);
+    islet_frame frame = stage_show(set, world, 400, 400);
+    frame.camera = (islet_camera){{48, 130, 48}, {48, 0, 48}, 45};
+    frame.clouds = false;
+    return frame;
+}
+
+/* How much darker each pixel is with shadows. */
+static int *shadow_depths(stage *set, islet_frame frame) {
+    uint32_t *with = shoot(renderer, set->scene, &frame);
+    frame.shadows = false;
+    uint32_t *without = shoot(renderer, set->scene, &frame);
+    int *darker = (int *)with;
+    for (int i = 0; i < frame.width * frame.height; i++)
+        darker[i] = brightness(without[i]) - brightness(with[i]);
+    memory_free(without);
+    return darker;
+}
+
+static void a_pillars_shadow_lies_where_the_sun_says(void **state) {
+    islet_frame frame = show_pillar(*state);
+    for (int hour = 8; hour <= 16; hour += 2) {
+        frame.hour = (float)hour;
+        float angle = (frame.hour - 6) * PI / 12;
+        vec3s sun =
+            VEC3(cosf(angle), sinf(angle) * cosf(glm_rad(35)), sinf(angle) * sinf(glm_rad(35)));
+        vec3s foot = VEC3(48, 4, 48), fall = VEC3(-sun.x / sun.y, 0, -sun.z / sun.y);
+        int *darker = shadow_depths(*state, frame);
+        assert_true(darker[pixel_of(&frame, vec3_step(foot, fall, 11))] > 25);
+        assert_int_equal(darker[pixel_of(&frame, vec3_step(foot, fall, 17))], 0);
+        assert_int_equal(darker[pixel_of(&frame, vec3_step(foot, fall, -8))], 0);
+        memory_free(darker);
+    }
+}
+
+static void a_lone_block_has_no_acne_even_at_dawn(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(128, 44, 128));
+    fill_region(world, (region){CELL(0, 0, 0), CELL(128, 20, 128)}, MATERIAL_SNOW);
+    islet_frame frame = stage_show(set, world, 320, 180);
+    frame.camera = (islet_camera){{140, 30, 140}, {100, 15, 100}, 45};
+    static const float hours[] = {6, 6.1f, 6.3f, 7, 11.95f, 17.9f, 23};
+    for (int i = 0; i < COUNT_OF(hours); i++) {
+        frame.hour = hours[i];
+        int *darker = shadow_depths(set, frame);
+        for (int pixel = 0; pixel < 320 * 180; pixel++)
+            assert_between(darker[pixel], 0, 1);
+        memory_free(darker);
+    }
+}
+
+static void no_light_leaks_into_a_closed_room(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(128, 44, 128));
+    region room = {CELL(60, 1, 60), CELL(68, 6, 68)};
+    fill_region(world, region_grow(room, 1), MATERIAL_SNOW);
+    fill_region(world, room, AIR);
+    islet_frame frame = stage_show(set, world, 200, 200);
+    frame.camera = (islet_camera){{66, 4, 66}, {60, 1, 60}, 90};
+    for (int hour = 7; hour <= 12; hour++) {
+        frame.hour = (float)hour;
+        uint32_t *pixels = shoot(renderer, set->scene, &frame);
+        light sky = renderer->shot.light; /* no surface can outshine the sky's own light */
+        for (int pixel = 0; pixel < 200 * 200; pixel++)
+            assert_between(pixels[pixel] >> 16 & 255, 0, 255 * sqrt(sky.sky_light.x * 1.02));
+        memory_free(pixels);
+    }
+}
+
+static int count_specks(const uint32_t *pixels, int width, int height) {
+    int specks = 0;
+    for (int i = 3; i < width * height - 3; i++)
+        specks += i % width > 2 && i % width < width - 3 &&
+                  brightness(pixels[i]) >
+                      30 + max_int(brightness(pixels[i - 3]), brightness(pixels[i + 3]));
+    return specks;
+}
+
+static void stars_come_out_only_at_night(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 128, 0), 640, 360);
+    frame.camera = (islet_camera){{64, 60, 200}, {64, 110, 300}, 45};
+    frame.clouds = false;
+    for (int hour = 0; hour < 24; hour += 4) {
+        frame.hour = (float)hour;
+        uint32_t *pixels = shoot(renderer, set->scene, &frame);
+        bool night = hour < 6 || hour > 18;
+        assert_between(count_specks(pixels, 640, 360), night ? 40 : 0, night ? 5000 : 0);
+        memory_free(pixels);
+    }
+}
+
+static void night_is_dark_yet_readable(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 2, 128, 0), 160, 90);
+    float *depth = shoot_depth(renderer, set->scene, &frame);
+    for (int hour = 0; hour <= 12; hour += 12) {
+        frame.hour = (float)hour;
+        uint32_t *pixels = shoot(renderer, set->scene, &frame);
+        double sum = 0, count = 0;
+        for (int i = 0; i < 160 * 90; i++)
+            if (depth[i] > 0)
+                sum += brightness(pixels[i]), count++;
+        assert_between(sum / count, hour ? 100 : 35, hour ? 200 : 80);
+        memory_free(pixels);
+    }
+    memory_free(depth);
+}
+
+static void the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 128, 0), 400, 400);
+    frame.camera = (islet_camera){{64, 260, 64}, {64, 0, 64}, 45};
+    frame.shadows = frame.clouds = false;
+    uint32_t *pixels = shoot(renderer, set->scene, &frame);
+    for (int z = 0; z < 128; z += 4)
+        assert_between(colour_distance(pixels[pixel_of(&frame, VEC3(-1, 6.7f, (float)z))],
+                                       pixels[pixel_of(&frame, VEC3(0.9f, 6.7f, (float)z))]),
+                       0, 4);
+    memory_free(pixels);
+    frame.camera = (islet_camera){{64, 50, 200}, {64, 50, 300}, 45};
+    pixels = shoot(renderer, set->scene, &frame);
+    assert_between(colour_distance(pixels[199 * 400 + 200], pixels[200 * 400 + 200]), 0, 6);
+    memory_free(pixels);
+}
+
+static void clouds_never_hide_the_island_in_the_default_view(void **state) {
+    stage *set = *state;
+    int cloud_pixels = 0;
+    for (int i = 0; i < 24; i++) {
+        islet_frame frame =
+            stage_show(set, new_island(set->engine, i, i % 4 ? 128 : 32, 0), i % 3 ? 160 : 50, 90);
+        frame.seconds = 97.0 * i;
+        frame.shadows = false;
+        float *depth = shoot_depth(renderer, set->scene, &frame);
+        uint32_t *with = shoot(renderer, set->scene, &frame);
+        frame.clouds = false;
+        uint32_t *without = shoot(renderer, set->scene, &frame);
+        for (int pixel = 0; pixel < frame.width * frame.height; pixel++) {
+            assert_true(depth[pixel] == 0 || with[pixel] == without[pixel]);
+            cloud_pixels += with[pixel] != without[pixel];
+        }
+        memory_free(depth);
+        memory_free(with);
+        memory_free(without);
+    }
+    assert_true(cloud_pixels > 1000);
+}
+
+static void boxes_and_points_are_hidden_by_terrain(void **state) {
+    islet_frame frame = show_pillar(*state);
+    const islet_box boxes[] = {{{20, 8, 20}, {2, 2, 2}, 0xffff0000},
+                               {{70, 2, 20}, {1, 1, 1}, 0xffff0000}};
+    const islet_point points[] = {{{20, 8, 70}, 2, 0xffff0000}, {{70, 2, 70}, 2, 0xffff0000}};
+    frame.boxes = boxes, frame.box_count = 2, frame.points = points, frame.point_count = 2;
+    uint32_t *pixels = shoot(renderer, ((stage *)*state)->scene, &frame);
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal((pixels[pixel_of(&frame, vec3_from(boxes[i].centre))] >> 8 & 255) < 80,
+                         i == 0);
+        assert_int_equal((pixels[pixel_of(&frame, vec3_from(points[i].position))] >> 8 & 255) < 80,
+                         i == 0);
+    }
+    memory_free(pixels);
+}
+
+static int with_gl(void **state) {
+    int failed = stage_open(state);
+    renderer = ((stage *)*state)->gl;
+    return failed;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pillars_shadow_lies_where_the_sun_says),
+        cmocka_unit_test(a_lone_block_has_no_acne_even_at_dawn),
+        cmocka_unit_test(no_light_leaks_into_a_closed_room),
+        cmocka_unit_test(stars_come_out_only_at_night),
+        cmocka_unit_test(night_is_dark_yet_readable),
+        cmocka_unit_test(the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky),
+        cmocka_unit_test(clouds_never_hide_the_island_in_the_default_view),
+        cmocka_unit_test(boxes_and_points_are_hidden_by_terrain),
+    };
+    return cmocka_run_group_tests_name("gl", tests, with_gl, stage_close);
+}
