@@ -23,7 +23,7 @@ changes() {
     check "$what" differ before.png after.png 0.015
 }
 
-start_display
+start_display +extension GLX
 openbox --sm-disable >/dev/null 2>&1 &
 eventually xdotool get_desktop >/dev/null 2>&1
 

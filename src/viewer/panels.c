@@ -38,7 +38,7 @@ void viewer_notify(viewer *self, const char *format, ...) {
 static void statistics(const viewer *self, const hud *layout) {
     const islet_renderer *renderer = self->display.renderer;
     const build *shown = &self->loader.shown;
-    quality level = quality_at(self->governor.level);
+    quality level = quality_at(viewer_quality(self));
     char gpu[16] = "unknown", details[640];
     if (self->cost.gpu > 0)
         snprintf(gpu, sizeof gpu, "%.1f ms", 1000 * self->cost.gpu);
@@ -52,9 +52,11 @@ static void statistics(const viewer *self, const hud *layout) {
              "%.40s\n",
              1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
              renderer->stats.triangles, shown->solid_voxels, shown->generate_ms, shown->mesh_ms,
-             self->governor.locked ? "locked" : "on", 100 * level.scale,
-             level.shadows ? "on" : "off", renderer->ops->name, renderer->shot.frame.width,
-             renderer->shot.frame.height, renderer->device);
+             self->governor.locked         ? "locked"
+             : viewer_governor_rests(self) ? "off"
+                                           : "on",
+             100 * level.scale, level.shadows ? "on" : "off", renderer->ops->name,
+             renderer->shot.frame.width, renderer->shot.frame.height, renderer->device);
     hud_statistics(layout, &self->history, self->governor.budget, details);
 }
 
@@ -68,11 +70,12 @@ static void progress(const viewer *self, const hud *layout) {
 void viewer_lay_out(viewer *self) {
     hud layout = hud_begin(self->overlay, self->window);
     double remaining = self->notice.until - system_seconds();
-    if (self->show_statistics)
+    bool has_panel = self->show_help || self->result.text[0];
+    if (self->show_statistics && !has_panel)
         statistics(self, &layout);
     if (self->loader.loading)
         progress(self, &layout);
-    if (self->show_help || self->result.text[0])
+    if (has_panel)
         hud_centred_panel(&layout, self->show_help ? HELP : self->result.text);
     if (remaining > 0)
         hud_footer(&layout, self->notice.text, min_float(2 * (float)remaining, 1));

@@ -59,6 +59,16 @@ static inline bool viewer_is_flying_path(const viewer *self) {
     return self->flight.times != NULL;
 }
 
+/* The benchmark is only comparable at a fixed quality. */
+static inline bool viewer_governor_rests(const viewer *self) {
+    return viewer_is_flying_path(self) && !self->desc.benchmark_governed;
+}
+
+static inline int viewer_quality(const viewer *self) {
+    return viewer_governor_rests(self) && !self->governor.locked ? QUALITY_HIGH
+                                                                 : self->governor.level;
+}
+
 static inline unsigned viewer_needs(const viewer *self) {
     return self->display.renderer->ops->needs;
 }

@@ -126,19 +126,13 @@ static void advance(viewer *self, const input *in, double seconds) {
         frame->hour = fmodf(frame->hour + (float)seconds / SECONDS_PER_HOUR, 24);
 }
 
-/* The benchmark is only comparable at a fixed quality. */
-static bool governor_is_resting(const viewer *self) {
-    return viewer_is_flying_path(self) && !self->desc.benchmark_governed;
-}
-
 static bool draw(viewer *self, islet_error *error) {
     islet_frame frame = self->frame;
     if (viewer_is_flying_path(self))
         flight_frame(self->loader.shown.world, self->flight.count, self->flight.wanted,
                      self->desc.look.hour, &frame);
     frame.antialias = self->display.renderer->on_gpu;
-    bool unfettered = governor_is_resting(self) && !self->governor.locked;
-    quality_apply(unfettered ? QUALITY_HIGH : self->governor.level, &frame);
+    quality_apply(viewer_quality(self), &frame);
     viewer_lay_out(self);
     return display_draw(&self->display, self->loader.shown.scene, &frame, self->overlay,
                         self->window, &self->cost, error);
@@ -151,7 +145,7 @@ static void govern(viewer *self, bool disturbed, double interval) {
                                                              self->window.refresh_seconds);
     history_add(&self->history, cost.gpu > 0 ? work : interval, interval);
     int before = self->governor.level;
-    if (disturbed || self->loader.loading || !self->window.focused || governor_is_resting(self))
+    if (disturbed || self->loader.loading || !self->window.focused || viewer_governor_rests(self))
         governor_discount(&self->governor);
     else if (governor_observe(&self->governor, work, interval) && self->desc.verbose)
         fprintf(stderr, "governor: %s\n",

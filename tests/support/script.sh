@@ -2,6 +2,7 @@
 # What the script tests share. Each gets the program's path, and works in a scratch folder.
 set -uo pipefail
 
+# shellcheck disable=SC2034
 islet=$1
 scratch=$(mktemp -d)
 cd "$scratch" || exit 1

@@ -64,4 +64,6 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, sight.transform.raw[0]);
     gl_terrain_draw(gl, terrain, &sight, stats);
+    if (!shadow->on_gpu)
+        gl->Finish(); /* or llvmpipe holds both passes' triangles in memory at once */
 }
