@@ -21,3 +21,10 @@ static inline size_t image_area(const image *picture) {
 static inline uint32_t *image_row(const image *picture, int y) {
     return picture->pixels + (size_t)y * (size_t)picture->width;
 }
+
+/* All four channels at once. `amount` is from 0 to 256. */
+static inline uint32_t pixel_mix(uint32_t from, uint32_t to, uint32_t amount) {
+    uint32_t even = (from & 0xff00ff) * (256 - amount) + (to & 0xff00ff) * amount;
+    uint32_t odd = (from >> 8 & 0xff00ff) * (256 - amount) + (to >> 8 & 0xff00ff) * amount;
+    return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
+}

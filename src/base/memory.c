@@ -61,3 +61,12 @@ void memory_free(void *block) {
     head->owner->bytes -= head->bytes;
     free(head->start);
 }
+
+bool memory_reserve(allocator *memory, void *where, size_t count, size_t size) {
+    void *block;
+    memcpy(&block, where, sizeof block);
+    block = memory_grow(memory, block, count, size);
+    if (block)
+        memcpy(where, &block, sizeof block);
+    return block != NULL;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,10 @@ void *memory_grow(allocator *memory, void *block, size_t count, size_t size);
 
 void memory_free(void *block);
 
+/* memory_grow() for the pointer at `where`. False when out of memory. */
+bool memory_reserve(allocator *memory, void *where, size_t count, size_t size);
+
+#define RESERVE(memory, array, count) memory_reserve(memory, &(array), count, sizeof *(array))
 #define NEW(memory, type) ((type *)memory_take_zeroed(memory, 1, sizeof(type)))
 #define NEW_ARRAY(memory, type, count) \
     ((type *)memory_take_zeroed(memory, (size_t)(count), sizeof(type)))

@@ -198,3 +198,31 @@ ALWAYS_INLINE uint32_t four_bits_at(const uint32_t four[4], int bit) {
     return bits;
 #endif
 }
+
+ALWAYS_INLINE float least_lane(floats value) {
+    typedef float four __attribute__((vector_size(16)));
+    four parts[LANES / 4], least;
+    memcpy(parts, &value, sizeof value);
+    least = parts[0];
+#ifdef X86
+    for (int i = 1; i < LANES / 4; i++)
+        least = _mm_min_ps(least, parts[i]);
+    least = _mm_min_ps(least, _mm_movehl_ps(least, least));
+#else
+    for (int lane = 2; lane < LANES; lane++)
+        least[lane % 2] = min_float(least[lane % 2], value[lane]);
+#endif
+    return min_float(least[0], least[1]);
+}
+
+/* The 32-bit word at each index times `stride` bytes. */
+ALWAYS_INLINE words gather(const void *base, ints index, size_t stride) {
+    words found;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        uint32_t word;
+        memcpy(&word, (const char *)base + (uint32_t)index[lane] * stride, sizeof word);
+        found[lane] = word;
+    }
+    return found;
+}

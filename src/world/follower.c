@@ -45,6 +45,7 @@ static void run_unit(void *context, int item, int worker) {
 bool follower_step(follower *self, int limit, follower_task *task, void *context) {
     if (self->done == self->queued && self->revision != self->world->revision)
         queue_changes(self);
+    self->step_start = self->done;
     batch work = {self, task, context, false};
     int count = min_int(limit, self->queued - self->done);
     pool_for(self->world->engine->pool, count, run_unit, &work);

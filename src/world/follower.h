@@ -15,6 +15,7 @@ typedef struct follower {
     uint32_t revision; /* everything up to this revision of the world is done, or queued */
     int *queue;        /* chunk indices; a column goes by its lowest chunk */
     int queued, done;
+    int step_start; /* the last step did the queue from here up to `done` */
 } follower;
 
 bool follower_init(follower *self, const islet_world *world, follower_unit unit);

@@ -78,3 +78,8 @@ static inline cell region_corner(region box, int number) {
     return CELL(number & 1 ? box.max.x : box.min.x, number & 2 ? box.max.y : box.min.y,
                 number & 4 ? box.max.z : box.min.z);
 }
+
+/* For a region that is not empty. */
+static inline int64_t region_volume(region box) {
+    return (int64_t)(box.max.x - box.min.x) * (box.max.y - box.min.y) * (box.max.z - box.min.z);
+}

@@ -47,11 +47,9 @@ static bool append(palette *colours, allocator *memory, uint32_t colour, islet_e
         return fail(error, ISLET_ERROR_LIMIT, "a world holds at most %d colours",
                     PALETTE_LIMIT - 1);
     size_t capacity = (size_t)2 << highest_bit((uint64_t)colours->count);
-    uint32_t *grown = memory_grow(memory, colours->colours, capacity, sizeof *grown);
-    if (!grown)
+    if (!RESERVE(memory, colours->colours, capacity))
         return fail_memory(error, "the palette");
-    colours->colours = grown;
-    grown[colours->count++] = colour;
+    colours->colours[colours->count++] = colour;
     return true;
 }
 

@@ -25,6 +25,7 @@ enum {
     ISLET_MAX_HEIGHT = 1024,
     ISLET_MAX_RESOLUTION = 16384,
     ISLET_MAX_THREADS = 256,
+    ISLET_MAX_SAMPLES = 65536,
 };
 
 /* ---- Errors ---- */
@@ -83,6 +84,40 @@ uint32_t islet_world_colour(const islet_world *world, int x, int y, int z);
 /* Depends on the size and on each voxel's colour, not on how they are stored. */
 uint64_t islet_world_hash(const islet_world *world);
 
+typedef struct islet_hit {
+    int voxel[3];
+    int normal[3];  /* of the face that the ray entered by; all 0 if it started inside */
+    float distance; /* in lengths of the direction */
+} islet_hit;
+
+/* Finds the first voxel that a ray passes through, no farther than `reach`. Merely touching an edge
+ * does not count. A ray that is not finite, or starts over a million voxels away, hits nothing. */
+bool islet_world_cast(const islet_world *world, const float origin[3], const float direction[3],
+                      float reach, islet_hit *hit);
+
+/* ---- Editing ---- */
+
+typedef enum islet_edit_mode {
+    ISLET_ADD,   /* fills the shape */
+    ISLET_CARVE, /* empties it */
+    ISLET_PAINT, /* colours what is solid in it */
+} islet_edit_mode;
+
+typedef struct islet_shape {
+    /* About the distance to the surface: positive inside, negative outside, never NaN. */
+    float (*distance)(const void *context, const float point[3]);
+    const void *context;
+    float min[3], max[3]; /* no voxel outside these is visited; they may be infinite */
+} islet_shape;
+
+/* Changes each voxel whose centre is inside the shape. A failure may leave part of it done. */
+bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
+                      uint32_t colour, islet_error *error);
+
+/* Applies edit lines, such as "add sphere 64 30 64 8 #ff8800": see docs/edits.md. If any line is
+ * bad, none is applied. */
+bool islet_world_apply(islet_world *world, const char *lines, islet_error *error);
+
 /* ---- Pictures ---- */
 
 typedef struct islet_camera {
@@ -116,7 +151,10 @@ typedef struct islet_frame {
     float fog;      /* 0 is clear air, 1 the usual haze */
     bool clouds;
     bool shadows;
-    bool antialias;
+    bool antialias;   /* for OpenGL */
+    bool transparent; /* leaves out the sky, with its clouds and stars */
+    int samples;      /* for the ray tracer: above 0, a photograph with that many rays a pixel */
+    float aperture;   /* of a photograph's lens, in voxels across; the target is in focus */
     const islet_box *boxes;
     int box_count;
     const islet_point *points;
@@ -142,6 +180,8 @@ typedef islet_gl_function (*islet_gl_loader)(const char *name);
 /* Needs a current OpenGL 3.3 core context. `loader` is, for example, glfwGetProcAddress. */
 islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader loader,
                                          islet_error *error);
+islet_renderer *islet_renderer_create_voxelspace(islet_engine *engine, islet_error *error);
+islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error);
 void islet_renderer_destroy(islet_renderer *renderer);
 
 /* Fills `pixels`, which holds width x height colours, top row first. */

@@ -1,0 +1,30 @@
+/* The built-in shapes, as signed distance functions. Only + - * / and sqrt go into them, so an edit
+ * gives the same voxels on every machine. */
+#pragma once
+
+#include <islet/islet.h>
+
+typedef enum shape_kind {
+    SHAPE_SPHERE,     /* size: the radius */
+    SHAPE_BOX,        /* half of each side */
+    SHAPE_CYLINDER,   /* radius, half the height */
+    SHAPE_CONE,       /* the radius of its base, half the height */
+    SHAPE_TORUS,      /* major radius, minor radius */
+    SHAPE_HALF_SPACE, /* none: it is everything below the centre */
+} shape_kind;
+
+/* Before any turning, Y is the axis of the round ones. */
+typedef struct solid {
+    shape_kind kind;
+    float centre[3];
+    float size[3];
+    float axes[3][3]; /* where its own X, Y and Z point */
+} solid;
+
+solid solid_at(shape_kind kind, const float centre[3], const float size[3]);
+
+/* Turns it about a world axis through its centre, anticlockwise seen from that axis's far end. */
+void solid_turn(solid *body, int axis, float degrees);
+
+/* Borrows the solid. */
+islet_shape solid_shape(const solid *body);

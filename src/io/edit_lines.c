@@ -1,0 +1,203 @@
+#include "io/edit_lines.h"
+
+#include "base/error.h"
+#include "edit/stamp.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double LARGEST_NUMBER = 100000;
+
+enum { MOST_NUMBERS = 6 };
+
+/* Numbers from `first_length` on are lengths, and must be above 0. */
+typedef struct shape_form {
+    const char *name;
+    const char *numbers[MOST_NUMBERS];
+    int first_length;
+} shape_form;
+
+static const shape_form forms[] = {
+    [SHAPE_SPHERE] = {"sphere", {"CX", "CY", "CZ", "R"}, 3},
+    [SHAPE_BOX] = {"box", {"X0", "Y0", "Z0", "X1", "Y1", "Z1"}, 6},
+    [SHAPE_CYLINDER] = {"cylinder", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
+    [SHAPE_CONE] = {"cone", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
+    [SHAPE_TORUS] = {"torus", {"CX", "CY", "CZ", "MAJOR", "MINOR"}, 3},
+    [SHAPE_HALF_SPACE] = {"half-space", {"X", "Y", "Z"}, 3},
+};
+
+typedef struct parser {
+    span word, rest;
+    islet_error *error;
+} parser;
+
+static void advance(parser *in) {
+    in->word = take_word(&in->rest);
+}
+
+static bool expected(const parser *in, const char *what) {
+    if (span_length(in->word) == 0)
+        return fail(in->error, ISLET_ERROR_CORRUPT, "expected %s, but the line ends", what);
+    return fail(in->error, ISLET_ERROR_CORRUPT, "expected %s, not '%.*s'", what,
+                SPAN_ARGUMENTS(in->word));
+}
+
+static bool accept(parser *in, const char *keyword) {
+    bool found = word_is(in->word, keyword);
+    if (found)
+        advance(in);
+    return found;
+}
+
+static bool read_number(parser *in, const char *owner, const char *name, bool is_length,
+                        float *value) {
+    double number;
+    if (word_to_number(in->word, &number) && fabs(number) <= LARGEST_NUMBER &&
+        (!is_length || number >= 1e-6)) {
+        *value = (float)number;
+        advance(in);
+        return true;
+    }
+    char what[96];
+    snprintf(what, sizeof what, "the %s's %s, a number %s %g", owner, name,
+             is_length ? "above 0 and at most" : "within +/-", LARGEST_NUMBER);
+    return expected(in, what);
+}
+
+static bool read_mode(parser *in, islet_edit_mode *mode) {
+    static const char *const names[] = {
+        [ISLET_ADD] = "add", [ISLET_CARVE] = "carve", [ISLET_PAINT] = "paint"};
+    for (*mode = ISLET_ADD; *mode <= ISLET_PAINT; ++*mode)
+        if (accept(in, names[*mode]))
+            return true;
+    return expected(in, "add, carve or paint");
+}
+
+/* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
+static solid solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
+    float *centre = numbers, *size = numbers + 3;
+    for (int i = 0; kind == SHAPE_BOX && i < 3; i++) {
+        float half = (size[i] - centre[i]) / 2;
+        centre[i] += half;
+        size[i] = fabsf(half);
+    }
+    if (kind == SHAPE_CYLINDER || kind == SHAPE_CONE) {
+        size[1] /= 2;
+        centre[1] += size[1];
+    }
+    return solid_at(kind, centre, size);
+}
+
+static bool read_solid(parser *in, solid *body) {
+    int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
+    for (int i = 0; kind < 0 && i < COUNT_OF(forms); i++)
+        kind = accept(in, forms[i].name) ? i : -1;
+    if (kind < 0)
+        return expected(in, "sphere, box, cylinder, cone, torus or half-space");
+    const shape_form *form = &forms[kind];
+    float numbers[MOST_NUMBERS] = {0};
+    for (int i = 0; i < MOST_NUMBERS && form->numbers[i]; i++)
+        if (!read_number(in, form->name, form->numbers[i], i >= form->first_length, &numbers[i]))
+            return false;
+    *body = solid_from((shape_kind)kind, numbers);
+    return true;
+}
+
+static bool read_rotation(parser *in, solid *body) {
+    static const char *const names[] = {"degrees about X", "degrees about Y", "degrees about Z"};
+    if (!accept(in, "rotate"))
+        return true;
+    for (int axis = 0; axis < 3; axis++) {
+        float degrees;
+        if (!read_number(in, "rotation", names[axis], false, &degrees))
+            return false;
+        solid_turn(body, axis, degrees);
+    }
+    return true;
+}
+
+static bool word_to_colour(span word, uint32_t *colour) {
+    for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
+        if (word_is(word, material_name(kind))) {
+            *colour = material_colour(kind);
+            return true;
+        }
+    char digits[7] = "";
+    if (span_length(word) == 7 && *word.start == '#')
+        memcpy(digits, word.start + 1, 6);
+    *colour = (uint32_t)strtoul(digits, NULL, 16);
+    return strspn(digits, "0123456789abcdefABCDEF") == 6;
+}
+
+static bool read_colour(parser *in, uint32_t *colour) {
+    if (!word_to_colour(in->word, colour))
+        return expected(in, "a colour: #rrggbb, or a material such as stone or grass");
+    advance(in);
+    return true;
+}
+
+static bool at_end(const parser *in) {
+    return span_length(in->word) == 0 || *in->word.start == '#';
+}
+
+/* The rotation may come before the colour or after it. */
+static bool read_edit(parser *in, edit *change) {
+    return read_mode(in, &change->mode) && read_solid(in, &change->body) &&
+           read_rotation(in, &change->body) &&
+           (change->mode == ISLET_CARVE || read_colour(in, &change->colour)) &&
+           read_rotation(in, &change->body) &&
+           (at_end(in) || expected(in, "'rotate' or the end of the line"));
+}
+
+static bool append(edit_list *list, allocator *memory, const edit *change, islet_error *error) {
+    size_t capacity = (size_t)2 << highest_bit((uint64_t)list->count + 8);
+    if (!RESERVE(memory, list->items, capacity))
+        return fail_memory(error, "the edits");
+    list->items[list->count++] = *change;
+    return true;
+}
+
+bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *name,
+                     islet_error *error) {
+    for (int number = 1; span_length(text) > 0; number++) {
+        parser in = {.rest = take_line(&text), .error = error};
+        edit change = {0};
+        advance(&in);
+        if (!at_end(&in) && !(read_edit(&in, &change) && append(list, memory, &change, error))) {
+            error_prefix(error, "%s:%d", name, number);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_error *error) {
+    void *block;
+    span text;
+    bool read = text_file_read(memory, path, &block, &text, error) &&
+                edit_list_parse(list, memory, text, path, error);
+    memory_free(block);
+    return read;
+}
+
+void edit_list_free(edit_list *list) {
+    memory_free(list->items);
+    *list = (edit_list){0};
+}
+
+bool edit_apply(const edit *change, islet_world *world, islet_error *error) {
+    islet_shape shape = solid_shape(&change->body);
+    return stamp_shape(world, change->mode, &shape, true, change->colour, error);
+}
+
+bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {
+    edit_list list = {0};
+    bool applied = edit_list_parse(&list, &world->engine->memory,
+                                   (span){lines, lines + strlen(lines)}, "line", error);
+    for (int i = 0; applied && i < list.count; i++)
+        applied = edit_apply(&list.items[i], world, error);
+    edit_list_free(&list);
+    return applied;
+}

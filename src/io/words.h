@@ -1,0 +1,33 @@
+/* Text as people save it: lines of words, whatever the line ends, byte order mark or spacing. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <islet/islet.h>
+
+/* A stretch of someone else's text, with no terminator. */
+typedef struct span {
+    const char *start, *end;
+} span;
+
+static inline int span_length(span text) {
+    return (int)(text.end - text.start);
+}
+
+/* For "%.*s", cut short. */
+#define SPAN_ARGUMENTS(text) (span_length(text) < 40 ? span_length(text) : 40), (text).start
+
+/* Each takes its result off the front of `text`. With nothing left, the result is empty. */
+span take_line(span *text);
+span take_word(span *text);
+
+/* In any letter case. */
+bool word_is(span word, const char *lower_case);
+
+/* A decimal number with a point, and perhaps an exponent, read alike in every locale. */
+bool word_to_number(span word, double *value);
+
+/* Reads a whole file as UTF-8, converting UTF-16. Free `*block` with memory_free(). */
+
+bool text_file_read(allocator *memory, const char *path, void **block, span *text,
+                    islet_error *error);
