@@ -23,6 +23,11 @@ target_link_libraries(islet_library PUBLIC islet_third_party)
 # Packing four list entries into a vector costs more than the stores it saves.
 set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
+# Light need not round alike everywhere, so its kernels may fuse multiplies with adds.
+set_source_files_properties(render/cpu/box_kernel.c render/raytrace/band_kernel.c
+    render/voxelspace/march_kernel.c render/voxelspace/resolve_kernel.c
+    PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
 # Each *_kernel.c is built again for the wider instruction sets; see base/cpu.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set(kernels ${library_sources})
@@ -42,6 +47,12 @@ endif()
 list_sources(app_sources platform viewer)
 add_library(islet_app STATIC ${app_sources})
 target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
+
+find_package(X11)
+if(X11_XShm_FOUND AND X11_Xext_FOUND)
+    target_compile_definitions(islet_app PRIVATE ISLET_X11)
+    target_link_libraries(islet_app PRIVATE X11::X11 X11::Xext)
+endif()
 
 list_sources(cli_sources cli)
 add_executable(islet ${cli_sources})

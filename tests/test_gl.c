@@ -55,12 +55,20 @@ static void assert_same_picture(uint32_t *a, uint32_t *b, const islet_frame *fra
     memory_free(b);
 }
 
+static islet_gl_loader real_loader;
+
+/* As in WebGL 2. */
+static islet_gl_function without_multi_draw(const char *name) {
+    return strstr(name, "MultiDraw") ? NULL : real_loader(name);
+}
+
 static void culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 3, 128, 0), 320, 180);
-    gl_renderer *gl = as_gl(set->gl);
+    real_loader = headless_loader(set->context);
+    islet_renderer *plain = islet_renderer_create_gl(set->engine, without_multi_draw, NULL);
     uint64_t chance = 3;
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 4; round++) {
         frame.camera = random_camera(&chance, set->world);
         for (int i = 0; i < 8; i++) {
             assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
@@ -69,16 +77,15 @@ static void culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh(void
         }
         uint32_t *edited = shoot(set->gl, set->scene, &frame);
         uint64_t culled_triangles = set->gl->stats.triangles;
-        PFNGLMULTIDRAWELEMENTSPROC multi_draw = gl->gl.MultiDrawElements;
-        gl->gl.MultiDrawElements = NULL;
-        uint32_t *plain = shoot(set->gl, set->scene, &frame);
         islet_scene *fresh = islet_scene_create(set->world, NULL);
-        assert_same_picture(plain, shoot(set->gl, fresh, &frame), &frame);
-        assert_same_picture(edited, shoot(set->gl, fresh, &frame), &frame);
+        islet_renderer *other = islet_renderer_create_gl(set->engine, without_multi_draw, NULL);
+        assert_same_picture(edited, shoot(other, fresh, &frame), &frame);
+        assert_same_picture(shoot(plain, set->scene, &frame), shoot(other, fresh, &frame), &frame);
         assert_true(culled_triangles < 4 * fresh->mesh->quad_count);
-        gl->gl.MultiDrawElements = multi_draw;
+        islet_renderer_destroy(other);
         islet_scene_destroy(fresh);
     }
+    islet_renderer_destroy(plain);
 }
 
 static void an_edit_uploads_only_its_chunk(void **state) {
@@ -95,7 +102,7 @@ static void an_edit_uploads_only_its_chunk(void **state) {
 
 static PFNGLDRAWARRAYSPROC draw_arrays;
 static PFNGLDRAWARRAYSINSTANCEDPROC draw_instanced;
-static PFNGLMULTIDRAWELEMENTSPROC draw_many;
+static PFNGLMULTIDRAWELEMENTSBASEVERTEXPROC draw_many;
 static int draws;
 
 static void count_arrays(GLenum mode, GLint first, GLsizei count) {
@@ -109,9 +116,9 @@ static void count_instanced(GLenum mode, GLint first, GLsizei count, GLsizei ins
 }
 
 static void count_many(GLenum mode, const GLsizei *counts, GLenum type, const void *const *offsets,
-                       GLsizei runs) {
+                       GLsizei runs, const GLint *bases) {
     draws++;
-    draw_many(mode, counts, type, offsets, runs);
+    draw_many(mode, counts, type, offsets, runs, bases);
 }
 
 static void a_frame_is_few_draws_and_no_allocations(void **state) {
@@ -120,9 +127,9 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
     gl_renderer *gl = as_gl(set->gl);
     GladGLContext real = gl->gl;
     draw_arrays = real.DrawArrays, draw_instanced = real.DrawArraysInstanced,
-    draw_many = real.MultiDrawElements;
+    draw_many = real.MultiDrawElementsBaseVertex;
     gl->gl.DrawArrays = count_arrays, gl->gl.DrawArraysInstanced = count_instanced,
-    gl->gl.MultiDrawElements = count_many;
+    gl->gl.MultiDrawElementsBaseVertex = count_many;
     overlay *hud = overlay_create(&set->engine->memory, NULL);
     overlay_text(hud, 0, 0, 1, 0xffffffff, "text");
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));

@@ -52,10 +52,10 @@ static void scale_goes_first_then_shadows_then_scale_to_a_floor(void **state) {
     assert_between(seconds_until_a_step(&self, 0.03), 2, 2.1);
     assert_true(quality_at(self.level).scale < 1 && quality_at(self.level).shadows);
     assert_between(seconds_until_a_step(&self, 0.03), 2, 2.1);
-    assert_string_equal(governor_describe_step(1, self.level).text, "shadows off");
+    assert_string_equal(governor_describe_step(&(governor){.level = 1}, &self).text, "shadows off");
     run(&self, (machine){.full_work = 0.2}, 60);
     assert_int_equal(self.level, QUALITY_FLOOR);
-    assert_string_equal(governor_describe_step(4, self.level).text, "scale 40%");
+    assert_string_equal(governor_describe_step(&(governor){.level = 4}, &self).text, "scale 40%");
 }
 
 static void one_long_stall_counts_for_nothing(void **state) {
@@ -106,6 +106,21 @@ static void a_lock_or_a_disturbance_holds_it(void **state) {
     assert_int_equal(run(&self, (machine){.full_work = 0.05}, 30), 0);
 }
 
+static void the_fallback_is_kept_only_if_it_is_faster(void **state) {
+    for (int faster = 0; faster < 2; faster++) {
+        governor self = governor_start(BUDGET);
+        self.fallback = FALLBACK_UNTRIED;
+        for (int step = 0; step <= QUALITY_FLOOR; step++) {
+            assert_false(governor_uses_fallback(&self));
+            seconds_until_a_step(&self, 0.05);
+        }
+        assert_true(governor_uses_fallback(&self));
+        assert_between(seconds_until_a_step(&self, faster ? 0.03 : 0.06), 2, 2.2);
+        assert_int_equal(governor_uses_fallback(&self), faster);
+        assert_true(seconds_until_a_step(&self, 0.05) >= 60);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fast_machine_is_left_alone),
@@ -114,6 +129,7 @@ int main(void) {
         cmocka_unit_test(it_recovers_when_the_load_goes),
         cmocka_unit_test(it_settles_under_any_steady_load),
         cmocka_unit_test(a_climb_that_fails_is_tried_ever_more_rarely),
+        cmocka_unit_test(the_fallback_is_kept_only_if_it_is_faster),
         cmocka_unit_test(a_lock_or_a_disturbance_holds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

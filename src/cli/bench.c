@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "base/system.h"
+#include "render/gl/gl_renderer.h"
 #include "viewer/flight.h"
 #include "viewer/governor.h"
 #include "viewer/report.h"
@@ -28,14 +29,16 @@ static cJSON *as_json(const report *run) {
 }
 
 /* Drawn as the viewer would draw it on this device. */
-static bool draw(studio *set, islet_frame frame, int level, islet_error *error) {
+static bool draw(studio *set, islet_frame frame, int level, uint32_t *pixels, islet_error *error) {
     frame.antialias = set->renderer->on_gpu;
     quality_apply(level, &frame);
-    return islet_render(set->renderer, set->built.scene, &frame, NULL, error);
+    return islet_render(set->renderer, set->built.scene, &frame,
+                        set->renderer->ops == &gl_renderer_ops ? NULL : pixels, error);
 }
 
 /* One frame goes first, uncounted, to upload the world and compile the shaders. */
-static bool fly(studio *set, const options *given, report *run, islet_error *error) {
+static bool fly(studio *set, const options *given, uint32_t *pixels, report *run,
+                islet_error *error) {
     const allocator *memory = &set->built.engine->memory;
     islet_frame frame = look_frame(&given->look, set->built.world);
     governor pace = governor_start(1.0 / given->target_fps);
@@ -45,15 +48,15 @@ static bool fly(studio *set, const options *given, report *run, islet_error *err
         flight_frame(set->built.world, number, run->wanted, given->look.hour, &frame);
         uint64_t allocations = memory->count;
         double start = system_seconds();
-        if (!draw(set, frame, pace.level, error))
+        if (!draw(set, frame, pace.level, pixels, error))
             return false;
         double seconds = system_seconds() - start;
         if (number < 0)
             continue;
         report_add(run, seconds, set->renderer->stats, memory->count - allocations);
-        int before = pace.level;
+        governor before = pace;
         if (governor_observe(&pace, seconds, seconds) && given->verbose)
-            fprintf(stderr, "governor: %s\n", governor_describe_step(before, pace.level).text);
+            fprintf(stderr, "governor: %s\n", governor_describe_step(&before, &pace).text);
         show_progress("flying", (float)run->count / (float)run->wanted);
     }
     report_finish(run, set->renderer, &set->built);
@@ -63,14 +66,19 @@ static bool fly(studio *set, const options *given, report *run, islet_error *err
 bool command_bench(islet_engine *engine, const options *given, islet_error *error) {
     studio set;
     report run = {0};
+    image picture = {0};
     int frames = given->frames > 0 ? given->frames : FLIGHT_FRAMES;
-    bool done = studio_open(&set, engine, given, error) &&
-                report_start(&run, &engine->memory, frames, error) && fly(&set, given, &run, error);
+    bool done =
+        studio_open(&set, engine, given, error) &&
+        report_start(&run, &engine->memory, frames, error) &&
+        image_resize(&picture, &engine->memory, given->look.width, given->look.height, error) &&
+        fly(&set, given, picture.pixels, &run, error);
     if (done && given->json)
         done = print_json(as_json(&run), error);
     else if (done)
         fputs(report_describe(&run).text, stdout);
     report_free(&run);
+    image_free(&picture);
     studio_close(&set);
     return done;
 }

@@ -24,7 +24,7 @@ static bool read_world_argument(const char *world, recipe *out, islet_error *err
 }
 
 bool choose_recipe(const options *given, recipe *out, islet_error *error) {
-    *out = (recipe){.terrain = islet_terrain_defaults()};
+    *out = (recipe){islet_terrain_defaults(), given->edits};
     islet_terrain_desc *terrain = &out->terrain;
     if (given->world && given->seed)
         return fail(error, ISLET_ERROR_ARGUMENT, "give WORLD or --seed, not both");
@@ -79,17 +79,39 @@ int chosen_quality(const options *given) {
     return given->quality < 0 ? -1 : levels[given->quality];
 }
 
+static bool open_gl(studio *self, islet_engine *engine, bool insist, islet_error *error) {
+    self->context = headless_open(&engine->memory, error);
+    islet_gl_loader loader = self->context ? headless_loader(self->context) : NULL;
+    if (loader && (insist || renderer_choose(loader, NULL) == RENDERER_GL))
+        self->renderer = islet_renderer_create_gl(engine, loader, error);
+    else if (loader)
+        return true;
+    if (!self->renderer && !insist)
+        renderer_choose(NULL, error);
+    return self->renderer || !insist;
+}
+
+static bool open_renderer(studio *self, islet_engine *engine, const options *given,
+                          islet_error *error) {
+    renderer_kind kind = (renderer_kind)given->renderer;
+    if (given->samples > 0 && kind != RENDERER_AUTO && kind != RENDERER_RAYTRACE)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--samples needs --renderer raytrace");
+    if (given->samples > 0)
+        kind = RENDERER_RAYTRACE;
+    if (kind <= RENDERER_GL && !open_gl(self, engine, kind == RENDERER_GL, error))
+        return false;
+    if (!self->renderer)
+        self->renderer = renderer_create(engine, kind == RENDERER_AUTO ? RENDERER_VOXELSPACE : kind,
+                                         NULL, error);
+    return self->renderer != NULL;
+}
+
 bool studio_open(studio *self, islet_engine *engine, const options *given, islet_error *error) {
     *self = (studio){0};
     recipe what;
-    if (!choose_recipe(given, &what, error))
-        return false;
-    self->context = headless_open(&engine->memory, error);
-    if (!self->context)
-        return false;
-    self->renderer = islet_renderer_create_gl(engine, headless_loader(self->context), error);
-    return self->renderer && build_now(&self->built, engine, &what, self->renderer->ops->needs,
-                                       given->verbose, error);
+    return choose_recipe(given, &what, error) && open_renderer(self, engine, given, error) &&
+           build_now(&self->built, engine, &what, self->renderer->ops->needs, given->verbose,
+                     error);
 }
 
 void studio_close(studio *self) {

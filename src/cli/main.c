@@ -37,9 +37,28 @@ static void print_help(const command *chosen, bool with_others) {
     options_print_help(chosen->bit);
 }
 
-static bool run(const command *chosen, const options *given, islet_error *error) {
+/* A bad --edit is wrong usage. */
+static bool read_edits(islet_engine *engine, options *given, islet_error *error) {
+    for (int i = 0; i < given->edit_source_count; i++) {
+        const char *text = given->edit_sources[i].text;
+        char name[96];
+        snprintf(name, sizeof name, "--edit '%.60s'", text);
+        if (given->edit_sources[i].is_path) {
+            if (!edit_list_read(&given->edits, &engine->memory, text, error))
+                return false;
+        } else if (!edit_list_parse(&given->edits, &engine->memory,
+                                    (span){text, text + strlen(text)}, name, error)) {
+            error->status = ISLET_ERROR_ARGUMENT;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run(const command *chosen, options *given, islet_error *error) {
     islet_engine *engine = islet_engine_create(given->threads, error);
-    bool done = engine && chosen->run(engine, given, error);
+    bool done = engine && read_edits(engine, given, error) && chosen->run(engine, given, error);
+    edit_list_free(&given->edits);
     islet_engine_destroy(engine);
     return done;
 }

@@ -17,7 +17,10 @@ typedef enum value_kind {
     CHOICE,
     RESOLUTION,
     CLOCK,
-    CAMERA
+    CAMERA,
+    RANGE,
+    EDIT_LINE,
+    EDIT_FILE
 } value_kind;
 
 typedef struct option_spec {
@@ -32,7 +35,6 @@ typedef struct option_spec {
 
 enum { ALL = VIEW | RENDER | INFO | BENCH, DRAWING = VIEW | RENDER | BENCH };
 
-static const char *const renderers[] = {"auto", "gl", NULL};
 static const char *const passes[] = {"colour", "depth", NULL};
 static const char *const qualities[] = {"low", "medium", "high", NULL};
 
@@ -45,13 +47,20 @@ static const option_spec specs[] = {
     {"terrain", "NAME", ALL, CHOICE, FIELD(terrain), "island (default) or empty", .choices = terrain_names},
     {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128)", .low = ISLET_MIN_SIZE, ISLET_MAX_SIZE},
     {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT},
-    {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default) or gl", .choices = renderers},
+    {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
+    {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
+    {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
     {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
     {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(look.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
     {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(look), .help = "eye and target (default: the whole world)"},
     {"time", "HH:MM", DRAWING, CLOCK, FIELD(look.hour), .help = "the time of day (default 16:00)"},
     {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(look.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
+    {"samples", "N", RENDER, WHOLE, FIELD(samples), "a ray-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
+    {"aperture", "VOXELS", RENDER, DECIMAL, FIELD(aperture), "a photograph's lens width: blurs all but the target", .low = 0, 1000},
+    {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the sky out"},
+    {"turntable", "N", RENDER, WHOLE, FIELD(turntable), "N frames round the target: FILE-0000.png and on", .low = 1, 100000},
+    {"range", "A:B", RENDER, RANGE, FIELD(range), .help = "only frames A to B of the turntable, both included"},
     {"quality", "LEVEL", VIEW | BENCH, CHOICE, FIELD(quality), "low, medium or high, in place of the governor", .choices = qualities},
     {"target-fps", "N", VIEW | BENCH, WHOLE, FIELD(target_fps), "the rate that the governor holds (default 60)", .low = 1, 1000},
     {"governor", NULL, VIEW | BENCH, FLAG, FIELD(governor), .help = "let the governor work during a benchmark"},
@@ -84,6 +93,16 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_resolution(text, &out->look.width, &out->look.height, error);
     case CLOCK:
         return parse_time(text, field, error);
+    case RANGE:
+        out->range.given = true;
+        return parse_range(text, &out->range.first, &out->range.last, error);
+    case EDIT_LINE:
+    case EDIT_FILE:
+        if (out->edit_source_count == MAX_EDIT_OPTIONS)
+            return fail(error, ISLET_ERROR_ARGUMENT, "more than %d edits need a file",
+                        MAX_EDIT_OPTIONS);
+        out->edit_sources[out->edit_source_count++] = (edit_source){text, spec->kind == EDIT_FILE};
+        return true;
     case CAMERA:
         out->look.has_camera = true;
         return parse_camera(text, &out->look.camera, error);

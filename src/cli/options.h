@@ -10,16 +10,32 @@ enum { EXIT_USAGE = 2 };
 /* As bits, so that an option can name the commands that take it. */
 enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8 };
 
-typedef enum renderer_choice { RENDERER_AUTO, RENDERER_GL } renderer_choice;
 typedef enum render_pass { PASS_COLOUR, PASS_DEPTH } render_pass;
+
+typedef struct edit_source {
+    const char *text;
+    bool is_path;
+} edit_source;
+
+enum { MAX_EDIT_OPTIONS = 4096 };
+
+typedef struct frame_range {
+    int first, last;
+    bool given;
+} frame_range;
 
 typedef struct options {
     const char *world, *seed, *output;
     int terrain, size, height; /* -1 where not given */
     int renderer, pass, quality;
     look look;
-    int threads, frames, target_fps;
-    bool json, bench, governor, verbose, help;
+    int threads, frames, target_fps, samples, turntable;
+    float aperture;
+    frame_range range;
+    edit_source edit_sources[MAX_EDIT_OPTIONS];
+    int edit_source_count;
+    edit_list edits; /* read from those once there is an engine */
+    bool transparent, json, bench, governor, verbose, help;
 } options;
 
 /* `arguments[0]` is the command's name. Any failure is wrong usage. */

@@ -7,16 +7,45 @@
 #include <string.h>
 #include <strings.h>
 
+/* The end of the name, if it has none. */
+static const char *extension_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+typedef struct file_name {
+    char path[PATH_BYTES];
+} file_name;
+
+/* A turntable's frames are NAME-0000.png and on. */
+static file_name name_frame(const options *given, int number) {
+    file_name name;
+    const char *extension = extension_of(given->output);
+    if (given->turntable > 0)
+        snprintf(name.path, PATH_BYTES, "%.*s-%04d%s", (int)(extension - given->output),
+                 given->output, number, extension);
+    else
+        snprintf(name.path, PATH_BYTES, "%s", given->output);
+    return name;
+}
+
 /* A name with no extension, such as /dev/stdout, is taken as it is. */
 static bool check_output(const options *given, islet_error *error) {
     if (!given->output)
         return fail(error, ISLET_ERROR_ARGUMENT, "render needs -o FILE");
     const char *wanted = given->pass == PASS_DEPTH ? ".pfm" : ".png";
-    const char *extension = strrchr(given->output, '.');
-    if (extension && !strchr(extension, '/') && strcasecmp(extension, wanted) != 0)
+    const char *extension = extension_of(given->output);
+    if (*extension && strcasecmp(extension, wanted) != 0)
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: %s is written as %s", given->output,
                     given->pass == PASS_DEPTH ? "the depth pass" : "a picture", wanted);
-    return output_check(given->output, error);
+    if (given->range.given && given->turntable == 0)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--range goes with --turntable");
+    if (given->range.given && given->range.first >= given->turntable)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--range: the frames are 0 to %d",
+                    given->turntable - 1);
+    if (given->aperture > 0 && given->samples == 0)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--aperture goes with --samples");
+    return output_check(name_frame(given, given->range.first).path, error);
 }
 
 static bool write_colour(studio *set, const islet_frame *frame, const char *path,
@@ -41,16 +70,38 @@ static bool write_depth(studio *set, const islet_frame *frame, const char *path,
     return written;
 }
 
+static void show_exposure(float progress) {
+    show_progress("tracing", progress);
+}
+
+/* The clocks stand still, so that a turntable loops and any frame can be made alone. */
+static bool write_frames(studio *set, const options *given, islet_error *error) {
+    islet_frame frame = look_frame(&given->look, set->built.world);
+    frame.samples = given->samples;
+    frame.aperture = given->aperture;
+    frame.transparent = given->transparent;
+    orbit_pose start = camera_pose(&frame.camera);
+    int count = max_int(given->turntable, 1), first = given->range.first;
+    int last = given->range.given ? min_int(given->range.last, count - 1) : count - 1;
+    set->renderer->progress = first == last ? show_exposure : NULL;
+    for (int number = first; number <= last; number++) {
+        orbit_pose pose = start;
+        pose.yaw += 2 * PI * (float)number / (float)count;
+        if (number > 0)
+            frame.camera = camera_at(pose, frame.camera.fov);
+        if (!(given->pass == PASS_DEPTH ? write_depth : write_colour)(
+                set, &frame, name_frame(given, number).path, error))
+            return false;
+        show_progress("turning", (float)(number + 1 - first) / (float)(last + 1 - first));
+    }
+    return true;
+}
+
 bool command_render(islet_engine *engine, const options *given, islet_error *error) {
     if (!check_output(given, error))
         return false;
     studio set;
-    bool done = studio_open(&set, engine, given, error);
-    if (done) {
-        islet_frame frame = look_frame(&given->look, set.built.world);
-        done = (given->pass == PASS_DEPTH ? write_depth : write_colour)(&set, &frame, given->output,
-                                                                        error);
-    }
+    bool done = studio_open(&set, engine, given, error) && write_frames(&set, given, error);
     studio_close(&set);
     return done;
 }

@@ -82,6 +82,17 @@ bool parse_resolution(const char *text, int *width, int *height, islet_error *er
     return true;
 }
 
+bool parse_range(const char *text, int *first, int *last, islet_error *error) {
+    const char *rest = text;
+    long from, to;
+    if (!read_whole(&rest, &from) || !skip(&rest, ":") || !read_whole(&rest, &to) || *rest ||
+        from > to || to > INT32_MAX)
+        return expected(error, "a first and a last frame, such as 0:29", text);
+    *first = (int)from;
+    *last = (int)to;
+    return true;
+}
+
 bool parse_time(const char *text, float *hour, islet_error *error) {
     const char *rest = text;
     long hours, minutes = 0;

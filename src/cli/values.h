@@ -10,6 +10,7 @@ bool parse_decimal(const char *text, float low, float high, float *value, islet_
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error);
 
 bool parse_resolution(const char *text, int *width, int *height, islet_error *error);
+bool parse_range(const char *text, int *first, int *last, islet_error *error);
 bool parse_time(const char *text, float *hour, islet_error *error);
 
 /* Sets the eye and the target. */

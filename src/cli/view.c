@@ -3,6 +3,7 @@
 bool command_view(islet_engine *engine, const options *given, islet_error *error) {
     viewer_desc desc = {
         .look = given->look,
+        .renderer = (renderer_kind)given->renderer,
         .budget = 1.0 / given->target_fps,
         .quality = chosen_quality(given),
         .benchmark = given->bench,

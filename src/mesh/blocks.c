@@ -12,6 +12,11 @@ static int corner_light(int ring, int corner) {
     return side_u && side_v ? 0 : 3 - side_u - side_v - ring_has(ring, du, dv);
 }
 
+uint8_t ring_light(int ring) {
+    return (uint8_t)(corner_light(ring, 0) | corner_light(ring, 1) << 2 |
+                     corner_light(ring, 2) << 4 | corner_light(ring, 3) << 6);
+}
+
 static int light_at(int light, int corner) {
     return light >> 2 * corner & 3;
 }
@@ -36,8 +41,7 @@ static block_quad unit_quad(int face, int light) {
 
 void quad_patterns_init(quad_patterns *patterns) {
     for (int ring = 0; ring < COUNT_OF(patterns->light); ring++)
-        patterns->light[ring] = (uint8_t)(corner_light(ring, 0) | corner_light(ring, 1) << 2 |
-                                          corner_light(ring, 2) << 4 | corner_light(ring, 3) << 6);
+        patterns->light[ring] = ring_light(ring);
     for (int face = 0; face < FACE_COUNT; face++)
         for (int light = 0; light < COUNT_OF(patterns->quads[0]); light++)
             patterns->quads[face][light] = unit_quad(face, light);

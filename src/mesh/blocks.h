@@ -71,6 +71,7 @@ typedef struct quad_patterns {
     block_quad quads[FACE_COUNT][1 << 8]; /* for each light, the voxel at the origin's face */
 } quad_patterns;
 
+uint8_t ring_light(int ring);
 void quad_patterns_init(quad_patterns *patterns);
 
 /* Writes up to MAX_CHUNK_QUADS quads, grouped by face: face f's run from first[f] to

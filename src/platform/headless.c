@@ -88,7 +88,8 @@ static bool connect_to_egl(headless *self, islet_error *error) {
     void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
     void *symbol = library ? dlsym(library, "eglGetProcAddress") : NULL;
     if (!symbol)
-        return fail(error, ISLET_ERROR_GRAPHICS, "no OpenGL without a display: %s", dlerror());
+        return fail(error, ISLET_ERROR_GRAPHICS, "there is no OpenGL without a display: %s",
+                    dlerror());
     memcpy(&self->loader, &symbol, sizeof symbol);
     return (!getenv("LIBGL_ALWAYS_SOFTWARE") && try_hardware(self)) ||
            try_platform(self, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||

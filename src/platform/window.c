@@ -31,22 +31,36 @@ static double refresh_seconds(const window *self) {
     return 1.0 / (mode && mode->refreshRate > 0 ? mode->refreshRate : 60);
 }
 
-static bool create(window *self, int width, int height, const char *title, islet_error *error) {
-    if (!glfwInit())
-        return fail_glfw(error, "cannot open a window ('islet render' needs none)");
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+static void ask_for(graphics wanted) {
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_CLIENT_API, wanted == GRAPHICS_NONE ? GLFW_NO_API : GLFW_OPENGL_API);
+    if (wanted == GRAPHICS_CORE) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    }
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "islet");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "islet");
-    self->handle = glfwCreateWindow(width, height, title, NULL, NULL);
+}
+
+static bool create(window *self, int width, int height, const char *title, islet_error *error) {
+    if (!glfwInit())
+        return fail_glfw(error, "cannot open a window ('islet render' needs none)");
+    for (graphics wanted = GRAPHICS_CORE; !self->handle && wanted <= GRAPHICS_NONE; wanted++) {
+        ask_for(wanted);
+        self->graphics = wanted;
+        self->handle = glfwCreateWindow(width, height, title, NULL, NULL);
+        if (!self->handle && wanted == GRAPHICS_CORE)
+            fail_glfw(&self->why_not_core, "there is no OpenGL 3.3");
+    }
     if (!self->handle)
-        return fail_glfw(error, "cannot open an OpenGL 3.3 window");
-    glfwMakeContextCurrent(self->handle);
+        return fail_glfw(error, "cannot open a window");
+    if (self->graphics != GRAPHICS_NONE)
+        glfwMakeContextCurrent(self->handle);
     self->refresh_seconds = refresh_seconds(self);
     input_listen(self);
     return true;
@@ -67,10 +81,24 @@ void window_close(window *self) {
     memory_free(self);
 }
 
+graphics window_graphics(const window *self) {
+    return self->graphics;
+}
+
+const islet_error *window_why_not_core(const window *self) {
+    return &self->why_not_core;
+}
+
 window_state window_get_state(const window *self) {
     window_state state = {.refresh_seconds = self->refresh_seconds};
     glfwGetFramebufferSize(self->handle, &state.width, &state.height);
     glfwGetWindowContentScale(self->handle, NULL, &state.density);
+    state.width = min_int(state.width, ISLET_MAX_RESOLUTION);
+    state.height = min_int(state.height, ISLET_MAX_RESOLUTION);
+    int width, height;
+    glfwGetWindowSize(self->handle, &width, &height);
+    state.cursor_x = (float)(2 * self->cursor_x / max_int(width, 1) - 1);
+    state.cursor_y = (float)(1 - 2 * self->cursor_y / max_int(height, 1));
     state.visible = state.width > 0 && state.height > 0 &&
                     glfwGetWindowAttrib(self->handle, GLFW_VISIBLE) &&
                     !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
@@ -89,8 +117,8 @@ void window_swap(window *self) {
 }
 
 void window_set_vsync(window *self, bool on) {
-    (void)self;
-    glfwSwapInterval(on);
+    if (self->graphics != GRAPHICS_NONE)
+        glfwSwapInterval(on);
 }
 
 void window_set_title(window *self, const char *title) {

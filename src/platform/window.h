@@ -12,13 +12,19 @@ typedef struct window_state {
     int width, height; /* of the framebuffer, in pixels */
     float density;     /* pixels for each unit that the desktop sizes its text by */
     double refresh_seconds;
+    float cursor_x, cursor_y; /* from -1 to 1 across the window, with y up */
     bool visible, focused, closing;
 } window_state;
 
-/* With an OpenGL 3.3 core context, current on this thread. */
+typedef enum graphics { GRAPHICS_CORE, GRAPHICS_OLD, GRAPHICS_NONE } graphics;
+
+/* With the best OpenGL there is, current on this thread: 3.3 core, an older one, or none. */
 window *window_open(allocator *memory, int width, int height, const char *title,
                     islet_error *error);
 void window_close(window *self);
+
+graphics window_graphics(const window *self);
+const islet_error *window_why_not_core(const window *self);
 
 /* Waits up to `seconds` for something to happen, and reports all that has. */
 input window_poll(window *self, double seconds);

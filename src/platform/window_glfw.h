@@ -12,6 +12,8 @@ typedef struct placement {
 
 struct window {
     GLFWwindow *handle;
+    graphics graphics;
+    islet_error why_not_core;
     input pending;
     double cursor_x, cursor_y;
     double refresh_seconds;

@@ -34,6 +34,11 @@ vec3s lens_ray(const lens *view, float x, float y) {
                      y * view->spread_y);
 }
 
+bool lens_pick(const lens *view, const islet_world *world, float x, float y, islet_hit *hit) {
+    vec3s direction = glms_vec3_normalize(lens_ray(view, x, y));
+    return islet_world_cast(world, view->eye.raw, direction.raw, INFINITY, hit);
+}
+
 float lens_horizon(const lens *view) {
     return clamp(-view->forward.y / max_float(view->up.y * view->spread_y, 1e-9f), -2, 2);
 }
@@ -54,14 +59,19 @@ orbit_pose camera_pose(const islet_camera *camera) {
 }
 
 /* Moves the pose back until `point` is in the picture. */
-static void take_in(orbit_pose *pose, vec3s point, float aspect, float fov) {
-    islet_camera camera = camera_at(*pose, fov);
-    lens view = lens_for(&camera, 1, 1);
+static void take_in(orbit_pose *pose, const lens *view, vec3s point) {
     vec3s offset = glms_vec3_sub(point, pose->target);
-    float across = fabsf(glms_vec3_dot(offset, view.right)) / aspect;
-    float upward = fabsf(glms_vec3_dot(offset, view.up));
-    float depth = max_float(across, upward) / (0.94f * view.spread_y);
-    pose->distance = max_float(pose->distance, depth - glms_vec3_dot(offset, view.forward));
+    float across = fabsf(glms_vec3_dot(offset, view->right)) / view->spread_x;
+    float upward = fabsf(glms_vec3_dot(offset, view->up)) / view->spread_y;
+    float depth = max_float(across, upward) / 0.94f;
+    pose->distance = max_float(pose->distance, depth - glms_vec3_dot(offset, view->forward));
+}
+
+static lens lens_at(orbit_pose pose, float aspect, float fov) {
+    islet_camera camera = camera_at(pose, fov);
+    lens view = lens_for(&camera, 1, 1);
+    view.spread_x *= aspect;
+    return view;
 }
 
 /* The same for every island of a size, so that a new seed needs no new camera. The target is above
@@ -71,25 +81,33 @@ static orbit_pose frame_island(const islet_world *world, float aspect, float fov
     float sea = (float)world->sea_level, radius = 0.44f * max_float(size.x, size.z);
     float lift = max_float(0.33f * (size.y - sea), 0.22f * radius);
     orbit_pose pose = {VEC3(size.x / 2, sea + lift, size.z / 2), glm_rad(-8), glm_rad(16), 1};
+    lens view = lens_at(pose, aspect, fov);
     for (int i = 0; i < 24; i++) {
         float angle = (float)i * PI / 12;
         vec3s shore =
             VEC3(size.x / 2 + radius * sinf(angle), sea, size.z / 2 + radius * cosf(angle));
-        take_in(&pose, shore, aspect, fov);
+        take_in(&pose, &view, shore);
     }
-    take_in(&pose, VEC3(size.x / 2, size.y * 1.1f, size.z / 2), aspect, fov);
+    take_in(&pose, &view, VEC3(size.x / 2, size.y * 1.1f, size.z / 2));
     return pose;
 }
 
 static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {
     region box = survey_bounds(world);
     if (region_is_empty(box))
-        box = world_region(world);
+        return frame_island(world, aspect, fov);
     cell sum = cell_add(box.min, box.max);
-    orbit_pose pose = {VEC3((float)sum.x / 2, (float)sum.y / 2, (float)sum.z / 2), glm_rad(30),
-                       glm_rad(26), 1};
-    for (int i = 0; i < 8; i++)
-        take_in(&pose, cell_to_vec3(region_corner(box, i)), aspect, fov);
+    orbit_pose pose = {VEC3((float)sum.x / 2, (float)sum.y / 2, (float)sum.z / 2), glm_rad(-22),
+                       glm_rad(24), 1};
+    lens view = lens_at(pose, aspect, fov);
+    int step = divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), 256);
+    for (int z = box.min.z; z < box.max.z; z += step)
+        for (int x = box.min.x; x < box.max.x; x += step) {
+            region column = {CELL(x, box.min.y, z),
+                             CELL(x + step, world_column_top(world, x, z), z + step)};
+            for (int i = 0; i < 8 && !region_is_empty(column); i++)
+                take_in(&pose, &view, cell_to_vec3(region_corner(column, i)));
+        }
     return pose;
 }
 

@@ -22,6 +22,9 @@ lens lens_for(const islet_camera *camera, int width, int height);
 /* Not of unit length: its part along `forward` is 1. */
 vec3s lens_ray(const lens *view, float x, float y);
 
+/* The voxel that shows at a screen point. */
+bool lens_pick(const lens *view, const islet_world *world, float x, float y, islet_hit *hit);
+
 /* The screen y of the horizon, held between -2 and 2. */
 float lens_horizon(const lens *view);
 

@@ -30,6 +30,9 @@ void overlay_rectangle(overlay *list, int x, int y, int width, int height, uint3
 /* Each font pixel becomes `scale` pixels a side. A character that the font lacks shows as '?'. */
 void overlay_text(overlay *list, int x, int y, int scale, uint32_t colour, const char *text);
 
+/* Draws the list on the CPU. */
+void overlay_paint(const overlay *list, const image *canvas);
+
 static inline int glyph_left(int glyph) {
     return glyph % FONT_COLUMNS * GLYPH_WIDTH;
 }

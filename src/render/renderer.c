@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 islet_frame islet_frame_defaults(const islet_world *world, int width, int height) {
     float aspect = (float)max_int(width, 1) / (float)max_int(height, 1);
     return (islet_frame){
@@ -29,13 +31,18 @@ static bool check_frame(const islet_frame *frame, islet_error *error) {
         frame->point_count > ISLET_MAX_POINTS)
         return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d boxes and %d points",
                     ISLET_MAX_BOXES, ISLET_MAX_POINTS);
+    if (frame->samples < 0 || frame->samples > ISLET_MAX_SAMPLES ||
+        !(frame->aperture >= 0 && frame->aperture <= 1000))
+        return fail(error, ISLET_ERROR_LIMIT,
+                    "a photograph takes at most %d samples, through a lens of at most 1000",
+                    ISLET_MAX_SAMPLES);
     return camera_check(&frame->camera, error);
 }
 
 static void list_boxes(shot *out) {
     const islet_frame *frame = &out->frame;
     int count = 0;
-    if (frame->clouds)
+    if (frame->clouds && !frame->transparent)
         count = scenery_clouds(out->scene->world, out->lens.eye, frame->seconds, out->boxes);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
@@ -48,7 +55,9 @@ static void list_boxes(shot *out) {
 static void list_points(shot *out) {
     const islet_frame *frame = &out->frame;
     const islet_world *world = out->scene->world;
-    int count = scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
+    int count = frame->transparent
+                    ? 0
+                    : scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
     count += scenery_motes(world, &out->light, frame->seconds, out->points + count);
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
@@ -67,22 +76,49 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     out->frame = *frame;
     out->lens = lens_for(&frame->camera, frame->width, frame->height);
     out->light = light_for(scene->world, frame);
+    out->shown_deep_water = glms_vec3_sqrt(out->light.deep_water);
     list_boxes(out);
     list_points(out);
     renderer->stats = (render_stats){0};
     return true;
 }
 
+static uint32_t without_opacity_in(uint32_t pixel) {
+    uint32_t opacity = pixel >> 24, plain = opacity << 24;
+    for (int shift = 0; opacity > 0 && shift < 24; shift += 8)
+        plain |= (uint32_t)min_int((int)((pixel >> shift & 255) * 255 / opacity), 255) << shift;
+    return plain;
+}
+
 bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                   uint32_t *pixels, islet_error *error) {
-    return renderer_begin(renderer, scene, frame, error) &&
-           renderer->ops->render(renderer, pixels, error);
+    if (!renderer_begin(renderer, scene, frame, error) ||
+        !renderer->ops->render(renderer, pixels, error))
+        return false;
+    for (int i = 0; frame->transparent && i < frame->width * frame->height; i++)
+        pixels[i] = without_opacity_in(pixels[i]);
+    return true;
 }
 
 bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                         float *distances, islet_error *error) {
     return renderer_begin(renderer, scene, frame, error) &&
            renderer->ops->render_depth(renderer, distances, error);
+}
+
+islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
+                                       islet_error *error) {
+    islet_renderer *renderer = memory_take_zeroed(&engine->memory, 1, size);
+    if (!renderer) {
+        fail_memory(error, "the renderer");
+        return NULL;
+    }
+    renderer->ops = ops;
+    renderer->engine = engine;
+    snprintf(renderer->device, sizeof renderer->device, "the CPU (%s, %d thread%s)",
+             cpu_name(engine->cpu), pool_size(engine->pool),
+             pool_size(engine->pool) > 1 ? "s" : "");
+    return renderer;
 }
 
 void islet_renderer_destroy(islet_renderer *renderer) {

@@ -16,6 +16,7 @@ typedef struct shot {
     islet_frame frame;
     lens lens;
     light light;
+    vec3s shown_deep_water; /* what the sea lies over, off the world */
     int box_count, point_count;
     scene_box boxes[SHOT_BOXES];
     scene_point points[SHOT_POINTS];
@@ -24,8 +25,8 @@ typedef struct shot {
 typedef struct renderer_ops {
     const char *name;
     unsigned needs; /* of the scene */
-    /* Each draws renderer->shot and returns when it is finished. With no `pixels` the picture stays
-     * wherever the renderer makes it. */
+    /* Each draws renderer->shot and returns when it is finished. Colours come with their opacity
+     * multiplied in. OpenGL may be given no `pixels`, and then leaves the picture on its device. */
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
@@ -42,10 +43,15 @@ struct islet_renderer {
     const renderer_ops *ops;
     islet_engine *engine;
     char device[128];
-    bool on_gpu; /* where smoothing edges is nearly free */
+    bool on_gpu;                   /* where smoothing edges is nearly free */
+    void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
     render_stats stats;
     shot shot;
 };
+
+/* A zeroed renderer of `size` bytes, with its common part filled in. */
+islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
+                                       islet_error *error);
 
 /* Checks the frame, brings the scene up to date, and fills in renderer->shot. */
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,

@@ -4,7 +4,8 @@
 #include "base/hash.h"
 #include "base/system.h"
 
-enum { UNITS_PER_WORKER_STEP = 128 };
+/* A few milliseconds' worth for one worker. */
+enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8 };
 
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
@@ -22,43 +23,43 @@ void islet_scene_destroy(islet_scene *scene) {
         return;
     shore_destroy(scene->shore);
     mesh_destroy(scene->mesh);
+    tree_destroy(scene->tree);
+    columns_destroy(scene->columns);
     memory_free(scene);
 }
 
-static bool step_shore(islet_scene *scene, int limit) {
-    if (!scene->shore)
-        scene->shore = shore_create(scene->world);
-    if (scene->shore)
-        shore_step(scene->shore, limit);
-    return scene->shore != NULL;
+static bool add_layers(islet_scene *scene, unsigned needs) {
+    const islet_world *world = scene->world;
+    if (needs & NEEDS_SHORE && !scene->shore && !(scene->shore = shore_create(world)))
+        return false;
+    if (needs & NEEDS_MESH && !scene->mesh && !(scene->mesh = mesh_create(world)))
+        return false;
+    if (needs & NEEDS_TREE && !scene->tree && !(scene->tree = tree_create(world)))
+        return false;
+    return !(needs & NEEDS_COLUMNS) || scene->columns || (scene->columns = columns_create(world));
 }
 
-static bool step_mesh(islet_scene *scene, int limit) {
-    if (!scene->mesh)
-        scene->mesh = mesh_create(scene->world);
-    return scene->mesh && mesh_step(scene->mesh, limit);
+static bool step_layers(islet_scene *scene, unsigned needs, int workers) {
+    if (needs & NEEDS_SHORE)
+        shore_step(scene->shore, CHUNKS_PER_STEP * workers);
+    return (!(needs & NEEDS_MESH) || mesh_step(scene->mesh, CHUNKS_PER_STEP * workers)) &&
+           (!(needs & NEEDS_TREE) || tree_step(scene->tree, CHUNKS_PER_STEP * workers)) &&
+           (!(needs & NEEDS_COLUMNS) || columns_step(scene->columns, COLUMNS_PER_STEP * workers));
 }
 
 bool scene_step(islet_scene *scene, unsigned needs, islet_error *error) {
-    int limit = UNITS_PER_WORKER_STEP * pool_size(scene->world->engine->pool);
-    if (needs & NEEDS_SHORE && !step_shore(scene, limit))
-        return fail_memory(error, "the shore: try a smaller world");
-    if (needs & NEEDS_MESH && !step_mesh(scene, limit))
-        return fail_memory(error, "the mesh: try a smaller world");
-    return true;
-}
-
-/* Every layer starts with its follower. */
-static float layer_progress(const void *layer) {
-    return layer ? follower_progress(layer) : 0;
+    return (add_layers(scene, needs) &&
+            step_layers(scene, needs, pool_size(scene->world->engine->pool))) ||
+           fail_memory(error, "drawing this world: try a smaller one");
 }
 
 float scene_progress(const islet_scene *scene, unsigned needs) {
+    /* In the order of the NEEDS bits. Every layer starts with its follower. */
+    const void *layers[] = {scene->shore, scene->mesh, scene->tree, scene->columns};
     float least = 1;
-    if (needs & NEEDS_SHORE)
-        least = min_float(least, layer_progress(scene->shore));
-    if (needs & NEEDS_MESH)
-        least = min_float(least, layer_progress(scene->mesh));
+    for (int i = 0; i < COUNT_OF(layers); i++)
+        if (needs >> i & 1)
+            least = min_float(least, layers[i] ? follower_progress(layers[i]) : 0);
     return least;
 }
 

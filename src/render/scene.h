@@ -2,15 +2,19 @@
 #pragma once
 
 #include "mesh/mesh.h"
+#include "render/raytrace/tree.h"
 #include "render/shore.h"
+#include "render/voxelspace/columns.h"
 
-enum { NEEDS_SHORE = 1, NEEDS_MESH = 2 };
+enum { NEEDS_SHORE = 1, NEEDS_MESH = 2, NEEDS_TREE = 4, NEEDS_COLUMNS = 8 };
 
 struct islet_scene {
     const islet_world *world;
     uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
     shore_map *shore;
     world_mesh *mesh;
+    occupancy_tree *tree;
+    column_map *columns;
 };
 
 /* Works for a few milliseconds toward bringing the layers in `needs` up to date. */

@@ -79,11 +79,11 @@ void shore_step(shore_map *shore, int limit) {
     follower *changes = &shore->changes;
     if (follower_is_current(changes))
         return;
-    int from = changes->done < changes->queued ? changes->done : 0;
+
     follower_step(changes, limit, map_task, shore);
     shore->revision++;
     shore->last_change = (region){0};
-    for (int i = from; i < changes->done; i++) {
+    for (int i = changes->step_start; i < changes->done; i++) {
         cell position = world_chunk_position(changes->world, changes->queue[i]);
         shore->last_change = region_union(shore->last_change, columns_of(changes->world, position));
     }

@@ -58,11 +58,11 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
     int z = square_z * SQUARE + (int)roll(chance, 1, 0, SQUARE - 1);
     if (min_int(x, world->size.x - 1 - x) < PLANT_REACH ||
         min_int(z, world->size.z - 1 - z) < PLANT_REACH)
-        return (plant){PLANT_NONE};
+        return (plant){.kind = PLANT_NONE};
     ground column = landscape_ground(land, x, z, landscape_patch(land, SALT_PATCH, x, z));
     cell root = CELL(x, column.top, z);
     if (root.y + PLANT_HEIGHT > world->size.y)
-        return (plant){PLANT_NONE};
+        return (plant){.kind = PLANT_NONE};
     return (plant){kind_for(land, root, column.surface, chance), root,
                    foliage_for(world->seed, roll(chance, 4, 0, 1) +
                                                 0.45f * landscape_patch(land, SALT_SEASON, x, z)),

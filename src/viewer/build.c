@@ -22,6 +22,11 @@ static bool step_world(build *job) {
     return true;
 }
 
+static bool step_edits(build *job) {
+    const edit_list *edits = &job->recipe.edits;
+    return edit_apply(&edits->items[job->edits_done++], job->world, &job->error);
+}
+
 static bool step_scene(build *job) {
     if (!job->scene)
         job->scene = islet_scene_create(job->world, &job->error);
@@ -33,8 +38,9 @@ static bool step_scene(build *job) {
 
 bool build_step(build *job) {
     double start = system_seconds();
-    double *spent = job->world ? &job->mesh_ms : &job->generate_ms;
-    job->failed = !(job->world ? step_scene(job) : step_world(job));
+    bool shaped = job->world && job->edits_done == job->recipe.edits.count;
+    double *spent = shaped ? &job->mesh_ms : &job->generate_ms;
+    job->failed = !(shaped ? step_scene(job) : job->world ? step_edits(job) : step_world(job));
     *spent += 1000 * (system_seconds() - start);
     if (job->failed)
         return false;

@@ -1,11 +1,13 @@
 /* From a recipe to a scene that is ready to draw, in steps that any one thread may run. */
 #pragma once
 
+#include "io/edit_lines.h"
 #include "render/scene.h"
 #include "terrain/generator.h"
 
 typedef struct recipe {
     islet_terrain_desc terrain;
+    edit_list edits; /* borrowed */
 } recipe;
 
 typedef struct build {
@@ -14,6 +16,7 @@ typedef struct build {
     unsigned needs; /* of the scene */
     generator *generating;
     islet_world *world;
+    int edits_done;
     islet_scene *scene;
     uint64_t solid_voxels;
     double generate_ms, mesh_ms;

@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+enum { FEWEST_GOOD_SAMPLES = 8 };
+
 static void roll_new_seed(viewer *self) {
     recipe next = self->loader.shown.recipe;
     next.terrain.seed = seed_at_random();
@@ -40,16 +42,23 @@ static void name_screenshot(const viewer *self, char *name, size_t size) {
     while (access(name, F_OK) == 0);
 }
 
+/* A photograph is saved as far as it has come. */
+static bool save_picture(viewer *self, image *picture, const char *name, islet_error *error) {
+    const islet_frame *frame = &self->frame;
+    if (self->display.exposures >= FEWEST_GOOD_SAMPLES)
+        return png_save(&self->display.picture, name, error);
+    return image_resize(picture, &self->engine->memory, frame->width, frame->height, error) &&
+           islet_render(self->display.renderer, self->loader.shown.scene, frame, picture->pixels,
+                        error) &&
+           png_save(picture, name, error);
+}
+
 static void take_screenshot(viewer *self) {
     char name[128];
     name_screenshot(self, name, sizeof name);
     image picture = {0};
     islet_error error;
-    const islet_frame *frame = &self->frame;
-    if (image_resize(&picture, &self->engine->memory, frame->width, frame->height, &error) &&
-        islet_render(self->display.renderer, self->loader.shown.scene, frame, picture.pixels,
-                     &error) &&
-        png_save(&picture, name, &error))
+    if (save_picture(self, &picture, name, &error))
         viewer_notify(self, "Saved %s", name);
     else
         viewer_notify(self, "%s", error.message);
@@ -119,6 +128,19 @@ static void lock_governor(viewer *self) {
                   self->governor.locked ? "Quality locked" : "Quality follows the frame rate");
 }
 
+/* The governor starts afresh with each, and no longer picks one. */
+static void next_renderer(viewer *self) {
+    renderer_kind kind = self->display.kind;
+    do
+        kind = kind + 1 < RENDERER_KINDS ? kind + 1 : RENDERER_GL;
+    while (!display_use(&self->display, kind, NULL));
+    self->governor.fallback = FALLBACK_NONE;
+    if (!self->governor.locked)
+        self->governor = governor_start(self->governor.budget);
+    viewer_notify(self, "Renderer: %s%s", renderer_names[kind],
+                  kind == RENDERER_RAYTRACE ? ". Let go, and it refines" : "");
+}
+
 static void quit(viewer *self) {
     self->quitting = true;
 }
@@ -130,11 +152,14 @@ static const struct {
     unsigned flags;
     void (*action)(viewer *);
 } bindings[] = {
-    {'n', 0, roll_new_seed},        {'b', 0, go_back},          {'c', CONTROL, copy_code},
-    {'v', CONTROL, paste_code},     {'t', 0, pause_time},       {'[', REPEATS, scrub_back},
-    {']', REPEATS, scrub_forward},  {'c', 0, toggle_clouds},    {'g', 0, lock_governor},
-    {KEY_TAB, 0, switch_camera},    {KEY_F1, 0, toggle_help},   {KEY_F2, 0, take_screenshot},
-    {KEY_F3, 0, toggle_statistics}, {KEY_F4, 0, toggle_flight}, {KEY_F11, 0, toggle_full_screen},
+    {'n', 0, roll_new_seed},       {'b', 0, go_back},
+    {'c', CONTROL, copy_code},     {'v', CONTROL, paste_code},
+    {'t', 0, pause_time},          {'[', REPEATS, scrub_back},
+    {']', REPEATS, scrub_forward}, {'c', 0, toggle_clouds},
+    {'v', 0, next_renderer},       {'g', 0, lock_governor},
+    {KEY_TAB, 0, switch_camera},   {KEY_F1, 0, toggle_help},
+    {KEY_F2, 0, take_screenshot},  {KEY_F3, 0, toggle_statistics},
+    {KEY_F4, 0, toggle_flight},    {KEY_F11, 0, toggle_full_screen},
     {KEY_ESCAPE, 0, quit},
 };
 

@@ -1,26 +1,37 @@
-/* A window with the renderer that fills it, and the cost of each frame. */
+/* A window with the renderers that can fill it, and the cost of each frame. */
 #pragma once
 
-#include "platform/window.h"
-#include "render/gl/gl_renderer.h"
+#include "platform/presenter.h"
+#include "render/overlay.h"
+#include "viewer/renderers.h"
 
 typedef struct display {
+    islet_engine *engine;
     window *window;
-    islet_renderer *renderer;
+    presenter *presenter;
+    islet_renderer *made[RENDERER_KINDS]; /* each when first wanted */
+    renderer_kind kind;
+    islet_renderer *renderer; /* the one of that kind */
+    image picture;            /* a CPU renderer's, where it cannot draw straight on the canvas */
+    int exposures;            /* samples in the photograph that `picture` holds */
 } display;
 
 /* In seconds. */
 typedef struct frame_cost {
     double cpu;
-    double gpu; /* 0 where it cannot be measured */
+    double gpu;  /* 0 where it cannot be measured, or there is none */
+    double work; /* without any wait for the display; 0 if that cannot be told */
 } frame_cost;
 
 /* A zeroed display may be closed, and so must be one that failed to open. */
-bool display_open(display *self, islet_engine *engine, int width, int height, const char *title,
-                  islet_error *error);
+bool display_open(display *self, islet_engine *engine, renderer_kind wanted, int width, int height,
+                  const char *title, islet_error *error);
 void display_close(display *self);
 
-/* Draws the frame stretched over the window, then the overlay at full resolution. The cost leaves
- * out any wait for the display. */
+/* On failure the renderer stays as it was. */
+bool display_use(display *self, renderer_kind kind, islet_error *error);
+
+/* Draws the frame stretched over the window, then the overlay at full resolution. If the frame has
+ * `samples`, the ray tracer adds one more to its last picture, until there are that many. */
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
                   window_state state, frame_cost *cost, islet_error *error);

@@ -62,14 +62,30 @@ static bool may_climb(const governor *self, double work) {
            self->roomy_seconds >= self->patience;
 }
 
+/* Its first second goes on warming up. */
+static void judge_trial(governor *self, double work) {
+    if (++self->trial_seconds == BAD_SECONDS)
+        self->fallback = work < 0.9 * self->work_before_trial ? FALLBACK_KEPT : FALLBACK_NONE;
+}
+
+static void start_trial(governor *self, double work) {
+    self->fallback = FALLBACK_ON_TRIAL;
+    self->work_before_trial = work;
+}
+
 static void judge(governor *self, tally second) {
+    double work = second.work / second.frames;
     self->bad_seconds = 2 * second.over > second.frames ? self->bad_seconds + 1 : 0;
     self->roomy_seconds = 10 * second.roomy >= 8 * second.frames ? self->roomy_seconds + 1 : 0;
     self->probation -= self->probation > 0;
-    if (self->bad_seconds >= BAD_SECONDS && self->level < QUALITY_FLOOR)
+    if (self->fallback == FALLBACK_ON_TRIAL)
+        judge_trial(self, work);
+    else if (self->bad_seconds >= BAD_SECONDS && self->level < QUALITY_FLOOR)
         fall(self);
-    else if (may_climb(self, second.work / second.frames))
-        climb(self, second.work / second.frames);
+    else if (self->bad_seconds >= BAD_SECONDS && self->fallback == FALLBACK_UNTRIED)
+        start_trial(self, work);
+    else if (may_climb(self, work))
+        climb(self, work);
 }
 
 bool governor_observe(governor *self, double work, double elapsed) {
@@ -77,28 +93,35 @@ bool governor_observe(governor *self, double work, double elapsed) {
         return false;
     tally *second = &self->second;
     second->seconds += elapsed;
-    second->work += work < self->budget ? work : self->budget;
+    second->work += work;
     second->frames++;
     second->over += work > OVER * self->budget;
     second->roomy += work < ROOMY * self->budget;
     if (second->seconds < 1 || second->frames < FEWEST_FRAMES)
         return false;
-    int before = self->level;
+    governor before = *self;
     judge(self, *second);
     *second = (tally){0};
-    if (self->level != before)
+    bool changed = self->level != before.level || self->fallback != before.fallback;
+    if (changed)
         governor_discount(self);
-    return self->level != before;
+    return changed;
 }
 
 double governor_work_from_interval(const governor *self, double interval, double refresh) {
     return interval < 1.2 * refresh ? self->budget / 2 : interval;
 }
 
-governor_note governor_describe_step(int from, int to) {
+governor_note governor_describe_step(const governor *before, const governor *after) {
     governor_note note;
-    quality now = quality_at(to);
-    if (now.shadows != quality_at(from).shadows)
+    quality now = quality_at(after->level);
+    if (after->fallback != before->fallback)
+        snprintf(note.text, sizeof note.text, "%s Voxel Space at scale %.0f%%",
+                 after->fallback == FALLBACK_ON_TRIAL ? "trying"
+                 : after->fallback == FALLBACK_KEPT   ? "keeping"
+                                                      : "giving up",
+                 100 * now.scale);
+    else if (now.shadows != quality_at(before->level).shadows)
         snprintf(note.text, sizeof note.text, "shadows %s", now.shadows ? "on" : "off");
     else
         snprintf(note.text, sizeof note.text, "scale %.0f%%", 100 * now.scale);

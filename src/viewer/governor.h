@@ -24,10 +24,21 @@ typedef struct tally {
     int frames, over, roomy;
 } tally;
 
+/* The last step, when the floor is still too slow: try another renderer, once. */
+typedef enum fallback {
+    FALLBACK_NONE,
+    FALLBACK_UNTRIED,
+    FALLBACK_ON_TRIAL,
+    FALLBACK_KEPT
+} fallback;
+
 typedef struct governor {
     double budget; /* seconds of work for a frame */
     int level;
     bool locked;
+    fallback fallback;
+    double work_before_trial;
+    int trial_seconds;
     tally second;
     int bad_seconds, roomy_seconds; /* in a row */
     int probation;                  /* seconds left in which a fall undoes the last climb */
@@ -39,7 +50,7 @@ typedef struct governor {
 governor governor_start(double budget);
 
 /* `work` is what the frame cost, without any wait for the display; `elapsed` is with it. Returns
- * whether the level changed. */
+ * whether the level or the fallback changed. */
 bool governor_observe(governor *self, double work, double elapsed);
 
 /* Forgets the seconds in progress, after a resize or anything else that spoils them. */
@@ -49,9 +60,13 @@ void governor_discount(governor *self);
  * with the display is taken to have room to spare, however slow the display is. */
 double governor_work_from_interval(const governor *self, double interval, double refresh);
 
-/* "scale 75%" or "shadows off": what changed on the way from level `from`. */
+static inline bool governor_uses_fallback(const governor *self) {
+    return self->fallback == FALLBACK_ON_TRIAL || self->fallback == FALLBACK_KEPT;
+}
+
+/* Such as "scale 75%" or "shadows off": what one step changed. */
 typedef struct governor_note {
-    char text[32];
+    char text[64];
 } governor_note;
 
-governor_note governor_describe_step(int from, int to);
+governor_note governor_describe_step(const governor *before, const governor *after);

@@ -18,6 +18,7 @@ static const char HELP[] = "Drag        orbit\n"
                            "\n"
                            "T  [  ]     pause the day; earlier; later\n"
                            "C           clouds\n"
+                           "V           the next renderer\n"
                            "G           lock the quality\n"
                            "\n"
                            "F1  help          F2   screenshot\n"
@@ -35,28 +36,46 @@ void viewer_notify(viewer *self, const char *format, ...) {
         fprintf(stderr, "notice: %s\n", self->notice.text);
 }
 
+static void describe_cursor(const viewer *self, char *text, size_t size) {
+    lens view = lens_for(&self->frame.camera, self->frame.width, self->frame.height);
+    islet_hit hit;
+    if (lens_pick(&view, self->loader.shown.world, self->window.cursor_x, self->window.cursor_y,
+                  &hit))
+        snprintf(text, size, ", cursor at %d %d %d", hit.voxel[0], hit.voxel[1], hit.voxel[2]);
+}
+
+static void describe_method(const viewer *self, char *text, size_t size) {
+    if (self->display.exposures > 0)
+        snprintf(text, size, ", %d samples", self->display.exposures);
+    else if (self->display.kind != RENDERER_GL)
+        snprintf(text, size, ", through %s", presenter_method(self->display.presenter));
+}
+
 static void statistics(const viewer *self, const hud *layout) {
     const islet_renderer *renderer = self->display.renderer;
     const build *shown = &self->loader.shown;
     quality level = quality_at(viewer_quality(self));
-    char gpu[16] = "unknown", details[640];
+    char gpu[16] = "-", cursor[48] = "", method[32] = "", details[640];
+    describe_cursor(self, cursor, sizeof cursor);
+    describe_method(self, method, sizeof method);
     if (self->cost.gpu > 0)
         snprintf(gpu, sizeof gpu, "%.1f ms", 1000 * self->cost.gpu);
     snprintf(details, sizeof details,
              "cpu %.1f ms, gpu %s, budget %.1f\n"
              "%d draw calls, %" PRIu64 " triangles\n"
-             "%" PRIu64 " voxels\n"
+             "%" PRIu64 " voxels%s\n"
              "generate %.1f ms, mesh %.1f ms\n"
              "governor %s: scale %.0f%%, shadows %s\n"
-             "%s, %dx%d\n"
+             "%s, %dx%d%s\n"
              "%.40s\n",
              1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
-             renderer->stats.triangles, shown->solid_voxels, shown->generate_ms, shown->mesh_ms,
+             renderer->stats.triangles, shown->solid_voxels, cursor, shown->generate_ms,
+             shown->mesh_ms,
              self->governor.locked         ? "locked"
              : viewer_governor_rests(self) ? "off"
                                            : "on",
              100 * level.scale, level.shadows ? "on" : "off", renderer->ops->name,
-             renderer->shot.frame.width, renderer->shot.frame.height, renderer->device);
+             renderer->shot.frame.width, renderer->shot.frame.height, method, renderer->device);
     hud_statistics(layout, &self->history, self->governor.budget, details);
 }
 

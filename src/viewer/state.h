@@ -26,6 +26,8 @@ struct viewer {
     governor governor;
 
     islet_frame frame; /* at full quality */
+    islet_frame last_frame;
+    uint64_t last_scene;
     bool time_paused;
     bool quitting;
     int frames_drawn;

@@ -10,6 +10,8 @@ static const double UNFOCUSED_INTERVAL = 0.1, HIDDEN_INTERVAL = 0.25;
 static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
 static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
 
+enum { PHOTOGRAPH_SAMPLES = 256 };
+
 islet_frame look_frame(const look *wanted, const islet_world *world) {
     islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
     float aspect = (float)wanted->width / (float)wanted->height;
@@ -41,14 +43,16 @@ static bool set_up(viewer *self, islet_error *error) {
     const viewer_desc *desc = &self->desc;
     self->overlay = overlay_create(&self->engine->memory, error);
     if (!self->overlay ||
-        !display_open(&self->display, self->engine, desc->look.width, desc->look.height,
-                      title_for(&desc->recipe).text, error) ||
+        !display_open(&self->display, self->engine, desc->renderer, desc->look.width,
+                      desc->look.height, title_for(&desc->recipe).text, error) ||
         !loader_init(&self->loader, self->engine, &desc->recipe, viewer_needs(self), error))
         return false;
     self->frame = look_frame(&desc->look, self->loader.shown.world);
     self->governor = governor_start(desc->budget);
     self->governor.level = max_int(desc->quality, 0);
     self->governor.locked = desc->quality >= 0;
+    if (desc->renderer == RENDERER_AUTO && self->display.kind == RENDERER_GL)
+        self->governor.fallback = FALLBACK_UNTRIED;
     self->window = window_get_state(self->display.window);
     self->frame_start = system_seconds();
     reset_camera(self);
@@ -117,13 +121,32 @@ static bool take_delivery(viewer *self, islet_error *error) {
 static void advance(viewer *self, const input *in, double seconds) {
     islet_frame *frame = &self->frame;
     const islet_world *world = self->loader.shown.world;
+    bool tracing = self->display.kind == RENDERER_RAYTRACE;
+    self->rig.touched |= tracing;
     rig_update(&self->rig, world, in, (float)seconds);
     frame->camera = rig_camera(&self->rig);
-    frame->width = min_int(self->window.width, ISLET_MAX_RESOLUTION);
-    frame->height = min_int(self->window.height, ISLET_MAX_RESOLUTION);
+    frame->width = self->window.width;
+    frame->height = self->window.height;
+    if (tracing) /* the world holds still for its photograph */
+        return;
     frame->seconds += seconds;
     if (!self->time_paused)
         frame->hour = fmodf(frame->hour + (float)seconds / SECONDS_PER_HOUR, 24);
+}
+
+/* Whether this frame would look like the last. Easing never quite stops, so near enough will do. */
+static bool is_resting(viewer *self, const islet_frame *frame) {
+    const islet_frame *last = &self->last_frame;
+    float moved =
+        glms_vec3_distance(vec3_from(frame->camera.eye), vec3_from(last->camera.eye)) +
+        glms_vec3_distance(vec3_from(frame->camera.target), vec3_from(last->camera.target));
+    bool same = moved < 1e-4f * self->rig.pose.distance && frame->width == last->width &&
+                frame->height == last->height && frame->hour == last->hour &&
+                frame->clouds == last->clouds && self->last_scene == self->loader.shown.scene->id;
+    if (!same)
+        self->last_frame = *frame;
+    self->last_scene = self->loader.shown.scene->id;
+    return same;
 }
 
 static bool draw(viewer *self, islet_error *error) {
@@ -132,24 +155,34 @@ static bool draw(viewer *self, islet_error *error) {
         flight_frame(self->loader.shown.world, self->flight.count, self->flight.wanted,
                      self->desc.look.hour, &frame);
     frame.antialias = self->display.renderer->on_gpu;
-    quality_apply(viewer_quality(self), &frame);
+    if (is_resting(self, &frame) && self->display.kind == RENDERER_RAYTRACE)
+        frame.samples = PHOTOGRAPH_SAMPLES;
+    else
+        quality_apply(viewer_quality(self), &frame);
     viewer_lay_out(self);
     return display_draw(&self->display, self->loader.shown.scene, &frame, self->overlay,
                         self->window, &self->cost, error);
 }
 
+static void follow_step(viewer *self, const governor *before) {
+    bool fallback_now = governor_uses_fallback(&self->governor);
+    if (fallback_now != governor_uses_fallback(before))
+        display_use(&self->display, fallback_now ? RENDERER_VOXELSPACE : RENDERER_GL, NULL);
+    if (self->desc.verbose)
+        fprintf(stderr, "governor: %s\n", governor_describe_step(before, &self->governor).text);
+}
+
 static void govern(viewer *self, bool disturbed, double interval) {
-    frame_cost cost = self->cost;
-    double work = cost.gpu > 0 ? fmax(cost.cpu, cost.gpu)
-                               : governor_work_from_interval(&self->governor, interval,
-                                                             self->window.refresh_seconds);
-    history_add(&self->history, cost.gpu > 0 ? work : interval, interval);
-    int before = self->governor.level;
-    if (disturbed || self->loader.loading || !self->window.focused || viewer_governor_rests(self))
+    double work = self->cost.work;
+    history_add(&self->history, work > 0 ? work : interval, interval);
+    if (work == 0)
+        work = governor_work_from_interval(&self->governor, interval, self->window.refresh_seconds);
+    governor before = self->governor;
+    if (disturbed || self->loader.loading || !self->window.focused || viewer_governor_rests(self) ||
+        self->display.exposures > 0)
         governor_discount(&self->governor);
-    else if (governor_observe(&self->governor, work, interval) && self->desc.verbose)
-        fprintf(stderr, "governor: %s\n",
-                governor_describe_step(before, self->governor.level).text);
+    else if (governor_observe(&self->governor, work, interval))
+        follow_step(self, &before);
 }
 
 static bool is_finished(viewer *self) {
@@ -176,6 +209,10 @@ bool viewer_frame(viewer *self, islet_error *error) {
         advance(self, &in, fmin(interval, LONGEST_STEP));
         if (!draw(self, error))
             return false;
+        if (self->desc.verbose && self->frames_drawn == 0 && self->display.kind != RENDERER_GL &&
+            loader_has_world(&self->loader))
+            fprintf(stderr, "islet: presenting through %s\n",
+                    presenter_method(self->display.presenter));
         self->frames_drawn += loader_has_world(&self->loader);
         govern(self, in.disturbed, interval);
         if (viewer_is_flying_path(self))

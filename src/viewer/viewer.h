@@ -2,6 +2,7 @@
 #pragma once
 
 #include "viewer/build.h"
+#include "viewer/renderers.h"
 
 /* How a picture should look, as the command line asks. */
 typedef struct look {
@@ -16,6 +17,7 @@ islet_frame look_frame(const look *wanted, const islet_world *world);
 typedef struct viewer_desc {
     recipe recipe;
     look look;
+    renderer_kind renderer;
     double budget;  /* seconds for a frame */
     int quality;    /* a fixed level, or -1 for the governor */
     bool benchmark; /* fly the path once, print the report, and end */

@@ -10,6 +10,7 @@ enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080 };
 
 void suite_mesh(void);
 void suite_frame(void);
+void suite_rays(void);
 
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);
 

@@ -87,6 +87,9 @@ static const struct {
 } suites[] = {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
     {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
+#ifdef HAVE_EMBREE
+    {"rays", "primary rays against Embree", suite_rays},
+#endif
 };
 
 int main(int count, char **arguments) {

@@ -91,6 +91,11 @@ static void destroy(islet_renderer *renderer) {
 const renderer_ops gl_renderer_ops = {"gl", NEEDS_SHORE | NEEDS_MESH, render, render_depth,
                                       destroy};
 
+const char *gl_device_name(islet_gl_loader loader) {
+    const GLubyte *name = ((PFNGLGETSTRINGPROC)loader("glGetString"))(GL_RENDERER);
+    return name ? (const char *)name : "OpenGL";
+}
+
 bool gl_device_is_software(const char *name) {
     static const char *const marks[] = {"llvmpipe", "softpipe",     "swiftshader", "swrast",
                                         "software", "basic render", "gdi generic"};
@@ -106,8 +111,8 @@ static bool load_functions(gl_renderer *self, islet_gl_loader loader, islet_erro
     if (!self->gl.VERSION_3_3)
         return fail(error, ISLET_ERROR_GRAPHICS, "OpenGL 3.3 is needed, and this is %s",
                     (const char *)self->gl.GetString(GL_VERSION));
-    const char *name = (const char *)self->gl.GetString(GL_RENDERER);
-    snprintf(self->base.device, sizeof self->base.device, "%s", name ? name : "OpenGL");
+
+    snprintf(self->base.device, sizeof self->base.device, "%s", gl_device_name(loader));
     self->base.on_gpu = !gl_device_is_software(self->base.device);
     return true;
 }

@@ -26,5 +26,8 @@ static inline gl_renderer *as_gl(islet_renderer *renderer) {
 bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                        int width, int height, islet_error *error);
 
-/* Whether GL_RENDERER names a rasteriser that runs on the CPU. */
+/* Of the current context. */
+const char *gl_device_name(islet_gl_loader loader);
+
+/* Whether that names a rasteriser that runs on the CPU. */
 bool gl_device_is_software(const char *name);

@@ -24,7 +24,8 @@ static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
         {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define RELAY\n"},
         {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define RELAY\n#define SHADOWS\n"},
         {&passes->depth_program, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
-        {&passes->sky_program, "sky.vert", "sky.frag", "#define RELAY\n"},
+        {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define RELAY\n"},
+        {&passes->sky_programs[1], "sky.vert", "no_sky.frag", ""},
         {&passes->boxes.program, "box.vert", "box.frag", ""},
         {&passes->points.program, "point.vert", "point.frag", ""},
     };
@@ -67,11 +68,11 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
     gl->DeleteBuffers(1, &passes->light_block);
     gl->DeleteBuffers(1, &passes->view_block);
     gl->DeleteVertexArrays(1, &passes->no_layout);
-    for (int i = 0; i < SHADOW_VARIANTS; i++) {
+    for (int i = 0; i < VARIANTS; i++) {
         gl->DeleteProgram(passes->terrain_programs[i]);
         gl->DeleteProgram(passes->sea_programs[i]);
+        gl->DeleteProgram(passes->sky_programs[i]);
     }
-    gl->DeleteProgram(passes->sky_program);
     gl->DeleteProgram(passes->depth_program);
 }
 
@@ -191,7 +192,7 @@ static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const shot *view, ren
             clamp_int((int)lroundf((lens_horizon(&view->lens) + 1) / 2 * (float)height), 0, height);
     gl->BindVertexArray(passes->no_layout);
     gl->Enable(GL_SCISSOR_TEST);
-    draw_rows(gl, view, passes->sky_program, horizon, height, stats);
+    draw_rows(gl, view, passes->sky_programs[view->frame.transparent], horizon, height, stats);
     gl->Enable(GL_BLEND);
     if (has_sea && view->lens.eye.y > view->light.sea_height)
         draw_rows(gl, view, passes->sea_programs[view->frame.shadows], 0, horizon, stats);
@@ -221,7 +222,7 @@ static void draw_points(gl_api gl, const gl_passes *passes, const shot *view, re
 }
 
 void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
-    vec3s deep = glms_vec3_sqrt(view->light.deep_water); /* what the sea lies over, off the world */
+    vec3s deep = view->shown_deep_water;
     gl->ClearColor(deep.x, deep.y, deep.z, 1);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     clear_and_draw_terrain(gl, passes, view, passes->terrain_programs[view->frame.shadows], stats);

@@ -4,8 +4,9 @@
 #include "render/gl/shadow.h"
 #include "render/gl/textures.h"
 
-/* Without and with shadows. Software OpenGL runs both sides of a branch, so these are programs. */
-enum { SHADOW_VARIANTS = 2 };
+/* Without and with shadows, or transparency. Software OpenGL runs both sides of a branch, so these
+ * are programs. */
+enum { VARIANTS = 2 };
 
 typedef struct gl_passes {
     gl_terrain terrain;
@@ -13,8 +14,8 @@ typedef struct gl_passes {
     gl_textures textures;
     uint64_t scene_id;
     GLuint light_block, view_block, no_layout;
-    GLuint terrain_programs[SHADOW_VARIANTS], sea_programs[SHADOW_VARIANTS];
-    GLuint sky_program, depth_program;
+    GLuint terrain_programs[VARIANTS], sea_programs[VARIANTS];
+    GLuint sky_programs[VARIANTS], depth_program;
     gl_stream boxes, points;
 } gl_passes;
 

@@ -25,6 +25,7 @@ static void free_lists(gl_terrain *terrain) {
     memory_free(terrain->ranges);
     memory_free(terrain->run_counts);
     memory_free(terrain->run_offsets);
+    memory_free(terrain->run_bases);
 }
 
 void gl_terrain_free(gl_api gl, gl_terrain *terrain) {
@@ -64,7 +65,7 @@ static void append_chunk(gl_api gl, gl_terrain *terrain, int index, uint32_t cap
     write_chunk(gl, terrain, index);
 }
 
-/* Every quad has the same pattern of indices, so they change only with the buffer's size. */
+/* Every quad has the same pattern of indices, so all runs of a multi-draw share the first few. */
 static void write_indices(gl_api gl, uint32_t quads) {
     static const uint32_t pattern[INDICES_PER_QUAD] = {0, 1, 2, 0, 2, 3};
     uint32_t staging[STAGING_QUADS][INDICES_PER_QUAD];
@@ -83,12 +84,14 @@ static bool resize_buffers(gl_api gl, gl_terrain *terrain, size_t quads, islet_e
         return fail(error, ISLET_ERROR_LIMIT, "the mesh has too many faces for OpenGL");
     quads += -quads % STAGING_QUADS;
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(quads * sizeof(block_quad)), NULL, GL_STATIC_DRAW);
-    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(quads * INDICES_PER_QUAD * 4), NULL,
+    size_t indexed =
+        gl->MultiDrawElementsBaseVertex && quads > MAX_CHUNK_QUADS ? MAX_CHUNK_QUADS : quads;
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indexed * INDICES_PER_QUAD * 4), NULL,
                    GL_STATIC_DRAW);
     if (!gl_check(gl, "the terrain", error))
         return false;
     terrain->capacity = (uint32_t)quads;
-    write_indices(gl, terrain->capacity);
+    write_indices(gl, (uint32_t)indexed);
     return true;
 }
 
@@ -119,7 +122,8 @@ bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, isl
     terrain->ranges = NEW_ARRAY(memory, chunk_range, chunks);
     terrain->run_counts = NEW_ARRAY(memory, GLsizei, chunks * RUNS_PER_CHUNK);
     terrain->run_offsets = NEW_ARRAY(memory, const void *, chunks *RUNS_PER_CHUNK);
-    if (!terrain->ranges || !terrain->run_counts || !terrain->run_offsets)
+    terrain->run_bases = NEW_ARRAY(memory, GLint, chunks * RUNS_PER_CHUNK);
+    if (!terrain->ranges || !terrain->run_bases || !terrain->run_counts || !terrain->run_offsets)
         return fail_memory(error, "the terrain's ranges");
     bind_buffers(gl, terrain);
     return pack(gl, terrain, error);
@@ -161,15 +165,15 @@ typedef struct draw_list {
     const gl_sight *sight;
     vec4s planes[6];
     GLsizei runs;
-    uint32_t end; /* of the last run */
+    uint32_t end; /* of the last run, if it is of this chunk */
     uint64_t quads;
 } draw_list;
 
 static void add_run(draw_list *list, uint32_t start, uint32_t count) {
     if (count == 0)
         return;
-    if (list->runs == 0 || start != list->end) {
-        list->terrain->run_offsets[list->runs] = gl_offset((size_t)start * INDICES_PER_QUAD * 4);
+    if (start != list->end) {
+        list->terrain->run_bases[list->runs] = (GLint)(4 * start);
         list->terrain->run_counts[list->runs++] = 0;
     }
     list->terrain->run_counts[list->runs - 1] += (GLsizei)(count * INDICES_PER_QUAD);
@@ -192,6 +196,7 @@ static void add_chunk(draw_list *list, cell position) {
     vec3s corners[2] = {cell_to_vec3(box.min), cell_to_vec3(box.max)};
     if (!glms_aabb_frustum(corners, list->planes))
         return;
+    list->end = UINT32_MAX;
     for (int face = 0; face < FACE_COUNT; face++)
         if (may_face(list->sight->viewer, box, face))
             add_run(list, list->terrain->ranges[index].start + part->first[face],
@@ -221,10 +226,10 @@ static void list_visible(draw_list *list) {
 void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats) {
     draw_list list = {.terrain = terrain, .sight = sight};
     gl->BindVertexArray(terrain->layout);
-    if (gl->MultiDrawElements) {
+    if (gl->MultiDrawElementsBaseVertex) {
         list_visible(&list);
-        gl->MultiDrawElements(GL_TRIANGLES, terrain->run_counts, GL_UNSIGNED_INT,
-                              terrain->run_offsets, list.runs);
+        gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, terrain->run_counts, GL_UNSIGNED_INT,
+                                        terrain->run_offsets, list.runs, terrain->run_bases);
     } else {
         list.quads = terrain->used;
         gl->DrawElements(GL_TRIANGLES, (GLsizei)(terrain->used * INDICES_PER_QUAD), GL_UNSIGNED_INT,

@@ -17,7 +17,8 @@ typedef struct gl_terrain {
     uint32_t used, capacity; /* in quads */
     uint64_t uploaded_quads; /* ever */
     GLsizei *run_counts;     /* the arguments of one multi-draw */
-    const void **run_offsets;
+    GLint *run_bases;
+    const void **run_offsets; /* all zero */
 } gl_terrain;
 
 /* What a pass can see. With `viewer.w` 1 it looks from that point, with 0 from that direction. */

@@ -1,0 +1,140 @@
+#include "platform/present_x11.h"
+
+#ifdef ISLET_X11
+
+#include "platform/window_glfw.h"
+
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <X11/extensions/XShm.h>
+#include <sys/shm.h>
+
+/* From glfw3native.h. Weak, because a GLFW built for Wayland alone lacks them. */
+__attribute__((weak)) Display *glfwGetX11Display(void);
+__attribute__((weak)) Window glfwGetX11Window(GLFWwindow *handle);
+
+struct x11_presenter {
+    Display *display;
+    Window target;
+    GC context;
+    int depth;
+    bool may_share;
+    XShmSegmentInfo segment; /* attached while it has an address */
+};
+
+x11_presenter *x11_create(allocator *memory, window *target) {
+    Display *display = glfwGetX11Display && glfwGetX11Window ? glfwGetX11Display() : NULL;
+    XWindowAttributes about;
+    if (!display || !XGetWindowAttributes(display, glfwGetX11Window(target->handle), &about) ||
+        about.visual->red_mask != 0xff0000 || about.visual->blue_mask != 0xff)
+        return NULL;
+    x11_presenter *self = NEW(memory, x11_presenter);
+    if (!self)
+        return NULL;
+    self->display = display;
+    self->target = glfwGetX11Window(target->handle);
+    self->context = XCreateGC(display, self->target, 0, NULL);
+    self->depth = about.depth;
+    self->may_share = XShmQueryExtension(display);
+    return self;
+}
+
+static void stop_sharing(x11_presenter *self) {
+    if (!self->segment.shmaddr)
+        return;
+    XShmDetach(self->display, &self->segment);
+    XSync(self->display, False);
+    shmdt(self->segment.shmaddr);
+    self->segment.shmaddr = NULL;
+}
+
+void x11_destroy(x11_presenter *self) {
+    if (!self)
+        return;
+    stop_sharing(self);
+    XFreeGC(self->display, self->context);
+    memory_free(self);
+}
+
+/* Xlib's error handler takes no context. */
+static bool refused;
+
+static int note_refusal(Display *display, XErrorEvent *event) {
+    (void)display, (void)event;
+    refused = true;
+    return 0;
+}
+
+/* A server on another machine, or outside our container, offers the extension and then refuses. */
+static bool attach(x11_presenter *self) {
+    refused = false;
+    XErrorHandler usual = XSetErrorHandler(note_refusal);
+    XShmAttach(self->display, &self->segment);
+    XSync(self->display, False);
+    XSetErrorHandler(usual);
+    return !refused;
+}
+
+uint32_t *x11_share(x11_presenter *self, int width, int height) {
+    stop_sharing(self);
+    int id = self->may_share
+                 ? shmget(IPC_PRIVATE, (size_t)width * (size_t)height * 4, IPC_CREAT | 0600)
+                 : -1;
+    if (id < 0)
+        return NULL;
+    void *address = shmat(id, NULL, 0);
+    self->segment = (XShmSegmentInfo){.shmid = id, .shmaddr = address, .readOnly = True};
+    self->may_share = (intptr_t)address != -1 && attach(self);
+    shmctl(id, IPC_RMID, NULL); /* it now goes when we do, however we end */
+    if (self->may_share)
+        return address;
+    shmdt(address);
+    self->segment.shmaddr = NULL;
+    return NULL;
+}
+
+void x11_show(x11_presenter *self, const image *picture) {
+    XImage view = {
+        .width = picture->width,
+        .height = picture->height,
+        .format = ZPixmap,
+        .data = (char *)picture->pixels,
+        .byte_order = LSBFirst,
+        .bitmap_unit = 32,
+        .bitmap_bit_order = LSBFirst,
+        .bitmap_pad = 32,
+        .depth = self->depth,
+        .bits_per_pixel = 32,
+        .obdata = (char *)&self->segment,
+    };
+    XInitImage(&view);
+    unsigned width = (unsigned)picture->width, height = (unsigned)picture->height;
+    if (self->segment.shmaddr)
+        XShmPutImage(self->display, self->target, self->context, &view, 0, 0, 0, 0, width, height,
+                     False);
+    else
+        XPutImage(self->display, self->target, self->context, &view, 0, 0, 0, 0, width, height);
+    XSync(self->display, False);
+}
+
+#else
+
+x11_presenter *x11_create(allocator *memory, window *target) {
+    (void)memory, (void)target;
+    return NULL;
+}
+
+void x11_destroy(x11_presenter *self) {
+    (void)self;
+}
+
+uint32_t *x11_share(x11_presenter *self, int width, int height) {
+    (void)self, (void)width, (void)height;
+    return NULL;
+}
+
+void x11_show(x11_presenter *self, const image *picture) {
+    (void)self, (void)picture;
+}
+
+#endif

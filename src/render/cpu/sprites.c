@@ -1,0 +1,97 @@
+#include "render/cpu/sprites.h"
+
+#include "base/image.h"
+
+/* The pixels whose middles lie between two corners. */
+static pixel_rectangle covered(const screen *camera, vec3s low, vec3s high) {
+    float width = (float)camera->width, height = (float)camera->height;
+    return (pixel_rectangle){
+        (int)ceilf(clamp(low.x, 0, width)), (int)ceilf(clamp(low.y, 0, height)),
+        (int)ceilf(clamp(high.x, 0, width)), (int)ceilf(clamp(high.y, 0, height))};
+}
+
+static bool is_empty(pixel_rectangle area) {
+    return area.left >= area.right || area.top >= area.bottom;
+}
+
+/* One bit for each edge of the picture that a projected point lies beyond. */
+static unsigned beyond_edges(const screen *camera, vec3s point) {
+    return (unsigned)((point.x < -point.z) | (point.x > (float)camera->width * point.z) << 1 |
+                      (point.y < -point.z) << 2 | (point.y > (float)camera->height * point.z) << 3 |
+                      (point.z <= 0) << 4);
+}
+
+static pixel_rectangle box_area(const screen *camera, const scene_box *box) {
+    vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
+    unsigned all_beyond = ~0u;
+    bool passes_eye = false;
+    for (int i = 0; i < 8; i++) {
+        vec3s side = VEC3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        vec3s corner = glms_vec3_add(box->centre, glms_vec3_mul(box->half_size, side));
+        vec3s point = screen_project(camera, glms_vec3_sub(corner, camera->eye));
+        all_beyond &= beyond_edges(camera, point);
+        passes_eye |= point.z <= 0;
+        low = glms_vec3_minv(low, glms_vec3_divs(point, point.z));
+        high = glms_vec3_maxv(high, glms_vec3_divs(point, point.z));
+    }
+    if (all_beyond)
+        return (pixel_rectangle){0};
+    return passes_eye ? (pixel_rectangle){0, 0, camera->width, camera->height}
+                      : covered(camera, low, high);
+}
+
+/* As shaders/point.vert. */
+static point_sprite place_point(const screen *camera, const scene_point *point) {
+    vec3s at = screen_project(camera, vec3_step(point->position, camera->eye, -point->nearness));
+    if (!(at.z > 0.05f))
+        return (point_sprite){0};
+    float radius = point->radius / (camera->pixel_angle * at.z);
+    point_sprite sprite = {.x = at.x / at.z,
+                           .y = at.y / at.z,
+                           .radius = clamp(radius, 1, 24),
+                           .depth = point->nearness > 0 ? at.z : FAR_AWAY / 2,
+                           .opacity = (float)(point->colour >> 24) / 255 * min_float(radius, 1),
+                           .colour = point->colour};
+    vec3s middle = VEC3(sprite.x, sprite.y, 0);
+    sprite.area = covered(camera, glms_vec3_subs(middle, sprite.radius),
+                          glms_vec3_adds(middle, sprite.radius));
+    return sprite;
+}
+
+void sprites_place(sprites *list, const shot *view, const screen *camera) {
+    list->box_count = list->point_count = 0;
+    for (int i = 0; i < view->box_count; i++) {
+        list->boxes[list->box_count] =
+            (box_sprite){box_area(camera, &view->boxes[i]), &view->boxes[i]};
+        list->box_count += !is_empty(list->boxes[list->box_count].area);
+    }
+    for (int i = 0; i < view->point_count; i++) {
+        list->points[list->point_count] = place_point(camera, &view->points[i]);
+        list->point_count += !is_empty(list->points[list->point_count].area);
+    }
+}
+
+/* As shaders/point.frag. */
+static void paint_point(const point_sprite *sprite, int width, canvas rows) {
+    for (int y = max_int(sprite->area.top, rows.top); y < min_int(sprite->area.bottom, rows.bottom);
+         y++)
+        for (int x = sprite->area.left; x < sprite->area.right; x++) {
+            size_t index = (size_t)(y - rows.top) * (size_t)width + (size_t)x;
+            float across = ((float)x - sprite->x) / sprite->radius,
+                  down = ((float)y - sprite->y) / sprite->radius;
+            float inside = max_float(1 - across * across - down * down, 0);
+            float opacity = sprite->opacity * min_float(1.6f * inside * inside, 1);
+            if (sprite->depth < rows.depths[index])
+                rows.pixels[index] = pixel_mix(rows.pixels[index], sprite->colour | 0xff000000,
+                                               (uint32_t)(256 * opacity));
+        }
+}
+
+void sprites_draw(const sprites *list, const shot *view, const screen *camera, canvas rows) {
+    box_painter *paint = KERNEL_FOR(view->scene->world->engine->cpu, paint_box);
+    for (const box_sprite *box = list->boxes; box < list->boxes + list->box_count; box++)
+        if (box->area.top < rows.bottom && box->area.bottom > rows.top)
+            paint(box, view, camera, rows);
+    for (int i = 0; i < list->point_count; i++)
+        paint_point(&list->points[i], camera->width, rows);
+}

@@ -1,0 +1,17 @@
+/* Tracing and shading a band of the picture, one packet high. */
+#pragma once
+
+#include "render/cpu/face_look.h"
+#include "render/cpu/screen.h"
+#include "render/raytrace/packet.h"
+#include "render/renderer.h"
+
+typedef struct trace_job {
+    const shot *view;
+    screen camera;
+    int sample;      /* which of a photograph's; -1 for the plain picture */
+    bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */
+} trace_job;
+
+typedef void band_tracer(const trace_job *job, canvas rows);
+DECLARE_KERNEL(band_tracer, trace_band);

@@ -1,0 +1,62 @@
+#include "render/raytrace/gathering.h"
+
+#include "base/hash.h"
+#include "render/raytrace/tree.h"
+#include "world/ray.h"
+
+static const float KEY_RADIUS = 0.035f; /* radians; wider than the sun's, for a miniature's look */
+
+/* Steps by irrational fractions, which keep any run of samples spread out. */
+float sampler_number(sampler chance, int dimension) {
+    static const uint32_t steps[] = {0xc13fa9a9, 0x91e10da6, 0x6a09e668, 0xbb67ae86};
+    uint32_t shift = hash_at(0, (uint32_t)dimension, chance.x, chance.y);
+    return hash_between(shift + (uint32_t)chance.sample * steps[dimension], 0, 1);
+}
+
+/* A point of the unit disc across `axis`, which is of unit length and not along `other`. */
+static vec3s on_disc(vec3s axis, vec3s other, sampler chance, int dimension) {
+    vec3s u = glms_vec3_normalize(glms_vec3_cross(axis, other)), v = glms_vec3_cross(axis, u);
+    float radius = sqrtf(sampler_number(chance, dimension)),
+          angle = 2 * PI * sampler_number(chance, dimension + 1);
+    return vec3_step(glms_vec3_scale(u, radius * cosf(angle)), v, radius * sinf(angle));
+}
+
+vec3s soft_key_direction(const light *sky, sampler chance) {
+    return vec3_step(sky->key_direction, on_disc(sky->key_direction, VEC3(0, 1, 0), chance, 2),
+                     KEY_RADIUS);
+}
+
+static bool cast(const shot *view, vec3s origin, vec3s direction, ray_hit *hit) {
+    ray line = ray_from(origin.raw, direction.raw);
+    return ray_walk(&line, view->scene->world->size, INFINITY, tree_empty_side, view->scene->tree,
+                    hit);
+}
+
+/* One bounce is traced. A share of the sky's light stands for all the later ones. */
+bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour) {
+    const light *sky = &view->light;
+    ray_hit hit, blocker;
+    if (!cast(view, origin, direction, &hit))
+        return false;
+    vec3s normal = VEC3(0, 0, 0), arriving = glms_vec3_scale(sky->sky_light, 0.6f);
+    if (hit.axis != AXIS_INSIDE)
+        normal.raw[hit.axis] = direction.raw[hit.axis] < 0 ? 1 : -1;
+    vec3s point = vec3_step(vec3_step(origin, direction, hit.time), normal, 0.01f);
+    float facing = glms_vec3_dot(normal, sky->key_direction);
+    if (facing > 0 && !cast(view, point, sky->key_direction, &blocker))
+        arriving = vec3_step(arriving, sky->key_colour, facing);
+    *colour = glms_vec3_mul(arriving, colour_to_linear(islet_world_colour(
+                                          view->scene->world, hit.at.x, hit.at.y, hit.at.z)));
+    return true;
+}
+
+/* Lifting a point of the disc to the dome weights directions by their cosine, as a matt face does.
+ */
+vec3s gather_light(const shot *view, vec3s point, vec3s normal, sampler chance) {
+    vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), chance, 0), colour;
+    vec3s direction = vec3_step(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
+    if (light_along(view, point, direction, &colour))
+        return colour;
+    return glms_vec3_scale(direction.y > 0 ? view->light.sky_light : view->light.ground_light,
+                           1.15f);
+}

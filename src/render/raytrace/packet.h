@@ -1,0 +1,20 @@
+/* Tracing sixteen rays at once. Any rays give the right answer; rays that keep together give it
+ * fast. The hits are exactly those of ray_walk(). */
+#pragma once
+
+#include "render/raytrace/tree.h"
+
+enum { PACKET_SIDE = 4, PACKET_RAYS = PACKET_SIDE * PACKET_SIDE };
+
+typedef struct packet {
+    _Alignas(64) float origin[3][PACKET_RAYS];
+    float direction[3][PACKET_RAYS];
+    /* Going in, how far to look; 0 leaves a ray out. Coming out, the time of its hit. */
+    float time[PACKET_RAYS];
+    /* Coming out. With no hit, `axis` is -1 and the rest mean nothing. */
+    int32_t at[3][PACKET_RAYS];
+    int32_t axis[PACKET_RAYS];
+} packet;
+
+typedef void packet_tracer(const occupancy_tree *tree, packet *rays);
+DECLARE_KERNEL(packet_tracer, trace_packet);

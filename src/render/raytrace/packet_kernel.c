@@ -1,0 +1,233 @@
+/* The packet descends the tree as one. At each node, a beam round all its rays picks out the few
+ * children worth a look, with a handful of bit operations; the rays themselves are then tested
+ * against those, nearest first, a vector at a time. */
+#include "render/raytrace/packet.h"
+
+#include "base/simd.h"
+#include "world/ray.h"
+
+enum { VECTORS = PACKET_RAYS / LANES };
+
+typedef float quad __attribute__((vector_size(16)));
+typedef int32_t quad_ints __attribute__((vector_size(16)));
+
+/* Where the rays can be on the other two axes, as they go along their major one: least U, least V,
+ * then the greatest of each, negated. */
+typedef struct beam {
+    bool holds; /* if not, the rays are too scattered to bound */
+    int major, u, v;
+    float start; /* on the major axis */
+    quad at_start, slope;
+} beam;
+
+typedef struct traversal {
+    floats origin[3][VECTORS], inverse[3][VECTORS];
+    floats time[VECTORS];
+    ints xz[VECTORS], y[VECTORS]; /* of the nearest hit so far; y is -1 for none */
+    const occupancy_tree *tree;
+    beam bounds;
+    int mirror; /* the bits of a child's number that run against the rays */
+} traversal;
+
+/* ---- The beam ---- */
+
+static void load_rays(traversal *walk, const packet *rays) {
+    for (int n = 0; n < VECTORS; n++) {
+        for (int i = 0; i < 3; i++) { /* as ray_from() */
+            floats origin = load_floats(&rays->origin[i][n * LANES]);
+            floats direction = load_floats(&rays->direction[i][n * LANES]);
+            ints still = vabs(direction) < RAY_TINY;
+            walk->origin[i][n] = pick(still, to_floats(vfloor_to_ints(origin)) + 0.5f, origin);
+            walk->inverse[i][n] = pick(still, splat(RAY_NEVER), 1 / direction);
+        }
+        walk->time[n] = vmin(load_floats(&rays->time[n * LANES]), splat(RAY_NEVER / 4));
+        walk->xz[n] = walk->y[n] = splat_int(-1);
+    }
+}
+
+static void bound_axis(beam *bounds, const traversal *walk, const packet *rays, int axis,
+                       int slot) {
+    floats least[4] = {splat(INFINITY), splat(INFINITY), splat(INFINITY), splat(INFINITY)};
+    for (int n = 0; n < VECTORS; n++) {
+        floats slope =
+            load_floats(&rays->direction[axis][n * LANES]) * walk->inverse[bounds->major][n];
+        floats place =
+            walk->origin[axis][n] + slope * (bounds->start - walk->origin[bounds->major][n]);
+        slope = walk->mirror >> child_bit(bounds->major) & 1 ? -slope : slope;
+        floats left_out = pick(walk->time[n] > 0, splat(0), splat(INFINITY));
+        least[0] = vmin(left_out + place, least[0]);
+        least[1] = vmin(left_out - place, least[1]);
+        least[2] = vmin(left_out + slope, least[2]);
+        least[3] = vmin(left_out - slope, least[3]);
+    }
+    bounds->at_start[slot] = least_lane(least[0]);
+    bounds->at_start[slot + 2] = least_lane(least[1]);
+    bounds->slope[slot] = least_lane(least[2]);
+    bounds->slope[slot + 2] = least_lane(least[3]);
+}
+
+/* `lead` is a ray that takes part. The beam starts at the hindmost origin. */
+static void aim(traversal *walk, const packet *rays, int lead) {
+    beam *bounds = &walk->bounds;
+    bounds->major = walk->mirror = 0;
+    for (int i = 0; i < 3; i++) {
+        walk->mirror |= (rays->direction[i][lead] < 0 ? 3 : 0) << child_bit(i);
+        if (fabsf(rays->direction[i][lead]) > fabsf(rays->direction[bounds->major][lead]))
+            bounds->major = i;
+    }
+    bounds->u = (bounds->major + 1) % 3;
+    bounds->v = (bounds->major + 2) % 3;
+    float sign = rays->direction[bounds->major][lead] < 0 ? -1 : 1;
+    floats hindmost = splat(INFINITY);
+    ints astray = {0};
+    for (int n = 0; n < VECTORS; n++) {
+        ints active = walk->time[n] > 0;
+        hindmost = pick(active, vmin(hindmost, sign * walk->origin[bounds->major][n]), hindmost);
+        astray |= active & (sign * load_floats(&rays->direction[bounds->major][n * LANES]) < 1e-6f);
+    }
+    bounds->start = sign * least_lane(hindmost);
+    bound_axis(bounds, walk, rays, bounds->u, 0);
+    bound_axis(bounds, walk, rays, bounds->v, 1);
+    float farthest = fabsf(bounds->start) + ISLET_MAX_SIZE, steepest = 0;
+    for (int i = 0; i < 4; i++) {
+        farthest = max_float(farthest, fabsf(bounds->at_start[i]));
+        steepest = max_float(steepest, fabsf(bounds->slope[i]));
+    }
+    bounds->at_start -= 4e-6f * farthest; /* room for every rounding error */
+    bounds->holds = !any_lane(astray) && steepest < 4;
+}
+
+/* The children whose number along an axis is `first` or more. */
+ALWAYS_INLINE uint64_t children_from(int axis, int first) {
+    static const uint64_t masks[3][5] = {
+        {~0ull, 0xeeeeeeeeeeeeeeee, 0xcccccccccccccccc, 0x8888888888888888, 0},
+        {~0ull, ~0ull << 16, ~0ull << 32, ~0ull << 48, 0},
+        {~0ull, 0xfff0fff0fff0fff0, 0xff00ff00ff00ff00, 0xf000f000f000f000, 0}};
+    return masks[axis][first];
+}
+
+ALWAYS_INLINE quad least_of(quad a, quad b) {
+    quad_ints less = a < b;
+    return (quad)((less & (quad_ints)a) | (~less & (quad_ints)b));
+}
+
+/* The node's four slices along the major axis each cut the beam in a rectangle. */
+ALWAYS_INLINE uint64_t children_in_beam(const traversal *walk, cell origin, int level) {
+    const beam *bounds = &walk->bounds;
+    if (!bounds->holds)
+        return ~0ull;
+    float side = (float)(1 << child_shift(level));
+    float sign = walk->mirror >> child_bit(bounds->major) & 1 ? -1 : 1;
+    float u = (float)origin.axis[bounds->u], v = (float)origin.axis[bounds->v];
+    float gone = sign * ((float)origin.axis[bounds->major] - bounds->start);
+    quad step = bounds->slope * sign;
+    quad edges = (bounds->at_start + bounds->slope * gone - (quad){u, v, -u, -v}) * (1 / side) +
+                 least_of(step, (quad){0});
+    uint64_t children = 0;
+#pragma GCC unroll 4
+    for (int slice = 0; slice < 4; slice++, edges += step) {
+        quad limits = edges * (quad){1, 1, -1, -1} + (quad){0, 0, 1, 1};
+        quad_ints first = __builtin_convertvector(
+            least_of(-least_of(-limits, (quad){0}), (quad){4, 4, 4, 4}), quad_ints);
+        children |=
+            (children_from(bounds->major, slice) ^ children_from(bounds->major, slice + 1)) &
+            children_from(bounds->u, first[0]) & children_from(bounds->v, first[1]) &
+            ~(children_from(bounds->u, first[2]) | children_from(bounds->v, first[3]));
+    }
+    return children;
+}
+
+/* ---- The descent ---- */
+
+/* Moves the bit of each child n to n ^ mirror. Then lower bits are never behind higher ones. */
+ALWAYS_INLINE uint64_t mirrored(uint64_t children, int mirror) {
+    static const uint64_t lower_halves[] = {0x5555555555555555, 0x3333333333333333,
+                                            0x0f0f0f0f0f0f0f0f, 0x00ff00ff00ff00ff,
+                                            0x0000ffff0000ffff, 0x00000000ffffffff};
+#pragma GCC unroll 6
+    for (int bit = 0; bit < 6; bit++)
+        if (mirror >> (bit & ~1) & 1)
+            children = (children & lower_halves[bit]) << (1 << bit) |
+                       (children >> (1 << bit) & lower_halves[bit]);
+    return children;
+}
+
+/* The rays that pass through a cube before their nearest hit so far, and when they enter it. */
+ALWAYS_INLINE ints passes_through(const traversal *walk, int n, cell at, int side, floats *enter) {
+    floats leave = walk->time[n];
+    *enter = splat(0);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        floats low = ((float)at.axis[i] - walk->origin[i][n]) * walk->inverse[i][n];
+        floats high = ((float)(at.axis[i] + side) - walk->origin[i][n]) * walk->inverse[i][n];
+        *enter = vmax(vmin(low, high), *enter);
+        leave = vmin(vmax(low, high), leave);
+    }
+    return *enter < leave;
+}
+
+ALWAYS_INLINE cell child_origin(cell origin, int number, int level) {
+    int shift = child_shift(level);
+    return cell_add(
+        origin, CELL((number & 3) << shift, (number >> 4) << shift, (number >> 2 & 3) << shift));
+}
+
+ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
+    uint64_t voxels = tree_node(walk->tree, origin, 0) & children_in_beam(walk, origin, 0);
+    for (; voxels; voxels &= voxels - 1) {
+        cell at = child_origin(origin, lowest_bit(voxels), 0);
+        for (int n = 0; n < VECTORS; n++) {
+            floats enter;
+            ints hit = passes_through(walk, n, at, 1, &enter);
+            walk->time[n] = pick(hit, enter, walk->time[n]);
+            walk->xz[n] = pick_ints(hit, splat_int(at.x | at.z << 16), walk->xz[n]);
+            walk->y[n] = pick_ints(hit, splat_int(at.y), walk->y[n]);
+        }
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most TREE_LEVELS deep
+static void visit(traversal *walk, cell origin, int level) {
+    uint64_t children =
+        tree_node(walk->tree, origin, level) & children_in_beam(walk, origin, level);
+    for (children = mirrored(children, walk->mirror); children; children &= children - 1) {
+        cell at = child_origin(origin, lowest_bit(children) ^ walk->mirror, level);
+        ints wanted = {0};
+        floats enter;
+        for (int n = 0; n < VECTORS; n++)
+            wanted |= passes_through(walk, n, at, 1 << child_shift(level), &enter);
+        if (any_lane(wanted) && level == 1)
+            visit_voxels(walk, at);
+        else if (any_lane(wanted))
+            visit(walk, at, level - 1);
+    }
+}
+
+static void store_hits(const traversal *walk, packet *rays) {
+    for (int n = 0; n < VECTORS; n++) {
+        ints at[3] = {walk->xz[n] & 0xffff, walk->y[n], walk->xz[n] >> 16};
+        ints axis = splat_int(AXIS_INSIDE);
+        for (int i = 2; i >= 0; i--) { /* as ray_hit_at() */
+            floats plane = to_floats(at[i] - (walk->inverse[i][n] < 0));
+            ints entered = (plane - walk->origin[i][n]) * walk->inverse[i][n] == walk->time[n];
+            axis = pick_ints(entered, splat_int(i), axis);
+            store_words(&rays->at[i][n * LANES], (words)at[i]);
+        }
+        store_words(&rays->axis[n * LANES], (words)(axis | (walk->y[n] < 0)));
+        store_floats(&rays->time[n * LANES], walk->time[n]);
+    }
+}
+
+void KERNEL(trace_packet)(const occupancy_tree *tree, packet *rays) {
+    traversal walk;
+    walk.tree = tree;
+    load_rays(&walk, rays);
+    int lead = 0;
+    while (lead < PACKET_RAYS && !(rays->time[lead] > 0))
+        lead++;
+    if (lead < PACKET_RAYS) {
+        aim(&walk, rays, lead);
+        visit(&walk, CELL(0, 0, 0), tree->top);
+    }
+    store_hits(&walk, rays);
+}

@@ -1,0 +1,129 @@
+#include "render/raytrace/tracer.h"
+
+#include "base/error.h"
+#include "render/cpu/sprites.h"
+#include "render/raytrace/band.h"
+#include "render/raytrace/gathering.h"
+
+/* A pixel's samples, summed in linear colour. 65536 of them fit. */
+typedef struct exposure {
+    uint32_t channels[4];
+} exposure;
+
+typedef struct tracer {
+    islet_renderer base;
+    trace_job job;
+    sprites sprites;
+    uint32_t *pixels;
+    float *depths;  /* the caller's for a depth pass; else `scratch` */
+    float *scratch; /* one band for each worker */
+    exposure *film;
+} tracer;
+
+/* ---- Photographs ---- */
+
+static uint32_t develop(exposure *sum, uint32_t sample, int number) {
+    if (number == 0)
+        *sum = (exposure){0};
+    sum->channels[3] += sample >> 24;
+    float opacity = (float)sum->channels[3] / (float)(number + 1);
+    uint32_t pixel = (uint32_t)(opacity + 0.5f) << 24;
+    for (int i = 0; i < 3; i++) {
+        uint32_t shown = sample >> 8 * i & 255;
+        sum->channels[i] += shown * shown;
+        float linear = (float)sum->channels[i] / (float)(number + 1);
+        pixel |= (uint32_t)(sqrtf(linear * opacity / 255) + 0.5f) << 8 * i;
+    }
+    return pixel;
+}
+
+/* Moves the eye within the lens and the rays within their pixels. The whole picture moves alike, so
+ * that packets keep together. */
+static void jitter_camera(screen *camera, const islet_frame *frame, int number) {
+    sampler chance = {.sample = number};
+    float radius = frame->aperture / 2 * sqrtf(sampler_number(chance, 2)) / camera->pixel_angle;
+    float angle = 2 * PI * sampler_number(chance, 3);
+    vec3s shift = vec3_step(glms_vec3_scale(camera->across, radius * cosf(angle)), camera->down,
+                            radius * sinf(angle));
+    float focus = glms_vec3_distance(vec3_from(frame->camera.target), camera->eye);
+    camera->eye = glms_vec3_add(camera->eye, shift);
+    camera->corner = vec3_step(camera->corner, shift, -1 / focus);
+    camera->corner = vec3_step(camera->corner, camera->across, sampler_number(chance, 0) - 0.5f);
+    camera->corner = vec3_step(camera->corner, camera->down, sampler_number(chance, 1) - 0.5f);
+}
+
+/* ---- Passes ---- */
+
+static void run_band(void *context, int item, int worker) {
+    tracer *self = context;
+    const trace_job *job = &self->job;
+    size_t band_area = (size_t)job->camera.width * PACKET_SIDE, start = (size_t)item * band_area;
+    canvas rows = {.top = item * PACKET_SIDE,
+                   .bottom = min_int((item + 1) * PACKET_SIDE, job->camera.height)};
+    rows.depths = self->depths + (job->depth_only ? start : (size_t)worker * band_area);
+    rows.pixels = job->depth_only ? NULL : self->pixels + start;
+    KERNEL_FOR(self->base.engine->cpu, trace_band)(job, rows);
+    if (job->depth_only)
+        return;
+    sprites_draw(&self->sprites, job->view, &job->camera, rows);
+    for (int i = 0; job->sample >= 0 && i < (rows.bottom - rows.top) * job->camera.width; i++)
+        rows.pixels[i] = develop(&self->film[start + (size_t)i], rows.pixels[i], job->sample);
+}
+
+static void run_pass(tracer *self, int sample, bool depth_only) {
+    const shot *view = &self->base.shot;
+    self->job = (trace_job){view, screen_for(&view->lens, view->frame.width, view->frame.height),
+                            sample, depth_only};
+    if (sample >= 0)
+        jitter_camera(&self->job.camera, &view->frame, sample);
+    sprites_place(&self->sprites, view, &self->job.camera);
+    pool_for(self->base.engine->pool, divide_up(view->frame.height, PACKET_SIDE), run_band, self);
+}
+
+bool tracer_expose(islet_renderer *renderer, int number, uint32_t *pixels, islet_error *error) {
+    tracer *self = (tracer *)renderer;
+    allocator *memory = &renderer->engine->memory;
+    size_t width = (size_t)renderer->shot.frame.width, height = (size_t)renderer->shot.frame.height;
+    if (!RESERVE(memory, self->scratch,
+                 width * PACKET_SIDE * (size_t)pool_size(renderer->engine->pool)) ||
+        (number == 0 && !RESERVE(memory, self->film, width * height)))
+        return fail_memory(error, "the picture");
+    self->pixels = pixels;
+    self->depths = self->scratch;
+    run_pass(self, number, false);
+    return true;
+}
+
+static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
+    int samples = renderer->shot.frame.samples;
+    for (int number = samples > 0 ? 0 : -1; number < samples; number++) {
+        if (!tracer_expose(renderer, number, pixels, error))
+            return false;
+        if (number < 0)
+            break;
+        if (renderer->progress)
+            renderer->progress((float)(number + 1) / (float)samples);
+    }
+    return true;
+}
+
+static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
+    (void)error;
+    ((tracer *)renderer)->depths = distances;
+    run_pass((tracer *)renderer, -1, true);
+    return true;
+}
+
+static void destroy(islet_renderer *renderer) {
+    tracer *self = (tracer *)renderer;
+    memory_free(self->scratch);
+    memory_free(self->film);
+    memory_free(self);
+}
+
+const renderer_ops tracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth,
+                                 destroy};
+
+islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {
+    return renderer_create_on_cpu(engine, &tracer_ops, sizeof(tracer), error);
+}

@@ -1,0 +1,10 @@
+/* The ray tracer, and what it can do beyond the common table: make a photograph bit by bit. */
+#pragma once
+
+#include "render/renderer.h"
+
+extern const renderer_ops tracer_ops;
+
+/* Adds sample `number` to the photograph of renderer->shot, and writes all of it so far. Sample 0
+ * starts afresh, and each other must follow the one before. */
+bool tracer_expose(islet_renderer *renderer, int number, uint32_t *pixels, islet_error *error);

@@ -1,0 +1,270 @@
+/* The classic loop: walk the columns from front to back, project each one's height, and fill only
+ * the rays above those already filled. That draws the ground, walls and tops apart. Spans off the
+ * ground are noted on the way, each with the ground that hides it, and painted back to front. */
+#include "render/voxelspace/march.h"
+
+#include "base/simd.h"
+
+#include <math.h>
+
+enum { BURST = 4 };
+
+typedef entry burst __attribute__((vector_size(BURST * sizeof(entry))));
+
+/* A 2D DDA over cells `stride` columns wide. */
+typedef struct walker {
+    int x, z, step_x, step_z;
+    float next_x, next_z, span_x, span_z; /* distances: to the next crossings, and between them */
+    float near;                           /* to where it entered this cell */
+    bool across_x;                        /* it entered by a west or east side */
+} walker;
+
+typedef struct march {
+    const column_map *map;
+    line fan;
+    entry *entries;
+    int filled; /* rays below this have met the ground */
+    int last_top;
+    floater *floaters;
+    int floater_count;
+} march;
+
+/* ---- Walking ---- */
+
+ALWAYS_INLINE float crossing(float from, float step, int plane) {
+    return fabsf(step) < 1e-12f ? 1e30f : ((float)plane - from) / step;
+}
+
+/* Stands in the cell that the line is in just past `distance`. */
+ALWAYS_INLINE walker walker_at(const line *fan, cell size, float distance, int stride) {
+    float past = distance * 1.000001f + 1e-4f;
+    walker at = {
+        .x = clamp_int(floor_to_int(fan->x + fan->step_x * past), 0, size.x - 1) & -stride,
+        .z = clamp_int(floor_to_int(fan->z + fan->step_z * past), 0, size.z - 1) & -stride,
+        .step_x = fan->step_x < 0 ? -stride : stride,
+        .step_z = fan->step_z < 0 ? -stride : stride,
+        .span_x = fabsf(crossing(0, fan->step_x, stride)),
+        .span_z = fabsf(crossing(0, fan->step_z, stride)),
+        .near = distance,
+    };
+    at.next_x = crossing(fan->x, fan->step_x, at.x + max_int(at.step_x, 0));
+    at.next_z = crossing(fan->z, fan->step_z, at.z + max_int(at.step_z, 0));
+    at.across_x =
+        at.next_z > 1e29f || (at.next_x < 1e29f && at.next_x - at.span_x > at.next_z - at.span_z);
+    return at;
+}
+
+ALWAYS_INLINE float far_side_of(const walker *at) {
+    return min_float(at->next_x, at->next_z);
+}
+
+/* By arithmetic, as which way it steps cannot be predicted. */
+ALWAYS_INLINE void advance(walker *at) {
+    int across_x = at->next_x < at->next_z;
+    at->near = far_side_of(at);
+    at->across_x = across_x;
+    at->x += at->step_x & -across_x;
+    at->z += at->step_z & (across_x - 1);
+    at->next_x += at->span_x * (float)across_x;
+    at->next_z += at->span_z * (float)(1 - across_x);
+}
+
+ALWAYS_INLINE bool is_inside(const walker *at, cell size) {
+    return (unsigned)at->x < (unsigned)size.x && (unsigned)at->z < (unsigned)size.z;
+}
+
+ALWAYS_INLINE int facing_side(const walker *at) {
+    return at->across_x ? at->step_x < 0 : 2 + (at->step_z < 0);
+}
+
+/* ---- Projecting and filling ---- */
+
+ALWAYS_INLINE float value_of(affine f, float height, float distance) {
+    return f.constant + f.by_height * height + f.by_distance * distance;
+}
+
+/* The first ray that passes above a point. Behind the eye, the sign of `over` alone decides. */
+ALWAYS_INLINE int ray_above(const line *fan, int height, float distance) {
+    float number = value_of(fan->over, (float)height, distance) /
+                   max_float(value_of(fan->under, (float)height, distance), 1e-12f);
+    return fan->first + (int)clamp(number + 0.999f, 0, (float)(fan->last - fan->first));
+}
+
+/* Writes past `end`, even when there is nothing to fill: later fills cover that. So hidden and
+ * visible cells take the same path, with no branch. */
+ALWAYS_INLINE void fill_ground(march *m, int end, entry value, int bursts) {
+    burst values = value + (burst){0};
+    int from = m->filled;
+    do {
+        for (int i = 0; i < bursts; i++, from += BURST)
+            memcpy(m->entries + from, &values, sizeof values);
+    } while (from < end);
+    m->filled = max_int(m->filled, end);
+}
+
+ALWAYS_INLINE void fill_exactly(entry *entries, int from, int end, entry value) {
+#if defined(X86) && LANES >= 8
+    for (; from < end; from += BURST) {
+        __m256i wanted =
+            _mm256_cmpgt_epi64(_mm256_set1_epi64x(end - from), _mm256_setr_epi64x(0, 1, 2, 3));
+        _mm256_maskstore_epi64((long long *)entries + from, wanted,
+                               _mm256_set1_epi64x((long long)value));
+    }
+#else
+    for (; from < end; from++)
+        entries[from] = value;
+#endif
+}
+
+/* ---- Spans off the ground ---- */
+
+/* Those above the eye are noted from the lowest, and those below it from the highest, so that
+ * painting in reverse puts the nearer last. */
+ALWAYS_INLINE void note_floaters(march *m, const walker *at, const column_span *part, int count) {
+    if (m->floater_count + count > MAX_FLOATERS)
+        return;
+    floater *notes = m->floaters + m->floater_count;
+    int below_eye = 0, noted = 0;
+    for (; count-- > 0; part = next_span(part)) {
+        bool below = (float)part->top <= m->fan.eye_height;
+        if (ray_above(&m->fan, part->top, below ? far_side_of(at) : at->near) <= m->filled)
+            continue;
+        notes[noted++] =
+            (floater){part,      entry_column(at->x, at->z),         at->near, far_side_of(at),
+                      m->filled, at->near > 0 ? facing_side(at) : -1};
+        below_eye += below;
+    }
+    for (int i = 0; i < below_eye / 2; i++) {
+        const column_span *lower = notes[i].span;
+        notes[i].span = notes[below_eye - 1 - i].span;
+        notes[below_eye - 1 - i].span = lower;
+    }
+    m->floater_count += noted;
+}
+
+ALWAYS_INLINE void paint_floater(const march *m, const floater *note) {
+    const line *fan = &m->fan;
+    const column_span *part = note->span;
+    for (const wall *each = part->walls; note->side >= 0 && each < part->walls + part->wall_count;
+         each++) {
+        int y = (int)each->y;
+        if (each->looks[note->side])
+            fill_exactly(m->entries, max_int(ray_above(fan, y, note->near), note->lowest_ray),
+                         ray_above(fan, y + 1, note->near),
+                         entry_at(note->column, y, each->looks[note->side]));
+    }
+    if (fan->eye_height > (float)part->top)
+        fill_exactly(m->entries, max_int(ray_above(fan, part->top, note->near), note->lowest_ray),
+                     ray_above(fan, part->top, note->far),
+                     entry_at(note->column, part->top - 1, part->top_look));
+    else if (fan->eye_height < (float)part->bottom)
+        fill_exactly(m->entries, max_int(ray_above(fan, part->bottom, note->far), note->lowest_ray),
+                     ray_above(fan, part->bottom, note->near),
+                     entry_at(note->column, part->bottom, part->bottom_look));
+}
+
+/* ---- Columns ---- */
+
+/* With no ground, the top is a miss at height 0: a ray that gets there has left the world. */
+ALWAYS_INLINE void draw_column(march *m, const walker *at, const column_span *ground) {
+    entry column = entry_column(at->x, at->z);
+    int rise = min_int(ground->top - m->last_top, ground->wall_count), side = facing_side(at);
+    for (const wall *each = ground->walls + ground->wall_count - max_int(rise, 0); rise-- > 0;
+         each++)
+        fill_ground(m, ray_above(&m->fan, (int)each->y + 1, at->near),
+                    entry_at(column, (int)each->y, each->looks[side]), 4);
+    if (ground->spans_above > 0)
+        note_floaters(m, at, next_span(ground), ground->spans_above);
+    if (m->fan.eye_height > (float)ground->top)
+        fill_ground(m, ray_above(&m->fan, ground->top, far_side_of(at)),
+                    entry_at(column, ground->top - 1, ground->top_look), 4);
+    m->last_top = ground->top;
+}
+
+ALWAYS_INLINE void draw_far_column(march *m, const walker *at, far_column far) {
+    entry column = entry_at(entry_column(at->x, at->z), far_height(far) - 1, 0);
+    uint32_t side =
+        (far.top_look & 0x010100) | far_side_colour(far) | 0xff000000 | (at->across_x ? 1 : 3);
+    m->last_top = far_height(far);
+    fill_ground(m, ray_above(&m->fan, m->last_top, at->near), column | (far.top_look ? side : 0),
+                1);
+    fill_ground(m, ray_above(&m->fan, m->last_top, far_side_of(at)), column | far.top_look, 1);
+}
+
+/* Each of these goes on from `from` to the first crossing past `to`, and returns where that is. */
+static float march_near(march *state, float from, float to) {
+    march m = *state;
+    cell size = m.map->changes.world->size;
+    walker at = walker_at(&m.fan, size, from, 1);
+    for (; at.near < to && m.filled < m.fan.last && is_inside(&at, size); advance(&at))
+        draw_column(&m, &at, m.map->grounds[at.z * size.x + at.x]);
+    *state = m;
+    return max_float(at.near, to);
+}
+
+static float march_far(march *state, float from, float to, int stride) {
+    march m = *state;
+    cell size = m.map->changes.world->size;
+    walker at = walker_at(&m.fan, size, from, stride);
+    for (; at.near < to && m.filled < m.fan.last && is_inside(&at, size); advance(&at)) {
+        int index = at.z * size.x + at.x;
+        far_column far = m.map->far[index];
+        if (__builtin_expect(far.side & FAR_HAS_GAP, 0))
+            draw_column(&m, &at, m.map->grounds[index]);
+        else
+            draw_far_column(&m, &at, far);
+    }
+    *state = m;
+    return max_float(at.near, to);
+}
+
+/* From under the world even the ground hangs overhead. */
+static void march_beneath(march *m, float from, float to) {
+    cell size = m->map->changes.world->size;
+    for (walker at = walker_at(&m->fan, size, from, 1); at.near < to && is_inside(&at, size);
+         advance(&at)) {
+        const column_span *ground = m->map->grounds[at.z * size.x + at.x];
+        note_floaters(m, &at, ground->top ? ground : next_span(ground),
+                      ground->spans_above + (ground->top > 0));
+    }
+}
+
+static void march_above(march *m, float from, float to) {
+    fill_ground(m, ray_above(&m->fan, 0, from), 0, 4);
+    if (from < m->fan.far_distance)
+        from = march_near(m, from, min_float(to, m->fan.far_distance));
+    for (int stride = 1; from < to && m->filled < m->fan.last; stride *= 2)
+        if (from < m->fan.coarse_distance * (float)stride)
+            from =
+                march_far(m, from, min_float(to, m->fan.coarse_distance * (float)stride), stride);
+}
+
+/* The stretch of the line that is over the world, less what even its lowest ray passes over. */
+static void find_stretch(const column_map *map, const line *fan, float *from, float *to) {
+    const float start[2] = {fan->x, fan->z}, step[2] = {fan->step_x, fan->step_z};
+    const int side[2] = {map->changes.world->size.x, map->changes.world->size.z};
+    float over_all = -value_of(fan->over, (float)map->highest, 0);
+    *from = over_all > 0 && fan->over.by_distance > 0 ? over_all / fan->over.by_distance : 0;
+    *to = 1e29f;
+    for (int i = 0; i < 2; i++) {
+        float low = crossing(start[i], step[i], 0), high = crossing(start[i], step[i], side[i]);
+        if (low < 1e29f)
+            *from = max_float(*from, min_float(low, high));
+        else if (start[i] < 0 || start[i] >= (float)side[i])
+            *to = 0;
+        *to = min_float(*to, max_float(low, high));
+    }
+}
+
+void KERNEL(march_line)(const column_map *map, const line *fan, entry *entries, floater *floaters) {
+    march m = {
+        .map = map, .fan = *fan, .entries = entries, .filled = fan->first, .floaters = floaters};
+    float from, to;
+    find_stretch(map, fan, &from, &to);
+    m.last_top = from > 0 ? 0 : ISLET_MAX_HEIGHT; /* the eye's own column shows no wall */
+    if (from < to)
+        (fan->eye_height > 0 ? march_above : march_beneath)(&m, from, to);
+    fill_ground(&m, fan->last, 0, 4);
+    while (m.floater_count > 0)
+        paint_floater(&m, &floaters[--m.floater_count]);
+}

@@ -1,0 +1,97 @@
+#include "render/voxelspace/shadows.h"
+
+#include "render/light.h"
+
+enum { FRAMES_PER_MAP = 32 };
+
+/* In radians. A light that has moved farther than this has jumped, and cannot wait. */
+static const float LONGEST_LAG = 0.06f;
+
+typedef struct shadow_job {
+    const shadow_map *map;
+    const column_map *columns;
+    const workspace *spaces;
+    cpu_path cpu;
+    int first_line;
+} shadow_job;
+
+/* The world's move for a change of 1 in a map coordinate. */
+static vec3s unit_of(const sun_view *view, int axis) {
+    return glms_vec3_divs(view->axes[axis], glms_vec3_norm2(view->axes[axis]));
+}
+
+static line line_through(const shadow_map *map, cell size, vec3s point) {
+    const sun_view *view = &map->view;
+    vec3s along = glms_vec3_normalize(VEC3(-view->direction.x, 0, -view->direction.z));
+    vec3s start = VEC3(point.x, 0, point.z);
+    start = vec3_step(start, along, -glms_vec3_dot(start, along) - (float)(size.x + size.z));
+    vec3s upward = glms_vec3_scale(view->axes[1], (float)map->side);
+    affine number = {glms_vec3_dot(upward, start) + view->offset.y * (float)map->side - 0.5f,
+                     upward.y, glms_vec3_dot(upward, along)};
+    return (line){start.x,
+                  start.z,
+                  along.x,
+                  along.z,
+                  .eye_height = 1e9f,
+                  number,
+                  {.constant = 1},
+                  .last = map->side,
+                  .far_distance = INFINITY,
+                  .coarse_distance = INFINITY};
+}
+
+static void draw_line(void *context, int item, int worker) {
+    const shadow_job *job = context;
+    const shadow_map *map = job->map;
+    const workspace *space = &job->spaces[worker];
+    int number = job->first_line + item;
+    float texel = 1 / (float)map->side;
+    vec3s place = glms_vec3_sub(VEC3(((float)number + 0.5f) * texel, 0.5f * texel, 0),
+                                map->view.offset),
+          origin = {0};
+    for (int i = 0; i < 3; i++)
+        origin = vec3_step(origin, unit_of(&map->view, i), place.raw[i]);
+    line fan = line_through(map, job->columns->changes.world->size, origin);
+    KERNEL_FOR(job->cpu, march_line)(job->columns, &fan, space->entries, space->floaters);
+    shadow_writer *write = KERNEL_FOR(job->cpu, write_shadow_line);
+    write(space->entries, map->side, origin, glms_vec3_scale(unit_of(&map->view, 1), texel),
+          unit_of(&map->view, 2), map->depths + (size_t)number * (size_t)map->side);
+}
+
+static bool size_maps(shadows *self, allocator *memory, const islet_world *world) {
+    int side = world_span(world) > 256 ? MAX_SHADOW_SIDE : 1536;
+    size_t texels = (size_t)side * (size_t)(side + 1);
+    self->shown.side = self->next.side = side;
+    return RESERVE(memory, self->shown.depths, texels) &&
+           RESERVE(memory, self->next.depths, texels);
+}
+
+bool shadows_update(shadows *self, islet_engine *engine, const islet_scene *scene, vec3s direction,
+                    const workspace *spaces) {
+    const islet_world *world = scene->world;
+    bool urgent = self->scene_id != scene->id || self->revision != world->revision ||
+                  glms_vec3_distance(self->shown.view.direction, direction) > LONGEST_LAG;
+    if (urgent && !size_maps(self, &engine->memory, world))
+        return false;
+    if (!urgent && self->lines_done == 0 && !sun_view_is_stale(&self->shown.view, direction, true))
+        return true;
+    if (urgent || self->lines_done == 0) {
+        self->next.view = sun_view_for(world, direction, self->next.side);
+        self->lines_done = 0;
+    }
+    int count = self->next.side / (urgent ? 1 : FRAMES_PER_MAP);
+    shadow_job job = {&self->next, scene->columns, spaces, engine->cpu, self->lines_done};
+    pool_for(engine->pool, count, draw_line, &job);
+    self->lines_done += count;
+    if (self->lines_done == self->next.side)
+        *self = (shadows){.shown = self->next,
+                          .next = self->shown,
+                          .scene_id = scene->id,
+                          .revision = world->revision};
+    return true;
+}
+
+void shadows_free(shadows *self) {
+    memory_free(self->shown.depths);
+    memory_free(self->next.depths);
+}

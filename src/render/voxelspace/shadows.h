@@ -1,0 +1,38 @@
+/* The shadow map on the CPU. The light's rays lie in parallel vertical planes, so the same march
+ * draws it, a line at a time. While one map is in use, the next is drawn a little each frame. */
+#pragma once
+
+#include "render/scene.h"
+#include "render/sun_view.h"
+#include "render/voxelspace/march.h"
+
+typedef struct shadow_map {
+    uint16_t *depths; /* [line][ray], with a spare line at the end */
+    int side;
+    sun_view view;
+} shadow_map;
+
+typedef struct shadows {
+    shadow_map shown, next;
+    int lines_done; /* of `next`; 0 when it is not under way */
+    uint64_t scene_id;
+    uint32_t revision;
+} shadows;
+
+/* What one worker marches into. */
+typedef struct workspace {
+    entry *entries;
+    floater *floaters;
+} workspace;
+
+enum { MAX_SHADOW_SIDE = 2560 };
+
+/* Each workspace must hold a line of MAX_SHADOW_SIDE. False when out of memory. */
+bool shadows_update(shadows *self, islet_engine *engine, const islet_scene *scene, vec3s direction,
+                    const workspace *spaces);
+void shadows_free(shadows *self);
+
+/* Turns one marched line into depths. `origin` is ray 0's at depth 0, and `step` the next one's. */
+typedef void shadow_writer(const entry *line_entries, int count, vec3s origin, vec3s step,
+                           vec3s ray, uint16_t *depths);
+DECLARE_KERNEL(shadow_writer, write_shadow_line);
