@@ -54,6 +54,12 @@ static inline int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+/* Rounds a row's length up to an odd number of cache lines. Rows a power of two apart would all
+ * fall in the same few sets of the cache, and a walk down a column would keep missing. */
+static inline int odd_cache_lines(int count, int item_size) {
+    return (divide_up(count * item_size, 64) | 1) * (64 / item_size);
+}
+
 static inline int floor_to_int(float value) {
     int whole = (int)value;
     return whole - ((float)whole > value);

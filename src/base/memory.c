@@ -1,9 +1,11 @@
 #include "base/memory.h"
 
+#include "base/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, LARGE_BLOCK = 4 << 20 };
 
 /* Sits just below each block. */
 typedef struct header {
@@ -31,6 +33,8 @@ void *memory_take(allocator *memory, size_t count, size_t size) {
     char *start = malloc(bytes + sizeof(header) + ALIGNMENT);
     if (!start)
         return NULL;
+    if (bytes >= LARGE_BLOCK)
+        system_prefer_large_pages(start, bytes);
     char *block = start + sizeof(header);
     block += -(uintptr_t)block % ALIGNMENT;
     *header_of(block) = (header){memory, start, bytes};

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -46,6 +47,15 @@ double system_peak_rss_mb(void) {
     return (double)usage.ru_maxrss / (1024 * 1024);
 #else
     return (double)usage.ru_maxrss / 1024;
+#endif
+}
+
+void system_prefer_large_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
 #endif
 }
 

@@ -55,7 +55,7 @@ ALWAYS_INLINE floats mix_bytes(words pair, floats amount) {
     return vmix(to_floats((ints)(pair & 255)), to_floats((ints)(pair >> 8 & 255)), amount);
 }
 
-ALWAYS_INLINE floats foam(const shot *view, const sea_patch *sea) {
+ALWAYS_INLINE floats shore_nearness(const shot *view, const sea_patch *sea) {
     cell size = view->scene->world->size;
     floats x = sea->position.x, z = sea->position.z;
     ints on_map = (x > 0) & (z > 0) & (x < (float)size.x) & (z < (float)size.z);
@@ -72,16 +72,26 @@ ALWAYS_INLINE floats foam(const shot *view, const sea_patch *sea) {
     floats near = vmix(mix_bytes(north, across), mix_bytes(gather(map + size.x, column, 1), across),
                        vfraction(z)) *
                   (1.0f / 255);
-    floats rim = vclamp((near + 0.04f * sea->wave[2] - 0.72f) * 12, 0, 1);
-    floats ripple =
-        vclamp(swell(near * 2.2f - view->light.foam_phase + 0.2f * sea->wave[1]) * 4 - 2.8f, 0, 1);
-    return only(on_map, vmax(0.85f * rim, ripple * near * (0.6f + 0.3f * sea->wave[3])));
+    return only(on_map, near);
 }
 
-/* Lays the sea over what is `beneath`, both as shown. Where `blocked`, it mirrors `blocker` and not
- * the sky. */
-ALWAYS_INLINE triples over_sea(const shot *view, const sea_patch *sea, triples beneath, floats sun,
-                               ints blocked, triples blocker) {
+ALWAYS_INLINE floats foam(const light *sky, const sea_patch *sea, floats near) {
+    floats rim = vclamp((near + 0.04f * sea->wave[2] - 0.72f) * 12, 0, 1);
+    floats ripple =
+        vclamp(swell(near * 2.2f - sky->foam_phase + 0.2f * sea->wave[1]) * 4 - 2.8f, 0, 1);
+    return vmax(0.85f * rim, ripple * near * (0.6f + 0.3f * sea->wave[3]));
+}
+
+/* A pixel of sea shows `colour`, plus `clarity` times whatever is shown beneath. */
+typedef struct sea_layer {
+    triples colour;
+    floats clarity;
+    floats detail; /* how much of it is foam or glint, which change quickly */
+} sea_layer;
+
+/* `near` is shore_nearness(). Where `blocked`, the sea mirrors `blocker` and not the sky. */
+ALWAYS_INLINE sea_layer sea_layer_at(const shot *view, const sea_patch *sea, floats near,
+                                     floats sun, ints blocked, triples blocker) {
     const light *sky = &view->light;
     triples air = haze(sky, sea->mirrored), key = splat3(sky->key_colour);
     floats shown = (1 - sea->mirror) * (0.72f + 0.28f * sun);
@@ -90,16 +100,18 @@ ALWAYS_INLINE triples over_sea(const shot *view, const sea_patch *sea, triples b
     triples colour =
         scale3(pick3(blocked, blocker, sky_gradient(sky, sea->mirrored, air)), sea->mirror);
     colour = step3(step3(colour, splat3(sky->deep_water), shown), key, only(~blocked, glint));
-    floats froth = foam(view, sea);
-    if (any_lane(froth > 0)) {
+
+    if (any_lane(near > 0)) {
         triples white = step3(splat3(glms_vec3_scale(sky->sky_light, 1.2f)), key,
                               sun * (0.2f + sky->key_direction.y));
+        floats froth = foam(sky, sea, near);
         colour = mix3(colour, white, froth);
         shown *= 1 - froth;
     }
     floats clear = rough_decay(sky->fog_density * sea->distance);
-    return step3(encode(mix3(air, colour, clear)),
-                 add3(beneath, splat3(glms_vec3_negate(view->shown_deep_water))), shown * clear);
+    return (sea_layer){
+        step3(encode(mix3(air, colour, clear)), splat3(view->shown_deep_water), -shown * clear),
+        shown * clear, near + glint};
 }
 
 /* Where a ray that meets no terrain goes down into deep water, and not to the sky. */
@@ -116,7 +128,7 @@ ALWAYS_INLINE triples background(const shot *view, const sight *look) {
                  encode(sky_colour(&view->light, look->direction)));
 }
 
-ALWAYS_INLINE words finished_pixels(const shot *view, const sight *look, ints hit, triples shown) {
+ALWAYS_INLINE words finished_pixels(const shot *view, triples ray, ints hit, triples shown) {
     words pixels = pack_opaque(shown);
-    return view->frame.transparent ? pixels & (words)(hit | is_seaward(view, look->ray)) : pixels;
+    return view->frame.transparent ? pixels & (words)(hit | is_seaward(view, ray)) : pixels;
 }

@@ -50,8 +50,9 @@ ALWAYS_INLINE triples encode(triples colour) {
     return TRIPLES(encode_one(colour.x), encode_one(colour.y), encode_one(colour.z));
 }
 
+/* It may be below 0 by a rounding error, but no more. */
 ALWAYS_INLINE words to_byte(floats shown) {
-    return (words)to_ints(vclamp(shown * 255 + 0.5f, 0, 255));
+    return (words)to_ints(vmin(shown * 255 + 0.5f, splat(255)));
 }
 
 ALWAYS_INLINE words pack_opaque(triples shown) {
@@ -97,11 +98,15 @@ ALWAYS_INLINE triples under_water(const light *sky, triples colour, floats heigh
                  colour);
 }
 
-/* What reaches the screen of a colour at this depth. */
+/* What reaches the screen of a colour at this distance. */
+ALWAYS_INLINE triples as_seen_through(const light *sky, triples its_haze, triples colour,
+                                      floats distance, floats height) {
+    return encode(
+        under_water(sky, mix3(its_haze, colour, rough_decay(sky->fog_density * distance)), height));
+}
 ALWAYS_INLINE triples as_seen(const light *sky, const sight *look, triples colour, floats depth,
                               floats height) {
-    floats clear = rough_decay(sky->fog_density * depth * look->length);
-    return encode(under_water(sky, mix3(haze(sky, look->direction), colour, clear), height));
+    return as_seen_through(sky, haze(sky, look->direction), colour, depth * look->length, height);
 }
 
 /* ---- Terrain ---- */
@@ -135,10 +140,9 @@ ALWAYS_INLINE floats openness_of(const surface *face) {
 }
 
 /* `sun` is facing_key() times the share of the key light that arrives. */
-ALWAYS_INLINE triples terrain_colour(const light *sky, const surface *face, triples normal,
+ALWAYS_INLINE triples terrain_colour(const light *sky, words look, floats openness, triples normal,
                                      floats sun) {
-    floats openness = openness_of(face);
     triples arriving = scale3(ambient(sky, normal), 0.25f + 0.75f * openness);
-    return times3(decode(face->look),
+    return times3(decode(look),
                   step3(arriving, splat3(sky->key_colour), sun * (0.7f + 0.3f * openness)));
 }

@@ -137,7 +137,7 @@ static triples shade_terrain(const block *part, int n) {
     const surface *face = &part->faces[n];
     floats sun = facing_key(&view->light, part->normals[n]) * sunlit(&part->land_shadows, n);
     if (part->job->sample < 0)
-        return terrain_colour(&view->light, face, part->normals[n], sun);
+        return terrain_colour(&view->light, face->look, openness_of(face), part->normals[n], sun);
     triples gathered = {0}, start = off_face(face, part->normals[n]);
     FOR_EACH_BIT (lane, lane_bits(face->hit))
         set_lane(&gathered, lane,
@@ -159,9 +159,9 @@ static triples shade_sea(const block *part, int n, triples beneath) {
             -light_along(view, lane_of(&sea.position, lane), lane_of(&sea.mirrored, lane), &colour);
         set_lane(&blocker, lane, colour);
     }
-    return pick3(on_sea,
-                 over_sea(view, &sea, beneath, sunlit(&part->sea_shadows, n), blocked, blocker),
-                 beneath);
+    sea_layer layer = sea_layer_at(view, &sea, shore_nearness(view, &sea),
+                                   sunlit(&part->sea_shadows, n), blocked, blocker);
+    return pick3(on_sea, step3(layer.colour, beneath, layer.clarity), beneath);
 }
 
 static void shade(block *part, uint32_t *pixels, float *depths) {
@@ -180,7 +180,7 @@ static void shade(block *part, uint32_t *pixels, float *depths) {
                 shown);
         if (any_lane(part->sea_depths[n] < FAR_AWAY))
             shown = shade_sea(part, n, shown);
-        store_words(pixels + n * LANES, finished_pixels(view, look, face->hit, shown));
+        store_words(pixels + n * LANES, finished_pixels(view, look->ray, face->hit, shown));
         store_floats(depths + n * LANES,
                      pick(face->hit, vmin(face->depth, part->sea_depths[n]), part->sea_depths[n]));
     }

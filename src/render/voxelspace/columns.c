@@ -28,7 +28,8 @@ column_map *columns_create(const islet_world *world) {
     column_map *map = NEW(memory, column_map);
     if (!map)
         return NULL;
-    size_t columns = (size_t)world->size.x * (size_t)world->size.z;
+    map->stride = odd_cache_lines(world->size.x, sizeof(far_column));
+    size_t columns = (size_t)map->stride * (size_t)world->size.z;
     map->plots = NEW_ARRAY(memory, void *, world->chunks.x * world->chunks.z);
     if (follower_init(&map->changes, world, FOLLOW_COLUMNS) && map->plots &&
         memory_reserve(memory, &map->grounds, columns, sizeof(void *)) &&
@@ -194,7 +195,7 @@ static bool write_plot(column_map *map, const builder *job, cell position) {
         return false;
     column_span *out = *plot;
     FOR_EACH_CELL (at, columns) {
-        int index = at.z * world->size.x + at.x;
+        int index = column_index(map, at.x, at.z);
         map->grounds[index] = out;
         out = write_column(job, at, out);
         map->far[index] = far_from(map->grounds[index]);

@@ -35,6 +35,7 @@ typedef struct column_map {
     follower changes;
     const column_span **grounds; /* [z][x] */
     far_column *far;             /* [z][x] */
+    int stride;                  /* of those two */
     void **plots;                /* the spans' memory, one block for each column of chunks */
     atomic_int highest;          /* no span's top is above this */
 } column_map;
@@ -44,13 +45,13 @@ column_map *columns_create(const islet_world *world);
 bool columns_step(column_map *map, int limit);
 void columns_destroy(column_map *map);
 
+static inline int column_index(const column_map *map, int x, int z) {
+    return z * map->stride + x;
+}
+
 /* `side` packs a height of 11 bits over a colour of 7, 7 and 6, over FAR_HAS_GAP. */
 static inline int far_height(far_column column) {
     return (int)(column.side >> FAR_HEIGHT_SHIFT);
-}
-
-static inline uint32_t far_side_colour(far_column column) {
-    return (column.side << 3 & 0xfe0000) | (column.side << 2 & 0xfe00) | (column.side << 1 & 0xfc);
 }
 
 static inline uint32_t far_side(int height, uint32_t rgb, bool has_gap) {

@@ -4,29 +4,23 @@
 #include "render/cpu/shading.h"
 #include "render/voxelspace/entry.h"
 
-typedef struct entries {
+typedef struct entry_words {
     words low, high;
-} entries;
+} entry_words;
 
-ALWAYS_INLINE entries gather_entries(const entry *base, ints index) {
-#if defined(X86) && LANES == 8
-    _Alignas(32) uint32_t at[LANES];
-    store_words(at, (words)index);
-    __asm__("" : "+m"(at)); /* reading the indices back is quicker than extracting them */
-    typedef entry four __attribute__((vector_size(32)));
-    __m256 a = (__m256)(four){base[at[0]], base[at[1]], base[at[4]], base[at[5]]};
-    __m256 b = (__m256)(four){base[at[2]], base[at[3]], base[at[6]], base[at[7]]};
-    return (entries){(words)_mm256_shuffle_ps(a, b, 0x88), (words)_mm256_shuffle_ps(a, b, 0xdd)};
-#else
-    return (entries){gather(base, index, sizeof *base),
-                     gather((const uint32_t *)base + 1, index, sizeof *base)};
-#endif
+/* Splits a vector's worth of neighbouring entries. */
+ALWAYS_INLINE entry_words load_entries(const entry *first) {
+    typedef entry wide __attribute__((vector_size(LANES * sizeof(entry))));
+    wide all;
+    memcpy(&all, first, sizeof all);
+    return (entry_words){__builtin_convertvector(all, words),
+                         __builtin_convertvector(all >> 32, words)};
 }
 
 /* A pixel's ray may pass up to half a pixel from the ray that was marched, and so just miss the
  * face. A top's plane still gives a good depth; a side's, seen edge on, would not, so there the
  * depth is held to the stretch that the ray spends nearest the column. */
-ALWAYS_INLINE surface locate(entries found, triples origin, triples ray) {
+ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray) {
     ints axis = (ints)(found.low & 3);
     surface face = {.hit = axis > 0, .along_x = axis == 1, .along_y = axis == 2, .look = found.low};
     words y = found.high >> ENTRY_Y_SHIFT | (found.low & 256) | (found.low >> 7 & 512);

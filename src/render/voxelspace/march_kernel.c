@@ -3,7 +3,7 @@
  * ground are noted on the way, each with the ground that hides it, and painted back to front. */
 #include "render/voxelspace/march.h"
 
-#include "base/simd.h"
+#include "render/voxelspace/far.h"
 
 #include <math.h>
 
@@ -11,19 +11,33 @@ enum { BURST = 4 };
 
 typedef entry burst __attribute__((vector_size(BURST * sizeof(entry))));
 
-/* A 2D DDA over cells `stride` columns wide. */
+/* A 2D DDA. Distances are in fixed point, so that a step is a compare and an add. */
 typedef struct walker {
     int x, z, step_x, step_z;
-    float next_x, next_z, span_x, span_z; /* distances: to the next crossings, and between them */
-    float near;                           /* to where it entered this cell */
-    bool across_x;                        /* it entered by a west or east side */
+    int64_t next_x, next_z, span_x, span_z; /* to the next crossings, and between them */
+    float near, far;                        /* where it enters and leaves this column */
+    bool across_x;                          /* it entered by a west or east side */
 } walker;
+
+static const float FIXED_ONE = 0x1p24f, NEVER = 0x1p36f;
+
+/* The rays from where the last run ended, up to `end`, all show one entry. */
+typedef struct run {
+    entry value;
+    int end;
+} run;
+
+/* Runs are queued and filled in batches: a fill's addresses wait on a division, and on some
+ * processors every later load would wait with them. */
+enum { RUN_BATCH = 128, RUN_ROOM = RUN_BATCH + ISLET_MAX_HEIGHT + 2 };
 
 typedef struct march {
     const column_map *map;
     line fan;
     entry *entries;
-    int filled; /* rays below this have met the ground */
+    int filled;  /* rays below this have met the ground */
+    int written; /* and below this, their entries say so */
+    run *runs, *next_run;
     int last_top;
     floater *floaters;
     int floater_count;
@@ -32,41 +46,44 @@ typedef struct march {
 /* ---- Walking ---- */
 
 ALWAYS_INLINE float crossing(float from, float step, int plane) {
-    return fabsf(step) < 1e-12f ? 1e30f : ((float)plane - from) / step;
+    return fabsf(step) < 1e-7f ? NEVER : min_float(((float)plane - from) / step, NEVER);
 }
 
-/* Stands in the cell that the line is in just past `distance`. */
-ALWAYS_INLINE walker walker_at(const line *fan, cell size, float distance, int stride) {
+ALWAYS_INLINE float next_crossing(const walker *at) {
+    return (float)(at->next_x < at->next_z ? at->next_x : at->next_z) * (1 / FIXED_ONE);
+}
+
+/* Stands in the column that the line is in just past `distance`. */
+ALWAYS_INLINE walker walker_at(const line *fan, cell size, float distance) {
     float past = distance * 1.000001f + 1e-4f;
     walker at = {
-        .x = clamp_int(floor_to_int(fan->x + fan->step_x * past), 0, size.x - 1) & -stride,
-        .z = clamp_int(floor_to_int(fan->z + fan->step_z * past), 0, size.z - 1) & -stride,
-        .step_x = fan->step_x < 0 ? -stride : stride,
-        .step_z = fan->step_z < 0 ? -stride : stride,
-        .span_x = fabsf(crossing(0, fan->step_x, stride)),
-        .span_z = fabsf(crossing(0, fan->step_z, stride)),
+        .x = clamp_int(floor_to_int(fan->x + fan->step_x * past), 0, size.x - 1),
+        .z = clamp_int(floor_to_int(fan->z + fan->step_z * past), 0, size.z - 1),
+        .step_x = fan->step_x < 0 ? -1 : 1,
+        .step_z = fan->step_z < 0 ? -1 : 1,
+        .span_x = (int64_t)(fabsf(crossing(0, fan->step_x, 1)) * FIXED_ONE),
+        .span_z = (int64_t)(fabsf(crossing(0, fan->step_z, 1)) * FIXED_ONE),
         .near = distance,
     };
-    at.next_x = crossing(fan->x, fan->step_x, at.x + max_int(at.step_x, 0));
-    at.next_z = crossing(fan->z, fan->step_z, at.z + max_int(at.step_z, 0));
-    at.across_x =
-        at.next_z > 1e29f || (at.next_x < 1e29f && at.next_x - at.span_x > at.next_z - at.span_z);
+    at.next_x =
+        (int64_t)(max_float(crossing(fan->x, fan->step_x, at.x + (at.step_x > 0)), 0) * FIXED_ONE);
+    at.next_z =
+        (int64_t)(max_float(crossing(fan->z, fan->step_z, at.z + (at.step_z > 0)), 0) * FIXED_ONE);
+    at.across_x = at.next_x - at.span_x > at.next_z - at.span_z;
+    at.far = next_crossing(&at);
     return at;
-}
-
-ALWAYS_INLINE float far_side_of(const walker *at) {
-    return min_float(at->next_x, at->next_z);
 }
 
 /* By arithmetic, as which way it steps cannot be predicted. */
 ALWAYS_INLINE void advance(walker *at) {
-    int across_x = at->next_x < at->next_z;
-    at->near = far_side_of(at);
+    int64_t across_x = -(at->next_x < at->next_z);
     at->across_x = across_x;
-    at->x += at->step_x & -across_x;
-    at->z += at->step_z & (across_x - 1);
-    at->next_x += at->span_x * (float)across_x;
-    at->next_z += at->span_z * (float)(1 - across_x);
+    at->x += at->step_x & (int)across_x;
+    at->z += at->step_z & (int)~across_x;
+    at->next_x += at->span_x & across_x;
+    at->next_z += at->span_z & ~across_x;
+    at->near = at->far;
+    at->far = next_crossing(at);
 }
 
 ALWAYS_INLINE bool is_inside(const walker *at, cell size) {
@@ -74,7 +91,8 @@ ALWAYS_INLINE bool is_inside(const walker *at, cell size) {
 }
 
 ALWAYS_INLINE int facing_side(const walker *at) {
-    return at->across_x ? at->step_x < 0 : 2 + (at->step_z < 0);
+    return 2 * !at->across_x +
+           (((at->step_x & -at->across_x) | (at->step_z & (at->across_x - 1))) < 0);
 }
 
 /* ---- Projecting and filling ---- */
@@ -91,15 +109,26 @@ ALWAYS_INLINE int ray_above(const line *fan, int height, float distance) {
 }
 
 /* Writes past `end`, even when there is nothing to fill: later fills cover that. So hidden and
- * visible cells take the same path, with no branch. */
-ALWAYS_INLINE void fill_ground(march *m, int end, entry value, int bursts) {
+ * visible cells take the same path, with no branch. Returns how far the rays are now filled. */
+ALWAYS_INLINE int fill(entry *entries, int from, int end, entry value, int bursts) {
     burst values = value + (burst){0};
-    int from = m->filled;
+    int next = from;
     do {
-        for (int i = 0; i < bursts; i++, from += BURST)
-            memcpy(m->entries + from, &values, sizeof values);
-    } while (from < end);
+        for (int i = 0; i < bursts; i++, next += BURST)
+            memcpy(entries + next, &values, sizeof values);
+    } while (next < end);
+    return max_int(from, end);
+}
+
+ALWAYS_INLINE void queue_run(march *m, int end, entry value) {
+    *m->next_run++ = (run){value, end};
     m->filled = max_int(m->filled, end);
+}
+
+ALWAYS_INLINE void fill_runs(march *m) {
+    for (const run *each = m->runs; each < m->next_run; each++)
+        m->written = fill(m->entries, m->written, each->end, each->value, 3);
+    m->next_run = m->runs;
 }
 
 ALWAYS_INLINE void fill_exactly(entry *entries, int from, int end, entry value) {
@@ -127,11 +156,10 @@ ALWAYS_INLINE void note_floaters(march *m, const walker *at, const column_span *
     int below_eye = 0, noted = 0;
     for (; count-- > 0; part = next_span(part)) {
         bool below = (float)part->top <= m->fan.eye_height;
-        if (ray_above(&m->fan, part->top, below ? far_side_of(at) : at->near) <= m->filled)
+        if (ray_above(&m->fan, part->top, below ? at->far : at->near) <= m->filled)
             continue;
-        notes[noted++] =
-            (floater){part,      entry_column(at->x, at->z),         at->near, far_side_of(at),
-                      m->filled, at->near > 0 ? facing_side(at) : -1};
+        notes[noted++] = (floater){part,      entry_column(at->x, at->z),         at->near, at->far,
+                                   m->filled, at->near > 0 ? facing_side(at) : -1};
         below_eye += below;
     }
     for (int i = 0; i < below_eye / 2; i++) {
@@ -168,75 +196,94 @@ ALWAYS_INLINE void paint_floater(const march *m, const floater *note) {
 /* With no ground, the top is a miss at height 0: a ray that gets there has left the world. */
 ALWAYS_INLINE void draw_column(march *m, const walker *at, const column_span *ground) {
     entry column = entry_column(at->x, at->z);
-    int rise = min_int(ground->top - m->last_top, ground->wall_count), side = facing_side(at);
-    for (const wall *each = ground->walls + ground->wall_count - max_int(rise, 0); rise-- > 0;
-         each++)
-        fill_ground(m, ray_above(&m->fan, (int)each->y + 1, at->near),
-                    entry_at(column, (int)each->y, each->looks[side]), 4);
+    int rise = min_int(ground->top - m->last_top, ground->wall_count);
+    const wall *end = ground->walls + ground->wall_count;
+    for (; rise > 0; rise--) {
+        int y = (int)end[-rise].y;
+        queue_run(m, ray_above(&m->fan, y + 1, at->near),
+                  entry_at(column, y, end[-rise].looks[facing_side(at)]));
+    }
     if (ground->spans_above > 0)
         note_floaters(m, at, next_span(ground), ground->spans_above);
     if (m->fan.eye_height > (float)ground->top)
-        fill_ground(m, ray_above(&m->fan, ground->top, far_side_of(at)),
-                    entry_at(column, ground->top - 1, ground->top_look), 4);
+        queue_run(m, ray_above(&m->fan, ground->top, at->far),
+                  entry_at(column, ground->top - 1, ground->top_look));
     m->last_top = ground->top;
+    if (m->next_run - m->runs >= RUN_BATCH)
+        fill_runs(m);
 }
 
-ALWAYS_INLINE void draw_far_column(march *m, const walker *at, far_column far) {
-    entry column = entry_at(entry_column(at->x, at->z), far_height(far) - 1, 0);
-    uint32_t side =
-        (far.top_look & 0x010100) | far_side_colour(far) | 0xff000000 | (at->across_x ? 1 : 3);
-    m->last_top = far_height(far);
-    fill_ground(m, ray_above(&m->fan, m->last_top, at->near), column | (far.top_look ? side : 0),
-                1);
-    fill_ground(m, ray_above(&m->fan, m->last_top, far_side_of(at)), column | far.top_look, 1);
-}
-
-/* Each of these goes on from `from` to the first crossing past `to`, and returns where that is. */
+/* Goes on from `from` to the first crossing past `to`, and returns where that is. */
 static float march_near(march *state, float from, float to) {
     march m = *state;
     cell size = m.map->changes.world->size;
-    walker at = walker_at(&m.fan, size, from, 1);
+    walker at = walker_at(&m.fan, size, from);
     for (; at.near < to && m.filled < m.fan.last && is_inside(&at, size); advance(&at))
-        draw_column(&m, &at, m.map->grounds[at.z * size.x + at.x]);
+        draw_column(&m, &at, m.map->grounds[column_index(m.map, at.x, at.z)]);
+    fill_runs(&m);
     *state = m;
     return max_float(at.near, to);
 }
 
-static float march_far(march *state, float from, float to, int stride) {
-    march m = *state;
-    cell size = m.map->changes.world->size;
-    walker at = walker_at(&m.fan, size, from, stride);
-    for (; at.near < to && m.filled < m.fan.last && is_inside(&at, size); advance(&at)) {
-        int index = at.z * size.x + at.x;
-        far_column far = m.map->far[index];
-        if (__builtin_expect(far.side & FAR_HAS_GAP, 0))
-            draw_column(&m, &at, m.map->grounds[index]);
-        else
-            draw_far_column(&m, &at, far);
+static void march_gap(march *m, float distance) {
+    cell size = m->map->changes.world->size;
+    walker at = walker_at(&m->fan, size, distance);
+    draw_column(m, &at, m->map->grounds[column_index(m->map, at.x, at.z)]);
+    fill_runs(m);
+}
+
+ALWAYS_INLINE void fill_far(march *m, const far_samples *samples, int count) {
+    entry *entries = m->entries;
+    int filled = m->filled;
+    for (int i = 0; i < count; i++) {
+        if (__builtin_expect(samples->has_gap[i], 0)) {
+            m->filled = m->written = filled;
+            m->last_top = samples->heights[i];
+            march_gap(m, samples->entered[i]);
+            filled = m->filled;
+            continue;
+        }
+        entry column = (entry)samples->columns[i] << 32;
+        filled = fill(entries, filled, samples->side_ends[i], column | samples->sides[i], 2);
+        filled = fill(entries, filled, samples->top_ends[i], column | samples->tops[i], 1);
     }
-    *state = m;
-    return max_float(at.near, to);
+    m->filled = m->written = filled;
+}
+
+/* In the distance, the height map is sampled at even steps, a vector at a time. */
+static float march_far(march *m, float from, float to, float step) {
+    far_samples samples;
+    while (from < to && m->filled < m->fan.last) {
+        int count = (int)min_float((to - from) / step + 1, FAR_BATCH);
+        samples.heights[0] = m->last_top;
+        if (sample_far(&samples, m->map, &m->fan, from, step, count) > m->filled)
+            fill_far(m, &samples, count);
+        m->last_top = samples.heights[count];
+        from += (float)count * step;
+    }
+    return from;
 }
 
 /* From under the world even the ground hangs overhead. */
 static void march_beneath(march *m, float from, float to) {
     cell size = m->map->changes.world->size;
-    for (walker at = walker_at(&m->fan, size, from, 1); at.near < to && is_inside(&at, size);
+    for (walker at = walker_at(&m->fan, size, from); at.near < to && is_inside(&at, size);
          advance(&at)) {
-        const column_span *ground = m->map->grounds[at.z * size.x + at.x];
+        const column_span *ground = m->map->grounds[column_index(m->map, at.x, at.z)];
         note_floaters(m, &at, ground->top ? ground : next_span(ground),
                       ground->spans_above + (ground->top > 0));
     }
 }
 
 static void march_above(march *m, float from, float to) {
-    fill_ground(m, ray_above(&m->fan, 0, from), 0, 4);
+    queue_run(m, ray_above(&m->fan, 0, from), 0);
+    fill_runs(m);
     if (from < m->fan.far_distance)
         from = march_near(m, from, min_float(to, m->fan.far_distance));
     for (int stride = 1; from < to && m->filled < m->fan.last; stride *= 2)
         if (from < m->fan.coarse_distance * (float)stride)
-            from =
-                march_far(m, from, min_float(to, m->fan.coarse_distance * (float)stride), stride);
+            from = march_far(m, from, min_float(to, m->fan.coarse_distance * (float)stride),
+                             (float)stride);
 }
 
 /* The stretch of the line that is over the world, less what even its lowest ray passes over. */
@@ -245,10 +292,10 @@ static void find_stretch(const column_map *map, const line *fan, float *from, fl
     const int side[2] = {map->changes.world->size.x, map->changes.world->size.z};
     float over_all = -value_of(fan->over, (float)map->highest, 0);
     *from = over_all > 0 && fan->over.by_distance > 0 ? over_all / fan->over.by_distance : 0;
-    *to = 1e29f;
+    *to = NEVER;
     for (int i = 0; i < 2; i++) {
         float low = crossing(start[i], step[i], 0), high = crossing(start[i], step[i], side[i]);
-        if (low < 1e29f)
+        if (low < NEVER)
             *from = max_float(*from, min_float(low, high));
         else if (start[i] < 0 || start[i] >= (float)side[i])
             *to = 0;
@@ -257,14 +304,21 @@ static void find_stretch(const column_map *map, const line *fan, float *from, fl
 }
 
 void KERNEL(march_line)(const column_map *map, const line *fan, entry *entries, floater *floaters) {
-    march m = {
-        .map = map, .fan = *fan, .entries = entries, .filled = fan->first, .floaters = floaters};
+    run runs[RUN_ROOM];
+    march m = {.runs = runs,
+               .next_run = runs,
+               .written = fan->first,
+               .map = map,
+               .fan = *fan,
+               .entries = entries,
+               .filled = fan->first,
+               .floaters = floaters};
     float from, to;
     find_stretch(map, fan, &from, &to);
     m.last_top = from > 0 ? 0 : ISLET_MAX_HEIGHT; /* the eye's own column shows no wall */
     if (from < to)
         (fan->eye_height > 0 ? march_above : march_beneath)(&m, from, to);
-    fill_ground(&m, fan->last, 0, 4);
+    fill(entries, m.written, fan->last, 0, 3);
     while (m.floater_count > 0)
         paint_floater(&m, &floaters[--m.floater_count]);
 }

@@ -55,12 +55,13 @@ static void draw_line(void *context, int item, int worker) {
     KERNEL_FOR(job->cpu, march_line)(job->columns, &fan, space->entries, space->floaters);
     shadow_writer *write = KERNEL_FOR(job->cpu, write_shadow_line);
     write(space->entries, map->side, origin, glms_vec3_scale(unit_of(&map->view, 1), texel),
-          unit_of(&map->view, 2), map->depths + (size_t)number * (size_t)map->side);
+          unit_of(&map->view, 2), map->depths + (size_t)number * (size_t)map->stride);
 }
 
 static bool size_maps(shadows *self, allocator *memory, const islet_world *world) {
     int side = world_span(world) > 256 ? MAX_SHADOW_SIDE : 1536;
-    size_t texels = (size_t)side * (size_t)(side + 1);
+    self->shown.stride = self->next.stride = odd_cache_lines(side, sizeof(uint16_t));
+    size_t texels = (size_t)side * (size_t)self->next.stride;
     self->shown.side = self->next.side = side;
     return RESERVE(memory, self->shown.depths, texels) &&
            RESERVE(memory, self->next.depths, texels);

@@ -7,8 +7,8 @@
 #include "render/voxelspace/march.h"
 
 typedef struct shadow_map {
-    uint16_t *depths; /* [line][ray], with a spare line at the end */
-    int side;
+    uint16_t *depths; /* [line][ray] */
+    int side, stride;
     sun_view view;
 } shadow_map;
 
@@ -25,7 +25,9 @@ typedef struct workspace {
     floater *floaters;
 } workspace;
 
-enum { MAX_SHADOW_SIDE = 2560 };
+enum { MAX_SHADOW_SIDE = 2304 };
+
+#define SHADOW_DEPTH_SCALE 65535.0f
 
 /* Each workspace must hold a line of MAX_SHADOW_SIDE. False when out of memory. */
 bool shadows_update(shadows *self, islet_engine *engine, const islet_scene *scene, vec3s direction,

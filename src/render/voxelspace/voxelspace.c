@@ -1,10 +1,11 @@
 /* The Voxel Space renderer. Each worker takes a wedge of the screen, marches its lines into a
- * buffer that stays in its cache, and shades the wedge's pixels from that. */
+ * buffer that stays in its cache, and copies their entries to the pixels. Then the rows are shaded.
+ */
 #include "base/error.h"
 #include "render/cpu/sprites.h"
 #include "render/voxelspace/resolve.h"
 
-enum { SPRITE_ROWS = 16, FEWEST_WEDGE_LINES = 32 };
+enum { BAND_ROWS = 8, FEWEST_WEDGE_LINES = 32 };
 
 /* Detail is given up where a voxel is this many pixels wide, but never nearer than NEAREST_FAR. */
 static const float FAR_PIXELS = 2.5f, COARSE_PIXELS = 0.7f, NEAREST_FAR = 320;
@@ -40,20 +41,28 @@ static void draw_wedge(void *context, int item, int worker) {
         fan.coarse_distance = self->coarse_distance;
         if (fan.first < fan.last)
             KERNEL_FOR(cpu, march_line)
-            (self->base.shot.scene->columns, &fan, space->entries + number * self->job.stride,
-             space->floaters);
+        (self->base.shot.scene->columns, &fan, space->entries + number * self->job.stride,
+         space->floaters);
     }
     KERNEL_FOR(cpu, resolve_wedge)(&self->job, part, space->entries);
 }
 
-static void draw_sprites(void *context, int item, int worker) {
+static void shade_band(void *context, int item, int worker) {
     (void)worker;
     const voxelspace *self = context;
     const screen *camera = &self->layout.camera;
-    size_t start = (size_t)item * SPRITE_ROWS * (size_t)camera->width;
-    canvas rows = {self->job.rows.pixels + start, self->depths + start, item * SPRITE_ROWS,
-                   min_int((item + 1) * SPRITE_ROWS, camera->height)};
+    size_t start = (size_t)item * BAND_ROWS * (size_t)camera->width;
+    canvas rows = {self->job.low + start, self->depths + start, item * BAND_ROWS,
+                   min_int((item + 1) * BAND_ROWS, camera->height)};
+    for (int y = rows.top; y < rows.bottom; y++)
+        KERNEL_FOR(self->base.engine->cpu, shade_row)(&self->job, y);
     sprites_draw(&self->sprites, &self->base.shot, camera, rows);
+}
+
+static void measure(void *context, int y, int worker) {
+    (void)worker;
+    const voxelspace *self = context;
+    KERNEL_FOR(self->base.engine->cpu, measure_row)(&self->job, y);
 }
 
 static bool prepare(voxelspace *self, islet_error *error) {
@@ -66,9 +75,9 @@ static bool prepare(voxelspace *self, islet_error *error) {
     lay_out_wedges(&self->layout, &camera, lines);
     self->far_distance = distance_for(self, FAR_PIXELS);
     self->coarse_distance = max_float(distance_for(self, COARSE_PIXELS), NEAREST_FAR);
-    /* An odd number of cache lines, so that a row of the wedge spreads over the whole cache. */
+
     self->job = (resolve_job){view, &self->layout,
-                              .stride = (divide_up(longest + LINE_OVERRUN, 8) | 1) * 8};
+                              .stride = odd_cache_lines(longest + LINE_OVERRUN, sizeof(entry))};
     size_t entries = (size_t)max_int(self->job.stride * lines, MAX_SHADOW_SIDE + LINE_OVERRUN);
     for (workspace *space = self->spaces; space < self->spaces + workers; space++)
         if (!RESERVE(memory, space->entries, entries) ||
@@ -77,31 +86,38 @@ static bool prepare(voxelspace *self, islet_error *error) {
     return true;
 }
 
+/* The caller's buffer holds half of each pixel's entry until it is shaded. */
+static bool march(voxelspace *self, void *buffer, islet_error *error) {
+    const islet_frame *frame = &self->base.shot.frame;
+    if (!prepare(self, error))
+        return false;
+    if (!RESERVE(&self->base.engine->memory, self->depths,
+                 (size_t)frame->width * (size_t)frame->height))
+        return fail_memory(error, "Voxel Space");
+    self->job.low = buffer;
+    self->job.high = (uint32_t *)self->depths;
+    pool_for(self->base.engine->pool, self->layout.count, draw_wedge, self);
+    return true;
+}
+
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
     voxelspace *self = (voxelspace *)renderer;
     const shot *view = &renderer->shot;
-    islet_engine *engine = renderer->engine;
-    if (!prepare(self, error))
+    if (!march(self, pixels, error))
         return false;
-    if (!RESERVE(&engine->memory, self->depths,
-                 (size_t)view->frame.width * (size_t)view->frame.height) ||
-        (view->frame.shadows && !shadows_update(&self->shadows, engine, view->scene,
-                                                view->light.key_direction, self->spaces)))
-        return fail_memory(error, "Voxel Space");
+    if (view->frame.shadows && !shadows_update(&self->shadows, renderer->engine, view->scene,
+                                               view->light.key_direction, self->spaces))
+        return fail_memory(error, "the shadows");
     self->job.shadows = view->frame.shadows ? &self->shadows.shown : NULL;
-    self->job.rows = (canvas){pixels, self->depths, 0, view->frame.height};
-    pool_for(engine->pool, self->layout.count, draw_wedge, self);
     sprites_place(&self->sprites, view, &self->layout.camera);
-    pool_for(engine->pool, divide_up(view->frame.height, SPRITE_ROWS), draw_sprites, self);
+    pool_for(renderer->engine->pool, divide_up(view->frame.height, BAND_ROWS), shade_band, self);
     return true;
 }
 
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
-    voxelspace *self = (voxelspace *)renderer;
-    if (!prepare(self, error))
+    if (!march((voxelspace *)renderer, distances, error))
         return false;
-    self->job.rows = (canvas){NULL, distances, 0, renderer->shot.frame.height};
-    pool_for(renderer->engine->pool, self->layout.count, draw_wedge, self);
+    pool_for(renderer->engine->pool, renderer->shot.frame.height, measure, renderer);
     return true;
 }
 

@@ -17,7 +17,7 @@ typedef struct wedge {
     int line_count;
 } wedge;
 
-enum { MAX_WEDGES = 4096, MAX_WEDGE_LINES = 96 };
+enum { MAX_WEDGES = 4096, MAX_WEDGE_LINES = 48 };
 
 typedef struct fan_layout {
     screen camera;

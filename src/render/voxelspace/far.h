@@ -1,0 +1,81 @@
+/* Sampling the height map along a line, where columns are too small on screen to walk one by one.
+ */
+#pragma once
+
+#include "base/simd.h"
+#include "render/voxelspace/march.h"
+
+#include <math.h>
+
+enum { FAR_BATCH = 64 };
+
+/* For each sample, the two words of its entries, and the rays up to which they show. */
+typedef struct far_samples {
+    uint32_t columns[FAR_BATCH], sides[FAR_BATCH], tops[FAR_BATCH];
+    int side_ends[FAR_BATCH], top_ends[FAR_BATCH];
+    uint32_t has_gap[FAR_BATCH];
+    float entered[FAR_BATCH];
+    int heights[FAR_BATCH + 1]; /* from that of the column before the first */
+} far_samples;
+
+/* As ray_above(). */
+ALWAYS_INLINE ints rays_above(const line *fan, floats height, floats distance) {
+    floats over =
+        fan->over.constant + fan->over.by_height * height + fan->over.by_distance * distance;
+    floats under =
+        fan->under.constant + fan->under.by_height * height + fan->under.by_distance * distance;
+    return fan->first + to_ints(vclamp(over / vmax(under, splat(1e-12f)) + 0.999f, 0,
+                                       (float)(fan->last - fan->first)));
+}
+
+/* Along one axis: the column at each distance, and how far back the line came into it. */
+ALWAYS_INLINE ints column_along(float start, float step, int side, floats distance, floats *since) {
+    floats place = vclamp(start + step * distance, 0, (float)side - 0.001f);
+    ints column = to_ints(place);
+    *since = vabs(place - to_floats(column + (step < 0))) * (1 / max_float(fabsf(step), 1e-7f));
+    return column;
+}
+
+/* Separate loops, so that the loads from the map, which often miss the cache, all overlap. Returns
+ * a ray that no sample shows above. */
+ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan, float from,
+                             float step, int count) {
+    cell size = map->changes.world->size;
+    uint32_t indices[FAR_BATCH];
+    for (int i = 0; i < count; i += LANES) {
+        floats distance = from + (to_floats(lane_numbers() + i) + 0.5f) * step, since_x, since_z;
+        ints x = column_along(fan->x, fan->step_x, size.x, distance, &since_x);
+        ints z = column_along(fan->z, fan->step_z, size.z, distance, &since_z);
+        store_words(indices + i, (words)(z * map->stride + x));
+        store_words(out->columns + i, (words)(x | z << ENTRY_Z_SHIFT));
+        store_words(out->side_ends + i, (words)(since_x < since_z));
+        store_floats(out->entered + i, distance - vmin(since_x, since_z));
+    }
+    const far_column *far = map->far;
+    for (int i = 0; i < divide_up(count, LANES) * LANES; i++) {
+        far_column found = far[indices[i]];
+        out->tops[i] = found.top_look;
+        out->sides[i] = found.side;
+    }
+    for (int i = 0; i < count; i += LANES)
+        store_words(out->heights + i + 1, load_words(out->sides + i) >> FAR_HEIGHT_SHIFT);
+    floats highest = {0};
+    for (int i = 0; i < count; i += LANES) {
+        words side = load_words(out->sides + i), top = load_words(out->tops + i);
+        ints height = load_ints(out->heights + i + 1), across_x = load_ints(out->side_ends + i);
+        words colour = (side << 3 & 0xfe0000) | (side << 2 & 0xfe00) | (side << 1 & 0xfc);
+        ints side_end = rays_above(fan, to_floats(height), load_floats(out->entered + i));
+        ints top_end =
+            rays_above(fan, to_floats(height), from + to_floats(lane_numbers() + i + 1) * step);
+        side_end &= height > load_ints(out->heights + i);
+        store_words(out->has_gap + i, side & FAR_HAS_GAP);
+        store_words(out->sides + i,
+                    (top & 0x010100) | colour | 0xff000000 | (words)(3 + 2 * across_x));
+        store_words(out->columns + i, load_words(out->columns + i) | (words)(height - 1)
+                                                                         << ENTRY_Y_SHIFT);
+        store_words(out->side_ends + i, (words)side_end);
+        store_words(out->top_ends + i, (words)top_end);
+        highest = vmax(highest, vmax(to_floats(side_end), to_floats(top_end)));
+    }
+    return (int)-least_lane(-highest);
+}

@@ -1,0 +1,19 @@
+#include "render/voxelspace/locate.h"
+#include "render/voxelspace/shadows.h"
+
+void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origin, vec3s step,
+                               vec3s ray, uint16_t *depths) {
+    typedef uint16_t shorts __attribute__((vector_size(2 * LANES)));
+    for (int i = 0; i < count; i += LANES) {
+        ints numbers = lane_numbers() + i;
+        entry_words found = load_entries(line_entries + i);
+        floats depth = splat(1);
+        if (any_lane(found.low != 0)) {
+            surface face = locate(found, step3(splat3(origin), splat3(step), to_floats(numbers)),
+                                  splat3(glms_vec3_adds(ray, 1e-9f)));
+            depth = pick(face.hit, vmin(face.depth, depth), depth);
+        }
+        shorts packed = __builtin_convertvector(to_ints(depth * SHADOW_DEPTH_SCALE), shorts);
+        memcpy(depths + i, &packed, sizeof packed);
+    }
+}

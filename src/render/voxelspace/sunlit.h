@@ -1,0 +1,70 @@
+/* Looking up the CPU's shadow map, filtered as OpenGL filters its own. */
+#pragma once
+
+#include "render/cpu/triples.h"
+#include "render/voxelspace/shadows.h"
+
+/* From the world to a line, a ray and a stored depth. With no `depths`, all is lit. */
+typedef struct shadow_lookup {
+    const uint16_t *depths;
+    int side, stride;
+    vec3s axes[3], offset;
+    float lift;
+} shadow_lookup;
+
+static inline shadow_lookup shadow_lookup_for(const shadow_map *map) {
+    if (!map)
+        return (shadow_lookup){0};
+    shadow_lookup lookup = {map->depths, map->side, map->stride,
+                            .lift = SHADOW_LIFT * map->view.texel};
+    for (int i = 0; i < 3; i++) {
+        float scale = i < 2 ? (float)map->side : SHADOW_DEPTH_SCALE;
+        lookup.axes[i] = glms_vec3_scale(map->view.axes[i], scale);
+        lookup.offset.raw[i] = map->view.offset.raw[i] * scale - (i < 2 ? 0.5f : 0);
+    }
+    return lookup;
+}
+
+ALWAYS_INLINE floats map_coordinate(const shadow_lookup *map, int axis, triples point, float most) {
+    vec3s by = map->axes[axis];
+    return vclamp(map->offset.raw[axis] + by.x * point.x + by.y * point.y + by.z * point.z, 0,
+                  most);
+}
+
+/* The share of two neighbouring texels that a depth is not behind. */
+ALWAYS_INLINE floats lit_between(words pair, ints depth, floats amount) {
+    return only((ints)(pair & 0xffff) >= depth, 1 - amount) +
+           only((ints)(pair >> 16) >= depth, amount);
+}
+
+/* A lookup is three steps, which a caller may run in separate loops: aim, fetch and filter. */
+typedef struct probe {
+    ints texel, depth;
+    floats across, up;
+    words pairs[2];
+} probe;
+
+ALWAYS_INLINE void probe_aim(probe *at, const shadow_lookup *map, triples point) {
+    floats across = map_coordinate(map, 0, point, (float)map->side - 2),
+           up = map_coordinate(map, 1, point, (float)map->side - 2);
+    at->depth = to_ints(map_coordinate(map, 2, point, SHADOW_DEPTH_SCALE));
+    at->texel = to_ints(across) * map->stride + to_ints(up);
+    at->across = vfraction(across);
+    at->up = vfraction(up);
+}
+
+ALWAYS_INLINE void probe_fetch(probe *at, const shadow_lookup *map) {
+    const uint16_t *first = map->depths, *second = first + map->stride;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        uint32_t texel;
+        memcpy(&texel, (const char *)&at->texel + 4 * lane, 4);
+        memcpy((char *)&at->pairs[0] + 4 * lane, first + texel, 4);
+        memcpy((char *)&at->pairs[1] + 4 * lane, second + texel, 4);
+    }
+}
+
+ALWAYS_INLINE floats probe_filter(const probe *at) {
+    return vmix(lit_between(at->pairs[0], at->depth, at->up),
+                lit_between(at->pairs[1], at->depth, at->up), at->across);
+}
