@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC islet_app PkgConfig::CMOCKA)
-target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion)
+target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion -Wno-psabi)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS programs)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The command line, with no display.
+assets=$(cd "$(dirname "$0")/../assets" && pwd)
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/support/script.sh"
 
@@ -34,6 +35,40 @@ check "bench has its fields" jq -e '.renderer and .device and .frame_ms.p50 > 0
     and .triangles >= 0 and .allocations_per_frame == 0 and .generate_ms > 0 and .mesh_ms > 0
     and .peak_rss_mb > 0' bench.json
 
+LIBGL_ALWAYS_SOFTWARE=1 "$islet" render 42 -o soft.png --resolution 64x64 2>stderr.txt
+check "auto says why it leaves software OpenGL" grep -q 'Voxel Space, because' stderr.txt
+check "with no OpenGL 3.3, auto still draws" env MESA_GL_VERSION_OVERRIDE=2.1 \
+    "$islet" render 42 -o old.png --resolution 64x64
+for renderer in gl voxelspace raytrace; do
+    check "$renderer draws the widest picture" \
+        "$islet" render 42 -o wide.png --resolution 16384x3 --renderer $renderer
+    check "$renderer draws the tallest" \
+        "$islet" render 42 -o tall.png --resolution 1x16384 --renderer $renderer
+done
+
+diorama=(--terrain empty --size 64 --height 64)
+edits=$assets/lighthouse.edits
+sed 's/$/\r/; s/ /\t/g' "$edits" | tr '[:lower:]' '[:upper:]' | iconv -t UTF-16 >windows.txt
+check "an edit file from Windows is the same" \
+    test "$(hash_of "${diorama[@]}" --edits windows.txt)" = "$(hash_of "${diorama[@]}" --edits "$edits")"
+check "edits apply in order" jq -e '.solid_voxels == 26 and .sea_level == 0' <("$islet" info --json \
+    --terrain empty --edit 'add box 0 0 0 3 3 3 sand' --edit 'carve sphere 1.5 1.5 1.5 0.4')
+turn=("$islet" render "${diorama[@]}" --edits "$edits" --resolution 48x48 --samples 2 --transparent)
+"${turn[@]}" --turntable 4 -o all.png
+"${turn[@]}" --turntable 4 --range 2:3 -o part.png
+check "a turntable numbers its frames" test "$(echo all-* part-*)" = \
+    "all-0000.png all-0001.png all-0002.png all-0003.png part-0002.png part-0003.png"
+check "a range has the same frames" cmp all-0003.png part-0003.png
+check "which turn" not cmp -s all-0000.png all-0001.png
+check "and leave out the sky" test "$(convert all-0000.png -format '%[fx:p{0,0}.a]' info:)" = 0
+
+printf 'add box 0 0 0 1 1 1 sand\n\nadd sphere 1 2 x 4 sand\n' >bad.txt
+refuses 1 "bad.txt:3: expected the sphere's CZ" "$islet" info 1 --edits bad.txt
+refuses 1 "a.png: not a text file" "$islet" info 1 --edits a.png
+refuses 1 "none.txt: No such file" "$islet" info 1 --edits none.txt
+refuses 2 "not '1e30'" "$islet" info 1 --edit 'add sphere 1 1 1 1e30 sand'
+refuses 2 "needs --renderer raytrace" "$islet" render 1 -o x.png --samples 2 --renderer gl
+refuses 2 "the frames are 0 to 3" "$islet" render 1 -o x.png --turntable 4 --range 4:5
 refuses 2 "unknown option '--sise'" "$islet" info --sise 3
 refuses 2 "unknown option '--siz'" "$islet" info --siz 32
 refuses 2 "--size needs a value" "$islet" info --size
@@ -51,7 +86,7 @@ refuses 2 "outside the limits" "$islet" info 42-s9999
 refuses 1 "mountain.png: No such file" "$islet" info mountain.png
 refuses 1 "rendr: No such file" "$islet" rendr
 refuses 1 "no/x.png: cannot write: No such file" "$islet" render 1 -o no/x.png
-refuses 1 "No space left" "$islet" render 1 -o /dev/full --resolution 64x64
+refuses 1 "No space left" "$islet" render 1 -o /dev/full --resolution 64x64 --renderer raytrace
 refuses 1 "cannot open a window" "$islet" 1
 refuses 1 "OpenGL 3.3" env MESA_GL_VERSION_OVERRIDE=2.1 "$islet" render 1 -o x.png --renderer gl
 
@@ -61,7 +96,7 @@ limited() (
     MESA_SHADER_CACHE_DISABLE=true exec "$islet" "$@"
 )
 cp a.png kept.png
-refuses 1 "kept.png: cannot write: File too large" limited -f 4 render 7 -o kept.png --resolution 320x200
+refuses 1 "kept.png: cannot write: File too large" limited -f 4 render 7 -o kept.png --resolution 320x200 --renderer raytrace
 check "a failed write keeps the old file" cmp a.png kept.png
 check "and leaves nothing else" not compgen -G '.islet-*'
 check "a refusal writes nothing" test ! -e x.png

@@ -64,7 +64,7 @@ static islet_gl_function without_multi_draw(const char *name) {
 
 static void culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh(void **state) {
     stage *set = *state;
-    islet_frame frame = stage_show(set, new_island(set->engine, 3, 128, 0), 320, 180);
+    islet_frame frame = stage_show(set, new_island(set->engine, 3, 230, 0), 320, 180);
     real_loader = headless_loader(set->context);
     islet_renderer *plain = islet_renderer_create_gl(set->engine, without_multi_draw, NULL);
     uint64_t chance = 3;

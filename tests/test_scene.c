@@ -172,9 +172,26 @@ static void boxes_and_points_are_hidden_by_terrain(void **state) {
     memory_free(pixels);
 }
 
-static int with_gl(void **state) {
+static void a_transparent_picture_has_only_the_world(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_pillar(set);
+    frame.camera = (islet_camera){{48, 30, 160}, {48, 20, 48}, 60};
+    frame.transparent = frame.clouds = true;
+    frame.hour = 23;
+    uint32_t *pixels = shoot(renderer, set->scene, &frame);
+    float *depth = shoot_depth(renderer, set->scene, &frame);
+    for (int i = 0; i < frame.width * frame.height; i++)
+        assert_int_equal(pixels[i] >> 24, depth[i] > 0 ? 255 : 0);
+    memory_free(pixels);
+    memory_free(depth);
+}
+
+static int group;
+
+static int with_next_renderer(void **state) {
     int failed = stage_open(state);
-    renderer = ((stage *)*state)->gl;
+    const stage *set = *state;
+    renderer = (islet_renderer *[]){set->gl, set->voxelspace, set->tracer}[group];
     return failed;
 }
 
@@ -188,6 +205,10 @@ int main(void) {
         cmocka_unit_test(the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky),
         cmocka_unit_test(clouds_never_hide_the_island_in_the_default_view),
         cmocka_unit_test(boxes_and_points_are_hidden_by_terrain),
+        cmocka_unit_test(a_transparent_picture_has_only_the_world),
     };
-    return cmocka_run_group_tests_name("gl", tests, with_gl, stage_close);
+    int failed = 0;
+    for (group = 0; group < 3; group++)
+        failed += cmocka_run_group_tests(tests, with_next_renderer, stage_close);
+    return failed;
 }

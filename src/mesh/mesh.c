@@ -20,8 +20,7 @@ world_mesh *mesh_create(const islet_world *world) {
 void mesh_destroy(world_mesh *mesh) {
     if (!mesh)
         return;
-    for (int i = 0; mesh->parts && i < mesh->changes.count; i++)
-        memory_free(mesh->parts[i].quads);
+    mesh_shed(mesh);
     follower_free(&mesh->changes);
     memory_free(mesh->scratch);
     memory_free(mesh->parts);
@@ -61,4 +60,20 @@ static bool mesh_chunk(void *context, cell position, int worker) {
 
 bool mesh_step(world_mesh *mesh, int limit) {
     return follower_step(&mesh->changes, limit, mesh_chunk, mesh);
+}
+
+void mesh_shed(world_mesh *mesh) {
+    for (int i = 0; mesh->parts && i < mesh->changes.count; i++) {
+        memory_free(mesh->parts[i].quads);
+        mesh->parts[i].quads = NULL;
+    }
+    mesh->is_shed = true;
+}
+
+bool mesh_restore(world_mesh *mesh) {
+    if (!mesh->is_shed)
+        return true;
+    mesh->changes.revision = 0;
+    mesh->is_shed = !mesh_step(mesh, mesh->changes.count);
+    return !mesh->is_shed;
 }

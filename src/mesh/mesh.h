@@ -15,6 +15,7 @@ typedef struct world_mesh {
     chunk_mesh *parts;   /* one for each chunk */
     block_quad *scratch; /* MAX_CHUNK_QUADS for each worker */
     atomic_size_t quad_count;
+    bool is_shed;
     quad_patterns patterns;
 } world_mesh;
 
@@ -24,6 +25,11 @@ void mesh_destroy(world_mesh *mesh);
 
 /* Meshes up to `limit` of the chunks that have changed. False when out of memory. */
 bool mesh_step(world_mesh *mesh, int limit);
+
+/* Frees the quads once they are safe elsewhere, and keeps the counts. Restoring meshes them again.
+ */
+void mesh_shed(world_mesh *mesh);
+bool mesh_restore(world_mesh *mesh);
 
 static inline uint32_t chunk_quad_count(const chunk_mesh *part) {
     return part->first[FACE_COUNT];

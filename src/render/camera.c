@@ -64,7 +64,8 @@ static void take_in(orbit_pose *pose, const lens *view, vec3s point) {
     float across = fabsf(glms_vec3_dot(offset, view->right)) / view->spread_x;
     float upward = fabsf(glms_vec3_dot(offset, view->up)) / view->spread_y;
     float depth = max_float(across, upward) / 0.94f;
-    pose->distance = max_float(pose->distance, depth - glms_vec3_dot(offset, view->forward));
+    pose->distance =
+        clamp(depth - glms_vec3_dot(offset, view->forward), pose->distance, CAMERA_RANGE / 2);
 }
 
 static lens lens_at(orbit_pose pose, float aspect, float fov) {

@@ -2,12 +2,16 @@
 
 int stage_open(void **state) {
     static stage set;
+    set = (stage){0};
     islet_error error;
     set.engine = new_engine(2);
     set.context = headless_open(&set.engine->memory, &error);
     assert_ok(set.context, error);
     set.gl = islet_renderer_create_gl(set.engine, headless_loader(set.context), &error);
     assert_ok(set.gl, error);
+    set.voxelspace = islet_renderer_create_voxelspace(set.engine, &error);
+    set.tracer = islet_renderer_create_raytrace(set.engine, &error);
+    assert_ok(set.voxelspace && set.tracer, error);
     *state = &set;
     return 0;
 }
@@ -15,6 +19,8 @@ int stage_open(void **state) {
 int stage_close(void **state) {
     stage *set = *state;
     islet_renderer_destroy(set->gl);
+    islet_renderer_destroy(set->voxelspace);
+    islet_renderer_destroy(set->tracer);
     headless_close(set->context);
     islet_scene_destroy(set->scene);
     islet_world_destroy(set->world);

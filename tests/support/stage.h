@@ -1,4 +1,4 @@
-/* A group fixture: an engine, a headless OpenGL renderer, and one world at a time. */
+/* A group fixture: an engine, the three renderers, and one world at a time. */
 #pragma once
 
 #include "platform/headless.h"
@@ -7,7 +7,7 @@
 typedef struct stage {
     islet_engine *engine;
     headless *context;
-    islet_renderer *gl;
+    islet_renderer *gl, *voxelspace, *tracer;
     islet_world *world;
     islet_scene *scene;
 } stage;

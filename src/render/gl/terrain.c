@@ -7,6 +7,9 @@
 
 enum { INDICES_PER_QUAD = 6, STAGING_QUADS = 1024, RUNS_PER_CHUNK = FACE_COUNT / 2 };
 
+/* A larger mesh is not worth holding twice: packing, which is rare, then meshes it again. */
+enum { MOST_QUADS_KEPT = 50000 };
+
 /* So that a count of indices fits a GLsizei. */
 enum { MAX_QUADS = INT32_MAX / INDICES_PER_QUAD };
 
@@ -97,7 +100,9 @@ static bool resize_buffers(gl_api gl, gl_terrain *terrain, size_t quads, islet_e
 
 /* Lays every chunk out afresh with no gaps, leaving room at the end for those that grow. */
 static bool pack(gl_api gl, gl_terrain *terrain, islet_error *error) {
-    const world_mesh *mesh = terrain->mesh;
+    world_mesh *mesh = terrain->mesh;
+    if (!mesh_restore(mesh))
+        return fail_memory(error, "the mesh");
     size_t needed = mesh->quad_count + mesh->quad_count / 8 + (size_t)16 * STAGING_QUADS;
     bool fits = needed <= terrain->capacity && terrain->capacity <= 2 * needed;
     if (!fits && !resize_buffers(gl, terrain, needed + needed / 16, error))
@@ -105,6 +110,8 @@ static bool pack(gl_api gl, gl_terrain *terrain, islet_error *error) {
     terrain->used = 0;
     for (int i = 0; i < mesh->changes.count; i++)
         append_chunk(gl, terrain, i, chunk_quad_count(&mesh->parts[i]));
+    if (mesh->quad_count > MOST_QUADS_KEPT)
+        mesh_shed(mesh);
     return true;
 }
 
@@ -113,7 +120,7 @@ static void bind_buffers(gl_api gl, const gl_terrain *terrain) {
     gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices);
 }
 
-bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, islet_error *error) {
+bool gl_terrain_load(gl_api gl, gl_terrain *terrain, world_mesh *mesh, islet_error *error) {
     allocator *memory = &mesh->changes.world->engine->memory;
     int chunks = mesh->changes.count;
     free_lists(terrain);
@@ -129,11 +136,14 @@ bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, isl
     return pack(gl, terrain, error);
 }
 
-/* False if the chunk has outgrown its range and the buffer has no room at its end. */
+/* False if the chunk has outgrown its range and the buffer has no room at its end, or if another
+ * renderer has shed its quads. */
 static bool rewrite_chunk(gl_api gl, gl_terrain *terrain, int index) {
     chunk_range old = terrain->ranges[index];
     uint32_t count = chunk_quad_count(&terrain->mesh->parts[index]);
     uint32_t roomy = count + count / 4 + 64;
+    if (count > 0 && !terrain->mesh->parts[index].quads)
+        return false;
     if (count <= old.capacity) {
         write_chunk(gl, terrain, index);
         return true;

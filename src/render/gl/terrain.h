@@ -11,7 +11,7 @@ typedef struct chunk_range {
 
 typedef struct gl_terrain {
     GLuint layout, vertices, indices;
-    const world_mesh *mesh;
+    world_mesh *mesh;
     uint32_t revision; /* of the world, when last uploaded */
     chunk_range *ranges;
     uint32_t used, capacity; /* in quads */
@@ -31,7 +31,7 @@ void gl_terrain_init(gl_api gl, gl_terrain *terrain);
 void gl_terrain_free(gl_api gl, gl_terrain *terrain);
 
 /* Uploads all of a mesh, which is borrowed until the next load. */
-bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const world_mesh *mesh, islet_error *error);
+bool gl_terrain_load(gl_api gl, gl_terrain *terrain, world_mesh *mesh, islet_error *error);
 
 /* Uploads the chunks that have been meshed again. */
 bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error);

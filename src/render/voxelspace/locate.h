@@ -37,6 +37,8 @@ ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray) {
     face.position = step3(origin, ray, face.depth);
     for (int i = 0; i < 3; i++)
         face.within.axis[i] = vclamp(face.position.axis[i] - corner.axis[i], 0, 1);
+    face.within.x = pick(face.along_x, only(ray.x < 0, splat(1)), face.within.x);
+    face.within.z = pick(axis == 3, only(ray.z < 0, splat(1)), face.within.z);
     face.position.x = corner.x + face.within.x;
     face.position.z = corner.z + face.within.z;
     return face;

@@ -1,0 +1,192 @@
+/* The three renderers against each other. The ray tracer is the truth. */
+#include "support/stage.h"
+
+#include "viewer/flight.h"
+
+#include <stdio.h>
+
+/* The share of terrain pixels, in either picture, whose depths agree. */
+static double depth_agreement(stage *set, islet_renderer *renderer, const islet_frame *frame,
+                              float voxels, float share) {
+    float *truth = shoot_depth(set->tracer, set->scene, frame),
+          *other = shoot_depth(renderer, set->scene, frame);
+    int terrain = 1, agreeing = 1;
+    for (int i = 0; i < frame->width * frame->height; i++)
+        if (truth[i] > 0 || other[i] > 0) {
+            terrain++;
+            agreeing += fabsf(truth[i] - other[i]) <= voxels + share * truth[i];
+        }
+    memory_free(truth);
+    memory_free(other);
+    return (double)agreeing / terrain;
+}
+
+static void depths_agree_from_random_cameras(void **state) {
+    stage *set = *state;
+    uint64_t chance = 1;
+    double worst_gl = 1, worst_voxelspace = 1;
+    for (int i = 0; i < 24; i++) {
+        islet_frame frame = stage_show(set, new_island(set->engine, i, 128, 0), 1280, 720);
+        frame.camera = random_camera(&chance, set->world);
+        worst_gl = fmin(worst_gl, depth_agreement(set, set->gl, &frame, 0.25f, 0));
+        worst_voxelspace =
+            fmin(worst_voxelspace, depth_agreement(set, set->voxelspace, &frame, 1, 0));
+    }
+    printf("worst agreement: gl %.4f, voxelspace %.4f\n", worst_gl, worst_voxelspace);
+    assert_between(worst_gl, 0.995, 1);
+    assert_between(worst_voxelspace, 0.98, 1);
+}
+
+static void voxelspace_holds_at_the_poles_on_the_level_and_from_below(void **state) {
+    static const islet_camera cameras[] = {
+        {{35, 120, 30}, {35, 0, 30}, 50},
+        {{35, -60, 30}, {35, 0, 30}, 60},
+        {{35.5f, 20.5f, 130}, {35.5f, 20.5f, 0}, 45},
+        {{-40, 30.3f, 30}, {0, 30.3f, 30}, 100},
+        {{100, -20, 100}, {35, 20, 30}, 45},
+        {{20, 90, 20}, {21, 0, 22}, 120},
+        {{110, 3.2f, 20}, {35, 60, 30}, 70},
+    };
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_rubble(set->engine, 6, CELL(70, 50, 60), 5), 801, 601);
+    for (int i = 0; i < COUNT_OF(cameras); i++) {
+        frame.camera = cameras[i];
+        assert_between(depth_agreement(set, set->voxelspace, &frame, 1, 0), 0.95, 1);
+    }
+}
+
+static void depths_agree_on_a_large_island(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 1024, 0), 1920, 1080);
+    double worst = 1;
+    for (int i = 0; i < 6; i++) {
+        flight_frame(set->world, i, 6, DEFAULT_HOUR, &frame);
+        worst = fmin(worst, depth_agreement(set, set->voxelspace, &frame, 0, 0.01f));
+    }
+    printf("worst agreement at 1024: %.4f\n", worst);
+    assert_between(worst, 0.95, 1);
+}
+
+/* Of one 8 x 8 block's mean colour, averaged over the channels. */
+static double block_difference(const uint32_t *a, const uint32_t *b, int start, int width) {
+    double total = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        int sum = 0;
+        for (int i = 0; i < 64; i++) {
+            int index = start + i / 8 * width + i % 8;
+            sum += (int)(a[index] >> shift & 255) - (int)(b[index] >> shift & 255);
+        }
+        total += abs(sum) / (64.0 * 3);
+    }
+    return total;
+}
+
+/* The larger of the mean differences over the terrain and over the whole, shrunk to an eighth. */
+static double colour_difference(stage *set, islet_renderer *renderer, const islet_frame *frame,
+                                const uint32_t *reference) {
+    uint32_t *pixels = shoot(renderer, set->scene, frame);
+    float *depth = shoot_depth(renderer, set->scene, frame);
+    double sums[2] = {0}, counts[2] = {1, 1};
+    for (int y = 0; y + 8 <= frame->height; y += 8)
+        for (int x = 0; x + 8 <= frame->width; x += 8) {
+            double difference =
+                block_difference(pixels, reference, y * frame->width + x, frame->width);
+            for (int i = 0; i <= (depth[(y + 4) * frame->width + x + 4] > 0); i++)
+                sums[i] += difference, counts[i]++;
+        }
+    memory_free(pixels);
+    memory_free(depth);
+    return fmax(sums[0] / counts[0], sums[1] / counts[1]);
+}
+
+static void colours_agree_by_day_and_night_on_every_cpu_path(void **state) {
+    stage *set = *state;
+    uint64_t chance = 2;
+    double worst = 0;
+    for (int i = 0; i < 6; i++) {
+        islet_frame frame = stage_show(set, new_island(set->engine, i, 128, 0), 1280, 720);
+        frame.camera = i ? random_camera(&chance, set->world) : frame.camera;
+        frame.hour = 16 + 3.5f * (float)i;
+        frame.seconds = 10 * i;
+        frame.fog = i == 2 ? 12 : 1;
+        uint32_t *reference = shoot(set->gl, set->scene, &frame);
+        set->engine->cpu = (cpu_path)(i % (cpu_detect() + 1));
+        worst = fmax(worst, colour_difference(set, set->tracer, &frame, reference));
+        worst = fmax(worst, colour_difference(set, set->voxelspace, &frame, reference));
+        memory_free(reference);
+    }
+    set->engine->cpu = cpu_detect();
+    printf("worst colour difference: %.2f\n", worst);
+    assert_between(worst, 0, 6);
+}
+
+static void assert_equal_pictures(uint32_t *a, uint32_t *b, const islet_frame *frame) {
+    assert_memory_equal(a, b, (size_t)frame->width * frame->height * 4);
+    memory_free(a);
+    memory_free(b);
+}
+
+static void cpu_renderers_follow_edits_and_allocate_nothing(void **state) {
+    stage *set = *state;
+    islet_renderer *both[] = {set->voxelspace, set->tracer};
+    islet_frame frame = stage_show(set, new_island(set->engine, 4, 100, 0), 203, 117);
+    uint64_t chance = 3;
+    for (int i = 0; i < 12; i++) {
+        uint32_t *pixels = shoot(both[i % 2], set->scene, &frame);
+        uint64_t allocations = set->engine->memory.count;
+        frame.camera = random_camera(&chance, set->world);
+        frame.hour += 0.01f;
+        assert_true(islet_render(both[i % 2], set->scene, &frame, pixels, NULL));
+        assert_int_equal(set->engine->memory.count, allocations);
+        memory_free(pixels);
+        for (int n = 0; n < 5; n++)
+            fill_region(set->world, random_region(&chance, set->world->size, 24),
+                        (voxel)(n % 2 * i));
+        pixels = shoot(both[i % 2], set->scene, &frame);
+        islet_scene *fresh = islet_scene_create(set->world, NULL);
+        assert_equal_pictures(pixels, shoot(both[i % 2], fresh, &frame), &frame);
+        islet_scene_destroy(fresh);
+    }
+}
+
+static void voxelspace_shadows_catch_up_with_a_creeping_sun(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 4, 64, 0), 160, 90);
+    memory_free(shoot(set->voxelspace, set->scene, &frame));
+    frame.hour += 0.1f;
+    for (int i = 0; i < 40; i++)
+        memory_free(shoot(set->voxelspace, set->scene, &frame));
+    uint32_t *caught_up = shoot(set->voxelspace, set->scene, &frame);
+    islet_scene *fresh = islet_scene_create(set->world, NULL);
+    assert_equal_pictures(caught_up, shoot(set->voxelspace, fresh, &frame), &frame);
+    islet_scene_destroy(fresh);
+}
+
+static void a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_picture(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 4, 64, 0), 160, 90);
+    islet_engine *five = new_engine(5);
+    islet_renderer *other = islet_renderer_create_raytrace(five, NULL);
+    uint32_t *plain = shoot(set->tracer, set->scene, &frame);
+    frame.samples = 8;
+    frame.aperture = 0.5f;
+    assert_equal_pictures(shoot(set->tracer, set->scene, &frame), shoot(other, set->scene, &frame),
+                          &frame);
+    assert_between(colour_difference(set, set->tracer, &frame, plain), 0.5, 10);
+    memory_free(plain);
+    islet_renderer_destroy(other);
+    end_engine(five);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(depths_agree_from_random_cameras),
+        cmocka_unit_test(voxelspace_holds_at_the_poles_on_the_level_and_from_below),
+        cmocka_unit_test(depths_agree_on_a_large_island),
+        cmocka_unit_test(colours_agree_by_day_and_night_on_every_cpu_path),
+        cmocka_unit_test(cpu_renderers_follow_edits_and_allocate_nothing),
+        cmocka_unit_test(voxelspace_shadows_catch_up_with_a_creeping_sun),
+        cmocka_unit_test(a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_picture),
+    };
+    return cmocka_run_group_tests(tests, stage_open, stage_close);
+}
