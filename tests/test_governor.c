@@ -21,7 +21,7 @@ static int run(governor *self, machine load, double seconds) {
         double work = load.full_work * level.scale * level.scale * (level.shadows ? 1 : 0.8);
         work *= 1 + load.noise * random_float(&chance, -1, 1);
         work += load.spike_every && frame % load.spike_every == 0 ? 0.3 : 0;
-        double elapsed = fmax(work, load.refresh ? load.refresh : BUDGET);
+        double elapsed = fmax(work, load.refresh > 0 ? load.refresh : BUDGET);
         changes += governor_observe(self, work, elapsed);
         seconds -= elapsed;
     }

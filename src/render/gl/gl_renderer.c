@@ -130,7 +130,7 @@ islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader l
         memory_free(self);
         return NULL;
     }
-    self->passes.shadow.on_gpu = self->base.on_gpu;
+    self->passes.terrain.on_gpu = self->base.on_gpu;
     gl_timer_init(&self->gl, &self->timer);
     if (gl_passes_init(&self->gl, &self->passes, error) &&
         gl_overlay_init(&self->gl, &self->overlay, error) && gl_check(&self->gl, "set-up", error))

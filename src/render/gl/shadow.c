@@ -53,7 +53,7 @@ mat4s gl_shadow_lookup(const gl_shadow *shadow) {
 void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
                       render_stats *stats) {
     if (shadow->revision == terrain->revision &&
-        !sun_view_is_stale(&shadow->view, direction, shadow->on_gpu))
+        !sun_view_is_stale(&shadow->view, direction, terrain->on_gpu))
         return;
     shadow->revision = terrain->revision;
     shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
@@ -64,6 +64,6 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, sight.transform.raw[0]);
     gl_terrain_draw(gl, terrain, &sight, stats);
-    if (!shadow->on_gpu)
+    if (!terrain->on_gpu)
         gl->Finish(); /* or llvmpipe holds both passes' triangles in memory at once */
 }

@@ -8,7 +8,7 @@ typedef struct gl_shadow {
     GLuint program, framebuffer, texture;
     GLint transform_location;
     int side;
-    bool on_gpu;
+
     sun_view view;
     uint32_t revision; /* of the terrain in the map; 0 for none */
 } gl_shadow;

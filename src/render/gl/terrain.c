@@ -10,6 +10,8 @@ enum { INDICES_PER_QUAD = 6, STAGING_QUADS = 1024, RUNS_PER_CHUNK = FACE_COUNT /
 /* A larger mesh is not worth holding twice: packing, which is rare, then meshes it again. */
 enum { MOST_QUADS_KEPT = 50000 };
 
+enum { MOST_QUADS_QUEUED = 500000 };
+
 /* So that a count of indices fits a GLsizei. */
 enum { MAX_QUADS = INT32_MAX / INDICES_PER_QUAD };
 
@@ -233,13 +235,29 @@ static void list_visible(draw_list *list) {
     }
 }
 
+static void draw_runs(gl_api gl, const gl_terrain *terrain, GLsizei first, GLsizei count) {
+    gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, terrain->run_counts + first, GL_UNSIGNED_INT,
+                                    terrain->run_offsets, count, terrain->run_bases + first);
+}
+
+/* llvmpipe queues some 350 bytes for each triangle of a draw, with no limit. There, and only there,
+ * a very large terrain goes in two halves with a wait between. */
+static void draw_list_out(gl_api gl, const draw_list *list, render_stats *stats) {
+    GLsizei half = !list->terrain->on_gpu && list->quads > MOST_QUADS_QUEUED ? list->runs / 2 : 0;
+    if (half > 0) {
+        draw_runs(gl, list->terrain, 0, half);
+        gl->Finish();
+        stats->draw_calls++;
+    }
+    draw_runs(gl, list->terrain, half, list->runs - half);
+}
+
 void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats) {
     draw_list list = {.terrain = terrain, .sight = sight};
     gl->BindVertexArray(terrain->layout);
     if (gl->MultiDrawElementsBaseVertex) {
         list_visible(&list);
-        gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, terrain->run_counts, GL_UNSIGNED_INT,
-                                        terrain->run_offsets, list.runs, terrain->run_bases);
+        draw_list_out(gl, &list, stats);
     } else {
         list.quads = terrain->used;
         gl->DrawElements(GL_TRIANGLES, (GLsizei)(terrain->used * INDICES_PER_QUAD), GL_UNSIGNED_INT,

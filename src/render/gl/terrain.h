@@ -11,6 +11,7 @@ typedef struct chunk_range {
 
 typedef struct gl_terrain {
     GLuint layout, vertices, indices;
+    bool on_gpu;
     world_mesh *mesh;
     uint32_t revision; /* of the world, when last uploaded */
     chunk_range *ranges;
