@@ -110,7 +110,7 @@ static void check_packet(const occupancy_tree *tree, packet_tracer *trace, const
         const float direction[3] = {rays.direction[0][n], rays.direction[1][n],
                                     rays.direction[2][n]};
         islet_hit hit;
-        ray_hit walked;
+        ray_hit walked = {0};
         ray single = ray_from(origin, direction);
         bool hits = islet_world_cast(tree->changes.world, origin, direction, INFINITY, &hit);
         assert_int_equal(

@@ -110,7 +110,7 @@ static bool read_rotation(parser *in, solid *body) {
     if (!accept(in, "rotate"))
         return true;
     for (int axis = 0; axis < 3; axis++) {
-        float degrees;
+        float degrees = 0;
         if (!read_number(in, "rotation", names[axis], false, &degrees))
             return false;
         solid_turn(body, axis, degrees);

@@ -53,15 +53,17 @@ ALWAYS_INLINE bool gather_layer(neighbourhood *near, const chunk *around[3][3], 
 static inline void neighbourhood_gather(neighbourhood *near, const islet_world *world,
                                         cell position) {
     const chunk *around[3][3][3];
-    region offsets = region_grow(region_of_cell(CELL(0, 0, 0)), 1);
-    FOR_EACH_CELL (d, offsets)
-        around[d.y + 1][d.z + 1][d.x + 1] = world_chunk(world, cell_add(position, d));
+    for (int i = 0; i < 27; i++)
+        around[i / 9][i / 3 % 3][i % 3] =
+            world_chunk(world, cell_add(position, CELL(i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1)));
     /* Ask for all of it at once: these rows are seldom in the cache. */
-    for (int x = 0; x < 3; x++)
-        for (int y = 0; around[1][1][x]->cells && y < CHUNK_SIDE; y++) {
-            __builtin_prefetch(&around[1][1][x]->cells->solid[y][0]);
-            __builtin_prefetch(&around[1][1][x]->cells->solid[y][CHUNK_SIDE / 2]);
+    for (int x = -1; x <= 1; x++) {
+        const chunk_cells *cells = world_chunk(world, cell_add(position, CELL(x, 0, 0)))->cells;
+        for (int y = 0; cells && y < CHUNK_SIDE; y++) {
+            __builtin_prefetch(&cells->solid[y][0]);
+            __builtin_prefetch(&cells->solid[y][CHUNK_SIDE / 2]);
         }
+    }
     gather_layer(near, around[0], -1);
     near->layers = 0;
     for (int y = 0; y < CHUNK_SIDE; y++)

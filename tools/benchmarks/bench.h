@@ -15,7 +15,10 @@ void suite_rays(void);
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);
 
 /* Gives up with the error's message unless `succeeded`. */
-void require(bool succeeded, const islet_error *error);
+static inline void require(bool succeeded, const islet_error *error) {
+    if (!succeeded)
+        give_up("%s", error->message);
+}
 
 /* Zeroed. */
 void *take(size_t count, size_t size);

@@ -21,11 +21,6 @@ void give_up(const char *format, ...) {
     exit(EXIT_FAILURE);
 }
 
-void require(bool succeeded, const islet_error *error) {
-    if (!succeeded)
-        give_up("%s", error->message);
-}
-
 void *take(size_t count, size_t size) {
     void *block = memory_take_zeroed(&memory, count, size);
     if (!block)

@@ -194,9 +194,10 @@ static void add_run(draw_list *list, uint32_t start, uint32_t count) {
 }
 
 static bool may_face(vec4s viewer, region box, int face) {
-    float along = viewer.raw[face / 2];
-    return face % 2 ? along > viewer.w * (float)box.min.axis[face / 2]
-                    : along < viewer.w * (float)box.max.axis[face / 2];
+    int axis = face / 2;
+    float along = viewer.raw[axis];
+    return face % 2 ? along > viewer.w * (float)box.min.axis[axis]
+                    : along < viewer.w * (float)box.max.axis[axis];
 }
 
 static void add_chunk(draw_list *list, cell position) {

@@ -196,7 +196,7 @@ static void visit(traversal *walk, cell origin, int level) {
         floats enter;
         for (int n = 0; n < VECTORS; n++)
             wanted |= passes_through(walk, n, at, 1 << child_shift(level), &enter);
-        if (any_lane(wanted) && level == 1)
+        if (any_lane(wanted) && level <= 1)
             visit_voxels(walk, at);
         else if (any_lane(wanted))
             visit(walk, at, level - 1);

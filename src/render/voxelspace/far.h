@@ -41,7 +41,7 @@ ALWAYS_INLINE ints column_along(float start, float step, int side, floats distan
 ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan, float from,
                              float step, int count) {
     cell size = map->changes.world->size;
-    uint32_t indices[FAR_BATCH];
+    uint32_t indices[FAR_BATCH] = {0};
     for (int i = 0; i < count; i += LANES) {
         floats distance = from + (to_floats(lane_numbers() + i) + 0.5f) * step, since_x, since_z;
         ints x = column_along(fan->x, fan->step_x, size.x, distance, &since_x);

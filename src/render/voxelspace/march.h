@@ -30,7 +30,7 @@ typedef struct floater {
 } floater;
 
 /* Past this many on one line, the farthest are left out. */
-enum { MAX_FLOATERS = 1 << 16 };
+enum { MAX_FLOATERS = 1 << 15 };
 
 /* Filling may run this many entries past `last`. */
 enum { LINE_OVERRUN = 16 };
