@@ -50,6 +50,11 @@ double system_peak_rss_mb(void) {
 #endif
 }
 
+bool system_has_room(size_t bytes) {
+    void *probe = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, bytes) == 0;
+}
+
 void system_prefer_large_pages(void *block, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);

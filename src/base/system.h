@@ -1,6 +1,7 @@
 /* What we ask the operating system. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,14 @@ void system_sleep(double seconds);
 int system_core_count(void);
 size_t system_memory_bytes(void);
 double system_peak_rss_mb(void);
+
+/* Whether the process's limits leave this much address space. Drivers crash where we would fail, so
+ * we ask on their behalf. */
+bool system_has_room(size_t bytes);
+
+/* About what Mesa maps to make a context, and then to compile shaders and draw. */
+#define CONTEXT_ROOM ((size_t)640 << 20)
+#define DRAWING_ROOM ((size_t)200 << 20)
 
 /* Hints that a large block will be read all over, where large pages save a fifth of the time. */
 void system_prefer_large_pages(void *block, size_t bytes);

@@ -79,16 +79,26 @@ int chosen_quality(const options *given) {
     return given->quality < 0 ? -1 : levels[given->quality];
 }
 
-static bool open_gl(studio *self, islet_engine *engine, bool insist, islet_error *error) {
+static bool open_gl(studio *self, islet_engine *engine, islet_error *error) {
     self->context = headless_open(&engine->memory, error);
+    if (self->context)
+        self->renderer = islet_renderer_create_gl(engine, headless_loader(self->context), error);
+    return self->renderer != NULL;
+}
+
+/* Leaves no renderer, and says why, unless there is a GPU. */
+static void try_gl(studio *self, islet_engine *engine) {
+    islet_error why_not;
+    self->context = headless_open(&engine->memory, &why_not);
     islet_gl_loader loader = self->context ? headless_loader(self->context) : NULL;
-    if (loader && (insist || renderer_choose(loader, NULL) == RENDERER_GL))
-        self->renderer = islet_renderer_create_gl(engine, loader, error);
-    else if (loader)
-        return true;
-    if (!self->renderer && !insist)
-        renderer_choose(NULL, error);
-    return self->renderer || !insist;
+    if (renderer_choose(loader, &why_not) == RENDERER_GL) {
+        self->renderer = islet_renderer_create_gl(engine, loader, &why_not);
+        if (self->renderer)
+            return;
+        renderer_choose(NULL, &why_not);
+    }
+    headless_close(self->context);
+    self->context = NULL;
 }
 
 static bool open_renderer(studio *self, islet_engine *engine, const options *given,
@@ -98,8 +108,10 @@ static bool open_renderer(studio *self, islet_engine *engine, const options *giv
         return fail(error, ISLET_ERROR_ARGUMENT, "--samples needs --renderer raytrace");
     if (given->samples > 0)
         kind = RENDERER_RAYTRACE;
-    if (kind <= RENDERER_GL && !open_gl(self, engine, kind == RENDERER_GL, error))
-        return false;
+    if (kind == RENDERER_GL)
+        return open_gl(self, engine, error);
+    if (kind == RENDERER_AUTO)
+        try_gl(self, engine);
     if (!self->renderer)
         self->renderer = renderer_create(engine, kind == RENDERER_AUTO ? RENDERER_VOXELSPACE : kind,
                                          NULL, error);

@@ -1,6 +1,7 @@
 #include "platform/headless.h"
 
 #include "base/error.h"
+#include "base/system.h"
 
 #define EGL_EGL_PROTOTYPES 0
 #define EGL_NO_X11
@@ -84,6 +85,8 @@ static bool try_hardware(headless *self) {
 
 /* The library is never unloaded: drivers leave threads and exit handlers behind. */
 static bool connect_to_egl(headless *self, islet_error *error) {
+    if (!system_has_room(CONTEXT_ROOM))
+        return fail(error, ISLET_ERROR_MEMORY, "there is not enough memory for OpenGL");
     setenv("EGL_LOG_LEVEL", "fatal", 0); /* Mesa would warn about each device that we only try */
     void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
     void *symbol = library ? dlsym(library, "eglGetProcAddress") : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/system.h"
 
 static bool fail_glfw(islet_error *error, const char *what) {
     const char *cause = NULL;
@@ -50,7 +51,9 @@ static void ask_for(graphics wanted) {
 static bool create(window *self, int width, int height, const char *title, islet_error *error) {
     if (!glfwInit())
         return fail_glfw(error, "cannot open a window ('islet render' needs none)");
-    for (graphics wanted = GRAPHICS_CORE; !self->handle && wanted <= GRAPHICS_NONE; wanted++) {
+    graphics best = system_has_room(CONTEXT_ROOM) ? GRAPHICS_CORE : GRAPHICS_NONE;
+    error_set(&self->why_not_core, ISLET_ERROR_MEMORY, "there is not enough memory for OpenGL");
+    for (graphics wanted = best; !self->handle && wanted <= GRAPHICS_NONE; wanted++) {
         ask_for(wanted);
         self->graphics = wanted;
         self->handle = glfwCreateWindow(width, height, title, NULL, NULL);

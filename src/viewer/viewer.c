@@ -10,6 +10,8 @@ static const double UNFOCUSED_INTERVAL = 0.1, HIDDEN_INTERVAL = 0.25;
 static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
 static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
 
+static const float NIGHT_HASTE = 4; /* so that most of the time is daylight */
+
 enum { PHOTOGRAPH_SAMPLES = 256 };
 
 islet_frame look_frame(const look *wanted, const islet_world *world) {
@@ -130,8 +132,9 @@ static void advance(viewer *self, const input *in, double seconds) {
     if (tracing) /* the world holds still for its photograph */
         return;
     frame->seconds += seconds;
+    float haste = frame->hour > 19.5f || frame->hour < 4.5f ? NIGHT_HASTE : 1;
     if (!self->time_paused)
-        frame->hour = fmodf(frame->hour + (float)seconds / SECONDS_PER_HOUR, 24);
+        frame->hour = fmodf(frame->hour + haste * (float)seconds / SECONDS_PER_HOUR, 24);
 }
 
 /* Whether this frame would look like the last. Easing never quite stops, so near enough will do. */

@@ -1,5 +1,10 @@
 #include "render/gl/passes.h"
 
+#include "base/error.h"
+#include "base/system.h"
+
+enum { QUEUED_BYTES_PER_QUAD = 200 }; /* about what llvmpipe needs to draw a terrain */
+
 /* The std140 block in shaders/light.glsl. */
 typedef struct view_block {
     mat4s to_clip; /* from a position relative to the eye */
@@ -143,6 +148,9 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_st
     const islet_scene *scene = view->scene;
     bool is_new = scene->id != passes->scene_id;
     passes->scene_id = 0;
+    if (is_new && !passes->terrain.on_gpu &&
+        !system_has_room(DRAWING_ROOM + scene->mesh->quad_count * QUEUED_BYTES_PER_QUAD))
+        return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
     if (is_new ? !gl_terrain_load(gl, &passes->terrain, scene->mesh, error)
                : !gl_terrain_update(gl, &passes->terrain, error))
         return false;

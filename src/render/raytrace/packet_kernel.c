@@ -188,6 +188,8 @@ ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
 
 // NOLINTNEXTLINE(misc-no-recursion): at most TREE_LEVELS deep
 static void visit(traversal *walk, cell origin, int level) {
+    if (level < 1)
+        __builtin_unreachable();
     uint64_t children =
         tree_node(walk->tree, origin, level) & children_in_beam(walk, origin, level);
     for (children = mirrored(children, walk->mirror); children; children &= children - 1) {
@@ -196,7 +198,7 @@ static void visit(traversal *walk, cell origin, int level) {
         floats enter;
         for (int n = 0; n < VECTORS; n++)
             wanted |= passes_through(walk, n, at, 1 << child_shift(level), &enter);
-        if (any_lane(wanted) && level <= 1)
+        if (any_lane(wanted) && level == 1)
             visit_voxels(walk, at);
         else if (any_lane(wanted))
             visit(walk, at, level - 1);

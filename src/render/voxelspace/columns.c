@@ -1,5 +1,6 @@
 #include "render/voxelspace/columns.h"
 
+#include "base/image.h"
 #include "render/voxelspace/entry.h"
 
 enum { SMALL_GAP = 6, MAX_CHUNKS_HIGH = ISLET_MAX_HEIGHT / CHUNK_SIDE };
@@ -171,10 +172,16 @@ static uint32_t mean_side_colour(const column_span *highest) {
 }
 
 static far_column far_from(const column_span *part) {
+    const column_span *ground = part;
     bool has_gap = false;
     for (; part->spans_above > 0; part = next_span(part))
         has_gap |= next_span(part)->bottom - part->top > SMALL_GAP || part->top == 0;
-    return (far_column){part->top_look, far_side(part->top, mean_side_colour(part), has_gap)};
+    uint32_t side = mean_side_colour(part);
+    if (part != ground) /* through the gap one would see some of the ground, in shade */
+        side =
+            pixel_mix(side, pixel_mix(ground->top_look, 0, 80),
+                      (uint32_t)(128 * (part->bottom - ground->top) / (part->top - ground->top)));
+    return (far_column){part->top_look, far_side(part->top, side, has_gap)};
 }
 
 static void raise_to(atomic_int *highest, int height) {
