@@ -22,7 +22,7 @@ bool system_has_room(size_t bytes);
 #define CONTEXT_ROOM ((size_t)640 << 20)
 #define DRAWING_ROOM ((size_t)200 << 20)
 
-/* Hints that a large block will be read all over, where large pages save a fifth of the time. */
+/* Hints that a large block will be read all over, so that large pages may spare the TLB. */
 void system_prefer_large_pages(void *block, size_t bytes);
 
 /* Differs from run to run. Not for secrets. */

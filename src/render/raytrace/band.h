@@ -6,10 +6,12 @@
 #include "render/raytrace/packet.h"
 #include "render/renderer.h"
 
+enum { PLAIN_PICTURE = -1 };
+
 typedef struct trace_job {
     const shot *view;
     screen camera;
-    int sample;      /* which of a photograph's; -1 for the plain picture */
+    int sample;      /* which of a photograph's, or PLAIN_PICTURE */
     bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */
 } trace_job;
 

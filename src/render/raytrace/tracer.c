@@ -76,7 +76,8 @@ static void run_pass(tracer *self, int sample, bool depth_only) {
                             sample, depth_only};
     if (sample >= 0)
         jitter_camera(&self->job.camera, &view->frame, sample);
-    sprites_place(&self->sprites, view, &self->job.camera);
+    if (!depth_only)
+        sprites_place(&self->sprites, view, &self->job.camera);
     pool_for(self->base.engine->pool, divide_up(view->frame.height, PACKET_SIDE), run_band, self);
 }
 
@@ -96,11 +97,11 @@ bool tracer_expose(islet_renderer *renderer, int number, uint32_t *pixels, islet
 
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
     int samples = renderer->shot.frame.samples;
-    for (int number = samples > 0 ? 0 : -1; number < samples; number++) {
+    if (samples == 0)
+        return tracer_expose(renderer, PLAIN_PICTURE, pixels, error);
+    for (int number = 0; number < samples; number++) {
         if (!tracer_expose(renderer, number, pixels, error))
             return false;
-        if (number < 0)
-            break;
         if (renderer->progress)
             renderer->progress((float)(number + 1) / (float)samples);
     }
@@ -110,7 +111,7 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
     (void)error;
     ((tracer *)renderer)->depths = distances;
-    run_pass((tracer *)renderer, -1, true);
+    run_pass((tracer *)renderer, PLAIN_PICTURE, true);
     return true;
 }
 
