@@ -1,6 +1,7 @@
 #include "world/palette.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #define OPAQUE 0xff000000u
 
@@ -28,36 +29,76 @@ uint32_t material_colour(material kind) {
     return OPAQUE | materials[kind].rgb;
 }
 
-bool palette_init(palette *colours, allocator *memory) {
-    colours->colours = NEW_ARRAY(memory, uint32_t, 256);
-    if (!colours->colours)
+static uint32_t key_of(const palette *colours, int entry) {
+    return (uint32_t)colours->flags[entry] << 24 | (colours->colours[entry] & 0xffffff);
+}
+
+/* The slot that holds this key's entry, or the empty one where it would go. */
+static voxel *slot_for(const palette *colours, uint32_t key) {
+    size_t mask = 2 * (size_t)colours->capacity - 1, at = (size_t)hash_mix(key) & mask;
+    while (colours->slots[at] != AIR && key_of(colours, colours->slots[at]) != key)
+        at = (at + 1) & mask;
+    return &colours->slots[at];
+}
+
+static bool grow(palette *colours, allocator *memory, int capacity) {
+    voxel *slots = NEW_ARRAY(memory, voxel, 2 * capacity);
+    if (!slots || !RESERVE(memory, colours->colours, (size_t)capacity) ||
+        !RESERVE(memory, colours->flags, (size_t)capacity)) {
+        memory_free(slots);
         return false;
+    }
+    memory_free(colours->slots);
+    colours->slots = slots;
+    colours->capacity = capacity;
+    for (int entry = 1; entry < colours->count; entry++)
+        *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
+    for (int entry = colours->count; entry < capacity; entry++)
+        colours->colours[entry] = colours->flags[entry] = 0;
+    return true;
+}
+
+static void append(palette *colours, uint32_t rgb, unsigned flags) {
+    int entry = colours->count++;
+    colours->colours[entry] = OPAQUE | rgb;
+    colours->flags[entry] = (uint8_t)flags;
+    *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
+}
+
+bool palette_init(palette *colours, allocator *memory) {
+    *colours = (palette){0};
+    if (!grow(colours, memory, 256))
+        return false;
+    colours->count = 1;
     for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
-        colours->colours[kind] = material_colour(kind);
-    colours->count = MATERIAL_COUNT;
+        append(colours, materials[kind].rgb, kind <= MATERIAL_WET_SAND ? VOXEL_LOOSE : 0);
     return true;
 }
 
 void palette_free(palette *colours) {
     memory_free(colours->colours);
+    memory_free(colours->flags);
+    memory_free(colours->slots);
 }
 
-static bool append(palette *colours, allocator *memory, uint32_t colour, islet_error *error) {
+bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
+                     voxel *entry, islet_error *error) {
+    *entry = *slot_for(colours, flags << 24 | (rgb & 0xffffff));
+    if (*entry != AIR)
+        return true;
     if (colours->count == PALETTE_LIMIT)
         return fail(error, ISLET_ERROR_LIMIT, "a world holds at most %d colours",
                     PALETTE_LIMIT - 1);
-    size_t capacity = (size_t)2 << highest_bit((uint64_t)colours->count);
-    if (!RESERVE(memory, colours->colours, capacity))
+    if (colours->count == colours->capacity && !grow(colours, memory, 2 * colours->capacity))
         return fail_memory(error, "the palette");
-    colours->colours[colours->count++] = colour;
+    *entry = (voxel)colours->count;
+    append(colours, rgb, flags);
     return true;
 }
 
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,
                    islet_error *error) {
-    int index = 1;
-    while (index < colours->count && colours->colours[index] != (OPAQUE | rgb))
-        index++;
-    *entry = (voxel)index;
-    return index < colours->count || append(colours, memory, OPAQUE | rgb, error);
+    *entry = *slot_for(colours, VOXEL_LOOSE << 24 | (rgb & 0xffffff));
+    return (*entry != AIR && *entry < MATERIAL_COUNT) ||
+           palette_variant(colours, memory, rgb, 0, entry, error);
 }

@@ -32,15 +32,28 @@ typedef enum material {
     MATERIAL_COUNT,
 } material;
 
+enum {
+    VOXEL_LOOSE = 1,    /* sand and rubble, which slide */
+    VOXEL_SCORCHED = 2, /* darkened by a blast, and no darker for another */
+    VOXEL_ALL_FLAGS = 3,
+};
+
 typedef struct palette {
     uint32_t *colours; /* opaque 0xAARRGGBB; air's is 0. Has room for a multiple of 256 */
-    int count;         /* only ever grows, and entries never change */
+    uint8_t *flags;
+    int count; /* only ever grows, and entries never change */
+    int capacity;
+    voxel *slots; /* a hash table of the entries, twice the capacity long */
 } palette;
 
 bool palette_init(palette *colours, allocator *memory);
 void palette_free(palette *colours);
 
-/* Finds the entry for 0xRRGGBB, adding one if there is none. */
+/* Finds the entry for 0xRRGGBB with exactly these flags, adding one if there is none. */
+bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
+                     voxel *entry, islet_error *error);
+
+/* The same for a plain colour, which is a material if it has a material's colour. */
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,
                    islet_error *error);
 

@@ -60,9 +60,9 @@ region world_chunks_over(const islet_world *world, region voxels) {
 
 bool world_set(islet_world *world, cell at, voxel value) {
     assert(region_holds(world_region(world), at));
-    chunk *part = &world->parts[world_chunk_index(world, chunk_holding(at))];
-    return chunk_set(part, &world->engine->memory, at.x & CHUNK_MASK, at.y & CHUNK_MASK,
-                     at.z & CHUNK_MASK, value);
+    chunk *part = world_open(world, chunk_holding(at));
+    return part && chunk_set(part, &world->engine->memory, at.x & CHUNK_MASK, at.y & CHUNK_MASK,
+                             at.z & CHUNK_MASK, value);
 }
 
 void world_touch(islet_world *world, region changed) {

@@ -5,15 +5,23 @@
 #include "world/chunk.h"
 #include "world/palette.h"
 
+/* Hears of a chunk, by its index, just before each change. False refuses it for want of memory. */
+typedef bool chunk_watcher(void *context, int index);
+
+enum { CODE_BYTES = 64 };
+
 struct islet_world {
     islet_engine *engine;
     cell size;    /* in voxels */
     cell chunks;  /* the same in chunks, rounded up */
     chunk *parts; /* in FOR_EACH_CELL order */
     palette palette;
-    int sea_level;     /* the layers below it are flooded; 0 for no sea */
-    uint64_t seed;     /* places the clouds, stars and motes */
-    uint32_t revision; /* the highest of its chunks' */
+    int sea_level;         /* the layers below it are flooded; 0 for no sea */
+    uint64_t seed;         /* places the clouds, stars and motes */
+    uint32_t revision;     /* the highest of its chunks' */
+    char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
+    chunk_watcher *watcher;
+    void *watcher_context;
 };
 
 /* All air, with no sea. */
@@ -65,6 +73,13 @@ static inline voxel world_get(const islet_world *world, cell at) {
 
 /* The positions of the chunks that hold any of a region's voxels. */
 region world_chunks_over(const islet_world *world, region voxels);
+
+/* A chunk of the world, for changing. NULL when out of memory. */
+static inline chunk *world_open(islet_world *world, cell position) {
+    int index = world_chunk_index(world, position);
+    return !world->watcher || world->watcher(world->watcher_context, index) ? &world->parts[index]
+                                                                            : NULL;
+}
 
 /* `at` must be inside. False when out of memory. Follow a batch of these with world_touch(). */
 bool world_set(islet_world *world, cell at, voxel value);

@@ -60,13 +60,15 @@ typedef struct islet_world islet_world;
 typedef enum islet_terrain_kind {
     ISLET_TERRAIN_ISLAND,
     ISLET_TERRAIN_EMPTY,
+    ISLET_TERRAIN_RIDGES,
 } islet_terrain_kind;
 
 typedef struct islet_terrain_desc {
     uint64_t seed;
     islet_terrain_kind kind;
-    int size;   /* along X and Z */
-    int height; /* 0 follows the size */
+    int size;        /* along X and Z */
+    int height;      /* 0 follows the size */
+    float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
 } islet_terrain_desc;
 
 islet_terrain_desc islet_terrain_defaults(void);
