@@ -1,4 +1,4 @@
-/* Text and flat rectangles over the picture, as a list that any presenter can draw. Units are the
+/* Text, lines and rectangles over the picture, as a list that any presenter can draw. Units are the
  * framebuffer's pixels, from its top left. */
 #pragma once
 
@@ -8,11 +8,17 @@
 enum { GLYPH_WIDTH = 6, GLYPH_HEIGHT = 10, FONT_COLUMNS = 16, FONT_ROWS = 6, GLYPH_SOLID = 95 };
 enum { OVERLAY_CAPACITY = 4096 };
 
-/* A glyph stretched over a rectangle. */
+typedef struct overlay_point {
+    float x, y;
+} overlay_point;
+
+/* A glyph stretched over a rectangle, or a line. */
 typedef struct overlay_tile {
     int x, y, width, height;
     int glyph;
     uint32_t colour; /* with its opacity */
+    bool is_line;
+    overlay_point corners[4]; /* of a line: 0 and 1 along one edge, 2 and 3 along the other */
 } overlay_tile;
 
 typedef struct overlay {
@@ -26,6 +32,11 @@ void overlay_destroy(overlay *list);
 
 /* Tiles past the capacity are dropped. */
 void overlay_rectangle(overlay *list, int x, int y, int width, int height, uint32_t colour);
+
+/* Its ends are square, and reach half the width past the points, so that lines join at corners.
+ * The points may be any distance off the screen. If one is not finite, nothing is drawn. */
+void overlay_line(overlay *list, float x0, float y0, float x1, float y1, float width,
+                  uint32_t colour);
 
 /* Each font pixel becomes `scale` pixels a side. A character that the font lacks shows as '?'. */
 void overlay_text(overlay *list, int x, int y, int scale, uint32_t colour, const char *text);

@@ -25,10 +25,16 @@ static void bind_font(gl_api gl, gl_overlay *pass, const image *font) {
 
 static overlay_vertex tile_corner(const overlay_tile *tile, int corner, int width, int height) {
     int right = corner & 1, down = corner >> 1;
-    return (overlay_vertex){2 * (float)(tile->x + right * tile->width) / (float)width - 1,
-                            1 - 2 * (float)(tile->y + down * tile->height) / (float)height,
-                            (float)(glyph_left(tile->glyph) + right * GLYPH_WIDTH),
-                            (float)(glyph_top(tile->glyph) + down * GLYPH_HEIGHT), tile->colour};
+    overlay_point at = {(float)(tile->x + right * tile->width),
+                        (float)(tile->y + down * tile->height)};
+    overlay_point ink = {(float)(right * GLYPH_WIDTH), (float)(down * GLYPH_HEIGHT)};
+    if (tile->is_line) {
+        at = tile->corners[corner];
+        ink = (overlay_point){GLYPH_WIDTH / 2.0f, GLYPH_HEIGHT / 2.0f};
+    }
+    return (overlay_vertex){2 * at.x / (float)width - 1, 1 - 2 * at.y / (float)height,
+                            (float)glyph_left(tile->glyph) + ink.x,
+                            (float)glyph_top(tile->glyph) + ink.y, tile->colour};
 }
 
 void gl_overlay_draw(gl_api gl, gl_overlay *pass, const overlay *list, int width, int height,
