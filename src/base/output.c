@@ -4,6 +4,7 @@
 #include "base/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +12,12 @@
 
 static bool fail_write(islet_error *error, const char *path, int cause) {
     return fail(error, ISLET_ERROR_FILE, "%s: cannot write: %s", path, strerror(cause));
+}
+
+/* With its last slash; 0 for a bare name. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
 }
 
 /* Sets errno on failure. */
@@ -21,10 +28,8 @@ static FILE *open_temporary(output_file *file) {
     }
     if (!realpath(file->path, file->target))
         snprintf(file->target, PATH_BYTES, "%s", file->path);
-    const char *slash = strrchr(file->target, '/');
-    int folder_length = slash ? (int)(slash - file->target) + 1 : 0;
-    snprintf(file->temporary, PATH_BYTES, "%.*s.islet-%08x.tmp", folder_length, file->target,
-             (unsigned)system_entropy());
+    snprintf(file->temporary, PATH_BYTES, "%.*s.islet-%08x.tmp", folder_length(file->target),
+             file->target, (unsigned)system_entropy());
     return fopen(file->temporary, "wbx");
 }
 
@@ -49,6 +54,18 @@ bool output_open(output_file *file, const char *path, islet_error *error) {
     return true;
 }
 
+/* Makes a rename outlast a power cut. Some folders cannot be opened or synced, and the file is in
+ * place by now, so a failure here is not the write's. */
+static void sync_folder_of(const char *path) {
+    char folder[PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
 /* Returns 0, or the errno of the first thing to fail. */
 static int finish(output_file *file) {
     bool direct = !file->temporary[0];
@@ -61,6 +78,8 @@ static int finish(output_file *file) {
     file->stream = NULL;
     if (!cause && !direct && rename(file->temporary, file->target) != 0)
         cause = errno;
+    if (!cause && !direct)
+        sync_folder_of(file->target);
     return cause;
 }
 

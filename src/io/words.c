@@ -1,10 +1,8 @@
 #include "io/words.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "io/file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_TEXT_BYTES = 256 << 20 };
@@ -96,21 +94,6 @@ bool word_to_number(span word, double *value) {
 
 /* ---- Files ---- */
 
-static bool read_all(allocator *memory, FILE *stream, void **block, size_t *size,
-                     islet_error *error) {
-    for (size_t capacity = 1 << 16; !feof(stream); capacity *= 2) {
-        if (capacity > MAX_TEXT_BYTES)
-            return fail(error, ISLET_ERROR_LIMIT, "a text file must be under %d MB",
-                        MAX_TEXT_BYTES >> 20);
-        if (!memory_reserve(memory, block, capacity, 1))
-            return fail_memory(error, "the file");
-        *size += fread((char *)*block + *size, 1, capacity - *size, stream);
-        if (ferror(stream))
-            return fail(error, ISLET_ERROR_FILE, "%s", strerror(errno));
-    }
-    return true;
-}
-
 /* Windows PowerShell and Notepad write UTF-16. Each unit becomes its UTF-8 bytes. */
 static bool convert_utf16(allocator *memory, void **block, size_t *size, bool big_endian) {
     const unsigned char *in = *block;
@@ -130,11 +113,13 @@ static bool convert_utf16(allocator *memory, void **block, size_t *size, bool bi
     return true;
 }
 
-static bool read_text(allocator *memory, FILE *stream, void **block, span *text,
+static bool read_text(allocator *memory, const char *path, void **block, span *text,
                       islet_error *error) {
-    size_t size = 0;
-    if (!read_all(memory, stream, block, &size, error))
+    uint8_t *bytes;
+    size_t size;
+    if (!file_read(memory, path, MAX_TEXT_BYTES, &bytes, &size, error))
         return false;
+    *block = bytes;
     *text = (span){*block, (char *)*block + size};
     bool big_endian = starts_with(*text, "\xfe\xff");
     if ((big_endian || starts_with(*text, "\xff\xfe")) &&
@@ -148,11 +133,7 @@ static bool read_text(allocator *memory, FILE *stream, void **block, span *text,
 bool text_file_read(allocator *memory, const char *path, void **block, span *text,
                     islet_error *error) {
     *block = NULL;
-    FILE *stream = fopen(path, "rb");
-    bool read = stream ? read_text(memory, stream, block, text, error)
-                       : fail(error, ISLET_ERROR_FILE, "%s", strerror(errno));
-    if (stream)
-        fclose(stream);
+    bool read = read_text(memory, path, block, text, error);
     if (!read)
         error_prefix(error, "%s", path);
     return read;

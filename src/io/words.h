@@ -28,6 +28,5 @@ bool word_is(span word, const char *lower_case);
 bool word_to_number(span word, double *value);
 
 /* Reads a whole file as UTF-8, converting UTF-16. Free `*block` with memory_free(). */
-
 bool text_file_read(allocator *memory, const char *path, void **block, span *text,
                     islet_error *error);

@@ -1,0 +1,29 @@
+/* The .islet file, as docs/islet-format.md describes it. */
+#pragma once
+
+#include <islet/islet.h>
+
+/* Replaces the file whole or not at all. Messages name the path. */
+bool save_write(const islet_world *world, const char *path, islet_error *error);
+
+/* By the signature. */
+bool save_is_ours(const uint8_t *bytes, size_t size);
+
+/* Messages leave out the file's name. */
+islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
+                        islet_error *error);
+
+/* Keeps each chunk compressed as a world changes, so that saving a large one causes no stall. None
+ * of its functions may run during an edit. */
+typedef struct saver saver;
+
+/* NULL when out of memory. */
+saver *saver_create(const islet_world *world);
+void saver_destroy(saver *self);
+
+/* Compresses up to `chunk_limit` changed chunks. False when out of memory. */
+bool saver_step(saver *self, int chunk_limit);
+bool saver_is_current(const saver *self);
+
+/* Catches up first, then writes the same bytes as save_write(). */
+bool saver_write(saver *self, const char *path, islet_error *error);
