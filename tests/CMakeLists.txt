@@ -4,6 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC islet_app PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion -Wno-psabi)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)

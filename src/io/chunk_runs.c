@@ -7,6 +7,9 @@
  * first length of a column, and the rest repeats for zlib to find. */
 enum { TO_THE_TOP = 0, WIDE_INDEX = 0x80, COLUMNS = CHUNK_SIDE * CHUNK_SIDE };
 
+/* In place of a column, each of these bytes repeats the last one: from once to 64 times. */
+enum { FIRST_REPEAT = 0x40, LAST_REPEAT = 0x7f };
+
 static const uint8_t *layer_of(const byte_cube *cube, int y) {
     return (const uint8_t *)cube + y * COLUMNS;
 }
@@ -36,9 +39,27 @@ static uint8_t *put_run(uint8_t *out, const chunk_cells *cells, int column, int 
     return out;
 }
 
-static bool is_one_run_repeated(const uint8_t *runs, size_t size) {
-    size_t step = runs[0] & WIDE_INDEX ? 3 : 2;
-    return size == step * COLUMNS && memcmp(runs, runs + step, size - step) == 0;
+static uint8_t *put_column(uint8_t *out, const chunk_cells *cells, int column, uint32_t changes) {
+    int start = 0;
+    FOR_EACH_BIT (y, changes) {
+        out = put_run(out, cells, column, start, y - start);
+        start = y;
+    }
+    return put_run(out, cells, column, start, TO_THE_TOP);
+}
+
+/* For a column that changes at the same heights as the one before. */
+static bool repeats_in(const byte_cube *cube, int column, uint32_t changes) {
+    FOR_EACH_BIT (y, changes | 1)
+        if (layer_of(cube, y)[column] != layer_of(cube, y)[column - 1])
+            return false;
+    return true;
+}
+
+static bool repeats(const chunk_cells *cells, int column, const uint32_t changes[COLUMNS]) {
+    return column > 0 && changes[column] == changes[column - 1] &&
+           repeats_in(&cells->low, column, changes[column]) &&
+           (!cells->high || repeats_in(cells->high, column, changes[column]));
 }
 
 size_t runs_encode(const chunk_cells *cells, uint8_t runs[MAX_RUNS_BYTES]) {
@@ -46,17 +67,21 @@ size_t runs_encode(const chunk_cells *cells, uint8_t runs[MAX_RUNS_BYTES]) {
     mark_changes(&cells->low, changes);
     if (cells->high)
         mark_changes(cells->high, changes);
-    uint8_t *out = runs;
+    uint8_t *out = runs, *last_repeat = NULL;
+    int spelled_out = 0;
     for (int column = 0; column < COLUMNS; column++) {
-        int start = 0;
-        FOR_EACH_BIT (y, changes[column]) {
-            out = put_run(out, cells, column, start, y - start);
-            start = y;
+        if (!repeats(cells, column, changes)) {
+            out = put_column(out, cells, column, changes[column]);
+            last_repeat = NULL;
+            spelled_out++;
+        } else if (last_repeat && *last_repeat < LAST_REPEAT) {
+            ++*last_repeat;
+        } else {
+            last_repeat = out++;
+            *last_repeat = FIRST_REPEAT;
         }
-        out = put_run(out, cells, column, start, TO_THE_TOP);
     }
-    size_t size = (size_t)(out - runs);
-    return is_one_run_repeated(runs, size) ? 0 : size;
+    return spelled_out == 1 && changes[0] == 0 ? 0 : (size_t)(out - runs);
 }
 
 /* ---- Decoding ---- */
@@ -69,25 +94,66 @@ bool palette_map_find(const palette_map *map, unsigned index, voxel *entry, isle
     return true;
 }
 
-/* Leaves each run's first voxel holding its XOR with the run below, for spread_upward(). */
-static bool decode_column(reader *runs, const palette_map *map, allocator *memory,
-                          chunk_cells *cells, int column, islet_error *error) {
+typedef struct column_runs {
+    int count;
+    int starts[CHUNK_SIDE];
+    voxel steps[CHUNK_SIDE]; /* each run's voxel XOR the one below */
+    bool wide;               /* some voxel needs its high byte */
+} column_runs;
+
+static bool read_column(reader *in, const palette_map *map, column_runs *runs, islet_error *error) {
+    runs->count = 0;
     voxel below = AIR, entry;
     for (int y = 0; y < CHUNK_SIDE; below = entry) {
-        int first = read_u8(runs), length = first & ~WIDE_INDEX;
-        unsigned index = first & WIDE_INDEX ? read_u16le(runs) : read_u8(runs);
-        if (!palette_map_find(map, index, &entry, error))
+        int first = read_u8(in), length = first & ~WIDE_INDEX;
+        if (!palette_map_find(map, first & WIDE_INDEX ? read_u16le(in) : read_u8(in), &entry,
+                              error))
             return false;
-        if (entry > 0xff && !cells->high && !(cells->high = NEW(memory, byte_cube)))
-            return fail_memory(error, "the world");
-        ((uint8_t *)&cells->low)[y * COLUMNS + column] = (uint8_t)(entry ^ below);
-        if (cells->high)
-            ((uint8_t *)cells->high)[y * COLUMNS + column] = (uint8_t)((entry ^ below) >> 8);
+        runs->wide |= entry > 0xff;
+        runs->starts[runs->count] = y;
+        runs->steps[runs->count++] = entry ^ below;
         if (length == TO_THE_TOP)
             return true;
         y += length;
     }
     return fail(error, ISLET_ERROR_CORRUPT, "a column is too tall");
+}
+
+/* How many more times the column just read comes. */
+static int read_repeats(reader *in) {
+    int count = 0;
+    while (reader_remaining(in) > 0 && *reader_rest(in) >= FIRST_REPEAT &&
+           *reader_rest(in) <= LAST_REPEAT)
+        count += 1 + read_u8(in) - FIRST_REPEAT;
+    return count;
+}
+
+/* Writes only the bottom of each run. spread_upward() fills in the rest, a layer at a time. */
+static void place_steps(byte_cube *cube, const column_runs *runs, int shift, int from, int to) {
+    for (int column = from; column < to; column++)
+        for (int i = 0; i < runs->count; i++)
+            ((uint8_t *)cube)[runs->starts[i] * COLUMNS + column] =
+                (uint8_t)(runs->steps[i] >> shift);
+}
+
+static bool read_columns(reader *in, const palette_map *map, allocator *memory, chunk_cells *cells,
+                         islet_error *error) {
+    column_runs runs = {0};
+    for (int from = 0, to; from < COLUMNS; from = to) {
+        if (!read_column(in, map, &runs, error))
+            return false;
+        to = from + 1 + read_repeats(in);
+        if (in->overrun)
+            return fail(error, ISLET_ERROR_CORRUPT, "it has too few columns");
+        if (to + (reader_remaining(in) > 0) > COLUMNS)
+            return fail(error, ISLET_ERROR_CORRUPT, "it has too many columns");
+        if (runs.wide && !cells->high && !(cells->high = NEW(memory, byte_cube)))
+            return fail_memory(error, "the world");
+        place_steps(&cells->low, &runs, 0, from, to);
+        if (cells->high)
+            place_steps(cells->high, &runs, 8, from, to);
+    }
+    return true;
 }
 
 static void spread_upward(byte_cube *cube) {
@@ -107,12 +173,8 @@ bool runs_decode(reader runs, const palette_map *map, allocator *memory, chunk *
     chunk_cells *cells = part->cells = NEW(memory, chunk_cells);
     if (!cells)
         return fail_memory(error, "the world");
-    for (int column = 0; column < COLUMNS; column++)
-        if (!decode_column(&runs, map, memory, cells, column, error))
-            return false;
-    if (runs.overrun || reader_remaining(&runs) > 0)
-        return fail(error, ISLET_ERROR_CORRUPT, "it has too %s columns",
-                    runs.overrun ? "few" : "many");
+    if (!read_columns(&runs, map, memory, cells, error))
+        return false;
     spread_upward(&cells->low);
     mark_solid(&cells->low, cells);
     if (cells->high) {

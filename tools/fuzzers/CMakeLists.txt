@@ -1,0 +1,12 @@
+# Each file is a libFuzzer target. Other builds only compile them, so that they keep up.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(ISLET_FUZZ)
+        add_executable(fuzz_${name} ${source})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${source})
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE islet_library)
+endforeach()
