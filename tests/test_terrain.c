@@ -1,7 +1,12 @@
 #include "support/support.h"
 
 #include "terrain/code.h"
+#include "terrain/heights.h"
+#include "terrain/salts.h"
 #include "viewer/build.h"
+
+#include <math.h>
+#include <string.h>
 
 /* A released code keeps its world: never change a line here. CI checks them under gcc and clang,
  * optimised and not. */
@@ -9,10 +14,20 @@ static const struct {
     const char *code;
     uint64_t hash;
 } golden[] = {
-    {"0", 0x4f5bc4e76946b14eu},      {"1", 0xba8fe55c6ac8ad2du},
-    {"42", 0xd35e8cbed994a580u},     {"18446744073709551615", 0xebc3d31ee553feb6u},
-    {"7-s16", 0x3d13c2cd89e86522u},  {"7-s77-h200", 0x1bc1648619906741u},
-    {"3-s300", 0x62951cf8124835efu}, {"5-empty", 0x90afaabdd3d90131u},
+    {"0", 0x4f5bc4e76946b14eu},
+    {"1", 0xba8fe55c6ac8ad2du},
+    {"42", 0xd35e8cbed994a580u},
+    {"18446744073709551615", 0xebc3d31ee553feb6u},
+    {"7-s16", 0x3d13c2cd89e86522u},
+    {"7-s77-h200", 0x1bc1648619906741u},
+    {"3-s300", 0x62951cf8124835efu},
+    {"5-empty", 0x90afaabdd3d90131u},
+    {"42-ridges", 0x33650153373dd226u},
+    {"42-ridges-r10", 0x506b1f06ea914d3cu},
+    {"42-ridges-r30", 0x4b3c66e1265e624cu},
+    {"7-ridges-r0-s16", 0x312882c6d9faf443u},
+    {"7-ridges-r100-s77-h200", 0xdc833680136597c5u},
+    {"3-ridges-r25-s257", 0xa878d4e778d2e3e8u},
 };
 
 static void golden_hashes_hold_on_every_path_and_thread_count(void **state) {
@@ -25,6 +40,7 @@ static void golden_hashes_hold_on_every_path_and_thread_count(void **state) {
                 assert_true(code_parse(golden[i].code, &desc, NULL));
                 islet_world *world = islet_terrain_generate(engine, &desc, NULL);
                 assert_int_equal(islet_world_hash(world), golden[i].hash);
+                assert_string_equal(world->code, golden[i].code);
                 islet_world_destroy(world);
             }
             end_engine(engine);
@@ -71,6 +87,165 @@ static void every_seed_is_a_proper_island(void **state) {
     end_engine(engine);
 }
 
+static islet_terrain_desc ridges(uint64_t seed, int size, int height, float roughness) {
+    return (islet_terrain_desc){seed, ISLET_TERRAIN_RIDGES, size, height, roughness};
+}
+
+static census census_of(islet_engine *engine, islet_terrain_desc desc) {
+    islet_world *world = islet_terrain_generate(engine, &desc, NULL);
+    census found = take_census(world);
+    islet_world_destroy(world);
+    return found;
+}
+
+static void ridges_are_islands_of_meadow_or_of_snow(void **state) {
+    islet_engine *engine = new_engine(2);
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        census meadows = census_of(engine, ridges(hash_mix(seed), 128, 0, 0.1f));
+        census alps = census_of(engine, ridges(hash_mix(seed), 128, 0, 0.3f));
+        for (int i = 0; i < 2; i++) {
+            const census *found = i ? &alps : &meadows;
+            assert_between(found->land / (128.0 * 128), 0.25, 0.5);
+            assert_between(found->highest_at_edge, 0, 1);
+            assert_true(found->tops[MATERIAL_SAND] > 100);
+        }
+        const int *tops = meadows.tops;
+        assert_true(tops[MATERIAL_GRASS] + tops[MATERIAL_MEADOW] + tops[MATERIAL_MOSS] >
+                    meadows.land / 3);
+        assert_int_equal(tops[MATERIAL_SNOW], 0);
+        assert_true(alps.tops[MATERIAL_SNOW] > 40);
+        assert_between(alps.highest, 38, 43);
+    }
+    end_engine(engine);
+}
+
+/* Returns the number of steps. */
+static int make_heights(height_field *field, islet_engine *engine, islet_terrain_desc desc) {
+    assert_true(heights_start(field, engine, &desc));
+    int steps = 0;
+    for (; heights_progress(field) < 1; steps++) {
+        float before = heights_progress(field);
+        heights_step(field);
+        assert_true(heights_progress(field) > before);
+    }
+    return steps;
+}
+
+static double mean_slope(islet_engine *engine, islet_terrain_desc desc) {
+    height_field field;
+    make_heights(&field, engine, desc);
+    double sum = 0;
+    for (int z = 1; z < desc.size; z++)
+        for (int x = 1; x < desc.size; x++) {
+            const float *here = &field.values[z * field.stride + x];
+            sum += (double)hypotf(*here - here[-1], *here - here[-field.stride]);
+        }
+    heights_free(&field);
+    return sum / (desc.size * desc.size);
+}
+
+static void roughness_raises_the_mean_slope(void **state) {
+    static const float roughnesses[] = {0, 0.1f, 0.2f, 0.3f};
+    islet_engine *engine = new_engine(2);
+    for (int seed = 0; seed < 12; seed++) {
+        double gentler = 0;
+        for (int i = 0; i < COUNT_OF(roughnesses); i++) {
+            double slope = mean_slope(engine, ridges(seed, 60 + 13 * seed, 0, roughnesses[i]));
+            assert_true(slope > 1.1 * gentler);
+            gentler = slope;
+        }
+    }
+    end_engine(engine);
+}
+
+static void the_heights_are_those_of_the_voxels(void **state) {
+    islet_engine *engine = new_engine(2);
+    for (int i = 0; i < 2; i++) {
+        islet_terrain_desc desc = ridges(5, 150, 0, 0.3f);
+        desc.kind = i ? ISLET_TERRAIN_RIDGES : ISLET_TERRAIN_ISLAND;
+        islet_world *world = islet_terrain_generate(engine, &desc, NULL);
+        height_field field;
+        make_heights(&field, engine, desc);
+        int bare = 0;
+        region columns = {.max = CELL(desc.size, 1, desc.size)};
+        FOR_EACH_CELL (at, columns) {
+            int expected = (int)lroundf(field.values[at.z * field.stride + at.x]);
+            int top = world_column_top(world, at.x, at.z);
+            assert_true(top >= expected);
+            bare += top == expected;
+        }
+        assert_true(bare > 0.8 * desc.size * desc.size);
+        heights_free(&field);
+        islet_world_destroy(world);
+    }
+    end_engine(engine);
+}
+
+static void ridges_past_a_power_of_two_stay_small_and_come_in_steps(void **state) {
+    islet_engine *engine = new_engine(1);
+    engine->memory.byte_limit = engine->memory.bytes + (size_t)(2.1 * 513 * 513 * sizeof(float));
+    height_field field;
+    assert_true(make_heights(&field, engine, ridges(1, 513, 0, 0.3f)) > 8);
+    heights_free(&field);
+    end_engine(engine);
+}
+
+static lattice new_lattice(islet_engine *engine, int side, float persistence, int points_a_step) {
+    lattice grid;
+    assert_true(lattice_start(&grid, &engine->memory, 9, side, persistence));
+    while (lattice_progress(&grid) < 1)
+        lattice_step(&grid, engine->pool, points_a_step);
+    return grid;
+}
+
+/* From the points at the right distances, found by search. */
+static double weighted_neighbours(const lattice *grid, int x, int z, int reach, bool diagonal) {
+    int side = grid->side, nearest = diagonal ? 2 : 1;
+    double sum = 0;
+    for (int south = -3; south <= 3; south++)
+        for (int east = -3; east <= 3; east++) {
+            int squared = east * east + south * south;
+            int row = (z + south * reach + side) % side, column = (x + east * reach + side) % side;
+            double weight = squared == nearest ? 10 : squared == 5 * nearest ? -1 : 0;
+            sum += weight / 32 * (double)grid->values[row * side + column];
+        }
+    return sum;
+}
+
+static void each_midpoint_is_its_neighbours_plus_a_shrinking_displacement(void **state) {
+    enum { SIDE = 128, INTERVAL = SIDE / LATTICE_START };
+    islet_engine *engine = new_engine(3);
+    lattice grid = new_lattice(engine, SIDE, 0.45f, 200);
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++) {
+            int reach = 1 << lowest_bit((unsigned)(x | z | INTERVAL));
+            bool diagonal = x & z & reach;
+            uint32_t hash = hash_at(9, SALT_MIDPOINT, x * 65536 / SIDE, z * 65536 / SIDE);
+            double expected = (double)hash_between(hash, -1, 1);
+            if (reach < INTERVAL)
+                expected =
+                    weighted_neighbours(&grid, x, z, reach, diagonal) +
+                    expected * 0.8 * pow(0.45, log2((double)INTERVAL / reach) - 0.5 * diagonal);
+            assert_between((double)grid.values[z * SIDE + x] - expected, -1e-5, 1e-5);
+        }
+    lattice_free(&grid);
+    end_engine(engine);
+}
+
+static void roughness_counts_in_hundredths_from_0_to_1(void **state) {
+    islet_engine *engine = new_engine(1);
+    assert_true(mean_slope(engine, ridges(1, 64, 0, 0.296f)) ==
+                mean_slope(engine, ridges(1, 64, 0, 0.304f)));
+    static const float bad[] = {NAN, INFINITY, -0.001f, 1.001f};
+    for (int i = 0; i < COUNT_OF(bad); i++) {
+        islet_terrain_desc desc = ridges(1, 64, 0, bad[i]);
+        islet_error error = {0};
+        assert_null(islet_terrain_generate(engine, &desc, &error));
+        assert_non_null(strstr(error.message, "roughness"));
+    }
+    end_engine(engine);
+}
+
 static void any_shape_of_world_has_land_and_a_sunken_rim(void **state) {
     static const int shapes[][2] = {{16, 0}, {16, 8}, {17, 1024}, {33, 9}, {100, 300}, {300, 8}};
     islet_engine *engine = new_engine(2);
@@ -78,6 +253,8 @@ static void any_shape_of_world_has_land_and_a_sunken_rim(void **state) {
         const int *shape = shapes[i % COUNT_OF(shapes)];
         islet_world *world = new_island(engine, i, shape[0], shape[1]);
         census found = take_census(world);
+        assert_true(found.land > 0 && found.highest_at_edge < world->sea_level);
+        found = census_of(engine, ridges(i, shape[0], shape[1], (float)(i % 5) / 4));
         assert_true(found.land > 0 && found.highest_at_edge < world->sea_level);
         islet_world_destroy(world);
     }
@@ -87,13 +264,16 @@ static void any_shape_of_world_has_land_and_a_sunken_rim(void **state) {
 static void codes_round_trip(void **state) {
     uint64_t chance = 3;
     for (int i = 0; i < 500; i++) {
-        islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i % 2),
+        islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % 3),
                                    i % 3 ? random_int(&chance, 16, 4096) : 128,
-                                   i % 5 ? random_int(&chance, 8, 1024) : 0};
+                                   i % 5 ? random_int(&chance, 8, 1024) : 0,
+                                   random_float(&chance, 0, 1)};
         islet_terrain_desc read;
         assert_true(code_parse(code_format(&desc).text, &read, NULL));
         assert_true(read.seed == desc.seed && read.kind == desc.kind && read.size == desc.size);
         assert_int_equal(terrain_height(&read), terrain_height(&desc));
+        if (desc.kind == ISLET_TERRAIN_RIDGES)
+            assert_int_equal(terrain_roughness(&read), lroundf(desc.roughness * 100));
     }
 }
 
@@ -102,6 +282,10 @@ static void codes_are_read_as_people_paste_them(void **state) {
     assert_true(code_parse(" \t042-H80-S512-Island\r\n", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "42-s512-h80");
     assert_true(code_parse("7-s128-h44", &desc, NULL));
+    assert_string_equal(code_format(&desc).text, "7");
+    assert_true(code_parse("7-R020-Ridges", &desc, NULL));
+    assert_string_equal(code_format(&desc).text, "7-ridges");
+    assert_true(code_parse("7-r30", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "7");
     static const char *const bad[] = {"",
                                       "-",
@@ -116,6 +300,9 @@ static void codes_are_read_as_people_paste_them(void **state) {
                                       "1.png",
                                       "1-s4294967424",
                                       "18446744073709551616",
+                                      "1-ridges-r",
+                                      "1-ridges-r101",
+                                      "1-ridges-r0.3",
                                       "1-x9"};
     for (int i = 0; i < COUNT_OF(bad); i++)
         assert_false(code_parse(bad[i], &desc, NULL));
@@ -123,8 +310,9 @@ static void codes_are_read_as_people_paste_them(void **state) {
     assert_int_equal(seed_from_text("hello"), 14782275605392104044u);
 }
 
-static void each_failed_allocation_is_an_error_and_no_leak(void **state) {
+static void fail_each_allocation(islet_terrain_kind kind) {
     recipe what = {.terrain = islet_terrain_defaults()};
+    what.terrain.kind = kind;
     what.terrain.size = 70;
     bool failed = true;
     for (uint64_t allowed = 0; failed; allowed++) {
@@ -142,10 +330,21 @@ static void each_failed_allocation_is_an_error_and_no_leak(void **state) {
     }
 }
 
+static void each_failed_allocation_is_an_error_and_no_leak(void **state) {
+    fail_each_allocation(ISLET_TERRAIN_ISLAND);
+    fail_each_allocation(ISLET_TERRAIN_RIDGES);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(golden_hashes_hold_on_every_path_and_thread_count),
         cmocka_unit_test(every_seed_is_a_proper_island),
+        cmocka_unit_test(ridges_are_islands_of_meadow_or_of_snow),
+        cmocka_unit_test(roughness_raises_the_mean_slope),
+        cmocka_unit_test(the_heights_are_those_of_the_voxels),
+        cmocka_unit_test(ridges_past_a_power_of_two_stay_small_and_come_in_steps),
+        cmocka_unit_test(each_midpoint_is_its_neighbours_plus_a_shrinking_displacement),
+        cmocka_unit_test(roughness_counts_in_hundredths_from_0_to_1),
         cmocka_unit_test(any_shape_of_world_has_land_and_a_sunken_rim),
         cmocka_unit_test(codes_round_trip),
         cmocka_unit_test(codes_are_read_as_people_paste_them),

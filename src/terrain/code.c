@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/system.h"
-#include "terrain/generator.h"
+#include "terrain/description.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -13,20 +13,23 @@
 
 #define WHITE_SPACE " \t\r\n"
 
-const char *const terrain_names[] = {"island", "empty", NULL};
+const char *const terrain_names[] = {"island", "empty", "ridges", NULL};
 
 world_code code_format(const islet_terrain_desc *desc) {
     islet_terrain_desc usual = islet_terrain_defaults();
-    char kind[16] = "", size[14] = "", height[14] = "";
+    char kind[10] = "", roughness[6] = "", size[14] = "", height[14] = "";
     if (desc->kind != usual.kind)
         snprintf(kind, sizeof kind, "-%s", terrain_names[desc->kind]);
+    if (desc->kind == ISLET_TERRAIN_RIDGES && terrain_roughness(desc) != terrain_roughness(&usual))
+        snprintf(roughness, sizeof roughness, "-r%d", (uint8_t)terrain_roughness(desc));
     if (desc->size != usual.size)
         snprintf(size, sizeof size, "-s%d", desc->size);
     usual.size = desc->size;
     if (terrain_height(desc) != terrain_height(&usual))
         snprintf(height, sizeof height, "-h%d", desc->height);
     world_code code;
-    snprintf(code.text, sizeof code.text, "%" PRIu64 "%s%s%s", desc->seed, kind, size, height);
+    snprintf(code.text, sizeof code.text, "%" PRIu64 "%s%s%s%s", desc->seed, kind, roughness, size,
+             height);
     return code;
 }
 
@@ -53,6 +56,8 @@ static bool parse_setting(const char *part, size_t length, islet_terrain_desc *d
         desc->size = (int)number;
     else if ((*part == 'h' || *part == 'H') && number > 0)
         desc->height = (int)number;
+    else if (*part == 'r' || *part == 'R')
+        desc->roughness = (float)number / 100;
     else
         return false;
     return true;

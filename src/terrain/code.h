@@ -1,5 +1,6 @@
 /* World codes: one URL-safe word that rebuilds a generated world. It is the seed, then a part for
- * each setting that is not the default: "42", "42-s512", "42-s512-h80", "42-empty". */
+ * each setting that is not the default: "42", "42-s512", "42-s512-h80", "42-empty", and
+ * "42-ridges-r30" for a roughness of 0.3. */
 #pragma once
 
 #include <islet/islet.h>

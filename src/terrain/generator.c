@@ -1,64 +1,33 @@
 #include "terrain/generator.h"
 
 #include "base/error.h"
-#include "base/simd.h"
-#include "terrain/island.h"
+#include "terrain/code.h"
+#include "terrain/heights.h"
 #include "terrain/plants.h"
+#include "terrain/ridges.h"
 
-enum { DEFAULT_SIZE = 128, COLUMNS_PER_WORKER_STEP = 32 };
+#include <stdio.h>
 
-/* The heights come first, row by row; then the voxels, a column of chunks at a time. */
+enum { COLUMNS_PER_WORKER_STEP = 32 };
+
+/* The heights come first; then the voxels, a column of chunks at a time. */
 struct generator {
     islet_world *world;
-    island_plan plan;
-    float *heights;
+    height_field heights;
     landscape land;
-    int rows, rows_done;
     int columns, columns_done;
     atomic_bool out_of_memory;
 };
 
-islet_terrain_desc islet_terrain_defaults(void) {
-    return (islet_terrain_desc){.kind = ISLET_TERRAIN_ISLAND, .size = DEFAULT_SIZE};
-}
-
-/* 44 at size 128 and 192 at size 1024. */
-int terrain_height(const islet_terrain_desc *desc) {
-    if (desc->height != 0)
-        return desc->height;
-    if (desc->size <= DEFAULT_SIZE)
-        return 12 + desc->size / 4;
-    return min_int(44 + (desc->size - DEFAULT_SIZE) * 37 / 224, 256);
-}
-
-int terrain_sea_level(const islet_terrain_desc *desc) {
-    return desc->kind == ISLET_TERRAIN_EMPTY ? 0 : clamp_int(terrain_height(desc) / 6, 3, 16);
-}
-
-bool terrain_check(const islet_terrain_desc *desc, islet_error *error) {
-    if (desc->kind != ISLET_TERRAIN_ISLAND && desc->kind != ISLET_TERRAIN_EMPTY)
-        return fail(error, ISLET_ERROR_ARGUMENT, "there is no terrain kind %d", (int)desc->kind);
-    if (desc->size < ISLET_MIN_SIZE || desc->size > ISLET_MAX_SIZE)
-        return fail(error, ISLET_ERROR_LIMIT, "size %d is outside the limits of %d to %d",
-                    desc->size, ISLET_MIN_SIZE, ISLET_MAX_SIZE);
-    int height = terrain_height(desc);
-    if (height < ISLET_MIN_HEIGHT || height > ISLET_MAX_HEIGHT)
-        return fail(error, ISLET_ERROR_LIMIT, "height %d is outside the limits of %d to %d", height,
-                    ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT);
-    return true;
-}
-
-static bool plan_island(generator *job) {
+static bool start_land(generator *job, const islet_terrain_desc *desc) {
     islet_world *world = job->world;
-    int stride = divide_up(world->size.x, MAX_LANES) * MAX_LANES;
-    job->rows = world->size.z;
+    if (!heights_start(&job->heights, world->engine, desc))
+        return false;
     job->columns = world->chunks.x * world->chunks.z;
-    job->plan = island_plan_for(world->seed, world->size.x, world->size.y, world->sea_level,
-                                world->engine->cpu);
-    job->heights =
-        memory_take(&world->engine->memory, (size_t)stride * (size_t)job->rows, sizeof(float));
-    job->land = landscape_for(world, job->heights, stride);
-    return job->heights != NULL;
+    job->land = landscape_for(world, job->heights.values, job->heights.stride);
+    if (desc->kind == ISLET_TERRAIN_RIDGES)
+        ridges_set_climate(&job->land, desc);
+    return true;
 }
 
 generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
@@ -71,25 +40,17 @@ generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
         return NULL;
     world->seed = desc->seed;
     world->sea_level = terrain_sea_level(desc);
+    snprintf(world->code, sizeof world->code, "%s", code_format(desc).text);
     generator *job = NEW(&engine->memory, generator);
     if (job) {
         job->world = world;
-        if (desc->kind == ISLET_TERRAIN_EMPTY || plan_island(job))
+        if (desc->kind == ISLET_TERRAIN_EMPTY || start_land(job, desc))
             return job;
     }
     memory_free(job);
     islet_world_destroy(world);
     fail_memory(error, "the terrain");
     return NULL;
-}
-
-static void sample_row(void *context, int item, int worker) {
-    (void)worker;
-    generator *job = context;
-    int z = job->rows_done + item;
-    float *row = job->heights + (size_t)z * (size_t)job->land.stride;
-    island_sampler *sample = KERNEL_FOR(job->world->engine->cpu, island_sample_row);
-    sample(&job->plan, LAYER_HEIGHT, job->world->size.x, z, row);
 }
 
 static void fill_column(void *context, int item, int worker) {
@@ -102,15 +63,12 @@ static void fill_column(void *context, int item, int worker) {
 }
 
 bool generator_step(generator *job, islet_error *error) {
-    thread_pool *pool = job->world->engine->pool;
-    int columns = COLUMNS_PER_WORKER_STEP * pool_size(pool);
-    if (job->rows_done < job->rows) {
-        int rows = columns * CHUNK_SIDE * CHUNK_SIDE / job->world->size.x;
-        rows = min_int(rows, job->rows - job->rows_done);
-        pool_for(pool, rows, sample_row, job);
-        job->rows_done += rows;
+    if (job->columns > 0 && heights_progress(&job->heights) < 1) {
+        heights_step(&job->heights);
         return true;
     }
+    thread_pool *pool = job->world->engine->pool;
+    int columns = COLUMNS_PER_WORKER_STEP * pool_size(pool);
     columns = min_int(columns, job->columns - job->columns_done);
     pool_for(pool, columns, fill_column, job);
     if (job->out_of_memory)
@@ -122,7 +80,7 @@ bool generator_step(generator *job, islet_error *error) {
 float generator_progress(const generator *job) {
     if (job->columns_done == job->columns)
         return 1;
-    return 0.3f * (float)job->rows_done / (float)job->rows +
+    return 0.3f * heights_progress(&job->heights) +
            0.7f * (float)job->columns_done / (float)job->columns;
 }
 
@@ -134,7 +92,7 @@ islet_world *generator_finish(generator *job) {
         islet_world_destroy(world);
         world = NULL;
     }
-    memory_free(job->heights);
+    heights_free(&job->heights);
     memory_free(job);
     return world;
 }

@@ -1,14 +1,10 @@
 /* Generating a world in steps, so that a caller can show progress or give up. */
 #pragma once
 
+#include "terrain/description.h"
 #include "world/world.h"
 
 typedef struct generator generator;
-
-/* The height that a description gives, its own or the one that follows its size. */
-int terrain_height(const islet_terrain_desc *desc);
-int terrain_sea_level(const islet_terrain_desc *desc);
-bool terrain_check(const islet_terrain_desc *desc, islet_error *error);
 
 generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
                            islet_error *error);

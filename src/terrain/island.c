@@ -2,6 +2,7 @@
  * waterline and the mountains' scale, so that no seed is a sandbank or a wall. */
 #include "terrain/island.h"
 
+#include "terrain/description.h"
 #include "terrain/noise.h"
 #include "terrain/salts.h"
 
@@ -110,11 +111,6 @@ static void add_islets(island_plan *plan, uint64_t seed) {
     }
 }
 
-static void survey(const island_plan *plan, island_layer layer, cpu_path cpu, float *values) {
-    for (int z = 0; z < SURVEY_SIDE; z++, values += SURVEY_SIDE)
-        KERNEL_FOR(cpu, island_sample_row)(plan, layer, SURVEY_SIDE, z, values);
-}
-
 /* The value that `rank` of the samples exceed, by bisection. */
 static float value_at_rank(const float *values, int rank) {
     float low = 0, high = 2;
@@ -128,33 +124,38 @@ static float value_at_rank(const float *values, int rank) {
     return high;
 }
 
-static void set_waterline(island_plan *plan, float land_share, cpu_path cpu) {
+void island_set_waterline(island_plan *plan, float land_share) {
     float land[SURVEY_AREA];
-    survey(plan, LAYER_LAND, cpu, land);
+    float *row = land;
+    for (int z = 0; z < SURVEY_SIDE; z++, row += SURVEY_SIDE)
+        plan->sample_row(plan, LAYER_LAND, SURVEY_SIDE, z, row);
     plan->shore = max_float(value_at_rank(land, (int)(land_share * SURVEY_AREA)), 0.16f);
     plan->inland = 1 / max_float(value_at_rank(land, 4) - plan->shore, 0.1f);
 }
 
-/* The largest scale at which no sample passes `summit`. */
-static void set_mountain_height(island_plan *plan, float summit, cpu_path cpu) {
-    float low[SURVEY_AREA], high[SURVEY_AREA];
-    survey(plan, LAYER_LOWLANDS, cpu, low);
-    survey(plan, LAYER_MOUNTAINS, cpu, high);
-    float scale = 8 * summit;
-    for (int i = 0; i < SURVEY_AREA; i++)
-        if (high[i] > 0)
-            scale = min_float(scale, (summit - low[i]) / high[i]);
+/* The largest scale at which no sample passes the summit. */
+void island_set_summit(island_plan *plan, float share, int side) {
+    float summit = plan->sea_level + (plan->ceiling - plan->sea_level) * share, scale = 8 * summit;
+    for (int z = 0; z < side; z++) {
+        float low[MAX_SURVEY_SIDE], high[MAX_SURVEY_SIDE];
+        plan->sample_row(plan, LAYER_LOWLANDS, side, z, low);
+        plan->sample_row(plan, LAYER_MOUNTAINS, side, z, high);
+        for (int x = 0; x < side; x++)
+            if (high[x] > 0)
+                scale = min_float(scale, (summit - low[x]) / high[x]);
+    }
     plan->mountain_height = max_float(scale, 0);
 }
 
-island_plan island_plan_for(uint64_t seed, int size, int height, int sea_level, cpu_path cpu) {
+island_plan island_outline_for(const islet_terrain_desc *desc, uint64_t seed) {
+    int height = terrain_height(desc), sea_level = terrain_sea_level(desc);
     dice character = {seed, SALT_CHARACTER, 0};
     float relief = (float)(height - sea_level);
     island_plan plan = {
         .keys = {noise_key(seed, SALT_WARP_X), noise_key(seed, SALT_WARP_Z),
                  noise_key(seed, SALT_BASE), noise_key(seed, SALT_MOUNTAIN_MASK),
                  noise_key(seed, SALT_RIDGE), noise_key(seed, SALT_CLIFF)},
-        .octaves = 5 + highest_bit((uint64_t)max_int(size / 128, 1)),
+        .octaves = 5 + highest_bit((uint64_t)max_int(desc->size / 128, 1)),
         .warp = roll(character, 0, 0.13f, 0.22f),
         .cliffiness = roll(character, 1, -0.4f, 0.2f),
         .sea_level = (float)sea_level,
@@ -164,7 +165,14 @@ island_plan island_plan_for(uint64_t seed, int size, int height, int sea_level, 
     };
     add_layout(&plan, seed);
     add_islets(&plan, seed);
-    set_waterline(&plan, roll(character, 4, 0.35f, 0.41f), cpu);
-    set_mountain_height(&plan, plan.sea_level + relief * roll(character, 5, 0.74f, 0.92f), cpu);
+    return plan;
+}
+
+island_plan island_plan_for(const islet_terrain_desc *desc, cpu_path cpu) {
+    dice character = {desc->seed, SALT_CHARACTER, 0};
+    island_plan plan = island_outline_for(desc, desc->seed);
+    plan.sample_row = KERNEL_FOR(cpu, island_sample_row);
+    island_set_waterline(&plan, roll(character, 4, 0.35f, 0.41f));
+    island_set_summit(&plan, roll(character, 5, 0.74f, 0.92f), SURVEY_SIDE);
     return plan;
 }

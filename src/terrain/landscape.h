@@ -10,6 +10,7 @@ typedef struct landscape {
     float beach_line, tree_line, snow_line;
     float cliff_slope; /* grass holds on to anything gentler */
     float patch_size;  /* of the patches of meadow and forest, in voxels */
+    float clearing;    /* above 0, the forests shrink */
 } landscape;
 
 /* One column: `surface` on top, `beneath` for the `depth` voxels below, then stone. */

@@ -23,7 +23,8 @@ static material foliage_for(uint64_t seed, float chance) {
 static plant_kind kind_on_grass(const landscape *land, cell root, float luck, float species) {
     float sea = (float)land->world->sea_level;
     float altitude = ((float)root.y - sea) / (land->tree_line - sea);
-    float forest = smoothstep(-0.15f, 0.25f, landscape_patch(land, SALT_FOREST, root.x, root.z));
+    float forest = smoothstep(-0.15f, 0.25f,
+                              landscape_patch(land, SALT_FOREST, root.x, root.z) - land->clearing);
     if (luck > 0.96f)
         return PLANT_BOULDER;
     if (luck > mix(0.1f, 0.95f, forest))

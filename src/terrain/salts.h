@@ -16,4 +16,5 @@ enum {
     SALT_FOREST,
     SALT_PLANT,
     SALT_SEASON,
+    SALT_MIDPOINT,
 };

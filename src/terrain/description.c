@@ -1,0 +1,44 @@
+#include "terrain/description.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+
+enum { DEFAULT_SIZE = 128 };
+
+islet_terrain_desc islet_terrain_defaults(void) {
+    return (islet_terrain_desc){
+        .kind = ISLET_TERRAIN_ISLAND, .size = DEFAULT_SIZE, .roughness = 0.2f};
+}
+
+/* 44 at size 128 and 192 at size 1024. */
+int terrain_height(const islet_terrain_desc *desc) {
+    if (desc->height != 0)
+        return desc->height;
+    if (desc->size <= DEFAULT_SIZE)
+        return 12 + desc->size / 4;
+    return min_int(44 + (desc->size - DEFAULT_SIZE) * 37 / 224, 256);
+}
+
+int terrain_sea_level(const islet_terrain_desc *desc) {
+    return desc->kind == ISLET_TERRAIN_EMPTY ? 0 : clamp_int(terrain_height(desc) / 6, 3, 16);
+}
+
+int terrain_roughness(const islet_terrain_desc *desc) {
+    return (int)(clamp(desc->roughness, 0, 1) * 100 + 0.5f);
+}
+
+bool terrain_check(const islet_terrain_desc *desc, islet_error *error) {
+    if ((unsigned)desc->kind > ISLET_TERRAIN_RIDGES)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no terrain kind %d", (int)desc->kind);
+    if (desc->size < ISLET_MIN_SIZE || desc->size > ISLET_MAX_SIZE)
+        return fail(error, ISLET_ERROR_LIMIT, "size %d is outside the limits of %d to %d",
+                    desc->size, ISLET_MIN_SIZE, ISLET_MAX_SIZE);
+    int height = terrain_height(desc);
+    if (height < ISLET_MIN_HEIGHT || height > ISLET_MAX_HEIGHT)
+        return fail(error, ISLET_ERROR_LIMIT, "height %d is outside the limits of %d to %d", height,
+                    ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT);
+    if (!(desc->roughness >= 0 && desc->roughness <= 1))
+        return fail(error, ISLET_ERROR_LIMIT, "roughness %g is outside the limits of 0 to 1",
+                    (double)desc->roughness);
+    return true;
+}

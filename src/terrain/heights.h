@@ -1,0 +1,28 @@
+/* The height of the ground at the centre of every column of a generated world, made in steps. */
+#pragma once
+
+#include "terrain/island.h"
+
+typedef struct height_field {
+    float *values; /* in voxels, row by row along Z; whole once the progress is 1 */
+    int stride;    /* floats from one row to the next */
+    /* The work in hand: */
+    islet_engine *engine;
+    islet_terrain_desc desc;
+    lattice midpoints; /* only for ridges */
+    island_plan plan;
+    int rows_done;
+} height_field;
+
+/* `desc` has passed terrain_check(), and is not empty terrain. False when out of memory, and then
+ * nothing is held. The field must stay where it is until it is whole. */
+bool heights_start(height_field *field, islet_engine *engine, const islet_terrain_desc *desc);
+
+/* Works for a few milliseconds, on the engine's pool. Allocates nothing. */
+void heights_step(height_field *field);
+
+/* From 0 to exactly 1. */
+float heights_progress(const height_field *field);
+
+/* Also takes a field that is unfinished, or all zeros. */
+void heights_free(height_field *field);
