@@ -37,6 +37,11 @@ static bool may_have_faces(const islet_world *world, cell position) {
     return false;
 }
 
+static bool is_unchanged(const chunk_mesh *part, const block_quad *quads, size_t count) {
+    return count == chunk_quad_count(part) &&
+           (count == 0 || (part->quads && memcmp(part->quads, quads, count * sizeof *quads) == 0));
+}
+
 static bool mesh_chunk(void *context, cell position, int worker) {
     world_mesh *mesh = context;
     const islet_world *world = mesh->changes.world;
@@ -47,8 +52,11 @@ static bool mesh_chunk(void *context, cell position, int worker) {
         KERNEL_FOR(world->engine->cpu, mesh_blocks)
     (world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
+    if (is_unchanged(part, scratch, count))
+        return true;
     if (count > 0) {
-        fresh.quads = memory_grow(&world->engine->memory, part->quads, count, sizeof *scratch);
+        size_t room = part->quads ? with_room_to_grow(count) : count;
+        fresh.quads = memory_grow(&world->engine->memory, part->quads, room, sizeof *scratch);
         if (!fresh.quads)
             return false;
         memcpy(fresh.quads, scratch, count * sizeof *scratch);

@@ -77,14 +77,9 @@ static bool map_task(void *context, cell position, int worker) {
 
 void shore_step(shore_map *shore, int limit) {
     follower *changes = &shore->changes;
-    if (follower_is_current(changes))
-        return;
-
     follower_step(changes, limit, map_task, shore);
-    shore->revision++;
-    shore->last_change = (region){0};
     for (int i = changes->step_start; i < changes->done; i++) {
         cell position = world_chunk_position(changes->world, changes->queue[i]);
-        shore->last_change = region_union(shore->last_change, columns_of(changes->world, position));
+        change_log_add(&shore->log, columns_of(changes->world, position));
     }
 }

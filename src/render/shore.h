@@ -1,15 +1,15 @@
 /* How near each column is to land at the waterline. Foam is drawn from it. */
 #pragma once
 
+#include "render/change_log.h"
 #include "world/follower.h"
 
 enum { SHORE_REACH = TOUCH_MARGIN }; /* in voxels */
 
 typedef struct shore_map {
     follower changes;
-    uint8_t *nearness;  /* [z][x]: 255 on land, falling to 0 at SHORE_REACH from it */
-    uint32_t revision;  /* rises with each step */
-    region last_change; /* the columns that the last step wrote */
+    uint8_t *nearness; /* [z][x]: 255 on land, falling to 0 at SHORE_REACH from it */
+    change_log log;
 } shore_map;
 
 /* NULL when out of memory. */

@@ -14,6 +14,9 @@ typedef struct sun_view {
 
 sun_view sun_view_for(const islet_world *world, vec3s direction, int map_side);
 
+/* The texels that a box of voxels may reach, as one layer of a region. */
+region sun_view_texels(const sun_view *view, int map_side, region box);
+
 /* Whether the light, now at `direction`, has moved enough to redraw. A GPU can afford to keep
  * shadows gliding; on the CPU they move in steps of a quarter of a degree. */
 bool sun_view_is_stale(const sun_view *view, vec3s direction, bool on_gpu);

@@ -19,18 +19,18 @@ void follower_free(follower *self) {
 }
 
 /* A column's chunks lie `count` apart; for single chunks that stride leaves the world at once. */
-static bool has_changed(const follower *self, int unit) {
-    for (int i = unit; i < world_chunk_count(self->world); i += self->count)
-        if (self->world->parts[i].revision > self->revision)
-            return true;
-    return false;
-}
-
 static void queue_changes(follower *self) {
-    self->queued = self->done = 0;
-    for (int unit = 0; unit < self->count; unit++)
-        if (has_changed(self, unit))
-            self->queue[self->queued++] = unit;
+    const chunk *parts = self->world->parts;
+    int chunks = world_chunk_count(self->world), count = self->count, queued = 0;
+    uint32_t seen = self->revision;
+    for (int unit = 0; unit < count; unit++)
+        for (int i = unit; i < chunks; i += count)
+            if (parts[i].revision > seen) {
+                self->queue[queued++] = unit;
+                break;
+            }
+    self->queued = queued;
+    self->done = 0;
     self->revision = self->world->revision;
 }
 

@@ -30,3 +30,9 @@ bool follower_step(follower *self, int limit, follower_task *task, void *context
 
 /* From 0 to 1. */
 float follower_progress(const follower *self);
+
+/* Rounds a count up by at most a quarter, so that what is rebuilt a little larger seldom moves. */
+static inline size_t with_room_to_grow(size_t count) {
+    size_t step = (size_t)1 << highest_bit(count / 4 | 1);
+    return count + -count % step;
+}

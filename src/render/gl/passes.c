@@ -172,7 +172,7 @@ static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const shot *vie
                                    render_stats *stats) {
     vec3s eye = view->lens.eye;
     gl_sight sight = {camera_matrix(&view->lens, near_plane(view), VEC3(0, 0, 0)),
-                      {{eye.x, eye.y, eye.z, 1}}};
+                      .viewer = {{eye.x, eye.y, eye.z, 1}}};
     gl->Viewport(0, 0, view->frame.width, view->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     gl->UseProgram(program);

@@ -1,5 +1,12 @@
 #include "render/gl/shadow.h"
 
+/* The parts of the map that are being drawn again, in texels. */
+typedef struct patches {
+    const gl_shadow *shadow;
+    int count;
+    region each[LOGGED_CHANGES], all;
+} patches;
+
 bool gl_shadow_init(gl_api gl, gl_shadow *shadow, islet_error *error) {
     shadow->program = gl_program(gl, "shadow.vert", "shadow.frag", "", error);
     if (!shadow->program)
@@ -21,7 +28,7 @@ void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world) {
     GLint limit = 0;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     int side = min_int(world_span(world) > 256 ? 4096 : 2048, limit);
-    shadow->revision = 0;
+    shadow->is_drawn = false;
     if (side == shadow->side)
         return;
     shadow->side = side;
@@ -50,20 +57,65 @@ mat4s gl_shadow_lookup(const gl_shadow *shadow) {
     return view_matrix(&shadow->view, 0);
 }
 
-void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
-                      render_stats *stats) {
-    if (shadow->revision == terrain->revision &&
-        !sun_view_is_stale(&shadow->view, direction, terrain->on_gpu))
-        return;
-    shadow->revision = terrain->revision;
-    shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
-    gl_sight sight = {view_matrix(&shadow->view, -1), {{direction.x, direction.y, direction.z, 0}}};
+static bool reaches_a_patch(const void *context, region voxels) {
+    const patches *stale = context;
+    region texels = sun_view_texels(&stale->shadow->view, stale->shadow->side, voxels);
+    if (region_is_empty(region_overlap(texels, stale->all)))
+        return false;
+    for (int i = 0; i < stale->count; i++)
+        if (!region_is_empty(region_overlap(texels, stale->each[i])))
+            return true;
+    return false;
+}
+
+static void scissor(gl_api gl, region texels) {
+    gl->Scissor(texels.min.x, texels.min.y, texels.max.x - texels.min.x,
+                texels.max.y - texels.min.y);
+}
+
+/* Clears what changed chunks cover. Between the patches, drawing again changes no depth. */
+static void draw_patches(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain, gl_sight sight,
+                         render_stats *stats) {
+    patches stale = {.shadow = shadow};
+    gl->Enable(GL_SCISSOR_TEST);
+    for (uint64_t i = shadow->changes_seen; i < terrain->log.count; i++) {
+        region texels =
+            sun_view_texels(&shadow->view, shadow->side, change_log_at(&terrain->log, i));
+        stale.each[stale.count++] = texels;
+        stale.all = region_union(stale.all, texels);
+        scissor(gl, texels);
+        gl->Clear(GL_DEPTH_BUFFER_BIT);
+    }
+    scissor(gl, stale.all);
+    sight.wants = reaches_a_patch;
+    sight.context = &stale;
+    gl_terrain_draw(gl, terrain, &sight, stats);
+    gl->Disable(GL_SCISSOR_TEST);
+}
+
+static gl_sight begin_drawing(gl_api gl, const gl_shadow *shadow) {
+    gl_sight sight = {view_matrix(&shadow->view, -1),
+                      .viewer = glms_vec4(shadow->view.direction, 0)};
     gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
     gl->Viewport(0, 0, shadow->side, shadow->side);
-    gl->Clear(GL_DEPTH_BUFFER_BIT);
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, sight.transform.raw[0]);
-    gl_terrain_draw(gl, terrain, &sight, stats);
-    if (!terrain->on_gpu)
-        gl->Finish(); /* or llvmpipe holds both passes' triangles in memory at once */
+    return sight;
+}
+
+void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
+                      render_stats *stats) {
+    if (!shadow->is_drawn || !change_log_reaches(&terrain->log, shadow->changes_seen) ||
+        sun_view_is_stale(&shadow->view, direction, terrain->on_gpu)) {
+        shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
+        gl_sight sight = begin_drawing(gl, shadow);
+        gl->Clear(GL_DEPTH_BUFFER_BIT);
+        gl_terrain_draw(gl, terrain, &sight, stats);
+        if (!terrain->on_gpu)
+            gl->Finish(); /* or llvmpipe holds both passes' triangles in memory at once */
+    } else if (shadow->changes_seen != terrain->log.count) {
+        draw_patches(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
+    }
+    shadow->is_drawn = true;
+    shadow->changes_seen = terrain->log.count;
 }

@@ -1,4 +1,4 @@
-/* The shadow map, redrawn only when the light or the terrain has moved. */
+/* The shadow map, redrawn when the light has moved, and in part where the terrain has changed. */
 #pragma once
 
 #include "render/gl/terrain.h"
@@ -10,7 +10,8 @@ typedef struct gl_shadow {
     int side;
 
     sun_view view;
-    uint32_t revision; /* of the terrain in the map; 0 for none */
+    bool is_drawn;
+    uint64_t changes_seen; /* in the terrain's log */
 } gl_shadow;
 
 bool gl_shadow_init(gl_api gl, gl_shadow *shadow, islet_error *error);

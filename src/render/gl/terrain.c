@@ -7,7 +7,7 @@
 
 enum { INDICES_PER_QUAD = 6, STAGING_QUADS = 1024, RUNS_PER_CHUNK = FACE_COUNT / 2 };
 
-/* A larger mesh is not worth holding twice: packing, which is rare, then meshes it again. */
+/* A larger mesh is not worth holding twice: another renderer then meshes it again. */
 enum { MOST_QUADS_KEPT = 50000 };
 
 enum { MOST_QUADS_QUEUED = 500000 };
@@ -15,15 +15,19 @@ enum { MOST_QUADS_QUEUED = 500000 };
 /* So that a count of indices fits a GLsizei. */
 enum { MAX_QUADS = INT32_MAX / INDICES_PER_QUAD };
 
+static void attach_vertices(gl_api gl, const gl_terrain *terrain) {
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices);
+    gl->VertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(block_vertex), NULL);
+}
+
 void gl_terrain_init(gl_api gl, gl_terrain *terrain) {
     gl->GenVertexArrays(1, &terrain->layout);
     gl->GenBuffers(1, &terrain->vertices);
     gl->GenBuffers(1, &terrain->indices);
     gl->BindVertexArray(terrain->layout);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, terrain->indices);
-    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices);
     gl->EnableVertexAttribArray(0);
-    gl->VertexAttribIPointer(0, 2, GL_UNSIGNED_INT, sizeof(block_vertex), NULL);
+    attach_vertices(gl, terrain);
 }
 
 static void free_lists(gl_terrain *terrain) {
@@ -59,13 +63,15 @@ static void write_chunk(gl_api gl, gl_terrain *terrain, int index) {
     chunk_range *range = &terrain->ranges[index];
     uint32_t count = chunk_quad_count(part);
     write_quads(gl, range->start, count, part->quads);
-    erase_quads(gl, range->start + count, range->start + range->capacity);
+    erase_quads(gl, range->start + count, range->start + range->count);
+    range->count = count;
     range->revision = part->revision;
     terrain->uploaded_quads += count;
 }
 
 static void append_chunk(gl_api gl, gl_terrain *terrain, int index, uint32_t capacity) {
-    terrain->ranges[index] = (chunk_range){.start = terrain->used, .capacity = capacity};
+    /* Counted as full, so that what the chunk leaves over is erased. */
+    terrain->ranges[index] = (chunk_range){terrain->used, .count = capacity, .capacity = capacity};
     terrain->used += capacity;
     write_chunk(gl, terrain, index);
 }
@@ -100,12 +106,21 @@ static bool resize_buffers(gl_api gl, gl_terrain *terrain, size_t quads, islet_e
     return true;
 }
 
-/* Lays every chunk out afresh with no gaps, leaving room at the end for those that grow. */
+/* A buffer has room at its end for the chunks that outgrow their ranges. */
+static size_t buffer_for(size_t quads) {
+    return quads + quads / 8 + (size_t)16 * STAGING_QUADS;
+}
+
+static uint32_t range_for(uint32_t quads) {
+    return quads + quads / 4 + (uint32_t)min_int((int)quads, 64);
+}
+
+/* Lays every chunk out afresh from the mesh, with no gaps. */
 static bool pack(gl_api gl, gl_terrain *terrain, islet_error *error) {
     world_mesh *mesh = terrain->mesh;
     if (!mesh_restore(mesh))
         return fail_memory(error, "the mesh");
-    size_t needed = mesh->quad_count + mesh->quad_count / 8 + (size_t)16 * STAGING_QUADS;
+    size_t needed = buffer_for(mesh->quad_count);
     bool fits = needed <= terrain->capacity && terrain->capacity <= 2 * needed;
     if (!fits && !resize_buffers(gl, terrain, needed + needed / 16, error))
         return false;
@@ -138,36 +153,93 @@ bool gl_terrain_load(gl_api gl, gl_terrain *terrain, world_mesh *mesh, islet_err
     return pack(gl, terrain, error);
 }
 
-/* False if the chunk has outgrown its range and the buffer has no room at its end, or if another
- * renderer has shed its quads. */
-static bool rewrite_chunk(gl_api gl, gl_terrain *terrain, int index) {
-    chunk_range old = terrain->ranges[index];
+static bool is_stale(const gl_terrain *terrain, int index) {
+    return terrain->ranges[index].revision != terrain->mesh->parts[index].revision;
+}
+
+static void copy_quads(gl_api gl, uint32_t from, uint32_t to, uint32_t count) {
+    const GLintptr size = sizeof(block_quad);
+    if (count > 0)
+        gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, from * size, to * size,
+                              count * size);
+}
+
+/* Ranges that were neighbours go in one copy. */
+static void copy_ranges(gl_api gl, gl_terrain *terrain) {
+    uint32_t from = 0, count = 0;
+    terrain->used = 0;
+    for (int i = 0; i < terrain->mesh->changes.count; i++) {
+        chunk_range *range = &terrain->ranges[i];
+        if (range->capacity > 0 && range->start != from + count) {
+            copy_quads(gl, from, terrain->used - count, count);
+            from = range->start;
+            count = 0;
+        }
+        range->start = terrain->used;
+        terrain->used += range->capacity;
+        count += range->capacity;
+    }
+    copy_quads(gl, from, terrain->used - count, count);
+}
+
+/* Moves the ranges to a new buffer with no gaps, and room for every stale chunk. The device does
+ * the copying, so nothing is meshed or uploaded again. */
+static bool compact(gl_api gl, gl_terrain *terrain, islet_error *error) {
+    size_t quads = 0;
+    for (int i = 0; i < terrain->mesh->changes.count; i++) {
+        chunk_range *range = &terrain->ranges[i];
+        if (is_stale(terrain, i)) {
+            range->count = 0;
+            quads += range_for(chunk_quad_count(&terrain->mesh->parts[i]));
+        }
+        range->capacity = (uint32_t)min_int((int)range->capacity, (int)range_for(range->count));
+        quads += range->capacity;
+    }
+    GLuint old = terrain->vertices;
+    gl->BindBuffer(GL_COPY_READ_BUFFER, old);
+    gl->GenBuffers(1, &terrain->vertices);
+    attach_vertices(gl, terrain);
+    bool resized = resize_buffers(gl, terrain, buffer_for(quads), error);
+    if (resized)
+        copy_ranges(gl, terrain);
+    gl->DeleteBuffers(1, &old);
+    return resized;
+}
+
+static bool rewrite_chunk(gl_api gl, gl_terrain *terrain, int index, islet_error *error) {
+    const chunk_range *range = &terrain->ranges[index];
     uint32_t count = chunk_quad_count(&terrain->mesh->parts[index]);
-    uint32_t roomy = count + count / 4 + 64;
-    if (count > 0 && !terrain->mesh->parts[index].quads)
-        return false;
-    if (count <= old.capacity) {
+    if (count <= range->capacity) {
         write_chunk(gl, terrain, index);
         return true;
     }
-    if (roomy > terrain->capacity - terrain->used)
+    if (range_for(count) > terrain->capacity - terrain->used && !compact(gl, terrain, error))
         return false;
-    erase_quads(gl, old.start, old.start + old.capacity);
-    append_chunk(gl, terrain, index, roomy);
+    erase_quads(gl, range->start, range->start + range->count);
+    append_chunk(gl, terrain, index, range_for(count));
     return true;
 }
 
 bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error) {
     const world_mesh *mesh = terrain->mesh;
+    const islet_world *world = mesh->changes.world;
     if (terrain->revision == mesh->changes.revision)
         return true;
     terrain->revision = mesh->changes.revision;
     bind_buffers(gl, terrain);
-    for (int i = 0; i < mesh->changes.count; i++)
-        if (terrain->ranges[i].revision != mesh->parts[i].revision &&
-            !rewrite_chunk(gl, terrain, i))
-            return pack(gl, terrain, error);
-    return true;
+    bool was_shed = false; /* by another renderer of the same scene */
+    for (int i = 0; i < mesh->changes.count; i++) {
+        if (!is_stale(terrain, i))
+            continue;
+        region voxels = chunk_region(world_chunk_position(world, i));
+        change_log_add(&terrain->log, region_overlap(voxels, world_region(world)));
+        was_shed |= chunk_quad_count(&mesh->parts[i]) > 0 && !mesh->parts[i].quads;
+        if (!was_shed && !rewrite_chunk(gl, terrain, i, error))
+            return false;
+    }
+    if (was_shed)
+        return pack(gl, terrain, error);
+    return terrain->capacity <= 3 * buffer_for(mesh->quad_count) || compact(gl, terrain, error);
 }
 
 /* ---- Drawing ---- */
@@ -207,7 +279,8 @@ static void add_chunk(draw_list *list, cell position) {
         return;
     region box = chunk_region(position);
     vec3s corners[2] = {cell_to_vec3(box.min), cell_to_vec3(box.max)};
-    if (!glms_aabb_frustum(corners, list->planes))
+    if (!glms_aabb_frustum(corners, list->planes) ||
+        (list->sight->wants && !list->sight->wants(list->sight->context, box)))
         return;
     list->end = UINT32_MAX;
     for (int face = 0; face < FACE_COUNT; face++)

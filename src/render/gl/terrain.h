@@ -1,11 +1,12 @@
 /* The terrain on the device: one vertex buffer, in which each chunk owns a range, and one draw. */
 #pragma once
 
+#include "render/change_log.h"
 #include "render/gl/device.h"
 
 /* In quads. Whatever part of a range is not in use holds zeros, which draw nothing. */
 typedef struct chunk_range {
-    uint32_t start, capacity;
+    uint32_t start, count, capacity;
     uint32_t revision;
 } chunk_range;
 
@@ -15,6 +16,7 @@ typedef struct gl_terrain {
     world_mesh *mesh;
     uint32_t revision; /* of the world, when last uploaded */
     chunk_range *ranges;
+    change_log log;          /* of the chunks uploaded since the load */
     uint32_t used, capacity; /* in quads */
     uint64_t uploaded_quads; /* ever */
     GLsizei *run_counts;     /* the arguments of one multi-draw */
@@ -26,6 +28,8 @@ typedef struct gl_terrain {
 typedef struct gl_sight {
     mat4s transform;
     vec4s viewer;
+    bool (*wants)(const void *context, region voxels); /* may be set, to leave out more chunks */
+    const void *context;
 } gl_sight;
 
 void gl_terrain_init(gl_api gl, gl_terrain *terrain);

@@ -12,20 +12,24 @@ void gl_textures_free(gl_api gl, gl_textures *textures) {
     gl->DeleteTextures(1, &textures->shore);
 }
 
-static void upload_shore(gl_api gl, const shore_map *shore, bool only_last_change) {
+static void patch_shore(gl_api gl, const shore_map *shore, region box) {
+    int width = shore->changes.world->size.x;
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, width);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, box.min.x, box.min.z, box.max.x - box.min.x,
+                      box.max.z - box.min.z, GL_RED, GL_UNSIGNED_BYTE,
+                      &shore->nearness[box.min.z * width + box.min.x]);
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+static void upload_shore(gl_api gl, const shore_map *shore, uint64_t seen, bool is_new) {
     cell size = shore->changes.world->size;
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    if (only_last_change) {
-        region box = shore->last_change;
-        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, size.x);
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, box.min.x, box.min.z, box.max.x - box.min.x,
-                          box.max.z - box.min.z, GL_RED, GL_UNSIGNED_BYTE,
-                          &shore->nearness[box.min.z * size.x + box.min.x]);
-        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    } else {
+    if (is_new || !change_log_reaches(&shore->log, seen))
         gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, size.x, size.z, 0, GL_RED, GL_UNSIGNED_BYTE,
                        shore->nearness);
-    }
+    else
+        for (; seen < shore->log.count; seen++)
+            patch_shore(gl, shore, change_log_at(&shore->log, seen));
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
 }
 
@@ -38,9 +42,8 @@ void gl_textures_update(gl_api gl, gl_textures *textures, const islet_scene *sce
                        colours->colours);
     textures->palette_count = colours->count;
 
-    uint32_t behind = scene->shore->revision - textures->shore_revision;
     gl_bind_texture(gl, UNIT_SHORE, textures->shore);
-    if (is_new || behind > 0)
-        upload_shore(gl, scene->shore, !is_new && behind == 1);
-    textures->shore_revision = scene->shore->revision;
+    if (is_new || textures->shore_changes != scene->shore->log.count)
+        upload_shore(gl, scene->shore, textures->shore_changes, is_new);
+    textures->shore_changes = scene->shore->log.count;
 }

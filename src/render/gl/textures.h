@@ -6,7 +6,7 @@
 typedef struct gl_textures {
     GLuint palette, shore;
     int palette_count;
-    uint32_t shore_revision;
+    uint64_t shore_changes;
 } gl_textures;
 
 void gl_textures_init(gl_api gl, gl_textures *textures);

@@ -1,38 +1,43 @@
 #include "render/voxelspace/columns.h"
 
 #include "base/image.h"
+#include "mesh/blocks.h"
 #include "render/voxelspace/entry.h"
+#include "render/voxelspace/plot_bits.h"
 
-enum { SMALL_GAP = 6, MAX_CHUNKS_HIGH = ISLET_MAX_HEIGHT / CHUNK_SIDE };
+#include <string.h>
 
-static const int SIDES[4] = {FACE_WEST, FACE_EAST, FACE_NORTH, FACE_SOUTH};
+enum { SMALL_GAP = 6 };
 
-/* The solid voxels of a column as bits, 32 to a word, from y = 0 up. */
-typedef struct column_bits {
-    uint32_t words[MAX_CHUNKS_HIGH];
-} column_bits;
-
-/* Those of one column of chunks and its rim, as [z + 1][x + 1]. */
-typedef struct plot_bits {
-    column_bits at[CHUNK_SIDE + 2][CHUNK_SIDE + 2];
-} plot_bits;
-
-/* One worker's. */
+/* One worker's. A plot is drafted here, as its size is not known until the end. */
 typedef struct builder {
-    const islet_world *world;
-    plot_bits *bits;
-    cell origin;
+    plot_bits bits;
+    char *draft;
+    size_t starts[CHUNK_SIDE * CHUNK_SIDE + 1]; /* of each column in the draft, then the end */
 } builder;
+
+/* The column being written. */
+typedef struct site {
+    const column_map *map;
+    const islet_world *world;
+    plot_bits bits;
+    const chunk *lowest_chunk;
+    const uint32_t *solid;
+    int x, z;
+} site;
 
 column_map *columns_create(const islet_world *world) {
     allocator *memory = &world->engine->memory;
     column_map *map = NEW(memory, column_map);
     if (!map)
         return NULL;
+    for (int ring = 0; ring < COUNT_OF(map->ring_lights); ring++)
+        map->ring_lights[ring] = ring_light(ring);
     map->stride = odd_cache_lines(world->size.x, sizeof(far_column));
     size_t columns = (size_t)map->stride * (size_t)world->size.z;
-    map->plots = NEW_ARRAY(memory, void *, world->chunks.x * world->chunks.z);
-    if (follower_init(&map->changes, world, FOLLOW_COLUMNS) && map->plots &&
+    map->plots = NEW_ARRAY(memory, plot, world->chunks.x * world->chunks.z);
+    map->builders = NEW_ARRAY(memory, builder, pool_size(world->engine->pool));
+    if (follower_init(&map->changes, world, FOLLOW_COLUMNS) && map->plots && map->builders &&
         memory_reserve(memory, &map->grounds, columns, sizeof(void *)) &&
         RESERVE(memory, map->far, columns))
         return map;
@@ -44,116 +49,119 @@ void columns_destroy(column_map *map) {
     if (!map)
         return;
     for (int i = 0; map->plots && i < map->changes.count; i++)
-        memory_free(map->plots[i]);
+        memory_free(map->plots[i].spans);
+    for (int i = 0; map->builders && i < pool_size(map->changes.world->engine->pool); i++) {
+        memory_free(map->builders[i].bits.words);
+        memory_free(map->builders[i].draft);
+    }
     follower_free(&map->changes);
+    memory_free(map->builders);
     memory_free(map->plots);
     memory_free(map->grounds);
     memory_free(map->far);
     memory_free(map);
 }
 
-/* ---- Turning rows of bits into columns of bits ---- */
+/* ---- Looks: as face_look_at() gives them, but from the plot's bits ---- */
 
-static uint32_t column_word(const chunk *part, int x, int z) {
-    if (!part->cells)
-        return chunk_row(part, 0, 0);
-    uint32_t word = 0;
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        word |= (part->cells->solid[y][z] >> x & 1) << y;
-    return word;
+ALWAYS_INLINE uint32_t colour_at(const site *at, int y) {
+    const chunk *part = at->lowest_chunk + (y >> CHUNK_SHIFT) * at->map->changes.count;
+    voxel value = chunk_get(part, at->x & CHUNK_MASK, y & CHUNK_MASK, at->z & CHUNK_MASK);
+    return jittered(at->world->palette.colours[value], CELL(at->x, y, at->z));
 }
 
-static void read_bits(const builder *job) {
-    region all = {CELL(-1, 0, -1), CELL(CHUNK_SIDE + 1, job->world->chunks.y, CHUNK_SIDE + 1)};
-    FOR_EACH_CELL (at, all) {
-        cell first = cell_add(job->origin, CELL(at.x, at.y * CHUNK_SIDE, at.z));
-        job->bits->at[at.z + 1][at.x + 1].words[at.y] = column_word(
-            world_chunk(job->world, chunk_holding(first)), at.x & CHUNK_MASK, at.z & CHUNK_MASK);
+ALWAYS_INLINE uint32_t look_of(const site *at, uint32_t colour, uint32_t ring, int axis, int y) {
+    return entry_look(colour | (uint32_t)at->map->ring_lights[ring] << LOOK_LIGHT_SHIFT, axis, y);
+}
+
+/* The ring round this column at height `y`. */
+ALWAYS_INLINE uint32_t level_ring(const site *at, int y) {
+    const uint32_t *middle = at->solid + (y >> CHUNK_SHIFT);
+    uint32_t ring = 0, bit = 1u << (y & CHUNK_MASK);
+#pragma GCC unroll 9
+    for (int i = 8; i >= 0; i--)
+        ring = 2 * ring +
+               ((middle[(i / 3 - 1) * at->bits.south + (i % 3 - 1) * at->bits.east] & bit) != 0);
+    return ring;
+}
+
+/* The upright ring round height `y` of a column, whose neighbours in it are `step` words away. */
+ALWAYS_INLINE uint32_t upright_ring(const uint32_t *column, int step, int y) {
+    uint32_t ring = 0;
+    for (int i = 0; i < 3; i++) {
+        uint32_t three = bits_from(column + (i - 1) * step, y - 1);
+        ring |= ((three & 1) | (three & 2) << 2 | (three & 4) << 4) << i;
     }
+    return ring;
 }
 
-static const uint32_t *words_of(const builder *job, cell at) {
-    return job->bits->at[at.z - job->origin.z + 1][at.x - job->origin.x + 1].words;
+ALWAYS_INLINE uint32_t side_look(const site *at, int y, uint32_t colour, int axis, int sign) {
+    const uint32_t *facing = at->solid + sign * (axis == 0 ? at->bits.east : at->bits.south);
+    if (bits_from(facing, y) & 1)
+        return 0;
+    uint32_t ring = upright_ring(facing, axis == 0 ? at->bits.south : at->bits.east, y);
+    return look_of(at, colour, ring, axis, y);
 }
 
-static uint32_t open_sided(const builder *job, cell at, int word) {
-    uint32_t enclosed = UINT32_MAX;
-    for (int i = 0; i < 4; i++)
-        enclosed &= words_of(job, cell_add(at, face_normal(SIDES[i])))[word];
-    return words_of(job, at)[word] & ~enclosed;
-}
-
-/* The first y from `y` up whose voxel is solid, or is not; else the top of the last chunk. */
-static int next_where(const builder *job, cell at, int y, bool solid) {
-    for (int word = y / CHUNK_SIDE; word < job->world->chunks.y; y = ++word * CHUNK_SIDE) {
-        uint32_t matches =
-            (solid ? words_of(job, at)[word] : ~words_of(job, at)[word]) >> y % CHUNK_SIDE;
-        if (matches)
-            return y + lowest_bit(matches);
-    }
-    return job->world->chunks.y * CHUNK_SIDE;
+ALWAYS_INLINE wall wall_at(const site *at, int y, uint32_t colour) {
+    return (wall){(uint32_t)y,
+                  {side_look(at, y, colour, 0, -1), side_look(at, y, colour, 0, 1),
+                   side_look(at, y, colour, 2, -1), side_look(at, y, colour, 2, 1)}};
 }
 
 /* ---- Writing spans ---- */
 
-/* Enough for the column's spans and walls. */
-static size_t column_bytes(const builder *job, cell at) {
-    size_t spans = 1, walls = 0;
-    uint32_t below = 1; /* the ground is counted already */
-    for (int word = 0; word < job->world->chunks.y; word++) {
-        uint32_t solid = words_of(job, at)[word];
-        spans += (size_t)count_bits(solid & ~(solid << 1 | below));
-        walls += solid ? (size_t)count_bits(open_sided(job, at, word)) : 0;
-        below = solid >> CHUNK_MASK;
+static uint32_t open_sided(const site *at, int word) {
+    const uint32_t *own = at->solid + word;
+    int east = at->bits.east, south = at->bits.south;
+    return *own & ~(own[-east] & own[east] & own[-south] & own[south]);
+}
+
+/* The first y from `y` up whose voxel is solid, or is not; else the top of the last layer. */
+static int next_where(const site *at, int y, bool solid) {
+    for (int word = y >> CHUNK_SHIFT; word < at->bits.layers; y = ++word * CHUNK_SIDE) {
+        uint32_t matches = (solid ? at->solid[word] : ~at->solid[word]) >> (y & CHUNK_MASK);
+        if (matches)
+            return y + lowest_bit(matches);
     }
-    return spans * sizeof(column_span) + walls * sizeof(wall);
+    return at->bits.layers * CHUNK_SIDE;
 }
 
-static wall wall_at(const builder *job, cell at) {
-    wall made = {.y = (uint32_t)at.y};
-    uint32_t colour = jittered_colour(job->world, at);
-    for (int i = 0; i < 4; i++)
-        if (!(words_of(job, cell_add(at, face_normal(SIDES[i])))[at.y / CHUNK_SIDE] >>
-                  at.y % CHUNK_SIDE &
-              1))
-            made.looks[i] =
-                entry_look(face_look_with(job->world, at, SIDES[i], colour), SIDES[i] / 2, at.y);
-    return made;
-}
-
-static void write_span(const builder *job, cell at, int bottom, int top, column_span *out) {
+static void write_span(const site *at, int bottom, int top, column_span *out) {
     *out = (column_span){.bottom = (uint16_t)bottom, .top = (uint16_t)top};
     if (top == bottom)
         return;
-    out->top_look =
-        entry_look(face_look_at(job->world, CELL(at.x, top - 1, at.z), FACE_UP), 1, top - 1);
-    cell lowest = CELL(at.x, bottom, at.z);
+    uint32_t top_colour = colour_at(at, top - 1);
+    out->top_look = look_of(at, top_colour, level_ring(at, top), 1, top - 1);
     out->bottom_look =
-        entry_look(bottom > 0 ? face_look_at(job->world, lowest, FACE_DOWN)
-                              : jittered_colour(job->world, lowest) | 0xffu << LOOK_LIGHT_SHIFT,
-                   1, bottom);
-    for (int word = bottom / CHUNK_SIDE; word * CHUNK_SIDE < top; word++)
-        FOR_EACH_BIT (bit, open_sided(job, at, word)) {
-            at.y = word * CHUNK_SIDE + bit;
-            if (at.y >= bottom && at.y < top)
-                out->walls[out->wall_count++] = wall_at(job, at);
+        look_of(at, colour_at(at, bottom), bottom > 0 ? level_ring(at, bottom - 1) : 0, 1, bottom);
+    int count = 0;
+    for (int word = max_int(bottom >> CHUNK_SHIFT, at->bits.first_open); word * CHUNK_SIDE < top;
+         word++)
+        FOR_EACH_BIT (bit, open_sided(at, word)) {
+            int y = word * CHUNK_SIDE + bit;
+            if (y >= bottom && y < top)
+                out->walls[count++] = wall_at(at, y, y == top - 1 ? top_colour : colour_at(at, y));
         }
+    out->wall_count = (uint16_t)count;
 }
 
-/* Returns where the next column goes. */
-static column_span *write_column(const builder *job, cell at, column_span *first) {
-    int count = 0, ceiling = job->world->chunks.y * CHUNK_SIDE;
+/* Returns how many bytes it wrote. */
+static size_t write_column(const site *at, column_span *first) {
+    int count = 0, ceiling = at->bits.layers * CHUNK_SIDE;
     column_span *out = first;
     for (int bottom = 0; bottom < ceiling; count++) {
-        int top = next_where(job, at, bottom, false);
-        write_span(job, at, bottom, top, out);
+        int top = next_where(at, max_int(bottom, at->bits.first_open * CHUNK_SIDE), false);
+        write_span(at, bottom, top, out);
         out = (column_span *)next_span(out);
-        bottom = next_where(job, at, top, true);
+        bottom = next_where(at, top, true);
     }
     for (column_span *each = first; count--; each = (column_span *)next_span(each))
         each->spans_above = (uint16_t)count;
-    return out;
+    return (size_t)((char *)out - (char *)first);
 }
+
+/* ---- The distance ---- */
 
 /* Darkened by the mean occlusion, as the light model would. */
 static uint32_t mean_side_colour(const column_span *highest) {
@@ -161,11 +169,13 @@ static uint32_t mean_side_colour(const column_span *highest) {
     for (const wall *each = highest->walls; each < highest->walls + highest->wall_count; each++)
         for (int i = 0; i < 4; i++) {
             uint32_t look = each->looks[i];
-            uint32_t light =
-                (uint32_t)(count_bits(look & 0xff000000) + count_bits(look & 0xaa000000));
+            if (!look)
+                continue;
+            uint32_t pairs = (look >> 24 & 0x33) + (look >> 26 & 0x33);
+            uint32_t light = (pairs & 15) + (pairs >> 4);
             for (int channel = 0; channel < 3; channel++)
                 sums[channel] += (look >> 8 * channel & 255) * (24 + light);
-            count += look ? 36 : 0;
+            count += 36;
         }
     return count ? sums[0] / count | sums[1] / count << 8 | sums[2] / count << 16
                  : highest->top_look;
@@ -184,47 +194,105 @@ static far_column far_from(const column_span *part) {
     return (far_column){part->top_look, far_side(part->top, side, has_gap)};
 }
 
-static void raise_to(atomic_int *highest, int height) {
-    for (int seen = *highest;
-         seen < height && !atomic_compare_exchange_weak(highest, &seen, height);) {
-    }
-}
+/* ---- Plots ---- */
 
-static bool write_plot(column_map *map, const builder *job, cell position) {
-    const islet_world *world = job->world;
-    region columns = region_overlap(chunk_region(position),
-                                    (region){.max = CELL(world->size.x, 1, world->size.z)});
-    size_t bytes = 0;
-    FOR_EACH_CELL (at, columns)
-        bytes += column_bytes(job, at);
-    void **plot = &map->plots[world_chunk_index(world, position)];
-    if (!memory_reserve(&world->engine->memory, plot, bytes, 1))
+static bool draft_plot(const column_map *map, builder *job, cell position, region columns) {
+    const islet_world *world = map->changes.world;
+    allocator *memory = &world->engine->memory;
+    if (!RESERVE(memory, job->bits.words, plot_bits_room(world)))
         return false;
-    column_span *out = *plot;
+    plot_bits_read(&job->bits, world, position);
+    site column = {map, world, job->bits, .lowest_chunk = world_chunk(world, position)};
+    size_t most = (size_t)job->bits.layers * CHUNK_SIDE * (sizeof(column_span) + sizeof(wall));
+    size_t room = 0, *start = job->starts;
     FOR_EACH_CELL (at, columns) {
-        int index = column_index(map, at.x, at.z);
-        map->grounds[index] = out;
-        out = write_column(job, at, out);
-        map->far[index] = far_from(map->grounds[index]);
-        raise_to(&map->highest, far_height(map->far[index]));
+        if (*start + most > room) {
+            room = 2 * (*start + most);
+            if (!RESERVE(memory, job->draft, with_room_to_grow(room)))
+                return false;
+        }
+        column.x = at.x;
+        column.z = at.z;
+        column.solid = plot_column(&job->bits, at.x & CHUNK_MASK, at.z & CHUNK_MASK);
+        start[1] = *start + write_column(&column, (column_span *)(job->draft + *start));
+        start++;
     }
     return true;
 }
 
+static bool is_same_column(const column_span *a, const column_span *b) {
+    for (;; a = next_span(a), b = next_span(b)) {
+        if (memcmp(a, b, sizeof *a) != 0 ||
+            (a->wall_count > 0 && memcmp(a->walls, b->walls, a->wall_count * sizeof(wall)) != 0))
+            return false;
+        if (a->spans_above == 0)
+            return true;
+    }
+}
+
+/* Notes the columns in which the draft differs from the plot, and brings the height map in line. */
+static void compare_draft(column_map *map, const builder *job, plot *own, region columns) {
+    const size_t *start = job->starts;
+    int highest = 0;
+    FOR_EACH_CELL (at, columns) {
+        const column_span *ground = (const column_span *)(job->draft + *start++);
+        int index = column_index(map, at.x, at.z);
+        if (!own->spans || !is_same_column(ground, map->grounds[index])) {
+            map->far[index] = far_from(ground);
+            own->changed = own->spans ? region_union(own->changed, region_of_cell(at)) : columns;
+        }
+        highest = max_int(highest, far_height(map->far[index]));
+    }
+    own->highest = highest;
+}
+
+static bool keep_draft(column_map *map, const builder *job, plot *own, region columns) {
+    size_t bytes = job->starts[region_volume(columns)];
+    if (!memory_reserve(&map->changes.world->engine->memory, &own->spans,
+                        own->spans ? with_room_to_grow(bytes) : bytes, 1))
+        return false;
+    memcpy(own->spans, job->draft, bytes);
+    const size_t *start = job->starts;
+    FOR_EACH_CELL (at, columns)
+        map->grounds[column_index(map, at.x, at.z)] =
+            (const column_span *)((char *)own->spans + *start++);
+    return true;
+}
+
 static bool build_plot(void *context, cell position, int worker) {
-    (void)worker;
     column_map *map = context;
     const islet_world *world = map->changes.world;
-    builder job = {world, memory_take(&world->engine->memory, 1, sizeof(plot_bits)),
-                   chunk_region(position).min};
-    if (!job.bits)
+    builder *job = &map->builders[worker];
+    plot *own = &map->plots[world_chunk_index(world, position)];
+    region columns = region_overlap(chunk_region(position),
+                                    (region){.max = CELL(world->size.x, 1, world->size.z)});
+    if (!draft_plot(map, job, position, columns))
         return false;
-    read_bits(&job);
-    bool written = write_plot(map, &job, position);
-    memory_free(job.bits);
-    return written;
+    compare_draft(map, job, own, columns);
+    if (region_is_empty(own->changed) || keep_draft(map, job, own, columns))
+        return true;
+    memory_free(
+        own->spans); /* the height map no longer matches it, so the next try starts afresh */
+    own->spans = NULL;
+    return false;
+}
+
+static int highest_of_plots(const column_map *map) {
+    int highest = 0;
+    for (int i = 0; i < map->changes.count; i++)
+        highest = max_int(highest, map->plots[i].highest);
+    return highest;
 }
 
 bool columns_step(column_map *map, int limit) {
-    return follower_step(&map->changes, limit, build_plot, map);
+    follower *changes = &map->changes;
+    bool built = follower_step(changes, limit, build_plot, map);
+    for (int i = changes->step_start; i < changes->done; i++) {
+        plot *own = &map->plots[changes->queue[i]];
+        change_log_add(&map->log, own->changed);
+        own->changed = (region){0};
+    }
+    if (follower_is_current(changes))
+        map->highest = highest_of_plots(map);
+    return built;
 }

@@ -2,6 +2,7 @@
  * the distance a height map and a colour map. Looks are as entry_look() gives them. */
 #pragma once
 
+#include "render/change_log.h"
 #include "world/follower.h"
 
 /* A voxel with a side in the open. */
@@ -31,13 +32,23 @@ typedef struct far_column {
 
 enum { FAR_HEIGHT_SHIFT = 21, FAR_HAS_GAP = 1 };
 
+/* What belongs to one column of chunks. */
+typedef struct plot {
+    void *spans;
+    int highest;
+    region changed; /* the columns that differ, until that is logged */
+} plot;
+
 typedef struct column_map {
     follower changes;
     const column_span **grounds; /* [z][x] */
     far_column *far;             /* [z][x] */
     int stride;                  /* of those two */
-    void **plots;                /* the spans' memory, one block for each column of chunks */
-    atomic_int highest;          /* no span's top is above this */
+    plot *plots;
+    int highest;              /* the top of the highest span */
+    change_log log;           /* of columns, as one layer */
+    struct builder *builders; /* one for each worker */
+    uint8_t ring_lights[1 << 9];
 } column_map;
 
 /* Starts empty: columns_step() fills it. Both fail only for want of memory. */

@@ -11,8 +11,8 @@ typedef struct shadow_job {
     const shadow_map *map;
     const column_map *columns;
     const workspace *spaces;
-    cpu_path cpu;
-    int first_line;
+    islet_engine *engine;
+    uint16_t lines[MAX_SHADOW_SIDE];
 } shadow_job;
 
 /* The world's move for a change of 1 in a map coordinate. */
@@ -44,7 +44,7 @@ static void draw_line(void *context, int item, int worker) {
     const shadow_job *job = context;
     const shadow_map *map = job->map;
     const workspace *space = &job->spaces[worker];
-    int number = job->first_line + item;
+    int number = job->lines[item];
     float texel = 1 / (float)map->side;
     vec3s place = glms_vec3_sub(VEC3(((float)number + 0.5f) * texel, 0.5f * texel, 0),
                                 map->view.offset),
@@ -52,8 +52,8 @@ static void draw_line(void *context, int item, int worker) {
     for (int i = 0; i < 3; i++)
         origin = vec3_step(origin, unit_of(&map->view, i), place.raw[i]);
     line fan = line_through(map, job->columns->changes.world->size, origin);
-    KERNEL_FOR(job->cpu, march_line)(job->columns, &fan, space->entries, space->floaters);
-    shadow_writer *write = KERNEL_FOR(job->cpu, write_shadow_line);
+    KERNEL_FOR(job->engine->cpu, march_line)(job->columns, &fan, space->entries, space->floaters);
+    shadow_writer *write = KERNEL_FOR(job->engine->cpu, write_shadow_line);
     write(space->entries, map->side, origin, glms_vec3_scale(unit_of(&map->view, 1), texel),
           unit_of(&map->view, 2), map->depths + (size_t)number * (size_t)map->stride);
 }
@@ -67,28 +67,59 @@ static bool size_maps(shadows *self, allocator *memory, const islet_world *world
            RESERVE(memory, self->next.depths, texels);
 }
 
+/* Of the map's first `drawn` lines, draws again those that cross a change from number `seen` on. */
+static void mend_lines(shadow_job *job, const shadow_map *map, int drawn, uint64_t seen) {
+    const change_log *log = &job->columns->log;
+    bool stale[MAX_SHADOW_SIDE] = {0};
+    for (; seen < log->count; seen++) {
+        region texels = sun_view_texels(&map->view, map->side, change_log_at(log, seen));
+        for (int number = texels.min.x; number < texels.max.x; number++)
+            stale[number] = true;
+    }
+    int count = 0;
+    for (int number = 0; number < drawn; number++)
+        if (stale[number])
+            job->lines[count++] = (uint16_t)number;
+    job->map = map;
+    pool_for(job->engine->pool, count, draw_line, job);
+}
+
+/* Draws more of the next map, and shows it once it is whole. */
+static void advance(shadows *self, shadow_job *job, int count) {
+    for (int i = 0; i < count; i++)
+        job->lines[i] = (uint16_t)self->lines_done++;
+    job->map = &self->next;
+    pool_for(job->engine->pool, count, draw_line, job);
+    if (self->lines_done < self->next.side)
+        return;
+    shadow_map spare = self->shown;
+    self->shown = self->next;
+    self->next = spare;
+    self->lines_done = 0;
+}
+
 bool shadows_update(shadows *self, islet_engine *engine, const islet_scene *scene, vec3s direction,
                     const workspace *spaces) {
-    const islet_world *world = scene->world;
-    bool urgent = self->scene_id != scene->id || self->revision != world->revision ||
+    const change_log *log = &scene->columns->log;
+    shadow_job job = {.columns = scene->columns, .spaces = spaces, .engine = engine};
+    bool urgent = self->scene_id != scene->id || !change_log_reaches(log, self->changes_seen) ||
                   glms_vec3_distance(self->shown.view.direction, direction) > LONGEST_LAG;
-    if (urgent && !size_maps(self, &engine->memory, world))
-        return false;
+    if (urgent) {
+        self->scene_id = 0;
+        self->lines_done = 0;
+        if (!size_maps(self, &engine->memory, scene->world))
+            return false;
+    } else if (self->changes_seen != log->count) {
+        mend_lines(&job, &self->shown, self->shown.side, self->changes_seen);
+        mend_lines(&job, &self->next, self->lines_done, self->changes_seen);
+    }
+    self->scene_id = scene->id;
+    self->changes_seen = log->count;
     if (!urgent && self->lines_done == 0 && !sun_view_is_stale(&self->shown.view, direction, true))
         return true;
-    if (urgent || self->lines_done == 0) {
-        self->next.view = sun_view_for(world, direction, self->next.side);
-        self->lines_done = 0;
-    }
-    int count = self->next.side / (urgent ? 1 : FRAMES_PER_MAP);
-    shadow_job job = {&self->next, scene->columns, spaces, engine->cpu, self->lines_done};
-    pool_for(engine->pool, count, draw_line, &job);
-    self->lines_done += count;
-    if (self->lines_done == self->next.side)
-        *self = (shadows){.shown = self->next,
-                          .next = self->shown,
-                          .scene_id = scene->id,
-                          .revision = world->revision};
+    if (self->lines_done == 0)
+        self->next.view = sun_view_for(scene->world, direction, self->next.side);
+    advance(self, &job, self->next.side / (urgent ? 1 : FRAMES_PER_MAP));
     return true;
 }
 

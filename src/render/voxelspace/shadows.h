@@ -1,5 +1,6 @@
 /* The shadow map on the CPU. The light's rays lie in parallel vertical planes, so the same march
- * draws it, a line at a time. While one map is in use, the next is drawn a little each frame. */
+ * draws it, a line at a time. While one map is in use, the next is drawn a little each frame.
+ * After an edit, only the lines that cross changed columns are drawn again. */
 #pragma once
 
 #include "render/scene.h"
@@ -16,7 +17,7 @@ typedef struct shadows {
     shadow_map shown, next;
     int lines_done; /* of `next`; 0 when it is not under way */
     uint64_t scene_id;
-    uint32_t revision;
+    uint64_t changes_seen; /* in the columns' log */
 } shadows;
 
 /* What one worker marches into. */

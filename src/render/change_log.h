@@ -1,0 +1,26 @@
+/* The last few boxes of a world in which something derived from it has changed. A reader keeps the
+ * count that it last saw, and so can redo just those. */
+#pragma once
+
+#include "world/grid.h"
+
+enum { LOGGED_CHANGES = 256 };
+
+typedef struct change_log {
+    uint64_t count; /* ever */
+    region boxes[LOGGED_CHANGES];
+} change_log;
+
+static inline void change_log_add(change_log *log, region box) {
+    if (!region_is_empty(box))
+        log->boxes[log->count++ % LOGGED_CHANGES] = box;
+}
+
+/* Whether it still holds every change from number `seen` on. */
+static inline bool change_log_reaches(const change_log *log, uint64_t seen) {
+    return log->count - seen <= LOGGED_CHANGES;
+}
+
+static inline region change_log_at(const change_log *log, uint64_t number) {
+    return log->boxes[number % LOGGED_CHANGES];
+}
