@@ -1,5 +1,5 @@
 /* A box is drawn by casting each pixel's ray at it, and lit as in shaders/box.vert. */
-#include "render/cpu/shading.h"
+#include "render/cpu/sea.h"
 #include "render/cpu/sprites.h"
 
 ALWAYS_INLINE triples box_colour(const light *sky, const scene_box *box, triples normal) {
@@ -11,8 +11,26 @@ ALWAYS_INLINE triples box_colour(const light *sky, const scene_box *box, triples
     return times3(splat3(colour_to_linear(box->colour)), mix3(rock, cloud, splat(box->softness)));
 }
 
-ALWAYS_INLINE void paint_pixels(const scene_box *box, const light *sky, const screen *camera,
-                                triples ray, uint32_t *pixels, float *depths, int count) {
+/* The sea has been drawn already, so its surface is worked out again to lie over the box. */
+static void lay_sea_over(const sprites *list, const shot *view, const screen *camera,
+                         const sight *look, const floats *box_depth, triples *shown) {
+    floats depth = sea_depth(view, camera->eye.y, look->ray), sun = splat(1);
+    ints sunk = depth < *box_depth;
+    if (!any_lane(sunk))
+        return;
+    sea_patch sea = sea_patch_at(&view->light, camera, look, only(sunk, depth));
+    FOR_EACH_BIT (lane, view->frame.shadows ? lane_bits(sunk) : 0)
+        sun[lane] = list->sun_at(list->sun_context, VEC3(sea.position.x[lane], sea.position.y[lane],
+                                                         sea.position.z[lane]));
+    sea_layer layer =
+        sea_layer_at(view, &sea, shore_nearness(view, &sea), sun, splat_int(0), (triples){0});
+    *shown = pick3(sunk, step3(layer.colour, *shown, layer.clarity), *shown);
+}
+
+ALWAYS_INLINE void paint_pixels(const sprites *list, bool is_wet, const scene_box *box,
+                                const shot *view, const screen *camera, triples ray,
+                                uint32_t *pixels, float *depths, int count) {
+    const light *sky = &view->light;
     floats enters[3], behind = (floats)load_some(depths, count), leave = behind;
     for (int i = 0; i < 3; i++) {
         floats inverse = 1 / ray.axis[i];
@@ -28,7 +46,11 @@ ALWAYS_INLINE void paint_pixels(const scene_box *box, const light *sky, const sc
     ints along_x = enters[0] == depth;
     sight look = sight_along(ray);
     triples colour = box_colour(sky, box, normal_of(along_x, ~along_x & (enters[1] == depth), ray));
-    words shown = pack_opaque(as_seen(sky, &look, colour, depth, camera->eye.y + ray.y * depth));
+    colour = as_seen(sky, &look, colour, depth, camera->eye.y + ray.y * depth);
+    depth = only(hit, depth);
+    if (is_wet)
+        lay_sea_over(list, view, camera, &look, &depth, &colour);
+    words shown = pack_opaque(colour);
     store_some(pixels, (words)pick_ints(hit, (ints)shown, (ints)load_some(pixels, count)), count);
     store_some(depths, (words)pick(hit, depth, behind), count);
 }
@@ -36,15 +58,24 @@ ALWAYS_INLINE void paint_pixels(const scene_box *box, const light *sky, const sc
 /* Tiny, so that no ray has a component of exactly 0 and no time is NaN. */
 static const float NUDGE = 1.0f / 1024;
 
-void KERNEL(paint_box)(const box_sprite *sprite, const shot *view, const screen *camera,
-                       canvas rows) {
+ALWAYS_INLINE void paint_area(const sprites *list, bool is_wet, const box_sprite *sprite,
+                              const shot *view, const screen *camera, canvas rows) {
     for (int y = max_int(sprite->area.top, rows.top); y < min_int(sprite->area.bottom, rows.bottom);
          y++)
         for (int x = sprite->area.left; x < sprite->area.right; x += LANES) {
             size_t index = (size_t)(y - rows.top) * (size_t)camera->width + (size_t)x;
             triples ray =
                 screen_rays(camera, to_floats(lane_numbers() + x) + NUDGE, splat((float)y + NUDGE));
-            paint_pixels(sprite->box, &view->light, camera, ray, rows.pixels + index,
+            paint_pixels(list, is_wet, sprite->box, view, camera, ray, rows.pixels + index,
                          rows.depths + index, camera->width - x);
         }
+}
+
+/* Compiled twice, so that a dry box pays nothing for the sea. */
+void KERNEL(paint_box)(const sprites *list, const box_sprite *sprite, const shot *view,
+                       const screen *camera, canvas rows) {
+    if (sprite->box->centre.y - sprite->box->half_size.y < view->light.sea_height)
+        paint_area(list, true, sprite, view, camera, rows);
+    else
+        paint_area(list, false, sprite, view, camera, rows);
 }

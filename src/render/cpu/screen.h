@@ -20,7 +20,7 @@ vec3s screen_project(const screen *view, vec3s offset_from_eye);
 /* Rows `top` up to `bottom` of the picture; the pointers are to row `top`. */
 typedef struct canvas {
     uint32_t *pixels; /* with their opacity multiplied in */
-    float *depths;    /* of the terrain or the sea; FAR_AWAY for the sky */
+    float *depths;    /* of the terrain, even under water; FAR_AWAY for none */
     int top, bottom;
 } canvas;
 

@@ -71,27 +71,40 @@ void sprites_place(sprites *list, const shot *view, const screen *camera) {
     }
 }
 
+/* A whole row meets the sea at one depth, as the camera never rolls. */
+static bool sea_hides(const shot *view, const screen *camera, int y, float depth) {
+    float above = camera->eye.y - view->light.sea_height;
+    float descent = -(camera->corner.y + camera->down.y * (float)y);
+    return view->scene->world->sea_level > 0 && above > 0 && descent * depth >= above;
+}
+
 /* As shaders/point.frag. */
-static void paint_point(const point_sprite *sprite, int width, canvas rows) {
+static void paint_point_row(const point_sprite *sprite, int y, int width, canvas rows) {
+    for (int x = sprite->area.left; x < sprite->area.right; x++) {
+        size_t index = (size_t)(y - rows.top) * (size_t)width + (size_t)x;
+        float across = ((float)x - sprite->x) / sprite->radius,
+              down = ((float)y - sprite->y) / sprite->radius;
+        float inside = max_float(1 - across * across - down * down, 0);
+        float opacity = sprite->opacity * min_float(1.6f * inside * inside, 1);
+        if (sprite->depth < rows.depths[index])
+            rows.pixels[index] = pixel_mix(rows.pixels[index], sprite->colour | 0xff000000,
+                                           (uint32_t)(256 * opacity));
+    }
+}
+
+static void paint_point(const point_sprite *sprite, const shot *view, const screen *camera,
+                        canvas rows) {
     for (int y = max_int(sprite->area.top, rows.top); y < min_int(sprite->area.bottom, rows.bottom);
          y++)
-        for (int x = sprite->area.left; x < sprite->area.right; x++) {
-            size_t index = (size_t)(y - rows.top) * (size_t)width + (size_t)x;
-            float across = ((float)x - sprite->x) / sprite->radius,
-                  down = ((float)y - sprite->y) / sprite->radius;
-            float inside = max_float(1 - across * across - down * down, 0);
-            float opacity = sprite->opacity * min_float(1.6f * inside * inside, 1);
-            if (sprite->depth < rows.depths[index])
-                rows.pixels[index] = pixel_mix(rows.pixels[index], sprite->colour | 0xff000000,
-                                               (uint32_t)(256 * opacity));
-        }
+        if (!sea_hides(view, camera, y, sprite->depth))
+            paint_point_row(sprite, y, camera->width, rows);
 }
 
 void sprites_draw(const sprites *list, const shot *view, const screen *camera, canvas rows) {
     box_painter *paint = KERNEL_FOR(view->scene->world->engine->cpu, paint_box);
     for (const box_sprite *box = list->boxes; box < list->boxes + list->box_count; box++)
         if (box->area.top < rows.bottom && box->area.bottom > rows.top)
-            paint(box, view, camera, rows);
+            paint(list, box, view, camera, rows);
     for (int i = 0; i < list->point_count; i++)
-        paint_point(&list->points[i], camera->width, rows);
+        paint_point(&list->points[i], view, camera, rows);
 }

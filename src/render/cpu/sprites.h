@@ -20,8 +20,13 @@ typedef struct point_sprite {
     uint32_t colour;
 } point_sprite;
 
+/* The share of the key light that reaches a point of the sea, as the renderer's shadows have it. */
+typedef float sun_finder(const void *context, vec3s point);
+
 /* Those that are in the picture. */
 typedef struct sprites {
+    sun_finder *sun_at; /* set by the renderer, for the water over a box */
+    const void *sun_context;
     int box_count, point_count;
     box_sprite boxes[SHOT_BOXES];
     point_sprite points[SHOT_POINTS];
@@ -32,6 +37,6 @@ void sprites_place(sprites *list, const shot *view, const screen *camera);
 /* Any number of threads may draw different rows. */
 void sprites_draw(const sprites *list, const shot *view, const screen *camera, canvas rows);
 
-typedef void box_painter(const box_sprite *sprite, const shot *view, const screen *camera,
-                         canvas rows);
+typedef void box_painter(const sprites *list, const box_sprite *sprite, const shot *view,
+                         const screen *camera, canvas rows);
 DECLARE_KERNEL(box_painter, paint_box);

@@ -181,8 +181,7 @@ static void shade(block *part, uint32_t *pixels, float *depths) {
         if (any_lane(part->sea_depths[n] < FAR_AWAY))
             shown = shade_sea(part, n, shown);
         store_words(pixels + n * LANES, finished_pixels(view, look->ray, face->hit, shown));
-        store_floats(depths + n * LANES,
-                     pick(face->hit, vmin(face->depth, part->sea_depths[n]), part->sea_depths[n]));
+        store_floats(depths + n * LANES, pick(face->hit, face->depth, splat(FAR_AWAY)));
     }
 }
 

@@ -32,6 +32,11 @@ static bool cast(const shot *view, vec3s origin, vec3s direction, ray_hit *hit) 
                     hit);
 }
 
+float sun_by_ray(const void *view, vec3s point) {
+    ray_hit blocker;
+    return cast(view, point, ((const shot *)view)->light.key_direction, &blocker) ? 0 : 1;
+}
+
 /* One bounce is traced. A share of the sky's light stands for all the later ones. */
 bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour) {
     const light *sky = &view->light;

@@ -19,3 +19,6 @@ vec3s gather_light(const shot *view, vec3s point, vec3s normal, sampler chance);
 
 /* The light of the terrain that a ray meets. False if it meets none. */
 bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour);
+
+/* A sun_finder for a shot. */
+float sun_by_ray(const void *view, vec3s point);

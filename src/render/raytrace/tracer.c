@@ -76,6 +76,8 @@ static void run_pass(tracer *self, int sample, bool depth_only) {
                             sample, depth_only};
     if (sample >= 0)
         jitter_camera(&self->job.camera, &view->frame, sample);
+    self->sprites.sun_at = sun_by_ray;
+    self->sprites.sun_context = view;
     if (!depth_only)
         sprites_place(&self->sprites, view, &self->job.camera);
     pool_for(self->base.engine->pool, divide_up(view->frame.height, PACKET_SIDE), run_band, self);

@@ -229,8 +229,7 @@ static void write_pixels(const stretch *row, bool see_through) {
         store_some(row->low + n * LANES,
                    see_through ? pixels & (words)(row->depths[n] < FAR_AWAY) : pixels,
                    row->count - n * LANES);
-        store_some(row->high + n * LANES, (words)vmin(row->depths[n], splat(row->sea_depth)),
-                   row->count - n * LANES);
+        store_some(row->high + n * LANES, (words)row->depths[n], row->count - n * LANES);
     }
 }
 

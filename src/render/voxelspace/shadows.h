@@ -39,3 +39,7 @@ void shadows_free(shadows *self);
 typedef void shadow_writer(const entry *line_entries, int count, vec3s origin, vec3s step,
                            vec3s ray, uint16_t *depths);
 DECLARE_KERNEL(shadow_writer, write_shadow_line);
+
+/* A sun_finder for a shadow_map. */
+typedef float shadow_reader(const void *map, vec3s point);
+DECLARE_KERNEL(shadow_reader, read_shadow);

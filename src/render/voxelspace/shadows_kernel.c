@@ -1,5 +1,5 @@
 #include "render/voxelspace/locate.h"
-#include "render/voxelspace/shadows.h"
+#include "render/voxelspace/sunlit.h"
 
 void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origin, vec3s step,
                                vec3s ray, uint16_t *depths) {
@@ -16,4 +16,12 @@ void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origi
         shorts packed = __builtin_convertvector(to_ints(depth * SHADOW_DEPTH_SCALE), shorts);
         memcpy(depths + i, &packed, sizeof packed);
     }
+}
+
+float KERNEL(read_shadow)(const void *map, vec3s point) {
+    shadow_lookup lookup = shadow_lookup_for(map);
+    probe at;
+    probe_aim(&at, &lookup, splat3(point));
+    probe_fetch(&at, &lookup);
+    return probe_filter(&at)[0];
 }

@@ -1,0 +1,251 @@
+/* A world that keeps changing looks the same as one built afresh, and costs only what changed. */
+#include "support/stage.h"
+
+#include "render/gl/gl_renderer.h"
+#include "render/voxelspace/shadows.h"
+
+#include <string.h>
+
+enum { WIDTH = 160, HEIGHT = 90, AREA = WIDTH * HEIGHT, RENDERERS = 3 };
+
+/* Half of them lie across a corner of chunks, or against a side of the world. */
+static region random_place(uint64_t *chance, const islet_world *world) {
+    region box = random_region(chance, world->size, 7);
+    for (int i = 0, kind = random_int(chance, 0, 3); kind < 2 && i < 3; i++) {
+        int middle = box.min.axis[i] & ~CHUNK_MASK;
+        if (kind == 1)
+            middle = random_int(chance, 0, 2) ? box.min.axis[i]
+                                              : random_int(chance, 0, 1) * world->size.axis[i];
+        box.min.axis[i] = middle - random_int(chance, 0, 3);
+        box.max.axis[i] = middle + random_int(chance, 0, 3);
+    }
+    return region_overlap(box, world_region(world));
+}
+
+static void edit_at_random(uint64_t *chance, islet_world *world) {
+    enum { ADD, ADD_NEW_COLOUR, PAINT, KINDS = 7 }; /* the rest carve */
+    region box = random_place(chance, world);
+    int kind = random_int(chance, 0, KINDS - 1);
+    voxel value = kind > PAINT ? AIR : (voxel)random_int(chance, 1, world->palette.count - 1);
+    if (kind == ADD_NEW_COLOUR)
+        assert_true(palette_entry(&world->palette, &world->engine->memory,
+                                  (uint32_t)random_int(chance, 0, 0xffffff), &value, NULL));
+    FOR_EACH_CELL (at, box)
+        if (kind != PAINT || world_get(world, at) != AIR)
+            assert_true(world_set(world, at, value));
+    world_touch(world, box);
+}
+
+static islet_renderer *renderer_of(const stage *set, int kind) {
+    return kind == 0 ? set->gl : kind == 1 ? set->voxelspace : set->tracer;
+}
+
+static islet_renderer *new_renderer(const stage *set, int kind) {
+    if (kind == 0)
+        return islet_renderer_create_gl(set->engine, headless_loader(set->context), NULL);
+    return kind == 1 ? islet_renderer_create_voxelspace(set->engine, NULL)
+                     : islet_renderer_create_raytrace(set->engine, NULL);
+}
+
+static void assert_same_and_free(void *a, void *b) {
+    assert_true(memcmp(a, b, (size_t)AREA * 4) == 0);
+    memory_free(a);
+    memory_free(b);
+}
+
+static void assert_same_as_fresh(const stage *set, int kind, islet_frame frame, uint64_t *chance) {
+    islet_renderer *used = renderer_of(set, kind), *fresh = new_renderer(set, kind);
+    islet_scene *scene = islet_scene_create(set->world, NULL);
+    for (int i = 0; i < 3; i++) {
+        assert_same_and_free(shoot(used, set->scene, &frame), shoot(fresh, scene, &frame));
+        assert_same_and_free(shoot_depth(used, set->scene, &frame),
+                             shoot_depth(fresh, scene, &frame));
+        frame.camera = random_camera(chance, set->world);
+    }
+    islet_renderer_destroy(fresh);
+    islet_scene_destroy(scene);
+}
+
+/* Each renderer falls behind by a few edits, and sometimes by more than a change log holds. */
+static void thousands_of_edits_leave_the_same_pictures_as_a_fresh_start(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 5, 110, 0), WIDTH, HEIGHT);
+    uint64_t chance = 1;
+    for (int round = 1; round <= 36; round++) {
+        for (int left = round % 12 == 2 ? 900 : random_int(&chance, 1, 4); left > 0; left--) {
+            edit_at_random(&chance, set->world);
+            assert_true(left % 3 > 0 || scene_update(set->scene, ~0u, NULL));
+        }
+        frame.shadows = round % 4 != 1;
+        for (int kind = 0; kind < RENDERERS; kind++)
+            if (round % 18 == 0)
+                assert_same_as_fresh(set, kind, frame, &chance);
+            else if (random_int(&chance, 0, 2) > 0)
+                memory_free(shoot(renderer_of(set, kind), set->scene, &frame));
+    }
+    assert_true(set->world->palette.count > 256);
+}
+
+static void assert_same_map(const shadow_map *a, const shadow_map *b) {
+    for (size_t at = 0; at < (size_t)a->side * (size_t)a->stride; at += (size_t)a->stride)
+        assert_true(memcmp(a->depths + at, b->depths + at, (size_t)a->side * 2) == 0);
+}
+
+static void mended_shadow_maps_equal_fresh_ones_while_the_sun_moves(void **state) {
+    stage *set = *state;
+    static entry entries[MAX_SHADOW_SIDE + LINE_OVERRUN];
+    static floater floaters[MAX_FLOATERS];
+    workspace space = {entries, floaters};
+    islet_engine *engine = new_engine(1);
+    islet_frame frame = stage_show(set, new_island(set->engine, 6, 70, 0), WIDTH, HEIGHT);
+    shadows mended = {0};
+    uint64_t chance = 2;
+    for (int i = 0; i < 70; i++) {
+        edit_at_random(&chance, set->world);
+        assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
+        frame.hour += 0.002f;
+        vec3s sun = light_for(set->world, &frame).key_direction;
+        assert_true(shadows_update(&mended, engine, set->scene, sun, &space));
+        assert_true(i != 20 || mended.lines_done > 0);
+        if (i % 17 > 0)
+            continue;
+        shadows fresh = {0};
+        assert_true(
+            shadows_update(&fresh, engine, set->scene, mended.shown.view.direction, &space));
+        assert_same_map(&mended.shown, &fresh.shown);
+        shadows_free(&fresh);
+    }
+    shadows_free(&mended);
+    end_engine(engine);
+}
+
+static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 3, 256, 0), 32, 18);
+    const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
+    memory_free(shoot(set->gl, set->scene, &frame));
+    uint64_t with_whole_shadow = set->gl->stats.triangles, uploaded = terrain->uploaded_quads;
+    memory_free(shoot(set->gl, set->scene, &frame));
+    render_stats steady = set->gl->stats;
+    assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
+
+    cell at = CELL(128, world_column_top(set->world, 128, 128) - 1, 128);
+    fill_region(set->world, region_of_cell(at), AIR);
+    memory_free(shoot(set->gl, set->scene, &frame));
+    region touched = world_chunks_over(set->world, region_grow(region_of_cell(at), TOUCH_MARGIN));
+    FOR_EACH_CELL (position, touched)
+        uploaded +=
+            chunk_quad_count(&set->scene->mesh->parts[world_chunk_index(set->world, position)]);
+    assert_int_equal(set->scene->mesh->changes.done, region_volume(touched));
+    assert_true(terrain->uploaded_quads <= uploaded);
+    assert_int_equal(set->gl->stats.draw_calls, steady.draw_calls + 1);
+    assert_true(set->gl->stats.triangles - steady.triangles <
+                (with_whole_shadow - steady.triangles) * 3 / 4);
+
+    const change_log *log = &set->scene->columns->log;
+    uint64_t seen = log->count;
+    assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
+    assert_between(log->count - seen, 1, 4);
+    for (; seen < log->count; seen++)
+        assert_between(region_volume(change_log_at(log, seen)), 1, 4);
+}
+
+static void fill_with_specks(islet_world *world, region box) {
+    FOR_EACH_CELL (at, box)
+        assert_true(world_set(world, at, (at.x + at.y + at.z) % 2 ? AIR : MATERIAL_STONE));
+    world_touch(world, box);
+}
+
+/* Chunks swell and empty in turn, so that their ranges keep moving. */
+static void the_vertex_buffer_follows_the_mesh_up_and_down(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 7, 128, 0), WIDTH, HEIGHT);
+    const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
+    uint64_t chance = 3;
+    uint32_t largest = 0;
+    for (int i = 0; i < 24; i++) {
+        cell corner = CELL(i % 4 * CHUNK_SIDE + 3, 8, i / 4 % 3 * CHUNK_SIDE + 5);
+        region box = {corner, cell_add(corner, CELL(20, 16, 20))};
+        if (i < 12)
+            fill_with_specks(set->world, box);
+        else
+            fill_region(set->world, box, AIR);
+        uint64_t uploaded = terrain->uploaded_quads;
+        memory_free(shoot_depth(set->gl, set->scene, &frame));
+        size_t quads = set->scene->mesh->quad_count;
+        assert_between(terrain->capacity, (double)quads, 3.5 * (double)quads + 50000);
+        assert_true(i == 0 || terrain->uploaded_quads - uploaded < 40000);
+        largest = terrain->capacity > largest ? terrain->capacity : largest;
+    }
+    assert_true(terrain->capacity < largest);
+    assert_same_as_fresh(set, 0, frame, &chance);
+}
+
+/* One box is in the sun and one in the shadow of a roof. A point under water stays hidden. */
+static void every_renderer_shows_a_box_through_the_water(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(96, 24, 64));
+    world->sea_level = 10;
+    fill_region(world, (region){CELL(48, 14, 0), CELL(96, 15, 64)}, MATERIAL_STONE);
+    islet_frame frame = stage_show(set, world, WIDTH, HEIGHT);
+    frame.camera = (islet_camera){{48, 13.5f, 52}, {48, 9, 32}, 70};
+    frame.hour = 12;
+    const islet_box boxes[] = {{{34, 8.5f, 38}, {4, 0.8f, 4}, 0xffffe020},
+                               {{62, 8.5f, 38}, {4, 0.8f, 4}, 0xffffe020}};
+    const islet_point point = {{48, 8, 42}, 0.5f, 0xffff0000};
+    uint32_t *bare = shoot(set->gl, set->scene, &frame);
+    frame.boxes = boxes, frame.box_count = 2, frame.points = &point, frame.point_count = 1;
+    uint32_t *expected = shoot(set->gl, set->scene, &frame);
+    for (int kind = 1; kind < RENDERERS; kind++) {
+        uint32_t *pixels = shoot(renderer_of(set, kind), set->scene, &frame);
+        for (int i = 0; i < COUNT_OF(boxes); i++) {
+            int at = pixel_of(&frame, vec3_from(boxes[i].centre));
+            assert_between(colour_distance(expected[at], bare[at]), 30, 255);
+            assert_between(colour_distance(pixels[at], expected[at]), 0, 6);
+        }
+        int at = pixel_of(&frame, vec3_from(point.position));
+        assert_between(colour_distance(pixels[at], bare[at]), 0, 6);
+        memory_free(pixels);
+    }
+    memory_free(expected);
+    memory_free(bare);
+}
+
+/* The independent answer: a pixel is covered if its middle is within half the width of the line. */
+static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
+    stage *set = *state;
+    static uint32_t pixels[AREA];
+    overlay *list = overlay_create(&set->engine->memory, NULL);
+    overlay_line(list, -4e6f, -2e6f, 8e6f, 4e6f, 6, 0xffffffff);
+    overlay_line(list, 1e30f, 0, 2e30f, 50, 6, 0xffffffff);
+    overlay_line(list, NAN, 0, 50, 50, 6, 0xffffffff);
+    assert_int_equal(list->count, 1);
+    overlay_paint(list, &(image){.pixels = pixels, .width = WIDTH, .height = HEIGHT});
+
+    gl_renderer *gl = as_gl(set->gl);
+    islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
+    frame.hour = 0;
+    uint32_t *drawn = shoot(set->gl, set->scene, &frame);
+    gl_overlay_draw(&gl->gl, &gl->overlay, list, WIDTH, HEIGHT, &set->gl->stats);
+    gl_target_read(&gl->gl, &gl->plain, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++) {
+            bool covered = fabs(x + 0.5 - 2 * (y + 0.5)) / sqrt(5) < 3;
+            assert_int_equal(pixels[y * WIDTH + x] == 0xffffffff, covered);
+            assert_int_equal(drawn[y * WIDTH + x] == 0xffffffff, covered);
+        }
+    memory_free(drawn);
+    overlay_destroy(list);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
+        cmocka_unit_test(mended_shadow_maps_equal_fresh_ones_while_the_sun_moves),
+        cmocka_unit_test(an_edit_costs_only_the_chunks_that_it_touches),
+        cmocka_unit_test(the_vertex_buffer_follows_the_mesh_up_and_down),
+        cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
+        cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
+    };
+    return cmocka_run_group_tests(tests, stage_open, stage_close);
+}
