@@ -20,6 +20,8 @@ void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origi
 
 float KERNEL(read_shadow)(const void *map, vec3s point) {
     shadow_lookup lookup = shadow_lookup_for(map);
+    if (!lookup.depths)
+        return 1;
     probe at;
     probe_aim(&at, &lookup, splat3(point));
     probe_fetch(&at, &lookup);

@@ -110,7 +110,7 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
         return fail_memory(error, "the shadows");
     self->job.shadows = view->frame.shadows ? &self->shadows.shown : NULL;
     self->sprites.sun_at = KERNEL_FOR(renderer->engine->cpu, read_shadow);
-    self->sprites.sun_context = &self->shadows.shown;
+    self->sprites.sun_context = self->job.shadows;
     sprites_place(&self->sprites, view, &self->layout.camera);
     pool_for(renderer->engine->pool, divide_up(view->frame.height, BAND_ROWS), shade_band, self);
     return true;
