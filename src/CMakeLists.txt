@@ -44,7 +44,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
 endif()
 
 # The program but for its command line, so that tests and benchmarks can link it.
-list_sources(app_sources platform viewer)
+list_sources(app_sources play platform viewer)
 add_library(islet_app STATIC ${app_sources})
 target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
 

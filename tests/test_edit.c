@@ -10,9 +10,8 @@
 static islet_engine *engine;
 
 static islet_world *edited(const char *lines) {
-    islet_error error;
     islet_world *world = new_world(engine, CELL(100, 90, 100));
-    assert_ok(islet_world_apply(world, lines, &error), error);
+    apply(world, lines);
     return world;
 }
 
@@ -116,7 +115,7 @@ static void a_users_shape_is_sampled_only_in_its_bounds(void **state) {
     assert_true(islet_world_edit(world, ISLET_ADD, &shape, 0xff0000, &error));
     assert_true(calls == 4 * 2 * 5 && survey_solid_voxels(world) == 40);
     result = NAN;
-    assert_false(islet_world_edit(world, ISLET_ADD, &shape, 0xff0000, &error));
+    assert_false(islet_world_edit(world, ISLET_ADD, &shape, 0x00ff00, &error));
     assert_non_null(strstr(error.message, "NaN at voxel 0, 1, 1"));
     islet_world_destroy(world);
 }
@@ -136,7 +135,10 @@ static void lines_read_the_same_however_they_are_typed(void **state) {
 
 static void a_bad_line_names_its_place_and_changes_nothing(void **state) {
     static const char *const bad[][2] = {
-        {"dig sphere 1 1 1 1", "add, carve or paint, not 'dig'"},
+        {"dig sphere 1 1 1 1", "add, carve, paint or blast, not 'dig'"},
+        {"blast 1 1 1", "the blast's R"},
+        {"blast 1 1 1 0", "above 0"},
+        {"blast 1 1 1 1 sand", "the end of the line"},
         {"add ball 1 1 1 1 sand", "sphere, box,"},
         {"add sphere 1 1 1", "the sphere's R"},
         {"add sphere 1 1 1 -2 sand", "above 0"},

@@ -49,7 +49,7 @@ static void an_orbit_never_goes_under_the_ground(void **state) {
 static vec3s flown(input in) {
     rig self = new_rig();
     vec3s before = vec3_from(rig_camera(&self).eye);
-    rig_switch_mode(&self);
+    rig_switch_mode(&self, world);
     hold(&self, in, 15);
     return glms_vec3_sub(vec3_from(rig_camera(&self).eye), before);
 }

@@ -42,6 +42,9 @@ changes "the wheel zooms" xdotool click --repeat 3 4
 changes "] scrubs time" xdotool key --repeat 12 bracketright
 xdotool key --repeat 12 bracketleft key Tab
 changes "W flies" xdotool keydown w sleep 1 keyup w
+xdotool key Tab
+check "Tab goes on to walking" eventually said Walking
+changes "W walks" xdotool keydown w keydown space sleep 1.5 keyup w keyup space
 xdotool key Tab c
 check "C toggles clouds" eventually said 'Clouds off'
 

@@ -47,6 +47,11 @@ void *memory_take_zeroed(allocator *memory, size_t count, size_t size) {
     return block ? memset(block, 0, count * size) : NULL;
 }
 
+void *memory_copy(allocator *memory, const void *from, size_t bytes) {
+    void *block = memory_take(memory, 1, bytes);
+    return block ? memcpy(block, from, bytes) : NULL;
+}
+
 void *memory_grow(allocator *memory, void *block, size_t count, size_t size) {
     if (block && count <= header_of(block)->bytes / size)
         return block;

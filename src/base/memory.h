@@ -19,6 +19,8 @@ void allocator_init(allocator *memory, size_t byte_limit);
 void *memory_take(allocator *memory, size_t count, size_t size);
 void *memory_take_zeroed(allocator *memory, size_t count, size_t size);
 
+void *memory_copy(allocator *memory, const void *from, size_t bytes);
+
 /* Returns a block of at least the size asked for: `block` itself if it is large enough, else a new
  * one with its contents. On failure `block` is kept. */
 void *memory_grow(allocator *memory, void *block, size_t count, size_t size);

@@ -17,19 +17,14 @@ static bool read_world_argument(const char *world, recipe *out, islet_error *err
         error->status = ISLET_ERROR_ARGUMENT;
         return false;
     }
+    out->path = world;
     if (access(world, R_OK) == 0)
-        return fail(error, ISLET_ERROR_FILE, "%s: not a kind of file that Islet opens", world);
+        return true;
     return fail(error, ISLET_ERROR_FILE, "%s: %s%s", world, strerror(errno),
                 strpbrk(world, "./") ? "" : " (to use text as a seed, put --seed before it)");
 }
 
-bool choose_recipe(const options *given, recipe *out, islet_error *error) {
-    *out = (recipe){islet_terrain_defaults(), given->edits};
-    islet_terrain_desc *terrain = &out->terrain;
-    if (given->world && given->seed)
-        return fail(error, ISLET_ERROR_ARGUMENT, "give WORLD or --seed, not both");
-    if (given->world && !read_world_argument(given->world, out, error))
-        return false;
+static bool shape_terrain(const options *given, islet_terrain_desc *terrain, islet_error *error) {
     if (given->terrain >= 0)
         terrain->kind = (islet_terrain_kind)given->terrain;
     if (given->size >= 0)
@@ -38,12 +33,32 @@ bool choose_recipe(const options *given, recipe *out, islet_error *error) {
         terrain->height = given->height;
     if (given->seed)
         terrain->seed = seed_from_text(given->seed);
+    if (given->roughness >= 0 && terrain->kind != ISLET_TERRAIN_RIDGES)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--roughness goes with --terrain ridges");
+    if (given->roughness >= 0)
+        terrain->roughness = given->roughness;
     if (!given->world && !given->seed && terrain->kind != ISLET_TERRAIN_EMPTY) {
         terrain->seed = seed_at_random();
         fprintf(stderr, "islet: a random seed; this world's code is %s\n",
                 code_format(terrain).text);
     }
     return true;
+}
+
+bool choose_recipe(const options *given, recipe *out, islet_error *error) {
+    *out = (recipe){islet_terrain_defaults(), .edits = given->edits, .floating = given->gravity};
+    if ((given->world != NULL) + (given->seed != NULL) + given->resume > 1)
+        return fail(error, ISLET_ERROR_ARGUMENT, "give only one of WORLD, --seed and --resume");
+    if (given->world && !read_world_argument(given->world, out, error))
+        return false;
+    if (given->resume)
+        out->path = given->resumed.path;
+    out->resumed = given->resume;
+    if (!out->path)
+        return shape_terrain(given, &out->terrain, error);
+    return (given->terrain < 0 && given->size < 0 && given->height < 0 && given->roughness < 0) ||
+           fail(error, ISLET_ERROR_ARGUMENT, "%s: a saved world has its own terrain and size",
+                out->path);
 }
 
 void show_progress(const char *label, float progress) {

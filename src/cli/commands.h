@@ -10,7 +10,7 @@
 
 typedef bool command_function(islet_engine *engine, const options *given, islet_error *error);
 
-command_function command_view, command_render, command_info, command_bench;
+command_function command_view, command_render, command_export, command_info, command_bench;
 
 /* Works out WORLD and the options that shape one. Says so on stderr if it picks a seed. */
 bool choose_recipe(const options *given, recipe *out, islet_error *error);

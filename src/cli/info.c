@@ -1,12 +1,11 @@
 #include "cli/commands.h"
 
-#include "terrain/code.h"
 #include "world/survey.h"
 
 #include <inttypes.h>
 
 typedef struct facts {
-    world_code code;
+    const char *code; /* empty if the world was not generated */
     cell size, bounds;
     int sea_level;
     uint64_t solid_voxels, exposed_faces, quads;
@@ -17,11 +16,11 @@ static facts gather(const build *built) {
     const islet_world *world = built->world;
     region box = survey_bounds(world);
     facts out = {
-        .code = code_format(&built->recipe.terrain),
+        .code = world->code,
         .size = world->size,
         .bounds = CELL(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z),
         .sea_level = world->sea_level,
-        .solid_voxels = built->solid_voxels,
+        .solid_voxels = survey_solid_voxels(world),
         .exposed_faces = survey_exposed_faces(world),
         .quads = built->scene->mesh->quad_count,
     };
@@ -30,7 +29,8 @@ static facts gather(const build *built) {
 }
 
 static void print_text(const facts *about) {
-    printf("code           %s\n", about->code.text);
+    if (*about->code)
+        printf("code           %s\n", about->code);
     printf("size           %d x %d x %d\n", about->size.x, about->size.y, about->size.z);
     printf("sea level      %d\n", about->sea_level);
     printf("solid voxels   %" PRIu64 "\n", about->solid_voxels);
@@ -43,7 +43,8 @@ static void print_text(const facts *about) {
 
 static cJSON *as_json(const facts *about) {
     cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "code", about->code.text);
+    cJSON_AddItemToObject(object, "code",
+                          *about->code ? cJSON_CreateString(about->code) : cJSON_CreateNull());
     cJSON_AddItemToObject(object, "size", cJSON_CreateIntArray(about->size.axis, 3));
     cJSON_AddNumberToObject(object, "sea_level", about->sea_level);
     cJSON_AddNumberToObject(object, "solid_voxels", (double)about->solid_voxels);

@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "platform/autosaves.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@ static const command commands[] = {
     {"view", "[view] [WORLD] [options]", "open the viewer; F1 lists its keys", VIEW, command_view},
     {"render", "render [WORLD] -o FILE [options]", "write a picture; needs no display", RENDER,
      command_render},
+    {"export", "export [WORLD] -o FILE [options]", "write the world", EXPORT, command_export},
     {"info", "info [WORLD] [options]", "print facts about the world", INFO, command_info},
     {"bench", "bench [WORLD] [options]",
      "fly a fixed path and report frame times; needs no display", BENCH, command_bench},
@@ -32,7 +35,7 @@ static void print_help(const command *chosen, bool with_others) {
     for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
         if (each == chosen || with_others)
             printf("  islet %-33s %s\n", each->usage, each->purpose);
-    puts("\nWORLD is a world code: a seed, then any settings, such as 42 or 42-s512-h80.\n");
+    puts("\nWORLD is a file, or a world code: a seed and any settings, such as 42 or 42-s512.\n");
     printf("Options of 'islet %s':\n", chosen->name);
     options_print_help(chosen->bit);
 }
@@ -57,7 +60,8 @@ static bool read_edits(islet_engine *engine, options *given, islet_error *error)
 
 static bool run(const command *chosen, options *given, islet_error *error) {
     islet_engine *engine = islet_engine_create(given->threads, error);
-    bool done = engine && read_edits(engine, given, error) && chosen->run(engine, given, error);
+    bool done = engine && (!given->resume || autosave_find_newest(&given->resumed, error)) &&
+                read_edits(engine, given, error) && chosen->run(engine, given, error);
     edit_list_free(&given->edits);
     islet_engine_destroy(engine);
     return done;

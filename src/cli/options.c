@@ -33,22 +33,26 @@ typedef struct option_spec {
     const char *const *choices;
 } option_spec;
 
-enum { ALL = VIEW | RENDER | INFO | BENCH, DRAWING = VIEW | RENDER | BENCH };
+enum { ALL = VIEW | RENDER | INFO | BENCH | EXPORT, DRAWING = VIEW | RENDER | BENCH };
 
 static const char *const passes[] = {"colour", "depth", NULL};
+static const char *const switches[] = {"on", "off", NULL};
 static const char *const qualities[] = {"low", "medium", "high", NULL};
 
 #define FIELD(name) offsetof(options, name)
 
 /* clang-format off */
 static const option_spec specs[] = {
-    {"output", "FILE", RENDER, TEXT, FIELD(output), .help = "the picture to write: .png, or .pfm for depth"},
+    {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
-    {"terrain", "NAME", ALL, CHOICE, FIELD(terrain), "island (default) or empty", .choices = terrain_names},
+    {"terrain", "NAME", ALL, CHOICE, FIELD(terrain), "island (default), ridges or empty", .choices = terrain_names},
     {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128)", .low = ISLET_MIN_SIZE, ISLET_MAX_SIZE},
     {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT},
+    {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
+    {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
     {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
     {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
+    {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
     {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
     {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
     {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(look.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
@@ -147,6 +151,7 @@ static options defaults(unsigned command) {
         .terrain = -1,
         .size = -1,
         .height = -1,
+        .roughness = -1,
         .quality = -1,
         .look = {.width = command == VIEW ? 1280 : 1920,
                  .height = command == VIEW ? 720 : 1080,

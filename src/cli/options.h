@@ -8,7 +8,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* As bits, so that an option can name the commands that take it. */
-enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8 };
+enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8, EXPORT = 16 };
 
 typedef enum render_pass { PASS_COLOUR, PASS_DEPTH } render_pass;
 
@@ -31,6 +31,10 @@ typedef struct options {
     look look;
     int threads, frames, target_fps, samples, turntable;
     float aperture;
+    float roughness; /* -1 where not given */
+    int gravity;     /* an index into on and off */
+    bool resume;
+    file_name resumed; /* the autosave that it finds */
     frame_range range;
     edit_source edit_sources[MAX_EDIT_OPTIONS];
     int edit_source_count;

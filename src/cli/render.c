@@ -1,26 +1,13 @@
 #include "cli/commands.h"
 
-#include "base/output.h"
+#include "io/path.h"
 #include "io/pfm.h"
 #include "io/png.h"
-
-#include <string.h>
-#include <strings.h>
-
-/* The end of the name, if it has none. */
-static const char *extension_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
-}
-
-typedef struct file_name {
-    char path[PATH_BYTES];
-} file_name;
 
 /* A turntable's frames are NAME-0000.png and on. */
 static file_name name_frame(const options *given, int number) {
     file_name name;
-    const char *extension = extension_of(given->output);
+    const char *extension = path_extension(given->output);
     if (given->turntable > 0)
         snprintf(name.path, PATH_BYTES, "%.*s-%04d%s", (int)(extension - given->output),
                  given->output, number, extension);
@@ -34,7 +21,7 @@ static bool check_output(const options *given, islet_error *error) {
     if (!given->output)
         return fail(error, ISLET_ERROR_ARGUMENT, "render needs -o FILE");
     const char *wanted = given->pass == PASS_DEPTH ? ".pfm" : ".png";
-    const char *extension = extension_of(given->output);
+    const char *extension = path_extension(given->output);
     if (*extension && strcasecmp(extension, wanted) != 0)
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: %s is written as %s", given->output,
                     given->pass == PASS_DEPTH ? "the depth pass" : "a picture", wanted);

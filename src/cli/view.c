@@ -1,5 +1,22 @@
 #include "cli/commands.h"
 
+#include <signal.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+    interrupted = number;
+}
+
+/* So that Ctrl+C in the terminal, or logging out, still autosaves. A second one kills. */
+static void catch_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND}, old;
+    for (int i = 0; i < COUNT_OF(numbers); i++)
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+}
+
 bool command_view(islet_engine *engine, const options *given, islet_error *error) {
     viewer_desc desc = {
         .look = given->look,
@@ -16,8 +33,8 @@ bool command_view(islet_engine *engine, const options *given, islet_error *error
     viewer *app = viewer_open(engine, &desc, error);
     if (!app)
         return false;
-    while (viewer_frame(app, error)) {
+    catch_signals();
+    while (!interrupted && viewer_frame(app, error)) {
     }
-    viewer_close(app);
-    return error->status == ISLET_OK;
+    return viewer_close(app, error) && error->status == ISLET_OK;
 }

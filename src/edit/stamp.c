@@ -29,12 +29,14 @@ static cover cover_of(const stamp *job, region box, int side) {
 
 static bool stamp_voxels(const stamp *job, region box, bool all_inside) {
     FOR_EACH_CELL (at, box) {
+        voxel old = world_get(job->world, at);
+        if (old == job->value || (job->mode == ISLET_PAINT && old == AIR))
+            continue;
         float depth = all_inside ? 1 : distance_at_middle(job, region_of_cell(at));
         if (isnan(depth))
             return fail(job->error, ISLET_ERROR_ARGUMENT,
                         "the shape's distance is NaN at voxel %d, %d, %d", at.x, at.y, at.z);
-        bool changes = depth > 0 && (job->mode != ISLET_PAINT || world_get(job->world, at) != AIR);
-        if (changes && !world_set(job->world, at, job->value))
+        if (depth > 0 && !world_set(job->world, at, job->value))
             return fail_memory(job->error, "the edit");
     }
     return true;
@@ -63,10 +65,12 @@ static bool stamp_chunk(const stamp *job, cell position, region bounds) {
         return true;
     bool all_of_it = covered == COVERS_ALL && region_volume(box) == region_volume(whole);
     bool done = true;
-    if (all_of_it && (job->mode != ISLET_PAINT || !part->cells))
+    if (!all_of_it || (job->mode == ISLET_PAINT && part->cells))
+        done = stamp_blocks(job, box);
+    else if (world_open(job->world, position))
         chunk_fill(part, job->value);
     else
-        done = stamp_blocks(job, box);
+        done = fail_memory(job->error, "the edit");
     chunk_compact(part);
     world_touch(job->world, box);
     return done;

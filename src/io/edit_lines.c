@@ -72,7 +72,7 @@ static bool read_mode(parser *in, islet_edit_mode *mode) {
     for (*mode = ISLET_ADD; *mode <= ISLET_PAINT; ++*mode)
         if (accept(in, names[*mode]))
             return true;
-    return expected(in, "add, carve or paint");
+    return expected(in, "add, carve, paint or blast");
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
@@ -90,19 +90,22 @@ static solid solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
     return solid_at(kind, centre, size);
 }
 
+static bool read_form(parser *in, const shape_form *form, shape_kind kind, solid *body) {
+    float numbers[MOST_NUMBERS] = {0};
+    for (int i = 0; i < MOST_NUMBERS && form->numbers[i]; i++)
+        if (!read_number(in, form->name, form->numbers[i], i >= form->first_length, &numbers[i]))
+            return false;
+    *body = solid_from(kind, numbers);
+    return true;
+}
+
 static bool read_solid(parser *in, solid *body) {
     int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
     for (int i = 0; kind < 0 && i < COUNT_OF(forms); i++)
         kind = accept(in, forms[i].name) ? i : -1;
     if (kind < 0)
         return expected(in, "sphere, box, cylinder, cone, torus or half-space");
-    const shape_form *form = &forms[kind];
-    float numbers[MOST_NUMBERS] = {0};
-    for (int i = 0; i < MOST_NUMBERS && form->numbers[i]; i++)
-        if (!read_number(in, form->name, form->numbers[i], i >= form->first_length, &numbers[i]))
-            return false;
-    *body = solid_from((shape_kind)kind, numbers);
-    return true;
+    return read_form(in, &forms[kind], (shape_kind)kind, body);
 }
 
 static bool read_rotation(parser *in, solid *body) {
@@ -143,7 +146,7 @@ static bool at_end(const parser *in) {
 }
 
 /* The rotation may come before the colour or after it. */
-static bool read_edit(parser *in, edit *change) {
+static bool read_stamp(parser *in, edit *change) {
     return read_mode(in, &change->mode) && read_solid(in, &change->body) &&
            read_rotation(in, &change->body) &&
            (change->mode == ISLET_CARVE || read_colour(in, &change->colour)) &&
@@ -151,12 +154,19 @@ static bool read_edit(parser *in, edit *change) {
            (at_end(in) || expected(in, "'rotate' or the end of the line"));
 }
 
+static bool read_blast(parser *in, edit *change) {
+    static const shape_form form = {"blast", {"X", "Y", "Z", "R"}, 3};
+    change->kind = EDIT_BLAST;
+    return read_form(in, &form, SHAPE_SPHERE, &change->body) &&
+           (at_end(in) || expected(in, "the end of the line"));
+}
+
+static bool read_edit(parser *in, edit *change) {
+    return accept(in, "blast") ? read_blast(in, change) : read_stamp(in, change);
+}
+
 static bool append(edit_list *list, allocator *memory, const edit *change, islet_error *error) {
-    size_t capacity = (size_t)2 << highest_bit((uint64_t)list->count + 8);
-    if (!RESERVE(memory, list->items, capacity))
-        return fail_memory(error, "the edits");
-    list->items[list->count++] = *change;
-    return true;
+    return APPEND(memory, *list, *change) || fail_memory(error, "the edits");
 }
 
 bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *name,
@@ -187,17 +197,24 @@ void edit_list_free(edit_list *list) {
     *list = (edit_list){0};
 }
 
-bool edit_apply(const edit *change, islet_world *world, islet_error *error) {
+bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_error *error) {
+    const float *centre = change->body.centre;
+    if (change->kind == EDIT_BLAST)
+        return blast(world, (ball){{centre[0], centre[1], centre[2]}, change->body.size[0]}, after,
+                     error);
     islet_shape shape = solid_shape(&change->body);
     return stamp_shape(world, change->mode, &shape, true, change->colour, error);
 }
 
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {
     edit_list list = {0};
-    bool applied = edit_list_parse(&list, &world->engine->memory,
+    collapse *after = collapse_create(world);
+    bool applied = (after || fail_memory(error, "the edits")) &&
+                   edit_list_parse(&list, &world->engine->memory,
                                    (span){lines, lines + strlen(lines)}, "line", error);
-    for (int i = 0; applied && i < list.count; i++)
-        applied = edit_apply(&list.items[i], world, error);
+    for (size_t i = 0; applied && i < list.count; i++)
+        applied = edit_apply(&list.items[i], world, after, error) && collapse_finish(after, error);
+    collapse_destroy(after);
     edit_list_free(&list);
     return applied;
 }

@@ -1,20 +1,21 @@
 /* Edit lines, as docs/edits.md describes them. */
 #pragma once
 
+#include "edit/blast.h"
 #include "edit/shapes.h"
 #include "io/words.h"
 
+typedef enum edit_kind { EDIT_STAMP, EDIT_BLAST } edit_kind;
+
 typedef struct edit {
+    edit_kind kind;
     islet_edit_mode mode;
-    solid body;
+    solid body; /* a blast's is a sphere */
     uint32_t colour;
 } edit;
 
 /* A zeroed list is empty. */
-typedef struct edit_list {
-    edit *items;
-    int count;
-} edit_list;
+typedef LIST(edit) edit_list;
 
 /* Appends each line's edit. A bad line's message starts "NAME:LINE: ". */
 bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *name,
@@ -22,4 +23,6 @@ bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *
 bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_error *error);
 void edit_list_free(edit_list *list);
 
-bool edit_apply(const edit *change, islet_world *world, islet_error *error);
+/* A blast leaves its consequences in `after`, to be run before the next edit. NULL is no gravity.
+ */
+bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_error *error);

@@ -4,15 +4,27 @@
 #include "base/maths.h"
 
 #include <ctype.h>
+#include <math.h>
+
+enum { CLICK_SLACK = 4 }; /* how far a hand may slip, in the desktop's units */
 
 static const struct {
     int position;
     unsigned move;
 } move_keys[] = {
-    {GLFW_KEY_W, MOVE_FORWARD}, {GLFW_KEY_UP, MOVE_FORWARD},      {GLFW_KEY_S, MOVE_BACK},
-    {GLFW_KEY_DOWN, MOVE_BACK}, {GLFW_KEY_A, MOVE_LEFT},          {GLFW_KEY_LEFT, MOVE_LEFT},
-    {GLFW_KEY_D, MOVE_RIGHT},   {GLFW_KEY_RIGHT, MOVE_RIGHT},     {GLFW_KEY_R, MOVE_UP},
-    {GLFW_KEY_F, MOVE_DOWN},    {GLFW_KEY_LEFT_SHIFT, MOVE_FAST}, {GLFW_KEY_RIGHT_SHIFT, MOVE_FAST},
+    {GLFW_KEY_W, MOVE_FORWARD},
+    {GLFW_KEY_UP, MOVE_FORWARD},
+    {GLFW_KEY_S, MOVE_BACK},
+    {GLFW_KEY_DOWN, MOVE_BACK},
+    {GLFW_KEY_A, MOVE_LEFT},
+    {GLFW_KEY_LEFT, MOVE_LEFT},
+    {GLFW_KEY_D, MOVE_RIGHT},
+    {GLFW_KEY_RIGHT, MOVE_RIGHT},
+    {GLFW_KEY_R, MOVE_UP},
+    {GLFW_KEY_F, MOVE_DOWN},
+    {GLFW_KEY_LEFT_SHIFT, MOVE_FAST},
+    {GLFW_KEY_RIGHT_SHIFT, MOVE_FAST},
+    {GLFW_KEY_SPACE, MOVE_JUMP},
 };
 
 static unsigned move_at(int position) {
@@ -34,10 +46,10 @@ static int typed_key(int position, int scancode) {
 }
 
 static int key_at(int position, int scancode) {
-    static const int named[][2] = {{GLFW_KEY_ESCAPE, KEY_ESCAPE}, {GLFW_KEY_TAB, KEY_TAB},
-                                   {GLFW_KEY_F1, KEY_F1},         {GLFW_KEY_F2, KEY_F2},
-                                   {GLFW_KEY_F3, KEY_F3},         {GLFW_KEY_F4, KEY_F4},
-                                   {GLFW_KEY_F11, KEY_F11}};
+    static const int named[][2] = {
+        {GLFW_KEY_ESCAPE, KEY_ESCAPE}, {GLFW_KEY_TAB, KEY_TAB},     {GLFW_KEY_F1, KEY_F1},
+        {GLFW_KEY_F2, KEY_F2},         {GLFW_KEY_F3, KEY_F3},       {GLFW_KEY_F4, KEY_F4},
+        {GLFW_KEY_F11, KEY_F11},       {GLFW_KEY_KP_SUBTRACT, '-'}, {GLFW_KEY_KP_ADD, '='}};
     for (int i = 0; i < COUNT_OF(named); i++)
         if (named[i][0] == position)
             return named[i][1];
@@ -56,14 +68,29 @@ static void on_key(GLFWwindow *handle, int position, int scancode, int action, i
         .key = key_at(position, scancode),
         .move = move_at(position),
         .control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER),
+        .shift = modifiers & GLFW_MOD_SHIFT,
         .repeat = action == GLFW_REPEAT,
     };
 }
 
+click window_cursor(const window *self) {
+    int width, height;
+    glfwGetWindowSize(self->handle, &width, &height);
+    return (click){(float)(2 * self->cursor_x / max_int(width, 1) - 1),
+                   (float)(1 - 2 * self->cursor_y / max_int(height, 1))};
+}
+
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     (void)modifiers;
-    input *in = pending(handle);
-    (button == GLFW_MOUSE_BUTTON_LEFT ? &in->left : &in->right)->held = action == GLFW_PRESS;
+    window *self = glfwGetWindowUserPointer(handle);
+    input *in = &self->pending;
+    bool left = button == GLFW_MOUSE_BUTTON_LEFT, down = action == GLFW_PRESS;
+    (left ? &in->left : &in->right)->held = down;
+    if (left && !down && self->may_click && in->click_count < MAX_PRESSES)
+        in->clicks[in->click_count++] = window_cursor(self);
+    self->may_click = left && down;
+    self->press_x = self->cursor_x;
+    self->press_y = self->cursor_y;
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
@@ -71,6 +98,9 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
     drag *active = self->pending.right.held ? &self->pending.right : &self->pending.left;
     int height;
     glfwGetWindowSize(handle, NULL, &height);
+    if (self->may_click && hypot(x - self->press_x, y - self->press_y) <= CLICK_SLACK)
+        return;
+    self->may_click = false;
     if (active->held && height > 0) {
         active->x += (float)((x - self->cursor_x) / height);
         active->y += (float)((y - self->cursor_y) / height);
@@ -82,6 +112,14 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
 static void on_wheel(GLFWwindow *handle, double x, double y) {
     (void)x;
     pending(handle)->wheel += (float)y;
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    window *self = glfwGetWindowUserPointer(handle);
+    if (count == 0)
+        return;
+    snprintf(self->dropped.path, PATH_BYTES, "%s", paths[0]);
+    self->pending.dropped = self->dropped.path;
 }
 
 static void on_state(GLFWwindow *handle, int state) {
@@ -107,9 +145,15 @@ void input_listen(window *self) {
     glfwSetMouseButtonCallback(self->handle, on_button);
     glfwSetCursorPosCallback(self->handle, on_cursor);
     glfwSetScrollCallback(self->handle, on_wheel);
+    glfwSetDropCallback(self->handle, on_drop);
     glfwSetWindowFocusCallback(self->handle, on_focus);
     glfwSetWindowIconifyCallback(self->handle, on_state);
     glfwSetFramebufferSizeCallback(self->handle, on_size);
+}
+
+static bool is_control_held(const window *self) {
+    return glfwGetKey(self->handle, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
+           glfwGetKey(self->handle, GLFW_KEY_RIGHT_CONTROL) == GLFW_PRESS;
 }
 
 input window_poll(window *self, double seconds) {
@@ -118,7 +162,7 @@ input window_poll(window *self, double seconds) {
     else
         glfwPollEvents();
     input all = self->pending;
-    for (int i = 0; i < COUNT_OF(move_keys); i++)
+    for (int i = 0; i < COUNT_OF(move_keys) && !is_control_held(self); i++)
         if (glfwGetKey(self->handle, move_keys[i].position) == GLFW_PRESS)
             all.moves |= move_keys[i].move;
     self->pending = (input){.left.held = all.left.held, .right.held = all.right.held};

@@ -15,13 +15,14 @@ enum {
     MOVE_UP = 16,
     MOVE_DOWN = 32,
     MOVE_FAST = 64,
+    MOVE_JUMP = 128,
 };
 
 typedef struct key_press {
     int key;
     unsigned move; /* the movement at this key's position, or 0 */
     bool control;  /* or Command */
-    bool repeat;
+    bool shift, repeat;
 } key_press;
 
 /* In window heights, so that a gesture does the same at any size or pixel density. */
@@ -30,12 +31,20 @@ typedef struct drag {
     float x, y; /* right and down */
 } drag;
 
+/* The left button, pressed and let go in one place: from -1 to 1 across the window, with y up. */
+typedef struct click {
+    float x, y;
+} click;
+
 enum { MAX_PRESSES = 32 };
 
 typedef struct input {
     key_press presses[MAX_PRESSES];
     int press_count;
-    unsigned moves; /* held now */
+    click clicks[MAX_PRESSES];
+    int click_count;
+    const char *dropped; /* a file's path, until the next poll; or NULL */
+    unsigned moves;      /* held now */
     drag left, right;
     float wheel;    /* notches, away from the user */
     bool disturbed; /* the window changed size, focus or visibility, so timings mean little */

@@ -98,10 +98,10 @@ window_state window_get_state(const window *self) {
     glfwGetWindowContentScale(self->handle, NULL, &state.density);
     state.width = min_int(state.width, ISLET_MAX_RESOLUTION);
     state.height = min_int(state.height, ISLET_MAX_RESOLUTION);
-    int width, height;
-    glfwGetWindowSize(self->handle, &width, &height);
-    state.cursor_x = (float)(2 * self->cursor_x / max_int(width, 1) - 1);
-    state.cursor_y = (float)(1 - 2 * self->cursor_y / max_int(height, 1));
+    click cursor = window_cursor(self);
+    state.cursor_x = cursor.x;
+    state.cursor_y = cursor.y;
+    state.has_cursor = glfwGetWindowAttrib(self->handle, GLFW_HOVERED);
     state.visible = state.width > 0 && state.height > 0 &&
                     glfwGetWindowAttrib(self->handle, GLFW_VISIBLE) &&
                     !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
@@ -122,6 +122,10 @@ void window_swap(window *self) {
 void window_set_vsync(window *self, bool on) {
     if (self->graphics != GRAPHICS_NONE)
         glfwSwapInterval(on);
+}
+
+void window_stay_open(window *self) {
+    glfwSetWindowShouldClose(self->handle, GLFW_FALSE);
 }
 
 void window_set_title(window *self, const char *title) {

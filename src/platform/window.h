@@ -13,7 +13,7 @@ typedef struct window_state {
     float density;     /* pixels for each unit that the desktop sizes its text by */
     double refresh_seconds;
     float cursor_x, cursor_y; /* from -1 to 1 across the window, with y up */
-    bool visible, focused, closing;
+    bool has_cursor, visible, focused, closing;
 } window_state;
 
 typedef enum graphics { GRAPHICS_CORE, GRAPHICS_OLD, GRAPHICS_NONE } graphics;
@@ -34,6 +34,7 @@ islet_gl_loader window_loader(void);
 void window_swap(window *self);
 void window_set_vsync(window *self, bool on);
 
+void window_stay_open(window *self);
 void window_set_title(window *self, const char *title);
 void window_toggle_full_screen(window *self);
 void window_copy(window *self, const char *text);

@@ -1,6 +1,7 @@
 /* The window's insides, for this folder alone. */
 #pragma once
 
+#include "io/path.h"
 #include "platform/window.h"
 
 #define GLFW_INCLUDE_NONE
@@ -16,10 +17,15 @@ struct window {
     islet_error why_not_core;
     input pending;
     double cursor_x, cursor_y;
+    bool may_click; /* the left button is down, and has hardly moved from here: */
+    double press_x, press_y;
+    file_name dropped;
     double refresh_seconds;
     bool ever_focused;
     placement windowed; /* to return to from full screen */
 };
+
+click window_cursor(const window *self);
 
 /* Makes GLFW's events gather in self->pending. */
 void input_listen(window *self);

@@ -1,15 +1,40 @@
 #include "viewer/build.h"
 
+#include "base/error.h"
 #include "base/system.h"
-#include "world/survey.h"
+#include "io/load.h"
+#include "terrain/code.h"
 
 static const float GENERATING_SHARE = 0.75f; /* of the progress bar */
 
 void build_init(build *job, islet_engine *engine, const recipe *what, unsigned needs) {
     *job = (build){.engine = engine, .recipe = *what, .needs = needs};
+    job->edits_done = what->autosave ? what->edits.count : 0;
+}
+
+file_name recipe_name(const recipe *what) {
+    file_name name;
+    world_code code = code_format(&what->terrain);
+    snprintf(name.path, PATH_BYTES, "%s",
+             !what->path     ? code.text
+             : what->resumed ? "resumed"
+                             : path_leaf(what->path));
+    return name;
+}
+
+static bool open_file(build *job) {
+    recipe *what = &job->recipe;
+    job->world = world_load(job->engine, what->autosave ? what->autosave : what->path, &job->error);
+    if (job->world && job->world->code[0])
+        code_parse(job->world->code, &what->terrain, NULL);
+    if (what->path && !what->resumed && !what->home && path_ends_in(what->path, ".islet"))
+        what->home = what->path;
+    return job->world != NULL;
 }
 
 static bool step_world(build *job) {
+    if (job->recipe.path || job->recipe.autosave)
+        return open_file(job);
     if (!job->generating)
         job->generating = generator_start(job->engine, &job->recipe.terrain, &job->error);
     if (!job->generating || !generator_step(job->generating, &job->error))
@@ -22,12 +47,22 @@ static bool step_world(build *job) {
     return true;
 }
 
+static bool is_collapsing(const build *job) {
+    return job->collapse && !collapse_is_still(job->collapse);
+}
+
 static bool step_edits(build *job) {
-    const edit_list *edits = &job->recipe.edits;
-    return edit_apply(&edits->items[job->edits_done++], job->world, &job->error);
+    if (is_collapsing(job))
+        return collapse_hurry(job->collapse, &job->error);
+    if (!job->recipe.floating && !job->collapse && !(job->collapse = collapse_create(job->world)))
+        return fail_memory(&job->error, "the edits");
+    const edit *change = &job->recipe.edits.items[job->edits_done++];
+    return edit_apply(change, job->world, job->collapse, &job->error);
 }
 
 static bool step_scene(build *job) {
+    collapse_destroy(job->collapse);
+    job->collapse = NULL;
     if (!job->scene)
         job->scene = islet_scene_create(job->world, &job->error);
     if (!job->scene || !scene_step(job->scene, job->needs, &job->error))
@@ -38,20 +73,16 @@ static bool step_scene(build *job) {
 
 bool build_step(build *job) {
     double start = system_seconds();
-    bool shaped = job->world && job->edits_done == job->recipe.edits.count;
+    bool shaped = job->world && job->edits_done == job->recipe.edits.count && !is_collapsing(job);
     double *spent = shaped ? &job->mesh_ms : &job->generate_ms;
     job->failed = !(shaped ? step_scene(job) : job->world ? step_edits(job) : step_world(job));
     *spent += 1000 * (system_seconds() - start);
-    if (job->failed)
-        return false;
-    if (!job->scene || scene_progress(job->scene, job->needs) < 1)
-        return true;
-    job->solid_voxels = survey_solid_voxels(job->world);
-    return false;
+    return !job->failed && (!job->scene || scene_progress(job->scene, job->needs) < 1);
 }
 
 void build_free(build *job) {
     islet_world_destroy(generator_finish(job->generating));
+    collapse_destroy(job->collapse);
     islet_scene_destroy(job->scene);
     islet_world_destroy(job->world);
     *job = (build){0};

@@ -2,13 +2,28 @@
 #pragma once
 
 #include "io/edit_lines.h"
+#include "io/path.h"
 #include "render/scene.h"
 #include "terrain/generator.h"
 
+/* All that it points to is borrowed. */
 typedef struct recipe {
     islet_terrain_desc terrain;
-    edit_list edits; /* borrowed */
+    const char *path; /* a file to open in place of the terrain */
+    bool resumed;     /* that file is an autosave, and no place to save by hand */
+    edit_list edits;
+    bool floating;        /* there is no gravity */
+    const char *autosave; /* the world as it was left, in place of the path, terrain and edits */
+    const char *home;     /* where it is saved by hand */
 } recipe;
+
+/* The same settings, with no file and no edits. */
+static inline recipe recipe_plain(const recipe *what) {
+    return (recipe){.terrain = what->terrain, .floating = what->floating};
+}
+
+/* The file's own name, or the world code. */
+file_name recipe_name(const recipe *what);
 
 typedef struct build {
     islet_engine *engine;
@@ -16,9 +31,10 @@ typedef struct build {
     unsigned needs; /* of the scene */
     generator *generating;
     islet_world *world;
-    int edits_done;
+    size_t edits_done;
+    collapse *collapse; /* while there are edits to make */
     islet_scene *scene;
-    uint64_t solid_voxels;
+
     double generate_ms, mesh_ms;
     _Atomic float progress; /* from 0 to 1; any thread may read it */
     bool failed;

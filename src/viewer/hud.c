@@ -22,7 +22,7 @@ void history_add(frame_history *history, double work_seconds, double interval_se
 
 hud hud_begin(overlay *list, window_state state) {
     int wanted = max_int((int)(1.5f * state.density + 0.5f), state.height / 540);
-    int fits = min_int(state.width / 420, state.height / 300);
+    int fits = min_int(state.width / 420, state.height / 330);
     list->count = 0;
     return (hud){list, state.width, state.height, max_int(min_int(wanted, fits), 1)};
 }
@@ -46,7 +46,7 @@ static extent measure(const hud *self, const char *text) {
 
 static void write_lines(const hud *self, int x, int y, uint32_t colour, const char *text) {
     for (; *text; text += *text == '\n', y += LINE * self->scale) {
-        char line[256];
+        char line[HUD_FOOTER_BYTES];
         size_t length = strcspn(text, "\n");
         snprintf(line, sizeof line, "%.*s", (int)length, text);
         overlay_text(self->list, x, y, self->scale, colour, line);
@@ -67,10 +67,48 @@ void hud_centred_panel(const hud *self, const char *text) {
     panel(self, (self->width - size.width) / 2, (self->height - size.height) / 2, text, 1);
 }
 
+/* Breaks lines at a space where there is one. */
+static void wrap(const char *text, int columns, char *out) {
+    for (int left = (int)strnlen(text, HUD_FOOTER_BYTES); left > 0;) {
+        int length = min_int(left, columns), at = length;
+        while (length < left && at > columns / 2 && text[at] != ' ')
+            at--;
+        length = text[at] == ' ' ? at : length;
+        out += sprintf(out, "%.*s\n", length, text);
+        length += text[length] == ' ';
+        text += length;
+        left -= length;
+    }
+    *out = '\0';
+}
+
 void hud_footer(const hud *self, const char *text, float opacity) {
-    extent size = measure(self, text);
-    panel(self, (self->width - size.width) / 2, self->height - size.height - LINE * self->scale,
-          text, opacity);
+    char wrapped[2 * HUD_FOOTER_BYTES];
+    wrap(text, max_int(self->width / self->scale / GLYPH_WIDTH - 4, 16), wrapped);
+    extent size = measure(self, wrapped);
+    panel(self, (self->width - size.width) / 2, self->height - size.height - 3 * LINE * self->scale,
+          wrapped, opacity);
+}
+
+static int button_width(const hud *self, const hud_button *button) {
+    return measure(self, button->label).width + (button->swatch ? LINE + PADDING : 0) * self->scale;
+}
+
+void hud_bar(const hud *self, const hud_button *buttons, int count) {
+    int height = measure(self, " ").height, inset = PADDING * self->scale, x = self->width;
+    for (int i = 0; i < count; i++)
+        x -= button_width(self, &buttons[i]) + self->scale;
+    x /= 2;
+    for (const hud_button *each = buttons; each < buttons + count; each++) {
+        int width = button_width(self, each), y = self->height - height - inset;
+        int side = height - 2 * inset;
+        overlay_rectangle(self->list, x, y, width, height, each->lit ? INK : PANEL);
+        write_lines(self, x + inset, y + inset, each->lit ? PANEL | 0xff000000 : INK, each->label);
+        if (each->swatch)
+            overlay_rectangle(self->list, x + width - inset - side, y + inset, side, side,
+                              each->swatch);
+        x += width + self->scale;
+    }
 }
 
 void hud_progress(const hud *self, const char *label, float progress) {

@@ -4,7 +4,7 @@
 #include "platform/window.h"
 #include "render/overlay.h"
 
-enum { HISTORY_FRAMES = 120 };
+enum { HISTORY_FRAMES = 120, HUD_FOOTER_BYTES = 512 };
 
 /* The last frames' times, in milliseconds. */
 typedef struct frame_history {
@@ -27,6 +27,15 @@ hud hud_begin(overlay *list, window_state state);
 void hud_centred_panel(const hud *self, const char *text);
 void hud_footer(const hud *self, const char *text, float opacity);
 void hud_progress(const hud *self, const char *label, float progress);
+
+typedef struct hud_button {
+    const char *label;
+    bool lit;
+    uint32_t swatch; /* a colour to show after the label, or 0 */
+} hud_button;
+
+/* A row along the foot of the window. */
+void hud_bar(const hud *self, const hud_button *buttons, int count);
 
 /* The frame-time graph with its fps and percentiles, then `details` beneath. */
 void hud_statistics(const hud *self, const frame_history *history, double budget_seconds,

@@ -18,6 +18,7 @@ static void cancel(loader *self) {
 
 void loader_open(loader *self, const recipe *what, unsigned needs) {
     cancel(self);
+    self->next_name = recipe_name(what);
     build_init(&self->next, self->shown.engine, what, needs);
     background_start(&self->work, step, &self->next);
     self->loading = true;
@@ -50,6 +51,18 @@ bool loader_init(loader *self, islet_engine *engine, const recipe *first, unsign
 void loader_free(loader *self) {
     cancel(self);
     build_free(&self->shown);
+    for (size_t i = 0; i < self->names.count; i++)
+        memory_free(self->names.items[i]);
+    memory_free(self->names.items);
+}
+
+const char *loader_keep_name(loader *self, const char *path) {
+    allocator *memory = &self->shown.engine->memory;
+    char *copy = memory_copy(memory, path, strlen(path) + 1);
+    if (copy && APPEND(memory, self->names, copy))
+        return copy;
+    memory_free(copy);
+    return NULL;
 }
 
 bool loader_has_world(const loader *self) {
@@ -62,7 +75,7 @@ static void remember_shown(loader *self) {
     self->trail[self->trail_count++] = self->shown.recipe;
 }
 
-static void show_next(loader *self) {
+void loader_show_next(loader *self) {
     if (self->going_back)
         self->trail_count--;
     else if (loader_has_world(self))
@@ -70,16 +83,16 @@ static void show_next(loader *self) {
     build_free(&self->shown);
     self->shown = self->next;
     self->next = (build){0};
+    cancel(self);
 }
 
 loader_news loader_poll(loader *self, islet_error *error) {
     if (!self->loading || !background_wait(&self->work, 0))
         return LOADER_NOTHING;
-    bool failed = self->next.failed;
-    if (failed)
-        *error = self->next.error;
-    else
-        show_next(self);
+    if (!self->next.failed)
+        return LOADER_READY;
+    *error = self->next.error;
+    self->trail_count -= self->going_back; /* or a lost file would bar the way for good */
     cancel(self);
-    return failed ? LOADER_FAILED : LOADER_READY;
+    return LOADER_FAILED;
 }

@@ -8,11 +8,13 @@ enum { TRAIL_LENGTH = 256 };
 
 typedef struct loader {
     build shown, next;
+    file_name next_name; /* as `next` belongs to its thread */
     background work;
     bool loading;
     bool going_back;
     recipe trail[TRAIL_LENGTH]; /* the worlds shown before, oldest first */
     int trail_count;
+    LIST(void *) names; /* the paths that recipes borrow */
 } loader;
 
 typedef enum loader_news { LOADER_NOTHING, LOADER_READY, LOADER_FAILED } loader_news;
@@ -26,8 +28,13 @@ void loader_free(loader *self);
 void loader_open(loader *self, const recipe *what, unsigned needs);
 bool loader_go_back(loader *self, unsigned needs);
 
-/* Call once a frame. After a failure, the world on show is as it was. */
+/* Call once a frame. After a failure, the world on show is as it was. After LOADER_READY, let go of
+ * it and call loader_show_next(). */
 loader_news loader_poll(loader *self, islet_error *error);
+void loader_show_next(loader *self);
+
+/* A copy that lasts as long as the loader. NULL when out of memory. */
+const char *loader_keep_name(loader *self, const char *path);
 
 /* False while only the open water is on show. */
 bool loader_has_world(const loader *self);

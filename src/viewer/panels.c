@@ -1,29 +1,30 @@
 /* What the overlay says. */
 #include "base/system.h"
-#include "terrain/code.h"
 #include "viewer/state.h"
+#include "world/survey.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
-static const char HELP[] = "Drag        orbit\n"
-                           "Right-drag  pan\n"
-                           "Wheel       zoom\n"
-                           "Tab         fly: WASD or arrows, R and F, Shift\n"
+static const char HELP[] = "Drag        orbit           Right-drag  pan\n"
+                           "Wheel       zoom            Tab         fly, walk\n"
                            "\n"
-                           "N  B        a new island; back to the last\n"
-                           "Ctrl+C      copy this island's code\n"
-                           "Ctrl+V      open a copied code\n"
+                           "Click       use the tool    1 2 3 4     choose one\n"
+                           "-  =        its radius      ,  .  P     its colour; pick\n"
+                           "Ctrl+Z      undo            Ctrl+Y      redo\n"
+                           "Ctrl+S      save\n"
                            "\n"
-                           "T  [  ]     pause the day; earlier; later\n"
-                           "C           clouds\n"
-                           "V           the next renderer\n"
-                           "G           lock the quality\n"
+                           "N           a new island    B           back to the last\n"
+                           "Ctrl+C      copy its code   Ctrl+V      open a code\n"
                            "\n"
-                           "F1  help          F2   screenshot\n"
-                           "F3  statistics    F4   benchmark\n"
-                           "F11 full screen   Esc  quit\n";
+                           "T           pause the day   [  ]        earlier; later\n"
+                           "C           clouds          V           the next renderer\n"
+                           "G           lock quality\n"
+                           "\n"
+                           "F1          help            F2          screenshot\n"
+                           "F3          statistics      F4          benchmark\n"
+                           "F11         full screen     Esc         quit\n";
 
 /* It stays about as long as it takes to read twice. */
 void viewer_notify(viewer *self, const char *format, ...) {
@@ -37,10 +38,8 @@ void viewer_notify(viewer *self, const char *format, ...) {
 }
 
 static void describe_cursor(const viewer *self, char *text, size_t size) {
-    lens view = lens_for(&self->frame.camera, self->frame.width, self->frame.height);
     islet_hit hit;
-    if (lens_pick(&view, self->loader.shown.world, self->window.cursor_x, self->window.cursor_y,
-                  &hit))
+    if (viewer_pick(self, self->window.cursor_x, self->window.cursor_y, &hit))
         snprintf(text, size, ", cursor at %d %d %d", hit.voxel[0], hit.voxel[1], hit.voxel[2]);
 }
 
@@ -51,7 +50,18 @@ static void describe_method(const viewer *self, char *text, size_t size) {
         snprintf(text, size, ", through %s", presenter_method(self->display.presenter));
 }
 
-static void statistics(const viewer *self, const hud *layout) {
+/* Counting a large world takes a while, so after an edit it waits until all is quiet. */
+static void count_voxels(viewer *self) {
+    const islet_world *world = self->loader.shown.world;
+    if (self->counted_revision == world->revision ||
+        (self->sandbox && !sandbox_is_quiet(self->sandbox)))
+        return;
+    self->solid_voxels = survey_solid_voxels(world);
+    self->counted_revision = world->revision;
+}
+
+static void statistics(viewer *self, const hud *layout) {
+    count_voxels(self);
     const islet_renderer *renderer = self->display.renderer;
     const build *shown = &self->loader.shown;
     quality level = quality_at(viewer_quality(self));
@@ -69,7 +79,7 @@ static void statistics(const viewer *self, const hud *layout) {
              "%s, %dx%d%s\n"
              "%.40s\n",
              1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
-             renderer->stats.triangles, shown->solid_voxels, cursor, shown->generate_ms,
+             renderer->stats.triangles, self->solid_voxels, cursor, shown->generate_ms,
              shown->mesh_ms,
              self->governor.locked         ? "locked"
              : viewer_governor_rests(self) ? "off"
@@ -81,8 +91,7 @@ static void statistics(const viewer *self, const hud *layout) {
 
 static void progress(const viewer *self, const hud *layout) {
     char label[96];
-    snprintf(label, sizeof label, "    Raising %s    ",
-             code_format(&self->loader.next.recipe.terrain).text);
+    snprintf(label, sizeof label, "    Raising %.60s    ", self->loader.next_name.path);
     hud_progress(layout, label, self->loader.next.progress);
 }
 
@@ -90,6 +99,7 @@ void viewer_lay_out(viewer *self) {
     hud layout = hud_begin(self->overlay, self->window);
     double remaining = self->notice.until - system_seconds();
     bool has_panel = self->show_help || self->result.text[0];
+    viewer_show_tools(self, &layout);
     if (self->show_statistics && !has_panel)
         statistics(self, &layout);
     if (self->loader.loading)

@@ -3,7 +3,8 @@
 static const float IDLE_TURN = 0.06f;    /* radians a second */
 static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
 static const float STEEPEST = 1.55f;
-static const float HEADROOM = 1.5f;
+static const float HEADROOM = 1.5f, LONGEST_DROP = 24;
+static const float WALKING_FOV = 1.5f; /* times the usual */
 
 rig rig_start(const islet_world *world, const islet_camera *camera) {
     islet_camera framing = camera_framing(world, 16.0f / 9, camera->fov);
@@ -87,14 +88,23 @@ static void clear_ground(rig *self, const islet_world *world, float seconds) {
     self->lift = max_float(needed, mix(self->lift, needed, eased(seconds, 0.3f)));
 }
 
-/* ---- Flying ---- */
+/* ---- Flying and walking ---- */
 
 static float axis_of(unsigned moves, unsigned positive, unsigned negative) {
     return (float)((moves & positive) != 0) - (float)((moves & negative) != 0);
 }
 
-static void fly(rig *self, const islet_world *world, const input *in, float seconds) {
+/* Puts the eye there, and turns it by any drag. */
+static void look_from(rig *self, vec3s eye, const input *in) {
     orbit_pose *pose = &self->pose;
+    float per_drag = 1.5f * glm_rad(self->fov);
+    pose->yaw -= (in->left.x + in->right.x) * per_drag;
+    pose->pitch = clamp(pose->pitch + (in->left.y + in->right.y) * per_drag, -STEEPEST, STEEPEST);
+    vec3s turned_eye = vec3_from(camera_at(*pose, self->fov).eye);
+    pose->target = glms_vec3_add(pose->target, glms_vec3_sub(eye, turned_eye));
+}
+
+static void fly(rig *self, const islet_world *world, const input *in, float seconds) {
     islet_camera camera = rig_camera(self);
     lens view = lens_for(&camera, 1, 1);
     vec3s push = VEC3(0, axis_of(in->moves, MOVE_UP, MOVE_DOWN), 0);
@@ -105,19 +115,36 @@ static void fly(rig *self, const islet_world *world, const input *in, float seco
     eye = glms_vec3_clamp(eye, -1e5f, 1e5f);
     if (world->sea_level > 0)
         eye.y = max_float(eye.y, (float)world->sea_level + 0.5f);
+    look_from(self, eye, in);
+}
 
-    float per_drag = 1.5f * glm_rad(self->fov);
-    pose->yaw -= (in->left.x + in->right.x) * per_drag;
-    pose->pitch = clamp(pose->pitch + (in->left.y + in->right.y) * per_drag, -STEEPEST, STEEPEST);
-    vec3s turned_eye = vec3_from(camera_at(*pose, self->fov).eye);
-    pose->target = glms_vec3_add(pose->target, glms_vec3_sub(eye, turned_eye));
+static void walk(rig *self, const islet_world *world, const input *in, float seconds) {
+    float ahead = axis_of(in->moves, MOVE_FORWARD, MOVE_BACK);
+    float across = axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT);
+    float length = max_float(hypotf(ahead, across), 1);
+    float sine = sinf(self->pose.yaw) / length, cosine = cosf(self->pose.yaw) / length;
+    stride wish = {across * cosine - ahead * sine, -across * sine - ahead * cosine,
+                   in->moves & MOVE_FAST, in->moves & MOVE_JUMP};
+    walker_move(&self->body, world, wish, seconds);
+    look_from(self, walker_eye(&self->body), in);
+}
+
+/* Feet that are in the ground rise out of it. */
+static vec3s place_to_stand(const islet_world *world, const lens *view) {
+    islet_hit hit;
+    if (islet_world_cast(world, view->eye.raw, (float[]){0, -1, 0}, LONGEST_DROP, &hit))
+        return vec3_step(view->eye, VEC3(0, -1, 0), min_float(hit.distance, WALKER_HEIGHT) - 0.01f);
+    if (!lens_pick(view, world, 0, 0, &hit))
+        hit.voxel[0] = world->size.x / 2, hit.voxel[2] = world->size.z / 2;
+    int x = hit.voxel[0], z = hit.voxel[2];
+    return VEC3((float)x + 0.5f, (float)world_column_top(world, x, z), (float)z + 0.5f);
 }
 
 void rig_update(rig *self, const islet_world *world, const input *in, float seconds) {
     self->touched |= in->left.held || in->right.held || in->wheel != 0 || in->left.x != 0 ||
                      in->left.y != 0 || in->right.x != 0 || in->right.y != 0;
-    if (self->mode == RIG_FLY) {
-        fly(self, world, in, seconds);
+    if (self->mode != RIG_ORBIT) {
+        (self->mode == RIG_FLY ? fly : walk)(self, world, in, seconds);
         return;
     }
     turn(self, in->left, seconds);
@@ -126,18 +153,31 @@ void rig_update(rig *self, const islet_world *world, const input *in, float seco
     clear_ground(self, world, seconds);
 }
 
-void rig_switch_mode(rig *self) {
+void rig_switch_mode(rig *self, const islet_world *world) {
     islet_camera camera = rig_camera(self);
-    *self = (rig){.mode = self->mode == RIG_FLY ? RIG_ORBIT : RIG_FLY,
+    *self = (rig){.mode = self->mode == RIG_WALK ? RIG_ORBIT : self->mode + 1,
                   .pose = camera_pose(&camera),
                   .fov = self->fov,
                   .touched = true,
                   .home = self->home};
     self->wanted_distance = self->pose.distance;
+    if (self->mode == RIG_WALK) {
+        lens view = lens_for(&camera, 1, 1);
+        self->body.feet = place_to_stand(world, &view);
+        self->pose.distance = LONGEST_DROP;
+        look_from(self, walker_eye(&self->body), &(input){0});
+    }
+    if (self->mode == RIG_ORBIT) { /* back away from where the walker stood */
+        self->pose = (orbit_pose){vec3_from(camera.eye), self->pose.yaw, self->home.pitch, 4};
+        self->wanted_distance = 2 * LONGEST_DROP;
+    }
 }
 
 islet_camera rig_camera(const rig *self) {
-    islet_camera camera = camera_at(self->pose, self->fov);
+    float fov = self->mode == RIG_WALK
+                    ? max_float(min_float(WALKING_FOV * self->fov, 90), self->fov)
+                    : self->fov;
+    islet_camera camera = camera_at(self->pose, fov);
     camera.eye[1] += self->lift;
     return camera;
 }

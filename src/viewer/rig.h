@@ -1,10 +1,11 @@
-/* The viewer's camera: it orbits or it flies. */
+/* The viewer's camera: it orbits, flies or walks. */
 #pragma once
 
 #include "platform/input.h"
+#include "play/walker.h"
 #include "render/camera.h"
 
-typedef enum rig_mode { RIG_ORBIT, RIG_FLY } rig_mode;
+typedef enum rig_mode { RIG_ORBIT, RIG_FLY, RIG_WALK } rig_mode;
 
 typedef struct rig {
     rig_mode mode;
@@ -16,12 +17,14 @@ typedef struct rig {
     bool follows_ground;        /* once zoomed or panned, the target settles toward the ground */
     orbit_pose home;            /* the world's default framing */
     float lift;                 /* how far the eye is raised to clear the ground */
+    walker body;
 } rig;
 
 rig rig_start(const islet_world *world, const islet_camera *camera);
 void rig_update(rig *self, const islet_world *world, const input *in, float seconds);
 
-/* Keeps the picture as it is. */
-void rig_switch_mode(rig *self);
+/* Takes the next mode. Flying keeps the picture as it is. Walking starts from the eye if that is
+ * near the ground, else from the place looked at. */
+void rig_switch_mode(rig *self, const islet_world *world);
 
 islet_camera rig_camera(const rig *self);

@@ -5,14 +5,15 @@
 #include "viewer/display.h"
 #include "viewer/governor.h"
 #include "viewer/hud.h"
-#include "viewer/loader.h"
+#include "viewer/keeper.h"
 #include "viewer/report.h"
 #include "viewer/rig.h"
+#include "viewer/tools.h"
 #include "viewer/viewer.h"
 
 /* A line at the foot of the window, for a while. */
 typedef struct notice {
-    char text[160];
+    char text[HUD_FOOTER_BYTES];
     double until;
 } notice;
 
@@ -25,9 +26,15 @@ struct viewer {
     rig rig;
     governor governor;
 
+    sandbox *sandbox; /* NULL until there is a world */
+    toolbox tools;
+    keeper keeper;
+    bool may_lose_edits; /* the user has been told that they cannot be saved */
+
     islet_frame frame; /* at full quality */
     islet_frame last_frame;
     uint64_t last_scene;
+    uint32_t last_revision;
     bool time_paused;
     bool quitting;
     int frames_drawn;
@@ -36,6 +43,8 @@ struct viewer {
     overlay *overlay;
     notice notice;
     bool show_help, show_statistics;
+    uint64_t solid_voxels;
+    uint32_t counted_revision; /* of the world when those were counted */
     frame_history history;
     frame_cost cost;
 
@@ -47,6 +56,22 @@ struct viewer {
 
 /* controls.c */
 void viewer_press(viewer *self, key_press press);
+
+/* playing.c */
+bool viewer_start_playing(viewer *self, islet_error *error);
+void viewer_stop_playing(viewer *self);
+void viewer_play(viewer *self, const input *in, double seconds);
+void viewer_show_tools(const viewer *self, const hud *layout);
+bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit);
+
+/* Lets all that is falling land. Returns whether the world can be edited. */
+bool viewer_settle(viewer *self);
+
+/* As keeper_autosave(). If it fails, the user may leave only by asking twice. */
+bool viewer_autosave(viewer *self, islet_error *error);
+bool viewer_may_leave(viewer *self);
+void viewer_load(viewer *self, const recipe *what);
+void viewer_load_file(viewer *self, const char *path);
 
 /* panels.c */
 void viewer_notify(viewer *self, const char *format, ...) PRINTF_LIKE(2);

@@ -1,6 +1,6 @@
 /* One frame: wait, take input, move, draw, and judge the cost. */
 #include "base/system.h"
-#include "terrain/code.h"
+
 #include "viewer/flight.h"
 #include "viewer/state.h"
 
@@ -25,12 +25,13 @@ islet_frame look_frame(const look *wanted, const islet_world *world) {
 }
 
 typedef struct title {
-    char text[80];
+    char text[320];
 } title;
 
-static title title_for(const recipe *what) {
+static title title_for(const recipe *what, const char *code) {
     title out;
-    snprintf(out.text, sizeof out.text, "Islet - %s", code_format(&what->terrain).text);
+    snprintf(out.text, sizeof out.text, "Islet - %.300s",
+             what->resumed && *code ? code : recipe_name(what).path);
     return out;
 }
 
@@ -46,7 +47,7 @@ static bool set_up(viewer *self, islet_error *error) {
     self->overlay = overlay_create(&self->engine->memory, error);
     if (!self->overlay ||
         !display_open(&self->display, self->engine, desc->renderer, desc->look.width,
-                      desc->look.height, title_for(&desc->recipe).text, error) ||
+                      desc->look.height, title_for(&desc->recipe, "").text, error) ||
         !loader_init(&self->loader, self->engine, &desc->recipe, viewer_needs(self), error))
         return false;
     self->frame = look_frame(&desc->look, self->loader.shown.world);
@@ -59,7 +60,7 @@ static bool set_up(viewer *self, islet_error *error) {
     self->frame_start = system_seconds();
     reset_camera(self);
     if (!desc->benchmark)
-        viewer_notify(self, "Drag to orbit   Wheel to zoom   N for a new island   F1 for help");
+        viewer_notify(self, "Drag to orbit   Click to fire   N for a new island   F1 for help");
     return true;
 }
 
@@ -71,20 +72,25 @@ viewer *viewer_open(islet_engine *engine, const viewer_desc *desc, islet_error *
     }
     self->engine = engine;
     self->desc = *desc;
+    self->tools = toolbox_start();
     if (set_up(self, error))
         return self;
-    viewer_close(self);
+    viewer_close(self, NULL);
     return NULL;
 }
 
-void viewer_close(viewer *self) {
-    if (!self)
-        return;
+bool viewer_close(viewer *self, islet_error *error) {
+    islet_error why;
+    bool kept = viewer_autosave(self, &why);
+    if (!kept && error)
+        *error = why;
+    viewer_stop_playing(self);
     display_close(&self->display);
     loader_free(&self->loader);
     report_free(&self->flight);
     overlay_destroy(self->overlay);
     memory_free(self);
+    return kept;
 }
 
 /* ---- The frame ---- */
@@ -109,15 +115,18 @@ static bool take_delivery(viewer *self, islet_error *error) {
         viewer_notify(self, "%s", error->message);
     if (news != LOADER_READY)
         return news != LOADER_FAILED || !first;
+    viewer_stop_playing(self);
+    loader_show_next(&self->loader);
+    self->counted_revision = 0;
     const build *shown = &self->loader.shown;
-    window_set_title(self->display.window, title_for(&shown->recipe).text);
+    window_set_title(self->display.window, title_for(&shown->recipe, shown->world->code).text);
     governor_discount(&self->governor);
     if (shown->world->sea_level == 0 ||
         memcmp(&old_size, &shown->world->size, sizeof old_size) != 0)
         reset_camera(self);
     if (first && self->desc.benchmark)
         viewer_start_flight(self);
-    return true;
+    return viewer_start_playing(self, error);
 }
 
 static void advance(viewer *self, const input *in, double seconds) {
@@ -145,10 +154,13 @@ static bool is_resting(viewer *self, const islet_frame *frame) {
         glms_vec3_distance(vec3_from(frame->camera.target), vec3_from(last->camera.target));
     bool same = moved < 1e-4f * self->rig.pose.distance && frame->width == last->width &&
                 frame->height == last->height && frame->hour == last->hour &&
-                frame->clouds == last->clouds && self->last_scene == self->loader.shown.scene->id;
+                frame->clouds == last->clouds && self->last_scene == self->loader.shown.scene->id &&
+                self->last_revision == self->loader.shown.world->revision &&
+                frame->box_count + frame->point_count + last->box_count + last->point_count == 0;
     if (!same)
         self->last_frame = *frame;
     self->last_scene = self->loader.shown.scene->id;
+    self->last_revision = self->loader.shown.world->revision;
     return same;
 }
 
@@ -157,6 +169,8 @@ static bool draw(viewer *self, islet_error *error) {
     if (viewer_is_flying_path(self))
         flight_frame(self->loader.shown.world, self->flight.count, self->flight.wanted,
                      self->desc.look.hour, &frame);
+    if (self->sandbox)
+        sandbox_show(self->sandbox, &frame);
     frame.antialias = self->display.renderer->on_gpu;
     if (is_resting(self, &frame) && self->display.kind == RENDERER_RAYTRACE)
         frame.samples = PHOTOGRAPH_SAMPLES;
@@ -189,8 +203,10 @@ static void govern(viewer *self, bool disturbed, double interval) {
 }
 
 static bool is_finished(viewer *self) {
-    if (self->quitting || self->window.closing)
+    if ((self->quitting || self->window.closing) && viewer_may_leave(self))
         return true;
+    self->quitting = false;
+    window_stay_open(self->display.window);
     if (!self->desc.benchmark)
         return self->desc.frames > 0 && self->frames_drawn >= self->desc.frames;
     if (viewer_is_flying_path(self) || !loader_has_world(&self->loader))
@@ -206,8 +222,11 @@ bool viewer_frame(viewer *self, islet_error *error) {
     self->window = window_get_state(self->display.window);
     for (int i = 0; i < in.press_count; i++)
         viewer_press(self, in.presses[i]);
+    if (in.dropped)
+        viewer_load_file(self, in.dropped);
     if (!take_delivery(self, error))
         return false;
+    viewer_play(self, &in, fmin(interval, LONGEST_STEP));
     if (self->window.visible) {
         advance(self, &in, fmin(interval, LONGEST_STEP));
         if (!draw(self, error))

@@ -32,4 +32,5 @@ viewer *viewer_open(islet_engine *engine, const viewer_desc *desc, islet_error *
 
 /* Returns whether to go on. If not, error->status tells a failure from the user's quitting. */
 bool viewer_frame(viewer *self, islet_error *error);
-void viewer_close(viewer *self);
+/* Autosaves first. Returns false, with the cause, if edits were lost. */
+bool viewer_close(viewer *self, islet_error *error);

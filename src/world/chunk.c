@@ -48,6 +48,25 @@ void chunk_fill(chunk *part, voxel value) {
     part->fill = value;
 }
 
+void chunk_clear(chunk *part) {
+    chunk_fill(part, AIR);
+}
+
+bool chunk_copy(chunk *copy, const chunk *part, allocator *memory) {
+    *copy = (chunk){.fill = part->fill};
+    if (!part->cells)
+        return true;
+    copy->cells = memory_copy(memory, part->cells, sizeof(chunk_cells));
+    if (copy->cells && part->cells->high &&
+        !(copy->cells->high = memory_copy(memory, part->cells->high, sizeof(byte_cube))))
+        chunk_clear(copy);
+    return copy->cells != NULL;
+}
+
+size_t chunk_bytes(const chunk *part) {
+    return part->cells ? sizeof(chunk_cells) + (part->cells->high ? sizeof(byte_cube) : 0) : 0;
+}
+
 static bool is_uniform(const byte_cube *bytes) {
     const uint8_t *first = (const uint8_t *)bytes;
     return memcmp(first, first + 1, sizeof *bytes - 1) == 0;

@@ -56,5 +56,14 @@ bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value)
 /* Makes every voxel `value` and frees the arrays. */
 void chunk_fill(chunk *part, voxel value);
 
+/* Frees all that the chunk holds, leaving air. */
+void chunk_clear(chunk *part);
+
+/* `copy` must hold nothing. False, with it still so, when out of memory. */
+bool chunk_copy(chunk *copy, const chunk *part, allocator *memory);
+
+/* Of what it points to. */
+size_t chunk_bytes(const chunk *part);
+
 /* Frees the arrays if every voxel is the same. */
 void chunk_compact(chunk *part);

@@ -35,7 +35,7 @@ void islet_world_destroy(islet_world *world) {
     if (!world)
         return;
     for (int i = 0; world->parts && i < world_chunk_count(world); i++)
-        chunk_fill(&world->parts[i], AIR);
+        chunk_clear(&world->parts[i]);
     memory_free(world->parts);
     palette_free(&world->palette);
     memory_free(world);
@@ -63,6 +63,15 @@ bool world_set(islet_world *world, cell at, voxel value) {
     chunk *part = world_open(world, chunk_holding(at));
     return part && chunk_set(part, &world->engine->memory, at.x & CHUNK_MASK, at.y & CHUNK_MASK,
                              at.z & CHUNK_MASK, value);
+}
+
+bool world_move(islet_world *world, cell from, cell to) {
+    if (!world_set(world, to, world_get(world, from)))
+        return false;
+    if (world_set(world, from, AIR))
+        return true;
+    world_set(world, to, AIR); /* cannot fail, as that chunk has its arrays now */
+    return false;
 }
 
 void world_touch(islet_world *world, region changed) {

@@ -84,6 +84,9 @@ static inline chunk *world_open(islet_world *world, cell position) {
 /* `at` must be inside. False when out of memory. Follow a batch of these with world_touch(). */
 bool world_set(islet_world *world, cell at, voxel value);
 
+/* Moves a voxel into air. When out of memory it is false, and the voxel stays. */
+bool world_move(islet_world *world, cell from, cell to);
+
 /* Nothing derived from a chunk reads farther outside it than this: occlusion 1, foam 4. */
 enum { TOUCH_MARGIN = 4 };
 

@@ -7,6 +7,7 @@ islet=$1
 scratch=$(mktemp -d)
 cd "$scratch" || exit 1
 unset DISPLAY WAYLAND_DISPLAY
+export XDG_STATE_HOME=$scratch/state
 passed=0
 failed=0
 

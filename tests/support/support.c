@@ -60,6 +60,21 @@ void end_engine(islet_engine *engine) {
     islet_engine_destroy(engine);
 }
 
+int engine_open(void **state) {
+    *state = new_engine(2);
+    return 0;
+}
+
+int engine_close(void **state) {
+    end_engine(*state);
+    return 0;
+}
+
+void apply(islet_world *world, const char *lines) {
+    islet_error error;
+    assert_ok(islet_world_apply(world, lines, &error), error);
+}
+
 islet_world *new_island(islet_engine *engine, uint64_t seed, int size, int height) {
     islet_error error;
     islet_terrain_desc desc = islet_terrain_defaults();

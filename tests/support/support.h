@@ -37,8 +37,13 @@ islet_engine *new_engine(int threads);
 /* Fails if any of its memory is still held. */
 void end_engine(islet_engine *engine);
 
+/* A group fixture whose state is an engine. */
+int engine_open(void **state);
+int engine_close(void **state);
+
 islet_world *new_island(islet_engine *engine, uint64_t seed, int size, int height);
 islet_world *new_world(islet_engine *engine, cell size);
+void apply(islet_world *world, const char *lines);
 void fill_region(islet_world *world, region box, voxel value);
 
 /* Boxes, hollows and specks, in a few of `colours` colours. */

@@ -11,6 +11,7 @@ enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080 };
 void suite_mesh(void);
 void suite_frame(void);
 void suite_rays(void);
+void suite_edit(void);
 
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);
 
@@ -29,7 +30,7 @@ islet_engine *bench_engine(int threads);
 islet_terrain_desc bench_terrain(int size);
 islet_world *bench_world(islet_engine *engine, int size);
 
-/* Records a figure under the name `name`_`size`. */
+/* Records a figure under the name `name`_`size`, or `name` alone if the size is 0. */
 void result(const char *name, int size, double value);
 
 /* One side of a comparison. */

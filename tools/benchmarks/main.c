@@ -52,7 +52,7 @@ islet_world *bench_world(islet_engine *engine, int size) {
 
 void result(const char *name, int size, double value) {
     char key[96];
-    snprintf(key, sizeof key, "%s_%d", name, size);
+    snprintf(key, sizeof key, size ? "%s_%d" : "%s", name, size);
     if (results)
         cJSON_AddNumberToObject(results, key, round(value * 1000) / 1000);
     else
@@ -82,6 +82,7 @@ static const struct {
 } suites[] = {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
     {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
+    {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
 #ifdef HAVE_EMBREE
     {"rays", "primary rays against Embree", suite_rays},
 #endif

@@ -1,0 +1,91 @@
+#include "edit/search.h"
+
+bool search_init(search *self, const islet_world *world) {
+    *self = (search){.world = world};
+    return voxel_set_init(&self->seen, world) && voxel_set_init(&self->held, world);
+}
+
+void search_free(search *self) {
+    memory_free(self->seeds.items);
+    memory_free(self->frontier.items);
+    memory_free(self->piece.items);
+    voxel_set_free(&self->seen);
+    voxel_set_free(&self->held);
+}
+
+void search_reset(search *self) {
+    voxel_set_clear(&self->seen);
+    voxel_set_clear(&self->held);
+    self->seeds.count = self->frontier.count = self->piece.count = 0;
+}
+
+/* The whole runs of `solid` that hold any of `bits`. The reach doubles with each round. */
+static uint32_t runs_through(uint32_t bits, uint32_t solid) {
+    uint32_t upward = solid, downward = solid;
+    for (int reach = 1; reach < CHUNK_SIDE; reach *= 2) {
+        bits |= (bits << reach & upward) | (bits >> reach & downward);
+        upward &= upward << reach;
+        downward &= downward >> reach;
+    }
+    return bits;
+}
+
+static bool hold_piece(search *self) {
+    self->frontier.count = 0;
+    while (self->piece.count > 0)
+        if (!voxel_set_add(&self->held, self->piece.items[--self->piece.count]))
+            return false;
+    return true;
+}
+
+/* The way down goes on last, so that it comes off first. */
+static bool push_neighbours(search *self, strip row) {
+    strip near[] = {strip_moved(row, CELL(0, 1, 0)), strip_moved(row, CELL(-1, 0, 0)),
+                    strip_moved(row, CELL(1, 0, 0)), strip_moved(row, CELL(0, 0, -1)),
+                    strip_moved(row, CELL(0, 0, 1)), strip_moved(row, CELL(0, -1, 0))};
+    near[1].bits <<= CHUNK_MASK;
+    near[2].bits >>= CHUNK_MASK;
+    if (!LIST_RESERVE(&self->world->engine->memory, self->frontier, COUNT_OF(near)))
+        return false;
+    for (int i = 0; i < COUNT_OF(near); i++)
+        if (near[i].bits)
+            self->frontier.items[self->frontier.count++] = near[i];
+    return true;
+}
+
+static bool visit(search *self, strip row) {
+    uint32_t solid = world_row(self->world, row);
+    if (!(row.bits &= solid))
+        return true;
+    bool held = row.y == 0 || voxel_set_among(&self->held, row);
+    row.bits = runs_through(row.bits ^ voxel_set_among(&self->seen, row), solid);
+    if (row.bits && !(voxel_set_add(&self->seen, row) &&
+                      APPEND(&self->world->engine->memory, self->piece, row)))
+        return false;
+    return held ? hold_piece(self) : !row.bits || push_neighbours(self, row);
+}
+
+/* One strip may hold voxels of several pieces, so it is taken a run at a time. */
+static strip take_seed(search *self) {
+    strip *seed = &self->seeds.items[self->seeds.count - 1], run = *seed;
+    uint32_t solid = seed->bits & world_row(self->world, *seed);
+    run.bits = runs_through(solid & -solid, solid);
+    seed->bits = solid & ~run.bits;
+    self->seeds.count -= seed->bits == 0;
+    return run;
+}
+
+search_news search_step(search *self, int *budget) {
+    for (; *budget > 0; --*budget) {
+        bool flooding = self->frontier.count > 0;
+        if (!flooding && self->piece.count > 0)
+            return SEARCH_FOUND;
+        if (!flooding && self->seeds.count == 0) {
+            search_reset(self);
+            return SEARCH_DONE;
+        }
+        if (!visit(self, flooding ? self->frontier.items[--self->frontier.count] : take_seed(self)))
+            return SEARCH_FAILED;
+    }
+    return SEARCH_GOING;
+}

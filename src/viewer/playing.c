@@ -1,0 +1,94 @@
+/* Editing the world on show, and keeping the edits. */
+#include "base/system.h"
+#include "viewer/state.h"
+
+static lens lens_of(const viewer *self) {
+    return lens_for(&self->frame.camera, self->frame.width, self->frame.height);
+}
+
+bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit) {
+    lens view = lens_of(self);
+    return lens_pick(&view, self->loader.shown.world, x, y, hit);
+}
+
+/* A world that is being left has had its last autosave. */
+static bool can_edit(const viewer *self) {
+    return self->sandbox && !self->loader.loading && !viewer_is_flying_path(self);
+}
+
+bool viewer_start_playing(viewer *self, islet_error *error) {
+    const build *shown = &self->loader.shown;
+    self->keeper.kept_revision = shown->world->revision;
+    self->may_lose_edits = false;
+    self->sandbox = sandbox_create(shown->world, !shown->recipe.floating);
+    return self->sandbox || fail_memory(error, "editing");
+}
+
+void viewer_stop_playing(viewer *self) {
+    sandbox_destroy(self->sandbox);
+    self->sandbox = NULL;
+    keeper_free(&self->keeper);
+}
+
+void viewer_play(viewer *self, const input *in, double seconds) {
+    lens view = lens_of(self);
+    islet_hit hit;
+    for (int i = 0; i < in->click_count && can_edit(self); i++)
+        if (viewer_pick(self, in->clicks[i].x, in->clicks[i].y, &hit))
+            toolbox_use(&self->tools, self->sandbox, &view, &hit);
+    if (!can_edit(self))
+        return;
+    islet_error error = {0};
+    if (sandbox_advance(self->sandbox, seconds, &error) && sandbox_is_settled(self->sandbox))
+        keeper_tick(&self->keeper, &self->loader, system_seconds(), &error);
+    if (error.status != ISLET_OK)
+        viewer_notify(self, "%s", error.message);
+}
+
+void viewer_show_tools(const viewer *self, const hud *layout) {
+    lens view = lens_of(self);
+    islet_hit hit;
+    if (!can_edit(self))
+        return;
+    if (self->window.has_cursor &&
+        viewer_pick(self, self->window.cursor_x, self->window.cursor_y, &hit))
+        toolbox_show_target(&self->tools, layout, &view, &hit);
+    toolbox_show_bar(&self->tools, layout);
+}
+
+bool viewer_settle(viewer *self) {
+    islet_error error;
+    if (self->sandbox && !sandbox_settle(self->sandbox, &error))
+        viewer_notify(self, "%s", error.message);
+    return can_edit(self);
+}
+
+bool viewer_autosave(viewer *self, islet_error *error) {
+    viewer_settle(self);
+    error->status = ISLET_OK;
+    return !self->sandbox || keeper_autosave(&self->keeper, &self->loader, error);
+}
+
+bool viewer_may_leave(viewer *self) {
+    islet_error error;
+    bool kept = viewer_autosave(self, &error), warned = self->may_lose_edits;
+    if (error.status != ISLET_OK)
+        fprintf(stderr, "islet: %s\n", error.message);
+    if (error.status != ISLET_OK && (kept || !warned))
+        viewer_notify(self, "%s%s", error.message,
+                      kept ? "" : ". Do that again to lose your edits");
+    self->may_lose_edits = !kept;
+    return kept || warned;
+}
+
+void viewer_load(viewer *self, const recipe *what) {
+    if (viewer_may_leave(self))
+        loader_open(&self->loader, what, viewer_needs(self));
+}
+
+void viewer_load_file(viewer *self, const char *path) {
+    recipe next = recipe_plain(&self->loader.shown.recipe);
+    next.path = loader_keep_name(&self->loader, path);
+    if (next.path)
+        viewer_load(self, &next);
+}

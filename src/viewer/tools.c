@@ -1,0 +1,122 @@
+#include "viewer/tools.h"
+
+#include <stdio.h>
+
+static const int RADII[] = {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32};
+
+static const uint32_t COLOURS[] = {0xe8503a, 0xf59a32, 0xf7d548, 0x7fb548, 0x35804f,
+                                   0x38b6c8, 0x3f6fd8, 0x9a5fd0, 0xf5a9c0, 0xf1f5fa,
+                                   0xa9a097, 0x3a3f4a, 0x7a5234, 0xf0d9a0};
+
+static const uint32_t OUTLINE = 0xffffffff, OUTLINE_EDGE = 0xa0101828, RING = 0x70ffffff;
+
+toolbox toolbox_start(void) {
+    return (toolbox){TOOL_SHELL, {5, 3, 2, 3}, 0xff000000 | COLOURS[0]};
+}
+
+void toolbox_resize(toolbox *self, int step) {
+    int *radius = &self->radii[self->in_hand], at = 0;
+    while (RADII[at] != *radius)
+        at++;
+    *radius = RADII[clamp_int(at + step, 0, COUNT_OF(RADII) - 1)];
+}
+
+void toolbox_next_colour(toolbox *self, int step) {
+    int count = COUNT_OF(COLOURS), at = count - 1;
+    while (at > 0 && COLOURS[at] != (self->colour & 0xffffff))
+        at--;
+    self->colour = 0xff000000 | COLOURS[(at + step + count) % count];
+}
+
+/* Building starts in the air before the face, so that radius 1 adds one voxel. */
+static ball reach_of(const toolbox *self, const islet_hit *target) {
+    ball where = {.radius = (float)self->radii[self->in_hand]};
+    for (int i = 0; i < 3; i++)
+        where.centre[i] =
+            (float)(target->voxel[i] + (self->in_hand == TOOL_BUILD ? target->normal[i] : 0)) +
+            0.5f;
+    return where;
+}
+
+/* From a little below and to the right of the eye, so that its arc shows. */
+static vec3s muzzle(const islet_world *world, const lens *view, vec3s target) {
+    vec3s way = vec3_step(vec3_step(view->forward, view->right, 0.5f * view->spread_x), view->up,
+                          -0.9f * view->spread_y);
+    islet_hit hit = {.distance = 0.1f * glms_vec3_distance(view->eye, target)};
+    bool blocked = islet_world_cast(world, view->eye.raw, way.raw, hit.distance, &hit);
+    return vec3_step(view->eye, way, blocked ? 0 : hit.distance);
+}
+
+void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const islet_hit *target) {
+    ball where = reach_of(self, target);
+    vec3s centre = vec3_from(where.centre);
+    if (self->in_hand == TOOL_SHELL)
+        sandbox_fire(box, shell_aimed(muzzle(box->world, view, centre), centre, where.radius));
+    else
+        sandbox_stroke(box, (stroke){self->in_hand, where, self->colour});
+}
+
+/* ---- Showing ---- */
+
+void toolbox_show_bar(const toolbox *self, const hud *layout) {
+    static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
+    char radius[32];
+    snprintf(radius, sizeof radius, "-/= radius %-2d", self->radii[self->in_hand]);
+    hud_button row[TOOL_COUNT + 2] = {
+        [TOOL_COUNT] = {radius},
+        [TOOL_COUNT + 1] = {self->colour == material_colour(MATERIAL_SAND) ? ",/. sand  "
+                                                                           : ",/. colour",
+                            .swatch = self->colour}};
+    for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
+        row[each] = (hud_button){labels[each], .lit = each == self->in_hand};
+    hud_bar(layout, row, COUNT_OF(row));
+}
+
+/* In pixels; then the depth. */
+static vec3s on_screen(const hud *layout, const lens *view, vec3s point) {
+    vec3s offset = glms_vec3_sub(point, view->eye);
+    float depth = glms_vec3_dot(offset, view->forward);
+    float x = glms_vec3_dot(offset, view->right) / (depth * view->spread_x);
+    float y = glms_vec3_dot(offset, view->up) / (depth * view->spread_y);
+    return VEC3((1 + x) / 2 * (float)layout->width, (1 - y) / 2 * (float)layout->height, depth);
+}
+
+static void join(const hud *layout, const lens *view, vec3s from, vec3s to, float width,
+                 uint32_t colour) {
+    vec3s a = on_screen(layout, view, from), b = on_screen(layout, view, to);
+    if (a.z > 0.01f && b.z > 0.01f)
+        overlay_line(layout->list, a.x, a.y, b.x, b.y, width * (float)layout->scale, colour);
+}
+
+/* An edge shows if either of its faces is turned toward the eye. */
+static void outline(const hud *layout, const lens *view, region box, float width, uint32_t colour) {
+    bool faces_eye[3][2];
+    for (int i = 0; i < 3; i++) {
+        faces_eye[i][0] = view->eye.raw[i] < (float)box.min.axis[i];
+        faces_eye[i][1] = view->eye.raw[i] > (float)box.max.axis[i];
+    }
+    for (int corner = 0; corner < 8; corner++)
+        for (int axis = 0; axis < 3; axis++) {
+            int u = (axis + 1) % 3, v = (axis + 2) % 3;
+            if (!(corner >> axis & 1) &&
+                (faces_eye[u][corner >> u & 1] || faces_eye[v][corner >> v & 1]))
+                join(layout, view, cell_to_vec3(region_corner(box, corner)),
+                     cell_to_vec3(region_corner(box, corner | 1 << axis)), width, colour);
+        }
+}
+
+static vec3s round_ring(ball where, int part, int parts) {
+    float angle = 2 * PI * (float)part / (float)parts;
+    return vec3_step(vec3_from(where.centre), VEC3(cosf(angle), 0, sinf(angle)), where.radius);
+}
+
+void toolbox_show_target(const toolbox *self, const hud *layout, const lens *view,
+                         const islet_hit *target) {
+    enum { PARTS = 48 };
+    ball where = reach_of(self, target);
+    for (int i = 0; where.radius > 1 && i < PARTS; i += 2)
+        join(layout, view, round_ring(where, i, PARTS), round_ring(where, i + 1, PARTS), 1, RING);
+    region box = region_of_cell(CELL(target->voxel[0], target->voxel[1], target->voxel[2]));
+    outline(layout, view, box, 1.5f, OUTLINE_EDGE);
+    outline(layout, view, box, 0.6f, OUTLINE);
+}

@@ -1,0 +1,27 @@
+/* The tool in hand: what a click does, and how that is shown. */
+#pragma once
+
+#include "play/sandbox.h"
+#include "render/camera.h"
+#include "viewer/hud.h"
+
+typedef struct toolbox {
+    tool in_hand;
+    int radii[TOOL_COUNT];
+    uint32_t colour;
+} toolbox;
+
+toolbox toolbox_start(void);
+
+/* `step` is 1 or -1. */
+void toolbox_resize(toolbox *self, int step);
+void toolbox_next_colour(toolbox *self, int step);
+
+/* Uses the tool on a voxel, as seen through the lens. */
+void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const islet_hit *target);
+
+void toolbox_show_bar(const toolbox *self, const hud *layout);
+
+/* Outlines the voxel, and rings what the tool would reach. */
+void toolbox_show_target(const toolbox *self, const hud *layout, const lens *view,
+                         const islet_hit *target);

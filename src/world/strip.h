@@ -1,0 +1,42 @@
+/* Some of the 32 voxels in one row of a chunk. A list of strips is a set of any shape. */
+#pragma once
+
+#include "base/list.h"
+#include "world/world.h"
+
+typedef struct strip {
+    int16_t chunk_x, y, z;
+    uint32_t bits;
+} strip;
+
+typedef LIST(strip) strip_list;
+
+static inline strip strip_of_cell(cell at) {
+    return (strip){(int16_t)(at.x >> CHUNK_SHIFT), (int16_t)at.y, (int16_t)at.z,
+                   1u << (at.x & CHUNK_MASK)};
+}
+
+static inline cell strip_cell(strip row, int bit) {
+    return CELL(row.chunk_x * CHUNK_SIDE + bit, row.y, row.z);
+}
+
+static inline cell strip_chunk(strip row) {
+    return CELL(row.chunk_x, row.y >> CHUNK_SHIFT, row.z >> CHUNK_SHIFT);
+}
+
+/* `by.x` is in chunks. */
+static inline strip strip_moved(strip row, cell by) {
+    return (strip){(int16_t)(row.chunk_x + by.x), (int16_t)(row.y + by.y), (int16_t)(row.z + by.z),
+                   row.bits};
+}
+
+/* For a strip that is not empty. */
+static inline region strip_region(strip row) {
+    return (region){strip_cell(row, lowest_bit(row.bits)),
+                    cell_add(strip_cell(row, highest_bit(row.bits)), CELL(1, 1, 1))};
+}
+
+/* The solid voxels of the whole row that a strip lies in. */
+static inline uint32_t world_row(const islet_world *world, strip row) {
+    return chunk_row(world_chunk(world, strip_chunk(row)), row.y & CHUNK_MASK, row.z & CHUNK_MASK);
+}

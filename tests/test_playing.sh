@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# The tools, undo, saving and autosaving, in a real window.
+# shellcheck source=tests/support/display.sh
+source "$(dirname "$0")/support/display.sh"
+
+hash_of() {
+    "$islet" info "$@" --json | jq -r .hash
+}
+
+voxels_of() {
+    "$islet" info "$@" --json | jq .solid_voxels
+}
+
+count_said() {
+    [ "$(grep -c -- "$1" stderr.txt)" -ge "$2" ]
+}
+
+# Presses Ctrl+S and waits for it.
+save() {
+    local before
+    before=$(grep -c 'notice: Saved' stderr.txt)
+    xdotool key ctrl+s
+    eventually count_said 'notice: Saved' $((before + 1))
+}
+
+saves_changed() {
+    save && [ "$(hash_of "$saved")" != "$1" ]
+}
+
+# start_playing [ARGUMENT...]
+start_playing() {
+    start_viewer "$@" --camera 64,70,130,64,10,64 --quality low
+    eventually is_drawn
+    xdotool sleep 0.3 mousemove --window "$window" 240 150
+}
+
+start_display
+original=$(hash_of 8)
+saved=islet-8-1.islet
+refuses 1 'nothing to resume' "$islet" info --resume
+
+start_playing 8
+xdotool click 1
+check "a click fires a shell, and Ctrl+S saves its crater" eventually saves_changed "$original"
+check "the crater took voxels" test "$(voxels_of $saved)" -lt "$(voxels_of 8)"
+blasted=$(hash_of $saved)
+xdotool key ctrl+z && save
+check "Ctrl+Z undoes it all" test "$(hash_of $saved)" = "$original"
+xdotool key ctrl+y && save
+check "Ctrl+Y redoes it" test "$(hash_of $saved)" = "$blasted"
+voxels=$(voxels_of $saved)
+xdotool key 3 minus click 1 sleep 0.3 && save
+check "3 builds, one voxel at radius 1" test "$(voxels_of $saved)" = $((voxels + 1))
+xdotool key 2 minus minus click 1 sleep 0.3 && save
+check "2 digs it out again" test "$(hash_of $saved)" = "$blasted"
+xdotool key 4 period click 1 sleep 0.3
+check "4 paints" saves_changed "$blasted"
+check "and moves nothing" test "$(voxels_of $saved)" = "$voxels"
+painted=$(hash_of $saved)
+xdotool key 2 mousedown 1 sleep 0.2 mousemove_relative 30 0 sleep 0.2 mouseup 1 sleep 0.3
+check "a drag uses no tool" not saves_changed "$painted"
+
+xdotool key n
+eventually not title_is 8
+check "N autosaves first" test "$(hash_of --resume)" = "$painted"
+rm $saved
+xdotool key b
+eventually title_is 8 && save
+check "B brings the edits back" test "$(hash_of $saved)" = "$painted"
+quit_viewer
+check "looking makes no autosave" test "$(find state -type f | wc -l)" = 1
+
+start_playing --resume
+xdotool key 2 click 1 sleep 0.5
+kill -TERM "$viewer"
+check "a signal ends the viewer" wait "$viewer"
+check "after an autosave" test "$(voxels_of --resume)" -lt "$voxels"
+
+cp $saved 'my isle.islet'
+start_playing 'my isle.islet'
+check "the title names the file" title_is 'my isle.islet'
+xdotool key 2 click 1 sleep 0.3 && save
+check "Ctrl+S saves to it" test "$(hash_of 'my isle.islet')" != "$painted"
+quit_viewer
+
+XDG_STATE_HOME=$PWD/$saved start_playing 8
+xdotool key 2 click 1 sleep 0.3
+quit_viewer
+check "with no state folder it autosaves here" test "$(voxels_of islet-8-2.islet)" -lt "$(voxels_of 8)"
+
+tower=(--terrain empty --edit 'add box 9 0 9 12 40 12 stone' --edit 'blast 10.5 10 10.5 5')
+check "a blast line runs until still" test "$("$islet" info "${tower[@]}" --json | jq '.bounds[1]')" -lt 40
+check "--gravity off lets it float" test "$("$islet" info "${tower[@]}" --gravity off --json | jq '.bounds[1]')" = 40
+"$islet" export "${tower[@]}" -o tower.ISLET
+check "export writes what info sees" test "$(hash_of tower.ISLET)" = "$(hash_of "${tower[@]}")"
+head -c 200 tower.ISLET >cut.islet
+refuses 1 'cut.islet: ' "$islet" info cut.islet
+refuses 2 'own terrain' "$islet" info tower.ISLET --size 64
+refuses 2 'goes with --terrain ridges' "$islet" info 8 --roughness 0.3
+check "--roughness is in the code" test "$("$islet" info 8 --terrain ridges --roughness 0.3 --json | jq -r .code)" = 8-ridges-r30
+finish

@@ -1,0 +1,190 @@
+#include "bench.h"
+
+#include "base/hash.h"
+#include "base/system.h"
+#include "edit/blast.h"
+#include "edit/history.h"
+#include "platform/headless.h"
+#include "render/gl/gl_renderer.h"
+#include "viewer/renderers.h"
+#include "viewer/report.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { ROUNDS = 301, EDITS = 10000, EDITS_A_FRAME = 100, WIDTH = 320, HEIGHT = 180 };
+
+/* A world with all that the viewer keeps beside it. */
+typedef struct site {
+    islet_world *world;
+    islet_scene *scene;
+    history *past;
+    collapse *after;
+    islet_error error;
+    float ms[ROUNDS];
+} site;
+
+static void site_open(site *self, islet_engine *engine, int size) {
+    self->world = bench_world(engine, size);
+    self->scene = islet_scene_create(self->world, &self->error);
+    require(self->scene && scene_update(self->scene, NEEDS_MESH, &self->error), &self->error);
+    self->past = history_create(self->world, HISTORY_BYTES);
+    self->after = collapse_create(self->world);
+    if (!self->past || !self->after)
+        give_up("not enough memory");
+}
+
+static void site_close(site *self) {
+    collapse_destroy(self->after);
+    history_destroy(self->past);
+    islet_scene_destroy(self->scene);
+    islet_world_destroy(self->world);
+}
+
+/* On the surface, where it stands at least `lowest` high. */
+static ball ball_on_ground(const islet_world *world, int number, int lowest, float radius) {
+    for (int attempt = 0;; attempt += 2) {
+        dice chance = {1, 0, number};
+        float x = roll(chance, attempt, 0, (float)world->size.x);
+        float z = roll(chance, attempt + 1, 0, (float)world->size.z);
+        int top = world_column_top(world, (int)x, (int)z);
+        if (top >= lowest)
+            return (ball){{x, (float)top, z}, radius};
+    }
+}
+
+/* Timed from the impact, through the undo copies and the whole search, to the new mesh. Then
+ * undone, so that each round meets whole ground. */
+static void time_blast(site *self, int round) {
+    islet_error *error = &self->error;
+    ball where = ball_on_ground(self->world, round, self->world->sea_level + 2, 8);
+    double start = system_seconds();
+    history_begin(self->past);
+    require(blast(self->world, where, self->after, error), error);
+    while (self->after->stage == STAGE_SEARCH && !collapse_is_still(self->after))
+        require(collapse_tick(self->after, error), error);
+    require(scene_update(self->scene, NEEDS_MESH, error), error);
+    self->ms[round] = (float)(1000 * (system_seconds() - start));
+    require(collapse_finish(self->after, error), error);
+    history_undo(self->past);
+    require(scene_update(self->scene, NEEDS_MESH, error), error);
+}
+
+static float time_full_mesh(const site *self) {
+    double start = system_seconds();
+    self->scene->mesh->changes.revision = 0;
+    if (!mesh_step(self->scene->mesh, INT_MAX))
+        give_up("not enough memory");
+    return (float)(1000 * (system_seconds() - start));
+}
+
+static void compare_blasts(void) {
+    islet_engine *engine = bench_engine(1);
+    site small, large;
+    site_open(&small, engine, 128);
+    site_open(&large, engine, 1024);
+    float mesh_ms[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        mesh_ms[round] = time_full_mesh(&small);
+        time_blast(&large, round);
+        time_blast(&small, round);
+    }
+    spread mesh = spread_of(mesh_ms, ROUNDS);
+    spread near = spread_of(small.ms, ROUNDS), far = spread_of(large.ms, ROUNDS);
+    result("full_mesh_ms", 128, mesh.p50);
+    result("blast_ms", 128, near.p50);
+    result("blast_ms", 1024, far.p50);
+    result("blast_p99_ms", 1024, far.p99);
+    result("blast_vs_full_mesh", 0, mesh.p50 / near.p50);
+    result("blast_cost_1024_over", 128, far.p50 / near.p50);
+    site_close(&small);
+    site_close(&large);
+    islet_engine_destroy(engine);
+}
+
+/* ---- Ten thousand edits ---- */
+
+static void edit_at_random(site *self, int number) {
+    dice chance = {2, 0, number};
+    ball where = ball_on_ground(self->world, number, 0, roll(chance, 0, 1, 5));
+    int kind = (int)roll(chance, 1, 0, 5);
+    static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
+    uint32_t colour = hash_at(2, 1, number % 400, 0);
+    history_begin(self->past);
+    require(kind < COUNT_OF(modes)
+                ? sculpt(self->world, modes[kind], where, colour, self->after, &self->error)
+                : blast(self->world, where, self->after, &self->error),
+            &self->error);
+    require(collapse_finish(self->after, &self->error), &self->error);
+}
+
+static void draw(islet_renderer *renderer, islet_scene *scene, uint32_t *pixels) {
+    islet_error error;
+    islet_frame frame = islet_frame_defaults(scene->world, WIDTH, HEIGHT);
+    frame.antialias = false;
+    require(islet_render(renderer, scene, &frame, pixels, &error), &error);
+}
+
+static void compare_with_fresh(site *self, islet_renderer *used, islet_renderer *fresh) {
+    static uint32_t pixels[2][WIDTH * HEIGHT];
+    islet_scene *scene = islet_scene_create(self->world, &self->error);
+    require(scene && fresh, &self->error);
+    draw(used, self->scene, pixels[0]);
+    draw(fresh, scene, pixels[1]);
+    if (memcmp(pixels[0], pixels[1], sizeof pixels[0]) != 0)
+        give_up("after %d edits, %s differs from a fresh build", EDITS, used->ops->name);
+    islet_renderer_destroy(fresh);
+    islet_scene_destroy(scene);
+}
+
+/* Each step undone must give the hash of an earlier moment. An edit that changed nothing made no
+ * step, and so may lie between. */
+static int undo_all(site *self, const uint64_t *hashes) {
+    int steps = 0;
+    for (int moment = EDITS; history_undo(self->past); steps++) {
+        uint64_t hash = islet_world_hash(self->world), later = hashes[moment];
+        while (moment > 0 && hashes[moment] == later && hash != later)
+            moment--;
+        if (hashes[moment] != hash)
+            give_up("undoing step %d did not restore the world", steps + 1);
+    }
+    return steps;
+}
+
+static void soak(islet_engine *engine, islet_gl_loader loader) {
+    static uint64_t hashes[EDITS + 1];
+    static uint32_t pixels[WIDTH * HEIGHT];
+    site place;
+    site_open(&place, engine, 128);
+    islet_renderer *all[RENDERER_KINDS];
+    for (renderer_kind kind = RENDERER_GL; kind < RENDERER_KINDS; kind++)
+        require((all[kind] = renderer_create(engine, kind, loader, &place.error)), &place.error);
+    hashes[0] = islet_world_hash(place.world);
+    for (int number = 1; number <= EDITS; number++) {
+        edit_at_random(&place, number);
+        hashes[number] = islet_world_hash(place.world);
+        for (int kind = RENDERER_GL; number % EDITS_A_FRAME == 0 && kind < RENDERER_KINDS; kind++)
+            draw(all[kind], place.scene, pixels);
+    }
+    result("vertex_buffer_over_mesh", 128,
+           (double)as_gl(all[RENDERER_GL])->passes.terrain.capacity /
+               (double)place.scene->mesh->quad_count);
+    for (renderer_kind kind = RENDERER_GL; kind < RENDERER_KINDS; kind++) {
+        compare_with_fresh(&place, all[kind], renderer_create(engine, kind, loader, &place.error));
+        islet_renderer_destroy(all[kind]);
+    }
+    result("edits_matching_fresh_builds", 128, EDITS);
+    result("steps_undone", 128, undo_all(&place, hashes));
+    site_close(&place);
+}
+
+void suite_edit(void) {
+    compare_blasts();
+    islet_error error;
+    islet_engine *engine = bench_engine(2);
+    headless *context = headless_open(&engine->memory, &error);
+    require(context, &error);
+    soak(engine, headless_loader(context));
+    headless_close(context);
+    islet_engine_destroy(engine);
+}
