@@ -136,7 +136,7 @@ static void cpu_renderers_follow_edits_and_allocate_nothing(void **state) {
         uint32_t *pixels = shoot(both[i % 2], set->scene, &frame);
         uint64_t allocations = set->engine->memory.count;
         frame.camera = random_camera(&chance, set->world);
-        frame.hour += 0.01f;
+        frame.hour += 0.5f;
         assert_true(islet_render(both[i % 2], set->scene, &frame, pixels, NULL));
         assert_int_equal(set->engine->memory.count, allocations);
         memory_free(pixels);

@@ -1,5 +1,7 @@
 #include "edit/stamp.h"
 
+#include "world/field.h"
+
 #include "base/error.h"
 
 #include <math.h>
@@ -12,8 +14,6 @@ typedef struct stamp {
     voxel value;
     islet_error *error;
 } stamp;
-
-typedef enum cover { COVERS_NONE, COVERS_PART, COVERS_ALL } cover;
 
 static float distance_at_middle(const stamp *job, region box) {
     cell sum = cell_add(box.min, box.max);

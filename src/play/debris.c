@@ -6,7 +6,7 @@
 static const float GRAVITY = 60, TICK = 1.0f / TICKS_PER_SECOND;
 static const float BOUNCE = 0.42f, GRIP = 0.72f, WATER_DRAG = 0.8f;
 
-enum { SALT_DEBRIS = 600, EMBER = 0xff4a14, SPARKS = 70, PUFFS = 14 };
+enum { SALT_DEBRIS = 600, EMBER = 0xff4a14, SPARKS = 70, PUFFS = 36 };
 
 static dice next_dice(debris *self) {
     return (dice){0, SALT_DEBRIS, self->thrown++ & 0xffffff};
@@ -54,8 +54,8 @@ void debris_flash(debris *self, ball where) {
         vec3s out = scatter(chance);
         add(self, (particle){PARTICLE_SMOKE, vec3_step(centre, out, 0.6f * where.radius),
                              glms_vec3_scale(VEC3(out.x, out.y + 1.2f, out.z), 1.1f * where.radius),
-                             where.radius * roll(chance, 3, 0.14f, 0.27f), 0,
-                             roll(chance, 4, 0.5f, 1.2f), 0xffffb23c});
+                             where.radius * roll(chance, 3, 0.06f, 0.15f), 0,
+                             roll(chance, 4, 0.5f, 1.2f), 0xffffd860});
     }
     for (int i = 0; i < SPARKS; i++) {
         dice chance = next_dice(self);
@@ -117,8 +117,8 @@ static islet_box box_of(const particle *one) {
     uint32_t colour = one->colour;
     if (one->kind == PARTICLE_SMOKE) {
         half *= 0.6f + 0.6f * smoothstep(0, 0.15f, spent);
-        colour = pixel_mix(colour, EMBER, (uint32_t)(256 * smoothstep(0.05f, 0.25f, spent)));
-        colour = pixel_mix(colour, 0x8a8580, (uint32_t)(256 * smoothstep(0.2f, 0.45f, spent)));
+        colour = pixel_mix(colour, EMBER, (uint32_t)(256 * smoothstep(0.1f, 0.35f, spent)));
+        colour = pixel_mix(colour, 0xd8d2cc, (uint32_t)(256 * smoothstep(0.3f, 0.55f, spent)));
     }
     vec3s at = one->position;
     return (islet_box){{at.x, at.y, at.z}, {half, half, half}, colour | 0xff000000};

@@ -165,6 +165,7 @@ void rig_switch_mode(rig *self, const islet_world *world) {
         lens view = lens_for(&camera, 1, 1);
         self->body.feet = place_to_stand(world, &view);
         self->pose.distance = LONGEST_DROP;
+        self->pose.pitch = clamp(self->pose.pitch, -0.1f, 0.1f);
         look_from(self, walker_eye(&self->body), &(input){0});
     }
     if (self->mode == RIG_ORBIT) { /* back away from where the walker stood */

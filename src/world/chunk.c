@@ -50,21 +50,39 @@ void chunk_fill(chunk *part, voxel value) {
 
 void chunk_clear(chunk *part) {
     chunk_fill(part, AIR);
+    memory_free(part->surface);
+    part->surface = NULL;
+}
+
+bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surface) {
+    crossing_list *copy = NULL;
+    if (surface && surface->count > 0 &&
+        !(copy = memory_copy(memory, surface, crossing_list_bytes(surface->count))))
+        return false;
+    memory_free(part->surface);
+    part->surface = copy;
+    return true;
+}
+
+static bool copy_cells(chunk *copy, const chunk_cells *cells, allocator *memory) {
+    copy->cells = memory_copy(memory, cells, sizeof *cells);
+    return copy->cells && (!cells->high || (copy->cells->high = memory_copy(memory, cells->high,
+                                                                            sizeof(byte_cube))));
 }
 
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory) {
     *copy = (chunk){.fill = part->fill};
-    if (!part->cells)
+    if ((!part->cells || copy_cells(copy, part->cells, memory)) &&
+        chunk_set_surface(copy, memory, part->surface))
         return true;
-    copy->cells = memory_copy(memory, part->cells, sizeof(chunk_cells));
-    if (copy->cells && part->cells->high &&
-        !(copy->cells->high = memory_copy(memory, part->cells->high, sizeof(byte_cube))))
-        chunk_clear(copy);
-    return copy->cells != NULL;
+    chunk_clear(copy);
+    return false;
 }
 
 size_t chunk_bytes(const chunk *part) {
-    return part->cells ? sizeof(chunk_cells) + (part->cells->high ? sizeof(byte_cube) : 0) : 0;
+    size_t cells =
+        part->cells ? sizeof(chunk_cells) + (part->cells->high ? sizeof(byte_cube) : 0) : 0;
+    return cells + (part->surface ? crossing_list_bytes(part->surface->count) : 0);
 }
 
 static bool is_uniform(const byte_cube *bytes) {

@@ -1,8 +1,7 @@
 /* A cube of 32 voxels a side. */
 #pragma once
 
-#include "base/memory.h"
-#include "world/grid.h"
+#include "world/crossing.h"
 
 enum { CHUNK_SHIFT = 5, CHUNK_SIDE = 1 << CHUNK_SHIFT, CHUNK_MASK = CHUNK_SIDE - 1 };
 
@@ -23,7 +22,8 @@ typedef struct chunk_cells {
 
 /* Whatever part of a chunk lies outside its world is air. */
 typedef struct chunk {
-    chunk_cells *cells; /* NULL when every voxel is `fill` */
+    chunk_cells *cells;     /* NULL when every voxel is `fill` */
+    crossing_list *surface; /* NULL for none */
     voxel fill;
     uint32_t revision; /* rises when a voxel in it, or near it, changes */
 } chunk;
@@ -58,6 +58,10 @@ void chunk_fill(chunk *part, voxel value);
 
 /* Frees all that the chunk holds, leaving air. */
 void chunk_clear(chunk *part);
+
+/* Takes a copy, or none of an empty or NULL list. False, with nothing changed, when out of memory.
+ */
+bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surface);
 
 /* `copy` must hold nothing. False, with it still so, when out of memory. */
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory);

@@ -20,6 +20,7 @@ struct islet_world {
     uint64_t seed;         /* places the clouds, stars and motes */
     uint32_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
+    bool is_smooth;        /* it has its surface data, and edits keep that exact */
     chunk_watcher *watcher;
     void *watcher_context;
 };

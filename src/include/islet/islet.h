@@ -61,6 +61,7 @@ typedef enum islet_terrain_kind {
     ISLET_TERRAIN_ISLAND,
     ISLET_TERRAIN_EMPTY,
     ISLET_TERRAIN_RIDGES,
+    ISLET_TERRAIN_ARCHES,
 } islet_terrain_kind;
 
 typedef struct islet_terrain_desc {
@@ -96,6 +97,14 @@ typedef struct islet_hit {
  * does not count. A ray that is not finite, or starts over a million voxels away, hits nothing. */
 bool islet_world_cast(const islet_world *world, const float origin[3], const float direction[3],
                       float reach, islet_hit *hit);
+
+/* ---- Surfaces ---- */
+
+typedef enum islet_surface {
+    ISLET_SURFACE_BLOCKS,
+    ISLET_SURFACE_MARCHING_CUBES,
+    ISLET_SURFACE_DUAL_CONTOURING,
+} islet_surface;
 
 /* ---- Editing ---- */
 
@@ -148,9 +157,10 @@ enum { ISLET_MAX_BOXES = 4096, ISLET_MAX_POINTS = 4096 };
 typedef struct islet_frame {
     int width, height;
     islet_camera camera;
-    float hour;     /* time of day, from 0 to 24 */
-    double seconds; /* moves the waves, clouds and motes */
-    float fog;      /* 0 is clear air, 1 the usual haze */
+    float hour;            /* time of day, from 0 to 24 */
+    double seconds;        /* moves the waves, clouds and motes */
+    float fog;             /* 0 is clear air, 1 the usual haze */
+    islet_surface surface; /* for OpenGL; the others draw blocks */
     bool clouds;
     bool shadows;
     bool antialias;   /* for OpenGL */

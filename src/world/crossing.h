@@ -1,0 +1,53 @@
+/* Surface data: where the true surface cuts the edge between two voxels' centres, and which way it
+ * faces there. A chunk keeps those of the edges that run from its voxels toward +X, +Y and +Z.
+ *
+ * The voxels rule. A crossing counts only while its edge has a solid voxel at the same end and air
+ * at the other, and an edge with no crossing gets one from the voxels round it. So whatever moves
+ * voxels can ignore the surface data, and the smooth surface is never a voxel from the blocks. */
+#pragma once
+
+#include "base/memory.h"
+#include "world/grid.h"
+
+enum { EDGE_PARTS = 256, NORMAL_UNIT = 127 };
+
+typedef struct crossing {
+    uint16_t place;   /* y, z and x of the edge's first voxel in its chunk, in five bits each */
+    uint8_t way;      /* the face, of the solid voxel, that the edge passes through */
+    uint8_t exact;    /* from 1 to 255 EDGE_PARTS along the edge: where the field is zero */
+    uint8_t linear;   /* and where it would be, were it straight between the two voxels */
+    int8_t normal[3]; /* out of the solid, NORMAL_UNIT long */
+} crossing;
+
+enum { MAX_CROSSINGS = 3 << 15 };
+
+/* In rising order of crossing_edge(). */
+typedef struct crossing_list {
+    uint32_t count;
+    crossing items[];
+} crossing_list;
+
+static inline uint16_t crossing_place(cell at) {
+    return (uint16_t)((at.y & 31) << 10 | (at.z & 31) << 5 | (at.x & 31));
+}
+
+/* Within its chunk. */
+static inline cell crossing_cell(crossing cut) {
+    return CELL(cut.place & 31, cut.place >> 10, cut.place >> 5 & 31);
+}
+
+static inline int crossing_axis(crossing cut) {
+    return cut.way / 2;
+}
+
+static inline bool crossing_starts_solid(crossing cut) {
+    return cut.way % 2;
+}
+
+static inline int crossing_edge(crossing cut) {
+    return cut.place * 3 + crossing_axis(cut);
+}
+
+static inline size_t crossing_list_bytes(size_t count) {
+    return sizeof(crossing_list) + count * sizeof(crossing);
+}

@@ -1,0 +1,43 @@
+/* A field is a function that is positive inside a solid. Voxels are its signs at their centres, and
+ * crossings are its zeros between them. */
+#pragma once
+
+#include "world/world.h"
+
+typedef enum cover { COVERS_NONE, COVERS_PART, COVERS_ALL } cover;
+
+/* Its functions are called from any thread that samples it. */
+typedef struct field {
+    const void *context;
+    float (*at)(const void *context, const float point[3]);
+
+    /* Two short cuts, which may be NULL, and must agree with `at`. The first gives a bit for each
+     * of `count` voxels along +X, 33 at most, set inside. The second may always say COVERS_PART. */
+    uint64_t (*row)(const void *context, cell first, int count);
+    cover (*cover)(const void *context, region voxels);
+} field;
+
+/* A field's signs over part of a chunk, and over one more layer toward +X, +Y and +Z. */
+typedef struct signs {
+    cell origin; /* the chunk's */
+    region box;  /* the voxels that were sampled */
+    cover cover; /* of that box. Only for COVERS_PART are the rows filled in: */
+    uint64_t rows[CHUNK_SIDE + 1][CHUNK_SIDE + 1]; /* [y][z], bit x, from the origin */
+} signs;
+
+/* Bit i is set where values[i] is above 0; `count` is at most 64. */
+uint64_t bits_above_zero(const float *values, int count);
+
+/* `box` starts in one chunk. Like field_crossings(), it fails if the field gives NaN or infinity.
+ */
+bool field_signs(const field *source, region box, signs *out, islet_error *error);
+
+/* Finds the crossing on each of the chunk's edges that has both ends in the box, and a change of
+ * sign. `found` has room for MAX_CROSSINGS. */
+bool field_crossings(const field *source, const signs *sampled, crossing_list *found,
+                     islet_error *error);
+
+/* Makes the field's crossings the surface data of one chunk, whatever voxels it has. It tells no
+ * watcher and touches nothing, so threads may do different chunks. `scratch` is as `found`. */
+bool field_trace_chunk(const field *source, islet_world *world, cell position,
+                       crossing_list *scratch, islet_error *error);
