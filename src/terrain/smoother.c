@@ -1,0 +1,119 @@
+#include "terrain/smoother.h"
+
+#include "base/error.h"
+#include "terrain/code.h"
+#include "terrain/description.h"
+#include "terrain/heights.h"
+
+enum { COLUMNS_PER_WORKER_STEP = 4 };
+
+typedef struct tracer {
+    crossing_list *scratch;
+    islet_error error;
+    bool failed;
+} tracer;
+
+/* The heights come first; then the crossings, a column of chunks at a time. */
+struct smoother {
+    islet_world *world;
+    height_field heights;
+    tracer *tracers; /* one for each worker */
+    int workers;
+    int columns, columns_done;
+};
+
+static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
+    return code_parse(world->code, desc, NULL) && desc->kind != ISLET_TERRAIN_EMPTY &&
+           desc->size == world->size.x && desc->size == world->size.z &&
+           terrain_height(desc) == world->size.y;
+}
+
+static bool start_tracing(smoother *job, const islet_terrain_desc *desc) {
+    islet_engine *engine = job->world->engine;
+    job->columns = job->world->chunks.x * job->world->chunks.z;
+    job->tracers = NEW_ARRAY(&engine->memory, tracer, pool_size(engine->pool));
+    if (!job->tracers)
+        return false;
+    job->workers = pool_size(engine->pool);
+    for (tracer *one = job->tracers; one < job->tracers + job->workers; one++) {
+        one->scratch = memory_take(&engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
+        if (!one->scratch)
+            return false;
+    }
+    return heights_start(&job->heights, engine, desc);
+}
+
+smoother *smoother_start(islet_world *world, islet_error *error) {
+    smoother *job = NEW(&world->engine->memory, smoother);
+    if (job) {
+        job->world = world;
+        islet_terrain_desc desc;
+        if (world->is_smooth || !find_origin(world, &desc) || start_tracing(job, &desc))
+            return job;
+    }
+    smoother_destroy(job);
+    fail_memory(error, "the smooth surface");
+    return NULL;
+}
+
+static void trace_column(void *context, int item, int worker) {
+    smoother *job = context;
+    tracer *own = &job->tracers[worker];
+    field source = heights_field(&job->heights);
+    cell position = world_chunk_position(job->world, job->columns_done + item);
+    for (; !own->failed && position.y < job->world->chunks.y; position.y++)
+        own->failed = !field_trace_chunk(&source, job->world, position, own->scratch, &own->error);
+}
+
+static bool trace_columns(smoother *job, islet_error *error) {
+    int columns = min_int(COLUMNS_PER_WORKER_STEP * job->workers, job->columns - job->columns_done);
+    pool_for(job->world->engine->pool, columns, trace_column, job);
+    for (const tracer *one = job->tracers; one < job->tracers + job->workers; one++)
+        if (one->failed)
+            return fail(error, one->error.status, "%s", one->error.message);
+    job->columns_done += columns;
+    return true;
+}
+
+bool smoother_step(smoother *job, islet_error *error) {
+    islet_world *world = job->world;
+    if (world->is_smooth)
+        return true;
+    if (job->columns_done == job->columns) {
+        world->is_smooth = true;
+        world_touch(world, world_region(world));
+    } else if (heights_progress(&job->heights) < 1) {
+        heights_step(&job->heights);
+    } else {
+        return trace_columns(job, error);
+    }
+    return true;
+}
+
+float smoother_progress(const smoother *job) {
+    if (job->world->is_smooth)
+        return 1;
+    if (job->columns == 0)
+        return 0;
+    return 0.1f * heights_progress(&job->heights) +
+           0.89f * (float)job->columns_done / (float)job->columns;
+}
+
+void smoother_destroy(smoother *job) {
+    if (!job)
+        return;
+    for (int i = 0; i < job->workers; i++)
+        memory_free(job->tracers[i].scratch);
+    memory_free(job->tracers);
+    heights_free(&job->heights);
+    memory_free(job);
+}
+
+bool islet_world_smooth(islet_world *world, islet_error *error) {
+    smoother *job = smoother_start(world, error);
+    bool working = job != NULL;
+    while (working && smoother_progress(job) < 1)
+        working = smoother_step(job, error);
+    smoother_destroy(job);
+    return working;
+}
