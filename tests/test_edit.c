@@ -90,7 +90,7 @@ static void skipping_by_bounds_and_distance_changes_nothing(void **state) {
         solid_turn(&body, i % 3, i % 4 ? random_float(&chance, -180, 180) : 90);
         islet_shape shape = solid_shape(&body);
         islet_edit_mode mode = (islet_edit_mode)(i / 6 % 3);
-        assert_true(stamp_shape(quick, mode, &shape, true, i, NULL));
+        assert_true(stamp_solid(quick, mode, &body, i, NULL));
         for (int k = 0; k < 3; k++)
             shape.min[k] = -INFINITY, shape.max[k] = INFINITY;
         assert_true(islet_world_edit(plain, mode, &shape, i, NULL));
@@ -116,7 +116,7 @@ static void a_users_shape_is_sampled_only_in_its_bounds(void **state) {
     assert_true(calls == 4 * 2 * 5 && survey_solid_voxels(world) == 40);
     result = NAN;
     assert_false(islet_world_edit(world, ISLET_ADD, &shape, 0x00ff00, &error));
-    assert_non_null(strstr(error.message, "NaN at voxel 0, 1, 1"));
+    assert_non_null(strstr(error.message, "NaN at 0.5, 1.5, 1.5"));
     islet_world_destroy(world);
 }
 

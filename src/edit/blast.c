@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/image.h"
-#include "edit/shapes.h"
+
 #include "edit/stamp.h"
 
 #include <math.h>
@@ -111,8 +111,7 @@ static bool wake(const impact *job, strip row) {
 static bool stamp_ball(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour,
                        islet_error *error) {
     solid sphere = solid_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
-    islet_shape shape = solid_shape(&sphere);
-    return stamp_shape(world, mode, &shape, true, colour, error);
+    return stamp_solid(world, mode, &sphere, colour, error);
 }
 
 bool blast(islet_world *world, ball where, collapse *after, islet_error *error) {

@@ -12,6 +12,8 @@ typedef struct kept_chunk {
 typedef struct step {
     LIST(kept_chunk) chunks;
     size_t bytes;
+    bool was_smooth; /* if not, any surface data came later, from the generator, and holds for both
+                      */
 } step;
 
 struct history {
@@ -46,7 +48,8 @@ static void keep_within_limit(history *self) {
 
 static bool start_recording(history *self) {
     forget_from(self, self->done);
-    self->recording = APPEND(&self->world->engine->memory, self->steps, (step){0});
+    self->recording = APPEND(&self->world->engine->memory, self->steps,
+                             (step){.was_smooth = self->world->is_smooth});
     self->done = self->steps.count;
     return self->recording;
 }
@@ -110,6 +113,10 @@ static void swap_in(history *self, const step *change) {
         chunk present = world->parts[kept->index];
         world->parts[kept->index] = kept->part;
         kept->part = present;
+        if (!change->was_smooth) {
+            world->parts[kept->index].surface = present.surface;
+            kept->part.surface = NULL;
+        }
         world_touch(world, chunk_region(world_chunk_position(world, kept->index)));
     }
     history_begin(self);

@@ -1,9 +1,14 @@
-/* Pressing a shape into a world. */
+/* Pressing a field into a world: into its voxels and, if it is smooth, into its surface data. */
 #pragma once
 
-#include "world/world.h"
+#include "edit/shapes.h"
+#include "world/field.h"
 
-/* As islet_world_edit(). If the function is a `true_distance`, whole blocks of voxels are settled
- * by one sample, and the cost follows the shape's surface and not its volume. */
-bool stamp_shape(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
-                 bool true_distance, uint32_t colour, islet_error *error);
+/* Changes the voxels within `bounds` where the field is positive. A smooth world samples it a voxel
+ * beyond them. A failure may leave part of it done. */
+bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
+                 uint32_t colour, islet_error *error);
+
+/* The cost follows the shape's surface, not its volume. */
+bool stamp_solid(islet_world *world, islet_edit_mode mode, const solid *body, uint32_t colour,
+                 islet_error *error);

@@ -202,8 +202,7 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
     if (change->kind == EDIT_BLAST)
         return blast(world, (ball){{centre[0], centre[1], centre[2]}, change->body.size[0]}, after,
                      error);
-    islet_shape shape = solid_shape(&change->body);
-    return stamp_shape(world, change->mode, &shape, true, change->colour, error);
+    return stamp_solid(world, change->mode, &change->body, change->colour, error);
 }
 
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {

@@ -1,5 +1,7 @@
 #include "world/chunk.h"
 
+#include "base/simd.h"
+
 #include <string.h>
 
 static bool add_high_bytes(chunk_cells *cells, allocator *memory, int value) {
@@ -25,19 +27,47 @@ static bool expand(chunk *part, allocator *memory) {
     return true;
 }
 
+static bool make_room_for(chunk *part, allocator *memory, voxel value) {
+    return (part->cells || expand(part, memory)) &&
+           (value <= 0xff || part->cells->high || add_high_bytes(part->cells, memory, 0));
+}
+
 bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value) {
     if (!part->cells && value == part->fill)
         return true;
-    if (!part->cells && !expand(part, memory))
+    if (!make_room_for(part, memory, value))
         return false;
     chunk_cells *cells = part->cells;
-    if (value > 0xff && !cells->high && !add_high_bytes(cells, memory, 0))
-        return false;
     cells->low.at[y][z][x] = (uint8_t)value;
     if (cells->high)
         cells->high->at[y][z][x] = (uint8_t)(value >> 8);
     cells->solid[y][z] = (cells->solid[y][z] & ~(1u << x)) | (uint32_t)(value != AIR) << x;
     return true;
+}
+
+bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, voxel value) {
+    if (!make_room_for(part, memory, value))
+        return false;
+    chunk_cells *cells = part->cells;
+    cells->solid[y][z] = value == AIR ? cells->solid[y][z] & ~bits : cells->solid[y][z] | bits;
+    while (bits) {
+        int x = lowest_bit(bits), length = lowest_bit_or_32(~(bits >> x));
+        memset(&cells->low.at[y][z][x], value & 0xff, (size_t)length);
+        if (cells->high)
+            memset(&cells->high->at[y][z][x], value >> 8, (size_t)length);
+        bits &= ~bit_run(x, length);
+    }
+    return true;
+}
+
+uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value) {
+    const chunk_cells *cells = part->cells;
+    if (!cells)
+        return part->fill == value ? UINT32_MAX : 0;
+    uint32_t high = cells->high    ? bytes_equal_to(cells->high->at[y][z], (uint8_t)(value >> 8))
+                    : value > 0xff ? 0
+                                   : UINT32_MAX;
+    return high & bytes_equal_to(cells->low.at[y][z], (uint8_t)value);
 }
 
 void chunk_fill(chunk *part, voxel value) {

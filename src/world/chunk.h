@@ -50,8 +50,12 @@ static inline uint32_t chunk_row(const chunk *part, int y, int z) {
     return part->fill == AIR ? 0 : UINT32_MAX;
 }
 
-/* False, with nothing changed, when out of memory. */
+/* Each is false, with nothing changed, when out of memory. */
 bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value);
+bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, voxel value);
+
+/* Which voxels of a row are `value`. */
+uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value);
 
 /* Makes every voxel `value` and frees the arrays. */
 void chunk_fill(chunk *part, voxel value);

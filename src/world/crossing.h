@@ -48,6 +48,18 @@ static inline int crossing_edge(crossing cut) {
     return cut.place * 3 + crossing_axis(cut);
 }
 
+/* Takes a direction of any length. False, with zeros, if it has none. */
+static inline bool pack_normal(const float direction[3], int8_t normal[3]) {
+    double squared = 0; /* which a float could overflow */
+    for (int i = 0; i < 3; i++)
+        squared += (double)direction[i] * direction[i];
+    bool usable = squared > 0 && __builtin_isfinite(squared);
+    double scale = usable ? NORMAL_UNIT / __builtin_sqrt(squared) : 0;
+    for (int i = 0; i < 3; i++)
+        normal[i] = (int8_t)(usable ? (int)(direction[i] * scale + 128.5) - 128 : 0);
+    return usable;
+}
+
 static inline size_t crossing_list_bytes(size_t count) {
     return sizeof(crossing_list) + count * sizeof(crossing);
 }

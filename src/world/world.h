@@ -67,6 +67,14 @@ static inline const chunk *world_chunk(const islet_world *world, cell position) 
     return &world->parts[world_chunk_index(world, position)];
 }
 
+/* A chunk and its 26 neighbours, as [y][z][x]. */
+static inline void world_chunks_round(const islet_world *world, cell position,
+                                      const chunk *around[3][3][3]) {
+    for (int i = 0; i < 27; i++)
+        around[i / 9][i / 3 % 3][i % 3] =
+            world_chunk(world, cell_add(position, CELL(i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1)));
+}
+
 static inline voxel world_get(const islet_world *world, cell at) {
     return chunk_get(world_chunk(world, chunk_holding(at)), at.x & CHUNK_MASK, at.y & CHUNK_MASK,
                      at.z & CHUNK_MASK);
@@ -88,7 +96,8 @@ bool world_set(islet_world *world, cell at, voxel value);
 /* Moves a voxel into air. When out of memory it is false, and the voxel stays. */
 bool world_move(islet_world *world, cell from, cell to);
 
-/* Nothing derived from a chunk reads farther outside it than this: occlusion 1, foam 4. */
+/* Nothing derived from a chunk reads farther outside it than this: occlusion 1, smooth meshes 3,
+ * foam 4. */
 enum { TOUCH_MARGIN = 4 };
 
 /* Announces a change to these voxels, to every chunk within TOUCH_MARGIN of them. */

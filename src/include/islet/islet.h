@@ -106,6 +106,10 @@ typedef enum islet_surface {
     ISLET_SURFACE_DUAL_CONTOURING,
 } islet_surface;
 
+/* Gives a world the data that smooth surfaces are made from, out of its generator, and makes every
+ * later edit exact. Without it they are guessed from the voxels. It is an edit. */
+bool islet_world_smooth(islet_world *world, islet_error *error);
+
 /* ---- Editing ---- */
 
 typedef enum islet_edit_mode {

@@ -45,7 +45,7 @@ typedef struct march {
 
 /* ---- Walking ---- */
 
-ALWAYS_INLINE float column_crossing(float from, float step, int plane) {
+ALWAYS_INLINE float time_to_plane(float from, float step, int plane) {
     return fabsf(step) < 1e-7f ? NEVER : min_float(((float)plane - from) / step, NEVER);
 }
 
@@ -61,14 +61,14 @@ ALWAYS_INLINE walker walker_at(const line *fan, cell size, float distance) {
         .z = clamp_int(floor_to_int(fan->z + fan->step_z * past), 0, size.z - 1),
         .step_x = fan->step_x < 0 ? -1 : 1,
         .step_z = fan->step_z < 0 ? -1 : 1,
-        .span_x = (int64_t)(fabsf(column_crossing(0, fan->step_x, 1)) * FIXED_ONE),
-        .span_z = (int64_t)(fabsf(column_crossing(0, fan->step_z, 1)) * FIXED_ONE),
+        .span_x = (int64_t)(fabsf(time_to_plane(0, fan->step_x, 1)) * FIXED_ONE),
+        .span_z = (int64_t)(fabsf(time_to_plane(0, fan->step_z, 1)) * FIXED_ONE),
         .near = distance,
     };
-    at.next_x =
-        (int64_t)(max_float(column_crossing(fan->x, fan->step_x, at.x + (at.step_x > 0)), 0) * FIXED_ONE);
-    at.next_z =
-        (int64_t)(max_float(column_crossing(fan->z, fan->step_z, at.z + (at.step_z > 0)), 0) * FIXED_ONE);
+    at.next_x = (int64_t)(max_float(time_to_plane(fan->x, fan->step_x, at.x + (at.step_x > 0)), 0) *
+                          FIXED_ONE);
+    at.next_z = (int64_t)(max_float(time_to_plane(fan->z, fan->step_z, at.z + (at.step_z > 0)), 0) *
+                          FIXED_ONE);
     at.across_x = at.next_x - at.span_x > at.next_z - at.span_z;
     at.far = next_crossing(&at);
     return at;
@@ -213,7 +213,7 @@ ALWAYS_INLINE void draw_column(march *m, const walker *at, const column_span *gr
         fill_runs(m);
 }
 
-/* Goes on from `from` to the first column_crossing past `to`, and returns where that is. */
+/* Goes on from `from` to the first crossing past `to`, and returns where that is. */
 static float march_near(march *state, float from, float to) {
     march m = *state;
     cell size = m.map->changes.world->size;
@@ -294,7 +294,8 @@ static void find_stretch(const column_map *map, const line *fan, float *from, fl
     *from = over_all > 0 && fan->over.by_distance > 0 ? over_all / fan->over.by_distance : 0;
     *to = NEVER;
     for (int i = 0; i < 2; i++) {
-        float low = column_crossing(start[i], step[i], 0), high = crossing(start[i], step[i], side[i]);
+        float low = time_to_plane(start[i], step[i], 0),
+              high = time_to_plane(start[i], step[i], side[i]);
         if (low < NEVER)
             *from = max_float(*from, min_float(low, high));
         else if (start[i] < 0 || start[i] >= (float)side[i])
