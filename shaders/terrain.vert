@@ -1,5 +1,3 @@
-layout(location = 0) in uvec2 vertex; // src/mesh/blocks.h
-
 uniform sampler2D palette;
 
 #ifdef DEPTH_PASS
@@ -10,21 +8,48 @@ centroid out vec4 from_sun;  // what the sun adds; then the share of light that 
 centroid out vec4 on_map;    // in the shadow map; then deep water's green
 centroid out vec4 in_voxel;  // half a voxel under the face; then deep water's blue
 
-void shade(vec3 from_eye, vec3 normal) {
-    uint entry = vertex.y >> 16;
-    vec3 albedo = decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8), 0).bgr);
-    float openness = float(vertex.x >> 30) / 3.0, distance = length(from_eye);
+vec3 paint(uint entry) {
+    return decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8), 0).bgr);
+}
+
+// `facing` is the share of the sun that falls here, and `lift` moves the shadow's lookup.
+void shade(vec3 from_eye, vec3 normal, vec3 albedo, float openness, float facing, vec3 lift) {
+    float distance = length(from_eye);
     vec3 position = eye + from_eye;
     vec4 air = fog(from_eye / distance, distance);
-    float sun = max(dot(normal, key_direction), 0.0) * (0.7 + 0.3 * openness);
+    float sun = max(facing, 0.0) * (0.7 + 0.3 * openness);
     albedo *= air.a;
     in_shade = vec4(albedo * ambient(normal) * (0.25 + 0.75 * openness) + air.rgb,
                     water_depth(position.y));
     from_sun = vec4(albedo * key_colour * sun, air.a);
-    on_map = vec4((to_shadow * vec4(position + normal * shadow_lift, 1.0)).xyz, deep_water.g);
+    on_map = vec4((to_shadow * vec4(position + lift, 1.0)).xyz, deep_water.g);
     in_voxel = vec4(position - 0.5 * normal, deep_water.b);
 }
 #endif
+
+#ifdef SMOOTH
+layout(location = 0) in vec3 place; // src/mesh/smooth.h
+layout(location = 1) in uvec2 look; // the normal and openness, then the entry
+
+void main() {
+    vec3 from_eye = place - eye;
+    gl_Position = to_clip * vec4(from_eye, 1.0);
+#ifdef DEPTH_PASS
+    to_surface = from_eye;
+#else
+    vec3 normal = vec3(ivec3(uvec3(look.x) << uvec3(24, 16, 8)) >> 24) / 127.0;
+    vec3 albedo = paint(look.y) * (1.0 + 0.6 * jitter(uvec3(ivec3(place + 0.25))));
+
+    // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
+    // There the sun fades a little early, and the lookup stands farther off.
+    float facing = dot(normal, key_direction);
+    vec3 lift = normal * (shadow_lift + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
+    shade(from_eye, normal, albedo, float(look.x >> 24) / 255.0,
+          facing * smoothstep(0.0, 0.15, facing), lift);
+#endif
+}
+#else
+layout(location = 0) in uvec2 vertex; // src/mesh/blocks.h
 
 void main() {
     vec3 position = vec3(vertex.x & 8191u, vertex.x >> 16 & 2047u, vertex.y & 8191u);
@@ -43,6 +68,9 @@ void main() {
 #ifdef DEPTH_PASS
     to_surface = from_eye;
 #else
-    shade(from_eye, axis * (float(face & 1u) * 2.0 - 1.0));
+    vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
+    shade(from_eye, normal, paint(vertex.y >> 16), float(vertex.x >> 30) / 3.0,
+          dot(normal, key_direction), normal * shadow_lift);
 #endif
 }
+#endif

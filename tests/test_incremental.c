@@ -74,7 +74,7 @@ static void thousands_of_edits_leave_the_same_pictures_as_a_fresh_start(void **s
     for (int round = 1; round <= 36; round++) {
         for (int left = round % 12 == 2 ? 900 : random_int(&chance, 1, 4); left > 0; left--) {
             edit_at_random(&chance, set->world);
-            assert_true(left % 3 > 0 || scene_update(set->scene, ~0u, NULL));
+            assert_true(left % 3 > 0 || scene_update(set->scene, ~(unsigned)NEEDS_SMOOTH, NULL));
         }
         frame.shadows = round % 4 != 1;
         for (int kind = 0; kind < RENDERERS; kind++)
@@ -124,7 +124,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 3, 256, 0), 32, 18);
     const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
     memory_free(shoot(set->gl, set->scene, &frame));
-    uint64_t with_whole_shadow = set->gl->stats.triangles, uploaded = terrain->uploaded_quads;
+    uint64_t with_whole_shadow = set->gl->stats.triangles, uploaded = terrain->vertices.uploaded;
     memory_free(shoot(set->gl, set->scene, &frame));
     render_stats steady = set->gl->stats;
     assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
@@ -137,7 +137,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
         uploaded +=
             chunk_quad_count(&set->scene->mesh->parts[world_chunk_index(set->world, position)]);
     assert_int_equal(set->scene->mesh->changes.done, region_volume(touched));
-    assert_true(terrain->uploaded_quads <= uploaded);
+    assert_true(terrain->vertices.uploaded <= uploaded);
     assert_int_equal(set->gl->stats.draw_calls, steady.draw_calls + 1);
     assert_true(set->gl->stats.triangles - steady.triangles <
                 (with_whole_shadow - steady.triangles) * 3 / 4);
@@ -170,14 +170,14 @@ static void the_vertex_buffer_follows_the_mesh_up_and_down(void **state) {
             fill_with_specks(set->world, box);
         else
             fill_region(set->world, box, AIR);
-        uint64_t uploaded = terrain->uploaded_quads;
+        uint64_t uploaded = terrain->vertices.uploaded;
         memory_free(shoot_depth(set->gl, set->scene, &frame));
         size_t quads = set->scene->mesh->quad_count;
-        assert_between(terrain->capacity, (double)quads, 3.5 * (double)quads + 50000);
-        assert_true(i == 0 || terrain->uploaded_quads - uploaded < 40000);
-        largest = terrain->capacity > largest ? terrain->capacity : largest;
+        assert_between(terrain->vertices.capacity, (double)quads, 3.5 * (double)quads + 50000);
+        assert_true(i == 0 || terrain->vertices.uploaded - uploaded < 40000);
+        largest = terrain->vertices.capacity > largest ? terrain->vertices.capacity : largest;
     }
-    assert_true(terrain->capacity < largest);
+    assert_true(terrain->vertices.capacity < largest);
     assert_same_as_fresh(set, 0, frame, &chance);
 }
 

@@ -36,6 +36,9 @@ static bool check_frame(const islet_frame *frame, islet_error *error) {
         return fail(error, ISLET_ERROR_LIMIT,
                     "a photograph takes at most %d samples, through a lens of at most 1000",
                     ISLET_MAX_SAMPLES);
+    if ((unsigned)frame->surface > ISLET_SURFACE_DUAL_CONTOURING)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's surface is %d, which is not an islet_surface", (int)frame->surface);
     return camera_check(&frame->camera, error);
 }
 
@@ -67,9 +70,15 @@ static void list_points(shot *out) {
     out->point_count = count;
 }
 
+unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind) {
+    unsigned needs = renderer->ops->needs;
+    return needs & NEEDS_MESH ? (needs ^ NEEDS_MESH) | surface_needs(kind) : needs;
+}
+
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
-    if (!check_frame(frame, error) || !scene_update(scene, renderer->ops->needs, error))
+    if (!check_frame(frame, error) ||
+        !scene_update(scene, renderer_needs(renderer, frame->surface), error))
         return false;
     shot *out = &renderer->shot;
     out->scene = scene;

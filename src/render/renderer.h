@@ -24,7 +24,7 @@ typedef struct shot {
 
 typedef struct renderer_ops {
     const char *name;
-    unsigned needs; /* of the scene */
+    unsigned needs; /* of the scene, for blocks */
     /* Each draws renderer->shot and returns when it is finished. Colours come with their opacity
      * multiplied in. OpenGL may be given no `pixels`, and then leaves the picture on its device. */
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
@@ -52,6 +52,10 @@ struct islet_renderer {
 /* A zeroed renderer of `size` bytes, with its common part filled in. */
 islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
                                        islet_error *error);
+
+/* The layers of a scene that it draws a surface from. Only a renderer of meshes heeds the surface.
+ */
+unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind);
 
 /* Checks the frame, brings the scene up to date, and fills in renderer->shot. */
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,

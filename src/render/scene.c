@@ -5,7 +5,7 @@
 #include "base/system.h"
 
 /* A few milliseconds' worth for one worker. */
-enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8 };
+enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8, SMOOTH_CHUNKS_PER_STEP = 32 };
 
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
@@ -25,7 +25,24 @@ void islet_scene_destroy(islet_scene *scene) {
     mesh_destroy(scene->mesh);
     tree_destroy(scene->tree);
     columns_destroy(scene->columns);
+    smooth_mesh_destroy(scene->smooth);
     memory_free(scene);
+}
+
+static islet_surface smooth_surface(unsigned needs) {
+    return needs & NEEDS_DUAL_CONTOURING ? ISLET_SURFACE_DUAL_CONTOURING
+                                         : ISLET_SURFACE_MARCHING_CUBES;
+}
+
+/* NULL unless the scene's smooth mesh is the one asked for. */
+static const smooth_mesh *smooth_layer(const islet_scene *scene, unsigned needs) {
+    return scene->smooth && scene->smooth->surface == smooth_surface(needs) ? scene->smooth : NULL;
+}
+
+static bool replace_smooth_layer(islet_scene *scene, unsigned needs) {
+    smooth_mesh_destroy(scene->smooth);
+    scene->smooth = smooth_mesh_create(scene->world, smooth_surface(needs));
+    return scene->smooth != NULL;
 }
 
 static bool add_layers(islet_scene *scene, unsigned needs) {
@@ -36,6 +53,8 @@ static bool add_layers(islet_scene *scene, unsigned needs) {
         return false;
     if (needs & NEEDS_TREE && !scene->tree && !(scene->tree = tree_create(world)))
         return false;
+    if (needs & NEEDS_SMOOTH && !smooth_layer(scene, needs) && !replace_smooth_layer(scene, needs))
+        return false;
     return !(needs & NEEDS_COLUMNS) || scene->columns || (scene->columns = columns_create(world));
 }
 
@@ -43,6 +62,8 @@ static bool step_layers(islet_scene *scene, unsigned needs, int workers) {
     if (needs & NEEDS_SHORE)
         shore_step(scene->shore, CHUNKS_PER_STEP * workers);
     return (!(needs & NEEDS_MESH) || mesh_step(scene->mesh, CHUNKS_PER_STEP * workers)) &&
+           (!(needs & NEEDS_SMOOTH) ||
+            smooth_mesh_step(scene->smooth, SMOOTH_CHUNKS_PER_STEP * workers)) &&
            (!(needs & NEEDS_TREE) || tree_step(scene->tree, CHUNKS_PER_STEP * workers)) &&
            (!(needs & NEEDS_COLUMNS) || columns_step(scene->columns, COLUMNS_PER_STEP * workers));
 }
@@ -54,8 +75,9 @@ bool scene_step(islet_scene *scene, unsigned needs, islet_error *error) {
 }
 
 float scene_progress(const islet_scene *scene, unsigned needs) {
+    const smooth_mesh *smooth = needs & NEEDS_SMOOTH ? smooth_layer(scene, needs) : NULL;
     /* In the order of the NEEDS bits. Every layer starts with its follower. */
-    const void *layers[] = {scene->shore, scene->mesh, scene->tree, scene->columns};
+    const void *layers[] = {scene->shore, scene->mesh, scene->tree, scene->columns, smooth, smooth};
     float least = 1;
     for (int i = 0; i < COUNT_OF(layers); i++)
         if (needs >> i & 1)

@@ -2,11 +2,28 @@
 #pragma once
 
 #include "mesh/mesh.h"
+#include "mesh/smooth.h"
 #include "render/raytrace/tree.h"
 #include "render/shore.h"
 #include "render/voxelspace/columns.h"
 
-enum { NEEDS_SHORE = 1, NEEDS_MESH = 2, NEEDS_TREE = 4, NEEDS_COLUMNS = 8 };
+enum {
+    NEEDS_SHORE = 1,
+    NEEDS_MESH = 2,
+    NEEDS_TREE = 4,
+    NEEDS_COLUMNS = 8,
+    /* These share one layer: asking for either drops the other, and both mean the second. */
+    NEEDS_MARCHING_CUBES = 16,
+    NEEDS_DUAL_CONTOURING = 32,
+    NEEDS_SMOOTH = NEEDS_MARCHING_CUBES | NEEDS_DUAL_CONTOURING,
+};
+
+/* The layer that holds a surface's mesh. */
+static inline unsigned surface_needs(islet_surface kind) {
+    if (kind == ISLET_SURFACE_BLOCKS)
+        return NEEDS_MESH;
+    return kind == ISLET_SURFACE_MARCHING_CUBES ? NEEDS_MARCHING_CUBES : NEEDS_DUAL_CONTOURING;
+}
 
 struct islet_scene {
     const islet_world *world;
@@ -15,6 +32,7 @@ struct islet_scene {
     world_mesh *mesh;
     occupancy_tree *tree;
     column_map *columns;
+    smooth_mesh *smooth;
 };
 
 /* Works for a few milliseconds toward bringing the layers in `needs` up to date. */

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 
-enum { QUEUED_BYTES_PER_QUAD = 200 }; /* about what llvmpipe needs to draw a terrain */
+enum { QUEUED_BYTES_PER_TRIANGLE = 100 }; /* about what llvmpipe needs to draw a terrain */
 
 /* The std140 block in shaders/light.glsl. */
 typedef struct view_block {
@@ -19,28 +19,59 @@ typedef struct view_block {
     float unused;
 } view_block;
 
+typedef struct recipe {
+    GLuint *program;
+    const char *vertex, *fragment, *defines;
+} recipe;
+
+/* Builds those that are still missing. */
+static bool build_each(gl_api gl, const recipe *table, int count, islet_error *error) {
+    for (const recipe *row = table; row < table + count; row++) {
+        if (!*row->program)
+            *row->program = gl_program(gl, row->vertex, row->fragment, row->defines, error);
+        if (!*row->program)
+            return false;
+    }
+    return true;
+}
+
 static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
-    const struct {
-        GLuint *program;
-        const char *vertex, *fragment, *defines;
-    } table[] = {
-        {&passes->terrain_programs[0], "terrain.vert", "terrain.frag", ""},
-        {&passes->terrain_programs[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
+    terrain_programs *blocks = &passes->for_blocks;
+    const recipe table[] = {
+        {&blocks->shaded[0], "terrain.vert", "terrain.frag", ""},
+        {&blocks->shaded[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
+        {&blocks->depth, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
+        {&blocks->shadow, "shadow.vert", "shadow.frag", ""},
         {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define RELAY\n"},
         {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define RELAY\n#define SHADOWS\n"},
-        {&passes->depth_program, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
         {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define RELAY\n"},
         {&passes->sky_programs[1], "sky.vert", "no_sky.frag", ""},
         {&passes->boxes.program, "box.vert", "box.frag", ""},
         {&passes->points.program, "point.vert", "point.frag", ""},
     };
-    for (int i = 0; i < COUNT_OF(table); i++) {
-        *table[i].program =
-            gl_program(gl, table[i].vertex, table[i].fragment, table[i].defines, error);
-        if (!*table[i].program)
-            return false;
-    }
-    return true;
+    return build_each(gl, table, COUNT_OF(table), error);
+}
+
+static bool build_smooth_programs(gl_api gl, terrain_programs *smooth, islet_error *error) {
+    const recipe table[] = {
+        {&smooth->shaded[0], "terrain.vert", "terrain.frag", "#define SMOOTH\n"},
+        {&smooth->shaded[1], "terrain.vert", "terrain.frag", "#define SMOOTH\n#define SHADOWS\n"},
+        {&smooth->depth, "terrain.vert", "depth.frag", "#define SMOOTH\n#define DEPTH_PASS\n"},
+        {&smooth->shadow, "shadow.vert", "shadow.frag", "#define SMOOTH\n"},
+    };
+    return build_each(gl, table, COUNT_OF(table), error);
+}
+
+static void free_terrain_programs(gl_api gl, const terrain_programs *programs) {
+    for (int i = 0; i < VARIANTS; i++)
+        gl->DeleteProgram(programs->shaded[i]);
+    gl->DeleteProgram(programs->depth);
+    gl->DeleteProgram(programs->shadow);
+}
+
+static const terrain_programs *programs_in_use(const gl_passes *passes) {
+    return passes->terrain.surface == ISLET_SURFACE_BLOCKS ? &passes->for_blocks
+                                                           : &passes->for_smooth;
 }
 
 bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
@@ -54,14 +85,14 @@ bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
         {1, GL_FLOAT, offsetof(scene_point, radius)},
         {4, GL_UNSIGNED_BYTE, offsetof(scene_point, colour)},
         {0}};
-    gl_terrain_init(gl, &passes->terrain);
+    gl_shadow_init(gl, &passes->shadow);
     gl_textures_init(gl, &passes->textures);
     gl_stream_init(gl, &passes->boxes, box_inputs, sizeof(scene_box), 1);
     gl_stream_init(gl, &passes->points, point_inputs, sizeof(scene_point), 0);
     gl->GenBuffers(1, &passes->light_block);
     gl->GenBuffers(1, &passes->view_block);
     gl->GenVertexArrays(1, &passes->no_layout);
-    return gl_shadow_init(gl, &passes->shadow, error) && build_programs(gl, passes, error);
+    return build_programs(gl, passes, error);
 }
 
 void gl_passes_free(gl_api gl, gl_passes *passes) {
@@ -74,11 +105,11 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
     gl->DeleteBuffers(1, &passes->view_block);
     gl->DeleteVertexArrays(1, &passes->no_layout);
     for (int i = 0; i < VARIANTS; i++) {
-        gl->DeleteProgram(passes->terrain_programs[i]);
         gl->DeleteProgram(passes->sea_programs[i]);
         gl->DeleteProgram(passes->sky_programs[i]);
     }
-    gl->DeleteProgram(passes->depth_program);
+    free_terrain_programs(gl, &passes->for_blocks);
+    free_terrain_programs(gl, &passes->for_smooth);
 }
 
 /* ---- The camera ---- */
@@ -143,19 +174,28 @@ static void set_opaque_state(gl_api gl) {
     gl->Disable(GL_SCISSOR_TEST);
 }
 
+static bool load_terrain(gl_api gl, gl_passes *passes, const islet_scene *scene,
+                         islet_surface surface, islet_error *error) {
+    bool is_smooth = surface != ISLET_SURFACE_BLOCKS;
+    size_t triangles = is_smooth ? scene->smooth->triangle_count : 2 * scene->mesh->quad_count;
+    if (!passes->terrain.on_gpu &&
+        !system_has_room(DRAWING_ROOM + triangles * QUEUED_BYTES_PER_TRIANGLE))
+        return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
+    if ((is_smooth && !build_smooth_programs(gl, &passes->for_smooth, error)) ||
+        !gl_terrain_load(gl, &passes->terrain, scene, surface, error))
+        return false;
+    gl_shadow_reset(gl, &passes->shadow, scene->world, programs_in_use(passes)->shadow);
+    return true;
+}
+
 bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
                        islet_error *error) {
     const islet_scene *scene = view->scene;
-    bool is_new = scene->id != passes->scene_id;
+    bool is_new = scene->id != passes->scene_id || view->frame.surface != passes->terrain.surface;
     passes->scene_id = 0;
-    if (is_new && !passes->terrain.on_gpu &&
-        !system_has_room(DRAWING_ROOM + scene->mesh->quad_count * QUEUED_BYTES_PER_QUAD))
-        return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
-    if (is_new ? !gl_terrain_load(gl, &passes->terrain, scene->mesh, error)
+    if (is_new ? !load_terrain(gl, passes, scene, view->frame.surface, error)
                : !gl_terrain_update(gl, &passes->terrain, error))
         return false;
-    if (is_new)
-        gl_shadow_reset(gl, &passes->shadow, scene->world);
     gl_textures_update(gl, &passes->textures, scene, is_new);
     if (is_new && !gl_check(gl, "the scene", error))
         return false;
@@ -233,7 +273,8 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats
     vec3s deep = view->shown_deep_water;
     gl->ClearColor(deep.x, deep.y, deep.z, 1);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    clear_and_draw_terrain(gl, passes, view, passes->terrain_programs[view->frame.shadows], stats);
+    clear_and_draw_terrain(gl, passes, view, programs_in_use(passes)->shaded[view->frame.shadows],
+                           stats);
     gl->Disable(GL_CULL_FACE);
     draw_boxes(gl, passes, view, stats);
     draw_sky_and_sea(gl, passes, view, stats);
@@ -242,5 +283,5 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats
 
 void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
     gl->ClearColor(0, 0, 0, 0);
-    clear_and_draw_terrain(gl, passes, view, passes->depth_program, stats);
+    clear_and_draw_terrain(gl, passes, view, programs_in_use(passes)->depth, stats);
 }

@@ -8,14 +8,18 @@
  * are programs. */
 enum { VARIANTS = 2 };
 
+typedef struct terrain_programs {
+    GLuint shaded[VARIANTS], depth, shadow;
+} terrain_programs;
+
 typedef struct gl_passes {
     gl_terrain terrain;
     gl_shadow shadow;
     gl_textures textures;
     uint64_t scene_id;
     GLuint light_block, view_block, no_layout;
-    GLuint terrain_programs[VARIANTS], sea_programs[VARIANTS];
-    GLuint sky_programs[VARIANTS], depth_program;
+    terrain_programs for_blocks, for_smooth; /* the second are built on first use */
+    GLuint sea_programs[VARIANTS], sky_programs[VARIANTS];
     gl_stream boxes, points;
 } gl_passes;
 

@@ -7,24 +7,20 @@ typedef struct patches {
     region each[LOGGED_CHANGES], all;
 } patches;
 
-bool gl_shadow_init(gl_api gl, gl_shadow *shadow, islet_error *error) {
-    shadow->program = gl_program(gl, "shadow.vert", "shadow.frag", "", error);
-    if (!shadow->program)
-        return false;
-    shadow->transform_location = gl->GetUniformLocation(shadow->program, "to_map");
+void gl_shadow_init(gl_api gl, gl_shadow *shadow) {
     shadow->texture = gl_texture(gl, UNIT_SHADOW, GL_LINEAR);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl->GenFramebuffers(1, &shadow->framebuffer);
-    return true;
 }
 
 void gl_shadow_free(gl_api gl, gl_shadow *shadow) {
-    gl->DeleteProgram(shadow->program);
     gl->DeleteFramebuffers(1, &shadow->framebuffer);
     gl->DeleteTextures(1, &shadow->texture);
 }
 
-void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world) {
+void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world, GLuint program) {
+    shadow->program = program;
+    shadow->transform_location = gl->GetUniformLocation(program, "to_map");
     GLint limit = 0;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     int side = min_int(world_span(world) > 256 ? 4096 : 2048, limit);
@@ -107,7 +103,7 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
                       render_stats *stats) {
     if (!shadow->is_drawn || !change_log_reaches(&terrain->log, shadow->changes_seen) ||
         sun_view_is_stale(&shadow->view, direction, terrain->on_gpu)) {
-        shadow->view = sun_view_for(terrain->mesh->changes.world, direction, shadow->side);
+        shadow->view = sun_view_for(terrain->scene->world, direction, shadow->side);
         gl_sight sight = begin_drawing(gl, shadow);
         gl->Clear(GL_DEPTH_BUFFER_BIT);
         gl_terrain_draw(gl, terrain, &sight, stats);

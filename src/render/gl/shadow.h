@@ -5,7 +5,8 @@
 #include "render/sun_view.h"
 
 typedef struct gl_shadow {
-    GLuint program, framebuffer, texture;
+    GLuint program; /* borrowed */
+    GLuint framebuffer, texture;
     GLint transform_location;
     int side;
 
@@ -14,11 +15,11 @@ typedef struct gl_shadow {
     uint64_t changes_seen; /* in the terrain's log */
 } gl_shadow;
 
-bool gl_shadow_init(gl_api gl, gl_shadow *shadow, islet_error *error);
+void gl_shadow_init(gl_api gl, gl_shadow *shadow);
 void gl_shadow_free(gl_api gl, gl_shadow *shadow);
 
-/* Sizes the map for a world, and forgets what it held. */
-void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world);
+/* Sizes the map for a world, and forgets what it held. `program` is for its terrain. */
+void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world, GLuint program);
 
 /* May leave its own framebuffer bound. */
 void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,

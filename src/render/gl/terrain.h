@@ -2,26 +2,27 @@
 #pragma once
 
 #include "render/change_log.h"
-#include "render/gl/device.h"
+#include "render/gl/store.h"
 
-/* In quads. Whatever part of a range is not in use holds zeros, which draw nothing. */
-typedef struct chunk_range {
-    uint32_t start, count, capacity;
-    uint32_t revision;
-} chunk_range;
+typedef struct terrain_kind terrain_kind;
 
 typedef struct gl_terrain {
-    GLuint layout, vertices, indices;
+    const terrain_kind *kind;
+    const islet_scene *scene;
+    islet_surface surface;
     bool on_gpu;
-    world_mesh *mesh;
-    uint32_t revision; /* of the world, when last uploaded */
-    chunk_range *ranges;
-    change_log log;          /* of the chunks uploaded since the load */
-    uint32_t used, capacity; /* in quads */
-    uint64_t uploaded_quads; /* ever */
-    GLsizei *run_counts;     /* the arguments of one multi-draw */
+    GLuint layout;
+    gl_store vertices, indices;
+    uint32_t capacity;    /* of `vertices`, as the indices were last made for */
+    uint32_t index_count; /* of a plain draw */
+    uint32_t revision;    /* of the world, when last uploaded */
+    uint32_t *revisions;  /* of each chunk's mesh, likewise */
+    change_log log;       /* of the chunks uploaded since the load */
+
+    GLsizei runs; /* the arguments of one multi-draw */
+    GLsizei *run_counts;
     GLint *run_bases;
-    const void **run_offsets; /* all zero */
+    const void **run_offsets;
 } gl_terrain;
 
 /* What a pass can see. With `viewer.w` 1 it looks from that point, with 0 from that direction. */
@@ -32,11 +33,11 @@ typedef struct gl_sight {
     const void *context;
 } gl_sight;
 
-void gl_terrain_init(gl_api gl, gl_terrain *terrain);
+/* Uploads all of a scene's mesh. The scene is borrowed until the next load, and must be up to date
+ * for that surface in this and every call below. */
+bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const islet_scene *scene,
+                     islet_surface surface, islet_error *error);
 void gl_terrain_free(gl_api gl, gl_terrain *terrain);
-
-/* Uploads all of a mesh, which is borrowed until the next load. */
-bool gl_terrain_load(gl_api gl, gl_terrain *terrain, world_mesh *mesh, islet_error *error);
 
 /* Uploads the chunks that have been meshed again. */
 bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error);
