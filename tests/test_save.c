@@ -16,6 +16,7 @@
 
 #define PATH "test_save.islet"
 #define FIXTURE FIXTURES "/version-1.islet"
+#define SMOOTH_FIXTURE FIXTURES "/version-1-smooth.islet"
 
 typedef struct blob {
     uint8_t *bytes;
@@ -73,6 +74,14 @@ static void assert_refused(islet_engine *engine, blob file, const char *words) {
 
 /* ---- Round trips ---- */
 
+static void assert_same_surface(const crossing_list *a, const crossing_list *b) {
+    assert_int_equal(a != NULL, b != NULL);
+    if (a && b) {
+        assert_int_equal(a->count, b->count);
+        assert_memory_equal(a->items, b->items, a->count * sizeof(crossing));
+    }
+}
+
 static void assert_same_world(const islet_world *a, const islet_world *b) {
     assert_memory_equal(&a->size, &b->size, sizeof a->size);
     assert_true(a->sea_level == b->sea_level && a->seed == b->seed);
@@ -85,6 +94,9 @@ static void assert_same_world(const islet_world *a, const islet_world *b) {
         differences += world_get(a, at) != world_get(b, at);
     assert_int_equal(differences, 0);
     assert_int_equal(survey_exposed_faces(a), survey_exposed_faces(b));
+    assert_int_equal(a->is_smooth, b->is_smooth);
+    for (int i = 0; i < world_chunk_count(a); i++)
+        assert_same_surface(a->parts[i].surface, b->parts[i].surface);
 }
 
 /* Takes the world. */
@@ -184,10 +196,93 @@ static void the_version_1_file_still_opens(void **state) {
     memory_free(file.bytes);
 }
 
+/* ---- Surface data ---- */
+
+static crossing random_crossing(uint64_t *chance, int edge) {
+    crossing cut = {(uint16_t)(edge / 3),
+                    (uint8_t)(edge % 3 * 2 + random_int(chance, 0, 1)),
+                    (uint8_t)random_int(chance, 1, 255),
+                    (uint8_t)random_int(chance, 1, 255),
+                    {0}};
+    int axis = random_int(chance, 0, 2), sign = random_int(chance, 0, 1) ? 1 : -1;
+    cut.normal[axis] = (int8_t)(76 * sign);
+    cut.normal[(axis + 1) % 3] = 102;
+    return cut;
+}
+
+/* With a `longest_gap` of 1, every edge has a crossing. */
+static void scatter_crossings(islet_world *world, int index, uint64_t seed, int longest_gap) {
+    allocator *memory = &world->engine->memory;
+    crossing_list *list = memory_take_zeroed(memory, 1, crossing_list_bytes(MAX_CROSSINGS));
+    for (int edge = -1; (edge += random_int(&seed, 1, longest_gap)) < MAX_CROSSINGS;)
+        list->items[list->count++] = random_crossing(&seed, edge);
+    assert_true(chunk_set_surface(&world->parts[index], memory, list));
+    memory_free(list);
+    world->is_smooth = true;
+}
+
+/* What the smooth fixture holds. */
+static islet_world *new_smooth_sample(islet_engine *engine) {
+    islet_world *world = new_world(engine, CELL(70, 20, 20));
+    fill_region(world, (region){CELL(2, 0, 3), CELL(50, 9, 11)}, MATERIAL_SAND);
+    scatter_crossings(world, 0, 1, 9000);
+    scatter_crossings(world, 2, 2, 30000);
+    return world;
+}
+
+static void surface_data_comes_back(void **state) {
+    islet_engine *engine = new_engine(3);
+    islet_world *world = new_rubble(engine, 4, CELL(70, 40, 33), 30);
+    for (int i = 0; i < 10; i++)
+        scatter_crossings(world, i, (uint64_t)i, 1 << 2 * i);
+    assert_round_trip(world);
+    world = new_world(engine, CELL(1, 1, 1));
+    world->is_smooth = true;
+    assert_round_trip(world);
+    end_engine(engine);
+}
+
+static void assert_saver_agrees(saver *keeper, const islet_world *world) {
+    blob expected = saved(world);
+    assert_false(saver_is_current(keeper));
+    assert_true(saver_write(keeper, PATH, NULL) && saver_is_current(keeper));
+    assert_path_holds(world->engine, expected);
+    memory_free(expected.bytes);
+}
+
+static void a_saver_follows_surface_data(void **state) {
+    islet_world *world = new_island(*state, 5, 96, 0);
+    saver *keeper = saver_create(world);
+    assert_saver_agrees(keeper, world);
+    scatter_crossings(world, 4, 1, 100);
+    assert_saver_agrees(keeper, world);
+    scatter_crossings(world, 4, 2, 100);
+    world_touch(world, region_of_cell(CELL(48, 16, 48)));
+    assert_saver_agrees(keeper, world);
+    assert_true(chunk_set_surface(&world->parts[4], &world->engine->memory, NULL));
+    world_touch(world, region_of_cell(CELL(48, 16, 48)));
+    assert_saver_agrees(keeper, world);
+    saver_destroy(keeper);
+    islet_world_destroy(world);
+}
+
+static void the_smooth_version_1_file_still_opens(void **state) {
+    islet_world *expected = new_smooth_sample(*state);
+    blob file = contents_of(*state, SMOOTH_FIXTURE);
+    islet_world *world = parsed(*state, file);
+    assert_true(world->is_smooth && world->parts[0].surface && !world->parts[1].surface);
+    assert_int_equal(islet_world_hash(world), islet_world_hash(expected));
+    for (int i = 0; i < world_chunk_count(world); i++)
+        assert_same_surface(world->parts[i].surface, expected->parts[i].surface);
+    islet_world_destroy(world);
+    islet_world_destroy(expected);
+    memory_free(file.bytes);
+}
+
 /* ---- Damage ---- */
 
 static void every_truncation_is_called_one(void **state) {
-    blob file = contents_of(*state, FIXTURE);
+    blob file = contents_of(*state, SMOOTH_FIXTURE);
     for (size_t size = 0; size < file.size; size++) {
         char words[64];
         snprintf(words, sizeof words, "truncated: it ends at byte %zu,", size);
@@ -200,7 +295,7 @@ static void every_truncation_is_called_one(void **state) {
 }
 
 static void every_flipped_bit_is_called_damage(void **state) {
-    blob file = contents_of(*state, FIXTURE);
+    blob file = contents_of(*state, SMOOTH_FIXTURE);
     for (size_t at = 0; at < file.size; at++)
         for (int bit = 0; bit <= 8; bit++) {
             uint8_t flip = (uint8_t)(bit < 8 ? 1 << bit : 0xff);
@@ -223,7 +318,7 @@ static void every_flipped_bit_is_called_damage(void **state) {
  * has. */
 typedef struct forgery {
     const char *refusal;
-    blob facts, palette, runs, voxels;
+    blob facts, palette, runs, voxels, planes, surface;
     uint32_t newer_by;
     const char *extra_tag;
 } forgery;
@@ -269,6 +364,8 @@ static blob forge(forgery how) {
     append_section(&file, "PALT", or_else(how.palette, BYTES("\x33\x22\x11\2")));
     blob runs = or_else(how.runs, BYTES("\2\1\0\0" SAME_TO_THE_END));
     append_section(&file, "VOXL", or_else(how.voxels, packed_record(runs)));
+    if (how.planes.bytes || how.surface.bytes)
+        append_section(&file, "SURF", how.planes.bytes ? packed_record(how.planes) : how.surface);
     if (how.extra_tag)
         append_section(&file, how.extra_tag, BYTES(""));
     append_section(&file, "DONE", BYTES(""));
@@ -281,6 +378,23 @@ static void the_files_palette_need_not_be_ours(void **state) {
     assert_int_equal(islet_world_colour(world, 31, 1, 31), 0xff112233);
     assert_int_equal(world->palette.flags[world_get(world, CELL(0, 0, 0))], VOXEL_SCORCHED);
     assert_int_equal(world->palette.colours[MATERIAL_SAND], material_colour(MATERIAL_SAND));
+    islet_world_destroy(world);
+}
+
+static void crossings_are_read_as_documented(void **state) {
+    blob planes = BYTES("\5\2"
+                        "\0\4"
+                        "\0\3"
+                        "\x80\x40"
+                        "\xff\1"
+                        "\x81\0"
+                        "\0\x7f"
+                        "\0\0");
+    const crossing expected[] = {{5, FACE_WEST, 128, 127, {-127, 0, 0}},
+                                 {crossing_place(CELL(7, 1, 0)), FACE_UP, 64, 65, {0, 127, 0}}};
+    islet_world *world = parsed(*state, forge((forgery){.planes = planes}));
+    assert_int_equal(world->parts[0].surface->count, 2);
+    assert_memory_equal(world->parts[0].surface->items, expected, sizeof expected);
     islet_world_destroy(world);
 }
 
@@ -317,6 +431,22 @@ static void nonsense_with_good_checksums_is_refused(void **state) {
         {"too few columns", .runs = BYTES("\0\1\x7f")},
         {"too many columns", .runs = BYTES("\0\1" SAME_TO_THE_END "\x40")},
         {"too many columns", .runs = BYTES("\0\1" SAME_TO_THE_END "\0\1")},
+        {"section SURF comes again", .surface = BYTES("\0"), .extra_tag = "SURF"},
+        {"stop short", .surface = BYTES("")},
+        {"too many chunks", .surface = BYTES("\0\0")},
+        {"no known kind", .surface = BYTES("\1\1\0")},
+        {"the surface for voxel 0,0,0", .surface = BYTES("\2\2\0\0zz")},
+        {"impossible length", .planes = BYTES("")},
+        {"impossible length", .planes = BYTES("\0\0\0\1\0\x7f\0\0\0")},
+        {"crossing 0 lies outside", .planes = BYTES("\0\x80\0\1\0\x7f\0\0")},
+        {"no known face", .planes = BYTES("\0\0\6\1\0\x7f\0\0")},
+        {"very end", .planes = BYTES("\0\0\0\0\1\x7f\0\0")},
+        {"very end", .planes = BYTES("\0\0\0\1\xff\x7f\0\0")},
+        {"wrong length", .planes = BYTES("\0\0\0\1\0\0\0\0")},
+        {"wrong length", .planes = BYTES("\0\0\0\1\0\x7f\x7f\0")},
+        {"wrong length", .planes = BYTES("\0\0\0\1\0\x80\0\0")},
+        {"crossing 1 is out of order", .planes = BYTES("\0\0\0\0\0\1\1\1\0\0\x7f\x7f\0\0\0\0")},
+        {"crossing 1 is out of order", .planes = BYTES("\0\0\0\0\2\0\1\1\0\0\x7f\x7f\0\0\0\0")},
     };
     islet_engine *engine = *state;
     engine->memory.byte_limit = 1 << 20; /* none may need more to find its fault */
@@ -374,10 +504,11 @@ static void a_full_disk_or_a_kill_leaves_the_old_file(void **state) {
     islet_world_destroy(after);
 }
 
-static void any_allocation_may_fail(void **state) {
+static void refuse_each_allocation(const char *fixture) {
+    unlink(PATH);
     islet_engine *engine = new_engine(2);
     allocator *memory = &engine->memory;
-    blob file = contents_of(engine, FIXTURE);
+    blob file = contents_of(engine, fixture);
     islet_world *world = NULL;
     islet_error error;
     for (uint64_t allowed = 0; !world; allowed++) {
@@ -396,6 +527,11 @@ static void any_allocation_may_fail(void **state) {
     assert_round_trip(world);
     memory_free(file.bytes);
     end_engine(engine);
+}
+
+static void any_allocation_may_fail(void **state) {
+    refuse_each_allocation(FIXTURE);
+    refuse_each_allocation(SMOOTH_FIXTURE);
 }
 
 /* ---- Reading whole files ---- */
@@ -463,9 +599,13 @@ int main(void) {
         TEST(the_bytes_depend_on_neither_threads_nor_storage),
         TEST(a_saver_follows_edits_and_redoes_only_those),
         TEST(the_version_1_file_still_opens),
+        TEST(surface_data_comes_back),
+        TEST(a_saver_follows_surface_data),
+        TEST(the_smooth_version_1_file_still_opens),
         TEST(every_truncation_is_called_one),
         TEST(every_flipped_bit_is_called_damage),
         TEST(the_files_palette_need_not_be_ours),
+        TEST(crossings_are_read_as_documented),
         TEST(nonsense_with_good_checksums_is_refused),
         TEST(a_full_disk_or_a_kill_leaves_the_old_file),
         TEST(any_allocation_may_fail),

@@ -14,6 +14,13 @@ typedef enum packer_job { PACKING, UNPACKING } packer_job;
 packer *packer_create(allocator *memory, packer_job job, size_t limit);
 void packer_destroy(packer *self);
 
+/* Creates one where `slot` holds NULL. False when out of memory. */
+static inline bool packer_ensure(packer **slot, allocator *memory, packer_job job, size_t limit) {
+    if (!*slot)
+        *slot = packer_create(memory, job, limit);
+    return *slot != NULL;
+}
+
 /* Room for one block before packing. */
 uint8_t *packer_block(packer *self);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/chunk_runs.h"
+#include "io/crossing_planes.h"
 #include "io/packer.h"
 #include "io/save_sections.h"
 #include "world/world.h"
@@ -13,18 +14,32 @@
 typedef struct record {
     int kind;
     unsigned fill;
-    reader packed;
+    reader block; /* packed at first */
 } record;
 
 typedef struct loading {
     islet_world *world;
     palette_map map;
     reader voxels;
+} loading;
+
+/* A section with a record for each chunk. */
+typedef struct chunk_section {
+    const char *noun;   /* what a message calls a record */
+    size_t block_limit; /* of a record, unpacked */
+    bool (*read)(const loading *job, int index, record found, islet_error *error);
+} chunk_section;
+
+/* One such section being read, on every thread. */
+typedef struct sweep {
+    const loading *job;
+    const chunk_section *section;
+    reader records;
     size_t *starts;       /* of each chunk's record */
     atomic_int first_bad; /* the lowest chunk that has failed; else their count */
     atomic_bool out_of_memory;
     packer *packers[ISLET_MAX_THREADS];
-} loading;
+} sweep;
 
 static bool fail_damaged(islet_error *error, const char *cause, size_t place) {
     return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s, at byte %zu", cause, place);
@@ -92,29 +107,7 @@ static bool read_palette(loading *job, reader in, islet_error *error) {
     return true;
 }
 
-/* ---- The voxels ---- */
-
-static record read_record(reader *in) {
-    record found = {.kind = read_u8(in)};
-    if (found.kind == RECORD_FILLED)
-        found.fill = read_u16le(in);
-    if (found.kind == RECORD_PACKED)
-        found.packed = read_part(in, read_little_endian(in, 3));
-    return found;
-}
-
-static bool find_records(loading *job, islet_error *error) {
-    reader in = job->voxels;
-    for (int i = 0; i < world_chunk_count(job->world); i++) {
-        job->starts[i] = in.at;
-        if (read_record(&in).kind > RECORD_PACKED)
-            return fail_damaged(error, "a chunk is of no known kind", job->starts[i]);
-        if (in.overrun)
-            return fail_damaged(error, "the chunks stop short", job->starts[i]);
-    }
-    return reader_remaining(&in) == 0 ||
-           fail_damaged(error, "there are too many chunks for the world's size", in.at);
-}
+/* ---- One chunk ---- */
 
 static bool stays_inside(const islet_world *world, cell position) {
     const chunk *part = world_chunk(world, position);
@@ -131,63 +124,119 @@ static bool stays_inside(const islet_world *world, cell position) {
     return true;
 }
 
-static bool unpack_chunk(loading *job, reader packed, int worker, chunk *part, islet_error *error) {
-    allocator *memory = &job->world->engine->memory;
-    packer **zlib = &job->packers[worker];
-    if (!*zlib && !(*zlib = packer_create(memory, UNPACKING, MAX_RUNS_BYTES)))
-        return fail_memory(error, "zlib");
-    reader runs;
-    return packer_unpack(*zlib, packed, &runs, error) &&
-           runs_decode(runs, &job->map, memory, part, error);
-}
-
-static bool read_chunk(loading *job, int index, int worker, islet_error *error) {
-    reader in = job->voxels;
-    in.at = job->starts[index];
-    record found = read_record(&in);
+static bool read_voxels(const loading *job, int index, record found, islet_error *error) {
     chunk *part = &job->world->parts[index];
     chunk_fill(part, AIR);
-    if (found.kind == RECORD_PACKED ? !unpack_chunk(job, found.packed, worker, part, error)
-                                    : !palette_map_find(&job->map, found.fill, &part->fill, error))
+    if (found.kind == RECORD_PACKED
+            ? !runs_decode(found.block, &job->map, &job->world->engine->memory, part, error)
+            : !palette_map_find(&job->map, found.fill, &part->fill, error))
         return false;
     return stays_inside(job->world, world_chunk_position(job->world, index)) ||
            fail(error, ISLET_ERROR_CORRUPT, "it has voxels outside the world");
 }
 
+static bool read_surface(const loading *job, int index, record found, islet_error *error) {
+    allocator *memory = &job->world->engine->memory;
+    chunk *part = &job->world->parts[index];
+    chunk_set_surface(part, memory, NULL);
+    if (found.kind == RECORD_FILLED)
+        return fail(error, ISLET_ERROR_CORRUPT, "it is of no known kind");
+    return found.kind == RECORD_AIR || planes_decode(found.block, memory, part, error);
+}
+
+static const chunk_section voxel_section = {"chunk", MAX_RUNS_BYTES, read_voxels};
+static const chunk_section surface_section = {"surface", MAX_PLANES_BYTES, read_surface};
+
+/* ---- Every chunk ---- */
+
+static record read_record(reader *in) {
+    record found = {.kind = read_u8(in)};
+    if (found.kind == RECORD_FILLED)
+        found.fill = read_u16le(in);
+    if (found.kind == RECORD_PACKED)
+        found.block = read_part(in, read_little_endian(in, 3));
+    return found;
+}
+
+static bool find_records(sweep *self, islet_error *error) {
+    reader in = self->records;
+    for (int i = 0; i < world_chunk_count(self->job->world); i++) {
+        self->starts[i] = in.at;
+        if (read_record(&in).kind > RECORD_PACKED)
+            return fail_damaged(error, "a chunk is of no known kind", self->starts[i]);
+        if (in.overrun)
+            return fail_damaged(error, "the chunks stop short", self->starts[i]);
+    }
+    return reader_remaining(&in) == 0 ||
+           fail_damaged(error, "there are too many chunks for the world's size", in.at);
+}
+
+static bool unpack(sweep *self, int worker, reader *block, islet_error *error) {
+    packer **zlib = &self->packers[worker];
+    allocator *memory = &self->job->world->engine->memory;
+    if (!packer_ensure(zlib, memory, UNPACKING, self->section->block_limit))
+        return fail_memory(error, "zlib");
+    return packer_unpack(*zlib, *block, block, error);
+}
+
+static bool read_chunk(sweep *self, int index, int worker, islet_error *error) {
+    reader in = self->records;
+    in.at = self->starts[index];
+    record found = read_record(&in);
+    return (found.kind != RECORD_PACKED || unpack(self, worker, &found.block, error)) &&
+           self->section->read(self->job, index, found, error);
+}
+
 static void read_chunk_task(void *context, int index, int worker) {
-    loading *job = context;
-    int first_bad = job->first_bad;
+    sweep *self = context;
+    int first_bad = self->first_bad;
     islet_error error;
-    if (index > first_bad || job->out_of_memory || read_chunk(job, index, worker, &error))
+    if (index > first_bad || self->out_of_memory || read_chunk(self, index, worker, &error))
         return;
     if (error.status == ISLET_ERROR_MEMORY)
-        job->out_of_memory = true;
-    while (index < first_bad && !atomic_compare_exchange_weak(&job->first_bad, &first_bad, index)) {
+        self->out_of_memory = true;
+    while (index < first_bad &&
+           !atomic_compare_exchange_weak(&self->first_bad, &first_bad, index)) {
     }
 }
 
 /* Reads the first bad chunk again for its message, which is then the same on any thread count. */
-static bool fail_chunk(loading *job, int index, islet_error *error) {
-    cell at = chunk_region(world_chunk_position(job->world, index)).min;
-    read_chunk(job, index, 0, error);
-    error_prefix(error, "damaged: the chunk for voxel %d,%d,%d, at byte %zu", at.x, at.y, at.z,
-                 job->starts[index]);
+static bool fail_chunk(sweep *self, int index, islet_error *error) {
+    cell at = chunk_region(world_chunk_position(self->job->world, index)).min;
+    read_chunk(self, index, 0, error);
+    error_prefix(error, "damaged: the %s for voxel %d,%d,%d, at byte %zu", self->section->noun,
+                 at.x, at.y, at.z, self->starts[index]);
     return false;
 }
 
-static bool read_voxels(loading *job, islet_error *error) {
-    islet_engine *engine = job->world->engine;
-    int count = world_chunk_count(job->world);
-    job->starts = NEW_ARRAY(&engine->memory, size_t, count);
-    if (!job->starts)
+static bool run_sweep(sweep *self, islet_error *error) {
+    islet_engine *engine = self->job->world->engine;
+    int count = world_chunk_count(self->job->world);
+    self->starts = NEW_ARRAY(&engine->memory, size_t, count);
+    if (!self->starts)
         return fail_memory(error, "the world");
-    if (!find_records(job, error))
+    if (!find_records(self, error))
         return false;
-    job->first_bad = count;
-    pool_for(engine->pool, count, read_chunk_task, job);
-    if (job->out_of_memory)
+    self->first_bad = count;
+    pool_for(engine->pool, count, read_chunk_task, self);
+    if (self->out_of_memory)
         return fail_memory(error, "the world");
-    return job->first_bad == count || fail_chunk(job, job->first_bad, error);
+    return self->first_bad == count || fail_chunk(self, self->first_bad, error);
+}
+
+static bool read_chunks(const loading *job, const chunk_section *section, reader records,
+                        islet_error *error) {
+    sweep self = {.job = job, .section = section, .records = records};
+    bool read = run_sweep(&self, error);
+    for (int i = 0; i < ISLET_MAX_THREADS; i++)
+        packer_destroy(self.packers[i]);
+    memory_free(self.starts);
+    return read;
+}
+
+static bool read_any_surface(const loading *job, reader records, islet_error *error) {
+    job->world->is_smooth = records.bytes != NULL;
+    return !records.bytes || read_chunks(job, &surface_section, records, error);
 }
 
 islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
@@ -197,10 +246,9 @@ islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
         return NULL;
     loading job = {.voxels = sections[SECTION_VOXELS]};
     bool read = read_world(&job, engine, sections[SECTION_WORLD], error) &&
-                read_palette(&job, sections[SECTION_PALETTE], error) && read_voxels(&job, error);
-    for (int i = 0; i < ISLET_MAX_THREADS; i++)
-        packer_destroy(job.packers[i]);
-    memory_free(job.starts);
+                read_palette(&job, sections[SECTION_PALETTE], error) &&
+                read_chunks(&job, &voxel_section, job.voxels, error) &&
+                read_any_surface(&job, sections[SECTION_SURFACE], error);
     memory_free(job.map.entries);
     if (!read)
         islet_world_destroy(job.world);

@@ -12,10 +12,8 @@ enum { VERSION = 1, SIGNATURE_BYTES = 8, TAG_BYTES = 4 };
 static const char signature[] = "\x89ISLET\r\n";
 
 static const char *const tags[SECTION_COUNT] = {
-    [SECTION_WORLD] = "WRLD",
-    [SECTION_PALETTE] = "PALT",
-    [SECTION_VOXELS] = "VOXL",
-    [SECTION_END] = "DONE",
+    [SECTION_WORLD] = "WRLD",   [SECTION_PALETTE] = "PALT", [SECTION_VOXELS] = "VOXL",
+    [SECTION_SURFACE] = "SURF", [SECTION_END] = "DONE",
 };
 
 /* ---- Writing ---- */
@@ -60,17 +58,20 @@ static void write_with_checksum(FILE *stream, section_source *source, const void
     sink_little_endian(&out, measured.checksum, 4);
 }
 
+static void write_section(FILE *stream, int kind, section_source *source, const void *context) {
+    section_header header = {.tag = tags[kind]};
+    source(context, &header.contents);
+    write_with_checksum(stream, put_section_header, &header);
+    source(context, &(section_sink){.stream = stream});
+}
+
 void sections_write(FILE *stream, section_source *const sources[SECTION_COUNT],
                     const void *context) {
     write_with_checksum(stream, put_file_header, NULL);
-    for (int kind = 0; kind < SECTION_COUNT; kind++) {
-        section_header header = {.tag = tags[kind]};
+    for (int kind = 0; kind < SECTION_END; kind++)
         if (sources[kind])
-            sources[kind](context, &header.contents);
-        write_with_checksum(stream, put_section_header, &header);
-        if (sources[kind])
-            sources[kind](context, &(section_sink){.stream = stream});
-    }
+            write_section(stream, kind, sources[kind], context);
+    write_with_checksum(stream, put_section_header, &(section_header){.tag = tags[SECTION_END]});
 }
 
 /* ---- Reading ---- */
@@ -169,7 +170,7 @@ bool sections_read(reader file, reader sections[SECTION_COUNT], islet_error *err
         return fail(error, ISLET_ERROR_CORRUPT, "damaged: it goes on past its end, at byte %zu",
                     sections[SECTION_END].at);
     for (int kind = 0; kind < SECTION_COUNT; kind++)
-        if (!sections[kind].bytes)
+        if (!sections[kind].bytes && kind != SECTION_SURFACE)
             return fail(error, ISLET_ERROR_CORRUPT, "damaged: section %s is missing", tags[kind]);
     return true;
 }

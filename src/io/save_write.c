@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/output.h"
 #include "io/chunk_runs.h"
+#include "io/crossing_planes.h"
 #include "io/packer.h"
 #include "io/save_sections.h"
 #include "world/follower.h"
@@ -10,29 +11,46 @@
 #include <limits.h>
 #include <string.h>
 
-typedef struct kept_chunk {
-    uint8_t *packed; /* NULL when every voxel is `fill` */
+typedef struct kept_record {
+    uint8_t *packed; /* NULL when every voxel is `fill`, or there are no crossings */
     uint32_t size;
     voxel fill;
-} kept_chunk;
+} kept_record;
+
+/* The records of one section. */
+typedef struct shelf {
+    kept_record *records;               /* one for each chunk */
+    packer *packers[ISLET_MAX_THREADS]; /* a worker's is made when it first needs one */
+} shelf;
 
 struct saver {
     const islet_world *world;
     follower changes;
-    kept_chunk *chunks;
-    packer *packers[ISLET_MAX_THREADS]; /* a worker's is made when it first needs one */
+    shelf voxels, surface; /* the second has records only while the world is smooth */
 };
 
 /* ---- Keeping up ---- */
 
+static bool shelf_open(shelf *kept, const islet_world *world) {
+    kept->records = NEW_ARRAY(&world->engine->memory, kept_record, world_chunk_count(world));
+    return kept->records != NULL;
+}
+
+static void shelf_clear(shelf *kept, int count) {
+    for (int i = 0; i < ISLET_MAX_THREADS; i++)
+        packer_destroy(kept->packers[i]);
+    for (int i = 0; kept->records && i < count; i++)
+        memory_free(kept->records[i].packed);
+    memory_free(kept->records);
+    *kept = (shelf){0};
+}
+
 saver *saver_create(const islet_world *world) {
-    allocator *memory = &world->engine->memory;
-    saver *self = NEW(memory, saver);
+    saver *self = NEW(&world->engine->memory, saver);
     if (!self)
         return NULL;
     self->world = world;
-    self->chunks = NEW_ARRAY(memory, kept_chunk, world_chunk_count(world));
-    if (self->chunks && follower_init(&self->changes, world, FOLLOW_CHUNKS))
+    if (shelf_open(&self->voxels, world) && follower_init(&self->changes, world, FOLLOW_CHUNKS))
         return self;
     saver_destroy(self);
     return NULL;
@@ -41,48 +59,81 @@ saver *saver_create(const islet_world *world) {
 void saver_destroy(saver *self) {
     if (!self)
         return;
-    for (int i = 0; i < ISLET_MAX_THREADS; i++)
-        packer_destroy(self->packers[i]);
-    for (int i = 0; self->chunks && i < self->changes.count; i++)
-        memory_free(self->chunks[i].packed);
-    memory_free(self->chunks);
+    shelf_clear(&self->voxels, self->changes.count);
+    shelf_clear(&self->surface, self->changes.count);
     follower_free(&self->changes);
     memory_free(self);
 }
 
-static bool pack_cells(const chunk_cells *cells, packer *zlib, allocator *memory,
-                       kept_chunk *kept) {
-    size_t size = runs_encode(cells, packer_block(zlib));
-    if (size == 0)
-        return true;
+static kept_record *renew(shelf *kept, int index, voxel fill) {
+    memory_free(kept->records[index].packed);
+    kept->records[index] = (kept_record){.fill = fill};
+    return &kept->records[index];
+}
+
+/* Packs the first `size` bytes of the packer's block. */
+static bool keep_block(packer *zlib, size_t size, allocator *memory, kept_record *record) {
     reader packed = packer_pack(zlib, size);
-    kept->size = (uint32_t)reader_remaining(&packed);
-    kept->packed = memory_take(memory, kept->size, 1);
-    if (kept->packed)
-        memcpy(kept->packed, reader_rest(&packed), kept->size);
-    return kept->packed != NULL;
+    record->size = (uint32_t)reader_remaining(&packed);
+    record->packed = memory_copy(memory, reader_rest(&packed), record->size);
+    return record->packed != NULL;
+}
+
+static bool keep_voxels(saver *self, int index, int worker) {
+    allocator *memory = &self->world->engine->memory;
+    const chunk *part = &self->world->parts[index];
+    kept_record *record = renew(&self->voxels, index, chunk_get(part, 0, 0, 0));
+    packer **zlib = &self->voxels.packers[worker];
+    if (!part->cells)
+        return true;
+    if (!packer_ensure(zlib, memory, PACKING, MAX_RUNS_BYTES))
+        return false;
+    size_t size = runs_encode(part->cells, packer_block(*zlib));
+    return size == 0 || keep_block(*zlib, size, memory, record);
+}
+
+static bool keep_surface(saver *self, int index, int worker) {
+    allocator *memory = &self->world->engine->memory;
+    const crossing_list *surface = self->world->parts[index].surface;
+    kept_record *record = renew(&self->surface, index, AIR);
+    packer **zlib = &self->surface.packers[worker];
+    if (!surface || surface->count == 0)
+        return true;
+    return packer_ensure(zlib, memory, PACKING, MAX_PLANES_BYTES) &&
+           keep_block(*zlib, planes_encode(surface, packer_block(*zlib)), memory, record);
 }
 
 static bool keep_chunk(void *context, cell position, int worker) {
     saver *self = context;
-    allocator *memory = &self->world->engine->memory;
-    const chunk *part = world_chunk(self->world, position);
-    kept_chunk *kept = &self->chunks[world_chunk_index(self->world, position)];
-    memory_free(kept->packed);
-    *kept = (kept_chunk){.fill = chunk_get(part, 0, 0, 0)};
-    if (!part->cells)
+    int index = world_chunk_index(self->world, position);
+    return keep_voxels(self, index, worker) &&
+           (!self->surface.records || keep_surface(self, index, worker));
+}
+
+static bool knows_smoothness(const saver *self) {
+    return self->world->is_smooth == (self->surface.records != NULL);
+}
+
+/* A world may gain its surface data with no change of revision, so every chunk is done again. */
+static bool follow_smoothness(saver *self) {
+    shelf_clear(&self->surface, self->changes.count);
+    if (!self->world->is_smooth)
         return true;
-    if (!self->packers[worker])
-        self->packers[worker] = packer_create(memory, PACKING, MAX_RUNS_BYTES);
-    return self->packers[worker] && pack_cells(part->cells, self->packers[worker], memory, kept);
+    follower afresh;
+    if (!follower_init(&afresh, self->world, FOLLOW_CHUNKS))
+        return false;
+    follower_free(&self->changes);
+    self->changes = afresh;
+    return shelf_open(&self->surface, self->world);
 }
 
 bool saver_step(saver *self, int chunk_limit) {
-    return follower_step(&self->changes, chunk_limit, keep_chunk, self);
+    return (knows_smoothness(self) || follow_smoothness(self)) &&
+           follower_step(&self->changes, chunk_limit, keep_chunk, self);
 }
 
 bool saver_is_current(const saver *self) {
-    return follower_is_current(&self->changes);
+    return knows_smoothness(self) && follower_is_current(&self->changes);
 }
 
 /* ---- The sections ---- */
@@ -104,7 +155,7 @@ static void put_palette(const void *context, section_sink *out) {
     }
 }
 
-static void put_record(const kept_chunk *kept, section_sink *out) {
+static void put_record(const kept_record *kept, section_sink *out) {
     if (kept->packed) {
         sink_little_endian(out, RECORD_PACKED, 1);
         sink_little_endian(out, kept->size, 3);
@@ -117,10 +168,19 @@ static void put_record(const kept_chunk *kept, section_sink *out) {
     }
 }
 
+static void put_shelf(const saver *self, const shelf *kept, section_sink *out) {
+    for (int i = 0; i < world_chunk_count(self->world); i++)
+        put_record(&kept->records[i], out);
+}
+
 static void put_voxels(const void *context, section_sink *out) {
     const saver *self = context;
-    for (int i = 0; i < world_chunk_count(self->world); i++)
-        put_record(&self->chunks[i], out);
+    put_shelf(self, &self->voxels, out);
+}
+
+static void put_surface(const void *context, section_sink *out) {
+    const saver *self = context;
+    put_shelf(self, &self->surface, out);
 }
 
 /* ---- Writing ---- */
@@ -130,10 +190,11 @@ static bool fail_saving(islet_error *error, const char *path) {
 }
 
 bool saver_write(saver *self, const char *path, islet_error *error) {
-    static section_source *const sources[SECTION_COUNT] = {
+    section_source *const sources[SECTION_COUNT] = {
         [SECTION_WORLD] = put_world,
         [SECTION_PALETTE] = put_palette,
         [SECTION_VOXELS] = put_voxels,
+        [SECTION_SURFACE] = self->world->is_smooth ? put_surface : NULL,
     };
     while (!saver_is_current(self))
         if (!saver_step(self, INT_MAX))

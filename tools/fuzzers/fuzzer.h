@@ -12,10 +12,21 @@ static inline void require(bool holds) {
         abort();
 }
 
+static inline void require_sound_surface(const crossing_list *surface) {
+    for (uint32_t i = 0; i < surface->count; i++) {
+        crossing cut = surface->items[i];
+        require(cut.way < FACE_COUNT && cut.exact > 0 && cut.linear > 0);
+        require(crossing_edge(cut) < MAX_CROSSINGS);
+        require(i == 0 || crossing_edge(cut) > crossing_edge(surface->items[i - 1]));
+    }
+}
+
 /* Its occupancy masks must agree with its voxels, and those must be in the palette. */
 static inline void require_sound_chunk(const chunk *part, int colours) {
     region whole = chunk_region(CELL(0, 0, 0));
     require(chunk_get(part, 0, 0, 0) < colours);
+    if (part->surface)
+        require_sound_surface(part->surface);
     if (part->cells)
         FOR_EACH_CELL (at, whole) {
             voxel value = chunk_get(part, at.x, at.y, at.z);
