@@ -26,13 +26,6 @@ flat in vec4 relayed[11];
 vec3 decode(vec3 shown) { return shown * shown; }
 vec3 encode(vec3 colour) { return sqrt(colour); }
 
-// A slight change of brightness for each voxel, from its position alone.
-float jitter(uvec3 voxel) {
-    uint hash = voxel.x * 0x9e3779b1u + voxel.y * 0x85ebca6bu + voxel.z * 0xc2b2ae35u;
-    hash = (hash ^ hash >> 15) * 0x2c9277b5u;
-    return float(int(hash) >> 24) * (0.11 / 128.0);
-}
-
 // Water takes red first, then all. `depth` is 0 at the surface and 1 where the sea bed vanishes.
 vec3 under_water(vec3 colour, float depth, vec3 deep) {
     vec3 lagoon = deep * vec3(8.0, 3.6, 1.45);

@@ -5,11 +5,16 @@ centroid in vec4 in_voxel;
 
 out vec4 pixel;
 
+// A slight change of brightness for each voxel, from its position alone.
+float jitter(uvec3 voxel) {
+    uint hash = voxel.x * 0x9e3779b1u + voxel.y * 0x85ebca6bu + voxel.z * 0xc2b2ae35u;
+    hash = (hash ^ hash >> 15) * 0x2c9277b5u;
+    return float(int(hash) >> 24) * (0.11 / 128.0);
+}
+
 void main() {
     vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(on_map.xyz);
-#ifndef SMOOTH
     colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * from_sun.a;
-#endif
     vec3 deep = vec3(0.014 * on_map.w, on_map.w, in_voxel.w);
     pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);
 }

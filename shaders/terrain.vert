@@ -4,9 +4,9 @@ uniform sampler2D palette;
 out vec3 to_surface;
 #else
 centroid out vec4 in_shade;  // the colour with no sun; then the depth of water
-centroid out vec4 from_sun;  // what the sun adds; then the share of light that fog lets through
+centroid out vec4 from_sun;  // what the sun adds; then the strength of the grain
 centroid out vec4 on_map;    // in the shadow map; then deep water's green
-centroid out vec4 in_voxel;  // half a voxel under the face; then deep water's blue
+centroid out vec4 in_voxel;  // the cell that sets the grain; then deep water's blue
 
 vec3 paint(uint entry) {
     return decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8), 0).bgr);
@@ -38,14 +38,20 @@ void main() {
     to_surface = from_eye;
 #else
     vec3 normal = vec3(ivec3(uvec3(look.x) << uvec3(24, 16, 8)) >> 24) / 127.0;
-    vec3 albedo = paint(look.y) * (1.0 + 0.6 * jitter(uvec3(ivec3(place + 0.25))));
 
     // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
     vec3 lift = normal * (shadow_lift + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
-    shade(from_eye, normal, albedo, float(look.x >> 24) / 255.0,
+    shade(from_eye, normal, paint(look.y), float(look.x >> 24) / 255.0,
           facing * smoothstep(0.0, 0.15, facing), lift);
+
+    // A grain finer than the mesh keeps near ground from looking out of focus. Its cells lie askew,
+    // so that no flat face runs between two, and it fades before they are as small as a pixel.
+    const float GRAINS = 6.0; // to a voxel
+    const mat3 ASKEW = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
+    in_voxel.xyz = ASKEW * place * GRAINS;
+    from_sun.a *= 0.55 * smoothstep(0.0, 1.0, 1.0 - 0.8 * GRAINS * pixel_angle * length(from_eye));
 #endif
 }
 #else
