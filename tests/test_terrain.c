@@ -3,6 +3,7 @@
 #include "terrain/code.h"
 #include "terrain/heights.h"
 #include "terrain/salts.h"
+#include "terrain/strays.h"
 #include "viewer/build.h"
 
 #include <math.h>
@@ -28,6 +29,13 @@ static const struct {
     {"7-ridges-r0-s16", 0x312882c6d9faf443u},
     {"7-ridges-r100-s77-h200", 0xdc833680136597c5u},
     {"3-ridges-r25-s257", 0xa878d4e778d2e3e8u},
+    {"1-arches", 0x11de6a058cce4e85u},
+    {"2-arches", 0xc279b6e41a0ae609u},
+    {"3-arches", 0xba8e63dec465f0e0u},
+    {"27-arches", 0x23ed3221134c11c4u},
+    {"7-arches-s16", 0x4990578d94e0c7fau},
+    {"7-arches-s77-h200", 0x0dffbe6136390adcu},
+    {"3-arches-s257", 0x666c5c132cb1e08fu},
 };
 
 static void golden_hashes_hold_on_every_path_and_thread_count(void **state) {
@@ -120,27 +128,27 @@ static void ridges_are_islands_of_meadow_or_of_snow(void **state) {
 }
 
 /* Returns the number of steps. */
-static int make_heights(height_field *field, islet_engine *engine, islet_terrain_desc desc) {
-    assert_true(heights_start(field, engine, &desc));
+static int make_heights(height_field *heights, islet_engine *engine, islet_terrain_desc desc) {
+    assert_true(heights_start(heights, engine, &desc));
     int steps = 0;
-    for (; heights_progress(field) < 1; steps++) {
-        float before = heights_progress(field);
-        heights_step(field);
-        assert_true(heights_progress(field) > before);
+    for (; heights_progress(heights) < 1; steps++) {
+        float before = heights_progress(heights);
+        heights_step(heights);
+        assert_true(heights_progress(heights) > before);
     }
     return steps;
 }
 
 static double mean_slope(islet_engine *engine, islet_terrain_desc desc) {
-    height_field field;
-    make_heights(&field, engine, desc);
+    height_field heights;
+    make_heights(&heights, engine, desc);
     double sum = 0;
     for (int z = 1; z < desc.size; z++)
         for (int x = 1; x < desc.size; x++) {
-            const float *here = &field.values[z * field.stride + x];
-            sum += (double)hypotf(*here - here[-1], *here - here[-field.stride]);
+            const float *here = &heights.values[z * heights.stride + x];
+            sum += (double)hypotf(*here - here[-1], *here - here[-heights.stride]);
         }
-    heights_free(&field);
+    heights_free(&heights);
     return sum / (desc.size * desc.size);
 }
 
@@ -164,18 +172,18 @@ static void the_heights_are_those_of_the_voxels(void **state) {
         islet_terrain_desc desc = ridges(5, 150, 0, 0.3f);
         desc.kind = i ? ISLET_TERRAIN_RIDGES : ISLET_TERRAIN_ISLAND;
         islet_world *world = islet_terrain_generate(engine, &desc, NULL);
-        height_field field;
-        make_heights(&field, engine, desc);
+        height_field heights;
+        make_heights(&heights, engine, desc);
         int bare = 0;
         region columns = {.max = CELL(desc.size, 1, desc.size)};
         FOR_EACH_CELL (at, columns) {
-            int expected = (int)lroundf(field.values[at.z * field.stride + at.x]);
+            int expected = (int)lroundf(heights.values[at.z * heights.stride + at.x]);
             int top = world_column_top(world, at.x, at.z);
             assert_true(top >= expected);
             bare += top == expected;
         }
         assert_true(bare > 0.8 * desc.size * desc.size);
-        heights_free(&field);
+        heights_free(&heights);
         islet_world_destroy(world);
     }
     end_engine(engine);
@@ -184,9 +192,9 @@ static void the_heights_are_those_of_the_voxels(void **state) {
 static void ridges_past_a_power_of_two_stay_small_and_come_in_steps(void **state) {
     islet_engine *engine = new_engine(1);
     engine->memory.byte_limit = engine->memory.bytes + (size_t)(2.1 * 513 * 513 * sizeof(float));
-    height_field field;
-    assert_true(make_heights(&field, engine, ridges(1, 513, 0, 0.3f)) > 8);
-    heights_free(&field);
+    height_field heights;
+    assert_true(make_heights(&heights, engine, ridges(1, 513, 0, 0.3f)) > 8);
+    heights_free(&heights);
     end_engine(engine);
 }
 
@@ -261,10 +269,156 @@ static void any_shape_of_world_has_land_and_a_sunken_rim(void **state) {
     end_engine(engine);
 }
 
+static islet_world *new_arches(islet_engine *engine, uint64_t seed, int size, int height) {
+    islet_terrain_desc desc = {seed, ISLET_TERRAIN_ARCHES, size, height, 0};
+    return islet_terrain_generate(engine, &desc, NULL);
+}
+
+static size_t place_in(const islet_world *world, cell at) {
+    return (size_t)(at.y * world->size.z + at.z) * (size_t)world->size.x + (size_t)at.x;
+}
+
+/* Marks what faces join to `from` among the voxels that `belongs` accepts. Returns how many. */
+static int flood(const islet_world *world, bool (*belongs)(const islet_world *, cell), cell from,
+                 bool *seen, cell *queue) {
+    if (seen[place_in(world, from)] || !belongs(world, from))
+        return 0;
+    seen[place_in(world, from)] = true;
+    int count = 0;
+    queue[count++] = from;
+    for (int i = 0; i < count; i++)
+        for (int face = 0; face < FACE_COUNT; face++) {
+            cell next = cell_add(queue[i], face_normal(face));
+            if (region_holds(world_region(world), next) && !seen[place_in(world, next)] &&
+                belongs(world, next)) {
+                seen[place_in(world, next)] = true;
+                queue[count++] = next;
+            }
+        }
+    return count;
+}
+
+static bool is_solid(const islet_world *world, cell at) {
+    return world_get(world, at) != AIR;
+}
+
+typedef struct weight {
+    int solid, held;
+} weight;
+
+static weight weigh(const islet_world *world) {
+    region all = world_region(world);
+    bool *seen = NEW_ARRAY(&world->engine->memory, bool, region_volume(all));
+    weight found = {0};
+    FOR_EACH_CELL (at, all)
+        found.solid += is_solid(world, at);
+    cell *queue = NEW_ARRAY(&world->engine->memory, cell, found.solid + 1);
+    all.max.y = 1;
+    FOR_EACH_CELL (at, all)
+        found.held += flood(world, is_solid, at, seen, queue);
+    memory_free(seen);
+    memory_free(queue);
+    return found;
+}
+
+static void nothing_floats_among_arches(void **state) {
+    static const int shapes[][2] = {{16, 0}, {16, 8},  {17, 1024}, {33, 9},  {43, 0},  {44, 0},
+                                    {64, 0}, {77, 90}, {100, 0},   {128, 0}, {200, 8}, {161, 0}};
+    islet_engine *engine = new_engine(2);
+    for (int i = 0; i < 4 * COUNT_OF(shapes); i++) {
+        const int *shape = shapes[i % COUNT_OF(shapes)];
+        islet_world *world = new_arches(engine, hash_mix(i), shape[0], shape[1]);
+        weight found = weigh(world);
+        assert_int_equal(found.held, found.solid);
+        census tops = take_census(world);
+        assert_true(tops.land > 0 && tops.highest_at_edge < world->sea_level);
+        islet_world_destroy(world);
+    }
+    end_engine(engine);
+}
+
+static void removing_strays_leaves_just_what_a_flood_reaches(void **state) {
+    islet_engine *engine = new_engine(1);
+    int removed = 0;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        islet_world *world = new_rubble(engine, seed, CELL(70, 67, 45), 3);
+        weight before = weigh(world);
+        stray_search strays;
+        assert_true(strays_start(&strays, world));
+        while (strays_progress(&strays) < 1)
+            assert_true(strays_step(&strays));
+        strays_free(&strays);
+        weight after = weigh(world);
+        assert_true(after.solid == before.held && after.held == before.held);
+        removed += before.solid - after.solid;
+        islet_world_destroy(world);
+    }
+    assert_true(removed > 0);
+    end_engine(engine);
+}
+
+static bool is_clear(const islet_world *world, cell from, cell step, int length) {
+    for (; length > 0; length--, from = cell_add(from, step))
+        if (is_solid(world, from))
+            return false;
+    return true;
+}
+
+/* An arch may stand askew, so its piers need not be in line. */
+static bool has_pier(const islet_world *world, cell at, int side) {
+    int reach = world->size.x / 16;
+    for (int z = -reach; z <= reach; z++)
+        if (!is_clear(world, cell_add(at, CELL(0, 1, z)), CELL(side, 0, 0), world->size.x / 4))
+            return true;
+    return false;
+}
+
+/* Water with rock high over it, a pier to each side, and a clear way north and south. */
+static bool is_under_an_arch(const islet_world *world, cell at) {
+    int size = world->size.x, headroom = max_int(size / 24, 2), way = 2 + size / 10;
+    return at.y == world->sea_level - 1 && is_clear(world, at, CELL(0, 1, 0), headroom + 1) &&
+           !is_clear(world, at, CELL(0, 1, 0), world->size.y) && has_pier(world, at, -1) &&
+           has_pier(world, at, 1) &&
+           is_clear(world, cell_add(at, CELL(0, 1, -way)), CELL(0, 0, 1), 2 * way + 1);
+}
+
+static int count_arches(const islet_world *world) {
+    region sea = world_region(world);
+    bool *seen = NEW_ARRAY(&world->engine->memory, bool, region_volume(sea));
+    cell *queue = NEW_ARRAY(&world->engine->memory, cell, world->size.x * world->size.z);
+    sea.min.y = world->sea_level - 1;
+    sea.max.y = world->sea_level;
+    int count = 0;
+    FOR_EACH_CELL (at, sea)
+        count +=
+            flood(world, is_under_an_arch, at, seen, queue) > world->size.x * world->size.z / 900;
+    memory_free(seen);
+    memory_free(queue);
+    return count;
+}
+
+static void every_seed_has_arches_that_the_sea_runs_through(void **state) {
+    static const int sizes[] = {16, 64, 128, 16, 64, 128, 30, 190};
+    islet_engine *engine = new_engine(2);
+    for (int i = 0; i < 8 * COUNT_OF(sizes); i++) {
+        int size = sizes[i % COUNT_OF(sizes)];
+        islet_world *world = new_arches(engine, hash_mix(i), size, 0);
+        assert_between(count_arches(world), size < 64 ? 2 : 3, 12);
+        census found = take_census(world);
+        const int *tops = found.tops;
+        assert_true(tops[MATERIAL_GRASS] + tops[MATERIAL_MEADOW] + tops[MATERIAL_MOSS] >
+                    found.land / 3);
+        assert_true(size < 128 ||
+                    tops[MATERIAL_LEAVES] + tops[MATERIAL_PINE] + tops[MATERIAL_LIME] > 40);
+        islet_world_destroy(world);
+    }
+    end_engine(engine);
+}
+
 static void codes_round_trip(void **state) {
     uint64_t chance = 3;
     for (int i = 0; i < 500; i++) {
-        islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % 3),
+        islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % 4),
                                    i % 3 ? random_int(&chance, 16, 4096) : 128,
                                    i % 5 ? random_int(&chance, 8, 1024) : 0,
                                    random_float(&chance, 0, 1)};
@@ -333,6 +487,7 @@ static void fail_each_allocation(islet_terrain_kind kind) {
 static void each_failed_allocation_is_an_error_and_no_leak(void **state) {
     fail_each_allocation(ISLET_TERRAIN_ISLAND);
     fail_each_allocation(ISLET_TERRAIN_RIDGES);
+    fail_each_allocation(ISLET_TERRAIN_ARCHES);
 }
 
 int main(void) {
@@ -346,6 +501,9 @@ int main(void) {
         cmocka_unit_test(each_midpoint_is_its_neighbours_plus_a_shrinking_displacement),
         cmocka_unit_test(roughness_counts_in_hundredths_from_0_to_1),
         cmocka_unit_test(any_shape_of_world_has_land_and_a_sunken_rim),
+        cmocka_unit_test(nothing_floats_among_arches),
+        cmocka_unit_test(removing_strays_leaves_just_what_a_flood_reaches),
+        cmocka_unit_test(every_seed_has_arches_that_the_sea_runs_through),
         cmocka_unit_test(codes_round_trip),
         cmocka_unit_test(codes_are_read_as_people_paste_them),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_no_leak),

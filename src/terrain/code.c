@@ -13,7 +13,7 @@
 
 #define WHITE_SPACE " \t\r\n"
 
-const char *const terrain_names[] = {"island", "empty", "ridges", NULL};
+const char *const terrain_names[] = {"island", "empty", "ridges", "arches", NULL};
 
 world_code code_format(const islet_terrain_desc *desc) {
     islet_terrain_desc usual = islet_terrain_defaults();

@@ -28,7 +28,7 @@ int terrain_roughness(const islet_terrain_desc *desc) {
 }
 
 bool terrain_check(const islet_terrain_desc *desc, islet_error *error) {
-    if ((unsigned)desc->kind > ISLET_TERRAIN_RIDGES)
+    if ((unsigned)desc->kind > ISLET_TERRAIN_ARCHES)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no terrain kind %d", (int)desc->kind);
     if (desc->size < ISLET_MIN_SIZE || desc->size > ISLET_MAX_SIZE)
         return fail(error, ISLET_ERROR_LIMIT, "size %d is outside the limits of %d to %d",

@@ -1,20 +1,24 @@
 #include "terrain/generator.h"
 
 #include "base/error.h"
+#include "terrain/cliffs.h"
 #include "terrain/code.h"
 #include "terrain/heights.h"
 #include "terrain/plants.h"
 #include "terrain/ridges.h"
+#include "terrain/strays.h"
 
 #include <stdio.h>
 
-enum { COLUMNS_PER_WORKER_STEP = 32 };
+enum { COLUMNS_PER_WORKER_STEP = 32, CARVED_COLUMNS_PER_WORKER_STEP = 2 };
 
-/* The heights come first; then the voxels, a column of chunks at a time. */
+/* The heights come first; then the voxels, a column of chunks at a time. Carving arches may
+ * leave crumbs in the air, which go last. */
 struct generator {
     islet_world *world;
     height_field heights;
     landscape land;
+    stray_search strays;
     int columns, columns_done;
     atomic_bool out_of_memory;
 };
@@ -27,7 +31,18 @@ static bool start_land(generator *job, const islet_terrain_desc *desc) {
     job->land = landscape_for(world, job->heights.values, job->heights.stride);
     if (desc->kind == ISLET_TERRAIN_RIDGES)
         ridges_set_climate(&job->land, desc);
-    return true;
+    if (desc->kind != ISLET_TERRAIN_ARCHES)
+        return true;
+    cliffs_set_climate(&job->land);
+    return strays_start(&job->strays, world);
+}
+
+static void free_job(generator *job) {
+    if (!job)
+        return;
+    strays_free(&job->strays);
+    heights_free(&job->heights);
+    memory_free(job);
 }
 
 generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
@@ -47,7 +62,7 @@ generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
         if (desc->kind == ISLET_TERRAIN_EMPTY || start_land(job, desc))
             return job;
     }
-    memory_free(job);
+    free_job(job);
     islet_world_destroy(world);
     fail_memory(error, "the terrain");
     return NULL;
@@ -57,9 +72,22 @@ static void fill_column(void *context, int item, int worker) {
     (void)worker;
     generator *job = context;
     cell position = world_chunk_position(job->world, job->columns_done + item);
+    const arches *isle = job->heights.isle;
     if (!landscape_fill(&job->land, position.x, position.z) ||
+        (isle && !cliffs_carve(isle, &job->land, position.x, position.z)) ||
         !plants_fill(&job->land, position.x, position.z))
         job->out_of_memory = true;
+}
+
+static bool fill_columns(generator *job) {
+    thread_pool *pool = job->world->engine->pool;
+    int each = job->heights.isle ? CARVED_COLUMNS_PER_WORKER_STEP : COLUMNS_PER_WORKER_STEP;
+    int columns = min_int(each * pool_size(pool), job->columns - job->columns_done);
+    pool_for(pool, columns, fill_column, job);
+    if (job->out_of_memory)
+        return false;
+    job->columns_done += columns;
+    return true;
 }
 
 bool generator_step(generator *job, islet_error *error) {
@@ -67,21 +95,17 @@ bool generator_step(generator *job, islet_error *error) {
         heights_step(&job->heights);
         return true;
     }
-    thread_pool *pool = job->world->engine->pool;
-    int columns = COLUMNS_PER_WORKER_STEP * pool_size(pool);
-    columns = min_int(columns, job->columns - job->columns_done);
-    pool_for(pool, columns, fill_column, job);
-    if (job->out_of_memory)
-        return fail_memory(error, "the terrain: try a smaller size");
-    job->columns_done += columns;
-    return true;
+    bool tidying = job->heights.isle && job->columns_done == job->columns;
+    return (tidying ? strays_step(&job->strays) : fill_columns(job)) ||
+           fail_memory(error, "the terrain: try a smaller size");
 }
 
 float generator_progress(const generator *job) {
-    if (job->columns_done == job->columns)
-        return 1;
-    return 0.3f * heights_progress(&job->heights) +
-           0.7f * (float)job->columns_done / (float)job->columns;
+    float made = job->columns_done == job->columns
+                     ? 1
+                     : 0.3f * heights_progress(&job->heights) +
+                           0.7f * (float)job->columns_done / (float)job->columns;
+    return job->heights.isle ? (7 * made + strays_progress(&job->strays)) / 8 : made;
 }
 
 islet_world *generator_finish(generator *job) {
@@ -92,8 +116,7 @@ islet_world *generator_finish(generator *job) {
         islet_world_destroy(world);
         world = NULL;
     }
-    heights_free(&job->heights);
-    memory_free(job);
+    free_job(job);
     return world;
 }
 

@@ -1,6 +1,7 @@
 /* The height of the ground at the centre of every column of a generated world, made in steps. */
 #pragma once
 
+#include "terrain/arches.h"
 #include "terrain/island.h"
 #include "terrain/relief.h"
 
@@ -8,12 +9,13 @@ typedef struct height_field {
     float *values;  /* in voxels, row by row along Z; whole once the progress is 1 */
     int stride;     /* floats from one row to the next */
     relief surface; /* of those */
+    arches *isle;   /* NULL for any other terrain */
     /* The work in hand: */
     islet_engine *engine;
     islet_terrain_desc desc;
     lattice midpoints; /* only for ridges */
     island_plan plan;
-    int rows_done;
+    int rows_surveyed, rows_done;
 } height_field;
 
 /* `desc` has passed terrain_check(), and is not empty terrain. False when out of memory, and then

@@ -1,6 +1,7 @@
 #include "terrain/landscape.h"
 
 #include "terrain/noise.h"
+#include "terrain/plant_shapes.h"
 #include "terrain/salts.h"
 
 /* The ground under one column of chunks, as [z][x]. */
@@ -23,6 +24,7 @@ landscape landscape_for(islet_world *world, const float *heights, int stride) {
         .tree_line = sea + 0.47f * relief,
         .snow_line = sea + 0.6f * relief,
         .cliff_slope = clamp(0.5f + 3.4f * relief / side, 0.7f, 3),
+        .headroom = PLANT_HEIGHT,
         .patch_size = 1.3f * __builtin_sqrtf(side),
     };
 }
@@ -49,7 +51,7 @@ static float slope_at(const landscape *land, int x, int z) {
     return __builtin_sqrtf(east * east + south * south) / 2;
 }
 
-static material grass_for(float patch) {
+material landscape_grass(float patch) {
     return patch > 0.22f ? MATERIAL_MEADOW : patch < -0.28f ? MATERIAL_MOSS : MATERIAL_GRASS;
 }
 
@@ -71,7 +73,7 @@ ground landscape_ground(const landscape *land, int x, int z, float patch) {
         return (ground){top, patch < -0.3f ? MATERIAL_REEF : MATERIAL_WET_SAND, MATERIAL_SAND, 2};
     if (height < land->beach_line + 0.5f * patch)
         return (ground){top, MATERIAL_SAND, MATERIAL_SAND, 2};
-    return (ground){top, grass_for(patch), MATERIAL_SOIL, 2};
+    return (ground){top, landscape_grass(patch), MATERIAL_SOIL, 2};
 }
 
 static void survey_row(const landscape *land, plot *area, cell origin, int z) {
@@ -94,8 +96,7 @@ static void survey_row(const landscape *land, plot *area, cell origin, int z) {
     }
 }
 
-/* Bare stone shows level strata. */
-static uint8_t stratum(const landscape *land, int y) {
+uint8_t landscape_stratum(const landscape *land, int y) {
     static const uint8_t kinds[] = {MATERIAL_STONE, MATERIAL_SLATE, MATERIAL_STONE, MATERIAL_CHALK};
     return kinds[hash_at(land->world->seed, SALT_PATCH, 1, y / 2) % COUNT_OF(kinds)];
 }
@@ -121,7 +122,7 @@ static bool fill_chunk(const landscape *land, const plot *area, chunk *part, int
         return false;
     cells->high = NULL;
     for (int y = 0; y < CHUNK_SIDE; y++) {
-        uint8_t rock = stratum(land, bottom + y);
+        uint8_t rock = landscape_stratum(land, bottom + y);
         for (int z = 0; z < CHUNK_SIDE; z++) {
             fill_row(cells->low.at[y][z], area, (int16_t)(bottom + y), z, rock);
             cells->solid[y][z] = ~bytes_equal_to(cells->low.at[y][z], AIR);

@@ -11,6 +11,7 @@ typedef struct landscape {
     float cliff_slope; /* grass holds on to anything gentler */
     float patch_size;  /* of the patches of meadow and forest, in voxels */
     float clearing;    /* above 0, the forests shrink */
+    int headroom;      /* that a plant needs below the top of the world */
 } landscape;
 
 /* One column: `surface` on top, `beneath` for the `depth` voxels below, then stone. */
@@ -28,6 +29,11 @@ ground landscape_ground(const landscape *land, int x, int z, float patch);
 
 /* Slow noise from -1 to 1 that breaks up even borders. */
 float landscape_patch(const landscape *land, uint32_t salt, int x, int z);
+
+material landscape_grass(float patch);
+
+/* The material of bare stone, which shows level strata. */
+uint8_t landscape_stratum(const landscape *land, int y);
 
 /* Fills one column of chunks, which must be air, and touches no other. False when out of memory. */
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z);

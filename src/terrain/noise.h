@@ -21,8 +21,8 @@ ALWAYS_INLINE floats lattice_value(words x_part, words z_part) {
     return to_floats((ints)hash >> 8) * 0x1p-23f;
 }
 
-/* From -1 to 1, with one lattice point for each unit. */
-ALWAYS_INLINE floats value_noise(uint32_t key, places at) {
+/* Lanes with different keys lie in unrelated planes. */
+ALWAYS_INLINE floats plane_noise(words key, places at) {
     const uint32_t x_stride = 0x9e3779b1u, z_stride = 0x85ebca6bu;
     ints x = vfloor_to_ints(at.x), z = vfloor_to_ints(at.z);
     floats across = vsmoothstep(0, 1, at.x - to_floats(x));
@@ -31,6 +31,20 @@ ALWAYS_INLINE floats value_noise(uint32_t key, places at) {
     words north = (words)z * z_stride + (key >> 7), south = north + z_stride;
     return vmix(vmix(lattice_value(west, north), lattice_value(east, north), across),
                 vmix(lattice_value(west, south), lattice_value(east, south), across), down);
+}
+
+/* From -1 to 1, with one lattice point for each unit. */
+ALWAYS_INLINE floats value_noise(uint32_t key, places at) {
+    return plane_noise(key + (words){0}, at);
+}
+
+/* The same in three dimensions. */
+ALWAYS_INLINE floats solid_noise(uint32_t key, places at, floats height) {
+    const uint32_t y_stride = 0xc2b2ae35u;
+    ints y = vfloor_to_ints(height);
+    words below = (words)y * y_stride + key;
+    return vmix(plane_noise(below, at), plane_noise(below + y_stride, at),
+                vsmoothstep(0, 1, height - to_floats(y)));
 }
 
 ALWAYS_INLINE places scaled(places at, float frequency) {

@@ -62,7 +62,7 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
         return (plant){.kind = PLANT_NONE};
     ground column = landscape_ground(land, x, z, landscape_patch(land, SALT_PATCH, x, z));
     cell root = CELL(x, column.top, z);
-    if (root.y + PLANT_HEIGHT > world->size.y)
+    if (root.y + land->headroom > world->size.y)
         return (plant){.kind = PLANT_NONE};
     return (plant){kind_for(land, root, column.surface, chance), root,
                    foliage_for(world->seed, roll(chance, 4, 0, 1) +

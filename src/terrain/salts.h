@@ -17,4 +17,9 @@ enum {
     SALT_PLANT,
     SALT_SEASON,
     SALT_MIDPOINT,
+    SALT_ARCHES,
+    SALT_STROKE,
+    SALT_TUNNEL,
+    SALT_STACK,
+    SALT_CRAG,
 };

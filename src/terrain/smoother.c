@@ -5,7 +5,7 @@
 #include "terrain/description.h"
 #include "terrain/heights.h"
 
-enum { COLUMNS_PER_WORKER_STEP = 4 };
+enum { CHUNKS_PER_WORKER_STEP = 24, CARVED_CHUNKS_PER_WORKER_STEP = 4 };
 
 typedef struct tracer {
     crossing_list *scratch;
@@ -13,13 +13,13 @@ typedef struct tracer {
     bool failed;
 } tracer;
 
-/* The heights come first; then the crossings, a column of chunks at a time. */
+/* The heights come first; then the crossings, a few chunks at a time. */
 struct smoother {
     islet_world *world;
     height_field heights;
     tracer *tracers; /* one for each worker */
     int workers;
-    int columns, columns_done;
+    int chunks, chunks_done;
 };
 
 static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
@@ -30,7 +30,7 @@ static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
 
 static bool start_tracing(smoother *job, const islet_terrain_desc *desc) {
     islet_engine *engine = job->world->engine;
-    job->columns = job->world->chunks.x * job->world->chunks.z;
+    job->chunks = world_chunk_count(job->world);
     job->tracers = NEW_ARRAY(&engine->memory, tracer, pool_size(engine->pool));
     if (!job->tracers)
         return false;
@@ -56,22 +56,23 @@ smoother *smoother_start(islet_world *world, islet_error *error) {
     return NULL;
 }
 
-static void trace_column(void *context, int item, int worker) {
+static void trace_chunk(void *context, int item, int worker) {
     smoother *job = context;
     tracer *own = &job->tracers[worker];
     field source = heights_field(&job->heights);
-    cell position = world_chunk_position(job->world, job->columns_done + item);
-    for (; !own->failed && position.y < job->world->chunks.y; position.y++)
+    cell position = world_chunk_position(job->world, job->chunks_done + item);
+    if (!own->failed)
         own->failed = !field_trace_chunk(&source, job->world, position, own->scratch, &own->error);
 }
 
-static bool trace_columns(smoother *job, islet_error *error) {
-    int columns = min_int(COLUMNS_PER_WORKER_STEP * job->workers, job->columns - job->columns_done);
-    pool_for(job->world->engine->pool, columns, trace_column, job);
+static bool trace_chunks(smoother *job, islet_error *error) {
+    int each = job->heights.isle ? CARVED_CHUNKS_PER_WORKER_STEP : CHUNKS_PER_WORKER_STEP;
+    int chunks = min_int(each * job->workers, job->chunks - job->chunks_done);
+    pool_for(job->world->engine->pool, chunks, trace_chunk, job);
     for (const tracer *one = job->tracers; one < job->tracers + job->workers; one++)
         if (one->failed)
             return fail(error, one->error.status, "%s", one->error.message);
-    job->columns_done += columns;
+    job->chunks_done += chunks;
     return true;
 }
 
@@ -79,13 +80,13 @@ bool smoother_step(smoother *job, islet_error *error) {
     islet_world *world = job->world;
     if (world->is_smooth)
         return true;
-    if (job->columns_done == job->columns) {
+    if (job->chunks_done == job->chunks) {
         world->is_smooth = true;
         world_touch(world, world_region(world));
     } else if (heights_progress(&job->heights) < 1) {
         heights_step(&job->heights);
     } else {
-        return trace_columns(job, error);
+        return trace_chunks(job, error);
     }
     return true;
 }
@@ -93,10 +94,10 @@ bool smoother_step(smoother *job, islet_error *error) {
 float smoother_progress(const smoother *job) {
     if (job->world->is_smooth)
         return 1;
-    if (job->columns == 0)
+    if (job->chunks == 0)
         return 0;
     return 0.1f * heights_progress(&job->heights) +
-           0.89f * (float)job->columns_done / (float)job->columns;
+           0.89f * (float)job->chunks_done / (float)job->chunks;
 }
 
 void smoother_destroy(smoother *job) {
