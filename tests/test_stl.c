@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/stl.h"
+#include "mesh/mend.h"
 #include "world/survey.h"
 
 #include <math.h>
@@ -51,7 +52,7 @@ static void assert_edges_pair_up(edge *edges, size_t count) {
 }
 
 /* The volume is summed in tetrahedra from the origin. */
-static void measure_facet(const stl_record *next, measures *sum) {
+static void measure_facet(const stl_record *next, measures *sum, edge sides[3]) {
     const float(*at)[3] = next->corners;
     double cross[3], twice_area = 0, volume = 0;
     for (int i = 0; i < 3; i++) {
@@ -67,6 +68,7 @@ static void measure_facet(const stl_record *next, measures *sum) {
     for (int i = 0; i < 3; i++) {
         assert_between(next->normal[i] - cross[i] / twice_area, -1e-5, 1e-5);
         sum->centre[i] += volume * ((double)at[0][i] + at[1][i] + at[2][i]) / 4;
+        sides[i] = edge_between(at[i], at[(i + 1) % 3]);
         sum->min[i] = fminf(sum->min[i], at[0][i]);
         sum->max[i] = fmaxf(sum->max[i], at[0][i]);
     }
@@ -82,9 +84,7 @@ static measures measure_bytes(allocator *memory, const uint8_t *bytes, size_t si
     for (size_t i = 0; i < count; i++) {
         stl_record next;
         memcpy(&next, bytes + HEADER + i * RECORD, sizeof next);
-        measure_facet(&next, &sum);
-        for (int side = 0; side < 3; side++)
-            edges[3 * i + side] = edge_between(next.corners[side], next.corners[(side + 1) % 3]);
+        measure_facet(&next, &sum, &edges[3 * i]);
     }
     assert_edges_pair_up(edges, 3 * sum.count);
     memory_free(edges);
@@ -202,6 +202,29 @@ static void voxels_that_share_an_edge_are_joined(void **state) {
     islet_world_destroy(world);
 }
 
+/* A tetrahedron with a fifth corner half way along one edge, where a flat facet closes the gap. */
+static void a_flat_facet_is_given_area(void **state) {
+    allocator *memory = &((islet_engine *)*state)->memory;
+    vec3s o = {{0, 0, 0}}, x = {{6, 0, 0}}, y = {{0, 1, 0}}, z = {{0, 0, 1}}, half = {{3, 0, 0}};
+    facet facets[] = {{{o, y, x}},    {{o, z, y}},    {{x, y, z}},
+                      {{o, half, z}}, {{half, x, z}}, {{o, x, half}}};
+    facet_list mended = {0};
+    assert_true(mend_facets(&(facet_list){facets, 6}, 6, 0.02f, memory, &mended));
+    assert_int_equal(mended.count, 8);
+    edge edges[3 * 8];
+    measures sum = {0};
+    for (int i = 0; i < 8; i++) {
+        const vec3s *at = mended.items[i].corners;
+        vec3s normal = glms_vec3_crossn(glms_vec3_sub(at[1], at[0]), glms_vec3_sub(at[2], at[0]));
+        stl_record next = {.normal = {normal.x, normal.y, normal.z}};
+        memcpy(next.corners, at, sizeof next.corners);
+        measure_facet(&next, &sum, &edges[3 * i]);
+    }
+    assert_edges_pair_up(edges, COUNT_OF(edges));
+    assert_between(sum.volume, 0.99999, 1.00001);
+    memory_free(mended.items);
+}
+
 /* A `percent` of 0 gives a checkerboard. */
 static void sprinkle(islet_world *world, region box, uint64_t seed, int percent) {
     FOR_EACH_CELL (at, box)
@@ -227,7 +250,7 @@ static void noise_is_mended_across_chunks_and_at_the_worlds_edge(void **state) {
     for (int percent = 0; percent < 100; percent += 25) {
         islet_world *world = new_world(*state, CELL(4096, 64, 100));
         for (int i = 0; i < COUNT_OF(boxes); i++)
-            sprinkle(world, boxes[i], (uint64_t)(percent + i), percent);
+            sprinkle(world, boxes[i], (uint64_t)percent + i, percent);
         assert_printable(world, percent == 50 ? 1.7f : 1, percent ? 0.02 : 0.06);
         islet_world_destroy(world);
     }
@@ -333,6 +356,7 @@ int main(void) {
         cmocka_unit_test(a_sphere_has_its_volume),
         cmocka_unit_test(z_up_turns_without_mirroring),
         cmocka_unit_test(voxels_that_share_an_edge_are_joined),
+        cmocka_unit_test(a_flat_facet_is_given_area),
         cmocka_unit_test(noise_is_mended_across_chunks_and_at_the_worlds_edge),
         cmocka_unit_test(islands_and_rubble_are_printable),
         cmocka_unit_test(sharp_shapes_far_from_the_origin_are_printable),
