@@ -46,7 +46,8 @@ static bool shape_terrain(const options *given, islet_terrain_desc *terrain, isl
 }
 
 bool choose_recipe(const options *given, recipe *out, islet_error *error) {
-    *out = (recipe){islet_terrain_defaults(), .edits = given->edits, .floating = given->gravity};
+    *out = (recipe){islet_terrain_defaults(), .edits = given->edits,
+                    .surface = (islet_surface)given->look.surface, .floating = given->gravity};
     if ((given->world != NULL) + (given->seed != NULL) + given->resume > 1)
         return fail(error, ISLET_ERROR_ARGUMENT, "give only one of WORLD, --seed and --resume");
     if (given->world && !read_world_argument(given->world, out, error))
@@ -116,6 +117,18 @@ static void try_gl(studio *self, islet_engine *engine) {
     self->context = NULL;
 }
 
+static bool open_for_smooth(studio *self, islet_engine *engine, renderer_kind kind,
+                            islet_error *error) {
+    if (kind != RENDERER_AUTO && kind != RENDERER_GL)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "%s draws only blocks: a smooth surface needs --renderer gl",
+                    renderer_names[kind]);
+    if (open_gl(self, engine, error))
+        return true;
+    error_prefix(error, "a smooth surface needs OpenGL, as the CPU renderers draw only blocks");
+    return false;
+}
+
 static bool open_renderer(studio *self, islet_engine *engine, const options *given,
                           islet_error *error) {
     renderer_kind kind = (renderer_kind)given->renderer;
@@ -123,6 +136,8 @@ static bool open_renderer(studio *self, islet_engine *engine, const options *giv
         return fail(error, ISLET_ERROR_ARGUMENT, "--samples needs --renderer raytrace");
     if (given->samples > 0)
         kind = RENDERER_RAYTRACE;
+    if (given->look.surface != ISLET_SURFACE_BLOCKS)
+        return open_for_smooth(self, engine, kind, error);
     if (kind == RENDERER_GL)
         return open_gl(self, engine, error);
     if (kind == RENDERER_AUTO)
@@ -137,8 +152,8 @@ bool studio_open(studio *self, islet_engine *engine, const options *given, islet
     *self = (studio){0};
     recipe what;
     return choose_recipe(given, &what, error) && open_renderer(self, engine, given, error) &&
-           build_now(&self->built, engine, &what, self->renderer->ops->needs, given->verbose,
-                     error);
+           build_now(&self->built, engine, &what, renderer_needs(self->renderer, what.surface),
+                     given->verbose, error);
 }
 
 void studio_close(studio *self) {

@@ -8,12 +8,13 @@ typedef struct facts {
     const char *code; /* empty if the world was not generated */
     cell size, bounds;
     int sea_level;
-    uint64_t solid_voxels, exposed_faces, quads;
+    uint64_t solid_voxels, exposed_faces, quads, triangles;
     char hash[17];
 } facts;
 
 static facts gather(const build *built) {
     const islet_world *world = built->world;
+    const islet_scene *scene = built->scene;
     region box = survey_bounds(world);
     facts out = {
         .code = world->code,
@@ -22,8 +23,9 @@ static facts gather(const build *built) {
         .sea_level = world->sea_level,
         .solid_voxels = survey_solid_voxels(world),
         .exposed_faces = survey_exposed_faces(world),
-        .quads = built->scene->mesh->quad_count,
+        .triangles = scene->smooth ? scene->smooth->triangle_count : 2 * scene->mesh->quad_count,
     };
+    out.quads = built->recipe.surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;
     snprintf(out.hash, sizeof out.hash, "%016" PRIx64, islet_world_hash(world));
     return out;
 }
@@ -37,7 +39,7 @@ static void print_text(const facts *about) {
     printf("bounds         %d x %d x %d\n", about->bounds.x, about->bounds.y, about->bounds.z);
     printf("exposed faces  %" PRIu64 "\n", about->exposed_faces);
     printf("quads          %" PRIu64 "\n", about->quads);
-    printf("triangles      %" PRIu64 "\n", 2 * about->quads);
+    printf("triangles      %" PRIu64 "\n", about->triangles);
     printf("hash           %s\n", about->hash);
 }
 
@@ -51,7 +53,7 @@ static cJSON *as_json(const facts *about) {
     cJSON_AddItemToObject(object, "bounds", cJSON_CreateIntArray(about->bounds.axis, 3));
     cJSON_AddNumberToObject(object, "exposed_faces", (double)about->exposed_faces);
     cJSON_AddNumberToObject(object, "quads", (double)about->quads);
-    cJSON_AddNumberToObject(object, "triangles", 2 * (double)about->quads);
+    cJSON_AddNumberToObject(object, "triangles", (double)about->triangles);
     cJSON_AddStringToObject(object, "hash", about->hash);
     return object;
 }
@@ -59,8 +61,9 @@ static cJSON *as_json(const facts *about) {
 bool command_info(islet_engine *engine, const options *given, islet_error *error) {
     recipe what;
     build built = {0};
-    bool done = choose_recipe(given, &what, error) &&
-                build_now(&built, engine, &what, NEEDS_MESH, given->verbose, error);
+    bool done =
+        choose_recipe(given, &what, error) &&
+        build_now(&built, engine, &what, surface_needs(what.surface), given->verbose, error);
     if (done) {
         facts about = gather(&built);
         if (given->json)

@@ -22,9 +22,7 @@ splicer *splicer_create(islet_world *world, const field *source, bool adding) {
 
 /* An edge's first voxel, or its second. */
 static cell end_of(const signs *sampled, crossing cut, bool second) {
-    cell at = cell_add(sampled->origin, crossing_cell(cut));
-    at.axis[crossing_axis(cut)] += second;
-    return at;
+    return cell_step(cell_add(sampled->origin, crossing_cell(cut)), crossing_axis(cut), second);
 }
 
 static bool is_inside(const signs *sampled, cell at) {
@@ -57,8 +55,7 @@ static void splice_edge(splicer *self, const signs *sampled, crossing cut, const
     if (inside_was_solid == self->adding) {
         int outward = outside_is_second ? 1 : -1;
         bool stored = old && old->way == cut.way;
-        crossing was =
-            stored ? *old : (crossing){.exact = EDGE_PARTS / 2, .linear = EDGE_PARTS / 2};
+        crossing was = stored ? *old : crossing_at_face(cut.way);
         uint8_t linear = outward * (was.linear - cut.linear) > 0 ? was.linear : cut.linear;
         bool loses = outward * (was.exact - cut.exact) > 0;
         if (loses && !stored)

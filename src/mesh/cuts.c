@@ -48,10 +48,11 @@ static void adopt(cuts *self, const crossing_list *stored, cell shift) {
     for (const crossing *each = from_layer(stored, listed.min.y - shift.y); each < end; each++) {
         cell at = cell_add(shift, crossing_cell(*each));
         int axis = crossing_axis(*each);
-        if (!region_holds(listed, at) || at.axis[axis] == CHUNK_SIDE)
+        cell next = cell_step(at, axis, 1);
+        if (!region_holds(listed, at) || !region_holds(listed, next))
             continue;
         bool first = patch_row(&self->near, at) & 1;
-        bool second = patch_row(&self->near, cell_add(at, face_normal(2 * axis + 1))) & 1;
+        bool second = patch_row(&self->near, next) & 1;
         if (first == second || first != crossing_starts_solid(*each))
             continue;
         cut *one = &self->list.items[*cuts_number(self, at, axis)];
@@ -60,23 +61,27 @@ static void adopt(cuts *self, const crossing_list *stored, cell shift) {
     }
 }
 
-/* The world's sides and floor are flat walls. */
-static crossing wall_crossing(int way) {
-    crossing wall = {.way = (uint8_t)way, .exact = EDGE_PARTS / 2, .linear = EDGE_PARTS / 2};
-    wall.normal[way / 2] = way % 2 ? NORMAL_UNIT : -NORMAL_UNIT;
-    return wall;
+/* A slope's steps lay bare the soil under the turf, which a smooth slope should not show. */
+static voxel colour_at(const islet_world *world, cell solid, const int8_t normal[3]) {
+    voxel entry = world_get(world, solid);
+    for (int up = 1; entry == MATERIAL_SOIL && up <= 2 && normal[1] > NORMAL_UNIT / 4; up++) {
+        voxel above = world_get(world, cell_step(solid, 1, up));
+        if (above != MATERIAL_SOIL)
+            return above == AIR ? entry : above;
+    }
+    return entry;
 }
 
+/* The world's sides and floor are flat walls. */
 static void finish_cut(cuts *self, cut *one) {
     int way = one->crossing.way;
-    cell solid = cut_cell(one);
-    solid.axis[way / 2] += !crossing_starts_solid(one->crossing);
-    cell air = cell_add(solid, face_normal(way));
+    cell solid = cell_step(cut_cell(one), way / 2, 1 - way % 2);
+    cell air = cell_step(cut_cell(one), way / 2, way % 2);
     if (!region_holds(world_region(self->world), cell_add(self->origin, air)))
-        one->crossing = wall_crossing(way);
+        one->crossing = crossing_at_face(way);
     else if (!one->is_stored)
         one->crossing = patch_guess(&self->near, cut_cell(one), way);
-    one->entry = world_get(self->world, cell_add(self->origin, solid));
+    one->entry = colour_at(self->world, cell_add(self->origin, solid), one->crossing.normal);
     one->openness = patch_openness(&self->near, &self->horizons, air, one->crossing.normal);
 }
 

@@ -3,10 +3,12 @@
 static smooth_vertex vertex_on(const cut *one, cell origin) {
     smooth_vertex made = {.openness = one->openness, .entry = one->entry};
     for (int i = 0; i < 3; i++) {
-        made.position[i] = (float)(origin.axis[i] + one->at[i]) + 0.5f;
+        int along = (i == crossing_axis(one->crossing)) * one->crossing.linear;
+        made.position[i] =
+            (float)((origin.axis[i] + one->at[i]) * EDGE_PARTS + along) / EDGE_PARTS + 0.5f;
         made.normal[i] = one->crossing.normal[i];
     }
-    made.position[crossing_axis(one->crossing)] += (float)one->crossing.linear / EDGE_PARTS;
+
     return made;
 }
 

@@ -45,10 +45,18 @@ static float room_to_move(float share_of_its_kind) {
     return 0.22f * smoothstep(0.25f, 0.45f, share_of_its_kind);
 }
 
+/* One voxel thick from this side, and going on up and down, as a trunk does. */
+static bool is_post(const patch *near, cell solid, int way) {
+    return way / 2 != 1 && !(patch_row(near, cell_add(solid, face_normal(way ^ 1))) & 1) &&
+           patch_row(near, cell_step(solid, 1, 1)) & patch_row(near, cell_step(solid, 1, -1)) & 1;
+}
+
 crossing patch_guess(const patch *near, cell at, int way) {
     int axis = way / 2;
     bool starts_solid = way % 2;
-    cell next = cell_add(at, face_normal(2 * axis + 1));
+    cell next = cell_step(at, axis, 1);
+    if (is_post(near, starts_solid ? at : next, way))
+        return crossing_at_face(way);
     blur solid = blur_at(near, starts_solid ? at : next),
          air = blur_at(near, starts_solid ? next : at);
     float fall = max_float(solid.density - air.density, 0.1f), outward[3];

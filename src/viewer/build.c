@@ -5,7 +5,7 @@
 #include "io/load.h"
 #include "terrain/code.h"
 
-static const float GENERATING_SHARE = 0.75f; /* of the progress bar */
+static const float GENERATED = 0.6f, SMOOTHED = 0.75f; /* on the progress bar */
 
 void build_init(build *job, islet_engine *engine, const recipe *what, unsigned needs) {
     *job = (build){.engine = engine, .recipe = *what, .needs = needs};
@@ -39,7 +39,7 @@ static bool step_world(build *job) {
         job->generating = generator_start(job->engine, &job->recipe.terrain, &job->error);
     if (!job->generating || !generator_step(job->generating, &job->error))
         return false;
-    job->progress = GENERATING_SHARE * generator_progress(job->generating);
+    job->progress = GENERATED * generator_progress(job->generating);
     if (generator_progress(job->generating) == 1) {
         job->world = generator_finish(job->generating);
         job->generating = NULL;
@@ -67,21 +67,50 @@ static bool step_scene(build *job) {
         job->scene = islet_scene_create(job->world, &job->error);
     if (!job->scene || !scene_step(job->scene, job->needs, &job->error))
         return false;
-    job->progress = mix(GENERATING_SHARE, 1, scene_progress(job->scene, job->needs));
+    job->progress = mix(SMOOTHED, 1, scene_progress(job->scene, job->needs));
     return true;
+}
+
+static bool step_smoothing(build *job) {
+    if (!job->smoothing)
+        job->smoothing = smoother_start(job->world, &job->error);
+    if (!job->smoothing || !smoother_step(job->smoothing, &job->error))
+        return false;
+    job->progress = mix(GENERATED, SMOOTHED, smoother_progress(job->smoothing));
+    if (job->world->is_smooth) {
+        smoother_destroy(job->smoothing);
+        job->smoothing = NULL;
+    }
+    return true;
+}
+
+typedef bool stage(build *job);
+
+static stage *next_stage(const build *job) {
+    if (!job->world)
+        return step_world;
+    if (job->recipe.surface != ISLET_SURFACE_BLOCKS && !job->world->is_smooth)
+        return step_smoothing;
+    if (job->edits_done < job->recipe.edits.count || is_collapsing(job))
+        return step_edits;
+    return !job->scene || scene_progress(job->scene, job->needs) < 1 ? step_scene : NULL;
+}
+
+bool build_is_done(const build *job) {
+    return next_stage(job) == NULL;
 }
 
 bool build_step(build *job) {
     double start = system_seconds();
-    bool shaped = job->world && job->edits_done == job->recipe.edits.count && !is_collapsing(job);
-    double *spent = shaped ? &job->mesh_ms : &job->generate_ms;
-    job->failed = !(shaped ? step_scene(job) : job->world ? step_edits(job) : step_world(job));
-    *spent += 1000 * (system_seconds() - start);
-    return !job->failed && (!job->scene || scene_progress(job->scene, job->needs) < 1);
+    stage *step = next_stage(job);
+    job->failed = step && !step(job);
+    *(step == step_scene ? &job->mesh_ms : &job->generate_ms) += 1000 * (system_seconds() - start);
+    return !job->failed && !build_is_done(job);
 }
 
 void build_free(build *job) {
     islet_world_destroy(generator_finish(job->generating));
+    smoother_destroy(job->smoothing);
     collapse_destroy(job->collapse);
     islet_scene_destroy(job->scene);
     islet_world_destroy(job->world);

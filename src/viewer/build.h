@@ -5,6 +5,7 @@
 #include "io/path.h"
 #include "render/scene.h"
 #include "terrain/generator.h"
+#include "terrain/smoother.h"
 
 /* All that it points to is borrowed. */
 typedef struct recipe {
@@ -12,14 +13,15 @@ typedef struct recipe {
     const char *path; /* a file to open in place of the terrain */
     bool resumed;     /* that file is an autosave, and no place to save by hand */
     edit_list edits;
-    bool floating;        /* there is no gravity */
-    const char *autosave; /* the world as it was left, in place of the path, terrain and edits */
-    const char *home;     /* where it is saved by hand */
+    islet_surface surface; /* if it is smooth, so is the world before any edit */
+    bool floating;         /* there is no gravity */
+    const char *autosave;  /* the world as it was left, in place of the path, terrain and edits */
+    const char *home;      /* where it is saved by hand */
 } recipe;
 
 /* The same settings, with no file and no edits. */
 static inline recipe recipe_plain(const recipe *what) {
-    return (recipe){.terrain = what->terrain, .floating = what->floating};
+    return (recipe){.terrain = what->terrain, .surface = what->surface, .floating = what->floating};
 }
 
 /* The file's own name, or the world code. */
@@ -31,6 +33,7 @@ typedef struct build {
     unsigned needs; /* of the scene */
     generator *generating;
     islet_world *world;
+    smoother *smoothing;
     size_t edits_done;
     collapse *collapse; /* while there are edits to make */
     islet_scene *scene;
@@ -45,6 +48,10 @@ void build_init(build *job, islet_engine *engine, const recipe *what, unsigned n
 
 /* Works for a few milliseconds. Returns whether there is more to do; if not, look at `failed`. */
 bool build_step(build *job);
+
+/* Whether the world and the scene are all that the recipe's surface and `needs` ask for. Either may
+ * be changed in a finished build, and then more steps catch up. */
+bool build_is_done(const build *job);
 
 /* Frees the world and the scene too. A zeroed build may be freed. */
 void build_free(build *job);

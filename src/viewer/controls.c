@@ -14,7 +14,8 @@ static void roll_new_seed(viewer *self) {
 }
 
 static void go_back(viewer *self) {
-    if (viewer_may_leave(self) && !loader_go_back(&self->loader, viewer_needs(self)))
+    if (viewer_may_leave(self) &&
+        !loader_go_back(&self->loader, self->loader.shown.recipe.surface, viewer_needs(self)))
         viewer_notify(self, "This is the first island");
 }
 
@@ -169,19 +170,6 @@ static void lock_governor(viewer *self) {
                   self->governor.locked ? "Quality locked" : "Quality follows the frame rate");
 }
 
-/* The governor starts afresh with each, and no longer picks one. */
-static void next_renderer(viewer *self) {
-    renderer_kind kind = self->display.kind;
-    do
-        kind = kind + 1 < RENDERER_KINDS ? kind + 1 : RENDERER_GL;
-    while (!display_use(&self->display, kind, NULL));
-    self->governor.fallback = FALLBACK_NONE;
-    if (!self->governor.locked)
-        self->governor = governor_start(self->governor.budget);
-    viewer_notify(self, "Renderer: %s%s", renderer_names[kind],
-                  kind == RENDERER_RAYTRACE ? ". Let go, and it refines" : "");
-}
-
 static void quit(viewer *self) {
     self->quitting = true;
 }
@@ -193,18 +181,31 @@ static const struct {
     unsigned flags;
     void (*action)(viewer *);
 } bindings[] = {
-    {'n', 0, roll_new_seed},        {'b', 0, go_back},
-    {'c', CONTROL, copy_code},      {'v', CONTROL, paste_code},
-    {'t', 0, pause_time},           {'[', REPEATS, scrub_back},
-    {']', REPEATS, scrub_forward},  {'c', 0, toggle_clouds},
-    {'v', 0, next_renderer},        {'g', 0, lock_governor},
-    {KEY_TAB, 0, switch_camera},    {KEY_F1, 0, toggle_help},
-    {KEY_F2, 0, take_screenshot},   {KEY_F3, 0, toggle_statistics},
-    {KEY_F4, 0, toggle_flight},     {KEY_F11, 0, toggle_full_screen},
-    {KEY_ESCAPE, 0, quit},          {'s', CONTROL, save_world},
-    {'z', CONTROL | REPEATS, undo}, {'y', CONTROL | REPEATS, redo},
-    {'-', REPEATS, shrink_tool},    {'=', REPEATS, grow_tool},
-    {',', REPEATS, last_colour},    {'.', REPEATS, next_colour},
+    {'n', 0, roll_new_seed},
+    {'b', 0, go_back},
+    {'c', CONTROL, copy_code},
+    {'v', CONTROL, paste_code},
+    {'t', 0, pause_time},
+    {'[', REPEATS, scrub_back},
+    {']', REPEATS, scrub_forward},
+    {'c', 0, toggle_clouds},
+    {'v', 0, viewer_next_renderer},
+    {'m', 0, viewer_next_surface},
+    {'g', 0, lock_governor},
+    {KEY_TAB, 0, switch_camera},
+    {KEY_F1, 0, toggle_help},
+    {KEY_F2, 0, take_screenshot},
+    {KEY_F3, 0, toggle_statistics},
+    {KEY_F4, 0, toggle_flight},
+    {KEY_F11, 0, toggle_full_screen},
+    {KEY_ESCAPE, 0, quit},
+    {'s', CONTROL, save_world},
+    {'z', CONTROL | REPEATS, undo},
+    {'y', CONTROL | REPEATS, redo},
+    {'-', REPEATS, shrink_tool},
+    {'=', REPEATS, grow_tool},
+    {',', REPEATS, last_colour},
+    {'.', REPEATS, next_colour},
     {'p', 0, pick_colour},
 };
 

@@ -6,13 +6,17 @@
 #include "render/gl/gl_renderer.h"
 #include "render/raytrace/tracer.h"
 
-bool display_use(display *self, renderer_kind kind, islet_error *error) {
+bool display_make(display *self, renderer_kind kind, islet_error *error) {
     if (kind == RENDERER_GL && window_graphics(self->window) != GRAPHICS_CORE)
         return fail(error, ISLET_ERROR_GRAPHICS, "cannot draw with gl: %s",
                     window_why_not_core(self->window)->message);
     if (!self->made[kind])
         self->made[kind] = renderer_create(self->engine, kind, window_loader(), error);
-    if (!self->made[kind])
+    return self->made[kind] != NULL;
+}
+
+bool display_use(display *self, renderer_kind kind, islet_error *error) {
+    if (!display_make(self, kind, error))
         return false;
     self->kind = kind;
     self->renderer = self->made[kind];
@@ -20,7 +24,9 @@ bool display_use(display *self, renderer_kind kind, islet_error *error) {
 }
 
 /* A GPU whose driver rejects our shaders is no reason not to start. */
-static bool use_the_best(display *self, islet_error *error) {
+static bool use_the_best(display *self, islet_surface drawn, islet_error *error) {
+    if (drawn != ISLET_SURFACE_BLOCKS && display_use(self, RENDERER_GL, NULL))
+        return true;
     bool core = window_graphics(self->window) == GRAPHICS_CORE;
     renderer_kind kind =
         renderer_choose(core ? window_loader() : NULL, window_why_not_core(self->window));
@@ -28,12 +34,12 @@ static bool use_the_best(display *self, islet_error *error) {
            (kind == RENDERER_GL && display_use(self, renderer_choose(NULL, error), error));
 }
 
-bool display_open(display *self, islet_engine *engine, renderer_kind wanted, int width, int height,
-                  const char *title, islet_error *error) {
+bool display_open(display *self, islet_engine *engine, renderer_kind wanted, islet_surface drawn,
+                  int width, int height, const char *title, islet_error *error) {
     self->engine = engine;
     self->window = window_open(&engine->memory, width, height, title, error);
-    if (!self->window ||
-        !(wanted == RENDERER_AUTO ? use_the_best(self, error) : display_use(self, wanted, error)))
+    if (!self->window || !(wanted == RENDERER_AUTO ? use_the_best(self, drawn, error)
+                                                   : display_use(self, wanted, error)))
         return false;
     window_set_vsync(self->window, true);
     bool prefer_gl =

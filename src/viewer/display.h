@@ -24,9 +24,12 @@ typedef struct frame_cost {
 } frame_cost;
 
 /* A zeroed display may be closed, and so must be one that failed to open. */
-bool display_open(display *self, islet_engine *engine, renderer_kind wanted, int width, int height,
-                  const char *title, islet_error *error);
+bool display_open(display *self, islet_engine *engine, renderer_kind wanted, islet_surface drawn,
+                  int width, int height, const char *title, islet_error *error);
 void display_close(display *self);
+
+/* Fills in made[kind]. */
+bool display_make(display *self, renderer_kind kind, islet_error *error);
 
 /* On failure the renderer stays as it was. */
 bool display_use(display *self, renderer_kind kind, islet_error *error);

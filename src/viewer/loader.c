@@ -25,10 +25,12 @@ void loader_open(loader *self, const recipe *what, unsigned needs) {
     background_wait(&self->work, FIRST_WAIT);
 }
 
-bool loader_go_back(loader *self, unsigned needs) {
+bool loader_go_back(loader *self, islet_surface kind, unsigned needs) {
     if (self->trail_count == 0)
         return false;
-    loader_open(self, &self->trail[self->trail_count - 1], needs);
+    recipe last = self->trail[self->trail_count - 1];
+    last.surface = kind;
+    loader_open(self, &last, needs);
     self->going_back = true;
     return true;
 }

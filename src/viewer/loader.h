@@ -26,7 +26,7 @@ void loader_free(loader *self);
 
 /* Each gives up any build in progress. Going back is false if there is nowhere to go. */
 void loader_open(loader *self, const recipe *what, unsigned needs);
-bool loader_go_back(loader *self, unsigned needs);
+bool loader_go_back(loader *self, islet_surface kind, unsigned needs);
 
 /* Call once a frame. After a failure, the world on show is as it was. After LOADER_READY, let go of
  * it and call loader_show_next(). */

@@ -20,7 +20,7 @@ static const char HELP[] = "Drag        orbit           Right-drag  pan\n"
                            "\n"
                            "T           pause the day   [  ]        earlier; later\n"
                            "C           clouds          V           the next renderer\n"
-                           "G           lock quality\n"
+                           "G           lock quality    M           the next surface\n"
                            "\n"
                            "F1          help            F2          screenshot\n"
                            "F3          statistics      F4          benchmark\n"
@@ -104,6 +104,8 @@ void viewer_lay_out(viewer *self) {
         statistics(self, &layout);
     if (self->loader.loading)
         progress(self, &layout);
+    if (self->switching && !self->loader.loading)
+        hud_progress(&layout, "    Preparing    ", self->loader.shown.progress);
     if (has_panel)
         hud_centred_panel(&layout, self->show_help ? HELP : self->result.text);
     if (remaining > 0)

@@ -13,7 +13,8 @@ bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit) {
 
 /* A world that is being left has had its last autosave. */
 static bool can_edit(const viewer *self) {
-    return self->sandbox && !self->loader.loading && !viewer_is_flying_path(self);
+    return self->sandbox && !self->loader.loading && !self->switching &&
+           !viewer_is_flying_path(self);
 }
 
 bool viewer_start_playing(viewer *self, islet_error *error) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 const char *const renderer_names[] = {"auto", "gl", "voxelspace", "raytrace", NULL};
+const char *const surface_names[] = {"blocks", "marching-cubes", "dual-contouring", NULL};
 
 islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_gl_loader loader,
                                 islet_error *error) {

@@ -14,6 +14,9 @@ typedef enum renderer_kind {
 /* In that order, ending in NULL. */
 extern const char *const renderer_names[];
 
+/* In the order of islet_surface, likewise. */
+extern const char *const surface_names[];
+
 /* `kind` is not auto. OpenGL needs `loader`, for a current context. */
 islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_gl_loader loader,
                                 islet_error *error);

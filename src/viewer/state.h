@@ -35,6 +35,9 @@ struct viewer {
     islet_frame last_frame;
     uint64_t last_scene;
     uint32_t last_revision;
+    renderer_kind wanted_renderer; /* while switching; the surface wanted is in the recipe */
+    bool switching;
+    renderer_kind blocks_renderer; /* to go back to, if a smooth surface took OpenGL; else auto */
     bool time_paused;
     bool quitting;
     int frames_drawn;
@@ -73,6 +76,14 @@ bool viewer_may_leave(viewer *self);
 void viewer_load(viewer *self, const recipe *what);
 void viewer_load_file(viewer *self, const char *path);
 
+/* switching.c */
+void viewer_next_renderer(viewer *self);
+void viewer_next_surface(viewer *self);
+void viewer_announce_drawing(viewer *self);
+
+/* Works a little toward what those two asked for. */
+void viewer_catch_up(viewer *self);
+
 /* panels.c */
 void viewer_notify(viewer *self, const char *format, ...) PRINTF_LIKE(2);
 void viewer_lay_out(viewer *self);
@@ -97,5 +108,5 @@ static inline int viewer_quality(const viewer *self) {
 }
 
 static inline unsigned viewer_needs(const viewer *self) {
-    return self->display.renderer->ops->needs;
+    return renderer_needs(self->display.renderer, self->loader.shown.recipe.surface);
 }

@@ -21,6 +21,7 @@ islet_frame look_frame(const look *wanted, const islet_world *world) {
         wanted->has_camera ? wanted->camera : camera_framing(world, aspect, wanted->camera.fov);
     frame.hour = wanted->hour;
     frame.fog = wanted->fog;
+    frame.surface = (islet_surface)wanted->surface;
     return frame;
 }
 
@@ -44,22 +45,28 @@ static void reset_camera(viewer *self) {
 
 static bool set_up(viewer *self, islet_error *error) {
     const viewer_desc *desc = &self->desc;
+    bool smooth = desc->recipe.surface != ISLET_SURFACE_BLOCKS;
     self->overlay = overlay_create(&self->engine->memory, error);
     if (!self->overlay ||
-        !display_open(&self->display, self->engine, desc->renderer, desc->look.width,
-                      desc->look.height, title_for(&desc->recipe, "").text, error) ||
-        !loader_init(&self->loader, self->engine, &desc->recipe, viewer_needs(self), error))
+        !display_open(&self->display, self->engine, desc->renderer, desc->recipe.surface,
+                      desc->look.width, desc->look.height, title_for(&desc->recipe, "").text,
+                      error) ||
+        !loader_init(&self->loader, self->engine, &desc->recipe,
+                     renderer_needs(self->display.renderer, desc->recipe.surface), error))
         return false;
     self->frame = look_frame(&desc->look, self->loader.shown.world);
+
     self->governor = governor_start(desc->budget);
     self->governor.level = max_int(desc->quality, 0);
     self->governor.locked = desc->quality >= 0;
-    if (desc->renderer == RENDERER_AUTO && self->display.kind == RENDERER_GL)
+    if (desc->renderer == RENDERER_AUTO && self->display.kind == RENDERER_GL && !smooth)
         self->governor.fallback = FALLBACK_UNTRIED;
     self->window = window_get_state(self->display.window);
     self->frame_start = system_seconds();
     reset_camera(self);
-    if (!desc->benchmark)
+    if (smooth && self->display.kind != RENDERER_GL)
+        viewer_announce_drawing(self);
+    else if (!desc->benchmark)
         viewer_notify(self, "Drag to orbit   Click to fire   N for a new island   F1 for help");
     return true;
 }
@@ -118,6 +125,8 @@ static bool take_delivery(viewer *self, islet_error *error) {
     viewer_stop_playing(self);
     loader_show_next(&self->loader);
     self->counted_revision = 0;
+    self->switching = false;
+    self->frame.surface = self->loader.shown.recipe.surface;
     const build *shown = &self->loader.shown;
     window_set_title(self->display.window, title_for(&shown->recipe, shown->world->code).text);
     governor_discount(&self->governor);
@@ -226,6 +235,7 @@ bool viewer_frame(viewer *self, islet_error *error) {
         viewer_load_file(self, in.dropped);
     if (!take_delivery(self, error))
         return false;
+    viewer_catch_up(self);
     viewer_play(self, &in, fmin(interval, LONGEST_STEP));
     if (self->window.visible) {
         advance(self, &in, fmin(interval, LONGEST_STEP));

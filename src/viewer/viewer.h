@@ -10,6 +10,7 @@ typedef struct look {
     islet_camera camera; /* its field of view always counts; the rest only with `has_camera` */
     bool has_camera;
     float hour, fog;
+    int surface; /* an islet_surface */
 } look;
 
 islet_frame look_frame(const look *wanted, const islet_world *world);

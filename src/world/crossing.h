@@ -48,6 +48,14 @@ static inline int crossing_edge(crossing cut) {
     return cut.place * 3 + crossing_axis(cut);
 }
 
+/* On the voxel's own face, as the blocks have it. Its place is left at 0. */
+static inline crossing crossing_at_face(int way) {
+    crossing flat = {.way = (uint8_t)way, .exact = EDGE_PARTS / 2, .linear = EDGE_PARTS / 2};
+    for (int i = 0; i < 3; i++)
+        flat.normal[i] = (int8_t)(NORMAL_UNIT * face_normal(way).axis[i]);
+    return flat;
+}
+
 /* Takes a direction of any length. False, with zeros, if it has none. */
 static inline bool pack_normal(const float direction[3], int8_t normal[3]) {
     double squared = 0; /* which a float could overflow */

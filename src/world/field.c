@@ -7,8 +7,6 @@
 
 static const float NORMAL_WIDTH = 0.01f, ROOT_TOLERANCE = 0.5f / EDGE_PARTS;
 
-enum { MOST_ROOT_STEPS = 24 };
-
 /* A field, and the first thing that it did wrong. */
 typedef struct probe {
     const field *source;
@@ -20,10 +18,7 @@ typedef struct point {
     float axis[3];
 } point;
 
-static float sample(probe *self, point at) {
-    float value = self->source->at(self->source->context, at.axis);
-    if (isfinite(value))
-        return value;
+static float complain(probe *self, point at, float value) {
     if (!self->failed)
         error_set(self->error, ISLET_ERROR_ARGUMENT, "the field is %s at %g, %g, %g",
                   isnan(value) ? "NaN" : "infinite", at.axis[0], at.axis[1], at.axis[2]);
@@ -31,13 +26,20 @@ static float sample(probe *self, point at) {
     return 0;
 }
 
+ALWAYS_INLINE float sample(probe *self, const point *at) {
+    float value = self->source->at(self->source->context, at->axis);
+    return isfinite(value) ? value : complain(self, *at, value);
+}
+
 static point centre_of(cell at) {
     return (point){{(float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f}};
 }
 
 static point moved(point from, int axis, float distance) {
-    from.axis[axis] += distance;
-    return from;
+    static const point steps[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
+    const float *step = steps[axis].axis;
+    return (point){{from.axis[0] + step[0] * distance, from.axis[1] + step[1] * distance,
+                    from.axis[2] + step[2] * distance}};
 }
 
 /* ---- Signs ---- */
@@ -56,8 +58,10 @@ static uint64_t sample_row(probe *self, cell first, int count) {
     if (self->source->row)
         return self->source->row(self->source->context, first, count);
     float values[CHUNK_SIDE + 1];
-    for (int i = 0; i < count; i++)
-        values[i] = sample(self, centre_of(cell_add(first, CELL(i, 0, 0))));
+    for (int i = 0; i < count; i++) {
+        point centre = centre_of(cell_add(first, CELL(i, 0, 0)));
+        values[i] = sample(self, &centre);
+    }
     return bits_above_zero(values, count);
 }
 
@@ -96,49 +100,95 @@ static float straight_zero(bracket span) {
 /* False position, which is quick on a smooth field, in turn with halving, which is sure on any. It
  * ends early where the field, were it straight to the farther end, would be zero within tolerance.
  */
-static float find_root(probe *self, point start, int axis, bracket span) {
+static float refine_root(probe *self, point start, int axis, bracket span, float along,
+                         float value) {
     bool starts_inside = span.low_value > span.high_value;
     float smallest = min_float(fabsf(span.low_value), fabsf(span.high_value));
-    for (int step = 0; step < MOST_ROOT_STEPS && span.high - span.low > ROOT_TOLERANCE; step++) {
-        float along = step % 3 < 2 ? straight_zero(span) : (span.low + span.high) / 2;
-        float value = sample(self, moved(start, axis, along));
-        if (fabsf(value) < smallest * ROOT_TOLERANCE)
-            return along;
+    for (int step = 1; fabsf(value) > smallest * ROOT_TOLERANCE; step++) {
         if ((value > 0) == starts_inside)
             span.low = along, span.low_value = value;
         else
             span.high = along, span.high_value = value;
+        if (span.high - span.low <= ROOT_TOLERANCE)
+            return straight_zero(span);
+        along = step % 3 < 2 ? straight_zero(span) : (span.low + span.high) / 2;
+        point next = moved(start, axis, along);
+        value = sample(self, &next);
     }
-    return straight_zero(span);
-}
-
-/* Far from the origin a float cannot step by exactly the width, so divide by the step it took. */
-static float slope_along(probe *self, point at, int axis) {
-    point before = moved(at, axis, -NORMAL_WIDTH / 2), after = moved(at, axis, NORMAL_WIDTH / 2);
-    return (sample(self, after) - sample(self, before)) / (after.axis[axis] - before.axis[axis]);
+    return along;
 }
 
 static uint8_t in_parts(float along) {
     return (uint8_t)clamp(along * EDGE_PARTS + 0.5f, 1, EDGE_PARTS - 1);
 }
 
-static crossing cross_edge(probe *self, cell at, int axis, bool starts_solid) {
-    point start = centre_of(at);
-    bracket span = {0, 1, sample(self, start), sample(self, moved(start, axis, 1))};
-    float root = find_root(self, start, axis, span), outward[3];
-    for (int i = 0; i < 3; i++)
-        outward[i] = -slope_along(self, moved(start, axis, root), i);
-    crossing cut = {crossing_place(at),
-                    (uint8_t)(2 * axis + starts_solid),
-                    in_parts(root),
-                    in_parts(straight_zero(span)),
-                    {0}};
-    if (!pack_normal(outward, cut.normal))
-        cut.normal[axis] = starts_solid ? NORMAL_UNIT : -NORMAL_UNIT;
-    return cut;
+/* Edges are worked on a batch at a time, each stage for all of them before the next. The samples of
+ * a stage do not wait for each other, so the processor overlaps them. */
+enum { BATCH = 64 };
+
+typedef struct batch {
+    crossing *cuts;
+    int count;
+    point starts[BATCH];
+    point points[BATCH * 6]; /* what a stage asks for */
+    float values[BATCH * 6];
+    bracket spans[BATCH];
+    float roots[BATCH];
+} batch;
+
+static void sample_points(probe *self, batch *work, int each) {
+    for (int i = 0; i < each * work->count; i++)
+        work->values[i] = sample(self, &work->points[i]);
 }
 
-static void cross_row(probe *self, const signs *sampled, cell at, crossing_list *found) {
+static void bracket_edges(probe *self, batch *work, cell origin) {
+    for (int n = 0; n < work->count; n++) {
+        work->points[2 * n] = work->starts[n] =
+            centre_of(cell_add(origin, crossing_cell(work->cuts[n])));
+        work->points[2 * n + 1] = moved(work->starts[n], crossing_axis(work->cuts[n]), 1);
+    }
+    sample_points(self, work, 2);
+    for (int n = 0; n < work->count; n++) {
+        work->spans[n] = (bracket){0, 1, work->values[2 * n], work->values[2 * n + 1]};
+        work->roots[n] = straight_zero(work->spans[n]);
+        work->cuts[n].linear = in_parts(work->roots[n]);
+    }
+}
+
+static void find_roots(probe *self, batch *work) {
+    for (int n = 0; n < work->count; n++)
+        work->points[n] = moved(work->starts[n], crossing_axis(work->cuts[n]), work->roots[n]);
+    sample_points(self, work, 1);
+    for (int n = 0; n < work->count; n++) {
+        work->roots[n] = refine_root(self, work->starts[n], crossing_axis(work->cuts[n]),
+                                     work->spans[n], work->roots[n], work->values[n]);
+        work->cuts[n].exact = in_parts(work->roots[n]);
+    }
+}
+
+/* Far from the origin a float cannot step by exactly the width, so divide by the step it took. */
+static void find_normals(probe *self, batch *work) {
+    for (int n = 0; n < work->count; n++) {
+        point root = moved(work->starts[n], crossing_axis(work->cuts[n]), work->roots[n]);
+#pragma GCC unroll 6
+        for (int face = 0; face < FACE_COUNT; face++)
+            work->points[6 * n + face] =
+                moved(root, face / 2, NORMAL_WIDTH * (face % 2 ? 0.5f : -0.5f));
+    }
+    sample_points(self, work, 6);
+    for (int n = 0; n < work->count; n++) {
+        crossing *cut = &work->cuts[n];
+        float outward[3];
+        for (int i = 0, k = 6 * n; i < 3; i++, k += 2)
+            outward[i] = (work->values[k] - work->values[k + 1]) /
+                         (work->points[k + 1].axis[i] - work->points[k].axis[i]);
+        if (!pack_normal(outward, cut->normal))
+            cut->normal[crossing_axis(*cut)] =
+                crossing_starts_solid(*cut) ? NORMAL_UNIT : -NORMAL_UNIT;
+    }
+}
+
+static void list_edges(const signs *sampled, cell at, crossing_list *found) {
     region box = sampled->box;
     int y = at.y - sampled->origin.y, z = at.z - sampled->origin.z;
     uint64_t row = sampled->rows[y][z], within = (1ull << (box.max.x - sampled->origin.x)) - 1;
@@ -150,7 +200,8 @@ static void cross_row(probe *self, const signs *sampled, cell at, crossing_list 
         for (int axis = 0; axis < 3; axis++)
             if (changes[axis] >> x & 1)
                 found->items[found->count++] =
-                    cross_edge(self, CELL(sampled->origin.x + x, at.y, at.z), axis, row >> x & 1);
+                    (crossing){.place = crossing_place(CELL(x, y, z)),
+                               .way = (uint8_t)(2 * axis + (int)(row >> x & 1))};
 }
 
 bool field_crossings(const field *source, const signs *sampled, crossing_list *found,
@@ -160,7 +211,15 @@ bool field_crossings(const field *source, const signs *sampled, crossing_list *f
     found->count = 0;
     for (cell at = own.min; sampled->cover == COVERS_PART && at.y < own.max.y; at.y++)
         for (at.z = own.min.z; at.z < own.max.z; at.z++)
-            cross_row(&sampler, sampled, at, found);
+            list_edges(sampled, at, found);
+    batch work;
+    for (int first = 0; first < (int)found->count && !sampler.failed; first += BATCH) {
+        work.cuts = found->items + first;
+        work.count = min_int((int)found->count - first, BATCH);
+        bracket_edges(&sampler, &work, sampled->origin);
+        find_roots(&sampler, &work);
+        find_normals(&sampler, &work);
+    }
     return !sampler.failed;
 }
 

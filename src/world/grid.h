@@ -32,6 +32,11 @@ static inline cell cell_add(cell a, cell b) {
     return CELL(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+static inline cell cell_step(cell at, int axis, int length) {
+    return CELL(at.x + (axis == 0) * length, at.y + (axis == 1) * length,
+                at.z + (axis == 2) * length);
+}
+
 static inline cell face_normal(int face) {
     int sign = face % 2 ? 1 : -1;
     return CELL(face / 2 == 0 ? sign : 0, face / 2 == 1 ? sign : 0, face / 2 == 2 ? sign : 0);

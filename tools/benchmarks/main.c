@@ -83,6 +83,7 @@ static const struct {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
     {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
+    {"surface", "the smooth meshers against VTK's Flying Edges", suite_surface},
 #ifdef HAVE_EMBREE
     {"rays", "primary rays against Embree", suite_rays},
 #endif

@@ -1,0 +1,169 @@
+#include "bench.h"
+
+#include "base/system.h"
+#include "edit/stamp.h"
+#include "mesh/smooth.h"
+#include "terrain/noise.h"
+#include "viewer/report.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SIDE = 256, ROUNDS = 15 };
+
+/* ---- The field: hills with ledges and hollows, closed on every side ---- */
+
+typedef float volume[SIDE][SIDE][SIDE]; /* [y][z][x] */
+
+static void sample_terrain(volume values) {
+    FOR_EACH_CELL (at, ((region){.max = CELL(SIDE / LANES, SIDE, SIDE)})) {
+        floats x = to_floats(lane_numbers() + at.x * LANES);
+        float y = (float)at.y, z = (float)at.z;
+        places over = scaled((places){x, splat(z)}, 1.0f / 64);
+        floats height = 120 + 55 * fractal_noise(1, over, 5, 0.5f);
+        floats ledges = value_noise(2, scaled((places){x + y, splat(z - 0.6f * y)}, 1.0f / 19)) *
+                        value_noise(3, scaled((places){x - z, splat(1.7f * y)}, 1.0f / 23));
+        floats inland = vmin(vmin(x, SIDE - 1 - x), splat(min_float(z, SIDE - 1 - z))) - 1.3f;
+        store_floats(&values[at.y][at.z][at.x * LANES],
+                     vmin(height - y + 24 * ledges, vmin(inland, splat(y - 60.4f))));
+    }
+}
+
+static uint64_t sampled_row(const void *values, cell first, int count) {
+    const float *row = &(*(volume *)values)[first.y][first.z][first.x];
+    __builtin_prefetch(row + SIDE * SIDE); /* a chunk's rows are too far apart to be foreseen */
+    __builtin_prefetch(row + SIDE * SIDE + 16);
+    __builtin_prefetch(row + SIDE * SIDE + 32);
+    return bits_above_zero(row, count);
+}
+
+/* Trilinear. */
+static float sampled_at(const void *values, const float point[3]) {
+    int low[3];
+    float share[3];
+    for (int i = 0; i < 3; i++) {
+        low[i] = min_int((int)(point[i] - 0.5f), SIDE - 2);
+        share[i] = point[i] - 0.5f - (float)low[i];
+    }
+    const float *v = &(*(volume *)values)[low[1]][low[2]][low[0]], *above = v + SIDE * SIDE;
+    return mix(mix(mix(v[0], v[1], share[0]), mix(v[SIDE], v[SIDE + 1], share[0]), share[2]),
+               mix(mix(above[0], above[1], share[0]), mix(above[SIDE], above[SIDE + 1], share[0]),
+                   share[2]),
+               share[1]);
+}
+
+/* ---- The two sides ---- */
+
+typedef struct outcome {
+    double ms, triangles, volume;
+} outcome;
+
+static double enclosed_by(const smooth_mesh *mesh) {
+    double sum = 0;
+    for (const smooth_chunk *part = mesh->parts; part < mesh->parts + mesh->changes.count; part++)
+        for (const triangle *each = part->triangles; each < part->triangles + part->triangle_count;
+             each++) {
+            vec3s a = vec3_from(part->vertices[each->corners[0]].position);
+            vec3s b = glms_vec3_sub(vec3_from(part->vertices[each->corners[1]].position), a);
+            vec3s c = glms_vec3_sub(vec3_from(part->vertices[each->corners[2]].position), a);
+            sum += glms_vec3_dot(a, glms_vec3_cross(b, c));
+        }
+    return sum / 6;
+}
+
+/* From nothing: the world, its voxels, its surface data, and the mesh with colour and occlusion. */
+static outcome run_islet(islet_engine *engine, const void *values, islet_surface surface) {
+    islet_error error;
+    double start = system_seconds();
+    islet_world *world = world_create(engine, CELL(SIDE, SIDE, SIDE), &error);
+    require(world, &error);
+    world->is_smooth = true;
+    field source = {.context = values, .at = sampled_at, .row = sampled_row};
+    require(stamp_field(world, ISLET_ADD, &source, world_region(world), 0x808080, &error), &error);
+    smooth_mesh *mesh = smooth_mesh_create(world, surface);
+    if (!mesh || !smooth_mesh_step(mesh, INT_MAX))
+        give_up("not enough memory");
+    double ms = 1000 * (system_seconds() - start);
+    outcome made = {ms, (double)mesh->triangle_count, enclosed_by(mesh)};
+    smooth_mesh_destroy(mesh);
+    islet_world_destroy(world);
+    return made;
+}
+
+typedef struct peer {
+    pid_t process;
+    FILE *requests, *answers;
+} peer;
+
+/* Debian's own Python is the one that sees its VTK. */
+static peer start_peer(char *path) {
+    char *arguments[] = {"/usr/bin/python3", FLYING_EDGES_SCRIPT, path, "256", NULL};
+    int in[2], out[2];
+    peer made = {0};
+    posix_spawn_file_actions_t actions;
+    if (pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || posix_spawn_file_actions_init(&actions) ||
+        posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO) ||
+        posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO) ||
+        posix_spawn(&made.process, arguments[0], &actions, NULL, arguments, environ))
+        give_up("cannot start %s", arguments[0]);
+    posix_spawn_file_actions_destroy(&actions);
+    close(in[0]);
+    close(out[1]);
+    signal(SIGPIPE, SIG_IGN);
+    made.requests = fdopen(in[1], "w");
+    made.answers = fdopen(out[0], "r");
+    return made;
+}
+
+/* It times itself, so the pipe costs it nothing. */
+static outcome run_peer(const peer *other) {
+    outcome made = {0};
+    fputs("\n", other->requests);
+    fflush(other->requests);
+    if (fscanf(other->answers, "%lf %lf %lf", &made.ms, &made.triangles, &made.volume) != 3)
+        give_up("VTK gave no answer: is python3-vtk9 installed?");
+    return made;
+}
+
+void suite_surface(void) {
+    void *values = take(1, sizeof(volume));
+    sample_terrain(values);
+    char path[] = "/tmp/islet-bench-XXXXXX";
+    int file = mkstemp(path);
+    if (file < 0 || write(file, values, sizeof(volume)) != sizeof(volume) || close(file))
+        give_up("cannot write %s", path);
+    peer other = start_peer(path);
+    outcome last[3] = {run_peer(&other)};
+    unlink(path);
+    islet_engine *engine = bench_engine(1);
+    float ms[3][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        for (int side = 0; side < 3; side++) {
+            last[side] = side ? run_islet(engine, values, (islet_surface)side) : run_peer(&other);
+            ms[side][round] = (float)last[side].ms;
+        }
+    if (fabs(last[1].triangles / last[0].triangles - 1) > 0.001 ||
+        fabs(last[1].volume / last[0].volume - 1) > 0.001 ||
+        fabs(last[2].volume / last[0].volume - 1) > 0.002)
+        give_up("the surfaces differ: %.0f triangles against VTK's %.0f; volumes %.0f and %.0f "
+                "against %.0f",
+                last[1].triangles, last[0].triangles, last[1].volume, last[2].volume,
+                last[0].volume);
+    double vtk = spread_of(ms[0], ROUNDS).p50, cubes = spread_of(ms[1], ROUNDS).p50,
+           contours = spread_of(ms[2], ROUNDS).p50;
+    result("triangles", 0, last[1].triangles);
+    result("flying_edges_ms", 0, vtk);
+    result("marching_cubes_ms", 0, cubes);
+    result("dual_contouring_ms", 0, contours);
+    result("marching_cubes_vs_flying_edges", 0, vtk / cubes);
+    result("dual_contouring_vs_flying_edges", 0, vtk / contours);
+    fclose(other.requests);
+    fclose(other.answers);
+    waitpid(other.process, NULL, 0);
+    islet_engine_destroy(engine);
+    memory_free(values);
+}
