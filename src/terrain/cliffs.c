@@ -55,7 +55,7 @@ static bool carve_column(const arches *isle, islet_world *world, const cliff *co
 
 bool cliffs_carve(const arches *isle, const landscape *land, int chunk_x, int chunk_z) {
     const arches_plan *plan = &isle->plan;
-    uint8_t strata[ISLET_MAX_HEIGHT];
+    uint8_t strata[ISLET_MAX_HEIGHT] = {0};
     float thickness = max_float(plan->cliff / 40, 1);
     for (int y = 0; y < land->world->size.y; y++)
         strata[y] = landscape_stratum(land, (int)((float)y / thickness));
