@@ -88,6 +88,19 @@ xdotool key 2 click 1 sleep 0.3
 quit_viewer
 check "with no state folder it autosaves here" test "$(voxels_of islet-8-2.islet)" -lt "$(voxels_of 8)"
 
+start_playing 8
+xdotool key m
+check "M takes OpenGL for a smooth surface, and says why" eventually said 'marching-cubes. Renderer: gl, as the CPU'
+xdotool key 2 click 1 sleep 0.5
+rm -f islet-8-*.islet && save
+xdotool key m
+eventually said 'dual-contouring'
+xdotool key v
+check "a CPU renderer says that it draws blocks" eventually said 'voxelspace. The CPU renderers draw blocks'
+quit_viewer
+check "a smooth save opens" "$islet" export $saved --surface dual-contouring -o dug.stl
+refuses 2 'draws only blocks' "$islet" render 8 --surface marching-cubes --renderer voxelspace -o x.png
+
 tower=(--terrain empty --edit 'add box 9 0 9 12 40 12 stone' --edit 'blast 10.5 10 10.5 5')
 check "a blast line runs until still" test "$("$islet" info "${tower[@]}" --json | jq '.bounds[1]')" -lt 40
 check "--gravity off lets it float" test "$("$islet" info "${tower[@]}" --gravity off --json | jq '.bounds[1]')" = 40

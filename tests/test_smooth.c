@@ -263,6 +263,30 @@ static void a_field_that_is_not_finite_is_an_error(void **state) {
     islet_world_destroy(world);
 }
 
+static void samples_give_the_surface_of_their_function(void **state) {
+    cell size = CELL(41, 35, 66);
+    islet_world *world = new_smooth(*state, size, "");
+    float *samples = NEW_ARRAY(&world->engine->memory, float, region_volume(world_region(world))),
+          *next = samples;
+    vec3s centre = VEC3(24.2f, 17.4f, 33.1f);
+    FOR_EACH_CELL (at, world_region(world))
+        *next++ = 15 - glms_vec3_distance(centre, glms_vec3_adds(cell_to_vec3(at), 0.5f));
+    assert_true(islet_world_edit_samples(world, ISLET_ADD, samples, 0, NULL));
+    soup all = soup_of(world, CUBES);
+    assert_between(volume_of(all) / (4 * PI / 3 * 3375), 0.995, 1.005);
+    for (size_t i = 0; i < all.count; i++)
+        assert_between(glms_vec3_dot(glms_vec3_normalize(glms_vec3_sub(place_of(all, i), centre)),
+                                     normal_of(all, i)),
+                       0.998, 1.001);
+    islet_error error;
+    samples[50000] = NAN;
+    assert_false(islet_world_edit_samples(world, ISLET_CARVE, samples, 0, &error));
+    assert_string_equal(error.message, "sample 50000 is NaN");
+    memory_free(all.items);
+    memory_free(samples);
+    islet_world_destroy(world);
+}
+
 static void only_chunks_that_the_surface_crosses_store_it(void **state) {
     islet_world *world = new_smooth(*state, CELL(64, 160, 64),
                                     "add half-space 0 40.2 0 stone\nadd half-space 0 100.7 0 soil");
@@ -280,6 +304,7 @@ int main(void) {
         cmocka_unit_test(random_fields_and_bare_voxels_leave_no_open_edge),
         cmocka_unit_test(a_field_needs_no_derivative),
         cmocka_unit_test(a_field_that_is_not_finite_is_an_error),
+        cmocka_unit_test(samples_give_the_surface_of_their_function),
         cmocka_unit_test(only_chunks_that_the_surface_crosses_store_it),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_set(islet_error *error, islet_status status, const char *format, ...) {
     if (!error)
@@ -26,4 +27,16 @@ void error_prefix(islet_error *error, const char *format, ...) {
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
     error_set(error, cause.status, "%s: %s", place, cause.message);
+}
+
+void note_add(note *to, const char *format, ...) {
+    if (!to)
+        return;
+    size_t used = strlen(to->text);
+    if (used > 0 && used + 2 < sizeof to->text)
+        used += (size_t)sprintf(to->text + used, "; ");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(to->text + used, sizeof to->text - used, format, arguments);
+    va_end(arguments);
 }

@@ -14,6 +14,14 @@ void error_prefix(islet_error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Sets the error and is false: `return fail(error, ISLET_ERROR_LIMIT, "...")`. */
 #define fail(...) (error_set(__VA_ARGS__), false)
 
+/* What a person should know of work that succeeded, such as that it was resampled. */
+typedef struct note {
+    char text[512]; /* empty for nothing */
+} note;
+
+/* Appends a remark, after "; " if there is one already. `to` may be NULL. */
+void note_add(note *to, const char *format, ...) PRINTF_LIKE(2);
+
 static inline bool fail_memory(islet_error *error, const char *purpose) {
     return fail(error, ISLET_ERROR_MEMORY, "not enough memory for %s", purpose);
 }

@@ -83,6 +83,14 @@ static void merge(splicer *self, const signs *sampled, const crossing_list *stor
     }
 }
 
+/* Then a field that is added has nothing to meet. */
+static bool is_all_air(const islet_world *world, cell position) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!chunk_is_air(world_chunk(world, cell_step(position, axis, 1))))
+            return false;
+    return chunk_is_air(world_chunk(world, position));
+}
+
 bool splice_chunk(splicer *self, const signs *sampled, islet_error *error) {
     static const crossing_list none = {0};
     cell position = chunk_holding(sampled->origin);
@@ -90,11 +98,15 @@ bool splice_chunk(splicer *self, const signs *sampled, islet_error *error) {
     stored = stored ? stored : &none;
     if (!field_crossings(self->source, sampled, self->found, error))
         return false;
-    merge(self, sampled, stored);
-    if (stored->count == self->merged->count &&
-        memcmp(stored, self->merged, crossing_list_bytes(stored->count)) == 0)
+    const crossing_list *result = self->found;
+    if (!self->adding || stored->count > 0 || !is_all_air(self->world, position)) {
+        merge(self, sampled, stored);
+        result = self->merged;
+    }
+    if (stored->count == result->count &&
+        memcmp(stored, result, crossing_list_bytes(stored->count)) == 0)
         return true;
     chunk *part = world_open(self->world, position);
-    return (part && chunk_set_surface(part, &self->world->engine->memory, self->merged)) ||
+    return (part && chunk_set_surface(part, &self->world->engine->memory, result)) ||
            fail_memory(error, "the edit");
 }

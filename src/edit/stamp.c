@@ -77,6 +77,8 @@ static bool stamp_chunk(const stamp *job, cell position, region sampling) {
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
                  uint32_t colour, islet_error *error) {
     stamp job = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
+    if ((unsigned)mode > ISLET_PAINT)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
     if (mode != ISLET_CARVE &&
         !palette_entry(&world->palette, &world->engine->memory, colour, &job.value, error))
         return false;
@@ -138,7 +140,7 @@ static cover distance_cover(const void *shape, region voxels) {
 bool stamp_solid(islet_world *world, islet_edit_mode mode, const solid *body, uint32_t colour,
                  islet_error *error) {
     islet_shape shape = solid_shape(body);
-    field source = {&shape, distance_at, distance_row, distance_cover};
+    field source = {&shape, distance_at, distance_row, distance_cover, NULL};
     return stamp_field(world, mode, &source, bounds_of(world, &shape), colour, error);
 }
 
@@ -147,8 +149,7 @@ bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shap
     for (int i = 0; i < 3; i++)
         if (isnan(shape->min[i]) || isnan(shape->max[i]))
             return fail(error, ISLET_ERROR_ARGUMENT, "the shape's bounds are NaN");
-    if ((unsigned)mode > ISLET_PAINT)
-        return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
+
     field source = {.context = shape->context, .at = shape->distance};
     return stamp_field(world, mode, &source, bounds_of(world, shape), colour, error);
 }

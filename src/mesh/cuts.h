@@ -38,7 +38,8 @@ typedef struct mesh_lists {
 } mesh_lists;
 
 /* `with_rim` lists from -1 on every side. False when out of memory. */
-bool cuts_gather(cuts *self, cell position, bool with_rim);
+typedef bool cut_gatherer(cuts *self, cell position, bool with_rim);
+DECLARE_KERNEL(cut_gatherer, cuts_gather);
 
 static inline cell cut_cell(const cut *one) {
     return CELL(one->at[0], one->at[1], one->at[2]);

@@ -3,11 +3,10 @@
 #include <math.h>
 
 void patch_gather(patch *near, const islet_world *world, cell position) {
-    const chunk *around[3][3][3];
-    world_chunks_round(world, position, around);
+    world_chunks_round(world, position, near->around);
     for (int y = -PATCH_RIM; y < CHUNK_SIDE + PATCH_RIM; y++)
         for (int z = -PATCH_RIM; z < CHUNK_SIDE + PATCH_RIM; z++) {
-            const chunk **line = around[(y >> CHUNK_SHIFT) + 1][(z >> CHUNK_SHIFT) + 1];
+            const chunk **line = near->around[(y >> CHUNK_SHIFT) + 1][(z >> CHUNK_SHIFT) + 1];
             uint64_t rows[3];
             for (int i = 0; i < 3; i++)
                 rows[i] = chunk_row(line[i], y & CHUNK_MASK, z & CHUNK_MASK);
@@ -71,11 +70,7 @@ crossing patch_guess(const patch *near, cell at, int way) {
     return cut;
 }
 
-/* ---- Ambient occlusion ----
- * The 125 voxels within two steps make two words: twelve rows of five, then thirteen less a bit,
- * which is a corner and too far to count. */
-
-enum { ROWS_IN_FIRST_WORD = 12 };
+/* ---- Ambient occlusion ---- */
 
 static struct horizon horizon_toward(cell normal) {
     struct horizon made = {0};
@@ -98,22 +93,4 @@ void horizons_init(horizons *table) {
     FOR_EACH_CELL (at, ((region){.max = CELL(NORMAL_STEPS, NORMAL_STEPS, NORMAL_STEPS)}))
         table->toward[at.x][at.y][at.z] =
             horizon_toward(cell_add(at, CELL(-MIDDLE, -MIDDLE, -MIDDLE)));
-}
-
-static int rough(int8_t part) {
-    return (part + 128) * NORMAL_STEPS >> 8;
-}
-
-uint8_t patch_openness(const patch *near, const horizons *table, cell air, const int8_t normal[3]) {
-    const struct horizon *ahead =
-        &table->toward[rough(normal[0])][rough(normal[1])][rough(normal[2])];
-    uint64_t solid[2] = {0};
-#pragma GCC unroll 25
-    for (int row = 0; row < 25; row++) {
-        uint64_t five = patch_row(near, cell_add(air, CELL(-2, row / 5 - 2, row % 5 - 2))) & 31;
-        int word = row >= ROWS_IN_FIRST_WORD;
-        solid[word] |= five << 5 * (row - word * ROWS_IN_FIRST_WORD);
-    }
-    int hidden = count_bits(solid[0] & ahead->masks[0]) + count_bits(solid[1] & ahead->masks[1]);
-    return (uint8_t)max_int(255 - hidden * ahead->darkening / 256, 0);
 }

@@ -65,7 +65,7 @@ bool smooth_mesher_run(smooth_mesher *self, cell position, smooth_chunk *out) {
     bool dual = self->surface == ISLET_SURFACE_DUAL_CONTOURING;
     made->vertices.count = made->triangles.count = 0;
     if (may_have_surface(world, position) &&
-        !(cuts_gather(&self->found, position, dual) &&
+        !(KERNEL_FOR(world->engine->cpu, cuts_gather)(&self->found, position, dual) &&
           (dual ? contour_dually(&self->found, &self->cases, &self->quads, made)
                 : march_cubes(&self->found, &self->cases, made))))
         return false;

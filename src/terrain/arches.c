@@ -141,5 +141,5 @@ static cover arches_cover(const void *context, region voxels) {
 }
 
 field arches_field(const arches *isle) {
-    return (field){isle, arches_at, arches_row, arches_cover};
+    return (field){isle, arches_at, arches_row, arches_cover, NULL};
 }

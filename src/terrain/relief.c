@@ -53,5 +53,5 @@ static cover relief_cover(const void *context, region voxels) {
 }
 
 field relief_field(const relief *map) {
-    return (field){map, relief_at, relief_row, relief_cover};
+    return (field){map, relief_at, relief_row, relief_cover, NULL};
 }

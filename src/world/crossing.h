@@ -48,6 +48,11 @@ static inline int crossing_edge(crossing cut) {
     return cut.place * 3 + crossing_axis(cut);
 }
 
+/* From a share of the edge. It is never at either end, so that no two vertices coincide. */
+static inline uint8_t crossing_parts(float along) {
+    return (uint8_t)clamp(along * EDGE_PARTS + 0.5f, 1, EDGE_PARTS - 1);
+}
+
 /* On the voxel's own face, as the blocks have it. Its place is left at 0. */
 static inline crossing crossing_at_face(int way) {
     crossing flat = {.way = (uint8_t)way, .exact = EDGE_PARTS / 2, .linear = EDGE_PARTS / 2};
@@ -56,16 +61,14 @@ static inline crossing crossing_at_face(int way) {
     return flat;
 }
 
-/* Takes a direction of any length. False, with zeros, if it has none. */
-static inline bool pack_normal(const float direction[3], int8_t normal[3]) {
-    double squared = 0; /* which a float could overflow */
+/* Takes a direction of any length but 0. */
+static inline void pack_normal(const float direction[3], int8_t normal[3]) {
+    float squared = 0;
     for (int i = 0; i < 3; i++)
-        squared += (double)direction[i] * direction[i];
-    bool usable = squared > 0 && __builtin_isfinite(squared);
-    double scale = usable ? NORMAL_UNIT / __builtin_sqrt(squared) : 0;
+        squared += direction[i] * direction[i];
+    float scale = NORMAL_UNIT / __builtin_sqrtf(squared);
     for (int i = 0; i < 3; i++)
-        normal[i] = (int8_t)(usable ? (int)(direction[i] * scale + 128.5) - 128 : 0);
-    return usable;
+        normal[i] = (int8_t)((int)(direction[i] * scale + 128.5f) - 128);
 }
 
 static inline size_t crossing_list_bytes(size_t count) {

@@ -118,10 +118,6 @@ static float refine_root(probe *self, point start, int axis, bracket span, float
     return along;
 }
 
-static uint8_t in_parts(float along) {
-    return (uint8_t)clamp(along * EDGE_PARTS + 0.5f, 1, EDGE_PARTS - 1);
-}
-
 /* Edges are worked on a batch at a time, each stage for all of them before the next. The samples of
  * a stage do not wait for each other, so the processor overlaps them. */
 enum { BATCH = 64 };
@@ -151,7 +147,7 @@ static void bracket_edges(probe *self, batch *work, cell origin) {
     for (int n = 0; n < work->count; n++) {
         work->spans[n] = (bracket){0, 1, work->values[2 * n], work->values[2 * n + 1]};
         work->roots[n] = straight_zero(work->spans[n]);
-        work->cuts[n].linear = in_parts(work->roots[n]);
+        work->cuts[n].linear = crossing_parts(work->roots[n]);
     }
 }
 
@@ -162,11 +158,44 @@ static void find_roots(probe *self, batch *work) {
     for (int n = 0; n < work->count; n++) {
         work->roots[n] = refine_root(self, work->starts[n], crossing_axis(work->cuts[n]),
                                      work->spans[n], work->roots[n], work->values[n]);
-        work->cuts[n].exact = in_parts(work->roots[n]);
+        work->cuts[n].exact = crossing_parts(work->roots[n]);
     }
 }
 
 /* Far from the origin a float cannot step by exactly the width, so divide by the step it took. */
+ALWAYS_INLINE floats downhill(const batch *work, int first, int axis) {
+    floats fall, step;
+    for (int lane = 0; lane < LANES; lane++) {
+        int before = 6 * min_int(first + lane, work->count - 1) + 2 * axis;
+        fall[lane] = work->values[before] - work->values[before + 1];
+        step[lane] = work->points[before + 1].axis[axis] - work->points[before].axis[axis];
+    }
+    return fall / step;
+}
+
+/* The largest part is brought to 1 first, so that no square overflows. With no slope to be had, the
+ * normal is the face's. */
+static void pack_normals(batch *work, int first) {
+    floats parts[3] = {downhill(work, first, 0), downhill(work, first, 1),
+                       downhill(work, first, 2)};
+    floats inverse = 1 / vmax(vabs(parts[0]), vmax(vabs(parts[1]), vabs(parts[2]))), squared = {0};
+    for (int i = 0; i < 3; i++) {
+        parts[i] *= inverse;
+        squared += parts[i] * parts[i];
+    }
+    ints usable = (squared > 0.5f) & (squared < 4), packed[3];
+    floats scale = (float)NORMAL_UNIT / vsqrt(squared);
+    for (int i = 0; i < 3; i++)
+        packed[i] = to_ints(pick(usable, parts[i] * scale + 128.5f, splat(0))) - 128;
+    for (int lane = 0; lane < min_int(LANES, work->count - first); lane++) {
+        crossing *cut = &work->cuts[first + lane];
+        for (int i = 0; i < 3; i++)
+            cut->normal[i] = (int8_t)packed[i][lane];
+        if (!usable[lane])
+            memcpy(cut->normal, crossing_at_face(cut->way).normal, sizeof cut->normal);
+    }
+}
+
 static void find_normals(probe *self, batch *work) {
     for (int n = 0; n < work->count; n++) {
         point root = moved(work->starts[n], crossing_axis(work->cuts[n]), work->roots[n]);
@@ -176,16 +205,8 @@ static void find_normals(probe *self, batch *work) {
                 moved(root, face / 2, NORMAL_WIDTH * (face % 2 ? 0.5f : -0.5f));
     }
     sample_points(self, work, 6);
-    for (int n = 0; n < work->count; n++) {
-        crossing *cut = &work->cuts[n];
-        float outward[3];
-        for (int i = 0, k = 6 * n; i < 3; i++, k += 2)
-            outward[i] = (work->values[k] - work->values[k + 1]) /
-                         (work->points[k + 1].axis[i] - work->points[k].axis[i]);
-        if (!pack_normal(outward, cut->normal))
-            cut->normal[crossing_axis(*cut)] =
-                crossing_starts_solid(*cut) ? NORMAL_UNIT : -NORMAL_UNIT;
-    }
+    for (int n = 0; n < work->count; n += LANES)
+        pack_normals(work, n);
 }
 
 static void list_edges(const signs *sampled, cell at, crossing_list *found) {
@@ -212,8 +233,11 @@ bool field_crossings(const field *source, const signs *sampled, crossing_list *f
     for (cell at = own.min; sampled->cover == COVERS_PART && at.y < own.max.y; at.y++)
         for (at.z = own.min.z; at.z < own.max.z; at.z++)
             list_edges(sampled, at, found);
+    for (crossing *cut = found->items; source->cross && cut < found->items + found->count; cut++)
+        source->cross(source->context, cell_add(sampled->origin, crossing_cell(*cut)), cut);
     batch work;
-    for (int first = 0; first < (int)found->count && !sampler.failed; first += BATCH) {
+    for (int first = 0; !source->cross && first < (int)found->count && !sampler.failed;
+         first += BATCH) {
         work.cuts = found->items + first;
         work.count = min_int((int)found->count - first, BATCH);
         bracket_edges(&sampler, &work, sampled->origin);

@@ -11,10 +11,12 @@ typedef struct field {
     const void *context;
     float (*at)(const void *context, const float point[3]);
 
-    /* Two short cuts, which may be NULL, and must agree with `at`. The first gives a bit for each
-     * of `count` voxels along +X, 33 at most, set inside. The second may always say COVERS_PART. */
+    /* Short cuts, which may be NULL, and must agree with `at`. The first gives a bit for each of
+     * `count` voxels along +X, 33 at most, set inside. The second may always say COVERS_PART. The
+     * third fills in a crossing that has its way; with it and the first, `at` is never called. */
     uint64_t (*row)(const void *context, cell first, int count);
     cover (*cover)(const void *context, region voxels);
+    void (*cross)(const void *context, cell first, crossing *cut);
 } field;
 
 /* A field's signs over part of a chunk, and over one more layer toward +X, +Y and +Z. */

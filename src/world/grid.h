@@ -32,6 +32,10 @@ static inline cell cell_add(cell a, cell b) {
     return CELL(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+static inline cell cell_scaled(cell at, int factor) {
+    return CELL(at.x * factor, at.y * factor, at.z * factor);
+}
+
 static inline cell cell_step(cell at, int axis, int length) {
     return CELL(at.x + (axis == 0) * length, at.y + (axis == 1) * length,
                 at.z + (axis == 2) * length);

@@ -1,7 +1,6 @@
 #include "bench.h"
 
 #include "base/system.h"
-#include "edit/stamp.h"
 #include "mesh/smooth.h"
 #include "terrain/noise.h"
 #include "viewer/report.h"
@@ -33,29 +32,6 @@ static void sample_terrain(volume values) {
     }
 }
 
-static uint64_t sampled_row(const void *values, cell first, int count) {
-    const float *row = &(*(volume *)values)[first.y][first.z][first.x];
-    __builtin_prefetch(row + SIDE * SIDE); /* a chunk's rows are too far apart to be foreseen */
-    __builtin_prefetch(row + SIDE * SIDE + 16);
-    __builtin_prefetch(row + SIDE * SIDE + 32);
-    return bits_above_zero(row, count);
-}
-
-/* Trilinear. */
-static float sampled_at(const void *values, const float point[3]) {
-    int low[3];
-    float share[3];
-    for (int i = 0; i < 3; i++) {
-        low[i] = min_int((int)(point[i] - 0.5f), SIDE - 2);
-        share[i] = point[i] - 0.5f - (float)low[i];
-    }
-    const float *v = &(*(volume *)values)[low[1]][low[2]][low[0]], *above = v + SIDE * SIDE;
-    return mix(mix(mix(v[0], v[1], share[0]), mix(v[SIDE], v[SIDE + 1], share[0]), share[2]),
-               mix(mix(above[0], above[1], share[0]), mix(above[SIDE], above[SIDE + 1], share[0]),
-                   share[2]),
-               share[1]);
-}
-
 /* ---- The two sides ---- */
 
 typedef struct outcome {
@@ -81,9 +57,9 @@ static outcome run_islet(islet_engine *engine, const void *values, islet_surface
     double start = system_seconds();
     islet_world *world = world_create(engine, CELL(SIDE, SIDE, SIDE), &error);
     require(world, &error);
-    world->is_smooth = true;
-    field source = {.context = values, .at = sampled_at, .row = sampled_row};
-    require(stamp_field(world, ISLET_ADD, &source, world_region(world), 0x808080, &error), &error);
+    require(islet_world_smooth(world, &error) &&
+                islet_world_edit_samples(world, ISLET_ADD, values, 0x808080, &error),
+            &error);
     smooth_mesh *mesh = smooth_mesh_create(world, surface);
     if (!mesh || !smooth_mesh_step(mesh, INT_MAX))
         give_up("not enough memory");

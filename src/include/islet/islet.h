@@ -129,9 +129,58 @@ typedef struct islet_shape {
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                       uint32_t colour, islet_error *error);
 
+/* The same for a shape that is one sample for each of the world's voxels, with X changing fastest,
+ * then Z, then Y. */
+bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const float *samples,
+                              uint32_t colour, islet_error *error);
+
 /* Applies edit lines, such as "add sphere 64 30 64 8 #ff8800": see docs/edits.md. If any line is
  * bad, none is applied. */
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error);
+
+/* ---- Files: see docs/formats.md ---- */
+
+typedef enum islet_encoding {
+    ISLET_ENCODING_AUTO, /* grey, and an image in colour is an error */
+    ISLET_ENCODING_GREY,
+    ISLET_ENCODING_TERRAIN_RGB,
+    ISLET_ENCODING_TERRARIUM,
+} islet_encoding;
+
+/* All of it is about heightmaps. */
+typedef struct islet_load_desc {
+    int size;   /* to resample the longer side to; 0 for one voxel a sample */
+    int height; /* to fit the range of heights to; 0 follows the size */
+    islet_encoding encoding;
+    int raw_width, raw_depth; /* of a .r16 or .raw file; 0 if it is square */
+    double sea_level;         /* in the file's units; NaN for the default */
+    const char *colormap;     /* an image to colour it from, or NULL */
+} islet_load_desc;
+
+islet_load_desc islet_load_defaults(void);
+
+/* Opens a .islet file, a MagicaVoxel scene or a heightmap. `desc` may be NULL, for the defaults. */
+islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
+                              islet_error *error);
+
+typedef enum islet_up { ISLET_UP_USUAL, ISLET_UP_Y, ISLET_UP_Z } islet_up;
+
+/* All but the last are about meshes. */
+typedef struct islet_export_desc {
+    islet_surface surface;
+    float scale;          /* units for a voxel */
+    islet_up up;          /* the usual is Z for STL, and Y for the rest */
+    bool merge;           /* joins the faces of blocks where it can */
+    bool bake_ao;         /* darkens the colours by ambient occlusion */
+    bool sea;             /* adds the water */
+    const char *colormap; /* a .png to write beside a heightmap, or NULL */
+} islet_export_desc;
+
+islet_export_desc islet_export_defaults(void);
+
+/* The extension picks the format. The file is written whole or not at all. `desc` may be NULL. */
+bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
+                        islet_error *error);
 
 /* ---- Pictures ---- */
 
@@ -168,6 +217,7 @@ typedef struct islet_frame {
     bool clouds;
     bool shadows;
     bool antialias;   /* for OpenGL */
+    bool wrap;        /* for Voxel Space: the world is tiled without end */
     bool transparent; /* leaves out the sky, with its clouds and stars */
     int samples;      /* for the ray tracer: above 0, a photograph with that many rays a pixel */
     float aperture;   /* of a photograph's lens, in voxels across; the target is in focus */
