@@ -55,6 +55,7 @@ static const option_spec specs[] = {
     {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
     {"surface", "NAME", ALL, CHOICE, FIELD(look.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
     {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
+    {"wrap", NULL, DRAWING, FLAG, FIELD(look.wrap), .help = "tile the world without end, in Voxel Space"},
     {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
     {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(look.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
     {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(look), .help = "eye and target (default: the whole world)"},
@@ -163,6 +164,14 @@ static options defaults(unsigned command) {
     };
 }
 
+static bool take_voxel_space(options *out, islet_error *error) {
+    if ((out->renderer != RENDERER_AUTO && out->renderer != RENDERER_VOXELSPACE) ||
+        out->samples > 0 || out->look.surface != ISLET_SURFACE_BLOCKS)
+        return fail(error, ISLET_ERROR_ARGUMENT, "--wrap is drawn only by Voxel Space, as blocks");
+    out->renderer = RENDERER_VOXELSPACE;
+    return true;
+}
+
 bool options_parse(options *out, unsigned command, int count, char **arguments,
                    islet_error *error) {
     struct option table[SPEC_COUNT + 1] = {0};
@@ -176,7 +185,7 @@ bool options_parse(options *out, unsigned command, int count, char **arguments,
     for (int at = optind; at < count; at++) /* those after "--" */
         if (!take(out, command, 1, arguments[at], error))
             return false;
-    return true;
+    return !out->look.wrap || take_voxel_space(out, error);
 }
 
 void options_print_help(unsigned command) {

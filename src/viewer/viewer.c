@@ -21,6 +21,7 @@ islet_frame look_frame(const look *wanted, const islet_world *world) {
         wanted->has_camera ? wanted->camera : camera_framing(world, aspect, wanted->camera.fov);
     frame.hour = wanted->hour;
     frame.fog = wanted->fog;
+    frame.wrap = wanted->wrap;
     frame.surface = (islet_surface)wanted->surface;
     return frame;
 }

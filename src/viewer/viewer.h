@@ -11,6 +11,7 @@ typedef struct look {
     bool has_camera;
     float hour, fog;
     int surface; /* an islet_surface */
+    bool wrap;
 } look;
 
 islet_frame look_frame(const look *wanted, const islet_world *world);
