@@ -1,7 +1,10 @@
 #include "render/camera.h"
 
 #include "base/error.h"
+#include "render/tiling.h"
 #include "world/survey.h"
+
+#include <limits.h>
 
 static const float CAMERA_RANGE = 1e6f;
 
@@ -114,4 +117,47 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
 
 islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
     return camera_at((world->sea_level > 0 ? frame_island : frame_model)(world, aspect, fov), fov);
+}
+
+/* ---- Over tiles ---- */
+
+enum { VIEWPOINTS = 12, SIGHT_LINES = 5, SIGHT_STEPS = 24 };
+
+static const float TILES_YAW = -0.14f, TILES_PITCH = 0.13f, TILES_DISTANCE = 128;
+
+/* How many of some points on the ground ahead are dry and in sight. */
+static int land_in_sight(const islet_world *world, vec3s eye) {
+    int seen = 0;
+    for (int i = 0; i < SIGHT_LINES; i++) {
+        float yaw = TILES_YAW + (float)(2 * i + 1 - SIGHT_LINES) * 0.1f, skyline = -0.5f;
+        for (int step = 1; step <= SIGHT_STEPS; step++) {
+            float distance = (float)(step * world->size.y) / 6;
+            float ground =
+                tiled_ground(world, vec3_step(eye, VEC3(sinf(yaw), 0, cosf(yaw)), -distance));
+            float slope = (ground - eye.y) / distance;
+            seen += slope > skyline && ground > (float)world->sea_level;
+            if (slope > 0.15f) /* a wall in the way */
+                seen -= 2;
+            skyline = max_float(skyline, slope);
+        }
+    }
+    return seen;
+}
+
+islet_camera camera_over_tiles(const islet_world *world, float fov) {
+    vec3s size = cell_to_vec3(world->size), best = {0};
+    float sea = (float)world->sea_level, room = 4 + 0.2f * (size.y - sea);
+    int most = INT_MIN;
+    for (int i = 0; i < VIEWPOINTS * VIEWPOINTS; i++) {
+        int across = i % VIEWPOINTS, down = i / VIEWPOINTS;
+        vec3s eye = VEC3(size.x * ((float)across + 0.5f) / VIEWPOINTS, mix(sea, size.y, 0.7f) + 4,
+                         size.z * ((float)down + 0.5f) / VIEWPOINTS);
+        float lift = max_float(tiled_ground(world, eye) + room - eye.y, 0);
+        eye.y += lift;
+        int score = land_in_sight(world, eye) - (lift > 0) * SIGHT_LINES * SIGHT_STEPS;
+        if (score > most)
+            most = score, best = eye;
+    }
+    islet_camera back = camera_at((orbit_pose){best, TILES_YAW, TILES_PITCH, -TILES_DISTANCE}, fov);
+    return (islet_camera){{best.x, best.y, best.z}, {back.eye[0], back.eye[1], back.eye[2]}, fov};
 }

@@ -40,4 +40,7 @@ orbit_pose camera_pose(const islet_camera *camera);
 /* The whole world, well framed. `aspect` is width over height. */
 islet_camera camera_framing(const islet_world *world, float aspect, float fov);
 
+/* Low over a tiled world, looking ahead from where the most land shows. */
+islet_camera camera_over_tiles(const islet_world *world, float fov);
+
 enum { DEFAULT_FOV = 45 };

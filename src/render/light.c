@@ -1,5 +1,8 @@
 #include "render/light.h"
 
+/* A tiled world is seen equally far whatever its size. */
+static const float TILED_FOG_SPAN = 400;
+
 /* The colours for one height of the sun, as they would show on screen. */
 typedef struct mood {
     float sun_height; /* the sine of its elevation */
@@ -80,12 +83,27 @@ static void set_sea(light *out, const islet_world *world, double seconds) {
         out->wave_phases[i] = cycle(seconds, periods[i]);
 }
 
+/* A tile holds a whole number of each wave. */
+static float crests(float usual, float tile_side, bool tiled) {
+    return tiled ? roundf(usual * tile_side) / tile_side : usual;
+}
+
+static void set_waves(light *out, const islet_world *world, bool tiled) {
+    static const float east[] = {0.031f, -0.083f, 0.211f, -0.113f},
+                       south[] = {0.047f, 0.101f, 0.089f, 0.397f};
+    for (int i = 0; i < COUNT_OF(east); i++) {
+        out->waves_east[i] = crests(east[i], out->wave_scale * (float)world->size.x, tiled);
+        out->waves_south[i] = crests(south[i], out->wave_scale * (float)world->size.z, tiled);
+    }
+}
+
 light light_for(const islet_world *world, const islet_frame *frame) {
     float hour = 24 * cycle(frame->hour, 24);
     light out = {.sun_direction = sun_at(hour), .moon_direction = moon_at(hour)};
     set_mood(&out, out.sun_direction.y);
     out.key_direction = lifted(out.key_direction);
-    out.fog_density = frame->fog * 0.045f / world_span(world);
+    out.fog_density = frame->fog * 0.045f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
     set_sea(&out, world, frame->seconds);
+    set_waves(&out, world, frame->wrap);
     return out;
 }

@@ -28,6 +28,7 @@ typedef struct light {
     vec3s deep_water;
     float unused_2;
     float wave_phases[4];
+    float waves_east[4], waves_south[4]; /* past the block, for the CPU: crests a wave unit */
 } light;
 
 light light_for(const islet_world *world, const islet_frame *frame);

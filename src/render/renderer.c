@@ -46,11 +46,12 @@ static void list_boxes(shot *out) {
     const islet_frame *frame = &out->frame;
     int count = 0;
     if (frame->clouds && !frame->transparent)
-        count = scenery_clouds(out->scene->world, out->lens.eye, frame->seconds, out->boxes);
+        count = (frame->wrap ? scenery_tiled_clouds : scenery_clouds)(
+            out->scene->world, out->lens.eye, frame->seconds, out->boxes);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
-        out->boxes[count++] =
-            (scene_box){vec3_from(box->centre), vec3_from(box->half_size), box->colour, 0};
+        out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->moved),
+                                          vec3_from(box->half_size), box->colour, 0};
     }
     out->box_count = count;
 }
@@ -61,11 +62,14 @@ static void list_points(shot *out) {
     int count = frame->transparent
                     ? 0
                     : scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
-    count += scenery_motes(world, &out->light, frame->seconds, out->points + count);
+    int motes = scenery_motes(world, &out->light, frame->seconds, out->points + count);
+    for (int i = 0; frame->wrap && i < motes; i++)
+        scenery_tile_mote(world, out->lens.eye, &out->points[count + i]);
+    count += motes;
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
-        out->points[count++] =
-            (scene_point){vec3_from(point->position), 1, point->radius, point->colour};
+        out->points[count++] = (scene_point){glms_vec3_add(vec3_from(point->position), out->moved),
+                                             1, point->radius, point->colour};
     }
     out->point_count = count;
 }
@@ -77,14 +81,18 @@ unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind) {
 
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
+    bool tiled = frame->wrap && renderer->ops->wraps;
     if (!check_frame(frame, error) ||
-        !scene_update(scene, renderer_needs(renderer, frame->surface), error))
+        !scene_update_tiled(scene, renderer_needs(renderer, frame->surface), tiled, error))
         return false;
     shot *out = &renderer->shot;
     out->scene = scene;
     out->frame = *frame;
     out->lens = lens_for(&frame->camera, frame->width, frame->height);
-    out->light = light_for(scene->world, frame);
+    out->frame.wrap = tiled;
+    out->moved = tiled ? tiled_homing(scene->world, out->lens.eye) : VEC3(0, 0, 0);
+    out->lens.eye = glms_vec3_add(out->lens.eye, out->moved);
+    out->light = light_for(scene->world, &out->frame);
     out->shown_deep_water = glms_vec3_sqrt(out->light.deep_water);
     list_boxes(out);
     list_points(out);

@@ -13,8 +13,10 @@ enum {
 
 typedef struct shot {
     const islet_scene *scene;
-    islet_frame frame;
+    islet_frame frame; /* with `wrap` only if the renderer heeds it */
     lens lens;
+    vec3s
+        moved; /* by whole tiles, with all that is placed, to keep a tiled world's numbers small */
     light light;
     vec3s shown_deep_water; /* what the sea lies over, off the world */
     int box_count, point_count;
@@ -30,6 +32,7 @@ typedef struct renderer_ops {
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
+    bool wraps; /* it heeds a frame's `wrap` */
 } renderer_ops;
 
 /* Of the last frame. */

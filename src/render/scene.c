@@ -91,3 +91,13 @@ bool scene_update(islet_scene *scene, unsigned needs, islet_error *error) {
             return false;
     return true;
 }
+
+bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error) {
+    if (!scene_update(scene, needs, error))
+        return false;
+    if (needs & NEEDS_SHORE)
+        seams_queue(&scene->shore->seams, &scene->shore->changes, tiled);
+    if (needs & NEEDS_COLUMNS)
+        seams_queue(&scene->columns->seams, &scene->columns->changes, tiled);
+    return scene_update(scene, needs, error);
+}

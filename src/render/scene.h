@@ -43,3 +43,6 @@ float scene_progress(const islet_scene *scene, unsigned needs);
 
 /* Steps until done. */
 bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);
+
+/* As scene_update(), and then the shore and the columns are those of a tiled world, or are not. */
+bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error);

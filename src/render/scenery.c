@@ -1,6 +1,7 @@
 #include "render/scenery.h"
 
 #include "base/hash.h"
+#include "render/tiling.h"
 
 enum { SALT_CLOUD = 1000, SALT_PUFF, SALT_STAR, SALT_MOTE };
 
@@ -43,6 +44,16 @@ static scene_box puff(dice chance, int number, vec3s base, float unit) {
     return (scene_box){vec3_step(base, offset, unit), glms_vec3_scale(half, unit), 0xffffffff, 1};
 }
 
+/* Returns how many boxes it wrote. */
+static int cloud_puffs(const islet_world *world, int cloud, vec3s base, float unit,
+                       scene_box *boxes) {
+    if (!(unit > 0.01f))
+        return 0;
+    for (int n = 0; n < PUFFS_PER_CLOUD; n++)
+        boxes[n] = puff((dice){world->seed, SALT_PUFF, cloud * PUFFS_PER_CLOUD + n}, n, base, unit);
+    return PUFFS_PER_CLOUD;
+}
+
 /* Clouds drift east across a square of sky, and grow and shrink at its rim. */
 int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes) {
     float span = world_span(world), radius = 7 * span;
@@ -59,9 +70,27 @@ int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_bo
         float unit = span * roll(chance, 4, 0.035f, 0.065f) * (0.6f + out) *
                      smoothstep(1.05f, 0.9f, out) * smoothstep(1, 0.95f, fabsf(x));
         unit *= clearance(world, eye, base, 7 * unit + 1);
-        for (int n = 0; unit > 0.01f && n < PUFFS_PER_CLOUD; n++)
-            boxes[count++] =
-                puff((dice){world->seed, SALT_PUFF, i * PUFFS_PER_CLOUD + n}, n, base, unit);
+        count += cloud_puffs(world, i, base, unit, boxes + count);
+    }
+    return count;
+}
+
+/* Each cloud is drawn at its copy nearest the eye, and shrinks away far off and very near. They are
+ * high enough that land which has faded into the sky never hides one. */
+int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes) {
+    double period_x = tiled_period(world->size.x), period_z = tiled_period(world->size.z);
+    float floor_height = max_float((float)world->size.y * TILED_CLOUD_REACH / TILED_REACH, 280);
+    int count = 0;
+    for (int i = 0; i < CLOUD_COUNT; i++) {
+        dice chance = {world->seed, SALT_CLOUD, i};
+        double x = roll(chance, 0, 0, 1) * period_x + seconds * roll(chance, 1, 3, 5);
+        vec3s offset = VEC3((float)remainder(x - eye.x, period_x),
+                            floor_height + roll(chance, 3, 0, 160) - eye.y,
+                            (float)remainder(roll(chance, 2, 0, 1) * period_z - eye.z, period_z));
+        float unit = roll(chance, 4, 22, 44);
+        unit *= smoothstep(1, 0.8f, hypotf(offset.x, offset.z) / TILED_CLOUD_REACH) *
+                smoothstep(0, 12 * unit, glms_vec3_norm(offset));
+        count += cloud_puffs(world, i, glms_vec3_add(eye, offset), unit, boxes + count);
     }
     return count;
 }
@@ -119,4 +148,15 @@ int scenery_motes(const islet_world *world, const light *sky, double seconds, sc
             (scene_point){mote_place(chance, home, seconds), 1, night ? 0.42f : 0.14f, colour};
     }
     return count;
+}
+
+void scenery_tile_mote(const islet_world *world, vec3s eye, scene_point *mote) {
+    float opacity = (float)(mote->colour >> 24) / 255;
+    for (int axis = 0; axis < 3; axis += 2) {
+        float side = (float)world->size.axis[axis];
+        float offset = remainderf(mote->position.raw[axis] - eye.raw[axis], side);
+        mote->position.raw[axis] = eye.raw[axis] + offset;
+        opacity *= smoothstep(0.5f, 0.35f, fabsf(offset) / side);
+    }
+    mote->colour = with_opacity(mote->colour & 0xffffff, opacity);
 }

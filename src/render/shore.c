@@ -39,6 +39,15 @@ static uint64_t waterline_row(const islet_world *world, int chunk_x, int z) {
            rows[2] << (CHUNK_SIDE + SHORE_REACH);
 }
 
+static uint64_t tiled_waterline_row(const islet_world *world, int chunk_x, int z) {
+    uint64_t row = 0;
+    for (int i = 0; i < WINDOW; i++) {
+        cell at = CELL(chunk_x * CHUNK_SIDE - SHORE_REACH + i, world->sea_level - 1, z);
+        row |= (uint64_t)(world_get(world, tiled_cell(world, at)) != 0) << i;
+    }
+    return row;
+}
+
 /* `rows` starts SHORE_REACH north of the column. */
 static uint8_t nearness_at(const uint64_t *rows, int x) {
     if (rows[SHORE_REACH] >> (x + SHORE_REACH) & 1)
@@ -62,8 +71,10 @@ static void map_columns(shore_map *shore, cell position) {
     const islet_world *world = shore->changes.world;
     region columns = columns_of(world, position);
     uint64_t rows[WINDOW], any = 0;
+    bool tiled = shore->seams.joined && is_by_a_seam(world, position);
     for (int i = 0; i < WINDOW; i++)
-        any |= rows[i] = waterline_row(world, position.x, columns.min.z + i - SHORE_REACH);
+        any |= rows[i] = (tiled ? tiled_waterline_row : waterline_row)(
+            world, position.x, columns.min.z + i - SHORE_REACH);
     FOR_EACH_CELL (at, columns)
         shore->nearness[at.z * world->size.x + at.x] =
             any ? nearness_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/change_log.h"
-#include "world/follower.h"
+#include "render/tiling.h"
 
 enum { SHORE_REACH = TOUCH_MARGIN }; /* in voxels */
 
@@ -10,6 +10,7 @@ typedef struct shore_map {
     follower changes;
     uint8_t *nearness; /* [z][x]: 255 on land, falling to 0 at SHORE_REACH from it */
     change_log log;
+    seams seams;
 } shore_map;
 
 /* NULL when out of memory. */

@@ -1,9 +1,13 @@
 #include "viewer/rig.h"
 
+#include "render/tiling.h"
+
 static const float IDLE_TURN = 0.06f;    /* radians a second */
 static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
 static const float STEEPEST = 1.55f;
 static const float HEADROOM = 1.5f, LONGEST_DROP = 24;
+static const float LOOK_AHEAD = 5;     /* seconds */
+static const float CEILING = 600;      /* over a tiled world */
 static const float WALKING_FOV = 1.5f; /* times the usual */
 
 rig rig_start(const islet_world *world, const islet_camera *camera) {
@@ -15,19 +19,29 @@ rig rig_start(const islet_world *world, const islet_camera *camera) {
                  .home = camera_pose(&framing)};
 }
 
+rig rig_start_wrapped(const islet_world *world, float fov) {
+    islet_camera camera = camera_over_tiles(world, fov);
+    rig self = rig_start(world, &camera);
+    self.mode = RIG_FLY;
+    self.wrapped = true;
+    return self;
+}
+
 /* The share of the way that something with this half-life goes in this time. */
 static float eased(float seconds, float half_life) {
     return 1 - exp2f(-seconds / half_life);
 }
 
 /* The highest of the sea and the columns within a voxel of a point. */
-static float ground_near(const islet_world *world, vec3s point) {
+static float ground_near(const rig *self, const islet_world *world, vec3s point) {
     int top = world->sea_level;
     region columns =
         region_grow(region_of_cell(CELL(floor_to_int(point.x), 0, floor_to_int(point.z))), 1);
     columns.min.y = 0, columns.max.y = 1;
-    FOR_EACH_CELL (at, columns)
-        top = max_int(top, world_column_top(world, at.x, at.z));
+    FOR_EACH_CELL (at, columns) {
+        cell column = self->wrapped ? tiled_cell(world, at) : at;
+        top = max_int(top, world_column_top(world, column.x, column.z));
+    }
     return (float)top;
 }
 
@@ -76,7 +90,7 @@ static void zoom(rig *self, const islet_world *world, float wheel, float seconds
     pose->distance = mix(pose->distance, self->wanted_distance, eased(seconds, 0.05f));
     if (self->follows_ground && world->sea_level > 0) {
         float far = min_float(pose->distance / self->home.distance, 1);
-        float height = mix(ground_near(world, pose->target), self->home.target.y, far);
+        float height = mix(ground_near(self, world, pose->target), self->home.target.y, far);
         pose->target.y = mix(pose->target.y, height, eased(seconds, 0.15f));
     }
 }
@@ -84,7 +98,7 @@ static void zoom(rig *self, const islet_world *world, float wheel, float seconds
 /* Rises at once and sinks gently, so that trees do not shake the camera. */
 static void clear_ground(rig *self, const islet_world *world, float seconds) {
     vec3s eye = vec3_from(camera_at(self->pose, self->fov).eye);
-    float needed = max_float(ground_near(world, eye) + HEADROOM - eye.y, 0);
+    float needed = max_float(ground_near(self, world, eye) + HEADROOM - eye.y, 0);
     self->lift = max_float(needed, mix(self->lift, needed, eased(seconds, 0.3f)));
 }
 
@@ -104,6 +118,33 @@ static void look_from(rig *self, vec3s eye, const input *in) {
     pose->target = glms_vec3_add(pose->target, glms_vec3_sub(eye, turned_eye));
 }
 
+/* The height that clears the next few seconds' ground, by less the farther off that is. */
+static float cruising_height(const islet_world *world, vec3s eye, vec3s velocity) {
+    float relief = (float)(world->size.y - world->sea_level);
+    float height = (float)world->sea_level + 0.45f * relief;
+    for (int i = 0; i <= 32; i++) {
+        float ahead = (float)i / 32;
+        float ground = tiled_ground(world, vec3_step(eye, velocity, ahead * LOOK_AHEAD));
+        height = max_float(height, ground + (6 + 0.2f * relief) * (1 - ahead));
+    }
+    return height;
+}
+
+/* Straight ahead, rising and sinking with the land on a damped spring. */
+static vec3s cruise(rig *self, const islet_world *world, vec3s eye, float speed, float seconds) {
+    vec3s velocity = VEC3(-speed * sinf(self->pose.yaw), 0, -speed * cosf(self->pose.yaw));
+    float gap = cruising_height(world, eye, velocity) - eye.y;
+    self->climb = mix(self->climb, gap * (gap > 0 ? 0.9f : 0.25f), eased(seconds, 0.3f));
+    velocity.y = self->climb;
+    return vec3_step(eye, velocity, seconds);
+}
+
+/* Above the ground, below where the land would be a disc in the haze, and near the origin. */
+static vec3s keep_over_tiles(const rig *self, const islet_world *world, vec3s eye) {
+    eye.y = clamp(eye.y, ground_near(self, world, eye) + HEADROOM, (float)world->size.y + CEILING);
+    return glms_vec3_add(eye, tiled_homing(world, eye));
+}
+
 static void fly(rig *self, const islet_world *world, const input *in, float seconds) {
     islet_camera camera = rig_camera(self);
     lens view = lens_for(&camera, 1, 1);
@@ -112,7 +153,10 @@ static void fly(rig *self, const islet_world *world, const input *in, float seco
     push = vec3_step(push, view.right, axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT));
     float speed = 2 * sqrtf(self->home.distance) * (in->moves & MOVE_FAST ? 4.0f : 1.0f);
     vec3s eye = vec3_step(view.eye, push, speed * seconds);
-    eye = glms_vec3_clamp(eye, -1e5f, 1e5f);
+    self->touched |= self->wrapped && in->moves != 0;
+    if (self->wrapped && !self->touched)
+        eye = cruise(self, world, eye, 0.6f * speed, seconds);
+    eye = self->wrapped ? keep_over_tiles(self, world, eye) : glms_vec3_clamp(eye, -1e5f, 1e5f);
     if (world->sea_level > 0)
         eye.y = max_float(eye.y, (float)world->sea_level + 0.5f);
     look_from(self, eye, in);
@@ -153,13 +197,25 @@ void rig_update(rig *self, const islet_world *world, const input *in, float seco
     clear_ground(self, world, seconds);
 }
 
+/* Only flying crosses the seams, so the other modes start from the same place in the first tile. */
+static void return_to_first_tile(rig *self, const islet_world *world) {
+    islet_camera camera = rig_camera(self);
+    for (int axis = 0; axis < 3; axis += 2) {
+        float side = (float)world->size.axis[axis];
+        self->pose.target.raw[axis] -= side * floorf(camera.eye[axis] / side);
+    }
+}
+
 void rig_switch_mode(rig *self, const islet_world *world) {
+    if (self->wrapped && self->mode == RIG_FLY)
+        return_to_first_tile(self, world);
     islet_camera camera = rig_camera(self);
     *self = (rig){.mode = self->mode == RIG_WALK ? RIG_ORBIT : self->mode + 1,
                   .pose = camera_pose(&camera),
                   .fov = self->fov,
                   .touched = true,
-                  .home = self->home};
+                  .home = self->home,
+                  .wrapped = self->wrapped};
     self->wanted_distance = self->pose.distance;
     if (self->mode == RIG_WALK) {
         lens view = lens_for(&camera, 1, 1);

@@ -31,11 +31,12 @@ ALWAYS_INLINE sea_patch sea_patch_at(const light *sky, const screen *view, const
                      .distance = depth * look->length};
     floats x = sea.position.x * sky->wave_scale, z = sea.position.z * sky->wave_scale,
            *wave = sea.wave;
-    wave[0] = swell(sky->wave_phases[0] + 0.031f * x + 0.047f * z);
-    wave[1] = swell(sky->wave_phases[1] - 0.083f * x + 0.101f * z + 0.23f * wave[0]);
-    wave[2] = swell(sky->wave_phases[2] + 0.211f * x + 0.089f * z + 0.27f * wave[1]);
+    const float *east = sky->waves_east, *south = sky->waves_south;
+    wave[0] = swell(sky->wave_phases[0] + east[0] * x + south[0] * z);
+    wave[1] = swell(sky->wave_phases[1] + east[1] * x + south[1] * z + 0.23f * wave[0]);
+    wave[2] = swell(sky->wave_phases[2] + east[2] * x + south[2] * z + 0.27f * wave[1]);
     wave[3] =
-        swell(sky->wave_phases[3] - 0.113f * x + 0.397f * z - 0.4f * wave[0] + 0.31f * wave[2]);
+        swell(sky->wave_phases[3] + east[3] * x + south[3] * z - 0.4f * wave[0] + 0.31f * wave[2]);
     floats steepness = -look->direction.y;
     floats calm = steepness * rough_inverse(steepness + 1.2f * view->pixel_angle * sky->wave_scale *
                                                             sea.distance);
@@ -55,7 +56,34 @@ ALWAYS_INLINE floats mix_bytes(words pair, floats amount) {
     return vmix(to_floats((ints)(pair & 255)), to_floats((ints)(pair >> 8 & 255)), amount);
 }
 
+/* The two columns that a place lies between, and how far between. */
+ALWAYS_INLINE floats tiled_pair(floats place, int side, ints pair[2]) {
+    place = vclamp(within_tile(place - 0.5f, side), 0, (float)side - 0.001f);
+    pair[0] = to_ints(place);
+    pair[1] = (pair[0] + 1) & (pair[0] + 1 < side);
+    return vfraction(place);
+}
+
+static __attribute__((noinline, unused)) floats tiled_shore_nearness(const shot *view,
+                                                                     const sea_patch *sea) {
+    cell size = view->scene->world->size;
+    const uint8_t *map = view->scene->shore->nearness;
+    ints x[2], z[2];
+    floats across = tiled_pair(sea->position.x, size.x, x),
+           down = tiled_pair(sea->position.z, size.z, z), rows[2];
+    for (int i = 0; i < 2; i++) {
+        words pair = (gather(map, z[i] * size.x + x[0], 1) & 255) |
+                     (gather(map, z[i] * size.x + x[1], 1) & 255) << 8;
+        if (i == 0 && all_lanes(pair == 0))
+            return splat(0);
+        rows[i] = mix_bytes(pair, across);
+    }
+    return vmix(rows[0], rows[1], down) * (1.0f / 255);
+}
+
 ALWAYS_INLINE floats shore_nearness(const shot *view, const sea_patch *sea) {
+    if (view->frame.wrap)
+        return tiled_shore_nearness(view, sea);
     cell size = view->scene->world->size;
     floats x = sea->position.x, z = sea->position.z;
     ints on_map = (x > 0) & (z > 0) & (x < (float)size.x) & (z < (float)size.z);

@@ -84,6 +84,11 @@ ALWAYS_INLINE floats vfraction(floats value) {
 #endif
 }
 
+/* The same place in the first tile, along an axis on which tiles are `side` long. */
+ALWAYS_INLINE floats within_tile(floats place, int side) {
+    return vfraction(place * (1 / (float)side)) * (float)side;
+}
+
 /* Zero in the lanes outside the mask. */
 ALWAYS_INLINE floats only(ints mask, floats value) {
     return (floats)(mask & (ints)value);

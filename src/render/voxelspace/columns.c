@@ -202,6 +202,8 @@ static bool draft_plot(const column_map *map, builder *job, cell position, regio
     if (!RESERVE(memory, job->bits.words, plot_bits_room(world)))
         return false;
     plot_bits_read(&job->bits, world, position);
+    if (map->seams.joined && is_by_a_seam(world, position))
+        plot_bits_join(&job->bits, world, position);
     site column = {map, world, job->bits, .lowest_chunk = world_chunk(world, position)};
     size_t most = (size_t)job->bits.layers * CHUNK_SIDE * (sizeof(column_span) + sizeof(wall));
     size_t room = 0, *start = job->starts;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/change_log.h"
-#include "world/follower.h"
+#include "render/tiling.h"
 
 /* A voxel with a side in the open. */
 typedef struct wall {
@@ -45,8 +45,9 @@ typedef struct column_map {
     far_column *far;             /* [z][x] */
     int stride;                  /* of those two */
     plot *plots;
-    int highest;              /* the top of the highest span */
-    change_log log;           /* of columns, as one layer */
+    int highest;    /* the top of the highest span */
+    change_log log; /* of columns, as one layer */
+    seams seams;
     struct builder *builders; /* one for each worker */
     uint8_t ring_lights[1 << 9];
 } column_map;

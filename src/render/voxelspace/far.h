@@ -36,17 +36,27 @@ ALWAYS_INLINE ints column_along(float start, float step, int side, floats distan
     return column;
 }
 
+/* As window_column(). */
+ALWAYS_INLINE ints window_columns(const tile_window *window, int i, ints place) {
+    ints from_tile = place + window->first[i];
+    float per_side = 1 / (float)window->side[i];
+    return from_tile - window->side[i] * to_ints((to_floats(from_tile) + 0.5f) * per_side);
+}
+
 /* Separate loops, so that the loads from the map, which often miss the cache, all overlap. Returns
  * a ray that no sample shows above. */
-ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan, float from,
-                             float step, int count) {
-    cell size = map->changes.world->size;
+ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan,
+                             const tile_window *window, float from, float step, int count) {
+    cell size = line_bounds(map, window);
     uint32_t indices[FAR_BATCH] = {0};
     for (int i = 0; i < count; i += LANES) {
         floats distance = from + (to_floats(lane_numbers() + i) + 0.5f) * step, since_x, since_z;
         ints x = column_along(fan->x, fan->step_x, size.x, distance, &since_x);
         ints z = column_along(fan->z, fan->step_z, size.z, distance, &since_z);
-        store_words(indices + i, (words)(z * map->stride + x));
+        ints index = window
+                         ? window_columns(window, 1, z) * map->stride + window_columns(window, 0, x)
+                         : z * map->stride + x;
+        store_words(indices + i, (words)index);
         store_words(out->columns + i, (words)(x | z << ENTRY_Z_SHIFT));
         store_words(out->side_ends + i, (words)(since_x < since_z));
         store_floats(out->entered + i, distance - vmin(since_x, since_z));

@@ -3,6 +3,7 @@
 
 #include "render/voxelspace/columns.h"
 #include "render/voxelspace/entry.h"
+#include "render/voxelspace/window.h"
 
 /* constant + by_height * y + by_distance * d, for a point at height y and distance d over the
  * ground. */
@@ -18,7 +19,24 @@ typedef struct line {
     int first, last;       /* without `last` */
     float far_distance;    /* from here on, columns are taken from the height map */
     float coarse_distance; /* from here on every second column, from twice as far every fourth... */
+    /* For a tiled world: the window that `x`, `z` and the entries are in, and the stretch to march.
+     */
+    const tile_window *window;
+    float from, to;
 } line;
+
+static inline void line_through_tiles(line *fan, const tile_window *window, float from, float to) {
+    fan->x -= window->corner.x;
+    fan->z -= window->corner.z;
+    fan->window = window;
+    fan->from = from;
+    fan->to = to;
+}
+
+/* Of the columns that a line may cross. */
+ALWAYS_INLINE cell line_bounds(const column_map *map, const tile_window *window) {
+    return window ? CELL(WINDOW_SIDE, 0, WINDOW_SIDE) : map->changes.world->size;
+}
 
 /* A span off the ground, put by until the ground is drawn. */
 typedef struct floater {

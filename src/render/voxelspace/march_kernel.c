@@ -193,6 +193,13 @@ ALWAYS_INLINE void paint_floater(const march *m, const floater *note) {
 
 /* ---- Columns ---- */
 
+ALWAYS_INLINE const column_span *ground_at(const column_map *map, const tile_window *window,
+                                           const walker *at) {
+    return map->grounds[window ? column_index(map, window_column(window, 0, at->x),
+                                              window_column(window, 1, at->z))
+                               : column_index(map, at->x, at->z)];
+}
+
 /* With no ground, the top is a miss at height 0: a ray that gets there has left the world. */
 ALWAYS_INLINE void draw_column(march *m, const walker *at, const column_span *ground) {
     entry column = entry_column(at->x, at->z);
@@ -214,21 +221,31 @@ ALWAYS_INLINE void draw_column(march *m, const walker *at, const column_span *gr
 }
 
 /* Goes on from `from` to the first crossing past `to`, and returns where that is. */
-static float march_near(march *state, float from, float to) {
+ALWAYS_INLINE float walk_columns(march *state, const tile_window *window, float from, float to) {
     march m = *state;
-    cell size = m.map->changes.world->size;
+    cell size = line_bounds(m.map, window);
     walker at = walker_at(&m.fan, size, from);
     for (; at.near < to && m.filled < m.fan.last && is_inside(&at, size); advance(&at))
-        draw_column(&m, &at, m.map->grounds[column_index(m.map, at.x, at.z)]);
+        draw_column(&m, &at, ground_at(m.map, window, &at));
     fill_runs(&m);
     *state = m;
     return max_float(at.near, to);
 }
 
+/* This and march_far() are compiled again for tiles, so that a plain world pays nothing for them.
+ */
+static float march_near(march *m, float from, float to) {
+    return walk_columns(m, NULL, from, to);
+}
+
+static __attribute__((noinline)) float march_near_tiles(march *m, float from, float to) {
+    const tile_window window = *m->fan.window;
+    return walk_columns(m, &window, from, to);
+}
+
 static void march_gap(march *m, float distance) {
-    cell size = m->map->changes.world->size;
-    walker at = walker_at(&m->fan, size, distance);
-    draw_column(m, &at, m->map->grounds[column_index(m->map, at.x, at.z)]);
+    walker at = walker_at(&m->fan, line_bounds(m->map, m->fan.window), distance);
+    draw_column(m, &at, ground_at(m->map, m->fan.window, &at));
     fill_runs(m);
 }
 
@@ -250,13 +267,22 @@ ALWAYS_INLINE void fill_far(march *m, const far_samples *samples, int count) {
     m->filled = m->written = filled;
 }
 
+/* Whether even the highest column would be hidden all along a stretch. */
+ALWAYS_INLINE bool is_hidden(const march *m, float from, float to) {
+    int highest = m->map->highest;
+    return ray_above(&m->fan, highest, (float)highest > m->fan.eye_height ? from : to) <= m->filled;
+}
+
 /* In the distance, the height map is sampled at even steps, a vector at a time. */
-static float march_far(march *m, float from, float to, float step) {
+ALWAYS_INLINE float sample_columns(march *m, const tile_window *window, float from, float to,
+                                   float step) {
     far_samples samples;
     while (from < to && m->filled < m->fan.last) {
+        if (window && is_hidden(m, from, m->fan.to))
+            return NEVER;
         int count = (int)min_float((to - from) / step + 1, FAR_BATCH);
         samples.heights[0] = m->last_top;
-        if (sample_far(&samples, m->map, &m->fan, from, step, count) > m->filled)
+        if (sample_far(&samples, m->map, &m->fan, window, from, step, count) > m->filled)
             fill_far(m, &samples, count);
         m->last_top = samples.heights[count];
         from += (float)count * step;
@@ -264,12 +290,21 @@ static float march_far(march *m, float from, float to, float step) {
     return from;
 }
 
+static float march_far(march *m, float from, float to, float step) {
+    return sample_columns(m, NULL, from, to, step);
+}
+
+static __attribute__((noinline)) float march_far_tiles(march *m, float from, float to, float step) {
+    const tile_window window = *m->fan.window;
+    return sample_columns(m, &window, from, to, step);
+}
+
 /* From under the world even the ground hangs overhead. */
 static void march_beneath(march *m, float from, float to) {
-    cell size = m->map->changes.world->size;
+    cell size = line_bounds(m->map, m->fan.window);
     for (walker at = walker_at(&m->fan, size, from); at.near < to && is_inside(&at, size);
          advance(&at)) {
-        const column_span *ground = m->map->grounds[column_index(m->map, at.x, at.z)];
+        const column_span *ground = ground_at(m->map, m->fan.window, &at);
         note_floaters(m, &at, ground->top ? ground : next_span(ground),
                       ground->spans_above + (ground->top > 0));
     }
@@ -278,21 +313,26 @@ static void march_beneath(march *m, float from, float to) {
 static void march_above(march *m, float from, float to) {
     queue_run(m, ray_above(&m->fan, 0, from), 0);
     fill_runs(m);
-    if (from < m->fan.far_distance)
-        from = march_near(m, from, min_float(to, m->fan.far_distance));
-    for (int stride = 1; from < to && m->filled < m->fan.last; stride *= 2)
-        if (from < m->fan.coarse_distance * (float)stride)
-            from = march_far(m, from, min_float(to, m->fan.coarse_distance * (float)stride),
-                             (float)stride);
+    float near_end = min_float(to, m->fan.far_distance);
+    if (from < near_end)
+        from = m->fan.window ? march_near_tiles(m, from, near_end) : march_near(m, from, near_end);
+    for (int stride = 1; from < to && m->filled < m->fan.last; stride *= 2) {
+        float step = (float)stride, end = min_float(to, m->fan.coarse_distance * step);
+        if (from < end)
+            from =
+                m->fan.window ? march_far_tiles(m, from, end, step) : march_far(m, from, end, step);
+    }
 }
 
 /* The stretch of the line that is over the world, less what even its lowest ray passes over. */
 static void find_stretch(const column_map *map, const line *fan, float *from, float *to) {
     const float start[2] = {fan->x, fan->z}, step[2] = {fan->step_x, fan->step_z};
-    const int side[2] = {map->changes.world->size.x, map->changes.world->size.z};
+    cell size = line_bounds(map, fan->window);
+    const int side[2] = {size.x, size.z};
     float over_all = -value_of(fan->over, (float)map->highest, 0);
     *from = over_all > 0 && fan->over.by_distance > 0 ? over_all / fan->over.by_distance : 0;
-    *to = NEVER;
+    *from = max_float(*from, fan->from);
+    *to = fan->window ? fan->to : NEVER;
     for (int i = 0; i < 2; i++) {
         float low = time_to_plane(start[i], step[i], 0),
               high = time_to_plane(start[i], step[i], side[i]);

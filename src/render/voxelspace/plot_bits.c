@@ -1,5 +1,7 @@
 #include "render/voxelspace/plot_bits.h"
 
+#include "render/tiling.h"
+
 #include <string.h>
 
 typedef struct bit_cube {
@@ -67,5 +69,26 @@ void plot_bits_read(plot_bits *bits, const islet_world *world, cell position) {
             read_chunk(bits, part, offset);
         if (!chunk_is_filled(part))
             bits->first_open = min_int(bits->first_open, offset.y);
+    }
+}
+
+static uint32_t column_word(const islet_world *world, cell at, int layer) {
+    const chunk *part = world_chunk(world, CELL(at.x >> CHUNK_SHIFT, layer, at.z >> CHUNK_SHIFT));
+    uint32_t word = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        word |= (chunk_row(part, y, at.z & CHUNK_MASK) >> (at.x & CHUNK_MASK) & 1) << y;
+    return word;
+}
+
+void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position) {
+    region own = region_overlap(chunk_region(position), world_region(world));
+    region around = region_grow(own, 1);
+    around.min.y = 0, around.max.y = 1;
+    FOR_EACH_CELL (at, around) {
+        if (region_holds(world_region(world), at))
+            continue;
+        uint32_t *column = plot_column(bits, at.x - own.min.x, at.z - own.min.z);
+        for (int layer = 0; layer <= bits->layers; layer++)
+            column[layer] = column_word(world, tiled_cell(world, at), layer);
     }
 }

@@ -21,6 +21,9 @@ static inline size_t plot_bits_room(const islet_world *world) {
 
 void plot_bits_read(plot_bits *bits, const islet_world *world, cell position);
 
+/* After that, fills the rim past the world's sides from the opposite sides. */
+void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position);
+
 /* The word for y = 0. `x` and `z` are from -1 to CHUNK_SIDE. */
 static inline uint32_t *plot_column(const plot_bits *bits, int x, int z) {
     return bits->words + (z + 1) * bits->south + (x + 1) * bits->east + 1;

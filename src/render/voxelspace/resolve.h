@@ -10,6 +10,7 @@ typedef struct resolve_job {
     const shot *view;
     const fan_layout *layout;
     const shadow_map *shadows; /* NULL for none */
+    const tile_window *window; /* NULL unless the world is tiled */
     int stride;                /* entries from one line to the next */
     /* The two words of each pixel's entry. Shading then replaces `low` with its result. */
     uint32_t *low, *high;

@@ -10,7 +10,7 @@
 enum { SPACING = 4, SAMPLES = 64, PER_VECTOR = LANES / SPACING };
 enum { STRETCH = SPACING * SAMPLES - MAX_LANES, VECTORS = STRETCH / LANES };
 
-static const float NOTICEABLE = 0.004f;
+static const float NOTICEABLE = 0.004f, FADE_START = 0.25f * TILED_REACH;
 
 typedef struct samples {
     float haze[3][SAMPLES + LANES], length[SAMPLES + LANES];
@@ -22,6 +22,7 @@ typedef struct stretch {
     light sky; /* copies, which no store can alias */
     screen camera;
     shadow_lookup shadows;
+    const tile_window *window;
     vec3s first_ray;
     int count, vectors;
     float sea_depth; /* the same all along a row, as the camera never rolls */
@@ -70,7 +71,7 @@ static void shade_sea(stretch *row, const int *list, int count, int spacing) {
         sight look = sight_along(
             rays_at(row->first_ray, &row->camera, (lane_numbers() + n * LANES) * spacing));
         row->patches[n] = sea_patch_at(&row->sky, &row->camera, &look, splat(row->sea_depth));
-        probe_aim(&row->probes[n], &row->shadows, row->patches[n].position);
+        probe_aim_anywhere(&row->probes[n], &row->shadows, row->patches[n].position);
     }
     for (int i = 0; i < count; i++)
         row->nearness[list[i]] = shore_nearness(row->view, &row->patches[list[i]]);
@@ -167,7 +168,14 @@ static void add_sea(stretch *row) {
 
 /* ---- Terrain ---- */
 
-static void locate_land(stretch *row) {
+/* The eye, in the coordinates of the entries. */
+static vec3s eye_in(const tile_window *window, const screen *camera) {
+    return window ? glms_vec3_sub(camera->eye, window->corner) : camera->eye;
+}
+
+/* Compiled twice, so that a plain world pays nothing for tiles. */
+ALWAYS_INLINE void locate_land(stretch *row, bool tiled) {
+    vec3s eye = eye_in(row->window, &row->camera);
     row->land_count = 0;
     for (int n = 0; n < row->vectors; n++) {
         row->looks[n] = load_some(row->low + n * LANES, row->count - n * LANES);
@@ -180,13 +188,17 @@ static void locate_land(stretch *row) {
         triples ray = rays_of(row, n);
         entry_words found = {row->looks[n],
                              load_some(row->high + n * LANES, row->count - n * LANES)};
-        surface face = locate(found, splat3(row->camera.eye), ray);
+        surface face = locate(found, splat3(tiled ? eye : row->camera.eye), ray);
         row->depths[n] = pick(face.hit, face.depth, splat(FAR_AWAY));
         row->heights[n] = face.position.y;
         row->openness[n] = openness_of(&face);
         row->normals[n] = normal_of(face.along_x, face.along_y, ray);
-        probe_aim(&row->probes[n], &row->shadows,
-                  step3(face.position, row->normals[n], splat(row->shadows.lift)));
+        triples lifted = step3(face.position, row->normals[n], splat(row->shadows.lift));
+        if (tiled)
+            probe_aim_anywhere(&row->probes[n], &row->shadows,
+                               add3(lifted, splat3(row->window->corner)));
+        else
+            probe_aim(&row->probes[n], &row->shadows, lifted);
     }
 }
 
@@ -221,6 +233,24 @@ static void add_background(stretch *row, bool seaward) {
     }
 }
 
+/* Tiled land and sea turn into the sky behind them on the way to TILED_REACH, so that they have no
+ * end to see. Below the horizon, that sky is all haze. */
+static __attribute__((noinline)) void fade_distance(stretch *row) {
+    bool downward = row->first_ray.y < 0;
+    for (int n = 0; n < row->vectors; n++) {
+        triples ray = rays_of(row, n);
+        floats depth = vmin(row->depths[n], splat(min_float(row->sea_depth, 1e9f)));
+        floats square = (ray.x * ray.x + ray.z * ray.z) * depth * depth;
+        if (!any_lane((square > FADE_START * FADE_START) &
+                      (downward ? splat_int(-1) : depth < 1e9f)))
+            continue;
+        triples direction = sight_along(ray).direction;
+        triples behind = downward ? haze(&row->sky, direction) : sky_colour(&row->sky, direction);
+        floats faded = vsmoothstep(FADE_START * FADE_START, TILED_REACH * TILED_REACH, square);
+        row->shown[n] = mix3(row->shown[n], encode(behind), faded);
+    }
+}
+
 static void write_pixels(const stretch *row, bool see_through) {
     for (int n = 0; n < row->vectors; n++) {
         words pixels = pack_opaque(row->shown[n]);
@@ -236,7 +266,10 @@ static void write_pixels(const stretch *row, bool see_through) {
 static void shade_stretch(stretch *row) {
     bool seaward = is_seaward(row->view, splat3(row->first_ray))[0];
     row->sea_depth = sea_depth(row->view, row->camera.eye.y, splat3(row->first_ray))[0];
-    locate_land(row);
+    if (row->window)
+        locate_land(row, true);
+    else
+        locate_land(row, false);
     if (row->land_count > 0) {
         sample_air(row);
         shade_land(row);
@@ -244,6 +277,8 @@ static void shade_stretch(stretch *row) {
     add_background(row, seaward);
     if (row->sea_depth < FAR_AWAY)
         add_sea(row);
+    if (row->window)
+        fade_distance(row);
     write_pixels(row, !seaward && row->view->frame.transparent);
 }
 
@@ -252,6 +287,7 @@ void KERNEL(shade_row)(const resolve_job *job, int y) {
     row.view = job->view;
     row.sky = job->view->light;
     row.camera = job->layout->camera;
+    row.window = job->window;
     row.shadows = shadow_lookup_for(job->shadows);
     for (int x = 0; x < row.camera.width; x += STRETCH) {
         size_t start = (size_t)y * (size_t)row.camera.width + (size_t)x;
@@ -268,11 +304,12 @@ void KERNEL(measure_row)(const resolve_job *job, int y) {
     const screen *camera = &job->layout->camera;
     size_t start = (size_t)y * (size_t)camera->width;
     uint32_t *low = job->low + start, *high = job->high + start;
+    vec3s eye = eye_in(job->window, camera);
     for (int x = 0; x < camera->width; x += LANES) {
         int count = camera->width - x;
         triples ray = rays_at(first_ray(camera, 0, y), camera, lane_numbers() + x);
         surface face = locate((entry_words){load_some(low + x, count), load_some(high + x, count)},
-                              splat3(camera->eye), ray);
+                              splat3(eye), ray);
         store_some(low + x, (words)(face.depth * sight_along(ray).length), count);
     }
 }

@@ -11,6 +11,7 @@ typedef struct shadow_map {
     uint16_t *depths; /* [line][ray] */
     int side, stride;
     sun_view view;
+    cell tile; /* the size of the world if it is tiled; else zeros */
 } shadow_map;
 
 typedef struct shadows {

@@ -23,7 +23,7 @@ float KERNEL(read_shadow)(const void *map, vec3s point) {
     if (!lookup.depths)
         return 1;
     probe at;
-    probe_aim(&at, &lookup, splat3(point));
+    probe_aim_anywhere(&at, &lookup, splat3(point));
     probe_fetch(&at, &lookup);
     return probe_filter(&at)[0];
 }

@@ -10,13 +10,14 @@ typedef struct shadow_lookup {
     int side, stride;
     vec3s axes[3], offset;
     float lift;
+    cell tile;
 } shadow_lookup;
 
 static inline shadow_lookup shadow_lookup_for(const shadow_map *map) {
     if (!map)
         return (shadow_lookup){0};
     shadow_lookup lookup = {map->depths, map->side, map->stride,
-                            .lift = SHADOW_LIFT * map->view.texel};
+                            .lift = SHADOW_LIFT * map->view.texel, .tile = map->tile};
     for (int i = 0; i < 3; i++) {
         float scale = i < 2 ? (float)map->side : SHADOW_DEPTH_SCALE;
         lookup.axes[i] = glms_vec3_scale(map->view.axes[i], scale);
@@ -51,6 +52,15 @@ ALWAYS_INLINE void probe_aim(probe *at, const shadow_lookup *map, triples point)
     at->texel = to_ints(across) * map->stride + to_ints(up);
     at->across = vfraction(across);
     at->up = vfraction(up);
+}
+
+/* For a point anywhere, if the map is of a tiled world. */
+ALWAYS_INLINE void probe_aim_anywhere(probe *at, const shadow_lookup *map, triples point) {
+    if (map->tile.x) {
+        point.x = within_tile(point.x, map->tile.x);
+        point.z = within_tile(point.z, map->tile.z);
+    }
+    probe_aim(at, map, point);
 }
 
 ALWAYS_INLINE void probe_fetch(probe *at, const shadow_lookup *map) {

@@ -13,6 +13,7 @@ static const float FAR_PIXELS = 2.5f, COARSE_PIXELS = 0.7f, NEAREST_FAR = 320;
 typedef struct voxelspace {
     islet_renderer base;
     fan_layout layout;
+    tile_window window;
     resolve_job job;
     shadows shadows;
     sprites sprites;
@@ -39,6 +40,8 @@ static void draw_wedge(void *context, int item, int worker) {
         line fan = wedge_line(&self->layout, part, number);
         fan.far_distance = self->far_distance;
         fan.coarse_distance = self->coarse_distance;
+        if (self->job.window)
+            line_through_tiles(&fan, self->job.window, 0, TILED_REACH);
         if (fan.first < fan.last)
             KERNEL_FOR(cpu, march_line)
         (self->base.shot.scene->columns, &fan, space->entries + number * self->job.stride,
@@ -78,6 +81,11 @@ static bool prepare(voxelspace *self, islet_error *error) {
 
     self->job = (resolve_job){view, &self->layout,
                               .stride = odd_cache_lines(longest + LINE_OVERRUN, sizeof(entry))};
+    if (view->frame.wrap) {
+        self->window = window_at(view->scene->world, floor_to_int(camera.eye.x) - WINDOW_SIDE / 2,
+                                 floor_to_int(camera.eye.z) - WINDOW_SIDE / 2);
+        self->job.window = &self->window;
+    }
     size_t entries = (size_t)max_int(self->job.stride * lines, MAX_SHADOW_SIDE + LINE_OVERRUN);
     for (workspace *space = self->spaces; space < self->spaces + workers; space++)
         if (!RESERVE(memory, space->entries, entries) ||
@@ -135,7 +143,7 @@ static void destroy(islet_renderer *renderer) {
 }
 
 islet_renderer *islet_renderer_create_voxelspace(islet_engine *engine, islet_error *error) {
-    static const renderer_ops ops = {"voxelspace", NEEDS_SHORE | NEEDS_COLUMNS, render,
-                                     render_depth, destroy};
+    static const renderer_ops ops = {
+        "voxelspace", NEEDS_SHORE | NEEDS_COLUMNS, render, render_depth, destroy, .wraps = true};
     return renderer_create_on_cpu(engine, &ops, sizeof(voxelspace), error);
 }
