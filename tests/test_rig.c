@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "render/tiling.h"
 #include "viewer/rig.h"
 
 static islet_world *world;
@@ -63,11 +64,46 @@ static void flying_goes_where_the_keys_say(void **state) {
     assert_between(glms_vec3_norm(flown((input){.left = {true, 0.02f, 0.01f}})), 0, 0.01);
 }
 
+static void over_tiles_it_cruises_until_steered(void **state) {
+    rig self = rig_start_wrapped(world, DEFAULT_FOV);
+    float start = rig_camera(&self).eye[2];
+    hold(&self, (input){0}, 120);
+    assert_between(start - rig_camera(&self).eye[2], 15, 100);
+    hold(&self, (input){.moves = MOVE_LEFT}, 1);
+    start = rig_camera(&self).eye[2];
+    hold(&self, (input){0}, 120);
+    assert_between(start - rig_camera(&self).eye[2], -0.1, 0.1);
+}
+
+/* First cruising, then diving as fast as it goes. */
+static void a_long_flight_stays_near_the_origin_and_above_the_ground(void **state) {
+    rig self = rig_start_wrapped(world, DEFAULT_FOV);
+    float period = tiled_period(world->size.z);
+    int returns = 0;
+    for (int i = 0; i < 12000; i++) {
+        input in = {.moves = i < 6000 ? 0 : MOVE_FORWARD | MOVE_DOWN | MOVE_FAST};
+        vec3s before = vec3_from(rig_camera(&self).eye);
+        rig_update(&self, world, &in, 0.1f);
+        vec3s eye = vec3_from(rig_camera(&self).eye);
+        assert_true(eye.y > tiled_ground(world, eye) + 1);
+        assert_between(fmaxf(fabsf(eye.x), fabsf(eye.z)), 0, period / 2 + 1);
+        assert_between(remainderf(before.z - eye.z, period), 0.5, 20);
+        assert_true(i >= 6000 || fabsf(eye.y - before.y) < 2);
+        returns += eye.z > before.z;
+    }
+    assert_true(returns >= 3);
+    rig_switch_mode(&self, world);
+    assert_between(self.body.feet.x, 0, world->size.x);
+    assert_between(self.body.feet.z, 0, world->size.z);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_turns_until_touched_and_coasts_after_a_drag),
         cmocka_unit_test(an_orbit_never_goes_under_the_ground),
         cmocka_unit_test(flying_goes_where_the_keys_say),
+        cmocka_unit_test(over_tiles_it_cruises_until_steered),
+        cmocka_unit_test(a_long_flight_stays_near_the_origin_and_above_the_ground),
     };
     islet_engine *engine = new_engine(1);
     world = new_island(engine, 1, 128, 0);

@@ -124,8 +124,8 @@ static void destroy(islet_renderer *renderer) {
     memory_free(self);
 }
 
-const renderer_ops tracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth,
-                                 destroy};
+const renderer_ops tracer_ops = {
+    "raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth, destroy, .wraps = false};
 
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {
     return renderer_create_on_cpu(engine, &tracer_ops, sizeof(tracer), error);

@@ -246,7 +246,7 @@ static __attribute__((noinline)) void fade_distance(stretch *row) {
             continue;
         triples direction = sight_along(ray).direction;
         triples behind = downward ? haze(&row->sky, direction) : sky_colour(&row->sky, direction);
-        floats faded = vsmoothstep(FADE_START * FADE_START, TILED_REACH * TILED_REACH, square);
+        floats faded = vsmoothstep(FADE_START, TILED_REACH, vsqrt(square));
         row->shown[n] = mix3(row->shown[n], encode(behind), faded);
     }
 }

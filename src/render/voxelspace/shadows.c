@@ -44,9 +44,8 @@ static line line_through(const shadow_map *map, float behind, vec3s point) {
 
 /* How far over the ground a shadow may fall. */
 static float longest_shadow(const shadow_job *job, const shadow_map *map) {
-    vec3s light = map->view.direction;
-    return min_float((float)job->columns->highest * hypotf(light.x, light.z) / light.y,
-                     WINDOW_SIDE);
+    vec3s sun = map->view.direction;
+    return min_float((float)job->columns->highest * hypotf(sun.x, sun.z) / sun.y, WINDOW_SIDE);
 }
 
 /* The map holds one tile, in the shade of those toward the light. So along each axis, the tile
@@ -58,9 +57,9 @@ static int window_start(int side, float toward_light) {
 
 static line line_over_tiles(const shadow_job *job, tile_window *window, vec3s point) {
     const shadow_map *map = job->map;
-    vec3s light = map->view.direction, half = glms_vec3_scale(cell_to_vec3(map->tile), 0.5f);
-    *window = window_at(job->columns->changes.world, window_start(map->tile.x, light.x),
-                        window_start(map->tile.z, light.z));
+    vec3s sun = map->view.direction, half = glms_vec3_scale(cell_to_vec3(map->tile), 0.5f);
+    *window = window_at(job->columns->changes.world, window_start(map->tile.x, sun.x),
+                        window_start(map->tile.z, sun.z));
     float shadow = longest_shadow(job, map);
     float behind = (float)(map->tile.x + map->tile.z + 2 * SPARE_COLUMNS) + shadow;
     line fan = line_through(map, behind, point);
@@ -115,9 +114,9 @@ static void mark_tiled_lines(const shadow_job *job, const shadow_map *map, regio
         memset(stale, true, (size_t)map->side);
         return;
     }
-    vec3s light = map->view.direction;
-    region copies = {CELL(light.x < 0 ? -most : -1, 0, light.z < 0 ? -most : -1),
-                     CELL(light.x < 0 ? 2 : most + 1, 1, light.z < 0 ? 2 : most + 1)};
+    vec3s sun = map->view.direction;
+    region copies = {CELL(sun.x < 0 ? -most : -1, 0, sun.z < 0 ? -most : -1),
+                     CELL(sun.x < 0 ? 2 : most + 1, 1, sun.z < 0 ? 2 : most + 1)};
     FOR_EACH_CELL (copy, copies) {
         cell by = CELL(copy.x * map->tile.x, 0, copy.z * map->tile.z);
         mark_lines(map, (region){cell_add(box.min, by), cell_add(box.max, by)}, stale);
