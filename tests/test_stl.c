@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 #define PATH "test_stl.stl"
+#define OPTIONS(kind, units, axis) \
+    ((islet_export_desc){kind, units, ISLET_UP_##axis, .merge = true})
 #define FOR_EACH_SURFACE(surface) \
     for (islet_surface surface = 0; (surface) <= ISLET_SURFACE_DUAL_CONTOURING; (surface)++)
 
@@ -125,9 +127,9 @@ static void assert_admesh_fixes_nothing(void) {
     }
 }
 
-static measures exported(const islet_world *world, mesh_options options) {
+static measures exported(const islet_world *world, islet_export_desc options) {
     islet_error error;
-    assert_ok(stl_save(world, &options, PATH, &error), error);
+    assert_ok(stl_save(world, &options, PATH, NULL, &error), error);
     measures sum = measure_file(&world->engine->memory, PATH);
     assert_admesh_fixes_nothing();
     unlink(PATH);
@@ -146,13 +148,27 @@ static islet_world *new_smooth_world(islet_engine *engine, cell size, const char
 static void a_full_world_is_closed_and_its_flat_sides_are_merged(void **state) {
     islet_world *world = new_world(*state, CELL(64, 33, 100));
     fill_region(world, world_region(world), MATERIAL_STONE);
-    measures box = exported(world, (mesh_options){ISLET_SURFACE_BLOCKS, 1, false});
+    measures box = exported(world, OPTIONS(ISLET_SURFACE_BLOCKS, 1, Y));
     assert_between(box.volume / (64 * 33 * 100), 1 - 1e-9, 1 + 1e-9);
     assert_between(box.area / (double)survey_exposed_faces(world), 1 - 1e-9, 1 + 1e-9);
     assert_between(box.count, 12, box.area / 3);
     FOR_EACH_SURFACE(surface)
-    assert_between(exported(world, (mesh_options){surface, 1, true}).volume / box.volume, 0.98,
-                   1.001);
+    assert_between(exported(world, OPTIONS(surface, 1, Z)).volume / box.volume, 0.98, 1.001);
+    islet_world_destroy(world);
+}
+
+static void unmerged_it_has_two_facets_a_face_and_no_sea(void **state) {
+    islet_world *world = new_world(*state, CELL(40, 9, 20));
+    fill_region(world, world_region(world), MATERIAL_STONE);
+    world->sea_level = 4;
+    islet_export_desc options = {.scale = 1, .bake_ao = true, .sea = true};
+    measures box = exported(world, options);
+    assert_int_equal(box.count, 2 * survey_exposed_faces(world));
+    assert_between(box.max[2], 9, 9);
+    note remarks = {0};
+    assert_true(stl_save(world, &options, "/dev/null", &remarks, NULL));
+    assert_true(strstr(remarks.text, "the sea is left") &&
+                strstr(remarks.text, "occlusion is left"));
     islet_world_destroy(world);
 }
 
@@ -160,7 +176,7 @@ static void a_sphere_has_its_volume(void **state) {
     islet_world *world =
         new_smooth_world(*state, CELL(70, 70, 70), "add sphere 34.3 35.1 33.8 30 stone");
     FOR_EACH_SURFACE(surface) {
-        measures ball = exported(world, (mesh_options){surface, 0.5f, true});
+        measures ball = exported(world, OPTIONS(surface, 0.5f, Z));
         assert_between(ball.volume / (4 * PI / 3 * 15 * 15 * 15), 0.995, 1.005);
     }
     islet_world_destroy(world);
@@ -171,8 +187,8 @@ static void z_up_turns_without_mirroring(void **state) {
                                           "add box 2 0 3 30 4 7 stone\n"
                                           "add box 2 0 3 6 20 7 stone\nadd box 2 0 3 6 4 14 stone");
     FOR_EACH_SURFACE(surface) {
-        measures y_up = exported(world, (mesh_options){surface, 1, false});
-        measures z_up = exported(world, (mesh_options){surface, 3, true});
+        measures y_up = exported(world, OPTIONS(surface, 1, Y));
+        measures z_up = exported(world, OPTIONS(surface, 3, Z));
         const double turned[3] = {y_up.centre[0], 50 - y_up.centre[2], y_up.centre[1]};
         const double far_corner[3] = {30, 20, 14};
         for (int i = 0; i < 3; i++) {
@@ -195,7 +211,7 @@ static void voxels_that_share_an_edge_are_joined(void **state) {
         fill_region(world, world_region(world), AIR);
         fill_region(world, region_of_cell(CELL(31, 31, 31)), MATERIAL_STONE);
         fill_region(world, region_of_cell(other), MATERIAL_STONE);
-        measures pair = exported(world, (mesh_options){ISLET_SURFACE_BLOCKS, 1, true});
+        measures pair = exported(world, OPTIONS(ISLET_SURFACE_BLOCKS, 1, Z));
         assert_int_equal(pair.count, 24 + 4);
         assert_between(pair.volume, 2.005, 2.015); /* four tetrahedra, each 0.02 / sqrt(2) / 6 */
     }
@@ -236,7 +252,7 @@ static void sprinkle(islet_world *world, region box, uint64_t seed, int percent)
 static void assert_printable(const islet_world *world, float scale, double most_growth) {
     double voxels = (double)survey_solid_voxels(world) * scale * scale * scale;
     FOR_EACH_SURFACE(surface) {
-        double volume = exported(world, (mesh_options){surface, scale, true}).volume;
+        double volume = exported(world, OPTIONS(surface, scale, Z)).volume;
         if (surface == ISLET_SURFACE_BLOCKS)
             assert_between(volume / voxels, 0.9999, 1 + most_growth);
         assert_true(volume > 0);
@@ -285,14 +301,14 @@ static void sharp_shapes_far_from_the_origin_are_printable(void **state) {
 
 static void a_pipe_will_do(void **state) {
     islet_world *world = new_island(*state, 3, 40, 0);
-    mesh_options options = {ISLET_SURFACE_BLOCKS, 1, true};
+    islet_export_desc options = OPTIONS(ISLET_SURFACE_BLOCKS, 1, USUAL);
     int ends[2], status = -1;
     char path[32];
     assert_int_equal(pipe(ends), 0);
     pid_t child = fork();
     snprintf(path, sizeof path, "/dev/fd/%d", ends[child == 0]);
     if (child == 0)
-        _exit(!stl_save(world, &options, path, NULL));
+        _exit(!stl_save(world, &options, path, NULL, NULL));
     close(ends[1]);
     size_t count = measure_file(&world->engine->memory, path).count;
     close(ends[0]);
@@ -308,15 +324,15 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     size_t limit = memory->byte_limit;
     memory->byte_limit = memory->bytes + (2 << 20); /* the facets take five times that */
     islet_error error;
-    assert_ok(stl_save(world, &(mesh_options){ISLET_SURFACE_BLOCKS, 1, true}, PATH, &error), error);
+    assert_ok(stl_save(world, &OPTIONS(ISLET_SURFACE_BLOCKS, 1, Z), PATH, NULL, &error), error);
     memory->byte_limit = limit;
     unlink(PATH);
     islet_world_destroy(world);
 }
 
-static void assert_refused(const islet_world *world, mesh_options options, const char *words) {
+static void assert_refused(const islet_world *world, islet_export_desc options, const char *words) {
     islet_error error;
-    assert_false(stl_save(world, &options, PATH, &error));
+    assert_false(stl_save(world, &options, PATH, NULL, &error));
     if (!strstr(error.message, words) || !strstr(error.message, PATH))
         give_up(words, error.message);
     assert_int_not_equal(access(PATH, F_OK), 0);
@@ -325,10 +341,10 @@ static void assert_refused(const islet_world *world, mesh_options options, const
 static void an_empty_world_or_a_wild_scale_is_refused(void **state) {
     islet_world *world = new_world(*state, CELL(40, 40, 40));
     FOR_EACH_SURFACE(surface)
-    assert_refused(world, (mesh_options){surface, 1, true}, "the world is empty");
+    assert_refused(world, OPTIONS(surface, 1, Z), "the world is empty");
     const float scales[] = {0, -1, NAN, INFINITY, 1001};
     for (int i = 0; i < COUNT_OF(scales); i++)
-        assert_refused(world, (mesh_options){.scale = scales[i]}, "the scale must be");
+        assert_refused(world, OPTIONS(ISLET_SURFACE_BLOCKS, scales[i], Z), "the scale must be");
     islet_world_destroy(world);
 }
 
@@ -341,7 +357,7 @@ static void any_allocation_may_fail(void **state) {
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
             memory->count_limit = memory->count + allowed;
-            written = stl_save(world, &(mesh_options){surface, 1, true}, PATH, &error);
+            written = stl_save(world, &OPTIONS(surface, 1, Z), PATH, NULL, &error);
             assert_true(written ? allowed > 10 : error.status == ISLET_ERROR_MEMORY);
             assert_int_equal(unlink(PATH) == 0, written);
         }
@@ -353,6 +369,7 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_world_is_closed_and_its_flat_sides_are_merged),
+        cmocka_unit_test(unmerged_it_has_two_facets_a_face_and_no_sea),
         cmocka_unit_test(a_sphere_has_its_volume),
         cmocka_unit_test(z_up_turns_without_mirroring),
         cmocka_unit_test(voxels_that_share_an_edge_are_joined),

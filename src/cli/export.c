@@ -20,7 +20,9 @@ bool command_export(islet_engine *engine, const options *given, islet_error *err
         check_output(given, error) && choose_recipe(given, &what, error) &&
         build_now(&built, engine, &what, 0, given->verbose, error) &&
         (path_ends_in(given->output, ".stl")
-             ? stl_save(built.world, &(mesh_options){what.surface, 1, true}, given->output, error)
+             ? stl_save(built.world,
+                        &(islet_export_desc){.surface = what.surface, .scale = 1, .merge = true},
+                        given->output, NULL, error)
              : save_write(built.world, given->output, error));
     build_free(&built);
     return done;

@@ -94,10 +94,11 @@ static tile best_tile(const sheet *self, int u, int v) {
     return best;
 }
 
-static bool cover_sheet(const sheet *self) {
+static bool cover_sheet(const sheet *self, bool merge) {
     for (int v = 0; v < CHUNK_SIDE; v++)
         while (self->rows[v]) {
-            tile area = best_tile(self, lowest_bit(self->rows[v]), v);
+            int u = lowest_bit(self->rows[v]);
+            tile area = merge ? best_tile(self, u, v) : (tile){u, v, 1, 1};
             for (int i = 0; i < area.height; i++)
                 self->rows[v + i] &= ~bit_run(area.u, area.width);
             if (!(area.width == 1 ? add_square(self, area) : add_fan(self, area)))
@@ -106,7 +107,8 @@ static bool cover_sheet(const sheet *self) {
     return true;
 }
 
-static bool cover_faces(const islet_world *world, cell position, int face, facet_list *out) {
+static bool cover_faces(const islet_world *world, cell position, int face, bool merge,
+                        facet_list *out) {
     const chunk *part = world_chunk(world, position);
     const chunk *next = world_chunk(world, cell_add(position, face_normal(face)));
     if (chunk_is_air(part) || (chunk_is_filled(part) && chunk_is_filled(next)))
@@ -117,15 +119,15 @@ static bool cover_faces(const islet_world *world, cell position, int face, facet
         sheet faces = {layers[layer], face, chunk_region(position).min, &world->engine->memory,
                        out};
         faces.origin.axis[face / 2] += layer + face % 2;
-        if (!cover_sheet(&faces))
+        if (!cover_sheet(&faces, merge))
             return false;
     }
     return true;
 }
 
-bool block_facets(const islet_world *world, cell position, facet_list *out) {
+bool block_facets(const islet_world *world, cell position, bool merge, facet_list *out) {
     for (int face = 0; face < FACE_COUNT; face++)
-        if (!cover_faces(world, position, face, out))
+        if (!cover_faces(world, position, face, merge, out))
             return false;
     return true;
 }

@@ -4,5 +4,5 @@
 #include "mesh/facet.h"
 #include "world/world.h"
 
-/* Appends one chunk's. False when out of memory. */
-bool block_facets(const islet_world *world, cell position, facet_list *out);
+/* Appends one chunk's; without `merge`, two for each face. False when out of memory. */
+bool block_facets(const islet_world *world, cell position, bool merge, facet_list *out);

@@ -13,6 +13,7 @@ typedef struct stream {
     smooth_mesher *mesher; /* NULL for blocks */
     facet_list *parts;     /* of the last SLABS slabs, unmended */
     facet_list near, mended;
+    bool merge;
     float reach;
     facet_sink *sink;
     void *context;
@@ -62,7 +63,7 @@ static bool mesh_slab(stream *self, int z) {
         memory_free(part->items);
         *part = (facet_list){0};
         if (!(self->mesher ? smooth_facets(self, position, part)
-                           : block_facets(self->world, position, part)))
+                           : block_facets(self->world, position, self->merge, part)))
             return false;
     }
     return true;
@@ -137,9 +138,11 @@ static void stream_free(stream *self) {
         smooth_mesher_destroy(self->mesher);
 }
 
-bool watertight_stream(const islet_world *world, islet_surface surface, float reach,
+bool watertight_stream(const islet_world *world, const islet_export_desc *desc, float reach,
                        facet_sink *sink, void *context) {
-    stream self = {world, &world->engine->memory, .reach = reach, .sink = sink, .context = context};
+    stream self = {world,          &world->engine->memory, .merge = desc->merge,
+                   .reach = reach, .sink = sink,           .context = context};
+    islet_surface surface = desc->surface;
     self.parts = NEW_ARRAY(self.memory, facet_list, part_count(world));
     if (surface != ISLET_SURFACE_BLOCKS)
         self.mesher = smooth_mesher_create(world, surface);

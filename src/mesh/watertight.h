@@ -9,7 +9,7 @@
 /* The facets last until it returns. False asks for no more. */
 typedef bool facet_sink(void *context, const facet_list *facets);
 
-/* Gives the same facets each time, and holds those of three slabs of chunks at most. `reach` is as
- * in mesh/mend.h. False when out of memory. */
-bool watertight_stream(const islet_world *world, islet_surface surface, float reach,
+/* Gives the same facets each time, and holds those of three slabs of chunks at most. It heeds the
+ * surface and `merge`. `reach` is as in mesh/mend.h. False when out of memory. */
+bool watertight_stream(const islet_world *world, const islet_export_desc *desc, float reach,
                        facet_sink *sink, void *context);

@@ -1,0 +1,73 @@
+#include "io/mesh_file.h"
+
+#include "world/survey.h"
+
+typedef struct pass {
+    mesh_file *file;
+    part_sink *visit;
+    part_writer *writer;
+    void *context;
+} pass;
+
+static bool refuse(const mesh_file *file, const char *cause) {
+    return fail(file->error, ISLET_ERROR_ARGUMENT, "%s: %s", file->path, cause);
+}
+
+bool mesh_file_check(const mesh_file *file) {
+    const islet_export_desc *desc = file->desc;
+    if (!(desc->scale >= MIN_MESH_SCALE && desc->scale <= MAX_MESH_SCALE))
+        return refuse(file, "the scale must be from 0.001 to 1000");
+    if ((unsigned)desc->surface > ISLET_SURFACE_DUAL_CONTOURING)
+        return refuse(file, "there is no such surface");
+    if ((unsigned)desc->up > ISLET_UP_Z)
+        return refuse(file, "up must be Y or Z");
+    return !region_is_empty(survey_bounds(file->world)) ||
+           refuse(file, "the world is empty, so it has no surface");
+}
+
+bool mesh_file_out_of_memory(const mesh_file *file) {
+    return fail(file->error, ISLET_ERROR_MEMORY, "%s: not enough memory for the mesh", file->path);
+}
+
+static bool count_part(void *context, const mesh_part *part) {
+    const pass *self = context;
+    tally_add(part->is_water ? &self->file->water : &self->file->land, part);
+    return !self->visit || self->visit(self->context, part);
+}
+
+bool mesh_file_count(mesh_file *file, part_sink *visit, void *context) {
+    if (!mesh_file_check(file))
+        return false;
+    if (file->desc->sea && file->world->sea_level == 0)
+        note_add(file->remarks, "the world has no sea to add");
+    return parts_stream(file->world, file->desc, count_part, &(pass){file, visit, NULL, context}) ||
+           mesh_file_out_of_memory(file);
+}
+
+bool mesh_file_open(mesh_file *file) {
+    if (!output_open(&file->output, file->path, file->error))
+        return false;
+    file->out.stream = file->output.stream;
+    return true;
+}
+
+static bool write_part(void *context, const mesh_part *part) {
+    const pass *self = context;
+    self->writer(self->context, part);
+    self->file->vertices_passed += part->vertices.count;
+    return spool_flush(&self->file->out);
+}
+
+bool mesh_file_pass(mesh_file *file, part_writer *writer, void *context) {
+    file->vertices_passed = 0;
+    return parts_stream(file->world, file->desc, write_part,
+                        &(pass){file, NULL, writer, context}) ||
+           mesh_file_out_of_memory(file);
+}
+
+bool mesh_file_close(mesh_file *file, bool is_whole) {
+    if (is_whole)
+        return output_commit(&file->output, file->error);
+    output_abandon(&file->output);
+    return false;
+}
