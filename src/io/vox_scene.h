@@ -1,0 +1,65 @@
+/* What a .vox file holds, between reading its chunks and making a world of them. Everything here
+ * is in the file's space, where Z is up. */
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "io/reader.h"
+#include "world/grid.h"
+
+/* Coordinate i of the result is sign[i] * point[from[i]] + shift[i]. */
+typedef struct vox_transform {
+    uint8_t from[3];
+    int8_t sign[3];
+    int64_t shift[3];
+} vox_transform;
+
+#define VOX_IDENTITY ((vox_transform){.from = {0, 1, 2}, .sign = {1, 1, 1}})
+
+typedef struct vox_model {
+    cell size;
+    region bounds;          /* of the voxels that count; empty if none does */
+    const uint8_t *records; /* x, y, z and a colour index each; in the file's bytes */
+    uint32_t count;
+} vox_model;
+
+/* A transform is a node with one child, and a group is one that moves nothing. */
+typedef struct vox_node {
+    uint32_t id;
+    size_t at; /* its place in the file */
+    bool is_hidden, is_shape;
+    uint32_t layer, model;
+    reader children; /* their ids */
+    vox_transform move;
+} vox_node;
+
+typedef struct vox_instance {
+    const vox_model *model;
+    vox_transform move; /* about the model's middle */
+} vox_instance;
+
+typedef struct vox_scene {
+    allocator *memory;
+    note *remarks;
+    islet_error *error;
+    uint32_t colours[256]; /* 0xRRGGBB, by colour index */
+    LIST(vox_model) models;
+    LIST(vox_node) nodes;
+    LIST(uint32_t) hidden_layers;
+    LIST(vox_instance) instances; /* the visible ones; where they overlap, the later wins */
+} vox_scene;
+
+/* Fills in all but the instances. `in` starts after the signature. */
+bool vox_read_chunks(vox_scene *scene, reader in);
+
+/* Walks the scene graph, once it is known to be within the limits. */
+bool vox_list_instances(vox_scene *scene);
+
+static inline cell vox_record_cell(const uint8_t *record) {
+    return CELL(record[0], record[1], record[2]);
+}
+
+/* Colour index 0 is empty, and a model ends at its size. */
+static inline bool vox_record_counts(const vox_model *model, const uint8_t *record) {
+    return record[3] != 0 && region_holds((region){.max = model->size}, vox_record_cell(record));
+}
