@@ -135,7 +135,13 @@ static void lines_read_the_same_however_they_are_typed(void **state) {
 
 static void a_bad_line_names_its_place_and_changes_nothing(void **state) {
     static const char *const bad[][2] = {
-        {"dig sphere 1 1 1 1", "add, carve, paint or blast, not 'dig'"},
+        {"dig sphere 1 1 1 1", "add, carve, paint, blast or place, not 'dig'"},
+        {"place", "a file's name, but"},
+        {"place '' 1 2 3", "a file's name of 1 to"},
+        {"place \"a.vox 1 2 3", "a closing quote"},
+        {"place a.vox 1 2", "the model's Z"},
+        {"place my house.vox 1 two 3", "the model's Y, a number within +/- 100000, not 'two'"},
+        {"place 'a.vox' 1 2 3 4", "the end of the line, not '4'"},
         {"blast 1 1 1", "the blast's R"},
         {"blast 1 1 1 0", "above 0"},
         {"blast 1 1 1 1 sand", "the end of the line"},

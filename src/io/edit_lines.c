@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "edit/stamp.h"
+#include "io/path.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,6 +31,11 @@ static const shape_form forms[] = {
 
 typedef struct parser {
     span word, rest;
+    edit_list *list;
+    allocator *memory;
+    const char *source; /* for messages */
+    int line;
+    span folder; /* of relative names: empty, or ending in a slash */
     islet_error *error;
 } parser;
 
@@ -72,7 +78,7 @@ static bool read_mode(parser *in, islet_edit_mode *mode) {
     for (*mode = ISLET_ADD; *mode <= ISLET_PAINT; ++*mode)
         if (accept(in, names[*mode]))
             return true;
-    return expected(in, "add, carve, paint or blast");
+    return expected(in, "add, carve, paint, blast or place");
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
@@ -161,44 +167,136 @@ static bool read_blast(parser *in, edit *change) {
            (at_end(in) || expected(in, "the end of the line"));
 }
 
-static bool read_edit(parser *in, edit *change) {
-    return accept(in, "blast") ? read_blast(in, change) : read_stamp(in, change);
+/* ---- Placing ---- */
+
+static bool is_point_and_end(parser in) {
+    double number;
+    for (int i = 0; i < 3; i++, advance(&in))
+        if (!word_to_number(in.word, &number))
+            return false;
+    return at_end(&in);
 }
 
-static bool append(edit_list *list, allocator *memory, const edit *change, islet_error *error) {
-    return APPEND(memory, *list, *change) || fail_memory(error, "the edits");
-}
-
-bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *name,
-                     islet_error *error) {
-    for (int number = 1; span_length(text) > 0; number++) {
-        parser in = {.rest = take_line(&text), .error = error};
-        edit change = {0};
+static bool has_words(parser in, int count) {
+    while (--count > 0)
         advance(&in);
-        if (!at_end(&in) && !(read_edit(&in, &change) && append(list, memory, &change, error))) {
-            error_prefix(error, "%s:%d", name, number);
+    return span_length(in.word) > 0;
+}
+
+/* It runs up to three numbers that end the edit. Failing that it leaves three words, so that the
+ * bad one gets the blame. */
+static span take_bare_name(parser *in) {
+    span name = in->word;
+    for (advance(in); !is_point_and_end(*in) && has_words(*in, 4); advance(in))
+        name.end = in->word.end;
+    return name;
+}
+
+/* It runs to the first word that ends in the same quote. */
+static bool read_quoted_name(parser *in, span *name) {
+    char quote = *in->word.start++;
+    name->start = in->word.start;
+    if (span_length(in->word) == 0)
+        advance(in);
+    while (span_length(in->word) > 0 && in->word.end[-1] != quote)
+        advance(in);
+    if (span_length(in->word) == 0)
+        return expected(in, "a closing quote, then X Y Z");
+    name->end = in->word.end - 1;
+    advance(in);
+    return true;
+}
+
+static bool read_name(parser *in, span *name) {
+    if (span_length(in->word) == 0)
+        return expected(in, "a file's name");
+    if (*in->word.start != '"' && *in->word.start != '\'')
+        *name = take_bare_name(in);
+    else if (!read_quoted_name(in, name))
+        return false;
+    return (span_length(*name) > 0 && span_length(*name) < PATH_BYTES) ||
+           fail(in->error, ISLET_ERROR_CORRUPT, "expected a file's name of 1 to %d bytes",
+                PATH_BYTES - 1);
+}
+
+static bool read_place(parser *in, edit *change) {
+    static const char *const axes[] = {"X", "Y", "Z"};
+    span name = in->word;
+    if (!read_name(in, &name))
+        return false;
+    placement *placed = placement_create(in->memory, in->folder, name, in->source, in->line);
+    if (!placed || !APPEND(in->memory, in->list->placements, placed)) {
+        placement_destroy(placed);
+        return fail_memory(in->error, "the edits");
+    }
+    *change = (edit){.kind = EDIT_PLACE, .placed = placed};
+    for (int i = 0; i < 3; i++)
+        if (!read_number(in, "model", axes[i], false, &placed->base[i]))
+            return false;
+    return at_end(in) || expected(in, "the end of the line");
+}
+
+/* ---- Lists ---- */
+
+static bool read_edit(parser *in) {
+    edit change = {0};
+    bool read = accept(in, "blast")   ? read_blast(in, &change)
+                : accept(in, "place") ? read_place(in, &change)
+                                      : read_stamp(in, &change);
+    return read && (APPEND(in->memory, *in->list, change) || fail_memory(in->error, "the edits"));
+}
+
+static bool parse_lines(edit_list *list, allocator *memory, span text, const char *name,
+                        span folder, islet_error *error) {
+    parser in = {.list = list, .memory = memory, .source = name, .folder = folder, .error = error};
+    for (in.line = 1; span_length(text) > 0; in.line++) {
+        in.rest = take_line(&text);
+        advance(&in);
+        if (!at_end(&in) && !read_edit(&in)) {
+            error_prefix(error, "%s:%d", name, in.line);
             return false;
         }
     }
     return true;
 }
 
+bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *name,
+                     islet_error *error) {
+    return parse_lines(list, memory, text, name, (span){name, name}, error);
+}
+
+/* Edits that come down a pipe have no folder of their own. */
+static span folder_of(const char *path) {
+    bool is_stream = strcmp(path, "/dev/stdin") == 0 || strstr(path, "/dev/fd/") == path ||
+                     strstr(path, "/proc/self/fd/") == path;
+    return (span){path, is_stream ? path : path_leaf(path)};
+}
+
 bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_error *error) {
     void *block;
     span text;
     bool read = text_file_read(memory, path, &block, &text, error) &&
-                edit_list_parse(list, memory, text, path, error);
+                parse_lines(list, memory, text, path, folder_of(path), error);
     memory_free(block);
     return read;
 }
 
+bool edit_list_load(edit_list *list, islet_engine *engine, note *remarks, islet_error *error) {
+    return placements_load(list->placements.items, list->placements.count, engine, remarks, error);
+}
+
 void edit_list_free(edit_list *list) {
+    for (size_t i = 0; i < list->placements.count; i++)
+        placement_destroy(list->placements.items[i]);
+    memory_free(list->placements.items);
     memory_free(list->items);
     *list = (edit_list){0};
 }
 
 bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_error *error) {
     const float *centre = change->body.centre;
+    if (change->kind == EDIT_PLACE)
+        return placement_apply(change->placed, world, error);
     if (change->kind == EDIT_BLAST)
         return blast(world, (ball){{centre[0], centre[1], centre[2]}, change->body.size[0]}, after,
                      error);
@@ -210,7 +308,8 @@ bool islet_world_apply(islet_world *world, const char *lines, islet_error *error
     collapse *after = collapse_create(world);
     bool applied = (after || fail_memory(error, "the edits")) &&
                    edit_list_parse(&list, &world->engine->memory,
-                                   (span){lines, lines + strlen(lines)}, "line", error);
+                                   (span){lines, lines + strlen(lines)}, "line", error) &&
+                   edit_list_load(&list, world->engine, NULL, error);
     for (size_t i = 0; applied && i < list.count; i++)
         applied = edit_apply(&list.items[i], world, after, error) && collapse_finish(after, error);
     collapse_destroy(after);

@@ -26,6 +26,12 @@ typedef struct attributes {
     span hidden, frame, translation, rotation;
 } attributes;
 
+static attributes no_attributes(void) {
+    const char *nothing = "";
+    span empty = {nothing, nothing};
+    return (attributes){empty, empty, empty, empty};
+}
+
 static span read_string(reader *in) {
     reader text = read_part(in, read_u32le(in));
     const char *start = (const char *)reader_rest(&text);
@@ -33,7 +39,7 @@ static span read_string(reader *in) {
 }
 
 static attributes read_dictionary(reader *in) {
-    attributes found = {0};
+    attributes found = no_attributes();
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
         span key = read_string(in), value = read_string(in);
         if (word_is(key, "_hidden"))
@@ -113,7 +119,7 @@ static bool read_transform(chunk_job *job) {
     node.children = read_part(in, 4);
     reader_skip(in, 4);
     node.layer = read_u32le(in);
-    attributes first = {0};
+    attributes first = no_attributes();
     double earliest = INFINITY;
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
         attributes keyframe = read_dictionary(in);

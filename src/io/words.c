@@ -94,18 +94,32 @@ bool word_to_number(span word, double *value) {
 
 /* ---- Files ---- */
 
-/* Windows PowerShell and Notepad write UTF-16. Each unit becomes its UTF-8 bytes. */
+static unsigned char *put_utf8(unsigned char *out, unsigned code) {
+    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (unsigned char)((trailing ? 0xff80u >> trailing : 0) | code >> 6 * trailing);
+    while (trailing--)
+        *out++ = (unsigned char)(0x80 | (code >> 6 * trailing & 63));
+    return out;
+}
+
+static unsigned unit_at(const unsigned char *bytes, bool big_endian) {
+    return (unsigned)(bytes[!big_endian] << 8 | bytes[big_endian]);
+}
+
+/* Windows PowerShell and Notepad write UTF-16. A character past U+FFFF is a pair of units. */
 static bool convert_utf16(allocator *memory, void **block, size_t *size, bool big_endian) {
     const unsigned char *in = *block;
     unsigned char *start = memory_take(memory, *size, 2), *out = start;
     if (!start)
         return false;
     for (size_t i = 2; i + 1 < *size; i += 2) {
-        unsigned unit = (unsigned)(in[i + !big_endian] << 8 | in[i + big_endian]);
-        int trailing = (unit >= 0x80) + (unit >= 0x800);
-        *out++ = (unsigned char)((trailing ? 0xff80u >> trailing : 0) | unit >> 6 * trailing);
-        while (trailing--)
-            *out++ = (unsigned char)(0x80 | (unit >> 6 * trailing & 63));
+        unsigned code = unit_at(in + i, big_endian);
+        unsigned next = i + 3 < *size ? unit_at(in + i + 2, big_endian) : 0;
+        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            i += 2;
+        }
+        out = put_utf8(out, code);
     }
     memory_free(*block);
     *block = start;

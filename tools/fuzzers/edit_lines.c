@@ -1,4 +1,4 @@
-/* The edit-line parser. The edits are not applied. */
+/* The edit-line parser. The edits are not applied, and no file that they name is opened. */
 #include "fuzzer.h"
 
 #include "io/edit_lines.h"

@@ -1,0 +1,72 @@
+#include "edit/place.h"
+
+#include "base/error.h"
+
+#include <math.h>
+
+typedef struct placing {
+    islet_world *world;
+    const islet_world *model;
+    cell offset;    /* from the model's voxels to the world's */
+    voxel *entries; /* the world's for each of the model's; AIR until first used */
+    bool reached;   /* the world, with any voxel */
+    islet_error *error;
+} placing;
+
+/* The model moves by whole voxels. An odd side puts its middle voxel at a whole `base`. */
+static cell offset_for(region bounds, const float base[3]) {
+    cell offset;
+    for (int i = 0; i < 3; i++) {
+        int side = i == 1 ? 0 : bounds.max.axis[i] - bounds.min.axis[i];
+        offset.axis[i] = (int)floor(base[i] - side / 2.0 + 0.5) - bounds.min.axis[i];
+    }
+    return offset;
+}
+
+static region shifted(region box, cell by) {
+    return (region){cell_add(box.min, by), cell_add(box.max, by)};
+}
+
+static bool place_voxel(placing *job, cell from, voxel value) {
+    islet_world *world = job->world;
+    voxel *entry = &job->entries[value];
+    job->reached = true;
+    if (*entry == AIR && !palette_variant(&world->palette, &world->engine->memory,
+                                          job->model->palette.colours[value], 0, entry, job->error))
+        return false;
+    return world_set(world, cell_add(from, job->offset), *entry) ||
+           fail_memory(job->error, "the edit");
+}
+
+static bool place_chunk(placing *job, cell position, region inside) {
+    if (chunk_is_air(world_chunk(job->model, position)))
+        return true;
+    region box = region_overlap(chunk_region(position), inside);
+    world_touch(job->world, shifted(box, job->offset));
+    FOR_EACH_CELL (at, box) {
+        voxel value = world_get(job->model, at);
+        if (value != AIR && !place_voxel(job, at, value))
+            return false;
+    }
+    return true;
+}
+
+bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
+                 islet_error *error) {
+    placing job = {world, model, offset_for(bounds, base), .error = error};
+    if (!(job.entries = NEW_ARRAY(&world->engine->memory, voxel, model->palette.count)))
+        return fail_memory(error, "the edit");
+    region inside =
+        region_overlap(bounds, shifted(world_region(world), cell_scaled(job.offset, -1)));
+    region chunks = world_chunks_over(model, inside);
+    bool placed = true;
+    FOR_EACH_CELL (position, chunks)
+        placed = placed && place_chunk(&job, position, inside);
+    memory_free(job.entries);
+    if (placed && !job.reached)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "at %g %g %g, none of the model is inside the world of %dx%dx%d",
+                    (double)base[0], (double)base[1], (double)base[2], world->size.x, world->size.y,
+                    world->size.z);
+    return placed;
+}

@@ -1,0 +1,24 @@
+#include "io/model_file.h"
+
+#include "base/engine.h"
+#include "io/file.h"
+#include "io/path.h"
+#include "io/save.h"
+#include "io/vox.h"
+
+islet_world *model_file_read(islet_engine *engine, const char *path, note *remarks,
+                             islet_error *error) {
+    uint8_t *bytes;
+    size_t size;
+    if (!file_read(&engine->memory, path, INT32_MAX, &bytes, &size, error))
+        return NULL;
+    islet_world *model = NULL;
+    if (save_is_ours(bytes, size))
+        model = save_parse(engine, bytes, size, error);
+    else if (vox_recognises(bytes, size) || path_ends_in(path, ".vox"))
+        model = vox_parse(engine, bytes, size, remarks, error);
+    else
+        error_set(error, ISLET_ERROR_CORRUPT, "neither a MagicaVoxel file nor an Islet save");
+    memory_free(bytes);
+    return model;
+}

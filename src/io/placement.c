@@ -1,0 +1,85 @@
+#include "io/placement.h"
+
+#include "base/hash.h"
+#include "edit/place.h"
+#include "io/model_file.h"
+#include "world/survey.h"
+
+#include <string.h>
+
+placement *placement_create(allocator *memory, span folder, span name, const char *source,
+                            int line) {
+    int prefix = *name.start == '/' ? 0 : span_length(folder);
+    size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
+    size_t source_bytes = strlen(source) + 1;
+    placement *self = memory_take_zeroed(memory, 1, sizeof *self + path_bytes + source_bytes);
+    if (!self)
+        return NULL;
+    memcpy(self->path, folder.start, (size_t)prefix);
+    memcpy(self->path + prefix, name.start, (size_t)span_length(name));
+    self->source = memcpy(self->path + path_bytes, source, source_bytes);
+    self->line = line;
+    return self;
+}
+
+void placement_destroy(placement *self) {
+    if (self && self->owns_model)
+        islet_world_destroy(self->model);
+    memory_free(self);
+}
+
+static bool fail_at(const placement *self, islet_error *error) {
+    error_prefix(error, "%s:%d: %s", self->source, self->line, self->path);
+    return false;
+}
+
+static bool read_model(placement *self, islet_engine *engine, note *remarks, islet_error *error) {
+    note own = {0};
+    if (!(self->model = model_file_read(engine, self->path, &own, error)))
+        return false;
+    self->owns_model = true;
+    self->bounds = survey_bounds(self->model);
+    if (own.text[0])
+        note_add(remarks, "%s: %s", self->path, own.text);
+    return !region_is_empty(self->bounds) || fail(error, ISLET_ERROR_CORRUPT, "it has no voxels");
+}
+
+/* In a hash table: the slot of the first placement with this path, or the empty one for it. */
+static const placement **slot_for(const placement **slots, size_t count, const char *path) {
+    size_t at = hash_text(path) % count;
+    while (slots[at] && strcmp(slots[at]->path, path) != 0)
+        at = (at + 1) % count;
+    return &slots[at];
+}
+
+static bool load(placement *self, const placement **first, islet_engine *engine, note *remarks,
+                 islet_error *error) {
+    *first = *first ? *first : self;
+    if (self->model)
+        return true;
+    if (*first == self)
+        return read_model(self, engine, remarks, error) || fail_at(self, error);
+    self->model = (*first)->model;
+    self->bounds = (*first)->bounds;
+    return true;
+}
+
+bool placements_load(placement *const *all, size_t count, islet_engine *engine, note *remarks,
+                     islet_error *error) {
+    if (count == 0)
+        return true;
+    const placement **slots = NEW_ARRAY(&engine->memory, const placement *, 2 * count);
+    bool loaded = slots || fail_memory(error, "the edits");
+    for (size_t i = 0; loaded && i < count; i++)
+        loaded = load(all[i], slot_for(slots, 2 * count, all[i]->path), engine, remarks, error);
+    memory_free(slots);
+    return loaded;
+}
+
+bool placement_apply(const placement *self, islet_world *world, islet_error *error) {
+    if (!self->model)
+        error_set(error, ISLET_ERROR_ARGUMENT, "the model was not loaded");
+    else if (place_model(world, self->model, self->bounds, self->base, error))
+        return true;
+    return fail_at(self, error);
+}

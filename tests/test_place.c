@@ -1,0 +1,162 @@
+#include "support/support.h"
+
+#include "io/edit_lines.h"
+#include "io/save.h"
+#include "io/vox.h"
+#include "world/survey.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define FOLDER "place-files/"
+
+/* An L of 3x4x2 with its corner at the given voxel, and a foot in the colour of sand. */
+static void draw_model(islet_world *world, int x, int y, int z) {
+    char lines[256];
+    snprintf(lines, sizeof lines,
+             "add box %d %d %d %d %d %d #102030\nadd box %d %d %d %d %d %d sand", x, y, z, x + 1,
+             y + 4, z + 1, x, y, z + 1, x + 3, y + 1, z + 2);
+    apply(world, lines);
+}
+
+static void save_model(islet_engine *engine, const char *path) {
+    islet_world *model = new_world(engine, CELL(40, 40, 40));
+    islet_error error;
+    draw_model(model, 30, 7, 31);
+    mkdir(FOLDER, 0777);
+    assert_ok(strstr(path, ".islet") ? save_write(model, path, &error)
+                                     : vox_save(model, path, NULL, &error),
+              error);
+    islet_world_destroy(model);
+}
+
+static islet_world *new_ground(islet_engine *engine) {
+    islet_world *world = new_world(engine, CELL(70, 20, 50));
+    apply(world, "add box 0 0 0 70 3 50 stone");
+    return world;
+}
+
+/* Destroys `world`. */
+static void assert_model_at(islet_world *world, int x, int y, int z) {
+    islet_world *twin = new_ground(world->engine);
+    draw_model(twin, x, y, z);
+    assert_int_equal(islet_world_hash(world), islet_world_hash(twin));
+    islet_world_destroy(twin);
+    islet_world_destroy(world);
+}
+
+static islet_world *placed(islet_engine *engine, const char *lines) {
+    islet_world *world = new_ground(engine);
+    apply(world, lines);
+    return world;
+}
+
+static void a_model_stands_on_the_middle_of_its_base(void **state) {
+    save_model(*state, FOLDER "a.vox");
+    save_model(*state, FOLDER "a.islet");
+    assert_model_at(placed(*state, "place " FOLDER "a.vox 32 10 32"), 31, 10, 31);
+    assert_model_at(placed(*state, "place " FOLDER "a.islet 32 10 32"), 31, 10, 31);
+    assert_model_at(placed(*state, "place " FOLDER "a.vox 32.5 1.6 31.6"), 31, 2, 31);
+    assert_model_at(placed(*state, "place " FOLDER "a.vox 0 18 0"), -1, 18, -1);
+    assert_model_at(placed(*state, "place " FOLDER "a.vox 70 -2 50"), 69, -2, 49);
+}
+
+static void it_is_firm_and_announced(void **state) {
+    save_model(*state, FOLDER "a.islet");
+    islet_world *world = new_ground(*state);
+    uint32_t before = world->revision;
+    apply(world, "place " FOLDER "a.islet 30 10 20");
+    assert_int_equal(islet_world_colour(world, 30, 10, 20), material_colour(MATERIAL_SAND));
+    assert_int_equal(world->palette.flags[world_get(world, CELL(30, 10, 20))], 0);
+    assert_true(world_chunk(world, CELL(1, 0, 0))->revision > before);
+    islet_world_destroy(world);
+}
+
+static void names_may_hold_anything(void **state) {
+    static const char *const names[][2] = {
+        {FOLDER "my  house 2.vox", "PLACE " FOLDER "my  house 2.vox\t9 5 9 # was 1 2 3"},
+        {FOLDER "no #1 2 3 4", "place " FOLDER "no #1 2 3 4 9 5 9"},
+        {FOLDER "it's 1 2 3 #4 ", "place \"" FOLDER "it's 1 2 3 #4 \" 9 5 9"},
+        {FOLDER "\"дом\" 家.vox", "place '" FOLDER "\"дом\" 家.vox' 9 5 9"},
+    };
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        save_model(*state, names[i][0]);
+        assert_model_at(placed(*state, names[i][1]), 8, 5, 8);
+    }
+}
+
+static void an_edits_file_names_its_neighbours_and_each_is_read_once(void **state) {
+    static const uint_least16_t mark = 0xfeff, line[] = u"place 🏠.vox 9 5 9\r\n";
+    islet_engine *engine = *state;
+    FILE *file = fopen(FOLDER "town.edits", "wb");
+    fwrite(&mark, sizeof mark, 1, file);
+    for (int i = 0; i < 1000; i++)
+        fwrite(line, sizeof line - sizeof *line, 1, file);
+    fclose(file);
+
+    edit_list list = {0};
+    islet_error error;
+    remove(FOLDER "🏠.vox");
+    assert_ok(edit_list_read(&list, &engine->memory, FOLDER "town.edits", &error), error);
+    save_model(engine, FOLDER "🏠.vox");
+    uint64_t allocations = engine->memory.count;
+    assert_ok(edit_list_load(&list, engine, NULL, &error), error);
+    assert_true(list.count == 1000 && engine->memory.count - allocations < 100);
+    remove(FOLDER "🏠.vox");
+    for (size_t i = 0; i < list.count; i += 999) {
+        islet_world *world = new_ground(engine);
+        assert_ok(edit_apply(&list.items[i], world, NULL, &error), error);
+        assert_model_at(world, 8, 5, 8);
+    }
+    edit_list_free(&list);
+}
+
+static void a_failure_names_its_line_and_changes_nothing(void **state) {
+    static const char *const bad[][2] = {
+        {"add box 0 0 0 1 1 1 sand\nplace nowhere.vox 1 2 3", "line:2: nowhere.vox: No such"},
+        {"add box 0 0 0 1 1 1 sand\nplace /dev/null 1 2 3", "line:2: /dev/null: neither"},
+        {"place " FOLDER "a.vox 5 9 5", "line:1: " FOLDER "a.vox: at 5 9 5, none of the model"},
+        {"place " FOLDER "a.vox -1 -2 5", "none of the model is inside the world of 9x9x9"},
+    };
+    save_model(*state, FOLDER "a.vox");
+    islet_world *world = new_world(*state, CELL(9, 9, 9));
+    for (int i = 0; i < COUNT_OF(bad); i++) {
+        islet_error error;
+        assert_false(islet_world_apply(world, bad[i][0], &error));
+        assert_ok(strstr(error.message, bad[i][1]), error);
+    }
+    assert_int_equal(survey_solid_voxels(world), 0);
+    islet_world_destroy(world);
+}
+
+static void any_allocation_may_fail(void **state) {
+    allocator *memory = &((islet_engine *)*state)->memory;
+    save_model(*state, FOLDER "a.vox");
+    for (uint64_t allowed = 0, unlimited = memory->count_limit;; allowed++) {
+        islet_world *world = new_ground(*state);
+        islet_error error;
+        memory->count_limit = memory->count + allowed;
+        bool done = vox_save(world, FOLDER "b.vox", NULL, &error) &&
+                    islet_world_apply(world, "place " FOLDER "a.vox 9 5 9", &error);
+        memory->count_limit = unlimited;
+        if (done) {
+            assert_model_at(world, 8, 5, 8);
+            return;
+        }
+        assert_int_equal(error.status, ISLET_ERROR_MEMORY);
+        islet_world_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_stands_on_the_middle_of_its_base),
+        cmocka_unit_test(it_is_firm_and_announced),
+        cmocka_unit_test(names_may_hold_anything),
+        cmocka_unit_test(an_edits_file_names_its_neighbours_and_each_is_read_once),
+        cmocka_unit_test(a_failure_names_its_line_and_changes_nothing),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, engine_open, engine_close);
+}
