@@ -48,7 +48,12 @@ static islet_renderer *new_renderer(const stage *set, int kind) {
 }
 
 static void assert_same_and_free(void *a, void *b) {
-    assert_true(memcmp(a, b, (size_t)AREA * 4) == 0);
+    const uint32_t *first = a, *second = b;
+    int differing = 0;
+    for (int i = 0; i < AREA; i++)
+        if (first[i] != second[i] && differing++ < 4)
+            print_message("at %d, %d: %08x, not %08x\n", i % WIDTH, i / WIDTH, first[i], second[i]);
+    assert_int_equal(differing, 0);
     memory_free(a);
     memory_free(b);
 }
