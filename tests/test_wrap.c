@@ -1,4 +1,4 @@
-/* A wrapped world in Voxel Space, against the ray tracer on a world that really is repeated. */
+/* A wrapped world in Voxel Space, against a world that really is repeated. */
 #include "support/stage.h"
 
 #include "render/tiling.h"
@@ -83,20 +83,38 @@ static void depths_are_those_of_a_real_tiling(void **state) {
     }
 }
 
-/* Shadows, occlusion and foam. Jitter and waves differ from tile to tile, within the tolerance. */
-static void light_carries_across_the_seams(void **state) {
+static void assert_same_shore(const islet_scene *wrapped, const islet_scene *real) {
+    cell tile = wrapped->world->size;
+    region columns = {.max = CELL(tile.x, 1, tile.z)};
+    FOR_EACH_CELL (at, columns)
+        assert_int_equal(wrapped->shore->nearness[at.z * tile.x + at.x],
+                         real->shore->nearness[(tile.z + at.z) * TILES * tile.x + tile.x + at.x]);
+}
+
+/* Waves and jitter differ from one real tile to the next, so the sea is drained for the pictures,
+ * and the tolerance covers the jitter. */
+static void foam_occlusion_and_shadows_carry_across_the_seams(void **state) {
     const cell tile = CELL(37, 30, 34);
     stage *set = *state;
     islet_world *real = new_hills(set->engine, tile, TILES);
     islet_scene *scene = islet_scene_create(real, NULL);
     islet_frame frame = show_wrapped(set, new_hills(set->engine, tile, 1));
+    assert_true(scene_update(scene, NEEDS_SHORE, NULL) &&
+                scene_update_tiled(set->scene, NEEDS_SHORE, true, NULL));
+    assert_same_shore(set->scene, scene);
+
+    real->sea_level = set->world->sea_level = 0;
     frame.camera = (islet_camera){{108, 70, 122}, {111, 0, 102}, 40};
     frame.fog = 0;
-    for (int hour = 8; hour <= 16; hour += 4) {
+    for (int hour = 4; hour <= 16; hour += 4) {
         frame.hour = (float)hour;
-        assert_between(colours_alike(shoot(set->tracer, scene, &frame),
-                                     shoot(set->voxelspace, set->scene, &frame), 24),
-                       0.94, 1);
+        frame.shadows = hour > 4;
+        islet_frame plain = frame;
+        plain.wrap = false;
+        assert_between(colours_alike(shoot(set->voxelspace, scene, &plain),
+                                     shoot(set->voxelspace, set->scene, &frame),
+                                     frame.shadows ? 28 : 15),
+                       frame.shadows ? 0.96 : 0.9998, 1);
     }
     islet_scene_destroy(scene);
     islet_world_destroy(real);
@@ -203,7 +221,7 @@ static void one_voxel_makes_a_plain(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_are_those_of_a_real_tiling),
-        cmocka_unit_test(light_carries_across_the_seams),
+        cmocka_unit_test(foam_occlusion_and_shadows_carry_across_the_seams),
         cmocka_unit_test(a_whole_tile_away_is_the_same_place),
         cmocka_unit_test(clouds_repeat_where_a_flight_returns_to_the_origin),
         cmocka_unit_test(the_land_ends_in_the_colour_of_the_sky),
