@@ -187,5 +187,5 @@ bool glb_save(const islet_world *world, const islet_export_desc *desc, const cha
     compose_json(&job);
     write_headers(&job);
     return mesh_file_close(file, mesh_file_pass(file, write_vertices, &job) &&
-                                     mesh_file_pass(file, write_indices, file));
+                                     mesh_file_index_pass(file, write_indices, file));
 }

@@ -65,6 +65,29 @@ bool mesh_file_pass(mesh_file *file, part_writer *writer, void *context) {
            mesh_file_out_of_memory(file);
 }
 
+static void write_quads(pass *self, uint64_t count, bool is_water) {
+    enum { BATCH = 512 };
+    triangle faces[2 * BATCH];
+    for (uint32_t i = 0; i < 2 * BATCH; i++)
+        faces[i] = quad_triangle(i / 2 * 4, i % 2);
+    for (size_t some; count > 0; count -= some) {
+        some = count < BATCH ? (size_t)count : BATCH;
+        if (!write_part(self, &(mesh_part){{NULL, 4 * some}, {faces, 2 * some}, is_water}))
+            return;
+    }
+}
+
+/* Blocks are all quads, so their count gives their indices with no more meshing. */
+bool mesh_file_index_pass(mesh_file *file, part_writer *writer, void *context) {
+    if (file->desc->surface != ISLET_SURFACE_BLOCKS)
+        return mesh_file_pass(file, writer, context);
+    pass self = {file, NULL, writer, context};
+    file->vertices_passed = 0;
+    write_quads(&self, file->land.vertices / 4, false);
+    write_quads(&self, file->water.vertices / 4, true);
+    return true;
+}
+
 bool mesh_file_close(mesh_file *file, bool is_whole) {
     if (is_whole)
         return output_commit(&file->output, file->error);

@@ -46,6 +46,10 @@ bool mesh_file_open(mesh_file *file);
 typedef void part_writer(void *context, const mesh_part *part);
 bool mesh_file_pass(mesh_file *file, part_writer *writer, void *context);
 
+/* The same for a writer that needs only triangles. The parts may be cut otherwise, and have no
+ * array of vertices. */
+bool mesh_file_index_pass(mesh_file *file, part_writer *writer, void *context);
+
 /* Puts the file in place if it `is_whole`, and otherwise drops it and is false. */
 bool mesh_file_close(mesh_file *file, bool is_whole);
 

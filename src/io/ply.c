@@ -70,5 +70,5 @@ bool ply_save(const islet_world *world, const islet_export_desc *desc, const cha
     shading_init(&job.shades);
     write_header(file);
     return mesh_file_close(file, mesh_file_pass(file, write_vertices, &job) &&
-                                     mesh_file_pass(file, write_faces, file));
+                                     mesh_file_index_pass(file, write_faces, file));
 }

@@ -28,8 +28,8 @@ static vec3s point_of(cell at) {
 /* Of the last four vertices. */
 static void close_quad(mesh_part *part) {
     uint32_t first = (uint32_t)part->vertices.count - 4;
-    part->triangles.items[part->triangles.count++] = (triangle){{first, first + 1, first + 2}};
-    part->triangles.items[part->triangles.count++] = (triangle){{first, first + 2, first + 3}};
+    for (uint32_t half = 0; half < 2; half++)
+        part->triangles.items[part->triangles.count++] = quad_triangle(first, half);
 }
 
 static void add_rectangle(mesh_part *part, const part_style *style, int face, float level,

@@ -15,7 +15,11 @@ typedef struct part_vertex {
     uint8_t openness;       /* FULLY_OPEN unless occlusion is baked */
 } part_vertex;
 
-/* A quad is four vertices in a row, and the triangles 0-1-2 and 0-2-3. */
+/* Blocks and water are quads, each four vertices in a row. `half` is 0 or 1. */
+static inline triangle quad_triangle(uint32_t first, uint32_t half) {
+    return (triangle){{first, first + 1 + half, first + 2 + half}};
+}
+
 typedef struct mesh_part {
     LIST(part_vertex) vertices;
     LIST(triangle) triangles; /* into the part's own vertices */

@@ -1,0 +1,434 @@
+/* .glb, .obj and .ply, read back plainly. test_mesh_readers.sh gives them to other programs. */
+#include "support/support.h"
+
+#include "io/file.h"
+#include "io/glb.h"
+#include "io/mtl.h"
+#include "io/obj.h"
+#include "io/ply.h"
+#include "io/reader.h"
+#include "io/spool.h"
+#include "mesh/parts.h"
+#include "world/survey.h"
+
+#include <cjson/cJSON.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define NAME "test_mesh_files"
+
+/* ---- Reading ---- */
+
+typedef struct corner {
+    vec3s position, normal, colour; /* sRGB, from 0 to 255 */
+} corner;
+
+typedef struct model {
+    allocator *memory;
+    LIST(corner) vertices;
+    LIST(corner) corners; /* three for each triangle */
+} model;
+
+static void add_corner(model *self, size_t index) {
+    assert_true(index < self->vertices.count);
+    assert_true(APPEND(self->memory, self->corners, self->vertices.items[index]));
+}
+
+static corner read_shape(reader *in) {
+    corner next = {0};
+    assert_true(reader_remaining(in) >= 24);
+    memcpy(next.position.raw, read_bytes(in, 12), 12);
+    memcpy(next.normal.raw, read_bytes(in, 12), 12);
+    return next;
+}
+
+static float to_srgb(double linear) {
+    return (float)(255 *
+                   (linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+}
+
+static int accessor_count(const cJSON *json, int number) {
+    const cJSON *accessor = cJSON_GetArrayItem(cJSON_GetObjectItem(json, "accessors"), number);
+    return cJSON_GetObjectItem(accessor, "count")->valueint;
+}
+
+static void read_glb(model *self, reader *in) {
+    reader_skip(in, 8);
+    assert_int_equal(read_u32le(in), in->end);
+    uint32_t length = read_u32le(in);
+    cJSON *json = cJSON_ParseWithLength((const char *)reader_rest(in) + 4, length);
+    reader_skip(in, 4 + length + 8);
+    for (int i = accessor_count(json, 1); i > 0; i--) {
+        corner next = read_shape(in);
+        for (int channel = 0; channel < 3; channel++)
+            next.colour.raw[channel] = to_srgb(read_u16le(in) / 65535.0);
+        assert_int_equal(read_u16le(in), 65535);
+        assert_true(APPEND(self->memory, self->vertices, next));
+    }
+    for (int i = accessor_count(json, 0); i > 0; i--)
+        add_corner(self, read_u32le(in));
+    cJSON_Delete(json);
+}
+
+static const char *after(const void *text, const char *words) {
+    const char *found = strstr(text, words);
+    if (!found)
+        give_up(words, "is not in the file");
+    return found + strlen(words);
+}
+
+static void read_ply(model *self, reader *in) {
+    const char *text = (const char *)in->bytes;
+    reader_skip(in, after(text, "end_header\n") - text);
+    for (long i = strtol(after(text, "element vertex"), NULL, 10); i > 0; i--) {
+        corner next = read_shape(in);
+        for (int channel = 0; channel < 3; channel++)
+            next.colour.raw[channel] = read_u8(in);
+        assert_true(APPEND(self->memory, self->vertices, next));
+    }
+    for (long i = strtol(after(text, "element face"), NULL, 10); i > 0; i--) {
+        assert_int_equal(read_u8(in), 3);
+        for (int k = 0; k < 3; k++)
+            add_corner(self, read_u32le(in));
+    }
+}
+
+/* With a zero after it. */
+static reader read_whole(allocator *memory, const char *path) {
+    uint8_t *bytes;
+    size_t size;
+    islet_error error;
+    assert_ok(file_read(memory, path, SIZE_MAX, &bytes, &size, &error), error);
+    assert_true(RESERVE(memory, bytes, size + 1));
+    bytes[size] = 0;
+    return reader_of(bytes, size);
+}
+
+static vec3s parse_triple(const char *text, float scale, char **end) {
+    vec3s found;
+    for (int i = 0; i < 3; i++, text = *end)
+        found.raw[i] = strtof(text, end) * scale;
+    return found;
+}
+
+/* A vertex's colour counts if it has one, and else the material's. */
+static void read_obj(model *self, reader *in) {
+    reader library = read_whole(self->memory, NAME ".mtl");
+    LIST(vec3s) normals = {0};
+    vec3s paint = {0};
+    for (char *rest, *end, *line = strtok_r((char *)in->bytes, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        if (strncmp(line, "usemtl ", 7) == 0)
+            paint = parse_triple(after(after(library.bytes, line + 7), "Kd"), 255, &end);
+        if (strncmp(line, "vn ", 3) == 0)
+            assert_true(APPEND(self->memory, normals, parse_triple(line + 2, 1, &end)));
+        if (strncmp(line, "v ", 2) == 0) {
+            corner next = {parse_triple(line + 1, 1, &end), .colour = {{-1, -1, -1}}};
+            next.colour = *end ? parse_triple(end, 255, &end) : next.colour;
+            assert_true(APPEND(self->memory, self->vertices, next));
+        }
+        for (end = line + 1; line[0] == 'f' && *end;) {
+            add_corner(self, strtoul(end, &end, 10) - 1);
+            corner *last = &self->corners.items[self->corners.count - 1];
+            size_t normal = strtoul(end + 2, &end, 10) - 1;
+            if (normal >= normals.count)
+                give_up(line, "has no such normal");
+            last->normal = normals.items[normal];
+            last->colour = last->colour.x < 0 ? paint : last->colour;
+        }
+    }
+    reader_skip(in, in->end);
+    memory_free(normals.items);
+    memory_free((void *)library.bytes);
+}
+
+typedef struct format {
+    const char *path;
+    bool (*save)(const islet_world *, const islet_export_desc *, const char *, note *,
+                 islet_error *);
+    void (*read)(model *, reader *);
+} format;
+
+static const format formats[] = {{NAME ".glb", glb_save, read_glb},
+                                 {NAME ".ply", ply_save, read_ply},
+                                 {NAME ".obj", obj_save, read_obj}};
+
+#define FOR_EACH_FORMAT(kind) \
+    for (const format *kind = formats; kind < formats + COUNT_OF(formats); kind++)
+
+static const islet_export_desc plain = {.scale = 1, .merge = true};
+
+/* ---- Measuring ---- */
+
+typedef struct measures {
+    size_t triangles;
+    double area, volume, centre[3];
+    double colour[3], facing; /* means over the area; `facing` is 1 where normals are the faces' */
+} measures;
+
+static void measure_triangle(const corner at[3], measures *sum) {
+    vec3s cross = glms_vec3_cross(glms_vec3_sub(at[1].position, at[0].position),
+                                  glms_vec3_sub(at[2].position, at[0].position));
+    double area = glms_vec3_norm(cross) / 2, volume = glms_vec3_dot(cross, at[0].position) / 6;
+    sum->triangles++;
+    sum->area += area;
+    sum->volume += volume;
+    for (int k = 0; k < 3; k++) {
+        assert_between(glms_vec3_norm(at[k].normal), 0.9998, 1.0002);
+        sum->facing += glms_vec3_dot(cross, at[k].normal) / 6;
+        for (int i = 0; i < 3; i++) {
+            sum->centre[i] += volume * at[k].position.raw[i] / 4;
+            sum->colour[i] += area * at[k].colour.raw[i] / 3;
+        }
+    }
+}
+
+static measures measure_file(allocator *memory, const format *kind, const char *path) {
+    model found = {.memory = memory};
+    reader in = read_whole(memory, path);
+    kind->read(&found, &in);
+    assert_true(reader_remaining(&in) == 0 && !in.overrun);
+    measures sum = {0};
+    for (size_t i = 0; i < found.corners.count; i += 3)
+        measure_triangle(&found.corners.items[i], &sum);
+    for (int i = 0; i < 3; i++) {
+        sum.centre[i] /= sum.volume;
+        sum.colour[i] /= sum.area;
+    }
+    sum.facing /= sum.area;
+    memory_free(found.vertices.items);
+    memory_free(found.corners.items);
+    memory_free((void *)in.bytes);
+    return sum;
+}
+
+static measures exported(const islet_world *world, const format *kind, islet_export_desc desc) {
+    islet_error error;
+    assert_ok(kind->save(world, &desc, kind->path, NULL, &error), error);
+    return measure_file(&world->engine->memory, kind, kind->path);
+}
+
+static measures measure_voxels(const islet_world *world) {
+    measures sum = {.area = (double)survey_exposed_faces(world),
+                    .volume = (double)survey_solid_voxels(world)};
+    FOR_EACH_CELL (at, world_region(world)) {
+        uint32_t colour = islet_world_colour(world, at.x, at.y, at.z);
+        int faces = 0;
+        for (int face = 0; colour && face < FACE_COUNT; face++)
+            faces += world_get(world, cell_add(at, face_normal(face))) == AIR;
+        for (int i = 0; colour && i < 3; i++) {
+            sum.centre[i] += (at.axis[i] + 0.5) / sum.volume;
+            sum.colour[i] += faces * (double)(colour >> (16 - 8 * i) & 255) / sum.area;
+        }
+    }
+    return sum;
+}
+
+/* ---- Shapes and colours ---- */
+
+static islet_world *new_lopsided(islet_engine *engine) {
+    islet_world *world = new_world(engine, CELL(70, 40, 50));
+    world->is_smooth = true;
+    apply(world, "add box 2 0 3 66 8 12 #c86432\nadd box 2 0 3 10 36 12 #030a80\n"
+                 "add sphere 14.2 11.1 22.3 10.6 #20e0f0");
+    return world;
+}
+
+/* `slack` is a share. */
+static void assert_matches(measures found, measures voxels, islet_export_desc desc, double slack) {
+    const double *at = voxels.centre, turned[3] = {at[0], 50 - at[2], at[1]};
+    assert_between(found.volume / pow(desc.scale, 3) / voxels.volume, 1 - slack, 1 + slack);
+    assert_between(found.area / pow(desc.scale, 2) / voxels.area, 1 - 10 * slack, 1 + slack);
+    assert_between(found.facing, 1 - slack, 1.001);
+    for (int i = 0; i < 3; i++) {
+        double centre = (desc.up == ISLET_UP_Z ? turned : at)[i];
+        assert_between(found.centre[i] / desc.scale / centre, 1 - slack, 1 + slack);
+        assert_between(found.colour[i] - voxels.colour[i], -0.04 - 600 * slack, 0.04 + 600 * slack);
+    }
+}
+
+static void each_surface_has_the_voxels_shape_and_colour(void **state) {
+    islet_world *world = new_lopsided(*state);
+    measures voxels = measure_voxels(world);
+    FOR_EACH_FORMAT(kind)
+    for (int i = 0; i < 12; i++) {
+        const float scales[] = {1, 0.001f, 1000, 0.37f};
+        islet_export_desc desc = {i % 3, scales[i / 3], i % 2 ? ISLET_UP_Z : ISLET_UP_USUAL,
+                                  .merge = i < 6};
+        measures found = exported(world, kind, desc);
+        assert_matches(found, voxels, desc, desc.surface == ISLET_SURFACE_BLOCKS ? 1e-5 : 0.03);
+        if (desc.surface == ISLET_SURFACE_BLOCKS)
+            assert_int_equal(found.triangles == 2 * survey_exposed_faces(world), !desc.merge);
+    }
+    islet_world_destroy(world);
+}
+
+static void occlusion_darkens_each_format_alike(void **state) {
+    islet_world *world = new_island(*state, 4, 48, 0);
+    for (islet_surface surface = 0; surface <= ISLET_SURFACE_DUAL_CONTOURING; surface++) {
+        islet_export_desc desc = {surface, 1, .merge = true};
+        double open = exported(world, formats, desc).colour[1];
+        desc.bake_ao = true;
+        double baked = exported(world, formats, desc).colour[1];
+        assert_between(baked / open, 0.8, 0.995);
+        FOR_EACH_FORMAT(kind)
+        assert_between(exported(world, kind, desc).colour[1] - baked, -0.3, 0.3);
+    }
+    islet_world_destroy(world);
+}
+
+static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **state) {
+    islet_world *world = new_world(*state, CELL(70, 1, 50));
+    allocator *memory = &world->engine->memory;
+    FOR_EACH_CELL (at, world_region(world)) {
+        voxel entry;
+        assert_true(
+            palette_entry(&world->palette, memory, hash_at(1, 1, at.x, at.z) >> 8, &entry, NULL));
+        assert_true(world_set(world, at, entry));
+    }
+    FOR_EACH_FORMAT(kind)
+    assert_matches(exported(world, kind, plain), measure_voxels(world), plain, 1e-5);
+    note remarks = {0};
+    assert_true(obj_save(world, &plain, NAME ".obj", &remarks, NULL));
+    assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MOST_MATERIALS);
+    islet_world_destroy(world);
+}
+
+static void numbers_read_back(void **state) {
+    uint64_t chance = 3;
+    for (int i = 0; i < 20000; i++) {
+        float value = ldexpf(random_float(&chance, -1, 1), random_int(&chance, -12, 22));
+        char text[MOST_EXACT_BYTES + 1];
+        *put_exact(text, value) = '\0';
+        assert_true(strtod(text, NULL) == value);
+        *put_decimal(text, value, i % 8) = '\0';
+        assert_between((strtod(text, NULL) - value) * pow(10, i % 8), -0.51, 0.51);
+    }
+}
+
+/* ---- Names, pipes and failures ---- */
+
+static void any_name_gives_a_library_of_one_word(void **state) {
+    const char *const awkward[] = {"a b.obj", "a#b.obj", "a\nb.obj", "a\\b.OBJ",
+                                   "a\xe2\x80\xa8"
+                                   "b.obj"};
+    file_name name, last = {""};
+    for (int i = 0; i < COUNT_OF(awkward); i++, last = name) {
+        assert_false(mtl_name(awkward[i], &name));
+        assert_int_equal(strspn(name.path, "0123456789abcdef_-.mtl"), strlen(name.path));
+        assert_string_not_equal(name.path, last.path);
+    }
+    assert_true(mtl_name("my #1/остров.v2.obj", &name));
+    assert_string_equal(name.path, "my #1/остров.v2.mtl");
+}
+
+static void remove_files(void) {
+    FOR_EACH_FORMAT(kind)
+    remove(kind->path);
+    remove(NAME ".mtl");
+}
+
+static void assert_refused(const islet_world *world, const format *kind, islet_export_desc desc,
+                           const char *words) {
+    islet_error error;
+    assert_false(kind->save(world, &desc, kind->path, NULL, &error));
+    if (!strstr(error.message, words) || !strstr(error.message, NAME))
+        give_up(words, error.message);
+}
+
+static void neither_obj_nor_mtl_is_written_unless_both_are(void **state) {
+    islet_world *world = new_lopsided(*state);
+    const char *const paths[] = {NAME ".obj", NAME ".mtl"};
+    for (int i = 0; i < 4; i++) {
+        remove_files();
+        assert_int_equal(i < 2 ? mkdir(paths[i], 0700) : symlink("/dev/full", paths[i % 2]), 0);
+        assert_refused(world, &formats[2], plain, i < 2 ? "Is a directory" : "No space left");
+        assert_int_not_equal(access(paths[1 - i % 2], F_OK), 0);
+    }
+    remove_files();
+    islet_world_destroy(world);
+}
+
+static void a_pipe_will_do(void **state) {
+    islet_engine *engine = new_engine(1);
+    islet_world *world = new_lopsided(engine);
+    FOR_EACH_FORMAT(kind) {
+        size_t count = exported(world, kind, plain).triangles;
+        int status = -1;
+        assert_true(remove(kind->path) == 0 && mkfifo(kind->path, 0600) == 0);
+        pid_t child = fork();
+        if (child == 0)
+            _exit(!kind->save(world, &plain, kind->path, NULL, NULL));
+        assert_int_equal(measure_file(&engine->memory, kind, kind->path).triangles, count);
+        assert_true(waitpid(child, &status, 0) == child && status == 0);
+        remove_files();
+    }
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
+static void an_empty_world_or_a_wild_option_is_refused(void **state) {
+    islet_world *world = new_world(*state, CELL(40, 40, 40));
+    world->sea_level = 5;
+    FOR_EACH_FORMAT(kind) {
+        assert_refused(world, kind, (islet_export_desc){.scale = 1, .sea = true},
+                       "the world is empty");
+        assert_refused(world, kind, (islet_export_desc){.scale = NAN}, "the scale must be");
+        assert_refused(world, kind, (islet_export_desc){.scale = 1, .surface = 3},
+                       "no such surface");
+        assert_int_not_equal(access(kind->path, F_OK), 0);
+    }
+    islet_world_destroy(world);
+}
+
+static void a_glb_over_4_gb_is_refused(void **state) {
+    islet_world *world = new_world(*state, CELL(4096, 32, 4096));
+    for (int i = 0; i < world_chunk_count(world); i++)
+        chunk_fill(&world->parts[i], MATERIAL_STONE);
+    assert_refused(world, formats, (islet_export_desc){.scale = 1}, "4 GB");
+    assert_int_not_equal(access(formats->path, F_OK), 0);
+    islet_world_destroy(world);
+}
+
+static void any_allocation_may_fail(void **state) {
+    islet_engine *engine = new_engine(1);
+    islet_world *world = new_world(engine, CELL(34, 2, 2));
+    fill_region(world, (region){CELL(31, 0, 0), CELL(33, 1, 1)}, MATERIAL_STONE);
+    world->sea_level = 1;
+    FOR_EACH_FORMAT(kind)
+    for (int i = 0; i < 4; i++) {
+        islet_export_desc desc = {i % 3, 1, .merge = i < 3, .sea = true};
+        bool written = false;
+        islet_error error;
+        for (uint64_t allowed = 0; !written; allowed++) {
+            engine->memory.count_limit = engine->memory.count + allowed;
+            written = kind->save(world, &desc, kind->path, NULL, &error);
+            assert_true(written ? allowed > 5 : error.status == ISLET_ERROR_MEMORY);
+            assert_int_equal(unlink(kind->path) == 0, written);
+        }
+    }
+    remove_files();
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_surface_has_the_voxels_shape_and_colour),
+        cmocka_unit_test(occlusion_darkens_each_format_alike),
+        cmocka_unit_test(many_colours_share_materials_and_stay_exact_in_the_vertices),
+        cmocka_unit_test(numbers_read_back),
+        cmocka_unit_test(any_name_gives_a_library_of_one_word),
+        cmocka_unit_test(neither_obj_nor_mtl_is_written_unless_both_are),
+        cmocka_unit_test(a_pipe_will_do),
+        cmocka_unit_test(an_empty_world_or_a_wild_option_is_refused),
+        cmocka_unit_test(a_glb_over_4_gb_is_refused),
+        cmocka_unit_test(any_allocation_may_fail),
+    };
+    remove_files();
+    return cmocka_run_group_tests(tests, engine_open, engine_close);
+}
