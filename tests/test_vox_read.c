@@ -155,7 +155,8 @@ static void check_orientations(int outer, int inner) {
     region box = region_of_cell(cells[3]);
     char frames[2][40];
     for (int i = 0; i < 3; i++) {
-        vec3s at = {{records[i][0] + 0.5f - 2, records[i][1] + 0.5f - 2, records[i][2] + 0.5f - 1}};
+        vec3s at = cell_to_vec3(CELL(records[i][0] - 2, records[i][1] - 2, records[i][2] - 1));
+        at = glms_vec3_adds(at, 0.5f);
         snprintf(frames[0], 40, "_r=%d,_t=1 -2 3", turn(inner, &at, (vec3s){{1, -2, 3}}));
         snprintf(frames[1], 40, "_t=-12 7 9,_r=%d", turn(outer, &at, (vec3s){{-12, 7, 9}}));
         cells[i] = CELL(floor_to_int(at.x), floor_to_int(at.z), floor_to_int(-at.y));

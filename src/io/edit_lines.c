@@ -224,11 +224,10 @@ static bool read_place(parser *in, edit *change) {
     span name = in->word;
     if (!read_name(in, &name))
         return false;
-    placement *placed = placement_create(in->memory, in->folder, name, in->source, in->line);
-    if (!placed || !APPEND(in->memory, in->list->placements, placed)) {
-        placement_destroy(placed);
+    placement *placed =
+        placements_add(&in->list->placements, in->memory, in->folder, name, in->source, in->line);
+    if (!placed)
         return fail_memory(in->error, "the edits");
-    }
     *change = (edit){.kind = EDIT_PLACE, .placed = placed};
     for (int i = 0; i < 3; i++)
         if (!read_number(in, "model", axes[i], false, &placed->base[i]))
@@ -282,13 +281,11 @@ bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_
 }
 
 bool edit_list_load(edit_list *list, islet_engine *engine, note *remarks, islet_error *error) {
-    return placements_load(list->placements.items, list->placements.count, engine, remarks, error);
+    return placements_load(&list->placements, engine, remarks, error);
 }
 
 void edit_list_free(edit_list *list) {
-    for (size_t i = 0; i < list->placements.count; i++)
-        placement_destroy(list->placements.items[i]);
-    memory_free(list->placements.items);
+    placements_free(&list->placements);
     memory_free(list->items);
     *list = (edit_list){0};
 }

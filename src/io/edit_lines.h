@@ -19,7 +19,7 @@ typedef struct edit {
 typedef struct edit_list {
     edit *items;
     size_t count;
-    LIST(placement *) placements;
+    placement_list placements;
 } edit_list;
 
 /* Appends each line's edit. A bad line's message starts "NAME:LINE: ". */

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-placement *placement_create(allocator *memory, span folder, span name, const char *source,
-                            int line) {
+placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
+                          const char *source, int line) {
     int prefix = *name.start == '/' ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
     size_t source_bytes = strlen(source) + 1;
@@ -19,13 +19,20 @@ placement *placement_create(allocator *memory, span folder, span name, const cha
     memcpy(self->path + prefix, name.start, (size_t)span_length(name));
     self->source = memcpy(self->path + path_bytes, source, source_bytes);
     self->line = line;
+    *(list->last ? &list->last->next : &list->first) = self;
+    list->last = self;
+    list->count++;
     return self;
 }
 
-void placement_destroy(placement *self) {
-    if (self && self->owns_model)
-        islet_world_destroy(self->model);
-    memory_free(self);
+void placements_free(placement_list *list) {
+    for (placement *each = list->first, *next; each; each = next) {
+        next = each->next;
+        if (each->owns_model)
+            islet_world_destroy(each->model);
+        memory_free(each);
+    }
+    *list = (placement_list){0};
 }
 
 static bool fail_at(const placement *self, islet_error *error) {
@@ -64,14 +71,15 @@ static bool load(placement *self, const placement **first, islet_engine *engine,
     return true;
 }
 
-bool placements_load(placement *const *all, size_t count, islet_engine *engine, note *remarks,
+bool placements_load(placement_list *list, islet_engine *engine, note *remarks,
                      islet_error *error) {
+    size_t count = 2 * list->count;
     if (count == 0)
         return true;
-    const placement **slots = NEW_ARRAY(&engine->memory, const placement *, 2 * count);
+    const placement **slots = NEW_ARRAY(&engine->memory, const placement *, count);
     bool loaded = slots || fail_memory(error, "the edits");
-    for (size_t i = 0; loaded && i < count; i++)
-        loaded = load(all[i], slot_for(slots, 2 * count, all[i]->path), engine, remarks, error);
+    for (placement *each = list->first; loaded && each; each = each->next)
+        loaded = load(each, slot_for(slots, count, each->path), engine, remarks, error);
     memory_free(slots);
     return loaded;
 }

@@ -1,4 +1,4 @@
-/* A `place` line, from its file's name to its model. */
+/* `place` lines, from their files' names to their models. */
 #pragma once
 
 #include "base/error.h"
@@ -6,6 +6,7 @@
 #include "world/world.h"
 
 typedef struct placement {
+    struct placement *next;
     float base[3];
     islet_world *model; /* NULL until loaded */
     bool owns_model;    /* the first line to name a file does, and the rest share it */
@@ -15,12 +16,17 @@ typedef struct placement {
     char path[];
 } placement;
 
+/* A zeroed list is empty. */
+typedef struct placement_list {
+    placement *first, *last;
+    size_t count;
+} placement_list;
+
 /* A relative `name` is put after `folder`. Opens nothing. NULL when out of memory. */
-placement *placement_create(allocator *memory, span folder, span name, const char *source,
-                            int line);
-void placement_destroy(placement *self);
+placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
+                          const char *source, int line);
+void placements_free(placement_list *list);
 
 /* Gives each its model, reading a path only once. Messages of both start "SOURCE:LINE: PATH: ". */
-bool placements_load(placement *const *all, size_t count, islet_engine *engine, note *remarks,
-                     islet_error *error);
+bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);

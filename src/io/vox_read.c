@@ -65,26 +65,34 @@ typedef struct filling {
     voxel entries[256]; /* by colour index; AIR until first used */
 } filling;
 
-static bool fill_voxel(filling *job, cell at, int index) {
+static bool add_colour(filling *job, int index) {
     const vox_scene *scene = job->scene;
-    voxel *entry = &job->entries[index];
-    if (*entry == AIR && !palette_variant(&job->world->palette, scene->memory,
-                                          scene->colours[index], 0, entry, scene->error))
-        return false;
-    return world_set(job->world, at, *entry) || fail_memory(scene->error, "the voxels");
+    return palette_variant(&job->world->palette, scene->memory, scene->colours[index], 0,
+                           &job->entries[index], scene->error);
 }
 
+static int coordinate(const vox_transform *cells, const uint8_t *record, int axis) {
+    return cells->sign[axis] * record[cells->from[axis]] + (int)cells->shift[axis];
+}
+
+/* Nothing watches a new world, so this goes straight to its chunks. */
 static bool fill_instance(filling *job, const vox_instance *instance) {
-    const vox_model *model = instance->model;
+    const vox_model model = *instance->model;
     vox_transform cells = cell_transform(instance);
-    for (size_t i = 0; i < model->count; i++) {
-        const uint8_t *record = model->records + 4 * i;
-        cell at;
-        for (int axis = 0; axis < 3; axis++)
-            at.axis[axis] = cells.sign[axis] * record[cells.from[axis]] +
-                            (int)(cells.shift[axis] - job->box.low[axis]);
-        if (vox_record_counts(model, record) && !fill_voxel(job, at, record[3]))
+    for (int axis = 0; axis < 3; axis++)
+        cells.shift[axis] -= job->box.low[axis];
+    for (size_t i = 0; i < model.count; i++) {
+        const uint8_t *record = model.records + 4 * i;
+        if (!vox_record_counts(&model, record))
+            continue;
+        if (job->entries[record[3]] == AIR && !add_colour(job, record[3]))
             return false;
+        int x = coordinate(&cells, record, 0), y = coordinate(&cells, record, 1),
+            z = coordinate(&cells, record, 2);
+        int index = world_chunk_index(job->world, chunk_holding(CELL(x, y, z)));
+        if (!chunk_set(&job->world->parts[index], job->scene->memory, x & CHUNK_MASK,
+                       y & CHUNK_MASK, z & CHUNK_MASK, job->entries[record[3]]))
+            return fail_memory(job->scene->error, "the voxels");
     }
     return true;
 }
