@@ -61,7 +61,7 @@ static uint32_t field_colour(const site *at) {
 static uint32_t ground_colour(const site *at) {
     float height = at->height + 16 * at->patch;
     if (at->inland < 0)
-        return shade(0x6cc0b8, 0x2470a8, -at->height / 6);
+        return shade(0x6cc0b8, 0x2470a8, -at->inland / 11);
     if (at->basin > STREAM_BASIN)
         return 0x4a9cc8;
     if (at->inland < 2.5f + 3 * at->patch)

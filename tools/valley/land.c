@@ -84,7 +84,7 @@ static void carve(valley *land, int rounds) {
         erode(land, uplift, round);
 }
 
-/* Fits the summit to HIGHEST, and lays the banks and the bed. */
+/* Fits the summit to HIGHEST, and lays the water and its banks. */
 static void settle(valley *land) {
     float summit = 0;
     for (int cell = 0; cell < AREA; cell++)
@@ -92,8 +92,8 @@ static void settle(valley *land) {
     for (int cell = 0; cell < AREA; cell++) {
         float inland = land->inland[cell];
         land->height[cell] = inland < 0
-                                 ? max_float(0.55f * inland, -DEEPEST)
-                                 : min_float(0.4f * inland, 1.6f) +
+                                 ? 0
+                                 : min_float(0.4f + 0.3f * inland, 1.6f) +
                                        max_float(land->height[cell], 0) * (HIGHEST - 1.6f) / summit;
     }
 }

@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
     raise_land(&land);
     paint_land(&land);
     for (int cell = 0; cell < AREA; cell++) {
-        float share = clamp((land.height[cell] + DEEPEST) / (HIGHEST + DEEPEST), 0, 1);
+        float share = clamp(land.height[cell] / HIGHEST, 0, 1);
         int grey = (int)(share * LEVELS + 0.5f) * (65536 / (LEVELS + 1));
         greys[cell][0] = (uint8_t)(grey >> 8), greys[cell][1] = (uint8_t)grey;
         for (int channel = 0; channel < 3; channel++)

@@ -8,8 +8,8 @@
 
 enum { SIDE = 1024, AREA = SIDE * SIDE, SEED = 7 };
 
-/* In voxels. Heights are from the waterline. */
-static const float DEEPEST = 9, HIGHEST = 182;
+/* In voxels. Heights are from the water, which is flat. */
+static const float HIGHEST = 182;
 
 typedef struct valley {
     int side;           /* a power of two; it doubles up to SIDE as the land is carved */
