@@ -313,9 +313,7 @@ static void numbers_read_back(void **state) {
 /* ---- Names, pipes and failures ---- */
 
 static void any_name_gives_a_library_of_one_word(void **state) {
-    const char *const awkward[] = {"a b.obj", "a#b.obj", "a\nb.obj", "a\\b.OBJ",
-                                   "a\xe2\x80\xa8"
-                                   "b.obj"};
+    const char *const awkward[] = {"a b.obj", "a#b.obj", "a\nb.obj", "a\\b.OBJ", "a\u2028b.obj"};
     file_name name, last = {""};
     for (int i = 0; i < COUNT_OF(awkward); i++, last = name) {
         assert_false(mtl_name(awkward[i], &name));
