@@ -1,41 +1,114 @@
 #include "io/decode.h"
 
-#include "base/error.h"
+#include "io/bmp.h"
+#include "io/jpeg.h"
+#include "io/png_check.h"
+#include "io/tga.h"
 
 #include <stb_image_wiring.h>
 
 #include <limits.h>
-#include <string.h>
+
+typedef struct loan {
+    allocator *memory;
+    size_t largest_block; /* stb_image holds only a few at once, so this bounds them all */
+    bool over_budget, out_of_memory;
+} loan;
 
 /* stb_image's hooks take no context, so the allocator is lent to the thread for one call. */
-static _Thread_local allocator *lent_memory;
+static _Thread_local loan lent;
 
 void *islet_stb_resize(void *block, size_t size) {
-    return memory_grow(lent_memory, block, size, 1);
+    lent.over_budget |= size > lent.largest_block;
+    void *larger = lent.over_budget ? NULL : memory_grow(lent.memory, block, size, 1);
+    lent.out_of_memory |= !larger;
+    return larger;
 }
 
 void islet_stb_free(void *block) {
     memory_free(block);
 }
 
+bool decode_has_signature(const unsigned char *bytes, size_t size) {
+    reader in = reader_of(bytes, size);
+    return png_recognises(in) || jpeg_recognises(in) || bmp_recognises(in) ||
+           (tga_has_footer(in) && tga_recognises(in));
+}
+
+static bool check_file(reader in, image_header *header, islet_error *error) {
+    if (in.end > INT_MAX)
+        return fail(error, ISLET_ERROR_LIMIT, "an image file holds at most 2 GB");
+    if (png_recognises(in))
+        return png_check(in, header, error);
+    if (jpeg_recognises(in))
+        return jpeg_check(in, header, error);
+    if (bmp_recognises(in))
+        return bmp_check(in, header, error);
+    if (tga_recognises(in))
+        return tga_check(in, header, error);
+    return fail(error, ISLET_ERROR_CORRUPT, "it is not a PNG, JPEG, BMP or TGA image");
+}
+
+/* Twice the file and twice the pixels, as buffers grow by doubling, with room for JPEG's blocks. */
+static size_t budget_for(const image_header *header, size_t file_size) {
+    size_t pixels = (size_t)(header->width + 32) * (size_t)(header->height + 32);
+    return 2 * (file_size + pixels * (header->is_wide ? 8 : 4)) + (1 << 20);
+}
+
+static bool fail_decoding(islet_error *error) {
+    if (lent.over_budget)
+        return fail(error, ISLET_ERROR_CORRUPT, "the image holds far more than its header says");
+    if (lent.out_of_memory)
+        return fail_memory(error, "an image");
+    const char *reason = stbi_failure_reason();
+    return fail(error, ISLET_ERROR_CORRUPT, "cannot decode the image: %s",
+                reason && *reason ? reason : "it is damaged");
+}
+
+static bool run_stb(allocator *memory, reader in, const image_header *header, decoded *result,
+                    islet_error *error) {
+    lent = (loan){.memory = memory, .largest_block = budget_for(header, in.end)};
+    int width, height, channels;
+    void *samples =
+        header->is_wide
+            ? (void *)stbi_load_16_from_memory(in.bytes, (int)in.end, &width, &height, &channels, 0)
+            : stbi_load_from_memory(in.bytes, (int)in.end, &width, &height, &channels, 0);
+    if (!samples)
+        return fail_decoding(error);
+    bool has_alpha = channels % 2 == 0 && !header->is_opaque;
+    *result = (decoded){width,  height, channels, header->is_wide, has_alpha, header->is_mirrored,
+                        samples};
+    return true;
+}
+
+bool decode_samples(allocator *memory, const unsigned char *bytes, size_t size, decoded *result,
+                    islet_error *error) {
+    reader in = reader_of(bytes, size);
+    image_header header = {0};
+    if (!check_file(in, &header, error))
+        return false;
+    if (!header.is_bmp_runs)
+        return run_stb(memory, in, &header, result, error);
+    uint8_t *plain = bmp_expand(memory, in, &size);
+    bool made = plain ? run_stb(memory, reader_of(plain, size), &header, result, error)
+                      : fail_memory(error, "an image");
+    memory_free(plain);
+    return made;
+}
+
 bool decode_image(allocator *memory, const unsigned char *bytes, size_t size, image *picture,
                   islet_error *error) {
-    if (size > INT_MAX)
-        return fail(error, ISLET_ERROR_LIMIT, "an image file holds at most 2 GB");
-    int width, height, channels;
-    lent_memory = memory;
-    unsigned char *rgba = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
-    lent_memory = NULL;
-    if (!rgba && strcmp(stbi_failure_reason(), "outofmem") == 0)
-        return fail_memory(error, "an image");
-    if (!rgba)
-        return fail(error, ISLET_ERROR_CORRUPT, "cannot decode the image: %s",
-                    stbi_failure_reason());
-    bool made = image_resize(picture, memory, width, height, error);
-    for (size_t i = 0; made && i < image_area(picture); i++) {
-        const unsigned char *in = rgba + 4 * i;
-        picture->pixels[i] = (uint32_t)in[3] << 24 | (uint32_t)(in[0] << 16 | in[1] << 8 | in[2]);
-    }
-    memory_free(rgba);
+    decoded from = {0};
+    bool made = decode_samples(memory, bytes, size, &from, error) &&
+                image_resize(picture, memory, from.width, from.height, error);
+    int shift = from.is_wide ? 8 : 0;
+    for (int y = 0; made && y < from.height; y++)
+        for (int x = 0; x < from.width; x++) {
+            unsigned rgba[4];
+            decoded_pixel(&from, x, y, rgba);
+            image_row(picture, y)[x] = rgba[3] >> shift << 24 | rgba[0] >> shift << 16 |
+                                       rgba[1] >> shift << 8 | rgba[2] >> shift;
+        }
+    memory_free(from.samples);
     return made;
 }

@@ -1,7 +1,34 @@
-/* Image files in memory, through stb_image. */
+/* PNG, JPEG, BMP and TGA files in memory, through stb_image. */
 #pragma once
 
 #include "base/image.h"
+
+/* An image with the channels and depth that its file has. */
+typedef struct decoded {
+    int width, height;
+    int channels;     /* grey or RGB, either of which alpha may follow */
+    bool is_wide;     /* 16 bits a channel, else 8 */
+    bool has_alpha;   /* that means something */
+    bool is_mirrored; /* its rows run from right to left */
+    void *samples;    /* free with memory_free() */
+} decoded;
+
+bool decode_has_signature(const unsigned char *bytes, size_t size);
+
+bool decode_samples(allocator *memory, const unsigned char *bytes, size_t size, decoded *result,
+                    islet_error *error);
+
+/* Red, green, blue and alpha, each up to 255 or 65535. */
+static inline void decoded_pixel(const decoded *from, int x, int y, unsigned rgba[4]) {
+    size_t column = (size_t)(from->is_mirrored ? from->width - 1 - x : x);
+    size_t first = ((size_t)y * (size_t)from->width + column) * (size_t)from->channels;
+    for (int i = 0; i < 4; i++) {
+        size_t at = first + (size_t)(i == 3 ? from->channels - 1 : from->channels < 3 ? 0 : i);
+        rgba[i] = from->is_wide ? ((uint16_t *)from->samples)[at] : ((uint8_t *)from->samples)[at];
+    }
+    if (!from->has_alpha)
+        rgba[3] = from->is_wide ? UINT16_MAX : UINT8_MAX;
+}
 
 /* `picture` must be zeroed or used. */
 bool decode_image(allocator *memory, const unsigned char *bytes, size_t size, image *picture,

@@ -1,9 +1,10 @@
 #include "io/png.h"
 
 #include "base/error.h"
-#include "base/output.h"
 
+#include <errno.h>
 #include <png.h>
+#include <string.h>
 
 static bool is_opaque(const image *picture) {
     uint32_t all = UINT32_MAX;
@@ -14,45 +15,69 @@ static bool is_opaque(const image *picture) {
 
 /* libpng's own handler would print. */
 static void on_error(png_structp png, png_const_charp message) {
-    error_set(png_get_error_ptr(png), ISLET_ERROR_FILE, "cannot write: %s", message);
+    FILE *stream = png_get_io_ptr(png);
+    error_set(png_get_error_ptr(png), ISLET_ERROR_FILE, "cannot write: %s",
+              stream && ferror(stream) ? strerror(errno) : message);
     png_longjmp(png, 1);
 }
 
-static void write_rows(png_structp png, png_infop info, const image *picture) {
-    bool opaque = is_opaque(picture);
-    png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
-                 opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+static void write_header(png_structp png, png_infop info, const png_rows *rows) {
+    static const int types[] = {[PNG_OPAQUE] = PNG_COLOR_TYPE_RGB,
+                                [PNG_TRANSLUCENT] = PNG_COLOR_TYPE_RGBA,
+                                [PNG_GREY_16] = PNG_COLOR_TYPE_GRAY};
+    bool is_grey = rows->pixels == PNG_GREY_16;
+    png_set_IHDR(png, info, (png_uint_32)rows->width, (png_uint_32)rows->height, is_grey ? 16 : 8,
+                 types[rows->pixels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    if (!is_grey)
+        png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     png_set_compression_level(png, 4);
     png_write_info(png, info);
-    png_set_bgr(png);
-    if (opaque)
-        png_set_filler(png, 0, PNG_FILLER_AFTER);
-    for (int y = 0; y < picture->height; y++)
-        png_write_row(png, (png_const_bytep)image_row(picture, y));
-    png_write_end(png, info);
 }
 
-static bool try_write(png_structp png, png_infop info, const image *picture, FILE *stream) {
+static void write_rows(png_structp png, const png_rows *rows) {
+    if (rows->pixels == PNG_GREY_16)
+        png_set_swap(png);
+    else
+        png_set_bgr(png);
+    if (rows->pixels == PNG_OPAQUE)
+        png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (int y = 0; y < rows->height; y++)
+        png_write_row(png, rows->row(rows->context, y));
+}
+
+static bool try_write(png_structp png, png_infop info, const png_rows *rows, FILE *stream) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, stream);
-    write_rows(png, info, picture);
+    write_header(png, info, rows);
+    write_rows(png, rows);
+    png_write_end(png, info);
     return true;
 }
 
+bool png_write(const png_rows *rows, output_file *file, islet_error *error) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, NULL);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    bool written = info ? try_write(png, info, rows, file->stream) : fail_memory(error, "PNG");
+    png_destroy_write_struct(&png, &info);
+    if (!written)
+        error_prefix(error, "%s", file->path);
+    return written;
+}
+
+static const void *row_of_image(const void *picture, int y) {
+    return image_row(picture, y);
+}
+
 bool png_save(const image *picture, const char *path, islet_error *error) {
+    png_rows rows = {picture->width, picture->height,
+                     is_opaque(picture) ? PNG_OPAQUE : PNG_TRANSLUCENT, row_of_image, picture};
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, NULL);
-    png_infop info = png ? png_create_info_struct(png) : NULL;
-    bool written = info ? try_write(png, info, picture, file.stream) : fail_memory(error, "PNG");
-    png_destroy_write_struct(&png, &info);
-    if (written || ferror(file.stream)) /* committing names the system's cause */
+    if (png_write(&rows, &file, error))
         return output_commit(&file, error);
     output_abandon(&file);
-    error_prefix(error, "%s", path);
     return false;
 }

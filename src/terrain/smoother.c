@@ -16,8 +16,9 @@ typedef struct tracer {
 /* The heights come first; then the crossings, a few chunks at a time. */
 struct smoother {
     islet_world *world;
-    height_field heights;
-    tracer *tracers; /* one for each worker */
+    height_field heights; /* of a generated world */
+    relief imported;      /* of one from a heightmap */
+    tracer *tracers;      /* one for each worker */
     int workers;
     int chunks, chunks_done;
 };
@@ -28,7 +29,7 @@ static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
            terrain_height(desc) == world->size.y;
 }
 
-static bool start_tracing(smoother *job, const islet_terrain_desc *desc) {
+static bool start_tracers(smoother *job) {
     islet_engine *engine = job->world->engine;
     job->chunks = world_chunk_count(job->world);
     job->tracers = NEW_ARRAY(&engine->memory, tracer, pool_size(engine->pool));
@@ -40,15 +41,28 @@ static bool start_tracing(smoother *job, const islet_terrain_desc *desc) {
         if (!one->scratch)
             return false;
     }
-    return heights_start(&job->heights, engine, desc);
+    return true;
+}
+
+static bool start_tracing(smoother *job) {
+    const islet_world *world = job->world;
+    job->imported = (relief){world->heights, world->size.x, world->size.z, world->size.x};
+    if (world->heights)
+        return start_tracers(job);
+    islet_terrain_desc desc;
+    return !find_origin(world, &desc) ||
+           (start_tracers(job) && heights_start(&job->heights, world->engine, &desc));
+}
+
+static float heights_done(const smoother *job) {
+    return job->imported.heights ? 1 : heights_progress(&job->heights);
 }
 
 smoother *smoother_start(islet_world *world, islet_error *error) {
     smoother *job = NEW(&world->engine->memory, smoother);
     if (job) {
         job->world = world;
-        islet_terrain_desc desc;
-        if (world->is_smooth || !find_origin(world, &desc) || start_tracing(job, &desc))
+        if (world->is_smooth || start_tracing(job))
             return job;
     }
     smoother_destroy(job);
@@ -59,7 +73,8 @@ smoother *smoother_start(islet_world *world, islet_error *error) {
 static void trace_chunk(void *context, int item, int worker) {
     smoother *job = context;
     tracer *own = &job->tracers[worker];
-    field source = heights_field(&job->heights);
+    field source =
+        job->imported.heights ? relief_field(&job->imported) : heights_field(&job->heights);
     cell position = world_chunk_position(job->world, job->chunks_done + item);
     if (!own->failed)
         own->failed = !field_trace_chunk(&source, job->world, position, own->scratch, &own->error);
@@ -82,8 +97,10 @@ bool smoother_step(smoother *job, islet_error *error) {
         return true;
     if (job->chunks_done == job->chunks) {
         world->is_smooth = true;
+        memory_free(world->heights);
+        world->heights = NULL;
         world_touch(world, world_region(world));
-    } else if (heights_progress(&job->heights) < 1) {
+    } else if (heights_done(job) < 1) {
         heights_step(&job->heights);
     } else {
         return trace_chunks(job, error);
@@ -96,8 +113,7 @@ float smoother_progress(const smoother *job) {
         return 1;
     if (job->chunks == 0)
         return 0;
-    return 0.1f * heights_progress(&job->heights) +
-           0.89f * (float)job->chunks_done / (float)job->chunks;
+    return 0.1f * heights_done(job) + 0.89f * (float)job->chunks_done / (float)job->chunks;
 }
 
 void smoother_destroy(smoother *job) {

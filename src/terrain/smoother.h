@@ -1,4 +1,4 @@
-/* Giving a world its surface data, in steps, from the field of the generator that made it. */
+/* Giving a world its surface data, in steps, from the generator or heightmap that made it. */
 #pragma once
 
 #include "world/world.h"

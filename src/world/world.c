@@ -37,6 +37,7 @@ void islet_world_destroy(islet_world *world) {
     for (int i = 0; world->parts && i < world_chunk_count(world); i++)
         chunk_clear(&world->parts[i]);
     memory_free(world->parts);
+    memory_free(world->heights);
     palette_free(&world->palette);
     memory_free(world);
 }

@@ -21,6 +21,7 @@ struct islet_world {
     uint32_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
     bool is_smooth;        /* it has its surface data, and edits keep that exact */
+    float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
     chunk_watcher *watcher;
     void *watcher_context;
 };
