@@ -16,6 +16,10 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+find_package(X11 REQUIRED)
+add_executable(drop_file programs/drop_file.c)
+target_link_libraries(drop_file PRIVATE X11::X11)
+
 file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
 foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)

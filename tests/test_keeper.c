@@ -27,7 +27,7 @@ static uint64_t newest_hash(islet_engine *engine) {
     file_name name;
     islet_error error;
     assert_ok(autosave_find_newest(&name, &error), error);
-    islet_world *world = world_load(engine, name.path, &error);
+    islet_world *world = islet_world_load(engine, name.path, NULL, &error);
     assert_ok(world, error);
     uint64_t hash = islet_world_hash(world);
     islet_world_destroy(world);

@@ -3,10 +3,6 @@
 # shellcheck source=tests/support/display.sh
 source "$(dirname "$0")/support/display.sh"
 
-hash_of() {
-    "$islet" info "$@" --json | jq -r .hash
-}
-
 voxels_of() {
     "$islet" info "$@" --json | jq .solid_voxels
 }
@@ -108,7 +104,7 @@ check "--gravity off lets it float" test "$("$islet" info "${tower[@]}" --gravit
 check "export writes what info sees" test "$(hash_of tower.ISLET)" = "$(hash_of "${tower[@]}")"
 head -c 200 tower.ISLET >cut.islet
 refuses 1 'cut.islet: ' "$islet" info cut.islet
-refuses 2 'own terrain' "$islet" info tower.ISLET --size 64
+refuses 2 'takes no --size' "$islet" info tower.ISLET --size 64
 refuses 2 'goes with --terrain ridges' "$islet" info 8 --roughness 0.3
 check "--roughness is in the code" test "$("$islet" info 8 --terrain ridges --roughness 0.3 --json | jq -r .code)" = 8-ridges-r30
 finish

@@ -55,11 +55,22 @@ bool choose_recipe(const options *given, recipe *out, islet_error *error) {
     if (given->resume)
         out->path = given->resumed.path;
     out->resumed = given->resume;
+    out->loading = given->loading;
+    out->loading.encoding = (islet_encoding)(given->encoding + 1);
+    if (!out->path && load_first_option(&out->loading))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with a heightmap",
+                    load_first_option(&out->loading));
     if (!out->path)
         return shape_terrain(given, &out->terrain, error);
-    return (given->terrain < 0 && given->size < 0 && given->height < 0 && given->roughness < 0) ||
-           fail(error, ISLET_ERROR_ARGUMENT, "%s: a saved world has its own terrain and size",
-                out->path);
+    out->loading.size = max_int(given->size, 0);
+    out->loading.height = max_int(given->height, 0);
+    return (given->terrain < 0 && given->roughness < 0) ||
+           fail(error, ISLET_ERROR_ARGUMENT, "%s: a file has its own terrain", out->path);
+}
+
+void print_note(const char *path, const note *remarks) {
+    if (*remarks->text)
+        fprintf(stderr, "islet: %s: %s\n", path, remarks->text);
 }
 
 void show_progress(const char *label, float progress) {
@@ -82,6 +93,7 @@ bool build_now(build *job, islet_engine *engine, const recipe *what, unsigned ne
         if (system_seconds() > quiet_until)
             show_progress("building", job->progress);
     show_progress("building", 1);
+    print_note(what->path, &job->loaded.note);
     if (job->failed)
         *error = job->error;
     else if (verbose)

@@ -19,6 +19,8 @@ bool choose_recipe(const options *given, recipe *out, islet_error *error);
 bool build_now(build *job, islet_engine *engine, const recipe *what, unsigned needs, bool verbose,
                islet_error *error);
 
+void print_note(const char *path, const note *remarks);
+
 /* Shown only on a terminal. A progress of 1 takes it away. */
 void show_progress(const char *label, float progress);
 

@@ -1,29 +1,27 @@
 #include "cli/commands.h"
 
-#include "io/path.h"
-#include "io/save.h"
-#include "io/stl.h"
+#include "io/export.h"
 
-static bool check_output(const options *given, islet_error *error) {
-    if (!given->output)
-        return fail(error, ISLET_ERROR_ARGUMENT, "export needs -o FILE");
-    if (!path_ends_in(given->output, ".islet") && !path_ends_in(given->output, ".stl"))
-        return fail(error, ISLET_ERROR_ARGUMENT, "%s: a world is written as .islet or .stl",
-                    given->output);
-    return output_check(given->output, error);
+static islet_export_desc desc_from(const options *given) {
+    islet_export_desc desc = given->exporting;
+    desc.surface = (islet_surface)given->look.surface;
+    desc.up = given->up < 0 ? ISLET_UP_USUAL : given->up == 0 ? ISLET_UP_Y : ISLET_UP_Z;
+    desc.merge = given->merge == SWITCH_ON;
+    return desc;
 }
 
 bool command_export(islet_engine *engine, const options *given, islet_error *error) {
+    if (!given->output)
+        return fail(error, ISLET_ERROR_ARGUMENT, "export needs -o FILE");
+    islet_export_desc desc = desc_from(given);
     recipe what;
     build built = {0};
-    bool done =
-        check_output(given, error) && choose_recipe(given, &what, error) &&
-        build_now(&built, engine, &what, 0, given->verbose, error) &&
-        (path_ends_in(given->output, ".stl")
-             ? stl_save(built.world,
-                        &(islet_export_desc){.surface = what.surface, .scale = 1, .merge = true},
-                        given->output, NULL, error)
-             : save_write(built.world, given->output, error));
+    note remarks = {""};
+    bool done = export_check(given->output, &desc, error) && choose_recipe(given, &what, error) &&
+                build_now(&built, engine, &what, 0, given->verbose, error) &&
+                export_world(built.world, given->output, &desc, &remarks, error);
+    if (done)
+        print_note(given->output, &remarks);
     build_free(&built);
     return done;
 }

@@ -10,6 +10,7 @@ typedef struct facts {
     int sea_level;
     uint64_t solid_voxels, exposed_faces, quads, triangles;
     char hash[17];
+    const elevation *elevation; /* NULL unless it is a heightmap */
 } facts;
 
 static facts gather(const build *built) {
@@ -18,6 +19,7 @@ static facts gather(const build *built) {
     region box = survey_bounds(world);
     facts out = {
         .code = world->code,
+        .elevation = built->loaded.is_heightmap ? &built->loaded.elevation : NULL,
         .size = world->size,
         .bounds = CELL(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z),
         .sea_level = world->sea_level,
@@ -41,6 +43,9 @@ static void print_text(const facts *about) {
     printf("quads          %" PRIu64 "\n", about->quads);
     printf("triangles      %" PRIu64 "\n", about->triangles);
     printf("hash           %s\n", about->hash);
+    if (about->elevation)
+        printf("elevation      %.9g to %.9g, with %" PRIu64 " voids\n", about->elevation->min,
+               about->elevation->max, about->elevation->voids);
 }
 
 static cJSON *as_json(const facts *about) {
@@ -55,6 +60,12 @@ static cJSON *as_json(const facts *about) {
     cJSON_AddNumberToObject(object, "quads", (double)about->quads);
     cJSON_AddNumberToObject(object, "triangles", (double)about->triangles);
     cJSON_AddStringToObject(object, "hash", about->hash);
+    if (about->elevation) {
+        cJSON *range = cJSON_AddObjectToObject(object, "elevation");
+        cJSON_AddNumberToObject(range, "min", about->elevation->min);
+        cJSON_AddNumberToObject(range, "max", about->elevation->max);
+        cJSON_AddNumberToObject(range, "voids", (double)about->elevation->voids);
+    }
     return object;
 }
 

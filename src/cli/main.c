@@ -55,7 +55,10 @@ static bool read_edits(islet_engine *engine, options *given, islet_error *error)
             return false;
         }
     }
-    return true;
+    note remarks = {""};
+    bool loaded = edit_list_load(&given->edits, engine, &remarks, error);
+    print_note("place", &remarks);
+    return loaded;
 }
 
 static bool run(const command *chosen, options *given, islet_error *error) {

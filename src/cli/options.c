@@ -14,8 +14,10 @@ typedef enum value_kind {
     TEXT,
     WHOLE,
     DECIMAL,
+    PRECISE,
     CHOICE,
     RESOLUTION,
+    RAW_SIZE,
     CLOCK,
     CAMERA,
     RANGE,
@@ -37,6 +39,8 @@ enum { ALL = VIEW | RENDER | INFO | BENCH | EXPORT, DRAWING = VIEW | RENDER | BE
 
 static const char *const passes[] = {"colour", "depth", NULL};
 static const char *const switches[] = {"on", "off", NULL};
+static const char *const encodings[] = {"grey", "terrain-rgb", "terrarium", NULL};
+static const char *const axes[] = {"y", "z", NULL};
 static const char *const qualities[] = {"low", "medium", "high", NULL};
 
 #define FIELD(name) offsetof(options, name)
@@ -49,11 +53,21 @@ static const option_spec specs[] = {
     {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128)", .low = ISLET_MIN_SIZE, ISLET_MAX_SIZE},
     {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT},
     {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
+    {"encoding", "NAME", ALL, CHOICE, FIELD(encoding), "of a heightmap: grey, terrain-rgb or terrarium", .choices = encodings},
+    {"raw-size", "WxH", ALL, RAW_SIZE, .help = "of a .r16 or .raw heightmap that is not square"},
+    {"sea-level", "LEVEL", ALL, PRECISE, FIELD(loading.sea_level), .help = "of a heightmap, in the file's own units"},
+    {"colormap", "IMAGE", ALL, TEXT, FIELD(loading.colormap), .help = "colours a heightmap"},
     {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
     {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
     {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
     {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
     {"surface", "NAME", ALL, CHOICE, FIELD(look.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
+    {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = 0, 1000},
+    {"up", "y|z", EXPORT, CHOICE, FIELD(up), "a mesh's up axis (default: z for STL, else y)", .choices = axes},
+    {"merge", "on|off", EXPORT, CHOICE, FIELD(merge), "off keeps each face of a block apart", .choices = switches},
+    {"bake-ao", NULL, EXPORT, FLAG, FIELD(exporting.bake_ao), .help = "darken a mesh's colours by ambient occlusion"},
+    {"sea", NULL, EXPORT, FLAG, FIELD(exporting.sea), .help = "add the water to a mesh"},
+    {"colormap-out", "FILE", EXPORT, TEXT, FIELD(exporting.colormap), .help = "a .png of colours, beside a heightmap"},
     {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
     {"wrap", NULL, DRAWING, FLAG, FIELD(look.wrap), .help = "tile the world without end, in Voxel Space"},
     {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
@@ -79,7 +93,7 @@ static const option_spec specs[] = {
 };
 /* clang-format on */
 
-enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256 };
+enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256, MAX_RAW_SIDE = 1000000 };
 
 static bool store(options *out, const option_spec *spec, const char *text, islet_error *error) {
     void *field = (char *)out + spec->field;
@@ -93,10 +107,15 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_whole(text, spec->low, spec->high, field, error);
     case DECIMAL:
         return parse_decimal(text, (float)spec->low, (float)spec->high, field, error);
+    case PRECISE:
+        return parse_precise(text, field, error);
+    case RAW_SIZE:
+        return parse_sides(text, MAX_RAW_SIDE, &out->loading.raw_width, &out->loading.raw_depth,
+                           error);
     case CHOICE:
         return parse_choice(text, spec->choices, field, error);
     case RESOLUTION:
-        return parse_resolution(text, &out->look.width, &out->look.height, error);
+        return parse_sides(text, ISLET_MAX_RESOLUTION, &out->look.width, &out->look.height, error);
     case CLOCK:
         return parse_time(text, field, error);
     case RANGE:
@@ -154,6 +173,10 @@ static options defaults(unsigned command) {
         .size = -1,
         .height = -1,
         .roughness = -1,
+        .encoding = -1,
+        .up = -1,
+        .loading = islet_load_defaults(),
+        .exporting = islet_export_defaults(),
         .quality = -1,
         .look = {.width = command == VIEW ? 1280 : 1920,
                  .height = command == VIEW ? 720 : 1080,

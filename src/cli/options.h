@@ -10,6 +10,8 @@ enum { EXIT_USAGE = 2 };
 /* As bits, so that an option can name the commands that take it. */
 enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8, EXPORT = 16 };
 
+enum { SWITCH_ON, SWITCH_OFF };
+
 typedef enum render_pass { PASS_COLOUR, PASS_DEPTH } render_pass;
 
 typedef struct edit_source {
@@ -31,8 +33,11 @@ typedef struct options {
     look look;
     int threads, frames, target_fps, samples, turntable;
     float aperture;
-    float roughness; /* -1 where not given */
-    int gravity;     /* an index into on and off */
+    float roughness;         /* -1 where not given */
+    int gravity, merge;      /* switches */
+    int encoding, up;        /* into their names; -1 where not given */
+    islet_load_desc loading; /* those of its fields that an option sets directly */
+    islet_export_desc exporting;
     bool resume;
     file_name resumed; /* the autosave that it finds */
     frame_range range;

@@ -52,6 +52,12 @@ bool parse_decimal(const char *text, float low, float high, float *value, islet_
     return true;
 }
 
+bool parse_precise(const char *text, double *value, islet_error *error) {
+    char *end;
+    *value = strtod(text, &end);
+    return (end != text && !*end && isfinite(*value)) || expected(error, "a number", text);
+}
+
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error) {
     char list[128] = "";
     for (int i = 0; names[i]; i++) {
@@ -69,14 +75,14 @@ bool parse_choice(const char *text, const char *const *names, int *index, islet_
     return expected(error, list, text);
 }
 
-bool parse_resolution(const char *text, int *width, int *height, islet_error *error) {
+bool parse_sides(const char *text, int most, int *width, int *height, islet_error *error) {
     const char *rest = text;
     long across, down;
     if (!read_whole(&rest, &across) || !skip(&rest, "xX") || !read_whole(&rest, &down) || *rest)
         return expected(error, "WIDTHxHEIGHT, such as 1920x1080", text);
-    if (across < 1 || down < 1 || across > ISLET_MAX_RESOLUTION || down > ISLET_MAX_RESOLUTION)
-        return fail(error, ISLET_ERROR_LIMIT, "expected sides from 1 to %d, not '%.60s'",
-                    ISLET_MAX_RESOLUTION, text);
+    if (across < 1 || down < 1 || across > most || down > most)
+        return fail(error, ISLET_ERROR_LIMIT, "expected sides from 1 to %d, not '%.60s'", most,
+                    text);
     *width = (int)across;
     *height = (int)down;
     return true;

@@ -6,10 +6,12 @@
 bool parse_whole(const char *text, int low, int high, int *value, islet_error *error);
 bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error);
 
+bool parse_precise(const char *text, double *value, islet_error *error);
+
 /* In any letter case. `names` ends in NULL. */
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error);
 
-bool parse_resolution(const char *text, int *width, int *height, islet_error *error);
+bool parse_sides(const char *text, int most, int *width, int *height, islet_error *error);
 bool parse_range(const char *text, int *first, int *last, islet_error *error);
 bool parse_time(const char *text, float *hour, islet_error *error);
 

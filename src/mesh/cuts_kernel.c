@@ -119,6 +119,8 @@ bool KERNEL(cuts_gather)(cuts *self, cell position, bool with_rim) {
         if (stored)
             adopt(self, stored, step);
     }
+    if (self->list.count == 0)
+        return true;
     complete_crossings(self);
     shade_cuts(self);
     return true;

@@ -28,8 +28,8 @@ void viewer_time_flight(viewer *self, double seconds, uint64_t allocations) {
     if (self->flight.count < self->flight.wanted)
         return;
     report_finish(&self->flight, self->display.renderer, &self->loader.shown);
-    self->result = report_describe(&self->flight);
-    fputs(self->result.text, stdout);
+    snprintf(self->panel, sizeof self->panel, "%s", report_describe(&self->flight).text);
+    fputs(self->panel, stdout);
     fflush(stdout);
     viewer_end_flight(self);
 }

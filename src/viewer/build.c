@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "io/load.h"
 #include "terrain/code.h"
 
 static const float GENERATED = 0.6f, SMOOTHED = 0.75f; /* on the progress bar */
@@ -22,19 +21,27 @@ file_name recipe_name(const recipe *what) {
     return name;
 }
 
-static bool open_file(build *job) {
+static bool step_file(build *job) {
     recipe *what = &job->recipe;
-    job->world = world_load(job->engine, what->autosave ? what->autosave : what->path, &job->error);
-    if (job->world && job->world->code[0])
+    if (!job->loading)
+        job->loading = what->autosave
+                           ? load_start(job->engine, what->autosave, NULL, &job->error)
+                           : load_start(job->engine, what->path, &what->loading, &job->error);
+    if (!job->loading || !load_step(job->loading, &job->error))
+        return false;
+    job->progress = GENERATED * load_progress(job->loading);
+    if (load_progress(job->loading) < 1)
+        return true;
+    job->world = load_finish(job->loading, &job->loaded);
+    job->loading = NULL;
+    if (job->world->code[0])
         code_parse(job->world->code, &what->terrain, NULL);
-    if (what->path && !what->resumed && !what->home && path_ends_in(what->path, ".islet"))
+    if (job->loaded.is_save && !what->resumed && !what->autosave)
         what->home = what->path;
-    return job->world != NULL;
+    return true;
 }
 
 static bool step_world(build *job) {
-    if (job->recipe.path || job->recipe.autosave)
-        return open_file(job);
     if (!job->generating)
         job->generating = generator_start(job->engine, &job->recipe.terrain, &job->error);
     if (!job->generating || !generator_step(job->generating, &job->error))
@@ -88,7 +95,7 @@ typedef bool stage(build *job);
 
 static stage *next_stage(const build *job) {
     if (!job->world)
-        return step_world;
+        return job->recipe.path || job->recipe.autosave ? step_file : step_world;
     if (job->recipe.surface != ISLET_SURFACE_BLOCKS && !job->world->is_smooth)
         return step_smoothing;
     if (job->edits_done < job->recipe.edits.count || is_collapsing(job))
@@ -110,6 +117,7 @@ bool build_step(build *job) {
 
 void build_free(build *job) {
     islet_world_destroy(generator_finish(job->generating));
+    islet_world_destroy(load_finish(job->loading, NULL));
     smoother_destroy(job->smoothing);
     collapse_destroy(job->collapse);
     islet_scene_destroy(job->scene);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/edit_lines.h"
+#include "io/load.h"
 #include "io/path.h"
 #include "render/scene.h"
 #include "terrain/generator.h"
@@ -11,7 +12,8 @@
 typedef struct recipe {
     islet_terrain_desc terrain;
     const char *path; /* a file to open in place of the terrain */
-    bool resumed;     /* that file is an autosave, and no place to save by hand */
+    islet_load_desc loading;
+    bool resumed; /* that file is an autosave, and no place to save by hand */
     edit_list edits;
     islet_surface surface; /* if it is smooth, so is the world before any edit */
     bool floating;         /* there is no gravity */
@@ -21,7 +23,10 @@ typedef struct recipe {
 
 /* The same settings, with no file and no edits. */
 static inline recipe recipe_plain(const recipe *what) {
-    return (recipe){.terrain = what->terrain, .surface = what->surface, .floating = what->floating};
+    return (recipe){.terrain = what->terrain,
+                    .loading = islet_load_defaults(),
+                    .surface = what->surface,
+                    .floating = what->floating};
 }
 
 /* The file's own name, or the world code. */
@@ -32,6 +37,8 @@ typedef struct build {
     recipe recipe;
     unsigned needs; /* of the scene */
     generator *generating;
+    loading *loading;
+    load_report loaded;
     islet_world *world;
     smoother *smoothing;
     size_t edits_done;

@@ -200,6 +200,7 @@ static const struct {
     {KEY_F11, 0, toggle_full_screen},
     {KEY_ESCAPE, 0, quit},
     {'s', CONTROL, save_world},
+    {'e', CONTROL, viewer_offer_exports},
     {'z', CONTROL | REPEATS, undo},
     {'y', CONTROL | REPEATS, redo},
     {'-', REPEATS, shrink_tool},
@@ -210,10 +211,15 @@ static const struct {
 };
 
 void viewer_press(viewer *self, key_press press) {
+    if (self->choosing_export) {
+        if (!press.repeat)
+            viewer_choose_export(self, press.key);
+        return;
+    }
     if (self->rig.mode != RIG_ORBIT && press.move && !press.control)
         return;
     if (!press.repeat)
-        self->result.text[0] = '\0';
+        self->panel[0] = '\0';
     if (press.key >= '1' && press.key < '1' + TOOL_COUNT)
         self->tools.in_hand = (tool)(press.key - '1');
     if (press.key == 'z' && press.shift)

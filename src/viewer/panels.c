@@ -13,7 +13,7 @@ static const char HELP[] = "Drag        orbit           Right-drag  pan\n"
                            "Click       use the tool    1 2 3 4     choose one\n"
                            "-  =        its radius      ,  .  P     its colour; pick\n"
                            "Ctrl+Z      undo            Ctrl+Y      redo\n"
-                           "Ctrl+S      save\n"
+                           "Ctrl+S      save            Ctrl+E      export\n"
                            "\n"
                            "N           a new island    B           back to the last\n"
                            "Ctrl+C      copy its code   Ctrl+V      open a code\n"
@@ -98,7 +98,7 @@ static void progress(const viewer *self, const hud *layout) {
 void viewer_lay_out(viewer *self) {
     hud layout = hud_begin(self->overlay, self->window);
     double remaining = self->notice.until - system_seconds();
-    bool has_panel = self->show_help || self->result.text[0];
+    bool has_panel = self->show_help || self->panel[0];
     viewer_show_tools(self, &layout);
     if (self->show_statistics && !has_panel)
         statistics(self, &layout);
@@ -106,8 +106,10 @@ void viewer_lay_out(viewer *self) {
         progress(self, &layout);
     if (self->switching && !self->loader.loading)
         hud_progress(&layout, "    Preparing    ", self->loader.shown.progress);
+    if (self->export.world)
+        hud_centred_panel(&layout, "Exporting");
     if (has_panel)
-        hud_centred_panel(&layout, self->show_help ? HELP : self->result.text);
+        hud_centred_panel(&layout, self->show_help ? HELP : self->panel);
     if (remaining > 0)
         hud_footer(&layout, self->notice.text, min_float(2 * (float)remaining, 1));
 }

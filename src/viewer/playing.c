@@ -8,12 +8,12 @@ static lens lens_of(const viewer *self) {
 
 bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit) {
     lens view = lens_of(self);
-    return lens_pick(&view, self->loader.shown.world, x, y, hit);
+    return !self->frame.wrap && lens_pick(&view, self->loader.shown.world, x, y, hit);
 }
 
 /* A world that is being left has had its last autosave. */
 static bool can_edit(const viewer *self) {
-    return self->sandbox && !self->loader.loading && !self->switching &&
+    return self->sandbox && !self->loader.loading && !self->switching && !self->export.world &&
            !viewer_is_flying_path(self);
 }
 
@@ -37,6 +37,7 @@ void viewer_play(viewer *self, const input *in, double seconds) {
     for (int i = 0; i < in->click_count && can_edit(self); i++)
         if (viewer_pick(self, in->clicks[i].x, in->clicks[i].y, &hit))
             toolbox_use(&self->tools, self->sandbox, &view, &hit);
+    viewer_follow_export(self, 0);
     if (!can_edit(self))
         return;
     islet_error error = {0};
@@ -54,7 +55,8 @@ void viewer_show_tools(const viewer *self, const hud *layout) {
     if (self->window.has_cursor &&
         viewer_pick(self, self->window.cursor_x, self->window.cursor_y, &hit))
         toolbox_show_target(&self->tools, layout, &view, &hit);
-    toolbox_show_bar(&self->tools, layout);
+    if (!self->frame.wrap)
+        toolbox_show_bar(&self->tools, layout);
 }
 
 bool viewer_settle(viewer *self) {
@@ -65,6 +67,7 @@ bool viewer_settle(viewer *self) {
 }
 
 bool viewer_autosave(viewer *self, islet_error *error) {
+    viewer_follow_export(self, INFINITY);
     viewer_settle(self);
     error->status = ISLET_OK;
     return !self->sandbox || keeper_autosave(&self->keeper, &self->loader, error);

@@ -17,6 +17,16 @@ typedef struct notice {
     double until;
 } notice;
 
+typedef struct export_job {
+    const islet_world *world; /* NULL when none is under way */
+    islet_export_desc desc;
+    file_name name, colormap;
+    background work;
+    bool done;
+    note remarks;
+    islet_error error;
+} export_job;
+
 struct viewer {
     islet_engine *engine;
     viewer_desc desc;
@@ -29,6 +39,8 @@ struct viewer {
     sandbox *sandbox; /* NULL until there is a world */
     toolbox tools;
     keeper keeper;
+    export_job export;
+    bool choosing_export;
     bool may_lose_edits; /* the user has been told that they cannot be saved */
 
     islet_frame frame; /* at full quality */
@@ -54,7 +66,7 @@ struct viewer {
     report flight;    /* under way while it has `times` */
     bool flight_warm; /* its first frame is not counted */
     double flight_end;
-    report_text result; /* of the last flight, on show until a key is pressed */
+    char panel[sizeof(report_text)]; /* on show until a key is pressed */
 };
 
 /* controls.c */
@@ -75,6 +87,13 @@ bool viewer_autosave(viewer *self, islet_error *error);
 bool viewer_may_leave(viewer *self);
 void viewer_load(viewer *self, const recipe *what);
 void viewer_load_file(viewer *self, const char *path);
+
+/* exporting.c */
+void viewer_offer_exports(viewer *self);
+void viewer_choose_export(viewer *self, int key);
+
+/* Waits up to `seconds` for an export to end, and then says how it went. */
+void viewer_follow_export(viewer *self, double seconds);
 
 /* switching.c */
 void viewer_next_renderer(viewer *self);

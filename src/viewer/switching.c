@@ -13,8 +13,11 @@ static void start(viewer *self, renderer_kind kind) {
     shown->needs = renderer_needs(self->display.made[kind], shown->recipe.surface);
 }
 
-static bool may_switch(const viewer *self) {
-    return !self->loader.loading && !viewer_is_flying_path(self);
+static bool may_switch(viewer *self) {
+    if (self->frame.wrap)
+        viewer_notify(self, "Only Voxel Space draws a wrapped world");
+    return !self->frame.wrap && !self->loader.loading && !self->export.world &&
+           !viewer_is_flying_path(self);
 }
 
 static renderer_kind newest_choice(const viewer *self) {

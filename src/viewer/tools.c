@@ -63,7 +63,7 @@ void toolbox_show_bar(const toolbox *self, const hud *layout) {
     char radius[32];
     snprintf(radius, sizeof radius, "-/= radius %-2d", self->radii[self->in_hand]);
     hud_button row[TOOL_COUNT + 2] = {
-        [TOOL_COUNT] = {radius},
+        [TOOL_COUNT] = {.label = radius},
         [TOOL_COUNT + 1] = {self->colour == material_colour(MATERIAL_SAND) ? ",/. sand  "
                                                                            : ",/. colour",
                             .swatch = self->colour}};

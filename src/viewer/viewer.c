@@ -17,8 +17,9 @@ enum { PHOTOGRAPH_SAMPLES = 256 };
 islet_frame look_frame(const look *wanted, const islet_world *world) {
     islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
     float aspect = (float)wanted->width / (float)wanted->height;
-    frame.camera =
-        wanted->has_camera ? wanted->camera : camera_framing(world, aspect, wanted->camera.fov);
+    frame.camera = wanted->has_camera ? wanted->camera
+                   : wanted->wrap     ? camera_over_tiles(world, wanted->camera.fov)
+                                      : camera_framing(world, aspect, wanted->camera.fov);
     frame.hour = wanted->hour;
     frame.fog = wanted->fog;
     frame.wrap = wanted->wrap;
@@ -37,11 +38,15 @@ static title title_for(const recipe *what, const char *code) {
     return out;
 }
 
+/* A camera from the command line belongs to the first world, and to islands rolled after it. */
 static void reset_camera(viewer *self) {
     const islet_world *world = self->loader.shown.world;
-    islet_camera camera = look_frame(&self->desc.look, world).camera;
-    self->rig = rig_start(world, &camera);
-    self->rig.touched = self->desc.look.has_camera;
+    look wanted = self->desc.look;
+    wanted.has_camera &= self->loader.shown.recipe.path == self->desc.recipe.path;
+    islet_camera camera = look_frame(&wanted, world).camera;
+    self->rig = wanted.wrap && !wanted.has_camera ? rig_start_wrapped(world, camera.fov)
+                                                  : rig_start(world, &camera);
+    self->rig.touched |= wanted.has_camera;
 }
 
 static bool set_up(viewer *self, islet_error *error) {
@@ -68,7 +73,10 @@ static bool set_up(viewer *self, islet_error *error) {
     if (smooth && self->display.kind != RENDERER_GL)
         viewer_announce_drawing(self);
     else if (!desc->benchmark)
-        viewer_notify(self, "Drag to orbit   Click to fire   N for a new island   F1 for help");
+        viewer_notify(self,
+                      desc->look.wrap
+                          ? "WASD flies   R and F rise and sink   Drag to look   F1 for help"
+                          : "Drag to orbit   Click to fire   N for a new island   F1 for help");
     return true;
 }
 
@@ -131,9 +139,13 @@ static bool take_delivery(viewer *self, islet_error *error) {
     const build *shown = &self->loader.shown;
     window_set_title(self->display.window, title_for(&shown->recipe, shown->world->code).text);
     governor_discount(&self->governor);
-    if (shown->world->sea_level == 0 ||
+    if (self->frame.wrap || shown->recipe.path || shown->world->sea_level == 0 ||
         memcmp(&old_size, &shown->world->size, sizeof old_size) != 0)
         reset_camera(self);
+    if (*shown->loaded.note.text) {
+        viewer_notify(self, "%s", shown->loaded.note.text);
+        fprintf(stderr, "islet: %s: %s\n", shown->recipe.path, shown->loaded.note.text);
+    }
     if (first && self->desc.benchmark)
         viewer_start_flight(self);
     return viewer_start_playing(self, error);

@@ -55,6 +55,10 @@ eventually() {
     done
 }
 
+hash_of() {
+    "$islet" info "$@" --json | jq -r .hash
+}
+
 finish() {
     echo "$passed passed, $failed failed"
     [ $failed = 0 ]

@@ -12,6 +12,7 @@ void suite_mesh(void);
 void suite_frame(void);
 void suite_rays(void);
 void suite_edit(void);
+void suite_files(void);
 void suite_surface(void);
 
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);

@@ -84,6 +84,7 @@ static const struct {
     {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
     {"surface", "the smooth meshers against VTK's Flying Edges", suite_surface},
+    {"files", "the rates of loading and exporting", suite_files},
 #ifdef HAVE_EMBREE
     {"rays", "primary rays against Embree", suite_rays},
 #endif
