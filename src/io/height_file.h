@@ -16,6 +16,7 @@ struct height_file {
     raster map; /* through height_file_size() */
     height_units units;
     bool is_unitless_if_small; /* it is not in metres after all, if it stays within -1 to 1 */
+    bool is_16_bit;            /* and in a format that Islet exports */
     void *state;
     bool (*read)(height_file *file, islet_error *error); /* a few more of the `parts` */
     void (*close)(void *state);                          /* or NULL */

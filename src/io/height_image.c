@@ -65,5 +65,6 @@ bool height_image_open(height_file *file, islet_error *error) {
     if (file->units == UNITS_METRES && state->pixels.channels < 3)
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "the image is grey, but that --encoding needs RGB");
+    file->is_16_bit = state->pixels.is_wide;
     return height_file_size(file, state->pixels.width, state->pixels.height, error);
 }

@@ -118,16 +118,16 @@ static void close_file(height_file *file) {
     file->state = NULL;
 }
 
-/* Whether Islet exported it from a world of this height. Any other map fails at once. */
+/* Whether Islet exported it from a world of this height. Other maps are soon found out. */
 static bool is_in_layers(const height_file *file, int height) {
-    if (height == 0 || file->range.min < 0 || file->range.max <= UINT8_MAX ||
+    if (height == 0 || !file->is_16_bit || file->range.min < 0 || file->range.max == 0 ||
         file->range.max > height * layer_units(height) || file->range.voids > 0)
         return false;
     int layer = layer_units(height);
     const float *values = file->map.values;
     for (size_t i = 0; i < raster_area(&file->map); i++)
         if ((i == 0 || values[i] != values[i - 1]) &&
-            values[i] != (float)((int)values[i] / layer * layer))
+            (values[i] != floorf(values[i]) || (int)values[i] % layer != 0))
             return false;
     return true;
 }

@@ -23,6 +23,7 @@ bool r16_open(height_file *file, islet_error *error) {
                     "%lld bytes are not a square of 16-bit samples: it is cut short, or needs "
                     "--raw-size WxH",
                     (long long)size);
+    file->is_16_bit = true;
     file->read = read_rows;
     return height_file_size(file, width, depth, error);
 }

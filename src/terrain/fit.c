@@ -3,7 +3,7 @@
 #include "terrain/description.h"
 
 /* In voxels a column. Rougher than this on average, a map turns to a bed of nails. */
-#define USUAL_STEP 0.45
+#define USUAL_STEP 0.6
 /* A column this far below a voxel's centre is clear of it. */
 #define HAIR 0.01
 

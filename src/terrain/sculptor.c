@@ -11,6 +11,9 @@
 #define TREE_LINE 1900.0f
 #define SNOW_LINE 2600.0f
 
+/* So that a rough map is not all bare rock: a cliff is this many times the average step. */
+#define CLIFF_IN_STEPS 2.3f
+
 enum { COLUMNS_PER_WORKER_STEP = 32 };
 
 struct sculptor {
@@ -135,7 +138,9 @@ static landscape climate_for(const sculptor *job) {
         land.snow_line = min_float(line_at(&job->fit, SNOW_LINE, land.snow_line),
                                    land.tree_line + 0.3f * (float)job->fit.height);
     }
-    land.clearing = 0.2f;
+    double step = job->survey.rises / (double)(job->survey.steps + 1) * job->fit.above;
+    land.cliff_slope = clamp(CLIFF_IN_STEPS * (float)step, land.cliff_slope, 4);
+    land.clearing = 0.4f; /* dense forest would hide the relief */
     return land;
 }
 

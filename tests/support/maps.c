@@ -1,0 +1,39 @@
+#include "maps.h"
+
+#include "io/file.h"
+
+#include <math.h>
+
+islet_load_desc map_desc(int height) {
+    return (islet_load_desc){.height = height, .sea_level = NAN};
+}
+
+opened_map open_map_bytes(islet_engine *engine, const void *bytes, size_t size, const char *name,
+                          islet_load_desc desc) {
+    opened_map map = {0};
+    heightmap_job *job = heightmap_start(engine, bytes, size, name, &desc, &map.error);
+    bool working = job != NULL;
+    for (float before = 0; working && before < 1; before = heightmap_progress(job)) {
+        working = heightmap_step(job, &map.error);
+        assert_true(!working || heightmap_progress(job) >= before);
+    }
+    map.world = heightmap_finish(job, &map.range, &map.remarks);
+    assert_true(map.world || map.error.message[0]);
+    return map;
+}
+
+opened_map open_map_file(islet_engine *engine, const char *path, islet_load_desc desc) {
+    uint8_t *bytes;
+    size_t size;
+    islet_error error;
+    assert_ok(file_read(&engine->memory, path, 1 << 30, &bytes, &size, &error), error);
+    opened_map map = open_map_bytes(engine, bytes, size, path, desc);
+    memory_free(bytes);
+    return map;
+}
+
+int ground_top(const islet_world *world, int x, int z) {
+    int top = (int)(world->heights[z * world->size.x + x] + 0.5f);
+    assert_true(top == 0 || world_get(world, CELL(x, top - 1, z)) != AIR);
+    return top;
+}

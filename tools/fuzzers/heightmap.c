@@ -1,0 +1,24 @@
+/* The heightmap readers and all that follows them. A signature picks the format, or else the size.
+ */
+#include "fuzzer.h"
+
+#include "io/heightmap.h"
+
+#include <math.h>
+
+static islet_world *parse(islet_engine *engine, const uint8_t *bytes, size_t size,
+                          islet_error *error) {
+    engine->memory.byte_limit = 16 << 20;
+    islet_load_desc desc = {.size = 24, .encoding = ISLET_ENCODING_GREY, .sea_level = NAN};
+    heightmap_job *job =
+        heightmap_start(engine, bytes, size, size % 8 ? "input.tga" : "input.r16", &desc, error);
+    bool working = job != NULL;
+    while (working && heightmap_progress(job) < 1)
+        working = heightmap_step(job, error);
+    return heightmap_finish(job, NULL, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    try_parser(parse, bytes, size);
+    return 0;
+}
