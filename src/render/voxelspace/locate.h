@@ -19,8 +19,10 @@ ALWAYS_INLINE entry_words load_entries(const entry *first) {
 
 /* A pixel's ray may pass up to half a pixel from the ray that was marched, and so just miss the
  * face. A top's plane still gives a good depth; a side's, seen edge on, would not, so there the
- * depth is held to the stretch that the ray spends nearest the column. */
-ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray) {
+ * depth is held to the stretch that the ray spends nearest the column. A ray nearly along an axis
+ * may pass a far column without coming near it, which shows in the thick haze over tiles; so
+ * `steady` also holds the depth to the column along the axis that the ray mostly follows. */
+ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray, bool steady) {
     ints axis = (ints)(found.low & 3);
     surface face = {.hit = axis > 0, .along_x = axis == 1, .along_y = axis == 2, .look = found.low};
     words y = found.high >> ENTRY_Y_SHIFT | (found.low & 256) | (found.low >> 7 & 512);
@@ -33,6 +35,10 @@ ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray) {
         leave[i] = low + vmax(inverse, splat(0));
     }
     floats side = vmin(vmax(enter[0], enter[2]), vmin(leave[0], leave[2]));
+    if (steady) {
+        ints by_x = vabs(ray.x) > vabs(ray.z);
+        side = vmin(vmax(side, pick(by_x, enter[0], enter[2])), pick(by_x, leave[0], leave[2]));
+    }
     face.depth = only(face.hit, vclamp(pick(face.along_y, enter[1], side), 0, 1e7f));
     face.position = step3(origin, ray, face.depth);
     for (int i = 0; i < 3; i++)

@@ -188,7 +188,7 @@ ALWAYS_INLINE void locate_land(stretch *row, bool tiled) {
         triples ray = rays_of(row, n);
         entry_words found = {row->looks[n],
                              load_some(row->high + n * LANES, row->count - n * LANES)};
-        surface face = locate(found, splat3(tiled ? eye : row->camera.eye), ray);
+        surface face = locate(found, splat3(tiled ? eye : row->camera.eye), ray, tiled);
         row->depths[n] = pick(face.hit, face.depth, splat(FAR_AWAY));
         row->heights[n] = face.position.y;
         row->openness[n] = openness_of(&face);
@@ -309,7 +309,7 @@ void KERNEL(measure_row)(const resolve_job *job, int y) {
         int count = camera->width - x;
         triples ray = rays_at(first_ray(camera, 0, y), camera, lane_numbers() + x);
         surface face = locate((entry_words){load_some(low + x, count), load_some(high + x, count)},
-                              splat3(eye), ray);
+                              splat3(eye), ray, job->window != NULL);
         store_some(low + x, (words)(face.depth * sight_along(ray).length), count);
     }
 }
