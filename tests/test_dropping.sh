@@ -33,6 +33,7 @@ xdotool key ctrl+e Escape ctrl+e 6
 check "Escape only cancels, and a heightmap comes with its colours" eventually test -s islet-world-1-colour.png
 quit_viewer
 
+rm islet-*.png
 start_viewer MAP.PNG --wrap --quality low
 eventually is_drawn
 screenshot before.png
