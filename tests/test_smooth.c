@@ -114,11 +114,11 @@ static bool cell_sees_all_faces(const solid *box, vec3s corner) {
             ends[0].raw[i] = ends[1].raw[i] =
                 floorf(corner.raw[i] - 0.5f) + 0.5f + (float)(edge >> i & 1);
         ends[1].raw[edge / 8] += edge >> edge / 8 & 1 ? -1 : 1;
-        if (shape.distance(box, ends[0].raw) <= 0 || shape.distance(box, ends[1].raw) > 0)
+        if (shape.field(box, ends[0].raw) <= 0 || shape.field(box, ends[1].raw) > 0)
             continue;
         for (int step = 0; step < 20; step++) {
             vec3s middle = glms_vec3_center(ends[0], ends[1]);
-            ends[shape.distance(box, middle.raw) <= 0] = middle;
+            ends[shape.field(box, middle.raw) <= 0] = middle;
         }
         vec3s out = glms_vec3_sub(ends[0], vec3_from(box->centre));
         unsigned near = 0;

@@ -14,7 +14,7 @@ static const char *const codes[] = {"3-s70", "4-ridges-r30-s77", "5-arches-s100"
 
 static islet_terrain_desc desc_of(const char *code) {
     islet_terrain_desc desc;
-    assert_true(code_parse(code, &desc, NULL));
+    assert_true(islet_terrain_parse(code, &desc, NULL));
     return desc;
 }
 

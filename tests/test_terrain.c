@@ -45,7 +45,7 @@ static void golden_hashes_hold_on_every_path_and_thread_count(void **state) {
             engine->cpu = path;
             for (int i = 0; i < COUNT_OF(golden); i++) {
                 islet_terrain_desc desc;
-                assert_true(code_parse(golden[i].code, &desc, NULL));
+                assert_true(islet_terrain_parse(golden[i].code, &desc, NULL));
                 islet_world *world = islet_terrain_generate(engine, &desc, NULL);
                 assert_int_equal(islet_world_hash(world), golden[i].hash);
                 assert_string_equal(world->code, golden[i].code);
@@ -423,7 +423,7 @@ static void codes_round_trip(void **state) {
                                    i % 5 ? random_int(&chance, 8, 1024) : 0,
                                    random_float(&chance, 0, 1)};
         islet_terrain_desc read;
-        assert_true(code_parse(code_format(&desc).text, &read, NULL));
+        assert_true(islet_terrain_parse(code_format(&desc).text, &read, NULL));
         assert_true(read.seed == desc.seed && read.kind == desc.kind && read.size == desc.size);
         assert_int_equal(terrain_height(&read), terrain_height(&desc));
         if (desc.kind == ISLET_TERRAIN_RIDGES)
@@ -433,13 +433,13 @@ static void codes_round_trip(void **state) {
 
 static void codes_are_read_as_people_paste_them(void **state) {
     islet_terrain_desc desc;
-    assert_true(code_parse(" \t042-H80-S512-Island\r\n", &desc, NULL));
+    assert_true(islet_terrain_parse(" \t042-H80-S512-Island\r\n", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "42-s512-h80");
-    assert_true(code_parse("7-s128-h44", &desc, NULL));
+    assert_true(islet_terrain_parse("7-s128-h44", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "7");
-    assert_true(code_parse("7-R020-Ridges", &desc, NULL));
+    assert_true(islet_terrain_parse("7-R020-Ridges", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "7-ridges");
-    assert_true(code_parse("7-r30", &desc, NULL));
+    assert_true(islet_terrain_parse("7-r30", &desc, NULL));
     assert_string_equal(code_format(&desc).text, "7");
     static const char *const bad[] = {"",
                                       "-",
@@ -459,7 +459,7 @@ static void codes_are_read_as_people_paste_them(void **state) {
                                       "1-ridges-r0.3",
                                       "1-x9"};
     for (int i = 0; i < COUNT_OF(bad); i++)
-        assert_false(code_parse(bad[i], &desc, NULL));
+        assert_false(islet_terrain_parse(bad[i], &desc, NULL));
     assert_int_equal(seed_from_text("18446744073709551615"), UINT64_MAX);
     assert_int_equal(seed_from_text("hello"), 14782275605392104044u);
 }

@@ -51,14 +51,15 @@ quietly() {
     return 1
 }
 
-# build PRESET TARGET [CMAKE_OPTION...]
+# build PRESET "TARGET..." [CMAKE_OPTION...]
 build() {
-    local preset=$1 target=$2
+    local preset=$1 targets
+    read -ra targets <<<"$2"
     shift 2
     need_packages "${build_packages[@]}"
     [ -e "$root/build/$preset/islet" ] || say "building in build/$preset"
     if [ $# -gt 0 ] || [ ! -e "$root/build/$preset/build.ninja" ]; then
         quietly cmake -S "$root" --preset "$preset" "$@"
     fi
-    quietly cmake --build "$root/build/$preset" --target "$target"
+    quietly cmake --build "$root/build/$preset" --target "${targets[@]}"
 }

@@ -12,7 +12,7 @@
 /* A code starts with a digit and has no dot or slash. Anything else must be a file. */
 static bool read_world_argument(const char *world, recipe *out, islet_error *error) {
     if (isdigit((unsigned char)world[0]) && !strpbrk(world, "./")) {
-        if (code_parse(world, &out->terrain, error))
+        if (islet_terrain_parse(world, &out->terrain, error))
             return true;
         error->status = ISLET_ERROR_ARGUMENT;
         return false;

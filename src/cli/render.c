@@ -2,7 +2,6 @@
 
 #include "io/path.h"
 #include "io/pfm.h"
-#include "io/png.h"
 
 /* A turntable's frames are NAME-0000.png and on. */
 static file_name name_frame(const options *given, int number) {
@@ -37,13 +36,7 @@ static bool check_output(const options *given, islet_error *error) {
 
 static bool write_colour(studio *set, const islet_frame *frame, const char *path,
                          islet_error *error) {
-    image picture = {0};
-    bool written =
-        image_resize(&picture, &set->built.engine->memory, frame->width, frame->height, error) &&
-        islet_render(set->renderer, set->built.scene, frame, picture.pixels, error) &&
-        png_save(&picture, path, error);
-    image_free(&picture);
-    return written;
+    return islet_render_png(set->renderer, set->built.scene, frame, path, error);
 }
 
 static bool write_depth(studio *set, const islet_frame *frame, const char *path,

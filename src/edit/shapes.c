@@ -87,7 +87,7 @@ static float own_extent(const solid *body, int axis) {
 }
 
 islet_shape solid_shape(const solid *body) {
-    islet_shape shape = {.distance = solid_distance, .context = body};
+    islet_shape shape = {.field = solid_distance, .context = body};
     for (int k = 0; k < 3; k++) {
         float reach = 0;
         for (int i = 0; i < 3; i++)

@@ -111,12 +111,12 @@ static region bounds_of(const islet_world *world, const islet_shape *shape) {
 static float distance_at_middle(const islet_shape *shape, region box) {
     cell sum = cell_add(box.min, box.max);
     const float middle[3] = {(float)sum.x / 2, (float)sum.y / 2, (float)sum.z / 2};
-    return shape->distance(shape->context, middle);
+    return shape->field(shape->context, middle);
 }
 
 static float distance_at(const void *context, const float point[3]) {
     const islet_shape *shape = context;
-    return shape->distance(shape->context, point);
+    return shape->field(shape->context, point);
 }
 
 /* Each sample settles the voxels that are nearer to it than the surface is, less a little. */
@@ -150,6 +150,6 @@ bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shap
         if (isnan(shape->min[i]) || isnan(shape->max[i]))
             return fail(error, ISLET_ERROR_ARGUMENT, "the shape's bounds are NaN");
 
-    field source = {.context = shape->context, .at = shape->distance};
+    field source = {.context = shape->context, .at = shape->field};
     return stamp_field(world, mode, &source, bounds_of(world, shape), colour, error);
 }

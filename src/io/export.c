@@ -29,10 +29,6 @@ static const format formats[] = {
     {".raw", FORMAT_HEIGHTMAP, NULL},
 };
 
-islet_export_desc islet_export_defaults(void) {
-    return (islet_export_desc){.scale = 1, .merge = true};
-}
-
 static const format *format_of(const char *path) {
     for (const format *each = formats; each < formats + COUNT_OF(formats); each++)
         if (path_ends_in(path, each->extension))

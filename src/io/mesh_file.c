@@ -9,20 +9,14 @@ typedef struct pass {
     void *context;
 } pass;
 
-static bool refuse(const mesh_file *file, const char *cause) {
-    return fail(file->error, ISLET_ERROR_ARGUMENT, "%s: %s", file->path, cause);
-}
-
 bool mesh_file_check(const mesh_file *file) {
-    const islet_export_desc *desc = file->desc;
-    if (!(desc->scale >= MIN_MESH_SCALE && desc->scale <= MAX_MESH_SCALE))
-        return refuse(file, "the scale must be from 0.001 to 1000");
-    if ((unsigned)desc->surface > ISLET_SURFACE_DUAL_CONTOURING)
-        return refuse(file, "there is no such surface");
-    if ((unsigned)desc->up > ISLET_UP_Z)
-        return refuse(file, "up must be Y or Z");
+    if (!parts_check(file->desc, file->error)) {
+        error_prefix(file->error, "%s", file->path);
+        return false;
+    }
     return !region_is_empty(survey_bounds(file->world)) ||
-           refuse(file, "the world is empty, so it has no surface");
+           fail(file->error, ISLET_ERROR_FILE, "%s: the world is empty, so it has no surface",
+                file->path);
 }
 
 bool mesh_file_out_of_memory(const mesh_file *file) {

@@ -7,9 +7,6 @@
 #include "io/spool.h"
 #include "mesh/parts.h"
 
-#define MIN_MESH_SCALE 0.001f
-#define MAX_MESH_SCALE 1000.0f
-
 typedef struct mesh_file {
     const islet_world *world;
     const islet_export_desc *desc;

@@ -3,7 +3,6 @@
 #include "mesh/shading.h"
 
 /* In voxels below the sea level, as it is drawn, so that it shares no plane with a face. */
-#define WATER_DROP 0.3f
 
 static bool make_room(mesh_part *part, const part_style *style, size_t vertices, size_t triangles) {
     allocator *memory = &style->world->engine->memory;
@@ -62,7 +61,7 @@ bool part_add_water(mesh_part *part, const part_style *style) {
     const islet_world *world = style->world;
     if (!make_room(part, style, 4, 2))
         return false;
-    add_rectangle(part, style, FACE_UP, (float)world->sea_level - WATER_DROP,
+    add_rectangle(part, style, FACE_UP, sea_surface(world),
                   (rectangle){0, 0, (uint16_t)world->size.x, (uint16_t)world->size.z, AIR});
     part->is_water = true;
     return true;

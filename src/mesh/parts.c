@@ -2,6 +2,8 @@
  * each round every lane fills a part, so what comes out does not depend on the threads. */
 #include "mesh/parts.h"
 
+#include "base/error.h"
+
 enum { LANE_COUNT = 8, PART_VERTICES = 16384 /* a part ends with the step that passes this */ };
 
 typedef struct lane {
@@ -136,6 +138,19 @@ static bool send_water(const part_style *style, part_sink *sink, void *context) 
         sink(context, &water);
     part_free(&water);
     return made;
+}
+
+islet_export_desc islet_export_defaults(void) {
+    return (islet_export_desc){.scale = 1, .merge = true};
+}
+
+bool parts_check(const islet_export_desc *desc, islet_error *error) {
+    if (!(desc->scale >= MIN_MESH_SCALE && desc->scale <= MAX_MESH_SCALE))
+        return fail(error, ISLET_ERROR_ARGUMENT, "the scale must be from 0.001 to 1000");
+    if ((unsigned)desc->surface > ISLET_SURFACE_DUAL_CONTOURING)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no such surface");
+    return (unsigned)desc->up <= ISLET_UP_Z ||
+           fail(error, ISLET_ERROR_ARGUMENT, "up must be Y or Z");
 }
 
 bool parts_stream(const islet_world *world, const islet_export_desc *desc, part_sink *sink,

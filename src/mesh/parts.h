@@ -3,6 +3,11 @@
 
 #include "mesh/part.h"
 
+#define MIN_MESH_SCALE 0.001f
+#define MAX_MESH_SCALE 1000.0f
+
+bool parts_check(const islet_export_desc *desc, islet_error *error);
+
 /* Runs on the caller's thread. The part is not empty, and lasts until it returns. False asks for no
  * more. */
 typedef bool part_sink(void *context, const mesh_part *part);

@@ -96,27 +96,50 @@ static orbit_pose frame_island(const islet_world *world, float aspect, float fov
     return pose;
 }
 
+enum { MOST_COLUMNS = 256 }; /* are looked at, along a side */
+
+static region columns_to_try(region box, int step) {
+    return (region){.max = CELL(divide_up(box.max.x - box.min.x, step), 1,
+                                divide_up(box.max.z - box.min.z, step))};
+}
+
+/* The part of one of them that is out of the water. */
+static region dry_column(const islet_world *world, region box, int step, cell nth) {
+    int x = box.min.x + step * nth.x, z = box.min.z + step * nth.z;
+    return (region){CELL(x, max_int(box.min.y, world->sea_level), z),
+                    CELL(x + step, world_column_top(world, x, z), z + step)};
+}
+
 static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {
-    region box = survey_bounds(world);
-    if (region_is_empty(box))
+    region box = survey_bounds(world), dry = {0};
+    int step =
+        max_int(divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), MOST_COLUMNS), 1);
+    region columns = columns_to_try(box, step);
+    FOR_EACH_CELL (nth, columns)
+        dry = region_union(dry, dry_column(world, box, step, nth));
+    if (world->sea_level == 0)
+        dry = box;
+    if (region_is_empty(dry))
         return frame_island(world, aspect, fov);
-    cell sum = cell_add(box.min, box.max);
-    orbit_pose pose = {VEC3((float)sum.x / 2, (float)sum.y / 2, (float)sum.z / 2), glm_rad(-22),
-                       glm_rad(24), 1};
+    orbit_pose pose = {glms_vec3_scale(cell_to_vec3(cell_add(dry.min, dry.max)), 0.5f),
+                       glm_rad(-22), glm_rad(24), 1};
     lens view = lens_at(pose, aspect, fov);
-    int step = divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), 256);
-    for (int z = box.min.z; z < box.max.z; z += step)
-        for (int x = box.min.x; x < box.max.x; x += step) {
-            region column = {CELL(x, box.min.y, z),
-                             CELL(x + step, world_column_top(world, x, z), z + step)};
-            for (int i = 0; i < 8 && !region_is_empty(column); i++)
-                take_in(&pose, &view, cell_to_vec3(region_corner(column, i)));
-        }
+    for (int i = 0; step > 1 && world->sea_level == 0 && i < 8;
+         i++) /* a speck may lie between them */
+        take_in(&pose, &view,
+                vec3_step(pose.target,
+                          glms_vec3_sub(cell_to_vec3(region_corner(box, i)), pose.target), 0.8f));
+    FOR_EACH_CELL (nth, columns) {
+        region column = dry_column(world, box, step, nth);
+        for (int i = 0; i < 8 && !region_is_empty(column); i++)
+            take_in(&pose, &view, cell_to_vec3(region_corner(column, i)));
+    }
     return pose;
 }
 
 islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
-    return camera_at((world->sea_level > 0 ? frame_island : frame_model)(world, aspect, fov), fov);
+    bool is_island = world->sea_level > 0 && world->code[0];
+    return camera_at((is_island ? frame_island : frame_model)(world, aspect, fov), fov);
 }
 
 /* ---- Over tiles ---- */

@@ -33,12 +33,6 @@ typedef struct light {
 
 light light_for(const islet_world *world, const islet_frame *frame);
 
-/* The surface lies a little below the top of the highest flooded layer, so that it never shares a
- * plane with a face. */
-static inline float sea_surface(const islet_world *world) {
-    return (float)world->sea_level - 0.3f;
-}
-
 /* The length that fog, clouds and waves are scaled to. */
 static inline float world_span(const islet_world *world) {
     return (float)max_int(max_int(world->size.x, world->size.z), max_int(world->size.y, 64));

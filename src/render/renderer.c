@@ -18,7 +18,7 @@ islet_frame islet_frame_defaults(const islet_world *world, int width, int height
     };
 }
 
-static bool check_frame(const islet_frame *frame, islet_error *error) {
+bool frame_check(const islet_frame *frame, islet_error *error) {
     if (min_int(frame->width, frame->height) < 1 ||
         max_int(frame->width, frame->height) > ISLET_MAX_RESOLUTION)
         return fail(error, ISLET_ERROR_LIMIT, "a %dx%d picture is outside 1 to %d a side",
@@ -82,7 +82,7 @@ unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind) {
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
     bool tiled = frame->wrap && renderer->ops->wraps;
-    if (!check_frame(frame, error) ||
+    if (!frame_check(frame, error) ||
         !scene_update_tiled(scene, renderer_needs(renderer, frame->surface), tiled, error))
         return false;
     shot *out = &renderer->shot;

@@ -60,6 +60,8 @@ islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops 
  */
 unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind);
 
+bool frame_check(const islet_frame *frame, islet_error *error);
+
 /* Checks the frame, brings the scene up to date, and fills in renderer->shot. */
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error);

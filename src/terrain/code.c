@@ -63,9 +63,10 @@ static bool parse_setting(const char *part, size_t length, islet_terrain_desc *d
     return true;
 }
 
-bool code_parse(const char *text, islet_terrain_desc *desc, islet_error *error) {
+/* Takes any letter case, and ignores white space round the code. */
+bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error *error) {
     islet_terrain_desc parsed = islet_terrain_defaults();
-    const char *part = text + strspn(text, WHITE_SPACE);
+    const char *part = code + strspn(code, WHITE_SPACE);
     size_t length = strcspn(part, "-" WHITE_SPACE);
     bool valid = parse_digits(part, length, &parsed.seed);
     while (valid && part[length] == '-') {
@@ -76,7 +77,7 @@ bool code_parse(const char *text, islet_terrain_desc *desc, islet_error *error) 
     part += length;
     if (!valid || part[strspn(part, WHITE_SPACE)] != '\0')
         return fail(error, ISLET_ERROR_ARGUMENT,
-                    "'%.60s' is not a world code, such as 42 or 42-s512-h80", text);
+                    "'%.60s' is not a world code, such as 42 or 42-s512-h80", code);
     if (!terrain_check(&parsed, error))
         return false;
     *desc = parsed;

@@ -24,7 +24,7 @@ struct smoother {
 };
 
 static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
-    return code_parse(world->code, desc, NULL) && desc->kind != ISLET_TERRAIN_EMPTY &&
+    return islet_terrain_parse(world->code, desc, NULL) && desc->kind != ISLET_TERRAIN_EMPTY &&
            desc->size == world->size.x && desc->size == world->size.z &&
            terrain_height(desc) == world->size.y;
 }

@@ -31,6 +31,10 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     return world;
 }
 
+islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error) {
+    return world_create(engine, CELL(size[0], size[1], size[2]), error);
+}
+
 void islet_world_destroy(islet_world *world) {
     if (!world)
         return;
@@ -45,6 +49,10 @@ void islet_world_destroy(islet_world *world) {
 void islet_world_size(const islet_world *world, int size[3]) {
     for (int i = 0; i < 3; i++)
         size[i] = world->size.axis[i];
+}
+
+int islet_world_sea_level(const islet_world *world) {
+    return world->sea_level;
 }
 
 uint32_t islet_world_colour(const islet_world *world, int x, int y, int z) {

@@ -33,6 +33,12 @@ static inline region world_region(const islet_world *world) {
     return (region){.max = world->size};
 }
 
+/* The surface lies a little below the top of the highest flooded layer, so that it never shares a
+ * plane with a face. */
+static inline float sea_surface(const islet_world *world) {
+    return (float)world->sea_level - 0.3f;
+}
+
 /* All chunk positions. */
 static inline region world_chunk_grid(const islet_world *world) {
     return (region){.max = world->chunks};

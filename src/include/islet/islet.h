@@ -1,11 +1,24 @@
-/* Islet: voxel islands, generated, meshed and drawn.
+/* Islet: voxel islands, generated, edited, meshed and drawn. docs/library.md is the guide.
  *
  * Space is right-handed with Y up and north at -Z. Voxel (x, y, z) fills [x, x + 1) on each axis.
  * Colours are sRGB, written 0xAARRGGBB.
  *
- * A function that can fail returns NULL or false and fills in `error`, which may be NULL. Whatever
- * a function creates belongs to the caller, who destroys it before the things it was made from.
- * Destroying NULL does nothing. The library never prints and never exits. */
+ * Errors. A function that can fail returns NULL or false and fills in `error`, which may be NULL.
+ * The library never prints and never exits.
+ *
+ * Ownership. A pointer that a function returns is yours to destroy, before the engine or world that
+ * it was made from. Destroying NULL does nothing. A pointer that you pass is borrowed for the call
+ * alone, unless the function says otherwise.
+ *
+ * Threads. Each function is marked with one of these:
+ *   [any]    Any thread, at any time.
+ *   [reads]  Any number of threads at once, while none edits the world.
+ *   [edits]  One thread, while no other uses the world or a scene of it.
+ *   [draws]  As [reads], but one thread at a time for each renderer and each scene. With OpenGL it
+ *            must be the thread where the renderer's context is current.
+ *   [last]   One thread, when all other use of the thing has ended.
+ *
+ * Start each struct of options from its defaults function, since later versions may add fields. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,7 +29,7 @@
 extern "C" {
 #endif
 
-#define ISLET_VERSION "0.1.0"
+#define ISLET_VERSION "1.0.0"
 
 enum {
     ISLET_MIN_SIZE = 16,   /* of a generated world's footprint */
@@ -26,6 +39,8 @@ enum {
     ISLET_MAX_RESOLUTION = 16384,
     ISLET_MAX_THREADS = 256,
     ISLET_MAX_SAMPLES = 65536,
+    ISLET_MAX_BOXES = 4096,
+    ISLET_MAX_POINTS = 4096,
 };
 
 /* ---- Errors ---- */
@@ -45,15 +60,17 @@ typedef struct islet_error {
     char message[1024]; /* one line, for a person */
 } islet_error;
 
-/* ---- The engine: memory and threads. Any number of threads may share one. ---- */
+/* ---- The engine: memory and threads, which all that is made from it shares ---- */
 
 typedef struct islet_engine islet_engine;
 
-/* `threads` counts the caller's own; 0 means one for each core. */
+/* [any] `threads` counts the caller's own; 0 means one for each core. */
 islet_engine *islet_engine_create(int threads, islet_error *error);
+
+/* [last] */
 void islet_engine_destroy(islet_engine *engine);
 
-/* ---- Worlds. Any number of threads may read one while none edits it. ---- */
+/* ---- Worlds ---- */
 
 typedef struct islet_world islet_world;
 
@@ -72,19 +89,32 @@ typedef struct islet_terrain_desc {
     float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
 } islet_terrain_desc;
 
+/* [any] */
 islet_terrain_desc islet_terrain_defaults(void);
 
-/* The same description gives the same world on every machine. */
+/* [any] Fills in `desc` from a world code, such as "42-arches-s256". */
+bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error *error);
+
+/* [any] The same description gives the same world on every machine. */
 islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
                                     islet_error *error);
+
+/* [any] All air, with no sea. Each side is 1 or more. */
+islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error);
+
+/* [last] */
 void islet_world_destroy(islet_world *world);
 
+/* [reads] */
 void islet_world_size(const islet_world *world, int size[3]);
 
-/* The voxel's opaque colour, or 0 where there is air, as there is outside the world. */
+/* [reads] The layers below it are flooded. It is 0 with no sea. */
+int islet_world_sea_level(const islet_world *world);
+
+/* [reads] The voxel's opaque colour, or 0 where there is air, as there is outside the world. */
 uint32_t islet_world_colour(const islet_world *world, int x, int y, int z);
 
-/* Depends on the size and on each voxel's colour, not on how they are stored. */
+/* [reads] Depends on the size and on each voxel's colour, not on how they are stored. */
 uint64_t islet_world_hash(const islet_world *world);
 
 typedef struct islet_hit {
@@ -93,24 +123,13 @@ typedef struct islet_hit {
     float distance; /* in lengths of the direction */
 } islet_hit;
 
-/* Finds the first voxel that a ray passes through, no farther than `reach`. Merely touching an edge
- * does not count. A ray that is not finite, or starts over a million voxels away, hits nothing. */
+/* [reads] Finds the first voxel that a ray passes through, no farther than `reach`. Merely touching
+ * an edge does not count. A ray that is not finite, or starts over a million voxels away, misses.
+ */
 bool islet_world_cast(const islet_world *world, const float origin[3], const float direction[3],
                       float reach, islet_hit *hit);
 
-/* ---- Surfaces ---- */
-
-typedef enum islet_surface {
-    ISLET_SURFACE_BLOCKS,
-    ISLET_SURFACE_MARCHING_CUBES,
-    ISLET_SURFACE_DUAL_CONTOURING,
-} islet_surface;
-
-/* Gives a world the data that smooth surfaces are made from, out of its generator, and makes every
- * later edit exact. Without it they are guessed from the voxels. It is an edit. */
-bool islet_world_smooth(islet_world *world, islet_error *error);
-
-/* ---- Editing ---- */
+/* ---- Editing. An edit that fails may be partly done, but leaves the world sound. ---- */
 
 typedef enum islet_edit_mode {
     ISLET_ADD,   /* fills the shape */
@@ -119,24 +138,73 @@ typedef enum islet_edit_mode {
 } islet_edit_mode;
 
 typedef struct islet_shape {
-    /* About the distance to the surface: positive inside, negative outside, never NaN. */
-    float (*distance)(const void *context, const float point[3]);
+    /* Positive inside and negative outside. It need have no derivative. NaN or infinity is an
+     * error. It is called only on the editing thread. */
+    float (*field)(const void *context, const float point[3]);
     const void *context;
-    float min[3], max[3]; /* no voxel outside these is visited; they may be infinite */
+    float min[3], max[3]; /* no voxel outside these is changed; they may be infinite */
 } islet_shape;
 
-/* Changes each voxel whose centre is inside the shape. A failure may leave part of it done. */
+/* [edits] Changes each voxel whose centre is inside the shape. */
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                       uint32_t colour, islet_error *error);
 
-/* The same for a shape that is one sample for each of the world's voxels, with X changing fastest,
- * then Z, then Y. */
+/* [edits] The same, and much faster, for a field that is one sample for each of the world's voxels,
+ * with X changing fastest, then Z, then Y. */
 bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const float *samples,
                               uint32_t colour, islet_error *error);
 
-/* Applies edit lines, such as "add sphere 64 30 64 8 #ff8800": see docs/edits.md. If any line is
- * bad, none is applied. */
+/* [edits] Applies edit lines, such as "blast 64 20 64 8": see docs/edits.md. If any line is bad,
+ * none is applied. */
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error);
+
+/* [edits] Gives a world the data that smooth surfaces are made from, out of its generator or its
+ * heightmap, and makes every later edit exact. Without it they are guessed from the voxels. */
+bool islet_world_smooth(islet_world *world, islet_error *error);
+
+/* ---- Meshes ---- */
+
+typedef enum islet_surface {
+    ISLET_SURFACE_BLOCKS,
+    ISLET_SURFACE_MARCHING_CUBES,
+    ISLET_SURFACE_DUAL_CONTOURING,
+} islet_surface;
+
+typedef enum islet_up { ISLET_UP_USUAL, ISLET_UP_Y, ISLET_UP_Z } islet_up;
+
+/* For a mesh in memory or in a file. */
+typedef struct islet_export_desc {
+    islet_surface surface;
+    float scale;          /* units for a voxel */
+    islet_up up;          /* the usual is Z for STL, and Y for the rest */
+    bool merge;           /* joins the faces of blocks where it can */
+    bool bake_ao;         /* darkens the colours by ambient occlusion */
+    bool sea;             /* adds the water, which is translucent, last */
+    const char *colormap; /* only for a heightmap: a .png to write beside it, or NULL */
+} islet_export_desc;
+
+/* [any] */
+islet_export_desc islet_export_defaults(void);
+
+typedef struct islet_vertex {
+    float position[3], normal[3];
+    uint32_t colour;
+} islet_vertex;
+
+/* It owns both arrays, and needs the world no more. */
+typedef struct islet_mesh {
+    islet_vertex *vertices;
+    size_t vertex_count;
+    uint32_t *indices; /* three for each triangle, anticlockwise from outside */
+    size_t index_count;
+} islet_mesh;
+
+/* [reads] `desc` may be NULL, for the defaults. */
+islet_mesh *islet_mesh_create(const islet_world *world, const islet_export_desc *desc,
+                              islet_error *error);
+
+/* [last] */
+void islet_mesh_destroy(islet_mesh *mesh);
 
 /* ---- Files: see docs/formats.md ---- */
 
@@ -157,28 +225,15 @@ typedef struct islet_load_desc {
     const char *colormap;     /* an image to colour it from, or NULL */
 } islet_load_desc;
 
+/* [any] */
 islet_load_desc islet_load_defaults(void);
 
-/* Opens a .islet file, a MagicaVoxel scene or a heightmap. `desc` may be NULL, for the defaults. */
+/* [any] Opens a .islet file, a MagicaVoxel scene or a heightmap. `desc` may be NULL. */
 islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
                               islet_error *error);
 
-typedef enum islet_up { ISLET_UP_USUAL, ISLET_UP_Y, ISLET_UP_Z } islet_up;
-
-/* All but the last are about meshes. */
-typedef struct islet_export_desc {
-    islet_surface surface;
-    float scale;          /* units for a voxel */
-    islet_up up;          /* the usual is Z for STL, and Y for the rest */
-    bool merge;           /* joins the faces of blocks where it can */
-    bool bake_ao;         /* darkens the colours by ambient occlusion */
-    bool sea;             /* adds the water */
-    const char *colormap; /* a .png to write beside a heightmap, or NULL */
-} islet_export_desc;
-
-islet_export_desc islet_export_defaults(void);
-
-/* The extension picks the format. The file is written whole or not at all. `desc` may be NULL. */
+/* [reads] The extension picks the format. The file is written whole or not at all. `desc` may be
+ * NULL. */
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error);
 
@@ -197,14 +252,12 @@ typedef struct islet_box {
     uint32_t colour;
 } islet_box;
 
-/* A round dot that gives its own light. */
+/* A round dot that gives its own light. Its colour's alpha is its opacity. */
 typedef struct islet_point {
     float position[3];
     float radius; /* in voxels */
     uint32_t colour;
 } islet_point;
-
-enum { ISLET_MAX_BOXES = 4096, ISLET_MAX_POINTS = 4096 };
 
 /* Everything that decides a picture but the world. Every renderer takes the same one. */
 typedef struct islet_frame {
@@ -227,37 +280,53 @@ typedef struct islet_frame {
     int point_count;
 } islet_frame;
 
-/* The whole world, well framed, in the afternoon. */
+/* [reads] The whole world, well framed, in the afternoon. */
 islet_frame islet_frame_defaults(const islet_world *world, int width, int height);
 
-/* A world with what renderers derive from it, built on first use and kept up with its edits.
- * One thread at a time may use a scene. */
+/* What renderers derive from a world, built on first use and kept up with its edits. */
 typedef struct islet_scene islet_scene;
 
+/* [reads] It borrows the world for as long as it lives. */
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error);
+
+/* [last] */
 void islet_scene_destroy(islet_scene *scene);
 
-/* One thread at a time may use a renderer; for OpenGL, the thread where its context is current. */
 typedef struct islet_renderer islet_renderer;
 
 typedef void (*islet_gl_function)(void);
 typedef islet_gl_function (*islet_gl_loader)(const char *name);
 
-/* Needs a current OpenGL 3.3 core context. `loader` is, for example, glfwGetProcAddress. */
+/* [draws] Needs a current OpenGL 3.3 core context. `loader` is, for example, glfwGetProcAddress. */
 islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader loader,
                                          islet_error *error);
+
+/* [any] These two need no graphics. */
 islet_renderer *islet_renderer_create_voxelspace(islet_engine *engine, islet_error *error);
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error);
+
+/* [last] For OpenGL, its context must be current. */
 void islet_renderer_destroy(islet_renderer *renderer);
 
-/* Fills `pixels`, which holds width x height colours, top row first. */
+/* [draws] Fills your `pixels`, which holds width x height colours, top row first. */
 bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                   uint32_t *pixels, islet_error *error);
 
-/* Fills `distances` likewise with the distance from the eye to the terrain through each pixel's
- * centre, or 0 where there is none. */
+/* [draws] Fills your `distances` likewise with the distance from the eye to the terrain through
+ * each pixel's centre, or 0 where there is none. */
 bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                         float *distances, islet_error *error);
+
+/* [draws] Writes the picture as a PNG file, whole or not at all. */
+bool islet_render_png(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                      const char *path, islet_error *error);
+
+/* [draws] With an OpenGL renderer, clears the bound framebuffer and draws into its lower left
+ * corner, depth too. It does not wait. Antialiasing is the framebuffer's own. `to_clip` may be
+ * NULL, or gets the column-major matrix that lets you draw into the same picture. docs/library.md
+ * says what becomes of OpenGL's state. */
+bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                     float to_clip[16], islet_error *error);
 
 #ifdef __cplusplus
 }

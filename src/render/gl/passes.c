@@ -141,6 +141,10 @@ static mat4s camera_matrix(const lens *camera, float near, vec3s origin) {
     return matrix;
 }
 
+mat4s gl_world_to_clip(const shot *view) {
+    return camera_matrix(&view->lens, near_plane(view), VEC3(0, 0, 0));
+}
+
 static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
     gl->BindBufferBase(GL_UNIFORM_BUFFER, binding, buffer);
     gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_STREAM_DRAW);
@@ -211,8 +215,7 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_st
 static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const shot *view, GLuint program,
                                    render_stats *stats) {
     vec3s eye = view->lens.eye;
-    gl_sight sight = {camera_matrix(&view->lens, near_plane(view), VEC3(0, 0, 0)),
-                      .viewer = {{eye.x, eye.y, eye.z, 1}}};
+    gl_sight sight = {gl_world_to_clip(view), .viewer = {{eye.x, eye.y, eye.z, 1}}};
     gl->Viewport(0, 0, view->frame.width, view->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     gl->UseProgram(program);

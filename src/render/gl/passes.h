@@ -31,6 +31,8 @@ void gl_passes_free(gl_api gl, gl_passes *passes);
 bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
                        islet_error *error);
 
+mat4s gl_world_to_clip(const shot *view);
+
 /* Each follows gl_passes_prepare(), and fills the bound framebuffer. */
 void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);
 void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);

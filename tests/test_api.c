@@ -1,0 +1,95 @@
+/* The parts of the public API that the program itself does not use. */
+#include "support/stage.h"
+
+#include "render/gl/gl_renderer.h"
+
+#include <string.h>
+
+enum { WIDTH = 160, HEIGHT = 90 };
+
+static void a_mesh_in_memory_has_the_volume_and_colour_of_the_voxels(void **state) {
+    stage *set = *state;
+    islet_world *world = islet_world_create(set->engine, (int[]){70, 9, 40}, NULL);
+    islet_mesh *mesh = islet_mesh_create(world, NULL, NULL);
+    assert_int_equal(mesh->index_count, 0);
+    islet_mesh_destroy(mesh);
+    apply(world, "add box 3 1 2 66 8 37 #123456");
+    islet_export_desc desc = islet_export_defaults();
+    desc.scale = 2;
+    for (desc.surface = ISLET_SURFACE_BLOCKS; desc.surface <= ISLET_SURFACE_DUAL_CONTOURING;
+         desc.surface++) {
+        mesh = islet_mesh_create(world, &desc, NULL);
+        double volume = 0;
+        for (const uint32_t *corner = mesh->indices; corner < mesh->indices + mesh->index_count;
+             corner += 3) {
+            vec3s at[3];
+            for (int i = 0; i < 3; i++)
+                at[i] = vec3_from(mesh->vertices[corner[i]].position);
+            volume += glms_vec3_dot(at[0], glms_vec3_cross(at[1], at[2])) / 6;
+            assert_int_equal(mesh->vertices[*corner].colour, 0xff123456);
+        }
+        assert_between(volume / (8 * 63 * 7 * 35), desc.surface ? 0.97 : 0.9999, 1.0001);
+        assert_true(desc.surface || mesh->index_count == 36);
+        islet_mesh_destroy(mesh);
+    }
+    islet_error error;
+    assert_null(islet_mesh_create(world, &desc, &error));
+    assert_int_equal(error.status, ISLET_ERROR_ARGUMENT);
+    assert_null(islet_world_create(set->engine, (int[]){1, 0, 1}, &error));
+    islet_world_destroy(world);
+}
+
+static void make_a_mess(gl_api gl) {
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(0, 0, 1, 1);
+    gl->Enable(GL_RASTERIZER_DISCARD);
+    gl->FrontFace(GL_CW);
+    gl->ClearDepth(0);
+    gl->ColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->BlendEquation(GL_MAX);
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 3);
+    gl->Enable(0); /* an error, left lying */
+}
+
+static void drawing_in_a_hosts_context_gives_the_same_picture(void **state) {
+    stage *set = *state;
+    islet_terrain_desc desc;
+    assert_true(islet_terrain_parse("8-s64", &desc, NULL));
+    islet_frame frame =
+        stage_show(set, islet_terrain_generate(set->engine, &desc, NULL), WIDTH, HEIGHT);
+    assert_int_equal(islet_world_sea_level(set->world), 4);
+    gl_api gl = &as_gl(set->gl)->gl;
+    gl_target own = {0};
+    assert_true(gl_target_bind(gl, &own, (gl_target_shape){WIDTH, HEIGHT, 0, GL_RGBA8}, NULL));
+    make_a_mess(gl);
+    mat4s to_clip;
+    islet_error error;
+    assert_ok(islet_render_gl(set->gl, set->scene, &frame, (float *)to_clip.raw, &error), error);
+
+    /* The depth left at the middle pixel is where the matrix puts what a ray finds there. */
+    lens view = lens_for(&frame.camera, WIDTH, HEIGHT);
+    vec3s way = lens_ray(&view, 1.0f / WIDTH, -19.0f / HEIGHT);
+    islet_hit hit;
+    assert_true(islet_world_cast(set->world, view.eye.raw, way.raw, INFINITY, &hit));
+    vec4s clip = glms_mat4_mulv(to_clip, glms_vec4(vec3_step(view.eye, way, hit.distance), 1));
+    float depth;
+    gl->ReadPixels(WIDTH / 2, HEIGHT / 2 - 10, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    assert_between((1 - depth) / (0.5 - 0.5 * clip.z / clip.w), 0.99, 1.01);
+
+    static uint32_t drawn[WIDTH * HEIGHT];
+    gl_target_read(gl, &own, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
+    uint32_t *wanted = shoot(set->gl, set->scene, &frame);
+    assert_true(memcmp(drawn, wanted, sizeof drawn) == 0);
+    assert_false(islet_render_gl(set->tracer, set->scene, &frame, NULL, NULL));
+    memory_free(wanted);
+    gl_target_free(gl, &own);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mesh_in_memory_has_the_volume_and_colour_of_the_voxels),
+        cmocka_unit_test(drawing_in_a_hosts_context_gives_the_same_picture),
+    };
+    return cmocka_run_group_tests(tests, stage_open, stage_close);
+}
