@@ -1,29 +1,38 @@
 cmake_minimum_required(VERSION 3.21)
-project(islet VERSION 0.1.0 LANGUAGES C)
+# With a VERSION, this would also set that of a parent project that has none.
+project(islet LANGUAGES C)
 
+file(STRINGS src/include/islet/islet.h line REGEX "^#define ISLET_VERSION ")
+string(REGEX MATCH "([0-9]+)\\.[0-9]+\\.[0-9]+" ISLET_VERSION "${line}")
+set(ISLET_MAJOR ${CMAKE_MATCH_1})
+
+set(can_ship ${PROJECT_IS_TOP_LEVEL})
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+    set(can_ship OFF)
+endif()
+
+option(ISLET_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(ISLET_INSTALL "Build both libraries, and the rules to install and package" ${can_ship})
 option(ISLET_TESTS "Build the tests" OFF)
 option(ISLET_BENCH "Build the benchmarks against peers" OFF)
 option(ISLET_FUZZ "Link the fuzzers, which needs clang" OFF)
 option(ISLET_WERROR "Treat warnings as errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release)
+if((ISLET_TESTS OR ISLET_BENCH) AND NOT ISLET_PROGRAM)
+    message(FATAL_ERROR "ISLET_TESTS and ISLET_BENCH need ISLET_PROGRAM")
 endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(cmake/flags.cmake)
 
+include(third_party/find.cmake)
 add_subdirectory(third_party)
-
-add_compile_definitions(_GNU_SOURCE)
-add_compile_options(
-    -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-    $<$<BOOL:${ISLET_WERROR}>:-Werror>
-    # A fused multiply-add rounds differently, and a seed must give one world everywhere.
-    -ffp-contract=off -fno-math-errno)
-
 add_subdirectory(src)
+include(cmake/libraries.cmake)
 
+if(ISLET_INSTALL)
+    add_subdirectory(packaging)
+endif()
 if(ISLET_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,4 +1,4 @@
-function(list_sources result)
+function(islet_list_sources result)
     list(TRANSFORM ARGN APPEND /*.c)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
     set(${result} ${found} PARENT_SCOPE)
@@ -14,11 +14,9 @@ add_custom_command(
     VERBATIM)
 
 # libislet opens no window.
-list_sources(library_sources base world terrain edit mesh io render)
-add_library(islet_library STATIC ${library_sources} embedded_files.c)
-set_target_properties(islet_library PROPERTIES OUTPUT_NAME islet)
-target_include_directories(islet_library PUBLIC include .)
-target_link_libraries(islet_library PUBLIC islet_third_party)
+islet_list_sources(library_sources base world terrain edit mesh io render)
+islet_add_objects(islet_baseline ${library_sources} embedded_files.c)
+set(targets islet_baseline)
 
 # Packing four list entries into a vector costs more than the stores it saves.
 set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
@@ -35,16 +33,36 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
     foreach(set avx2 avx512)
-        add_library(islet_${set} OBJECT ${kernels})
+        islet_add_objects(islet_${set} ${kernels})
         target_compile_options(islet_${set} PRIVATE ${${set}_flags} -DKERNEL_SET=${set})
-        target_include_directories(islet_${set} PRIVATE include .)
-        target_link_libraries(islet_${set} PRIVATE islet_third_party)
-        target_sources(islet_library PRIVATE $<TARGET_OBJECTS:islet_${set}>)
+        list(APPEND targets islet_${set})
     endforeach()
 endif()
 
+set(objects $<TARGET_OBJECTS:islet_third_party>)
+foreach(target IN LISTS targets)
+    target_include_directories(${target} BEFORE PRIVATE include .)
+    target_compile_options(${target} PRIVATE "SHELL:-include \"${PROJECT_SOURCE_DIR}/cmake/exports.h\"")
+    target_link_libraries(${target} PRIVATE islet_third_party)
+    list(APPEND objects $<TARGET_OBJECTS:${target}>)
+endforeach()
+set(islet_objects ${objects} PARENT_SCOPE)
+set(islet_object_targets ${targets} islet_third_party PARENT_SCOPE)
+
+# The same objects with their internal names in reach, for the program, tests and tools.
+add_library(islet_library STATIC EXCLUDE_FROM_ALL)
+target_include_directories(islet_library PUBLIC include .)
+target_link_libraries(islet_library PUBLIC islet_third_party)
+foreach(target IN LISTS targets)
+    target_sources(islet_library PRIVATE $<TARGET_OBJECTS:${target}>)
+endforeach()
+
+if(NOT ISLET_PROGRAM)
+    return()
+endif()
+
 # The program but for its command line, so that tests and benchmarks can link it.
-list_sources(app_sources play platform viewer)
+islet_list_sources(app_sources play platform viewer)
 add_library(islet_app STATIC ${app_sources})
 target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
 
@@ -54,6 +72,6 @@ if(X11_XShm_FOUND AND X11_Xext_FOUND)
     target_link_libraries(islet_app PRIVATE X11::X11 X11::Xext)
 endif()
 
-list_sources(cli_sources cli)
+islet_list_sources(cli_sources cli)
 add_executable(islet ${cli_sources})
 target_link_libraries(islet PRIVATE islet_app)

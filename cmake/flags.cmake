@@ -1,0 +1,33 @@
+# How Islet is compiled. All of it ends with the folder that includes this file.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_definitions(_GNU_SOURCE)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    if(PROJECT_IS_TOP_LEVEL)
+        set(CMAKE_BUILD_TYPE Release)
+    else()
+        string(APPEND CMAKE_C_FLAGS " ${CMAKE_C_FLAGS_RELEASE}")
+    endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+        -Wvla -Wformat=2 $<$<BOOL:${ISLET_WERROR}>:-Werror>)
+else()
+    # What a parent may choose for its own code, and ours cannot take.
+    set(CMAKE_UNITY_BUILD OFF)
+    add_compile_options(-w -fno-fast-math)
+endif()
+
+# A fused multiply-add rounds differently, and a seed must give one world everywhere.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+# Objects that go into every form of the library, and so are compiled once.
+function(islet_add_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    set_target_properties(${name} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
+    # The static library's partial link needs machine code.
+    target_compile_options(${name} PRIVATE -fno-semantic-interposition -fno-lto)
+endfunction()

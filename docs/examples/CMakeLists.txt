@@ -1,0 +1,18 @@
+# A project of its own, on an installed Islet: cmake -S . -B build && cmake --build build
+cmake_minimum_required(VERSION 3.21)
+project(islet_examples LANGUAGES C)
+
+find_package(islet REQUIRED)
+
+add_executable(picture picture.c)
+target_link_libraries(picture PRIVATE islet::islet)
+
+add_executable(field_mesh field_mesh.c)
+target_link_libraries(field_mesh PRIVATE islet::islet m)
+
+find_package(glfw3 3.3)
+find_package(OpenGL)
+if(glfw3_FOUND AND OpenGL_FOUND)
+    add_executable(game_loop game_loop.c)
+    target_link_libraries(game_loop PRIVATE islet::islet glfw OpenGL::GL m)
+endif()
