@@ -2,8 +2,6 @@
 
 #include "mesh/shading.h"
 
-/* In voxels below the sea level, as it is drawn, so that it shares no plane with a face. */
-
 static bool make_room(mesh_part *part, const part_style *style, size_t vertices, size_t triangles) {
     allocator *memory = &style->world->engine->memory;
     return LIST_RESERVE(memory, part->vertices, vertices) &&

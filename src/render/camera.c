@@ -126,9 +126,7 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
     lens view = lens_at(pose, aspect, fov);
     for (int i = 0; step > 1 && world->sea_level == 0 && i < 8;
          i++) /* a speck may lie between them */
-        take_in(&pose, &view,
-                vec3_step(pose.target,
-                          glms_vec3_sub(cell_to_vec3(region_corner(box, i)), pose.target), 0.8f));
+        take_in(&pose, &view, cell_to_vec3(region_corner(box, i)));
     FOR_EACH_CELL (nth, columns) {
         region column = dry_column(world, box, step, nth);
         for (int i = 0; i < 8 && !region_is_empty(column); i++)
