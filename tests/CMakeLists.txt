@@ -20,6 +20,10 @@ find_package(X11 REQUIRED)
 add_executable(drop_file programs/drop_file.c)
 target_link_libraries(drop_file PRIVATE X11::X11)
 
+# tools/test-arm64 and tools/test-package link these. Here they only keep up, and are linted.
+add_library(test_outsiders OBJECT programs/print_hash.c package/clash.c)
+target_link_libraries(test_outsiders PRIVATE test_support)
+
 file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
 if(NOT ISLET_INSTALL)
     list(FILTER scripts EXCLUDE REGEX "test_examples\\.sh$")

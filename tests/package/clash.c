@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+int world_create(void), stbi_load(void), gladLoadGLContext(void);
+
 static int calls;
 
 int world_create(void) {
