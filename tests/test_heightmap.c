@@ -1,9 +1,9 @@
 /* From samples to a world, and back. */
 #include "support/maps.h"
 
-#include "io/heightmap_out.h"
+#include "io/heightmap/heightmap_out.h"
 #include "io/png.h"
-#include "terrain/voids.h"
+#include "terrain/heightmap/voids.h"
 
 #include <string.h>
 #include <unistd.h>

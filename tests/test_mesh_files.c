@@ -2,13 +2,13 @@
 #include "support/support.h"
 
 #include "io/file.h"
-#include "io/glb.h"
-#include "io/mtl.h"
-#include "io/obj.h"
-#include "io/ply.h"
+#include "io/polygons/glb.h"
+#include "io/polygons/mtl.h"
+#include "io/polygons/obj.h"
+#include "io/polygons/ply.h"
+#include "io/polygons/spool.h"
 #include "io/reader.h"
-#include "io/spool.h"
-#include "mesh/parts.h"
+#include "mesh/export/parts.h"
 #include "world/survey.h"
 
 #include <cjson/cJSON.h>

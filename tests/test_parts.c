@@ -1,7 +1,7 @@
 /* The stream of coloured parts that the mesh formats share. */
 #include "support/support.h"
 
-#include "mesh/parts.h"
+#include "mesh/export/parts.h"
 #include "world/survey.h"
 
 typedef struct audit {

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "io/file.h"
-#include "io/stl.h"
-#include "mesh/mend.h"
+#include "io/polygons/stl.h"
+#include "mesh/export/mend.h"
 #include "world/survey.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "io/decode.h"
 
-#include "io/bmp.h"
-#include "io/jpeg.h"
-#include "io/png_check.h"
-#include "io/tga.h"
+#include "io/image/bmp.h"
+#include "io/image/jpeg.h"
+#include "io/image/png_check.h"
+#include "io/image/tga.h"
 
 #include <stb_image_wiring.h>
 

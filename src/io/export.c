@@ -1,13 +1,13 @@
 #include "io/export.h"
 
 #include "base/maths.h"
-#include "io/glb.h"
-#include "io/heightmap_out.h"
-#include "io/obj.h"
+#include "io/heightmap/heightmap_out.h"
 #include "io/path.h"
-#include "io/ply.h"
+#include "io/polygons/glb.h"
+#include "io/polygons/obj.h"
+#include "io/polygons/ply.h"
+#include "io/polygons/stl.h"
 #include "io/save.h"
-#include "io/stl.h"
 #include "io/vox.h"
 
 typedef bool mesh_writer(const islet_world *world, const islet_export_desc *desc, const char *path,

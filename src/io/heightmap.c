@@ -2,12 +2,12 @@
 
 #include "io/decode.h"
 #include "io/file.h"
-#include "io/geotiff.h"
-#include "io/height_image.h"
-#include "io/hgt.h"
+#include "io/heightmap/geotiff.h"
+#include "io/heightmap/height_image.h"
+#include "io/heightmap/hgt.h"
+#include "io/heightmap/r16.h"
 #include "io/path.h"
-#include "io/r16.h"
-#include "terrain/sculptor.h"
+#include "terrain/heightmap/sculptor.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
  * also come back the same when encoded again. */
 #include "fuzzer.h"
 
-#include "io/chunk_runs.h"
+#include "io/save/chunk_runs.h"
 
 #include <string.h>
 

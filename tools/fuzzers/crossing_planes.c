@@ -1,7 +1,7 @@
 /* A .islet chunk's surface data after zlib. What decodes must encode to the same bytes. */
 #include "fuzzer.h"
 
-#include "io/crossing_planes.h"
+#include "io/save/crossing_planes.h"
 
 #include <string.h>
 

@@ -1,0 +1,136 @@
+#include "io/heightmap/heightmap_out.h"
+
+#include "io/path.h"
+#include "io/png.h"
+#include "terrain/heightmap/fit.h"
+#include "world/world.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct overhead {
+    const islet_world *world;
+    uint16_t *tops; /* one row of each */
+    uint8_t *heights;
+    uint32_t *colours;
+} overhead;
+
+/* Of the 32 columns from `west`. */
+static void find_tops(const overhead *view, int west, int z) {
+    const islet_world *world = view->world;
+    uint32_t open = bit_run(0, min_int(CHUNK_SIDE, world->size.x - west));
+    for (int y = world->size.y - 1; y >= 0 && open; y--) {
+        const chunk *part = world_chunk(world, chunk_holding(CELL(west, y, z)));
+        uint32_t found = chunk_row(part, y & CHUNK_MASK, z & CHUNK_MASK) & open;
+        FOR_EACH_BIT (x, found)
+            view->tops[west + x] = (uint16_t)(y + 1);
+        open &= ~found;
+    }
+    FOR_EACH_BIT (x, open)
+        view->tops[west + x] = 0;
+}
+
+static void survey_row(const overhead *view, int z) {
+    for (int west = 0; west < view->world->size.x; west += CHUNK_SIDE)
+        find_tops(view, west, z);
+}
+
+static const void *height_row(const void *context, int z) {
+    const overhead *view = context;
+    int layer = layer_units(view->world->size.y);
+    survey_row(view, z);
+    uint8_t *out = view->heights;
+    for (int x = 0; x < view->world->size.x; x++) {
+        *out++ = (uint8_t)(view->tops[x] * layer);
+        *out++ = (uint8_t)(view->tops[x] * layer >> 8);
+    }
+    return view->heights;
+}
+
+static const void *colour_row(const void *context, int z) {
+    const overhead *view = context;
+    survey_row(view, z);
+    for (int x = 0; x < view->world->size.x; x++)
+        view->colours[x] = islet_world_colour(view->world, x, view->tops[x] - 1, z);
+    return view->colours;
+}
+
+static bool write_heights(const overhead *view, output_file *file, islet_error *error) {
+    cell size = view->world->size;
+    if (path_ends_in(file->path, ".png"))
+        return png_write(&(png_rows){size.x, size.z, PNG_GREY_16, height_row, view}, file, error);
+    for (int z = 0; z < size.z && !ferror(file->stream); z++)
+        fwrite(height_row(view, z), 2, (size_t)size.x, file->stream);
+    return true;
+}
+
+/* So that a full disk shows before either file is put in place. */
+static bool flush(output_file *file, islet_error *error) {
+    return (fflush(file->stream) == 0 && !ferror(file->stream) &&
+            (!file->temporary[0] || fsync(fileno(file->stream)) == 0)) ||
+           fail(error, ISLET_ERROR_FILE, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+static bool write_files(const overhead *view, const char *path, const char *colormap_path,
+                        islet_error *error) {
+    cell size = view->world->size;
+    png_rows colour_rows = {size.x, size.z, PNG_OPAQUE, colour_row, view};
+    output_file heights, colours;
+    if (!output_open(&heights, path, error))
+        return false;
+    bool has_colours = colormap_path && output_open(&colours, colormap_path, error);
+    bool written = (has_colours || !colormap_path) && write_heights(view, &heights, error) &&
+                   flush(&heights, error) &&
+                   (!has_colours ||
+                    (png_write(&colour_rows, &colours, error) && output_commit(&colours, error)));
+    if (written)
+        return output_commit(&heights, error);
+    output_abandon(&heights);
+    if (has_colours)
+        output_abandon(&colours);
+    return false;
+}
+
+static bool stat_folder(const char *path, struct stat *found) {
+    file_name folder;
+    snprintf(folder.path, sizeof folder.path, "%.*s.", (int)(path_leaf(path) - path), path);
+    return stat(folder.path, found) == 0;
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat one, two;
+    bool found = (stat(path, &one) == 0 && stat(other, &two) == 0) ||
+                 (strcmp(path_leaf(path), path_leaf(other)) == 0 && stat_folder(path, &one) &&
+                  stat_folder(other, &two));
+    return found && one.st_dev == two.st_dev && one.st_ino == two.st_ino;
+}
+
+static bool check_paths(const char *path, const char *colormap_path, islet_error *error) {
+    if (!path_ends_in(path, ".png") && !path_ends_in(path, ".r16") && !path_ends_in(path, ".raw"))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s: a heightmap is .png, .r16 or .raw", path);
+    if (colormap_path && !path_ends_in(colormap_path, ".png"))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s: --colormap-out writes .png", colormap_path);
+    return !colormap_path || !is_same_file(path, colormap_path) ||
+           fail(error, ISLET_ERROR_ARGUMENT, "%s: --colormap-out names the heightmap itself", path);
+}
+
+static void explain(const islet_world *world, const char *path, note *remarks) {
+    char raw_size[40] = "";
+    if (!path_ends_in(path, ".png") && world->size.x != world->size.z)
+        snprintf(raw_size, sizeof raw_size, " --raw-size %dx%d", world->size.x, world->size.z);
+    note_add(remarks, "a voxel is %d of 65535; to open it at the same scale, give --height %d%s",
+             layer_units(world->size.y), world->size.y, raw_size);
+}
+
+bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
+                    note *remarks, islet_error *error) {
+    uint16_t tops[ISLET_MAX_SIZE] = {0};
+    uint8_t heights[2 * ISLET_MAX_SIZE];
+    uint32_t colours[ISLET_MAX_SIZE];
+    overhead view = {world, tops, heights, colours};
+    if (!check_paths(path, colormap_path, error) || !write_files(&view, path, colormap_path, error))
+        return false;
+    explain(world, path, remarks);
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "io/polygons/mesh_file.h"
+
+#include "world/survey.h"
+
+typedef struct pass {
+    mesh_file *file;
+    part_sink *visit;
+    part_writer *writer;
+    void *context;
+} pass;
+
+bool mesh_file_check(const mesh_file *file) {
+    if (!parts_check(file->desc, file->error)) {
+        error_prefix(file->error, "%s", file->path);
+        return false;
+    }
+    return !region_is_empty(survey_bounds(file->world)) ||
+           fail(file->error, ISLET_ERROR_FILE, "%s: the world is empty, so it has no surface",
+                file->path);
+}
+
+bool mesh_file_out_of_memory(const mesh_file *file) {
+    return fail(file->error, ISLET_ERROR_MEMORY, "%s: not enough memory for the mesh", file->path);
+}
+
+static bool count_part(void *context, const mesh_part *part) {
+    const pass *self = context;
+    tally_add(part->is_water ? &self->file->water : &self->file->land, part);
+    return !self->visit || self->visit(self->context, part);
+}
+
+bool mesh_file_count(mesh_file *file, part_sink *visit, void *context) {
+    if (!mesh_file_check(file))
+        return false;
+    if (file->desc->sea && file->world->sea_level == 0)
+        note_add(file->remarks, "the world has no sea to add");
+    return parts_stream(file->world, file->desc, count_part, &(pass){file, visit, NULL, context}) ||
+           mesh_file_out_of_memory(file);
+}
+
+bool mesh_file_open(mesh_file *file) {
+    if (!output_open(&file->output, file->path, file->error))
+        return false;
+    file->out.stream = file->output.stream;
+    return true;
+}
+
+static bool write_part(void *context, const mesh_part *part) {
+    const pass *self = context;
+    self->writer(self->context, part);
+    self->file->vertices_passed += part->vertices.count;
+    return spool_flush(&self->file->out);
+}
+
+bool mesh_file_pass(mesh_file *file, part_writer *writer, void *context) {
+    file->vertices_passed = 0;
+    return parts_stream(file->world, file->desc, write_part,
+                        &(pass){file, NULL, writer, context}) ||
+           mesh_file_out_of_memory(file);
+}
+
+static void write_quads(pass *self, uint64_t count, bool is_water) {
+    enum { BATCH = 512 };
+    triangle faces[2 * BATCH];
+    for (uint32_t i = 0; i < 2 * BATCH; i++)
+        faces[i] = quad_triangle(i / 2 * 4, i % 2);
+    for (size_t some; count > 0; count -= some) {
+        some = count < BATCH ? (size_t)count : BATCH;
+        if (!write_part(self, &(mesh_part){{NULL, 4 * some}, {faces, 2 * some}, is_water}))
+            return;
+    }
+}
+
+/* Blocks are all quads, so their count gives their indices with no more meshing. */
+bool mesh_file_index_pass(mesh_file *file, part_writer *writer, void *context) {
+    if (file->desc->surface != ISLET_SURFACE_BLOCKS)
+        return mesh_file_pass(file, writer, context);
+    pass self = {file, NULL, writer, context};
+    file->vertices_passed = 0;
+    write_quads(&self, file->land.vertices / 4, false);
+    write_quads(&self, file->water.vertices / 4, true);
+    return true;
+}
+
+bool mesh_file_close(mesh_file *file, bool is_whole) {
+    if (is_whole)
+        return output_commit(&file->output, file->error);
+    output_abandon(&file->output);
+    return false;
+}

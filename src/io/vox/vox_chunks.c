@@ -1,0 +1,305 @@
+/* The chunks of a .vox file. Models and lists of children stay in the file's bytes. */
+#include "io/vox/vox_scene.h"
+
+#include "io/words.h"
+
+#include <math.h>
+#include <string.h>
+
+/* MagicaVoxel stops at 256, which is as far as a voxel's bytes reach. Other programs state more. */
+enum { LARGEST_MODEL = 2048, HEADER_BYTES = 12 };
+
+typedef struct chunk_job {
+    vox_scene *scene;
+    islet_error *error;
+    reader in; /* the content of the chunk in hand */
+    size_t at; /* where that chunk starts */
+    bool has_size, saw_private_models;
+    cell size;
+    size_t strays;
+} chunk_job;
+
+/* ---- Dictionaries ---- */
+
+/* The entries that we use. One that is missing is empty. */
+typedef struct attributes {
+    span hidden, frame, translation, rotation;
+} attributes;
+
+static attributes no_attributes(void) {
+    const char *nothing = "";
+    span empty = {nothing, nothing};
+    return (attributes){empty, empty, empty, empty};
+}
+
+static span read_string(reader *in) {
+    reader text = read_part(in, read_u32le(in));
+    const char *start = (const char *)reader_rest(&text);
+    return (span){start, start + reader_remaining(&text)};
+}
+
+static attributes read_dictionary(reader *in) {
+    attributes found = no_attributes();
+    for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
+        span key = read_string(in), value = read_string(in);
+        if (word_is(key, "_hidden"))
+            found.hidden = value;
+        else if (word_is(key, "_f"))
+            found.frame = value;
+        else if (word_is(key, "_t"))
+            found.translation = value;
+        else if (word_is(key, "_r"))
+            found.rotation = value;
+    }
+    return found;
+}
+
+static bool read_is_hidden(reader *in) {
+    return word_is(read_dictionary(in).hidden, "1");
+}
+
+/* Keyframes come in any order. True if this one is earlier than those before it. */
+static bool is_earliest(attributes keyframe, double *earliest) {
+    double frame;
+    if (!word_to_number(keyframe.frame, &frame))
+        frame = 0;
+    bool earlier = frame < *earliest;
+    *earliest = earlier ? frame : *earliest;
+    return earlier;
+}
+
+static bool parse_translation(span text, vox_transform *move, islet_error *error) {
+    span rest = text;
+    for (int i = 0; span_length(text) > 0 && i < 3; i++) {
+        double value;
+        if (!word_to_number(take_word(&rest), &value) || !(fabs(value) <= INT32_MAX))
+            return fail(error, ISLET_ERROR_CORRUPT,
+                        "the translation '%.*s' is not three numbers within +/-%d",
+                        SPAN_ARGUMENTS(text), INT32_MAX);
+        move->shift[i] = (int64_t)floor(value);
+    }
+    return true;
+}
+
+/* Two bits each say which axis the first two rows take, and three more give the rows' signs. */
+static bool parse_rotation(span text, vox_transform *move, islet_error *error) {
+    double value;
+    if (span_length(text) == 0)
+        return true;
+    int bits = word_to_number(text, &value) && value >= 0 && value < 256 ? (int)value : 0;
+    int first = bits & 3, second = bits >> 2 & 3;
+    if (first == 3 || second == 3 || first == second)
+        return fail(error, ISLET_ERROR_CORRUPT, "the rotation '%.*s' is none of the 48",
+                    SPAN_ARGUMENTS(text));
+    const int from[3] = {first, second, 3 - first - second};
+    for (int i = 0; i < 3; i++) {
+        move->from[i] = (uint8_t)from[i];
+        move->sign[i] = bits >> (4 + i) & 1 ? -1 : 1;
+    }
+    return true;
+}
+
+/* ---- Nodes and layers ---- */
+
+static vox_node start_node(chunk_job *job) {
+    vox_node node = {.at = job->at, .layer = UINT32_MAX, .move = VOX_IDENTITY};
+    node.id = read_u32le(&job->in);
+    node.is_hidden = read_is_hidden(&job->in);
+    return node;
+}
+
+static bool add_node(chunk_job *job, vox_node node) {
+    return APPEND(job->scene->memory, job->scene->nodes, node) ||
+           fail_memory(job->error, "the scene graph");
+}
+
+static bool read_transform(chunk_job *job) {
+    reader *in = &job->in;
+    vox_node node = start_node(job);
+    node.children = read_part(in, 4);
+    reader_skip(in, 4);
+    node.layer = read_u32le(in);
+    attributes first = no_attributes();
+    double earliest = INFINITY;
+    for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
+        attributes keyframe = read_dictionary(in);
+        first = is_earliest(keyframe, &earliest) ? keyframe : first;
+    }
+    return parse_translation(first.translation, &node.move, job->error) &&
+           parse_rotation(first.rotation, &node.move, job->error) && add_node(job, node);
+}
+
+static bool read_group(chunk_job *job) {
+    vox_node node = start_node(job);
+    node.children = read_part(&job->in, 4 * (uint64_t)read_u32le(&job->in));
+    return add_node(job, node);
+}
+
+/* One with no models is left as an empty group. */
+static bool read_shape(chunk_job *job) {
+    reader *in = &job->in;
+    vox_node node = start_node(job);
+    double earliest = INFINITY;
+    for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
+        uint32_t model = read_u32le(in);
+        node.model = is_earliest(read_dictionary(in), &earliest) ? model : node.model;
+        node.is_shape = true;
+    }
+    return add_node(job, node);
+}
+
+static bool read_layer(chunk_job *job) {
+    uint32_t id = read_u32le(&job->in);
+    return !read_is_hidden(&job->in) || id == UINT32_MAX ||
+           APPEND(job->scene->memory, job->scene->hidden_layers, id) ||
+           fail_memory(job->error, "the layers");
+}
+
+/* ---- Models and colours ---- */
+
+static bool read_size(chunk_job *job) {
+    for (int i = 0; i < 3; i++) {
+        uint32_t side = read_u32le(&job->in);
+        if (side > LARGEST_MODEL)
+            return fail(job->error, ISLET_ERROR_LIMIT,
+                        "a model's side of %u is over the limit of %d", side, LARGEST_MODEL);
+        job->size.axis[i] = (int)side;
+    }
+    job->has_size = true;
+    return true;
+}
+
+/* Returns how many voxels do not count. */
+static size_t measure_model(vox_model *model) {
+    size_t strays = 0;
+    region box = {.min = model->size};
+    for (size_t i = 0; i < model->count; i++) {
+        const uint8_t *record = model->records + 4 * i;
+        bool counts = vox_record_counts(model, record);
+        for (int axis = 0; counts && axis < 3; axis++) {
+            box.min.axis[axis] = min_int(box.min.axis[axis], record[axis]);
+            box.max.axis[axis] = max_int(box.max.axis[axis], record[axis] + 1);
+        }
+        strays += !counts;
+    }
+    model->bounds = box;
+    return strays;
+}
+
+static bool read_voxels(chunk_job *job) {
+    if (!job->has_size)
+        return fail(job->error, ISLET_ERROR_CORRUPT, "no SIZE chunk comes before it");
+    vox_model model = {.size = job->size, .count = read_u32le(&job->in)};
+    if (!(model.records = read_bytes(&job->in, 4 * (uint64_t)model.count)))
+        return fail(job->error, ISLET_ERROR_CORRUPT, "it is too short for the %u voxels it claims",
+                    model.count);
+    job->strays += measure_model(&model);
+    return APPEND(job->scene->memory, job->scene->models, model) ||
+           fail_memory(job->error, "the models");
+}
+
+static bool read_private_model(chunk_job *job) {
+    job->saw_private_models = true;
+    return true;
+}
+
+/* No index reaches the last entry. */
+static bool read_colours(chunk_job *job) {
+    for (int index = 1; index < 256; index++) {
+        uint32_t abgr = read_u32le(&job->in);
+        job->scene->colours[index] = (abgr & 0xff) << 16 | (abgr & 0xff00) | (abgr >> 16 & 0xff);
+    }
+    return true;
+}
+
+/* A cube of six levels without its black, then ramps of the levels that the cube skips. */
+static void set_default_colours(uint32_t colours[256]) {
+    static const uint32_t ramps[] = {0x110000, 0x001100, 0x000011, 0x111111};
+    uint32_t *next = colours + 1;
+    for (uint32_t i = 215; i > 0; i--)
+        *next++ = 0x33 * (i / 36 << 16 | i / 6 % 6 << 8 | i % 6);
+    for (int ramp = 0; ramp < COUNT_OF(ramps); ramp++)
+        for (uint32_t level = 14; level > 0; level--)
+            if (level % 3 != 0)
+                *next++ = level * ramps[ramp];
+}
+
+/* ---- The file ---- */
+
+static bool read_content(chunk_job *job, const uint8_t *id) {
+    static const struct {
+        const char *id;
+        bool (*read)(chunk_job *job);
+    } kinds[] = {{"SIZE", read_size},      {"XYZI", read_voxels},       {"RGBA", read_colours},
+                 {"nTRN", read_transform}, {"nGRP", read_group},        {"nSHP", read_shape},
+                 {"LAYR", read_layer},     {"TDCZ", read_private_model}};
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        if (memcmp(id, kinds[i].id, 4) != 0)
+            continue;
+        if (kinds[i].read(job) &&
+            (!job->in.overrun || fail(job->error, ISLET_ERROR_CORRUPT, "it ends too soon")))
+            return true;
+        error_prefix(job->error, "the %s chunk at byte %zu", kinds[i].id, job->at);
+        return false;
+    }
+    return true;
+}
+
+/* Takes a chunk's header and content, and returns the size of its children. */
+static uint32_t start_chunk(chunk_job *job, reader *file) {
+    job->at = file->at;
+    reader_skip(file, 4);
+    uint32_t content = read_u32le(file), children = read_u32le(file);
+    job->in = read_part(file, content);
+    return children;
+}
+
+static bool fail_cut_short(const chunk_job *job, const reader *file) {
+    return fail(job->error, ISLET_ERROR_CORRUPT,
+                "the file is cut short or damaged: the chunk at byte %zu runs past its end, at %zu",
+                job->at, file->end);
+}
+
+/* Some programs understate the size of MAIN, or leave it 0, and some pad the file. So what comes
+ * after `promised` is read only as far as it is whole. */
+static bool read_children(chunk_job *job, reader *file, size_t promised) {
+    while (reader_remaining(file) > 0) {
+        reader_skip(file, start_chunk(job, file));
+        if (file->overrun)
+            return job->at >= promised || fail_cut_short(job, file);
+        if (!read_content(job, file->bytes + job->at))
+            return false;
+    }
+    return true;
+}
+
+static bool read_main(chunk_job *job, reader *file) {
+    if (reader_remaining(file) < 4 + HEADER_BYTES)
+        return fail(job->error, ISLET_ERROR_CORRUPT, "the file is cut short in its header");
+    uint32_t version = read_u32le(file);
+    if (memcmp(reader_rest(file), "MAIN", 4) != 0)
+        return fail(job->error, ISLET_ERROR_CORRUPT, "there is no MAIN chunk at byte %zu",
+                    file->at);
+    if (version != 150 && version != 200)
+        note_add(job->scene->remarks, "version %u was read as if it were 200", version);
+    uint32_t children = start_chunk(job, file);
+    if (file->overrun || children > reader_remaining(file))
+        return fail_cut_short(job, file);
+    return read_children(job, file, children ? file->at + children : file->end);
+}
+
+bool vox_read_chunks(vox_scene *scene, reader in) {
+    chunk_job job = {.scene = scene, .error = scene->error};
+    set_default_colours(scene->colours);
+    if (!read_main(&job, &in))
+        return false;
+    if (job.saw_private_models && scene->models.count == 0)
+        return fail(job.error, ISLET_ERROR_CORRUPT,
+                    "it has no standard voxels: its models are in Teardown's private TDCZ chunks");
+    if (job.strays > 0)
+        note_add(scene->remarks,
+                 "voxels outside their model or with colour index 0 were left out (%zu)",
+                 job.strays);
+    return scene->models.count > 0 ||
+           fail(job.error, ISLET_ERROR_CORRUPT, "it has no voxels: there is no XYZI chunk");
+}

@@ -1,0 +1,213 @@
+/* The scene graph of a .vox file. A node may have many parents, so a short file can describe a vast
+ * scene. One pass counts it, meeting each node once. Only then does another unfold it. */
+#include "io/vox/vox_scene.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_LEVELS = 4096,
+    MOST_INSTANCES = 1 << 20,
+    MOST_VISITS = 1 << 24,
+    MOST_VOXELS = 1 << 29,
+};
+
+typedef enum progress { UNSEEN, OPEN, COUNTED } progress;
+
+/* What unfolding a node would give. */
+typedef struct tally {
+    progress state;
+    size_t parent; /* while it is open */
+    reader uncounted;
+    int levels; /* below it */
+    int64_t instances, visits, voxels;
+} tally;
+
+typedef struct visit {
+    size_t node;
+    vox_transform above;
+} visit;
+
+typedef LIST(visit) visit_list;
+
+/* ---- Finding nodes ---- */
+
+/* Of nodes too, as each starts with its id. */
+static int compare_ids(const void *a, const void *b) {
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static int compare_nodes(const void *a, const void *b) {
+    const vox_node *first = a, *second = b;
+    int order = compare_ids(a, b);
+    return order ? order : (first->at > second->at) - (first->at < second->at);
+}
+
+/* Of those that share an id, the last in the file stays. */
+static void sort_nodes(vox_scene *scene) {
+    vox_node *nodes = scene->nodes.items;
+    size_t kept = 0, count = scene->nodes.count;
+    qsort(nodes, count, sizeof *nodes, compare_nodes);
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || nodes[i].id != nodes[i + 1].id)
+            nodes[kept++] = nodes[i];
+    if (kept < count)
+        note_add(scene->remarks, "some nodes share an id, so the last of each was used");
+    scene->nodes.count = kept;
+}
+
+/* SIZE_MAX if there is none. */
+static size_t find_node(const vox_scene *scene, uint32_t id) {
+    const vox_node *found =
+        bsearch(&id, scene->nodes.items, scene->nodes.count, sizeof *found, compare_ids);
+    return found ? (size_t)(found - scene->nodes.items) : SIZE_MAX;
+}
+
+/* The root is on no layer, whatever it says. */
+static void hide_layers(vox_scene *scene) {
+    uint32_t *layers = scene->hidden_layers.items;
+    size_t count = scene->hidden_layers.count;
+    if (count == 0)
+        return;
+    qsort(layers, count, sizeof *layers, compare_ids);
+    for (size_t i = 1; i < scene->nodes.count; i++) {
+        vox_node *node = &scene->nodes.items[i];
+        node->is_hidden |=
+            bsearch(&node->layer, layers, count, sizeof *layers, compare_ids) != NULL;
+    }
+}
+
+/* ---- Counting ---- */
+
+static bool open_node(const vox_scene *scene, const vox_node *node, tally *sum, size_t parent) {
+    *sum = (tally){.state = OPEN, .parent = parent, .visits = 1};
+    if (node->is_hidden)
+        return true;
+    sum->uncounted = node->children;
+    if (!node->is_shape)
+        return true;
+    if (node->model >= scene->models.count)
+        return fail(scene->error, ISLET_ERROR_CORRUPT, "its model %u is not in the file",
+                    node->model);
+    const vox_model *model = &scene->models.items[node->model];
+    sum->instances = !region_is_empty(model->bounds);
+    sum->voxels = sum->instances * model->count;
+    return true;
+}
+
+static bool within(int64_t count, int limit, const char *what, islet_error *error) {
+    return count <= limit || fail(error, ISLET_ERROR_LIMIT,
+                                  "the scene has more than the limit of %d %s", limit, what);
+}
+
+static bool add_child(tally *sum, const tally *child, islet_error *error) {
+    sum->levels = max_int(sum->levels, child->levels + 1);
+    sum->instances += child->instances;
+    sum->voxels += child->voxels;
+    sum->visits += child->instances > 0 ? child->visits : 1;
+    return within(sum->levels, MOST_LEVELS, "levels of depth", error) &&
+           within(sum->instances, MOST_INSTANCES, "instances", error) &&
+           within(sum->voxels, MOST_VOXELS, "voxels in its instances", error) &&
+           within(sum->visits, MOST_VISITS, "instances of nodes", error);
+}
+
+/* Adds up the current node's next child, or goes down to it, or goes back up if there is none. */
+static bool count_step(const vox_scene *scene, tally *sums, size_t *current) {
+    tally *sum = &sums[*current];
+    if (reader_remaining(&sum->uncounted) == 0) {
+        sum->state = COUNTED;
+        *current = sum->parent;
+        return true;
+    }
+    reader rest = sum->uncounted;
+    uint32_t id = read_u32le(&rest);
+    size_t child = find_node(scene, id), parent = *current;
+    if (child == SIZE_MAX)
+        return fail(scene->error, ISLET_ERROR_CORRUPT, "its child %u is not in the file", id);
+    if (sums[child].state == OPEN)
+        return fail(scene->error, ISLET_ERROR_CORRUPT,
+                    "the scene graph has a cycle, back to node %u", id);
+    if (sums[child].state == COUNTED) {
+        sum->uncounted = rest;
+        return add_child(sum, &sums[child], scene->error);
+    }
+    *current = child;
+    return open_node(scene, &scene->nodes.items[child], &sums[child], parent);
+}
+
+static bool count_graph(const vox_scene *scene, tally *sums) {
+    const vox_node *nodes = scene->nodes.items;
+    size_t current = 0;
+    bool sound = open_node(scene, nodes, sums, SIZE_MAX);
+    while (sound && current != SIZE_MAX)
+        sound = count_step(scene, sums, &current);
+    if (!sound)
+        error_prefix(scene->error, "node %u at byte %zu", nodes[current].id, nodes[current].at);
+    return sound;
+}
+
+/* ---- Unfolding ---- */
+
+/* MOST_LEVELS shifts of 32 bits cannot overflow. */
+static vox_transform compose(vox_transform outer, vox_transform inner) {
+    vox_transform both;
+    for (int i = 0; i < 3; i++) {
+        int via = outer.from[i];
+        both.from[i] = inner.from[via];
+        both.sign[i] = (int8_t)(outer.sign[i] * inner.sign[via]);
+        both.shift[i] = outer.sign[i] * inner.shift[via] + outer.shift[i];
+    }
+    return both;
+}
+
+static bool add_instance(vox_scene *scene, uint32_t model, vox_transform move) {
+    return APPEND(scene->memory, scene->instances,
+                  (vox_instance){&scene->models.items[model], move});
+}
+
+/* Children are stacked backwards, so that they come off in the file's order. */
+static bool unfold_node(vox_scene *scene, visit next, visit_list *stack) {
+    const vox_node *node = &scene->nodes.items[next.node];
+    vox_transform move = compose(next.above, node->move);
+    if (node->is_shape)
+        return add_instance(scene, node->model, move);
+    for (size_t end = node->children.end; end > node->children.at; end -= 4) {
+        reader id = reader_of(node->children.bytes + end - 4, 4);
+        if (!APPEND(scene->memory, *stack, (visit){find_node(scene, read_u32le(&id)), move}))
+            return false;
+    }
+    return true;
+}
+
+static bool unfold_graph(vox_scene *scene, const tally *sums) {
+    visit_list stack = {0};
+    bool fits = APPEND(scene->memory, stack, (visit){0, VOX_IDENTITY});
+    while (fits && stack.count > 0) {
+        visit next = stack.items[--stack.count];
+        fits = sums[next.node].instances == 0 || unfold_node(scene, next, &stack);
+    }
+    memory_free(stack.items);
+    return fits || fail_memory(scene->error, "the instances");
+}
+
+/* With no graph to place them, several models are the frames of an animation. */
+static bool list_first_model(vox_scene *scene) {
+    if (scene->models.count > 1)
+        note_add(scene->remarks, "only the first of its %zu frames was read", scene->models.count);
+    return region_is_empty(scene->models.items->bounds) || add_instance(scene, 0, VOX_IDENTITY) ||
+           fail_memory(scene->error, "the instances");
+}
+
+bool vox_list_instances(vox_scene *scene) {
+    if (scene->nodes.count == 0)
+        return list_first_model(scene);
+    sort_nodes(scene);
+    if (scene->nodes.items->id != 0)
+        return fail(scene->error, ISLET_ERROR_CORRUPT, "the scene graph lacks its root, node 0");
+    hide_layers(scene);
+    tally *sums = NEW_ARRAY(scene->memory, tally, scene->nodes.count);
+    bool listed = sums ? count_graph(scene, sums) && unfold_graph(scene, sums)
+                       : fail_memory(scene->error, "the scene graph");
+    memory_free(sums);
+    return listed;
+}

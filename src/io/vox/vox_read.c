@@ -1,0 +1,154 @@
+/* Making a world of a .vox file's instances. */
+#include "io/vox.h"
+
+#include "io/vox/vox_scene.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Of cells, with both ends included. A scene may lie far outside the range of an int. */
+typedef struct wide_box {
+    int64_t low[3], high[3];
+} wide_box;
+
+/* From a model's voxels to cells with Y up: the file's (x, y, z) is our (x, z, -y). It is centres
+ * that turn, so along a reversed axis cell n becomes -n - 1. */
+static vox_transform cell_transform(const vox_instance *instance) {
+    static const int file_axis[3] = {0, 2, 1}, direction[3] = {1, 1, -1};
+    const vox_transform *move = &instance->move;
+    vox_transform cells;
+    for (int i = 0; i < 3; i++) {
+        int row = file_axis[i], sign = direction[i] * move->sign[row];
+        int pivot = instance->model->size.axis[move->from[row]] / 2;
+        cells.from[i] = move->from[row];
+        cells.sign[i] = (int8_t)sign;
+        cells.shift[i] = direction[i] * move->shift[row] - sign * pivot - (sign < 0);
+    }
+    return cells;
+}
+
+static void include_cell(wide_box *box, const vox_transform *cells, cell at) {
+    for (int i = 0; i < 3; i++) {
+        int64_t place = cells->sign[i] * at.axis[cells->from[i]] + cells->shift[i];
+        box->low[i] = place < box->low[i] ? place : box->low[i];
+        box->high[i] = place > box->high[i] ? place : box->high[i];
+    }
+}
+
+static wide_box scene_bounds(const vox_scene *scene) {
+    wide_box box = {{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}};
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const vox_instance *instance = &scene->instances.items[i];
+        vox_transform cells = cell_transform(instance);
+        include_cell(&box, &cells, instance->model->bounds.min);
+        include_cell(&box, &cells, cell_add(instance->model->bounds.max, CELL(-1, -1, -1)));
+    }
+    return box;
+}
+
+static islet_world *world_round(islet_engine *engine, const wide_box *box, islet_error *error) {
+    int64_t x = box->high[0] - box->low[0] + 1, y = box->high[1] - box->low[1] + 1,
+            z = box->high[2] - box->low[2] + 1;
+    if (x <= ISLET_MAX_SIZE && y <= ISLET_MAX_HEIGHT && z <= ISLET_MAX_SIZE)
+        return world_create(engine, CELL((int)x, (int)y, (int)z), error);
+    error_set(error, ISLET_ERROR_LIMIT,
+              "the scene spans %" PRId64 "x%" PRId64 "x%" PRId64 ", over the limit of %dx%dx%d", x,
+              y, z, ISLET_MAX_SIZE, ISLET_MAX_HEIGHT, ISLET_MAX_SIZE);
+    return NULL;
+}
+
+typedef struct filling {
+    const vox_scene *scene;
+    islet_world *world;
+    wide_box box;
+    voxel entries[256]; /* by colour index; AIR until first used */
+} filling;
+
+static bool add_colour(filling *job, int index) {
+    const vox_scene *scene = job->scene;
+    return palette_variant(&job->world->palette, scene->memory, scene->colours[index], 0,
+                           &job->entries[index], scene->error);
+}
+
+static int coordinate(const vox_transform *cells, const uint8_t *record, int axis) {
+    return cells->sign[axis] * record[cells->from[axis]] + (int)cells->shift[axis];
+}
+
+/* Nothing watches a new world, so this goes straight to its chunks. */
+static bool fill_instance(filling *job, const vox_instance *instance) {
+    const vox_model model = *instance->model;
+    vox_transform cells = cell_transform(instance);
+    for (int axis = 0; axis < 3; axis++)
+        cells.shift[axis] -= job->box.low[axis];
+    for (size_t i = 0; i < model.count; i++) {
+        const uint8_t *record = model.records + 4 * i;
+        if (!vox_record_counts(&model, record))
+            continue;
+        if (job->entries[record[3]] == AIR && !add_colour(job, record[3]))
+            return false;
+        int x = coordinate(&cells, record, 0), y = coordinate(&cells, record, 1),
+            z = coordinate(&cells, record, 2);
+        int index = world_chunk_index(job->world, chunk_holding(CELL(x, y, z)));
+        if (!chunk_set(&job->world->parts[index], job->scene->memory, x & CHUNK_MASK,
+                       y & CHUNK_MASK, z & CHUNK_MASK, job->entries[record[3]]))
+            return fail_memory(job->scene->error, "the voxels");
+    }
+    return true;
+}
+
+static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
+    filling job = {.scene = scene, .box = scene_bounds(scene)};
+    if (!(job.world = world_round(engine, &job.box, scene->error)))
+        return NULL;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (!fill_instance(&job, &scene->instances.items[i])) {
+            islet_world_destroy(job.world);
+            return NULL;
+        }
+    for (int i = 0; i < world_chunk_count(job.world); i++)
+        chunk_compact(&job.world->parts[i]);
+    return job.world;
+}
+
+bool vox_recognises(const uint8_t *bytes, size_t size) {
+    return size >= 4 && memcmp(bytes, "VOX ", 4) == 0;
+}
+
+/* It has no signature: just three sides, a byte for each voxel and 256 colours. */
+static bool is_slab6(reader in) {
+    double volume = 1;
+    for (int i = 0; i < 3; i++)
+        volume *= read_u32le(&in);
+    return volume + 3 * 256 == (double)reader_remaining(&in);
+}
+
+static bool read_signature(reader *in, islet_error *error) {
+    if (reader_remaining(in) == 0)
+        return fail(error, ISLET_ERROR_CORRUPT, "the file is empty");
+    if (vox_recognises(in->bytes, in->end))
+        return reader_skip(in, 4);
+    return fail(error, ISLET_ERROR_CORRUPT, "not a MagicaVoxel file: %s",
+                is_slab6(*in) ? "it is SLAB6's format, which has the same extension"
+                              : "it does not start with 'VOX '");
+}
+
+static bool read_scene(vox_scene *scene, reader in) {
+    return read_signature(&in, scene->error) && vox_read_chunks(scene, in) &&
+           vox_list_instances(scene) &&
+           (scene->instances.count > 0 ||
+            fail(scene->error, ISLET_ERROR_CORRUPT,
+                 "it has no voxels to show: its models are empty or hidden"));
+}
+
+islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes, size_t size, note *remarks,
+                       islet_error *error) {
+    vox_scene scene = {.memory = &engine->memory, .remarks = remarks, .error = error};
+    islet_world *world =
+        read_scene(&scene, reader_of(bytes, size)) ? world_from(engine, &scene) : NULL;
+    memory_free(scene.models.items);
+    memory_free(scene.nodes.items);
+    memory_free(scene.hidden_layers.items);
+    memory_free(scene.instances.items);
+    return world;
+}
