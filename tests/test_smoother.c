@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "edit/history.h"
 #include "terrain/cliffs.h"
 #include "terrain/code.h"
 #include "terrain/description.h"
@@ -199,6 +200,28 @@ static void each_failed_allocation_is_an_error_and_can_be_retried(void **state) 
     end_engine(engine);
 }
 
+static void undoing_an_edit_made_while_tracing_keeps_the_surface(void **state) {
+    islet_engine *engine = new_engine(1);
+    islet_world *world = new_island(engine, 3, 128, 44), *plain = new_island(engine, 3, 128, 44);
+    history *past = history_create(world, HISTORY_BYTES);
+    smoother *job = smoother_start(world, NULL);
+    while (count_crossings(world) == 0)
+        assert_true(smoother_step(job, NULL));
+    assert_false(world->is_smooth);
+    apply(world, "carve box 0 0 0 128 44 128");
+    while (smoother_progress(job) < 1)
+        assert_true(smoother_step(job, NULL));
+    assert_true(history_undo(past) && history_redo(past) && history_undo(past));
+    assert_true(islet_world_smooth(plain, NULL));
+    assert_int_equal(islet_world_hash(world), islet_world_hash(plain));
+    assert_int_equal(count_crossings(world), count_crossings(plain));
+    smoother_destroy(job);
+    history_destroy(past);
+    islet_world_destroy(plain);
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_signs_are_the_ground),
@@ -206,6 +229,7 @@ int main(void) {
         cmocka_unit_test(a_relief_is_straight_between_centres_and_level_beyond),
         cmocka_unit_test(every_change_of_sign_gets_a_crossing_whatever_the_voxels),
         cmocka_unit_test(it_comes_in_steps_and_touches_the_world_once),
+        cmocka_unit_test(undoing_an_edit_made_while_tracing_keeps_the_surface),
         cmocka_unit_test(a_world_of_unknown_origin_has_nothing_to_trace),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_can_be_retried),
     };

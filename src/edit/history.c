@@ -12,8 +12,7 @@ typedef struct kept_chunk {
 typedef struct step {
     LIST(kept_chunk) chunks;
     size_t bytes;
-    bool was_smooth; /* if not, any surface data came later, from the generator, and holds for both
-                      */
+    bool was_smooth; /* if not, the surface data is the generator's, before and after the step */
 } step;
 
 struct history {
@@ -111,12 +110,13 @@ static void swap_in(history *self, const step *change) {
     for (size_t i = 0; i < change->chunks.count; i++) {
         kept_chunk *kept = &change->chunks.items[i];
         chunk present = world->parts[kept->index];
-        world->parts[kept->index] = kept->part;
-        kept->part = present;
+        chunk restored = kept->part;
         if (!change->was_smooth) {
-            world->parts[kept->index].surface = present.surface;
-            kept->part.surface = NULL;
+            restored.surface = present.surface;
+            present.surface = kept->part.surface; /* from a trace that was under way, or NULL */
         }
+        world->parts[kept->index] = restored;
+        kept->part = present;
         world_touch(world, chunk_region(world_chunk_position(world, kept->index)));
     }
     history_begin(self);
