@@ -1,13 +1,12 @@
 #include "io/heightmap/heightmap_out.h"
 
+#include "io/file_pair.h"
 #include "io/path.h"
 #include "io/png.h"
 #include "terrain/heightmap/fit.h"
 #include "world/world.h"
 
-#include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct overhead {
     const islet_world *world;
@@ -65,31 +64,24 @@ static bool write_heights(const overhead *view, output_file *file, islet_error *
     return true;
 }
 
-/* So that a full disk shows before either file is put in place. */
-static bool flush(output_file *file, islet_error *error) {
-    return (fflush(file->stream) == 0 && !ferror(file->stream) &&
-            (!file->temporary[0] || fsync(fileno(file->stream)) == 0)) ||
-           fail(error, ISLET_ERROR_FILE, "%s: cannot write: %s", file->path, strerror(errno));
-}
-
-static bool write_files(const overhead *view, const char *path, const char *colormap_path,
-                        islet_error *error) {
-    cell size = view->world->size;
-    png_rows colour_rows = {size.x, size.z, PNG_OPAQUE, colour_row, view};
-    output_file heights, colours;
+static bool write_alone(const overhead *view, const char *path, islet_error *error) {
+    output_file heights;
     if (!output_open(&heights, path, error))
         return false;
-    bool has_colours = colormap_path && output_open(&colours, colormap_path, error);
-    bool written = (has_colours || !colormap_path) && write_heights(view, &heights, error) &&
-                   flush(&heights, error) &&
-                   (!has_colours ||
-                    (png_write(&colour_rows, &colours, error) && output_commit(&colours, error)));
-    if (written)
+    if (write_heights(view, &heights, error))
         return output_commit(&heights, error);
     output_abandon(&heights);
-    if (has_colours)
-        output_abandon(&colours);
     return false;
+}
+
+static bool write_with_colours(const overhead *view, const char *path, const char *colormap_path,
+                               islet_error *error) {
+    png_rows rows = {view->world->size.x, view->world->size.z, PNG_OPAQUE, colour_row, view};
+    output_file heights, colours;
+    if (!pair_open(&heights, path, &colours, colormap_path, error))
+        return false;
+    bool whole = write_heights(view, &heights, error) && png_write(&rows, &colours, error);
+    return pair_close(&heights, &colours, whole, error);
 }
 
 static bool stat_folder(const char *path, struct stat *found) {
@@ -106,7 +98,7 @@ static bool is_same_file(const char *path, const char *other) {
     return found && one.st_dev == two.st_dev && one.st_ino == two.st_ino;
 }
 
-static bool check_paths(const char *path, const char *colormap_path, islet_error *error) {
+bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error) {
     if (!path_ends_in(path, ".png") && !path_ends_in(path, ".r16") && !path_ends_in(path, ".raw"))
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: a heightmap is .png, .r16 or .raw", path);
     if (colormap_path && !path_ends_in(colormap_path, ".png"))
@@ -129,7 +121,9 @@ bool heightmap_save(const islet_world *world, const char *path, const char *colo
     uint8_t heights[2 * ISLET_MAX_SIZE];
     uint32_t colours[ISLET_MAX_SIZE];
     overhead view = {world, tops, heights, colours};
-    if (!check_paths(path, colormap_path, error) || !write_files(&view, path, colormap_path, error))
+    if (!heightmap_check_paths(path, colormap_path, error) ||
+        !(colormap_path ? write_with_colours(&view, path, colormap_path, error)
+                        : write_alone(&view, path, error)))
         return false;
     explain(world, path, remarks);
     return true;

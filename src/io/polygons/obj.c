@@ -1,5 +1,6 @@
 #include "io/polygons/obj.h"
 
+#include "io/file_pair.h"
 #include "io/polygons/mesh_file.h"
 #include "io/polygons/mtl.h"
 #include "mesh/export/shading.h"
@@ -146,21 +147,14 @@ static bool write_geometry(obj_job *job, const char *library) {
     return mesh_file_pass(&job->file, write_part, job);
 }
 
-/* The small file goes in place only once all of the large one is written. */
 static bool write_both(obj_job *job, const char *library_path) {
     mesh_file *file = &job->file;
     output_file library;
-    if (!mesh_file_open(file))
+    if (!pair_open(&file->output, file->path, &library, library_path, file->error))
         return false;
-    if (!output_open(&library, library_path, file->error))
-        return mesh_file_close(file, false);
+    file->out.stream = file->output.stream;
     mtl_write(&job->looks, file->water.vertices > 0, library.stream);
-    bool is_whole = write_geometry(job, library_path);
-    if (is_whole && fflush(file->out.stream) == 0 && !ferror(file->out.stream))
-        return mesh_file_close(file, output_commit(&library, file->error));
-    is_whole = mesh_file_close(file, is_whole); /* which reports the failed write */
-    output_abandon(&library);
-    return is_whole;
+    return pair_close(&file->output, &library, write_geometry(job, library_path), file->error);
 }
 
 static void add_remarks(const obj_job *job, const char *renamed_library) {
