@@ -1,6 +1,7 @@
 /* .glb, .obj and .ply, read back plainly. test_mesh_readers.sh gives them to other programs. */
 #include "support/support.h"
 
+#include "io/export.h"
 #include "io/file.h"
 #include "io/polygons/glb.h"
 #include "io/polygons/mtl.h"
@@ -414,6 +415,19 @@ static void any_allocation_may_fail(void **state) {
     end_engine(engine);
 }
 
+static void bad_options_are_refused_before_there_is_a_world(void **state) {
+    islet_error error;
+    islet_export_desc desc = islet_export_defaults();
+    assert_true(export_check("early.glb", &desc, &error));
+    desc.scale = 0;
+    assert_false(export_check("early.glb", &desc, &error));
+    assert_string_equal(error.message, "early.glb: the scale must be from 0.001 to 1000");
+    desc = islet_export_defaults();
+    desc.colormap = "early.jpg";
+    assert_false(export_check("early.png", &desc, &error));
+    assert_string_equal(error.message, "early.jpg: --colormap-out writes .png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_surface_has_the_voxels_shape_and_colour),
@@ -424,6 +438,7 @@ int main(void) {
         cmocka_unit_test(neither_obj_nor_mtl_is_written_unless_both_are),
         cmocka_unit_test(a_pipe_will_do),
         cmocka_unit_test(an_empty_world_or_a_wild_option_is_refused),
+        cmocka_unit_test(bad_options_are_refused_before_there_is_a_world),
         cmocka_unit_test(a_glb_over_4_gb_is_refused),
         cmocka_unit_test(any_allocation_may_fail),
     };

@@ -9,6 +9,7 @@
 #include "io/polygons/stl.h"
 #include "io/save.h"
 #include "io/vox.h"
+#include "mesh/export/parts.h"
 
 typedef bool mesh_writer(const islet_world *world, const islet_export_desc *desc, const char *path,
                          note *remarks, islet_error *error);
@@ -58,9 +59,20 @@ static bool check_options(const char *path, const islet_export_desc *desc, islet
                 "%s: --colormap-out goes with a heightmap: .png or .r16", path);
 }
 
+/* The writers check these too, but only once there is a world. */
+static bool check_values(const char *path, const islet_export_desc *desc, islet_error *error) {
+    format_kind kind = format_of(path)->kind;
+    if (kind == FORMAT_HEIGHTMAP)
+        return heightmap_check_paths(path, desc->colormap, error);
+    if (kind != FORMAT_MESH || parts_check(desc, error))
+        return true;
+    error_prefix(error, "%s", path);
+    return false;
+}
+
 bool export_check(const char *path, const islet_export_desc *desc, islet_error *error) {
-    return check_options(path, desc, error) && output_check(path, error) &&
-           (!desc->colormap || output_check(desc->colormap, error));
+    return check_options(path, desc, error) && check_values(path, desc, error) &&
+           output_check(path, error) && (!desc->colormap || output_check(desc->colormap, error));
 }
 
 bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,

@@ -249,7 +249,7 @@ static bool write_world(vox_job *job, const char *path, note *remarks, islet_err
 bool vox_save(const islet_world *world, const char *path, note *remarks, islet_error *error) {
     unsigned long long voxels = survey_solid_voxels(world);
     if (voxels == 0)
-        return fail(error, ISLET_ERROR_ARGUMENT, "%s: the world is empty", path);
+        return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
     if (voxels > MOST_VOXELS)
         return fail(error, ISLET_ERROR_LIMIT,
                     "%s: the world has %llu voxels, over the %d that a .vox file holds", path,
