@@ -16,12 +16,11 @@ typedef struct facts {
 static facts gather(const build *built) {
     const islet_world *world = built->world;
     const islet_scene *scene = built->scene;
-    region box = survey_bounds(world);
     facts out = {
         .code = world->code,
         .elevation = built->loaded.is_heightmap ? &built->loaded.elevation : NULL,
         .size = world->size,
-        .bounds = CELL(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z),
+        .bounds = region_sides(survey_bounds(world)),
         .sea_level = world->sea_level,
         .solid_voxels = survey_solid_voxels(world),
         .exposed_faces = survey_exposed_faces(world),

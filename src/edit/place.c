@@ -23,10 +23,6 @@ static cell offset_for(region bounds, const float base[3]) {
     return offset;
 }
 
-static region shifted(region box, cell by) {
-    return (region){cell_add(box.min, by), cell_add(box.max, by)};
-}
-
 static bool place_voxel(placing *job, cell from, voxel value) {
     islet_world *world = job->world;
     voxel *entry = &job->entries[value];
@@ -42,7 +38,7 @@ static bool place_chunk(placing *job, cell position, region inside) {
     if (chunk_is_air(world_chunk(job->model, position)))
         return true;
     region box = region_overlap(chunk_region(position), inside);
-    world_touch(job->world, shifted(box, job->offset));
+    world_touch(job->world, region_moved(box, job->offset));
     FOR_EACH_CELL (at, box) {
         voxel value = world_get(job->model, at);
         if (value != AIR && !place_voxel(job, at, value))
@@ -57,7 +53,7 @@ bool place_model(islet_world *world, const islet_world *model, region bounds, co
     if (!(job.entries = NEW_ARRAY(&world->engine->memory, voxel, model->palette.count)))
         return fail_memory(error, "the edit");
     region inside =
-        region_overlap(bounds, shifted(world_region(world), cell_scaled(job.offset, -1)));
+        region_overlap(bounds, region_moved(world_region(world), cell_scaled(job.offset, -1)));
     region chunks = world_chunks_over(model, inside);
     bool placed = true;
     FOR_EACH_CELL (position, chunks)

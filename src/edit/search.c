@@ -19,17 +19,6 @@ void search_reset(search *self) {
     self->seeds.count = self->frontier.count = self->piece.count = 0;
 }
 
-/* The whole runs of `solid` that hold any of `bits`. The reach doubles with each round. */
-static uint32_t runs_through(uint32_t bits, uint32_t solid) {
-    uint32_t upward = solid, downward = solid;
-    for (int reach = 1; reach < CHUNK_SIDE; reach *= 2) {
-        bits |= (bits << reach & upward) | (bits >> reach & downward);
-        upward &= upward << reach;
-        downward &= downward >> reach;
-    }
-    return bits;
-}
-
 static bool hold_piece(search *self) {
     self->frontier.count = 0;
     while (self->piece.count > 0)

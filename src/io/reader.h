@@ -54,6 +54,10 @@ static inline uint64_t read_little_endian(reader *in, int count) {
     return value;
 }
 
+static inline uint64_t read_big_endian(reader *in, int count) {
+    return __builtin_bswap64(read_little_endian(in, count)) >> (64 - 8 * count);
+}
+
 static inline uint8_t read_u8(reader *in) {
     return (uint8_t)read_little_endian(in, 1);
 }

@@ -139,14 +139,13 @@ static void add_quad(mesh_lists *out, const quad_corners *quad, crossing through
     out->triangles.items[out->triangles.count++] = halves[first + 1];
 }
 
-bool contour_dually(cuts *found, const cube_cases *cases, quad_corners **scratch, mesh_lists *out) {
+bool contour_dually(cuts *found, const cube_cases *cases, quad_list *scratch, mesh_lists *out) {
     allocator *memory = &found->world->engine->memory;
     size_t count = found->list.count;
     if (!LIST_RESERVE(memory, out->vertices, 4 * count) ||
-        !LIST_RESERVE(memory, out->triangles, 2 * count) ||
-        !RESERVE(memory, *scratch, (size_t)2 << highest_bit(count + 8)))
+        !LIST_RESERVE(memory, out->triangles, 2 * count) || !LIST_RESERVE(memory, *scratch, count))
         return false;
-    contourer job = {found, *scratch, out, {{{0}}}};
+    contourer job = {found, scratch->items, out, {{{0}}}};
     for (int edge = 0; edge < CELL_EDGES; edge++)
         job.offsets[edge] = edge_offset(edge);
     for (int y = -1; y < CHUNK_SIDE; y++)

@@ -9,6 +9,8 @@ typedef struct quad_corners {
     uint32_t vertices[4];
 } quad_corners;
 
-/* `found` must have its rim, and `out` be empty. `*scratch` is grown as needed. False when out of
- * memory. */
-bool contour_dually(cuts *found, const cube_cases *cases, quad_corners **scratch, mesh_lists *out);
+typedef LIST(quad_corners) quad_list;
+
+/* `found` must have its rim, and `out` be empty. `scratch` is grown, but stays empty. False when
+ * out of memory. */
+bool contour_dually(cuts *found, const cube_cases *cases, quad_list *scratch, mesh_lists *out);

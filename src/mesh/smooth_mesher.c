@@ -6,7 +6,7 @@ struct smooth_mesher {
     islet_surface surface;
     cuts found;
     cube_cases cases;
-    quad_corners *quads;
+    quad_list quads;
     mesh_lists made;
 };
 
@@ -25,7 +25,7 @@ void smooth_mesher_destroy(smooth_mesher *self) {
     if (!self)
         return;
     memory_free(self->found.list.items);
-    memory_free(self->quads);
+    memory_free(self->quads.items);
     memory_free(self->made.vertices.items);
     memory_free(self->made.triangles.items);
     memory_free(self);

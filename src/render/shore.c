@@ -61,15 +61,9 @@ static uint8_t nearness_at(const uint64_t *rows, int x) {
     return (uint8_t)(255 * (1 - sqrtf((float)nearest) / SHORE_REACH));
 }
 
-/* One layer of the voxels under a column of chunks. */
-static region columns_of(const islet_world *world, cell position) {
-    region columns = chunk_region(position);
-    return region_overlap(columns, (region){.max = CELL(world->size.x, 1, world->size.z)});
-}
-
 static void map_columns(shore_map *shore, cell position) {
     const islet_world *world = shore->changes.world;
-    region columns = columns_of(world, position);
+    region columns = world_columns_of(world, position.x, position.z);
     uint64_t rows[WINDOW], any = 0;
     bool tiled = shore->seams.joined && is_by_a_seam(world, position);
     for (int i = 0; i < WINDOW; i++)
@@ -91,6 +85,6 @@ void shore_step(shore_map *shore, int limit) {
     follower_step(changes, limit, map_task, shore);
     for (int i = changes->step_start; i < changes->done; i++) {
         cell position = world_chunk_position(changes->world, changes->queue[i]);
-        change_log_add(&shore->log, columns_of(changes->world, position));
+        change_log_add(&shore->log, world_columns_of(changes->world, position.x, position.z));
     }
 }

@@ -24,7 +24,7 @@ static bool changed_since(const islet_world *world, cell column, uint32_t revisi
 }
 
 static bool changed_across(const islet_world *world, cell position, uint32_t revision) {
-    region own = region_overlap(chunk_region(position), world_region(world));
+    region own = world_columns_of(world, position.x, position.z);
     const int xs[] = {own.min.x - 1, own.min.x, own.max.x},
               zs[] = {own.min.z - 1, own.min.z, own.max.z};
     for (int i = 0; i < 9; i++) {

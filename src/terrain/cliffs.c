@@ -59,9 +59,7 @@ bool cliffs_carve(const arches *isle, const landscape *land, int chunk_x, int ch
     float thickness = max_float(plan->cliff / 40, 1);
     for (int y = 0; y < land->world->size.y; y++)
         strata[y] = landscape_stratum(land, (int)((float)y / thickness));
-    region floor =
-        region_overlap(chunk_region(CELL(chunk_x, 0, chunk_z)), world_region(land->world));
-    floor.max.y = 1;
+    region floor = world_columns_of(land->world, chunk_x, chunk_z);
     FOR_EACH_CELL (at, floor) {
         site here = arches_site(isle, at.x, at.z);
         if (!arches_is_carved(isle, here))

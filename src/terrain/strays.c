@@ -60,9 +60,7 @@ static uint32_t still_loose(const stray_search *search, strip row, uint32_t loos
                        held_in(search, row, CELL(1, 0, 0)) << 31;
     for (int face = FACE_DOWN; face < FACE_COUNT; face++)
         reached |= held_in(search, row, face_normal(face));
-    for (reached &= loose; reached; reached = (reached << 1 | reached >> 1) & loose)
-        loose &= ~reached;
-    return loose;
+    return loose & ~runs_through(reached & loose, loose);
 }
 
 /* Sweeps up and back, so that holding crosses the chunk in any direction. True if it spread. */

@@ -78,6 +78,14 @@ static inline region region_grow(region box, int margin) {
                     cell_add(box.max, CELL(margin, margin, margin))};
 }
 
+static inline region region_moved(region box, cell by) {
+    return (region){cell_add(box.min, by), cell_add(box.max, by)};
+}
+
+static inline cell region_sides(region box) {
+    return CELL(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
+}
+
 static inline region region_of_cell(cell at) {
     return (region){at, cell_add(at, CELL(1, 1, 1))};
 }

@@ -36,6 +36,17 @@ static inline region strip_region(strip row) {
                     cell_add(strip_cell(row, highest_bit(row.bits)), CELL(1, 1, 1))};
 }
 
+/* The whole runs of `row` that hold any of `bits`. The reach doubles with each round. */
+static inline uint32_t runs_through(uint32_t bits, uint32_t row) {
+    uint32_t upward = row, downward = row;
+    for (int reach = 1; reach < CHUNK_SIDE; reach *= 2) {
+        bits |= (bits << reach & upward) | (bits >> reach & downward);
+        upward &= upward << reach;
+        downward &= downward >> reach;
+    }
+    return bits;
+}
+
 /* The solid voxels of the whole row that a strip lies in. */
 static inline uint32_t world_row(const islet_world *world, strip row) {
     return chunk_row(world_chunk(world, strip_chunk(row)), row.y & CHUNK_MASK, row.z & CHUNK_MASK);

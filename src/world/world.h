@@ -66,6 +66,12 @@ static inline region chunk_region(cell position) {
     return (region){min, cell_add(min, CELL(CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE))};
 }
 
+/* The world's lowest layer of voxels under a column of chunks: one for each of its columns. */
+static inline region world_columns_of(const islet_world *world, int chunk_x, int chunk_z) {
+    region floor = {.max = CELL(world->size.x, 1, world->size.z)};
+    return region_overlap(chunk_region(CELL(chunk_x, 0, chunk_z)), floor);
+}
+
 /* A chunk of air for any position outside the world. */
 static inline const chunk *world_chunk(const islet_world *world, cell position) {
     static const chunk outside = {0};

@@ -3,6 +3,7 @@
 #include "io/file_pair.h"
 #include "io/path.h"
 #include "io/png.h"
+#include "io/writer.h"
 #include "terrain/heightmap/fit.h"
 #include "world/world.h"
 
@@ -11,7 +12,7 @@
 typedef struct overhead {
     const islet_world *world;
     uint16_t *tops; /* one row of each */
-    uint8_t *heights;
+    char *heights;
     uint32_t *colours;
 } overhead;
 
@@ -39,11 +40,8 @@ static const void *height_row(const void *context, int z) {
     const overhead *view = context;
     int layer = layer_units(view->world->size.y);
     survey_row(view, z);
-    uint8_t *out = view->heights;
-    for (int x = 0; x < view->world->size.x; x++) {
-        *out++ = (uint8_t)(view->tops[x] * layer);
-        *out++ = (uint8_t)(view->tops[x] * layer >> 8);
-    }
+    for (int x = 0; x < view->world->size.x; x++)
+        put_little_endian(view->heights + 2 * x, (uint16_t)(view->tops[x] * layer), 2);
     return view->heights;
 }
 
@@ -118,7 +116,7 @@ static void explain(const islet_world *world, const char *path, note *remarks) {
 bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
                     note *remarks, islet_error *error) {
     uint16_t tops[ISLET_MAX_SIZE] = {0};
-    uint8_t heights[2 * ISLET_MAX_SIZE];
+    char heights[2 * ISLET_MAX_SIZE];
     uint32_t colours[ISLET_MAX_SIZE];
     overhead view = {world, tops, heights, colours};
     if (!heightmap_check_paths(path, colormap_path, error) ||

@@ -28,8 +28,3 @@ static inline bool check_map_size(int64_t width, int64_t height, islet_error *er
 static inline bool fail_cut_short(islet_error *error, const char *format, size_t size) {
     return fail(error, ISLET_ERROR_CORRUPT, "the %s file is cut short at byte %zu", format, size);
 }
-
-/* Of 1 to 8 bytes. */
-static inline uint64_t read_big_endian(reader *in, int count) {
-    return __builtin_bswap64(read_little_endian(in, count)) >> (64 - 8 * count);
-}

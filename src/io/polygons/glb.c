@@ -134,12 +134,12 @@ static void write_headers(const glb_job *job) {
     FILE *stream = job->file.out.stream;
     uint32_t json = (uint32_t)job->json_length, binary = (uint32_t)binary_bytes(&job->file);
     char header[HEADER_BYTES + CHUNK_HEADER_BYTES];
-    char *out = put_bytes(put_text(header, "glTF"), 2, 4);
-    out = put_bytes(out, HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json + binary, 4);
-    put_text(put_bytes(out, json, 4), "JSON");
+    char *out = put_little_endian(put_text(header, "glTF"), 2, 4);
+    out = put_little_endian(out, HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json + binary, 4);
+    put_text(put_little_endian(out, json, 4), "JSON");
     fwrite(header, 1, sizeof header, stream);
     fwrite(job->json, 1, json, stream);
-    put_bytes(put_text(put_bytes(header, binary, 4), "BIN"), 0, 1);
+    *put_text(put_little_endian(header, binary, 4), "BIN") = '\0';
     fwrite(header, 1, CHUNK_HEADER_BYTES, stream);
 }
 
@@ -151,9 +151,9 @@ static void write_vertices(void *context, const mesh_part *part) {
         char *out = put_vector(put_vector(spool_next(to), vertex.position), vertex.normal);
         for (int channel = 0; channel < 3; channel++) {
             float linear = shade_linear(&job->shades, &vertex, channel);
-            out = put_bytes(out, (uint32_t)floor_to_int(linear * UINT16_MAX + 0.5f), 2);
+            out = put_little_endian(out, (uint32_t)floor_to_int(linear * UINT16_MAX + 0.5f), 2);
         }
-        spool_keep(to, put_bytes(out, UINT16_MAX, 2));
+        spool_keep(to, put_little_endian(out, UINT16_MAX, 2));
     }
 }
 

@@ -53,6 +53,6 @@ bool mesh_file_close(mesh_file *file, bool is_whole);
 /* As three 32-bit indices, for a part whose vertices start at `first`. */
 static inline char *put_triangle(char *out, triangle face, uint32_t first) {
     for (int i = 0; i < 3; i++)
-        out = put_bytes(out, first + face.corners[i], 4);
+        out = put_little_endian(out, first + face.corners[i], 4);
     return out;
 }

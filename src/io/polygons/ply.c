@@ -37,7 +37,7 @@ static void write_vertices(void *context, const mesh_part *part) {
         uint32_t colour = shade_srgb(&job->shades, vertex);
         char *out = put_vector(put_vector(spool_next(to), vertex->position), vertex->normal);
         for (int channel = 0; channel < channels; channel++)
-            out = put_bytes(out, colour_channel(colour, channel), 1);
+            out = put_little_endian(out, colour_channel(colour, channel), 1);
         spool_keep(to, out);
     }
 }
@@ -46,7 +46,7 @@ static void write_faces(void *context, const mesh_part *part) {
     mesh_file *file = context;
     uint32_t first = (uint32_t)file->vertices_passed;
     for (size_t i = 0; i < part->triangles.count; i++)
-        spool_keep(&file->out, put_triangle(put_bytes(spool_next(&file->out), 3, 1),
+        spool_keep(&file->out, put_triangle(put_little_endian(spool_next(&file->out), 3, 1),
                                             part->triangles.items[i], first));
 }
 

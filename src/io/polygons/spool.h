@@ -2,6 +2,8 @@
  * writes at `out` and returns the end of what it wrote. */
 #pragma once
 
+#include "io/writer.h"
+
 #include <cglm/struct/vec3.h>
 
 #include <stdbool.h>
@@ -38,17 +40,11 @@ static inline void spool_keep(spool *self, const char *end) {
 
 /* ---- Binary, little-endian ---- */
 
-static inline char *put_bytes(char *out, uint32_t value, int count) {
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        out[i] = (char)(uint8_t)(value >> 8 * i);
-    return out + count;
-}
-
 static inline char *put_vector(char *out, vec3s vector) {
     uint32_t bits[3];
     memcpy(bits, vector.raw, sizeof bits);
-    return put_bytes(put_bytes(put_bytes(out, bits[0], 4), bits[1], 4), bits[2], 4);
+    out = put_little_endian(out, bits[0], 4);
+    return put_little_endian(put_little_endian(out, bits[1], 4), bits[2], 4);
 }
 
 /* ---- Text, with no zero at its end ---- */

@@ -36,7 +36,7 @@ static void write_facet(stl_job *job, facet next) {
     char *out = put_vector(spool_next(&job->file.out), normal_of(next.corners));
     for (int i = 0; i < 3; i++)
         out = put_vector(out, next.corners[i]);
-    spool_keep(&job->file.out, put_bytes(out, 0, 2));
+    spool_keep(&job->file.out, put_little_endian(out, 0, 2));
 }
 
 /* ---- The file ---- */
@@ -75,7 +75,7 @@ static bool check_count(const stl_job *job) {
 /* A title that began with "solid" would pass for the text form of STL. */
 static void write_header(const stl_job *job) {
     char header[TITLE_BYTES + 4] = "Islet";
-    put_bytes(header + TITLE_BYTES, (uint32_t)job->count, 4);
+    put_little_endian(header + TITLE_BYTES, (uint32_t)job->count, 4);
     fwrite(header, 1, sizeof header, job->file.out.stream);
 }
 

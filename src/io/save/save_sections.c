@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/save.h"
+#include "io/writer.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -27,9 +28,8 @@ void sink_bytes(section_sink *out, const void *bytes, size_t size) {
 }
 
 void sink_little_endian(section_sink *out, uint64_t value, int size) {
-    uint8_t bytes[sizeof value];
-    for (int i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
+    char bytes[sizeof value];
+    put_little_endian(bytes, value, size);
     sink_bytes(out, bytes, (size_t)size);
 }
 

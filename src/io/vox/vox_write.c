@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 #include "io/vox/quantise.h"
+#include "io/writer.h"
 #include "world/survey.h"
 
 #include <string.h>
@@ -78,7 +79,8 @@ static void count_row(vox_job *job, tile *part, const row *voxels) {
 
 /* In the file's order of axes. */
 static cell sides_of(region box) {
-    return CELL(box.max.x - box.min.x, box.max.z - box.min.z, box.max.y - box.min.y);
+    cell sides = region_sides(box);
+    return CELL(sides.x, sides.z, sides.y);
 }
 
 static void find_tiles(vox_job *job) {
@@ -119,9 +121,8 @@ static void put_bytes(vox_job *job, const void *bytes, size_t size) {
 
 static void put_ints(vox_job *job, const int *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        uint32_t bits = (uint32_t)values[i];
-        const uint8_t bytes[4] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
-                                  (uint8_t)(bits >> 24)};
+        char bytes[4];
+        put_little_endian(bytes, (uint32_t)values[i], 4);
         put_bytes(job, bytes, 4);
     }
 }

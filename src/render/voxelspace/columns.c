@@ -266,8 +266,7 @@ static bool build_plot(void *context, cell position, int worker) {
     const islet_world *world = map->changes.world;
     builder *job = &map->builders[worker];
     plot *own = &map->plots[world_chunk_index(world, position)];
-    region columns = region_overlap(chunk_region(position),
-                                    (region){.max = CELL(world->size.x, 1, world->size.z)});
+    region columns = world_columns_of(world, position.x, position.z);
     if (!draft_plot(map, job, position, columns))
         return false;
     compare_draft(map, job, own, columns);

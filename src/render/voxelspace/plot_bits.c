@@ -81,7 +81,7 @@ static uint32_t column_word(const islet_world *world, cell at, int layer) {
 }
 
 void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position) {
-    region own = region_overlap(chunk_region(position), world_region(world));
+    region own = world_columns_of(world, position.x, position.z);
     region around = region_grow(own, 1);
     around.min.y = 0, around.max.y = 1;
     FOR_EACH_CELL (at, around) {

@@ -119,7 +119,7 @@ static void mark_tiled_lines(const shadow_job *job, const shadow_map *map, regio
                      CELL(sun.x < 0 ? 2 : most + 1, 1, sun.z < 0 ? 2 : most + 1)};
     FOR_EACH_CELL (copy, copies) {
         cell by = CELL(copy.x * map->tile.x, 0, copy.z * map->tile.z);
-        mark_lines(map, (region){cell_add(box.min, by), cell_add(box.max, by)}, stale);
+        mark_lines(map, region_moved(box, by), stale);
     }
 }
 

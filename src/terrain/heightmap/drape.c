@@ -134,7 +134,7 @@ static bool fill_stone(islet_world *world, const raster *map, region area) {
 
 bool drape_fill(const drape *cloth, islet_world *world, const raster *map, int chunk_x,
                 int chunk_z) {
-    region area = region_overlap(chunk_region(CELL(chunk_x, 0, chunk_z)), world_region(world));
+    region area = world_columns_of(world, chunk_x, chunk_z);
     if (!fill_stone(world, map, area))
         return false;
     for (int z = area.min.z; z < area.max.z; z++)
