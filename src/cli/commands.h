@@ -24,9 +24,6 @@ void print_note(const char *path, const note *remarks);
 /* Shown only on a terminal. A progress of 1 takes it away. */
 void show_progress(const char *label, float progress);
 
-/* The governor's level that --quality names, or -1. */
-int chosen_quality(const options *given);
-
 /* A renderer that needs no display, with a world built for it. */
 typedef struct studio {
     headless *context;

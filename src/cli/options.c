@@ -5,6 +5,7 @@
 #include "render/camera.h"
 #include "render/light.h"
 #include "terrain/code.h"
+#include "viewer/governor.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -220,4 +221,9 @@ void options_print_help(unsigned command) {
         if (spec->commands & command)
             printf("  %-27s %s\n", usage, spec->help);
     }
+}
+
+int chosen_quality(const options *given) {
+    static const int levels[] = {QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH};
+    return given->quality < 0 ? -1 : levels[given->quality];
 }

@@ -50,3 +50,6 @@ typedef struct options {
 /* `arguments[0]` is the command's name. Any failure is wrong usage. */
 bool options_parse(options *out, unsigned command, int count, char **arguments, islet_error *error);
 void options_print_help(unsigned command);
+
+/* The governor's level that --quality names, or -1. */
+int chosen_quality(const options *given);

@@ -121,7 +121,7 @@ bool blast(islet_world *world, ball where, collapse *after, islet_error *error) 
     bool fine =
         visit_rim(&job, SOOT_REACH, scorch) && (!after || visit_rim(&job, SHAKE_REACH, shake));
 
-    /* Colour matters to a voxel's own chunk alone, which the carving has touched. */
+    /* Colour matters to a voxel's own chunk alone, so touching the ball covers the soot. */
     _Static_assert(TOUCH_MARGIN >= 3, "the soot lies within the margin");
     world_touch(world, region_round(world, where));
     return fine || fail_memory(error, "the blast");

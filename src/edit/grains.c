@@ -109,7 +109,7 @@ static void start_turn(grains *self) {
 bool grains_step(grains *self, int *budget, strip_list *shaken) {
     if (self->done == self->turn.count)
         start_turn(self);
-    for (; self->done<self->turn.count && * budget> 0; self->done++, --*budget) {
+    for (; *budget > 0 && self->done < self->turn.count; self->done++, --*budget) {
         const uint64_t *grain = &self->turn.items[self->done];
         bool repeated = self->done > 0 && (grain[-1] | FROM_REST) == (*grain | FROM_REST);
         if (!repeated && !move_grain(self, *grain, shaken))

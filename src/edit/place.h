@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 /* Copies the solid voxels of `model` within `bounds`, with the middle of that box's base at `base`.
- * They keep their colours and are all firm. It fails if none lands inside
- * the world. Any other failure may leave part of it done. */
+ * They keep their colours and are all firm. It fails if none lands inside the world. Any other
+ * failure may leave part of it done. */
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error);

@@ -48,9 +48,9 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     block_quad *scratch = mesh->scratch + (size_t)worker * MAX_CHUNK_QUADS;
     chunk_mesh *part = &mesh->parts[world_chunk_index(world, position)];
     chunk_mesh fresh = {.quads = part->quads, .revision = world_chunk(world, position)->revision};
+    block_mesher *mesher = KERNEL_FOR(world->engine->cpu, mesh_blocks);
     if (may_have_faces(world, position))
-        KERNEL_FOR(world->engine->cpu, mesh_blocks)
-    (world, position, &mesh->patterns, scratch, fresh.first);
+        mesher(world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
     if (is_unchanged(part, scratch, count))
         return true;

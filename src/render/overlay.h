@@ -5,7 +5,7 @@
 #include "base/image.h"
 
 /* assets/font.png holds the printable ASCII characters, 16 to a row. Its last cell is solid. */
-enum { GLYPH_WIDTH = 6, GLYPH_HEIGHT = 10, FONT_COLUMNS = 16, FONT_ROWS = 6, GLYPH_SOLID = 95 };
+enum { GLYPH_WIDTH = 6, GLYPH_HEIGHT = 10, FONT_COLUMNS = 16, GLYPH_SOLID = 95 };
 enum { OVERLAY_CAPACITY = 4096 };
 
 typedef struct overlay_point {

@@ -15,8 +15,8 @@ typedef struct shot {
     const islet_scene *scene;
     islet_frame frame; /* with `wrap` only if the renderer heeds it */
     lens lens;
-    vec3s
-        moved; /* by whole tiles, with all that is placed, to keep a tiled world's numbers small */
+    /* By whole tiles, with all that is placed, to keep a tiled world's numbers small. */
+    vec3s moved;
     light light;
     vec3s shown_deep_water; /* what the sea lies over, off the world */
     int box_count, point_count;

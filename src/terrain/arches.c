@@ -73,8 +73,8 @@ static float arches_at(const void *context, const float point[3]) {
     if (below_top < untouched_depth(&isle->plan, here))
         return max_float(below_top, in_bed);
     /* One point needs one lane, so the widest vectors would only cost time. */
-    KERNEL_FOR(min_int((int)isle->cpu, CPU_AVX2), arches_sample_up)
-    (&isle->plan, &here, point, 1, values);
+    rock_sampler *sample = KERNEL_FOR(min_int((int)isle->cpu, CPU_AVX2), arches_sample_up);
+    sample(&isle->plan, &here, point, 1, values);
     return values[0];
 }
 

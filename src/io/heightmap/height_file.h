@@ -19,7 +19,7 @@ struct height_file {
     bool is_16_bit;            /* and in a format that Islet exports */
     void *state;
     bool (*read)(height_file *file, islet_error *error); /* a few more of the `parts` */
-    void (*close)(void *state);                          /* or NULL */
+    void (*close)(void *state);                          /* if there is a `state` */
     /* Kept by reading: */
     row_span parts;
     elevation range;

@@ -134,8 +134,7 @@ static void stream_free(stream *self) {
     memory_free(self->parts);
     memory_free(self->near.items);
     memory_free(self->mended.items);
-    if (self->mesher)
-        smooth_mesher_destroy(self->mesher);
+    smooth_mesher_destroy(self->mesher);
 }
 
 bool watertight_stream(const islet_world *world, const islet_export_desc *desc, float reach,

@@ -272,8 +272,8 @@ static bool build_plot(void *context, cell position, int worker) {
     compare_draft(map, job, own, columns);
     if (region_is_empty(own->changed) || keep_draft(map, job, own, columns))
         return true;
-    memory_free(
-        own->spans); /* the height map no longer matches it, so the next try starts afresh */
+    /* The height map no longer matches it, so the next try starts afresh. */
+    memory_free(own->spans);
     own->spans = NULL;
     return false;
 }

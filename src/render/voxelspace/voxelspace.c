@@ -36,6 +36,7 @@ static void draw_wedge(void *context, int item, int worker) {
     const wedge *part = &self->layout.wedges[item];
     const workspace *space = &self->spaces[worker];
     cpu_path cpu = self->base.engine->cpu;
+    line_marcher *march_line = KERNEL_FOR(cpu, march_line);
     for (int number = 0; number < part->line_count; number++) {
         line fan = wedge_line(&self->layout, part, number);
         fan.far_distance = self->far_distance;
@@ -43,9 +44,8 @@ static void draw_wedge(void *context, int item, int worker) {
         if (self->job.window)
             line_through_tiles(&fan, self->job.window, 0, TILED_REACH);
         if (fan.first < fan.last)
-            KERNEL_FOR(cpu, march_line)
-        (self->base.shot.scene->columns, &fan, space->entries + number * self->job.stride,
-         space->floaters);
+            march_line(self->base.shot.scene->columns, &fan,
+                       space->entries + number * self->job.stride, space->floaters);
     }
     KERNEL_FOR(cpu, resolve_wedge)(&self->job, part, space->entries);
 }
