@@ -2,7 +2,6 @@
 #include "terrain/heights.h"
 
 #include "base/simd.h"
-#include "terrain/description.h"
 #include "terrain/ridges.h"
 
 enum { SAMPLES_PER_WORKER_STEP = 32768 };

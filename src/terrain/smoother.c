@@ -1,7 +1,6 @@
 #include "terrain/smoother.h"
 
 #include "base/error.h"
-#include "terrain/code.h"
 #include "terrain/description.h"
 #include "terrain/heights.h"
 
