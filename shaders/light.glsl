@@ -3,7 +3,12 @@
 // Fragment shaders read no uniforms: llvmpipe fetches each one again for every pixel, at some 25
 // instructions a number, where a flat input costs one. Those that need the light have it relayed.
 
-#ifdef VERTEX_STAGE
+// Shadows are drawn before the blocks are filled, and WebGL counts a declared block as used.
+#if defined(VERTEX_STAGE) && !defined(UNLIT)
+#define HAS_BLOCKS
+#endif
+
+#ifdef HAS_BLOCKS
 layout(std140) uniform Light { vec4 light[11]; };
 
 layout(std140) uniform View { // src/render/gl/passes.c
@@ -43,7 +48,7 @@ float sunlit(vec3 map_position) {
 #endif
 }
 
-#if defined(VERTEX_STAGE) || defined(RELAY)
+#if defined(HAS_BLOCKS) || defined(RELAY)
 // src/render/light.h
 #define key_direction  light[0].xyz
 #define fog_density    light[0].w

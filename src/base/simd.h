@@ -10,6 +10,8 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 /* Defining LANES beforehand selects the portable code at that width. */
@@ -23,6 +25,9 @@
 #elif defined(__SSE2__)
 #define LANES 4
 #define X86(name) _mm_##name
+#elif defined(__wasm_simd128__)
+#define LANES 4
+#define WASM(name) wasm_##name
 #else
 #define LANES 4
 #endif
@@ -97,6 +102,8 @@ ALWAYS_INLINE uint32_t lane_bits(ints mask) {
     return _mm512_movepi32_mask((__m512i)mask);
 #elif defined(X86)
     return (uint32_t)X86(movemask_ps)((floats)mask);
+#elif defined(WASM)
+    return (uint32_t)WASM(i32x4_bitmask)((v128_t)mask);
 #else
     uint32_t bits = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -117,6 +124,8 @@ ALWAYS_INLINE bool all_lanes(ints mask) {
 ALWAYS_INLINE floats vmin(floats a, floats b) {
 #ifdef X86
     return X86(min_ps)(a, b);
+#elif defined(WASM)
+    return (floats)WASM(f32x4_pmin)((v128_t)b, (v128_t)a);
 #else
     return pick(a < b, a, b);
 #endif
@@ -125,6 +134,8 @@ ALWAYS_INLINE floats vmin(floats a, floats b) {
 ALWAYS_INLINE floats vmax(floats a, floats b) {
 #ifdef X86
     return X86(max_ps)(a, b);
+#elif defined(WASM)
+    return (floats)WASM(f32x4_pmax)((v128_t)b, (v128_t)a);
 #else
     return pick(a > b, a, b);
 #endif
@@ -141,6 +152,8 @@ ALWAYS_INLINE floats vabs(floats value) {
 ALWAYS_INLINE floats vsqrt(floats value) {
 #ifdef X86
     return X86(sqrt_ps)(value);
+#elif defined(WASM)
+    return (floats)WASM(f32x4_sqrt)((v128_t)value);
 #else
     for (int lane = 0; lane < LANES; lane++)
         value[lane] = __builtin_sqrtf(value[lane]);

@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-static const char PREAMBLE[] = "#version 330 core\n";
+/* The shaders are written in what GLSL 3.30 and WebGL 2's GLSL ES 3.00 share. */
+static const char *preamble(gl_api gl) {
+    const char *language = (const char *)gl->GetString(GL_SHADING_LANGUAGE_VERSION);
+    return language && strstr(language, "GLSL ES")
+               ? "#version 300 es\nprecision highp float;\nprecision highp int;\n"
+                 "precision highp sampler2D;\n"
+               : "#version 330 core\n";
+}
 
 static bool fail_with_log(islet_error *error, const char *what, const char *name, char *log) {
     log[strcspn(log, "\r\n")] = '\0';
@@ -14,9 +21,10 @@ static bool fail_with_log(islet_error *error, const char *what, const char *name
 
 static bool attach_stage(gl_api gl, GLuint program, GLenum stage, const char *name,
                          const char *defines, islet_error *error) {
-    const char *sources[] = {PREAMBLE,    stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
-                             defines,     (const char *)embedded("light.glsl").bytes,
-                             "#line 1\n", (const char *)embedded(name).bytes};
+    const char *sources[] = {
+        preamble(gl), stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
+        defines,      (const char *)embedded("light.glsl").bytes,
+        "#line 1\n",  (const char *)embedded(name).bytes};
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);
     gl->CompileShader(shader);

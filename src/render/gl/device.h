@@ -23,6 +23,13 @@ void gl_bind_texture(gl_api gl, int unit, GLuint texture);
 /* Fails if the context has recorded an error. */
 bool gl_check(gl_api gl, const char *doing, islet_error *error);
 
+/* Waits for all that has been asked of the device. False in a browser, which may not wait. */
+static inline bool gl_wait(gl_api gl) {
+    if (gl->Finish)
+        gl->Finish();
+    return gl->Finish != NULL;
+}
+
 /* One input of a vertex shader. Bytes are a colour, 0xAARRGGBB read as (b, g, r, a). */
 typedef struct gl_attribute {
     GLint count;

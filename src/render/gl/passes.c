@@ -41,7 +41,7 @@ static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
         {&blocks->shaded[0], "terrain.vert", "terrain.frag", ""},
         {&blocks->shaded[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
         {&blocks->depth, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
-        {&blocks->shadow, "shadow.vert", "shadow.frag", ""},
+        {&blocks->shadow, "shadow.vert", "shadow.frag", "#define UNLIT\n"},
         {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define RELAY\n"},
         {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define RELAY\n#define SHADOWS\n"},
         {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define RELAY\n"},
@@ -57,7 +57,7 @@ static bool build_smooth_programs(gl_api gl, terrain_programs *smooth, islet_err
         {&smooth->shaded[0], "terrain.vert", "terrain.frag", "#define SMOOTH\n"},
         {&smooth->shaded[1], "terrain.vert", "terrain.frag", "#define SMOOTH\n#define SHADOWS\n"},
         {&smooth->depth, "terrain.vert", "depth.frag", "#define SMOOTH\n#define DEPTH_PASS\n"},
-        {&smooth->shadow, "shadow.vert", "shadow.frag", "#define SMOOTH\n"},
+        {&smooth->shadow, "shadow.vert", "shadow.frag", "#define SMOOTH\n#define UNLIT\n"},
     };
     return build_each(gl, table, COUNT_OF(table), error);
 }

@@ -108,7 +108,7 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
         gl->Clear(GL_DEPTH_BUFFER_BIT);
         gl_terrain_draw(gl, terrain, &sight, stats);
         if (!terrain->on_gpu)
-            gl->Finish(); /* or llvmpipe holds both passes' triangles in memory at once */
+            gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
     } else if (shadow->changes_seen != terrain->log.count) {
         draw_patches(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
     }

@@ -123,7 +123,7 @@ static void draw_listed(gl_api gl, const gl_terrain *terrain, render_stats *stat
     GLsizei half = !terrain->on_gpu && indices / 3 > MOST_TRIANGLES_QUEUED ? terrain->runs / 2 : 0;
     if (half > 0) {
         draw_runs(gl, terrain, 0, half);
-        gl->Finish();
+        gl_wait(gl);
         stats->draw_calls++;
     }
     draw_runs(gl, terrain, half, terrain->runs - half);

@@ -2,7 +2,8 @@
 
 void gl_timer_init(gl_api gl, gl_timer *timer) {
     GLint bits = 0;
-    gl->GetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &bits);
+    if (gl->GetQueryiv)
+        gl->GetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &bits);
     *timer = (gl_timer){.works = bits > 0};
     gl->GenQueries(TIMER_QUERIES, timer->queries);
 }
