@@ -1,4 +1,4 @@
-/* The one window, on GLFW. Use it from the main thread. */
+/* The one window, on GLFW or in a page. Use it from the main thread. */
 #pragma once
 
 #include "base/memory.h"
@@ -14,6 +14,7 @@ typedef struct window_state {
     double refresh_seconds;
     float cursor_x, cursor_y; /* from -1 to 1 across the window, with y up */
     bool has_cursor, visible, focused, closing;
+    bool by_touch; /* there are fingers, and no keys */
 } window_state;
 
 typedef enum graphics { GRAPHICS_CORE, GRAPHICS_OLD, GRAPHICS_NONE } graphics;

@@ -1,9 +1,6 @@
-/* What each key does. */
-#include "io/png.h"
+/* What each key does, on the desktop and in a browser alike. */
 #include "terrain/code.h"
 #include "viewer/state.h"
-
-enum { FEWEST_GOOD_SAMPLES = 8 };
 
 static void roll_new_seed(viewer *self) {
     const recipe *shown = &self->loader.shown.recipe;
@@ -11,41 +8,6 @@ static void roll_new_seed(viewer *self) {
     next.edits = shown->path ? next.edits : shown->edits;
     next.terrain.seed = seed_at_random();
     viewer_load(self, &next);
-}
-
-static void go_back(viewer *self) {
-    if (viewer_may_leave(self) &&
-        !loader_go_back(&self->loader, self->loader.shown.recipe.surface, viewer_needs(self)))
-        viewer_notify(self, "This is the first island");
-}
-
-static void copy_code(viewer *self) {
-    const char *code = self->loader.shown.world->code;
-    if (!*code) {
-        viewer_notify(self, "This world came from a file, and has no code");
-        return;
-    }
-    window_copy(self->display.window, code);
-    viewer_notify(self, "Copied %s", code);
-}
-
-static void paste_code(viewer *self) {
-    recipe next = recipe_plain(&self->loader.shown.recipe);
-    islet_error error;
-    if (code_parse(window_paste(self->display.window), &next.terrain, &error))
-        viewer_load(self, &next);
-    else
-        viewer_notify(self, "%s", error.message);
-}
-
-static void save_world(viewer *self) {
-    islet_error error;
-    if (!viewer_settle(self))
-        return;
-    if (keeper_save(&self->keeper, &self->loader, &error))
-        viewer_notify(self, "Saved %s", self->loader.shown.recipe.home);
-    else
-        viewer_notify(self, "%s", error.message);
 }
 
 static void undo(viewer *self) {
@@ -81,48 +43,12 @@ static void pick_colour(viewer *self) {
             islet_world_colour(self->loader.shown.world, hit.voxel[0], hit.voxel[1], hit.voxel[2]);
 }
 
-/* A photograph is saved as far as it has come. */
-static bool save_picture(viewer *self, image *picture, const char *name, islet_error *error) {
-    islet_frame frame = self->frame;
-    if (self->sandbox)
-        sandbox_show(self->sandbox, &frame);
-    if (self->display.exposures >= FEWEST_GOOD_SAMPLES)
-        return png_save(&self->display.picture, name, error);
-    return image_resize(picture, &self->engine->memory, frame.width, frame.height, error) &&
-           islet_render(self->display.renderer, self->loader.shown.scene, &frame, picture->pixels,
-                        error) &&
-           png_save(picture, name, error);
-}
-
-static void take_screenshot(viewer *self) {
-    file_name name = keeper_free_name(self->loader.shown.world, ".png");
-    image picture = {0};
-    islet_error error;
-    if (save_picture(self, &picture, name.path, &error))
-        viewer_notify(self, "Saved %s", name.path);
-    else
-        viewer_notify(self, "%s", error.message);
-    image_free(&picture);
-    governor_discount(&self->governor);
-}
-
-static void toggle_full_screen(viewer *self) {
-    window_toggle_full_screen(self->display.window);
-}
-
 static void toggle_help(viewer *self) {
     self->show_help = !self->show_help;
 }
 
 static void toggle_statistics(viewer *self) {
     self->show_statistics = !self->show_statistics;
-}
-
-static void toggle_flight(viewer *self) {
-    if (viewer_is_flying_path(self))
-        viewer_end_flight(self);
-    else if (!self->loader.loading)
-        viewer_start_flight(self);
 }
 
 static void switch_camera(viewer *self) {
@@ -170,21 +96,8 @@ static void lock_governor(viewer *self) {
                   self->governor.locked ? "Quality locked" : "Quality follows the frame rate");
 }
 
-static void quit(viewer *self) {
-    self->quitting = true;
-}
-
-enum { CONTROL = 1, REPEATS = 2 };
-
-static const struct {
-    int key;
-    unsigned flags;
-    void (*action)(viewer *);
-} bindings[] = {
+static const binding bindings[] = {
     {'n', 0, roll_new_seed},
-    {'b', 0, go_back},
-    {'c', CONTROL, copy_code},
-    {'v', CONTROL, paste_code},
     {'t', 0, pause_time},
     {'[', REPEATS, scrub_back},
     {']', REPEATS, scrub_forward},
@@ -194,13 +107,7 @@ static const struct {
     {'g', 0, lock_governor},
     {KEY_TAB, 0, switch_camera},
     {KEY_F1, 0, toggle_help},
-    {KEY_F2, 0, take_screenshot},
     {KEY_F3, 0, toggle_statistics},
-    {KEY_F4, 0, toggle_flight},
-    {KEY_F11, 0, toggle_full_screen},
-    {KEY_ESCAPE, 0, quit},
-    {'s', CONTROL, save_world},
-    {'e', CONTROL, viewer_offer_exports},
     {'z', CONTROL | REPEATS, undo},
     {'y', CONTROL | REPEATS, redo},
     {'-', REPEATS, shrink_tool},
@@ -208,7 +115,15 @@ static const struct {
     {',', REPEATS, last_colour},
     {'.', REPEATS, next_colour},
     {'p', 0, pick_colour},
+    {0},
 };
+
+static void obey(viewer *self, const binding *table, key_press press) {
+    for (const binding *row = table; row->action; row++)
+        if (row->key == press.key && (row->flags & CONTROL) == press.control &&
+            (!press.repeat || row->flags & REPEATS))
+            row->action(self);
+}
 
 void viewer_press(viewer *self, key_press press) {
     if (self->choosing_export) {
@@ -224,8 +139,6 @@ void viewer_press(viewer *self, key_press press) {
         self->tools.in_hand = (tool)(press.key - '1');
     if (press.key == 'z' && press.shift)
         press.key = 'y';
-    for (int i = 0; i < COUNT_OF(bindings); i++)
-        if (bindings[i].key == press.key && (bindings[i].flags & CONTROL) == press.control &&
-            (!press.repeat || bindings[i].flags & REPEATS))
-            bindings[i].action(self);
+    obey(self, bindings, press);
+    obey(self, host_bindings, press);
 }

@@ -6,6 +6,8 @@
 #include "render/gl/gl_renderer.h"
 #include "render/raytrace/tracer.h"
 
+#include <assert.h>
+
 bool display_make(display *self, renderer_kind kind, islet_error *error) {
     if (kind == RENDERER_GL && window_graphics(self->window) != GRAPHICS_CORE)
         return fail(error, ISLET_ERROR_GRAPHICS, "cannot draw with gl: %s",
@@ -21,6 +23,12 @@ bool display_use(display *self, renderer_kind kind, islet_error *error) {
     self->kind = kind;
     self->renderer = self->made[kind];
     return true;
+}
+
+void display_forget(display *self, renderer_kind kind) {
+    assert(kind != self->kind);
+    islet_renderer_destroy(self->made[kind]);
+    self->made[kind] = NULL;
 }
 
 /* A GPU whose driver rejects our shaders is no reason not to start. */
@@ -73,10 +81,8 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
                         &renderer->base.stats);
     gl_timer_end(gl, &renderer->timer);
     *cost = (frame_cost){.cpu = system_seconds() - start, .gpu = renderer->timer.seconds};
-    if (!renderer->base.on_gpu) {
-        gl->Finish();
+    if (!renderer->base.on_gpu && gl_wait(gl))
         cost->gpu = system_seconds() - start;
-    }
     cost->work = cost->gpu > 0 ? fmax(cost->cpu, cost->gpu) : 0;
     window_swap(self->window);
     return drawn;

@@ -34,6 +34,9 @@ bool display_make(display *self, renderer_kind kind, islet_error *error);
 /* On failure the renderer stays as it was. */
 bool display_use(display *self, renderer_kind kind, islet_error *error);
 
+/* Destroys a renderer that is not in use. */
+void display_forget(display *self, renderer_kind kind);
+
 /* Draws the frame stretched over the window, then the overlay at full resolution. If the frame has
  * `samples`, the ray tracer adds one more to its last picture, until there are that many. */
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,

@@ -22,9 +22,11 @@ void history_add(frame_history *history, double work_seconds, double interval_se
 
 hud hud_begin(overlay *list, window_state state) {
     int wanted = max_int((int)(1.5f * state.density + 0.5f), state.height / 540);
-    int fits = min_int(state.width / 420, state.height / 330);
+    int fits = state.by_touch ? min_int(state.width, state.height) / 240
+                              : min_int(state.width / 420, state.height / 330);
     list->count = 0;
-    return (hud){list, state.width, state.height, max_int(min_int(wanted, fits), 1)};
+    return (hud){list, state.width, state.height, max_int(min_int(wanted, fits), 1),
+                 state.by_touch};
 }
 
 static uint32_t faded(uint32_t colour, float opacity) {
@@ -82,33 +84,61 @@ static void wrap(const char *text, int columns, char *out) {
     *out = '\0';
 }
 
+/* A button for a finger is this much taller at each end than its label. */
+static int button_margin(const hud *self) {
+    return self->by_touch ? 6 * self->scale : 0;
+}
+
 void hud_footer(const hud *self, const char *text, float opacity) {
     char wrapped[2 * HUD_FOOTER_BYTES];
     wrap(text, max_int(self->width / self->scale / GLYPH_WIDTH - 4, 16), wrapped);
     extent size = measure(self, wrapped);
-    panel(self, (self->width - size.width) / 2, self->height - size.height - 3 * LINE * self->scale,
-          wrapped, opacity);
+    int foot = self->height - 3 * LINE * self->scale - 2 * button_margin(self);
+    panel(self, (self->width - size.width) / 2, foot - size.height, wrapped, opacity);
 }
 
+typedef struct area {
+    int x, y, width, height;
+} area;
+
 static int button_width(const hud *self, const hud_button *button) {
-    return measure(self, button->label).width + (button->swatch ? LINE + PADDING : 0) * self->scale;
+    int swatch = !button->swatch ? 0 : *button->label ? LINE + PADDING : GLYPH_HEIGHT;
+    return measure(self, button->label).width + swatch * self->scale;
+}
+
+static area button_area(const hud *self, const hud_button *buttons, int count, int index) {
+    int height = measure(self, " ").height + 2 * button_margin(self), twice_x = self->width;
+    for (int i = 0; i < count; i++)
+        twice_x += (i < index ? 1 : -1) * (button_width(self, &buttons[i]) + self->scale);
+    return (area){twice_x / 2, self->height - height - PADDING * self->scale,
+                  button_width(self, &buttons[index]), height};
+}
+
+static void show_button(const hud *self, const hud_button *button, area at) {
+    int inset = PADDING * self->scale, top = at.y + inset + button_margin(self);
+    int side = at.height - 2 * (top - at.y);
+    overlay_rectangle(self->list, at.x, at.y, at.width, at.height, button->lit ? INK : PANEL);
+    write_lines(self, at.x + inset, top, button->lit ? PANEL | 0xff000000 : INK, button->label);
+    if (button->swatch)
+        overlay_rectangle(self->list, at.x + at.width - inset - side, top, side, side,
+                          button->swatch);
 }
 
 void hud_bar(const hud *self, const hud_button *buttons, int count) {
-    int height = measure(self, " ").height, inset = PADDING * self->scale, x = self->width;
     for (int i = 0; i < count; i++)
-        x -= button_width(self, &buttons[i]) + self->scale;
-    x /= 2;
-    for (const hud_button *each = buttons; each < buttons + count; each++) {
-        int width = button_width(self, each), y = self->height - height - inset;
-        int side = height - 2 * inset;
-        overlay_rectangle(self->list, x, y, width, height, each->lit ? INK : PANEL);
-        write_lines(self, x + inset, y + inset, each->lit ? PANEL | 0xff000000 : INK, each->label);
-        if (each->swatch)
-            overlay_rectangle(self->list, x + width - inset - side, y + inset, side, side,
-                              each->swatch);
-        x += width + self->scale;
+        show_button(self, &buttons[i], button_area(self, buttons, count, i));
+}
+
+/* The gaps beside and below a button count as its own. */
+int hud_bar_pick(const hud *self, const hud_button *buttons, int count, click where) {
+    int x = (int)((1 + where.x) / 2 * (float)self->width);
+    int y = (int)((1 - where.y) / 2 * (float)self->height);
+    for (int i = 0; i < count; i++) {
+        area at = button_area(self, buttons, count, i);
+        if (x >= at.x && x < at.x + at.width + self->scale && y >= at.y)
+            return i;
     }
+    return -1;
 }
 
 void hud_progress(const hud *self, const char *label, float progress) {

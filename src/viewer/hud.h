@@ -18,6 +18,7 @@ typedef struct hud {
     overlay *list;
     int width, height;
     int scale; /* whole pixels for each of the font's, which keeps it sharp */
+    bool by_touch;
 } hud;
 
 /* Empties the list. */
@@ -36,6 +37,9 @@ typedef struct hud_button {
 
 /* A row along the foot of the window. */
 void hud_bar(const hud *self, const hud_button *buttons, int count);
+
+/* Which of that row's buttons is under a click, or -1. */
+int hud_bar_pick(const hud *self, const hud_button *buttons, int count, click where);
 
 /* The frame-time graph with its fps and percentiles, then `details` beneath. */
 void hud_statistics(const hud *self, const frame_history *history, double budget_seconds,

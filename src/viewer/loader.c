@@ -5,6 +5,9 @@
 /* Long enough for a default island, which is then on show in the very next frame. */
 static const double FIRST_WAIT = 0.012;
 
+/* What each frame gives to a build that has no thread of its own. */
+static const double SECONDS_A_FRAME = 0.025;
+
 static bool step(void *job) {
     return build_step(job);
 }
@@ -89,7 +92,7 @@ void loader_show_next(loader *self) {
 }
 
 loader_news loader_poll(loader *self, islet_error *error) {
-    if (!self->loading || !background_wait(&self->work, 0))
+    if (!self->loading || !background_wait(&self->work, self->work.threaded ? 0 : SECONDS_A_FRAME))
         return LOADER_NOTHING;
     if (!self->next.failed)
         return LOADER_READY;

@@ -7,25 +7,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const char HELP[] = "Drag        orbit           Right-drag  pan\n"
-                           "Wheel       zoom            Tab         fly, walk\n"
-                           "\n"
-                           "Click       use the tool    1 2 3 4     choose one\n"
-                           "-  =        its radius      ,  .  P     its colour; pick\n"
-                           "Ctrl+Z      undo            Ctrl+Y      redo\n"
-                           "Ctrl+S      save            Ctrl+E      export\n"
-                           "\n"
-                           "N           a new island    B           back to the last\n"
-                           "Ctrl+C      copy its code   Ctrl+V      open a code\n"
-                           "\n"
-                           "T           pause the day   [  ]        earlier; later\n"
-                           "C           clouds          V           the next renderer\n"
-                           "G           lock quality    M           the next surface\n"
-                           "\n"
-                           "F1          help            F2          screenshot\n"
-                           "F3          statistics      F4          benchmark\n"
-                           "F11         full screen     Esc         quit\n";
-
 /* It stays about as long as it takes to read twice. */
 void viewer_notify(viewer *self, const char *format, ...) {
     va_list arguments;
@@ -109,7 +90,7 @@ void viewer_lay_out(viewer *self) {
     if (self->export.world)
         hud_centred_panel(&layout, "Exporting");
     if (has_panel)
-        hud_centred_panel(&layout, self->show_help ? HELP : self->panel);
+        hud_centred_panel(&layout, self->show_help ? host_help(self) : self->panel);
     if (remaining > 0)
         hud_footer(&layout, self->notice.text, min_float(2 * (float)remaining, 1));
 }

@@ -31,12 +31,18 @@ void viewer_stop_playing(viewer *self) {
     keeper_free(&self->keeper);
 }
 
-void viewer_play(viewer *self, const input *in, double seconds) {
+static void take_click(viewer *self, click where) {
+    hud layout = hud_begin(self->overlay, self->window);
     lens view = lens_of(self);
     islet_hit hit;
+    if (!toolbox_press_bar(&self->tools, &layout, where) &&
+        viewer_pick(self, where.x, where.y, &hit))
+        toolbox_use(&self->tools, self->sandbox, &view, &hit);
+}
+
+void viewer_play(viewer *self, const input *in, double seconds) {
     for (int i = 0; i < in->click_count && can_edit(self); i++)
-        if (viewer_pick(self, in->clicks[i].x, in->clicks[i].y, &hit))
-            toolbox_use(&self->tools, self->sandbox, &view, &hit);
+        take_click(self, in->clicks[i]);
     viewer_follow_export(self, 0);
     if (!can_edit(self))
         return;

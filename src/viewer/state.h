@@ -1,4 +1,4 @@
-/* The viewer's insides, for this folder alone. */
+/* The viewer's insides, for this folder and web/ alone. */
 #pragma once
 
 #include "base/error.h"
@@ -68,6 +68,21 @@ struct viewer {
     double flight_end;
     char panel[sizeof(report_text)]; /* on show until a key is pressed */
 };
+
+enum { CONTROL = 1, REPEATS = 2 };
+
+/* A table of these ends in a zeroed one. */
+typedef struct binding {
+    int key;
+    unsigned flags;
+    void (*action)(viewer *);
+} binding;
+
+/* desktop.c, or web/browser.c in its place */
+extern const binding host_bindings[];
+const char *host_help(const viewer *self);
+const char *host_greeting(const viewer *self);
+input host_wait_for_turn(viewer *self);
 
 /* controls.c */
 void viewer_press(viewer *self, key_press press);

@@ -56,21 +56,56 @@ void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const isle
         sandbox_stroke(box, (stroke){self->in_hand, where, self->colour});
 }
 
-/* ---- Showing ---- */
+/* ---- The bar ---- */
+
+enum { RADIUS_BUTTON = TOOL_COUNT, COLOUR_BUTTON, BUTTON_COUNT };
+
+typedef struct bar {
+    hud_button buttons[BUTTON_COUNT];
+    char radius[32];
+} bar;
+
+/* Labels name their keys, where there are keys. */
+static void fill_bar(const toolbox *self, bool by_touch, bar *row) {
+    static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
+    bool is_sand = self->colour == material_colour(MATERIAL_SAND);
+    snprintf(row->radius, sizeof row->radius, "%s %-2d", by_touch ? "size" : "-/= radius",
+             self->radii[self->in_hand]);
+    for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
+        row->buttons[each] =
+            (hud_button){labels[each] + (by_touch ? 2 : 0), .lit = each == self->in_hand};
+    row->buttons[RADIUS_BUTTON] = (hud_button){.label = row->radius};
+    row->buttons[COLOUR_BUTTON] = (hud_button){by_touch  ? ""
+                                               : is_sand ? ",/. sand  "
+                                                         : ",/. colour",
+                                               .swatch = self->colour};
+}
 
 void toolbox_show_bar(const toolbox *self, const hud *layout) {
-    static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
-    char radius[32];
-    snprintf(radius, sizeof radius, "-/= radius %-2d", self->radii[self->in_hand]);
-    hud_button row[TOOL_COUNT + 2] = {
-        [TOOL_COUNT] = {.label = radius},
-        [TOOL_COUNT + 1] = {self->colour == material_colour(MATERIAL_SAND) ? ",/. sand  "
-                                                                           : ",/. colour",
-                            .swatch = self->colour}};
-    for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
-        row[each] = (hud_button){labels[each], .lit = each == self->in_hand};
-    hud_bar(layout, row, COUNT_OF(row));
+    bar row;
+    fill_bar(self, layout->by_touch, &row);
+    hud_bar(layout, row.buttons, BUTTON_COUNT);
 }
+
+static void next_radius(toolbox *self) {
+    bool is_largest = self->radii[self->in_hand] == RADII[COUNT_OF(RADII) - 1];
+    toolbox_resize(self, is_largest ? -COUNT_OF(RADII) : 1);
+}
+
+bool toolbox_press_bar(toolbox *self, const hud *layout, click where) {
+    bar row;
+    fill_bar(self, layout->by_touch, &row);
+    int pressed = hud_bar_pick(layout, row.buttons, BUTTON_COUNT, where);
+    if (pressed == RADIUS_BUTTON)
+        next_radius(self);
+    else if (pressed == COLOUR_BUTTON)
+        toolbox_next_colour(self, 1);
+    else if (pressed >= 0)
+        self->in_hand = (tool)pressed;
+    return pressed >= 0;
+}
+
+/* ---- The target ---- */
 
 /* In pixels; then the depth. */
 static vec3s on_screen(const hud *layout, const lens *view, vec3s point) {

@@ -22,6 +22,9 @@ void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const isle
 
 void toolbox_show_bar(const toolbox *self, const hud *layout);
 
+/* Chooses the tool, or the next radius or colour. False if the click is not on the bar. */
+bool toolbox_press_bar(toolbox *self, const hud *layout, click where);
+
 /* Outlines the voxel, and rings what the tool would reach. */
 void toolbox_show_target(const toolbox *self, const hud *layout, const lens *view,
                          const islet_hit *target);

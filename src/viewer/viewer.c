@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-static const double UNFOCUSED_INTERVAL = 0.1, HIDDEN_INTERVAL = 0.25;
 static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
 static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
 
@@ -73,10 +72,7 @@ static bool set_up(viewer *self, islet_error *error) {
     if (smooth && self->display.kind != RENDERER_GL)
         viewer_announce_drawing(self);
     else if (!desc->benchmark)
-        viewer_notify(self,
-                      desc->look.wrap
-                          ? "WASD flies   R and F rise and sink   Drag to look   F1 for help"
-                          : "Drag to orbit   Click to fire   N for a new island   F1 for help");
+        viewer_notify(self, "%s", host_greeting(self));
     return true;
 }
 
@@ -110,17 +106,6 @@ bool viewer_close(viewer *self, islet_error *error) {
 }
 
 /* ---- The frame ---- */
-
-/* With vsync the swap has waited already. Pacing just under its rate serves where it has not. */
-static input wait_for_turn(viewer *self) {
-    if (!self->window.visible)
-        return window_poll(self->display.window, HIDDEN_INTERVAL);
-    double interval =
-        self->window.focused ? 0.97 * self->window.refresh_seconds : UNFOCUSED_INTERVAL;
-    if (!viewer_is_flying_path(self))
-        system_sleep(self->frame_start + interval - system_seconds());
-    return window_poll(self->display.window, 0);
-}
 
 /* False if the first world cannot be built. A later failure is only a notice. */
 static bool take_delivery(viewer *self, islet_error *error) {
@@ -237,7 +222,7 @@ static bool is_finished(viewer *self) {
 }
 
 bool viewer_frame(viewer *self, islet_error *error) {
-    input in = wait_for_turn(self);
+    input in = host_wait_for_turn(self);
     uint64_t allocations = self->engine->memory.count;
     double interval = system_seconds() - self->frame_start;
     self->frame_start += interval;
