@@ -1,0 +1,212 @@
+// The built page in a real browser. Run it through tools/test-web.
+import assert from 'node:assert/strict';
+import {after, test} from 'node:test';
+import {gzipSync} from 'node:zlib';
+import {launch, nativeHash, serve, siteFiles, Visitor} from './support.js';
+
+const PHONE = {viewport: {width: 360, height: 560}, deviceScaleFactor: 2, isMobile: true, hasTouch: true};
+
+const [site, withWebgl, without] = await Promise.all([serve(), launch({webgl: true}), launch({webgl: false})]);
+after(() => Promise.all([withWebgl.close(), without.close()]));
+
+async function assertShowsIsland(visitor, renderer, name) {
+    const {green, blue} = await visitor.look(name);
+    assert(green > 0.02 && blue > 0.3, `${name} is ${green} green and ${blue} blue`);
+    assert.equal((await visitor.facts()).renderer, renderer);
+    assert(await visitor.page.isVisible(renderer === 'gl' ? '#webgl' : '#flat'));
+}
+
+/** The draws of one frame that reach the screen, seen from the browser's side. */
+function recordFrame() {
+    const gl = document.getElementById('webgl').getContext('webgl2'), draws = [];
+    const names = ['drawElements', 'drawArrays', 'drawArraysInstanced', 'finish', 'readPixels'];
+    return new Promise(resolve => requestAnimationFrame(() => {
+        for (const name of names)
+            gl[name] = (...values) => {
+                if (gl.getParameter(gl.VIEWPORT)[2] <= gl.canvas.width) // the shadow map is wider
+                    draws.push({name, count: values[1]});
+                WebGL2RenderingContext.prototype[name].apply(gl, values);
+            };
+        requestAnimationFrame(() => {
+            names.forEach(name => delete gl[name]);
+            resolve(draws);
+        });
+    }));
+}
+
+async function assertTerrainIsOneDraw({page}) {
+    const draws = await page.evaluate(recordFrame);
+    const terrain = draws.filter(draw => draw.name === 'drawElements');
+    assert.equal(terrain.length, 1);
+    assert(terrain[0].count > 50_000);
+    assert(draws.length <= 6 && draws.every(draw => draw.name.startsWith('draw')));
+}
+
+test('the download is under 1 MB', context => {
+    const bytes = [...siteFiles.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+    context.diagnostic(`${bytes} bytes, gzipped`);
+    assert(bytes < 1e6);
+});
+
+test('WebGL draws each surface in one call, with its craters', async context => {
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    for (const surface of ['blocks', 'marching-cubes', 'dual-contouring']) {
+        const {hash} = await visitor.until(now => now.surface === surface);
+        await visitor.page.mouse.click(240, 190);
+        await visitor.until(now => now.hash !== hash);
+        await assertShowsIsland(visitor, 'gl', surface);
+        await assertTerrainIsOneDraw(visitor);
+        await visitor.page.keyboard.press('m');
+    }
+});
+
+/** Unnamed, the software rasteriser is treated as a GPU, and so gets multisampling. */
+function hideDeviceName() {
+    const {prototype} = WebGL2RenderingContext, {getExtension} = prototype;
+    prototype.getExtension = function (name) {
+        return name === 'WEBGL_debug_renderer_info' ? null : getExtension.call(this, name);
+    };
+}
+
+test('Voxel Space stands in while a GPU is lost', async context => {
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {prepare: hideDeviceName});
+    const switcher = await visitor.page.evaluateHandle(
+        () => document.getElementById('webgl').getContext('webgl2').getExtension('WEBGL_lose_context'));
+    await switcher.evaluate(it => it.loseContext());
+    await assertShowsIsland(visitor, 'voxelspace', 'lost');
+    await switcher.evaluate(it => it.restoreContext());
+    await visitor.until(now => now.renderer === 'gl');
+    await assertShowsIsland(visitor, 'gl', 'restored');
+});
+
+test('with no WebGL it draws on a 2D canvas, which follows the window', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    await assertShowsIsland(visitor, 'voxelspace', 'flat');
+    await visitor.page.setViewportSize({width: 500, height: 300});
+    await visitor.frames(2);
+    assert.deepEqual(await visitor.page.$eval('#flat', it => [it.width, it.height]), [500, 300]);
+});
+
+test('the mouse orbits, zooms and fires, and undo mends the crater', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    const {mouse, keyboard} = visitor.page, start = await visitor.facts();
+    await mouse.move(200, 150);
+    await mouse.down();
+    await mouse.move(270, 180, {steps: 4});
+    const turned = await visitor.frames(2);
+    await mouse.up();
+    assert(Math.sin(start.yaw - turned.yaw) > 0.3 && turned.pitch > start.pitch + 0.2);
+    await mouse.wheel(0, -200);
+    assert.equal((await visitor.until(now => now.distance < 0.8 * start.distance)).hash, start.hash);
+    await mouse.click(240, 175);
+    await visitor.until(now => now.hash !== start.hash);
+    await keyboard.press('Control+z');
+    await visitor.until(now => now.hash === start.hash);
+});
+
+test('fingers choose a tool, fire, orbit, pinch and pan', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`, {device: PHONE});
+    await assertShowsIsland(visitor, 'voxelspace', 'phone');
+    assert.deepEqual(await visitor.page.$eval('#flat', it => [it.width, it.height]), [720, 1120]);
+    const start = await visitor.facts();
+    assert.equal((await visitor.touch([[155, 535]])).tool, 3);
+    assert.equal((await visitor.touch([[55, 535]])).tool, 1);
+    assert.equal((await visitor.facts()).hash, start.hash);
+    await visitor.touch([[180, 290]], [[183, 292]]);
+    const shelled = await visitor.until(now => now.hash !== start.hash);
+
+    const turned = await visitor.touch([[100, 300]], [[140, 320]], [[180, 340]]);
+    assert(Math.sin(shelled.yaw - turned.yaw) > 0.2 && turned.pitch > shelled.pitch + 0.1);
+    await visitor.touch([[150, 300], [210, 300]], [[120, 300], [240, 300]]);
+    const near = await visitor.until(now => Math.abs(now.distance / start.distance - 0.5) < 0.01);
+    const {target, hash} = await visitor.touch([[100, 250], [100, 350]], [[190, 250], [190, 350]]);
+    assert(Math.hypot(target[0] - near.target[0], target[2] - near.target[2]) > 10);
+    assert.equal(hash, shelled.hash);
+});
+
+test('the dice change the address, and Back and Forward follow it', async context => {
+    const visitor = await Visitor.arrive(context, without, site);
+    const first = await visitor.facts();
+    assert.equal(await visitor.code(), first.code);
+    await visitor.page.click('#dice');
+    const second = await visitor.until(now => now.code !== first.code);
+    assert.equal(await visitor.code(), second.code);
+    await visitor.page.goBack();
+    await visitor.until(now => now.hash === first.hash);
+    await visitor.page.goForward();
+    await visitor.until(now => now.hash === second.hash);
+    await visitor.type('7-RIDGES-s128');
+    await visitor.until(now => now.code === '7-ridges');
+    assert.equal(await visitor.code(), '7-ridges');
+    await visitor.page.goBack();
+    await visitor.until(now => now.hash === second.hash);
+});
+
+test('a bad address gets a message, as text, and leaves an island to play with', async context => {
+    const markup = '<img src=x onerror=alert(1)>';
+    const visitor = await Visitor.arrive(context, without, `${site}#${markup}`);
+    const {page} = visitor, {code} = await visitor.facts();
+    const says = text => page.locator('#message', {hasText: text}).waitFor();
+    await says(`'${markup}' is not a world code`);
+    await assertShowsIsland(visitor, 'voxelspace', 'message');
+    for (const [address, reply] of [
+        ['</p><script>alert(1)</script>', '</p><script>alert(1)</script>'],
+        ['%s%n%E0%A4', '%s%n%E0%A4'],
+        ['é'.repeat(50_000), 'is not a world code'],
+        ['42-s9', 'size 9 is outside'],
+        ['42-s4096-h1024', "above a browser's limit"],
+    ]) {
+        await visitor.type(address);
+        await says(reply);
+        assert.equal(await page.locator('#message *, img').count(), 0);
+        assert.equal(await visitor.code(), code);
+    }
+    await page.keyboard.press('n');
+    await visitor.until(now => now.code !== code);
+});
+
+test('a large world builds over many frames', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    const {frames} = await visitor.facts();
+    await visitor.type('42-s1024');
+    const built = await visitor.until(now => now.code === '42-s1024');
+    assert(built.frames > frames + 5);
+    assert.equal(built.hash, nativeHash('42-s1024'));
+});
+
+/** As on a small phone. */
+function refuseMemory() {
+    const {grow} = WebAssembly.Memory.prototype;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+        if (this.buffer.byteLength + pages * 65536 > 48e6)
+            throw new RangeError('no more memory');
+        return grow.call(this, pages);
+    };
+}
+
+test('a world too large for the memory gets a message, and no place in the history', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#1-s2048`, {prepare: refuseMemory});
+    const {page} = visitor, {code} = await visitor.facts();
+    const entries = await page.evaluate(() => history.length);
+    assert.match(await page.textContent('#message'), /not enough memory/);
+    assert.match(code, /^\d+$/);
+    await visitor.type('2-s2048');
+    await page.waitForURL(`${site}#${code}`);
+    assert.equal(await page.evaluate(() => history.length), entries + 1);
+    await visitor.type('42');
+    await visitor.until(now => now.hash === nativeHash('42'));
+});
+
+test('worlds and blasts are the same as in the native program', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#1`);
+    const blasts = ['blast 64 14 64 14', 'blast 50.5 12.25 70.1 9.5', 'blast 80 10 50 11'];
+    for (const code of ['42', '18446744073709551615-s200-h70', '7-ridges-r30', '3-arches', '9-arches-s256']) {
+        await visitor.type(code);
+        const {hash} = await visitor.until(now => now.code === code);
+        assert.equal(hash, nativeHash(code), code);
+        assert.equal(await visitor.page.evaluate(lines => islet.edit(lines), blasts.join('\n')), '');
+        const blasted = (await visitor.frames(1)).hash;
+        assert.notEqual(blasted, hash, code);
+        assert.equal(blasted, nativeHash(code, ...blasts), `${code}, blasted`);
+    }
+});

@@ -1,0 +1,124 @@
+// A static host on loopback, a browser, and a visitor to drive the page with.
+import assert from 'node:assert/strict';
+import {execFileSync} from 'node:child_process';
+import {once} from 'node:events';
+import {readdirSync, readFileSync} from 'node:fs';
+import {createServer} from 'node:http';
+import {extname, join} from 'node:path';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {chromium} from 'playwright-core';
+import {PNG} from 'pngjs';
+
+const {ISLET_SITE, ISLET_NATIVE, ISLET_CHROMIUM} = process.env;
+const TYPES = {
+    '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml',
+    '.wasm': 'application/wasm',
+};
+const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
+const PATIENCE = 60_000;
+
+export const siteFiles = new Map(
+    readdirSync(ISLET_SITE).map(name => [name, readFileSync(join(ISLET_SITE, name))]));
+
+/** The site is in a subfolder, and has no headers but its types. */
+export async function serve() {
+    const server = createServer((request, response) => {
+        const name = request.url.replace('/islet/', '') || 'index.html';
+        response.writeHead(siteFiles.has(name) ? 200 : 404, {'Content-Type': TYPES[extname(name)] ?? 'text/plain'});
+        response.end(siteFiles.get(name));
+    });
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    return `http://127.0.0.1:${server.address().port}/islet/`;
+}
+
+export function launch({webgl}) {
+    const graphics = webgl ? ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+                           : ['--disable-gpu', '--disable-3d-apis'];
+    return chromium.launch({
+        executablePath: ISLET_CHROMIUM,
+        chromiumSandbox: process.getuid?.() !== 0,
+        args: [...graphics, '--disable-quic'],
+    });
+}
+
+export function nativeHash(code, ...edits) {
+    const options = edits.flatMap(line => ['--edit', line]);
+    return JSON.parse(execFileSync(ISLET_NATIVE, ['info', code, '--json', ...options])).hash;
+}
+
+export class Visitor {
+    complaints = [];
+
+    /** The page closes with the test, which fails if its console has complained. */
+    static async arrive(test, browser, url, {device = SMALL_WINDOW, prepare = () => {}} = {}) {
+        const self = new Visitor();
+        self.page = await browser.newPage(device);
+        self.page.setDefaultTimeout(PATIENCE);
+        self.page.on('pageerror', error => self.complaints.push(error.stack));
+        self.page.on('console', line => {
+            if (line.type() === 'error' || /GL_INVALID|WebGL: INVALID/.test(line.text()))
+                self.complaints.push(line.text());
+        });
+        test.after(async () => {
+            await self.page.close();
+            assert.deepEqual(self.complaints, []);
+        });
+        await self.page.addInitScript(prepare);
+        await self.page.goto(url);
+        await self.until(() => true);
+        await self.page.keyboard.press('g'); // or on a slow machine the governor changes the renderer
+        return self;
+    }
+
+    facts() {
+        return this.page.evaluate(() => window.islet?.facts());
+    }
+
+    /** Waits until the world is at rest and its facts pass the check, and returns them. */
+    async until(check) {
+        for (const deadline = Date.now() + PATIENCE; ; await sleep(20)) {
+            const facts = await this.facts();
+            if (facts && !facts.busy && check(facts))
+                return facts;
+            assert.deepEqual(this.complaints, []);
+            assert(Date.now() < deadline, `never ${check}: ${JSON.stringify(facts)}`);
+        }
+    }
+
+    async frames(count) {
+        const {frames} = await this.facts();
+        return this.until(now => now.frames >= frames + count);
+    }
+
+    code() {
+        return this.page.evaluate(() => location.hash.slice(1));
+    }
+
+    type(code) {
+        return this.page.evaluate(text => { location.hash = text; }, code);
+    }
+
+    /** Each step lists where every finger is. */
+    async touch(...steps) {
+        const session = await this.page.context().newCDPSession(this.page);
+        for (const [index, fingers] of [...steps, []].entries())
+            await session.send('Input.dispatchTouchEvent', {
+                type: index === 0 ? 'touchStart' : fingers.length ? 'touchMove' : 'touchEnd',
+                touchPoints: fingers.map(([x, y], id) => ({x, y, id})),
+            });
+        return this.frames(2);
+    }
+
+    /** What share of the screen is grass and what share is water or sky. It is saved as NAME.png. */
+    async look(name) {
+        await this.frames(2);
+        const {data} = PNG.sync.read(await this.page.screenshot({path: `${name}.png`}));
+        const share = {green: 0, blue: 0};
+        for (let at = 0; at < data.length; at += 4) {
+            const [red, green, blue] = data.subarray(at, at + 3);
+            share.green += (green > red + 10 && green > blue + 25) * 4 / data.length;
+            share.blue += (blue > red + 30 && blue > green) * 4 / data.length;
+        }
+        return share;
+    }
+}
