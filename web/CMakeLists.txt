@@ -3,10 +3,9 @@ cmake_minimum_required(VERSION 3.21)
 project(islet_web LANGUAGES C)
 
 option(ISLET_WERROR "Treat warnings as errors" OFF)
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
+include(${root}/cmake/flags.cmake)
 set(site ${PROJECT_BINARY_DIR}/site)
 
 # Only these are taken from the system's headers, whose C library is not ours.
@@ -43,11 +42,9 @@ add_executable(islet ${sources} glad/src/gl.c embedded_files.c)
 target_include_directories(islet PRIVATE ${root}/src/include ${root}/src)
 target_include_directories(islet SYSTEM PRIVATE
     ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include)
-target_compile_definitions(islet PRIVATE _GNU_SOURCE NDEBUG)
+# With a 32-bit long, __builtin_expect() changes the sign of a uint32_t.
 target_compile_options(islet PRIVATE -O2 -msimd128 -mnontrapping-fptoint -mbulk-memory
-    -ffp-contract=off -fno-math-errno
-    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-    $<$<BOOL:${ISLET_WERROR}>:-Werror>)
+    -Wno-sign-conversion)
 target_link_options(islet PRIVATE -O2 --no-entry --js-library=${PROJECT_SOURCE_DIR}/imports.js
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=ccall
     -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2

@@ -65,8 +65,10 @@ static bool give_up_webgl(void) {
 }
 
 void app_set_webgl(bool usable) {
-    if (give_up_webgl() && !(usable && take_up_webgl()))
-        viewer_notify(app, "WebGL has stopped. Drawing with Voxel Space");
+    if (give_up_webgl())
+        viewer_notify(app, usable && take_up_webgl()
+                               ? "WebGL is back"
+                               : "WebGL has stopped. Drawing with Voxel Space");
 }
 
 /* ---- Running ---- */
