@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A larger world would build for a long time, and then run out of memory. */
+/* Anyone can send a link, and following one should not take all of a phone's memory. */
 enum { LARGEST_SIZE = 2048 };
 
 static viewer *app;
