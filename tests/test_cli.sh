@@ -72,7 +72,13 @@ refuses 2 "the frames are 0 to 3" "$islet" render 1 -o x.png --turntable 4 --ran
 refuses 2 "unknown option '--sise'" "$islet" info --sise 3
 refuses 2 "unknown option '--siz'" "$islet" info --siz 32
 refuses 2 "--size needs a value" "$islet" info --size
-refuses 2 "from 16 to 4096, not '4097'" "$islet" info --size 4097
+refuses 2 "to 4096, not '4097'" "$islet" info --size 4097
+refuses 2 "limits of 16 to 4096" "$islet" info --size 15
+"$islet" export --terrain empty --edit 'add box 0 0 0 5 3 7 sand' -o low.vox
+"$islet" export low.vox -o low.png --colormap-out low-colour.png 2>/dev/null
+check "a low heightmap comes back" test "$(hash_of low.png --height 3 --colormap low-colour.png)" = "$(hash_of low.vox)"
+check "a model that is cut off gets a note" grep -q 'cut off' <("$islet" info 8 --edit 'place low.vox 1 9 9' 2>&1)
+check "and one that fits does not" not grep -q 'cut off' <("$islet" info 8 --edit 'place low.vox 9 9 9' 2>&1)
 refuses 2 "--height: expected" "$islet" info --height 12x
 refuses 2 "--fov: expected" "$islet" render -o x.png --fov nan
 refuses 2 "--time: expected" "$islet" render -o x.png --time 12:60

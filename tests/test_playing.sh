@@ -97,6 +97,12 @@ quit_viewer
 check "a smooth save opens" "$islet" export $saved --surface dual-contouring -o dug.stl
 refuses 2 'draws only blocks' "$islet" render 8 --surface marching-cubes --renderer voxelspace -o x.png
 
+start_playing --terrain empty
+xdotool key 3 click 1 sleep 0.5
+kill "$display"
+eventually has_ended
+check "one can build on the bare floor, and losing the display saves it" test "$(voxels_of --resume)" = 18
+
 tower=(--terrain empty --edit 'add box 9 0 9 12 40 12 stone' --edit 'blast 10.5 10 10.5 5')
 check "a blast line runs until still" test "$("$islet" info "${tower[@]}" --json | jq '.bounds[1]')" -lt 40
 check "--gravity off lets it float" test "$("$islet" info "${tower[@]}" --gravity off --json | jq '.bounds[1]')" = 40

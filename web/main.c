@@ -24,7 +24,7 @@ static const char *current_code(void) {
 }
 
 static bool read_code(const char *code, islet_terrain_desc *terrain, islet_error *error) {
-    return code_parse(code, terrain, error) &&
+    return islet_terrain_parse(code, terrain, error) &&
            (terrain->size <= LARGEST_SIZE ||
             fail(error, ISLET_ERROR_LIMIT, "size %d is above a browser's limit of %d",
                  terrain->size, LARGEST_SIZE));

@@ -37,6 +37,10 @@ static bool shape_terrain(const options *given, islet_terrain_desc *terrain, isl
         return fail(error, ISLET_ERROR_ARGUMENT, "--roughness goes with --terrain ridges");
     if (given->roughness >= 0)
         terrain->roughness = given->roughness;
+    if (!terrain_check(terrain, error)) {
+        error->status = ISLET_ERROR_ARGUMENT;
+        return false;
+    }
     if (!given->world && !given->seed && terrain->kind != ISLET_TERRAIN_EMPTY) {
         terrain->seed = seed_at_random();
         fprintf(stderr, "islet: a random seed; this world's code is %s\n",
@@ -76,7 +80,8 @@ bool build_now(build *job, islet_engine *engine, const recipe *what, unsigned ne
         if (system_seconds() > quiet_until)
             show_progress("building", job->progress);
     show_progress("building", 1);
-    print_note(what->path, &job->loaded.note);
+    if (!job->failed)
+        print_note(what->path ? what->path : job->world->code, &job->loaded.note);
     if (job->failed)
         *error = job->error;
     else if (verbose)

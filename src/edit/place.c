@@ -23,6 +23,12 @@ static cell offset_for(region bounds, const float base[3]) {
     return offset;
 }
 
+bool place_fits(const islet_world *world, region bounds, const float base[3]) {
+    region inside =
+        region_overlap(region_moved(bounds, offset_for(bounds, base)), world_region(world));
+    return !region_is_empty(inside) && region_volume(inside) == region_volume(bounds);
+}
+
 static bool place_voxel(placing *job, cell from, voxel value) {
     islet_world *world = job->world;
     voxel *entry = &job->entries[value];

@@ -91,3 +91,9 @@ bool placement_apply(const placement *self, islet_world *world, islet_error *err
         return true;
     return fail_at(self, error);
 }
+
+void placement_remark(const placement *self, const islet_world *world, note *remarks) {
+    if (!place_fits(world, self->bounds, self->base))
+        note_add(remarks, "%s reaches outside the world of %dx%dx%d, and is cut off there",
+                 self->path, world->size.x, world->size.y, world->size.z);
+}

@@ -30,3 +30,6 @@ void placements_free(placement_list *list);
 /* Gives each its model, reading a path only once. Messages of both start "SOURCE:LINE: PATH: ". */
 bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);
+
+/* Says so if the world would cut some of the model off. */
+void placement_remark(const placement *self, const islet_world *world, note *remarks);

@@ -12,7 +12,7 @@ static bool fail_glfw(islet_error *error, const char *what) {
 
 /* The monitor under the window's middle. */
 static GLFWmonitor *monitor_of(const window *self) {
-    placement at, screen;
+    window_box at, screen;
     glfwGetWindowPos(self->handle, &at.x, &at.y);
     glfwGetWindowSize(self->handle, &at.width, &at.height);
     int count;
@@ -133,7 +133,7 @@ void window_set_title(window *self, const char *title) {
 }
 
 void window_toggle_full_screen(window *self) {
-    placement *old = &self->windowed;
+    window_box *old = &self->windowed;
     if (glfwGetWindowMonitor(self->handle)) {
         glfwSetWindowMonitor(self->handle, NULL, old->x, old->y, old->width, old->height, 0);
         return;

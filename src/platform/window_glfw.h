@@ -7,9 +7,9 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-typedef struct placement {
+typedef struct window_box {
     int x, y, width, height;
-} placement;
+} window_box;
 
 struct window {
     GLFWwindow *handle;
@@ -22,7 +22,7 @@ struct window {
     file_name dropped;
     double refresh_seconds;
     bool ever_focused;
-    placement windowed; /* to return to from full screen */
+    window_box windowed; /* to return to from full screen */
 };
 
 click window_cursor(const window *self);

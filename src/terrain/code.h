@@ -11,8 +11,6 @@ typedef struct world_code {
 
 world_code code_format(const islet_terrain_desc *desc);
 
-#define code_parse islet_terrain_parse
-
 /* A whole number that fits 64 bits is itself; any other text is hashed. */
 uint64_t seed_from_text(const char *text);
 

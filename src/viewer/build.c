@@ -35,7 +35,7 @@ static bool step_file(build *job) {
     job->world = load_finish(job->loading, &job->loaded);
     job->loading = NULL;
     if (job->world->code[0])
-        code_parse(job->world->code, &what->terrain, NULL);
+        islet_terrain_parse(job->world->code, &what->terrain, NULL);
     if (job->loaded.is_save && !what->resumed && !what->autosave)
         what->home = what->path;
     return true;
@@ -64,6 +64,8 @@ static bool step_edits(build *job) {
     if (!job->recipe.floating && !job->collapse && !(job->collapse = collapse_create(job->world)))
         return fail_memory(&job->error, "the edits");
     const edit *change = &job->recipe.edits.items[job->edits_done++];
+    if (change->kind == EDIT_PLACE)
+        placement_remark(change->placed, job->world, &job->loaded.note);
     return edit_apply(change, job->world, job->collapse, &job->error);
 }
 

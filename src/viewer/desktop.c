@@ -68,7 +68,7 @@ static void copy_code(viewer *self) {
 static void paste_code(viewer *self) {
     recipe next = recipe_plain(&self->loader.shown.recipe);
     islet_error error;
-    if (code_parse(window_paste(self->display.window), &next.terrain, &error))
+    if (islet_terrain_parse(window_paste(self->display.window), &next.terrain, &error))
         viewer_load(self, &next);
     else
         viewer_notify(self, "%s", error.message);

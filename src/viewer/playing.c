@@ -11,6 +11,23 @@ bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit) {
     return !self->frame.wrap && lens_pick(&view, self->loader.shown.world, x, y, hit);
 }
 
+/* As the top of a voxel just under the world. */
+static bool pick_floor(const islet_world *world, const lens *view, vec3s way, islet_hit *hit) {
+    if (view->eye.y <= 0 || way.y > -1e-3f)
+        return false;
+    vec3s at = vec3_step(view->eye, way, -view->eye.y / way.y);
+    *hit = (islet_hit){{floor_to_int(at.x), -1, floor_to_int(at.z)}, {0, 1, 0}, 0};
+    return region_holds(world_region(world), CELL(hit->voxel[0], 0, hit->voxel[2]));
+}
+
+/* One can build on the bare floor too, or an empty world would stay so. */
+static bool pick_target(const viewer *self, float x, float y, islet_hit *hit) {
+    lens view = lens_of(self);
+    return viewer_pick(self, x, y, hit) ||
+           (self->tools.in_hand == TOOL_BUILD && !self->frame.wrap &&
+            pick_floor(self->loader.shown.world, &view, lens_ray(&view, x, y), hit));
+}
+
 /* A world that is being left has had its last autosave. */
 static bool can_edit(const viewer *self) {
     return self->sandbox && !self->loader.loading && !self->switching && !self->export.world &&
@@ -36,7 +53,7 @@ static void take_click(viewer *self, click where) {
     lens view = lens_of(self);
     islet_hit hit;
     if (!toolbox_press_bar(&self->tools, &layout, where) &&
-        viewer_pick(self, where.x, where.y, &hit))
+        pick_target(self, where.x, where.y, &hit))
         toolbox_use(&self->tools, self->sandbox, &view, &hit);
 }
 
@@ -59,7 +76,7 @@ void viewer_show_tools(const viewer *self, const hud *layout) {
     if (!can_edit(self))
         return;
     if (self->window.has_cursor &&
-        viewer_pick(self, self->window.cursor_x, self->window.cursor_y, &hit))
+        pick_target(self, self->window.cursor_x, self->window.cursor_y, &hit))
         toolbox_show_target(&self->tools, layout, &view, &hit);
     if (!self->frame.wrap)
         toolbox_show_bar(&self->tools, layout);

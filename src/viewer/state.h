@@ -97,8 +97,7 @@ bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit);
 /* Lets all that is falling land. Returns whether the world can be edited. */
 bool viewer_settle(viewer *self);
 
-/* As keeper_autosave(). If it fails, the user may leave only by asking twice. */
-bool viewer_autosave(viewer *self, islet_error *error);
+/* Autosaves. If that fails, the user may leave only by asking twice. */
 bool viewer_may_leave(viewer *self);
 void viewer_load(viewer *self, const recipe *what);
 void viewer_load_file(viewer *self, const char *path);

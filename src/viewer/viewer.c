@@ -129,7 +129,8 @@ static bool take_delivery(viewer *self, islet_error *error) {
         reset_camera(self);
     if (*shown->loaded.note.text) {
         viewer_notify(self, "%s", shown->loaded.note.text);
-        fprintf(stderr, "islet: %s: %s\n", shown->recipe.path, shown->loaded.note.text);
+        fprintf(stderr, "islet: %s: %s\n", recipe_name(&shown->recipe).path,
+                shown->loaded.note.text);
     }
     if (first && self->desc.benchmark)
         viewer_start_flight(self);

@@ -34,5 +34,8 @@ viewer *viewer_open(islet_engine *engine, const viewer_desc *desc, islet_error *
 
 /* Returns whether to go on. If not, error->status tells a failure from the user's quitting. */
 bool viewer_frame(viewer *self, islet_error *error);
+/* As keeper_autosave(). It does not use the window. */
+bool viewer_autosave(viewer *self, islet_error *error);
+
 /* Autosaves first. Returns false, with the cause, if edits were lost. */
 bool viewer_close(viewer *self, islet_error *error);

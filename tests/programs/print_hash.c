@@ -23,7 +23,7 @@ int main(int count, char **arguments) {
     islet_error error = {.message = "usage: print_hash CODE [X Y Z R]..."};
     islet_terrain_desc desc;
     islet_engine *engine = islet_engine_create(2, &error);
-    islet_world *world = engine && count >= 2 && code_parse(arguments[1], &desc, &error)
+    islet_world *world = engine && count >= 2 && islet_terrain_parse(arguments[1], &desc, &error)
                              ? islet_terrain_generate(engine, &desc, &error)
                              : NULL;
     bool done = world && blast_each(world, count - 2, arguments + 2, &error);

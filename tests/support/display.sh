@@ -7,6 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/script.sh"
 start_display() {
     rm -f display.txt
     Xvfb -displayfd 3 -screen 0 1024x600x24 -noreset "$@" 3>display.txt 2>/dev/null &
+    # shellcheck disable=SC2034
+    display=$!
     eventually test -s display.txt
     DISPLAY=:$(cat display.txt)
     export DISPLAY
