@@ -12,7 +12,7 @@ drop() {
 "$islet" export 7-s48 -o MAP.PNG
 head -c 300 model.vox >cut.vox
 
-start_display
+start_display +extension GLX
 start_viewer 42 --quality low
 eventually is_drawn
 for file in 'île 五.islet' model.vox MAP.PNG; do

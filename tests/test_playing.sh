@@ -30,9 +30,9 @@ start_playing() {
     xdotool sleep 0.3 mousemove --window "$window" 240 150
 }
 
-start_display
+start_display +extension GLX
 original=$(hash_of 8)
-saved=islet-8-1.islet
+saved='islet-8-1.islet'
 refuses 1 'nothing to resume' "$islet" info --resume
 
 start_playing 8
