@@ -24,6 +24,7 @@ endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/flags.cmake)
+include(cmake/embed.cmake)
 
 include(third_party/find.cmake)
 add_subdirectory(third_party)

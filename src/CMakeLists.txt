@@ -1,21 +1,15 @@
 function(islet_list_sources result)
     list(TRANSFORM ARGN APPEND /*.c)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+    list(FILTER found EXCLUDE REGEX "(/platform/web/[^/]*|_web\\.c)$")
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/font.png)
-add_custom_command(
-    OUTPUT embedded_files.c
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_files.c "-DFILES=${embedded}"
-            -P ${PROJECT_SOURCE_DIR}/tools/embed.cmake
-    DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/tools/embed.cmake
-    COMMENT "Embedding shaders and assets"
-    VERBATIM)
+islet_embed(embedded_shaders ${PROJECT_SOURCE_DIR}/shaders/*)
 
 # libislet opens no window.
-islet_list_sources(library_sources base world terrain edit mesh io render)
-islet_add_objects(islet_baseline ${library_sources} embedded_files.c)
+islet_list_sources(library_sources base world terrain edit sim mesh io scene render)
+islet_add_objects(islet_baseline ${library_sources} embedded_shaders.c)
 set(targets islet_baseline)
 
 # Packing four list entries into a vector costs more than the stores it saves.
@@ -62,8 +56,9 @@ if(NOT ISLET_PROGRAM)
 endif()
 
 # The program but for its command line, so that tests and benchmarks can link it.
-islet_list_sources(app_sources play platform viewer)
-add_library(islet_app STATIC ${app_sources})
+islet_list_sources(app_sources platform ui viewer)
+islet_embed(embedded_ui_files ${PROJECT_SOURCE_DIR}/shaders/ui/* ${PROJECT_SOURCE_DIR}/assets/font.png)
+add_library(islet_app STATIC ${app_sources} embedded_ui_files.c)
 target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
 
 find_package(X11)

@@ -68,11 +68,11 @@ static void drawing_in_a_hosts_context_gives_the_same_picture(void **state) {
     assert_ok(islet_render_gl(set->gl, set->scene, &frame, (float *)to_clip.raw, &error), error);
 
     /* The depth left at the middle pixel is where the matrix puts what a ray finds there. */
-    lens view = lens_for(&frame.camera, WIDTH, HEIGHT);
-    vec3s way = lens_ray(&view, 1.0f / WIDTH, -19.0f / HEIGHT);
+    pinhole view = pinhole_for(&frame.camera, WIDTH, HEIGHT);
+    vec3s way = pinhole_ray(&view, 1.0f / WIDTH, -19.0f / HEIGHT);
     islet_hit hit;
     assert_true(islet_world_cast(set->world, view.eye.raw, way.raw, INFINITY, &hit));
-    vec4s clip = glms_mat4_mulv(to_clip, glms_vec4(vec3_step(view.eye, way, hit.distance), 1));
+    vec4s clip = glms_mat4_mulv(to_clip, glms_vec4(vec3_muladd(view.eye, way, hit.distance), 1));
     float depth;
     gl->ReadPixels(WIDTH / 2, HEIGHT / 2 - 10, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
     assert_between((1 - depth) / (0.5 - 0.5 * clip.z / clip.w), 0.99, 1.01);

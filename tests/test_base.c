@@ -2,7 +2,7 @@
 
 #include "base/background.h"
 #include "base/error.h"
-#include "base/output.h"
+#include "base/os/file.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 enum { ITEMS = 500, THREADS = 4 };
 
 typedef struct counting {
-    thread_pool *pool;
+    job_queue *jobs;
     int runs[ITEMS];
     atomic_int in_worker[THREADS], clashes;
     int rounds;
@@ -25,14 +25,14 @@ static void count_item(void *context, int item, int worker) {
 
 static bool count_round(void *context) {
     counting *tally = context;
-    pool_for(tally->pool, ITEMS, count_item, tally);
+    parallel_for(tally->jobs, ITEMS, count_item, tally);
     return ++tally->rounds < 200;
 }
 
 static void every_item_runs_once_even_with_two_callers(void **state) {
     for (int threads = 1; threads <= THREADS; threads++) {
         islet_engine *engine = new_engine(threads);
-        counting mine = {.pool = engine->pool}, theirs = {.pool = engine->pool};
+        counting mine = {.jobs = engine->jobs}, theirs = {.jobs = engine->jobs};
         background other;
         background_start(&other, count_round, &theirs);
         while (count_round(&mine)) {
@@ -49,10 +49,10 @@ static void every_item_runs_once_even_with_two_callers(void **state) {
 static void memory_is_counted_aligned_and_limited(void **state) {
     allocator memory;
     allocator_init(&memory, 1000);
-    char *block = memory_take(&memory, 6, 100);
+    char *block = memory_alloc(&memory, 6, 100);
     assert_int_equal((uintptr_t)block % 64, 0);
-    assert_null(memory_take(&memory, 1, 401));
-    assert_null(memory_take(&memory, SIZE_MAX / 2 + 2, 2));
+    assert_null(memory_alloc(&memory, 1, 401));
+    assert_null(memory_alloc(&memory, SIZE_MAX / 2 + 2, 2));
     assert_ptr_equal(memory_grow(&memory, block, 600, 1), block);
     assert_int_equal(memory.bytes, 600);
     memory_free(block);

@@ -1,8 +1,8 @@
 /* Blasts, falling pieces and sand. */
 #include "support/support.h"
 
-#include "edit/blast.h"
-#include "world/survey.h"
+#include "sim/blast.h"
+#include "world/statistics.h"
 
 #include <math.h>
 
@@ -28,7 +28,7 @@ static int count_unheld(const islet_world *world) {
     }
     memory_free(seen);
     memory_free(stack);
-    return (int)survey_solid_voxels(world) - held;
+    return (int)world_count_solid(world) - held;
 }
 
 static float distance_to(ball where, cell at) {
@@ -70,8 +70,8 @@ static void a_piece_falls_whole_and_what_floated_stays(void **state) {
 static void a_floater_bears_what_lands_on_it(void **state) {
     islet_world *world = new_world(*state, CELL(40, 60, 40));
     apply(world, "add box 5 10 5 35 12 35 stone\nadd box 17 40 17 23 46 23 sand\nblast 20 46 20 1");
-    assert_int_equal(survey_bounds(world).min.y, 10);
-    assert_between(survey_bounds(world).max.y, 14, 18);
+    assert_int_equal(world_solid_bounds(world).min.y, 10);
+    assert_between(world_solid_bounds(world).max.y, 14, 18);
     islet_world_destroy(world);
 }
 
@@ -79,9 +79,9 @@ static void sand_settles_to_its_angle_and_only_near_a_change(void **state) {
     islet_world *world = new_world(*state, CELL(70, 64, 40));
     apply(world, "add box 0 0 0 4 40 4 sand\nadd box 60 0 30 64 40 34 sand\nblast 2 1 4.6 1");
     assert_int_equal(world_column_top(world, 61, 31), 40);
-    assert_int_equal(survey_solid_voxels(world), 2 * 640);
+    assert_int_equal(world_count_solid(world), 2 * 640);
     apply(world, "blast 2 1 3.5 1");
-    assert_int_equal(survey_solid_voxels(world), 2 * 640 - 4);
+    assert_int_equal(world_count_solid(world), 2 * 640 - 4);
     assert_int_equal(count_unheld(world), 0);
     FOR_EACH_CELL (at, ((region){.max = CELL(30, 1, 30)})) {
         int top = world_column_top(world, at.x, at.z);
@@ -94,8 +94,8 @@ static void sand_settles_to_its_angle_and_only_near_a_change(void **state) {
 static void a_small_piece_crumbles(void **state) {
     islet_world *world = new_world(*state, CELL(20, 40, 20));
     apply(world, "add box 10 0 10 11 20 11 #3366ff\nblast 10.5 5 10.5 5");
-    assert_int_equal(survey_solid_voxels(world), 10);
-    assert_between(survey_bounds(world).max.y, 2, 3);
+    assert_int_equal(world_count_solid(world), 10);
+    assert_between(world_solid_bounds(world).max.y, 2, 3);
     islet_world_destroy(world);
 }
 
@@ -130,10 +130,10 @@ static void falling_keeps_every_voxel_and_leaves_none_in_the_air(void **state) {
         collapse *after = collapse_create(world);
         for (int i = 0; i < 8; i++) {
             assert_ok(blast(world, ball_on_a_voxel(&chance, world), after, &error), error);
-            uint64_t voxels = survey_solid_voxels(world);
+            uint64_t voxels = world_count_solid(world);
             while (!collapse_is_still(after)) {
                 assert_ok(collapse_tick(after, &error), error);
-                assert_int_equal(survey_solid_voxels(world), voxels);
+                assert_int_equal(world_count_solid(world), voxels);
             }
             assert_int_equal(count_unheld(world), 0);
         }
@@ -151,8 +151,8 @@ static void a_large_collapse_takes_many_ticks(void **state) {
     assert_ok(collapse_hurry(after, &error), error);
     assert_false(collapse_is_still(after));
     assert_ok(collapse_finish(after, &error), error);
-    assert_int_equal(survey_bounds(world).max.y, 6);
-    assert_int_equal(survey_solid_voxels(world), 256 * 256 * 6);
+    assert_int_equal(world_solid_bounds(world).max.y, 6);
+    assert_int_equal(world_count_solid(world), 256 * 256 * 6);
     collapse_destroy(after);
     islet_world_destroy(world);
 }
@@ -171,7 +171,7 @@ static void a_collapse_that_runs_out_of_memory_loses_nothing(void **state) {
         memory->count_limit = UINT64_MAX;
         assert_false(first && finished);
         assert_true(collapse_is_still(after));
-        assert_int_equal(survey_solid_voxels(world), 8 * 6 * 8 - 1);
+        assert_int_equal(world_count_solid(world), 8 * 6 * 8 - 1);
         collapse_destroy(after);
         islet_world_destroy(world);
     }

@@ -2,7 +2,7 @@
 
 #include "edit/stamp.h"
 #include "io/edit_lines.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -42,8 +42,8 @@ static void volumes_match_the_formulas_however_a_shape_is_turned(void **state) {
         snprintf(line, sizeof line, "%s rotate %d %d %d", shapes[i % COUNT_OF(shapes)].line, x, y,
                  x / 3);
         islet_world *world = edited(line);
-        assert_between((double)survey_solid_voxels(world) / shapes[i % COUNT_OF(shapes)].volume,
-                       0.99, 1.01);
+        assert_between((double)world_count_solid(world) / shapes[i % COUNT_OF(shapes)].volume, 0.99,
+                       1.01);
         islet_world_destroy(world);
     }
 }
@@ -66,7 +66,7 @@ static void a_voxel_is_filled_when_its_centre_is_inside(void **state) {
 static void shapes_lie_and_turn_as_documented(void **state) {
     islet_world *torus = edited("add torus 50 45 50 20 3 stone"),
                 *cone = edited("add cone 50 30 50 10 30 rotate 0 0 90 stone");
-    region flat = survey_bounds(torus);
+    region flat = world_solid_bounds(torus);
     assert_true(flat.max.y - flat.min.y == 6 && flat.max.x - flat.min.x == 46);
     assert_true(world_get(cone, CELL(64, 52, 50)) != AIR &&
                 world_get(cone, CELL(37, 52, 50)) == AIR); /* its tip is west */
@@ -86,11 +86,11 @@ static void skipping_by_bounds_and_distance_changes_nothing(void **state) {
         for (int k = 0; k < 3; k++)
             centre[k] = random_float(&chance, -9, 80),
             size[k] = random_float(&chance, 0.3f, i % 5 ? 20 : 90);
-        solid body = solid_at((shape_kind)(i % 6), centre, size);
-        solid_turn(&body, i % 3, i % 4 ? random_float(&chance, -180, 180) : 90);
-        islet_shape shape = solid_shape(&body);
+        primitive body = primitive_at((shape_kind)(i % 6), centre, size);
+        primitive_rotate(&body, i % 3, i % 4 ? random_float(&chance, -180, 180) : 90);
+        islet_shape shape = primitive_shape(&body);
         islet_edit_mode mode = (islet_edit_mode)(i / 6 % 3);
-        assert_true(stamp_solid(quick, mode, &body, i, NULL));
+        assert_true(stamp_primitive(quick, mode, &body, i, NULL));
         for (int k = 0; k < 3; k++)
             shape.min[k] = -INFINITY, shape.max[k] = INFINITY;
         assert_true(islet_world_edit(plain, mode, &shape, i, NULL));
@@ -113,7 +113,7 @@ static void a_users_shape_is_sampled_only_in_its_bounds(void **state) {
     islet_shape shape = {counted, &result, {-5, 1, 1}, {4, 3, 6}};
     islet_error error;
     assert_true(islet_world_edit(world, ISLET_ADD, &shape, 0xff0000, &error));
-    assert_true(calls == 4 * 2 * 5 && survey_solid_voxels(world) == 40);
+    assert_true(calls == 4 * 2 * 5 && world_count_solid(world) == 40);
     result = NAN;
     assert_false(islet_world_edit(world, ISLET_ADD, &shape, 0x00ff00, &error));
     assert_non_null(strstr(error.message, "NaN at 0.5, 1.5, 1.5"));
@@ -165,7 +165,7 @@ static void a_bad_line_names_its_place_and_changes_nothing(void **state) {
         assert_false(islet_world_apply(world, text, &error));
         assert_true(strstr(error.message, "line:3: expected ") && strstr(error.message, bad[i][1]));
     }
-    assert_int_equal(survey_solid_voxels(world), 0);
+    assert_int_equal(world_count_solid(world), 0);
     islet_world_destroy(world);
 }
 

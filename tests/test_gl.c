@@ -1,5 +1,6 @@
 /* The OpenGL renderer's own promises. Every render also fails on any OpenGL error. */
 #include "support/stage.h"
+#include "ui/overlay_gl.h"
 
 #include "render/gl/gl_renderer.h"
 #include "viewer/flight.h"
@@ -21,13 +22,13 @@ static islet_world *new_patchwork(islet_engine *engine) {
 
 /* Pixels whose ray meets the slab's top well inside its sides, yet shows nothing near there. */
 static int count_cracks(const islet_frame *frame, const float *depth) {
-    lens view = lens_for(&frame->camera, frame->width, frame->height);
+    pinhole view = pinhole_for(&frame->camera, frame->width, frame->height);
     int cracks = 0;
     for (int y = 0; y < frame->height; y++)
         for (int x = 0; x < frame->width; x++) {
-            vec3s ray = lens_ray(&view, (2 * (float)x + 1) / (float)frame->width - 1,
-                                 1 - (2 * (float)y + 1) / (float)frame->height);
-            vec3s on_floor = vec3_step(view.eye, ray, (3 - view.eye.y) / ray.y);
+            vec3s ray = pinhole_ray(&view, (2 * (float)x + 1) / (float)frame->width - 1,
+                                    1 - (2 * (float)y + 1) / (float)frame->height);
+            vec3s on_floor = vec3_muladd(view.eye, ray, (3 - view.eye.y) / ray.y);
             bool inside = ray.y < 0 && fabsf(on_floor.x - 100) < 98 && fabsf(on_floor.z - 100) < 98;
             cracks += inside && depth[y * frame->width + x] == 0;
         }
@@ -96,7 +97,8 @@ static void an_edit_uploads_only_its_chunk(void **state) {
     uint64_t before = terrain->vertices.uploaded;
     fill_region(set->world, region_of_cell(CELL(48, 20, 48)), MATERIAL_AMBER);
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
-    const chunk_mesh *part = &set->scene->mesh->parts[world_chunk_index(set->world, CELL(1, 0, 1))];
+    const chunk_mesh *part =
+        &set->scene->mesh->chunks[world_chunk_index(set->world, CELL(1, 0, 1))];
     assert_int_equal(terrain->vertices.uploaded - before, chunk_quad_count(part));
 }
 
@@ -131,6 +133,7 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
     gl->gl.DrawArrays = count_arrays, gl->gl.DrawArraysInstanced = count_instanced,
     gl->gl.MultiDrawElementsBaseVertex = count_many;
     overlay *hud = overlay_create(&set->engine->memory, NULL);
+    gl_overlay *hud_pass = gl_overlay_create(as_gl(set->gl), NULL);
     overlay_text(hud, 0, 0, 1, 0xffffffff, "text");
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
     uint64_t allocations = set->engine->memory.count;
@@ -138,11 +141,12 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
         frame.hour = (float)min_int(hour, 23); /* the last keeps its shadow map */
         draws = 0;
         assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
-        gl_overlay_draw(&gl->gl, &gl->overlay, hud, frame.width, frame.height, &set->gl->stats);
+        gl_overlay_draw(hud_pass, hud, frame.width, frame.height);
         assert_int_equal(draws, hour < 24 ? 7 : 6);
         assert_int_equal(set->gl->stats.draw_calls, draws);
     }
     assert_int_equal(set->engine->memory.count, allocations);
+    gl_overlay_destroy(hud_pass);
     overlay_destroy(hud);
     gl->gl = real;
 }
@@ -178,7 +182,8 @@ static void timer_queries_give_a_time(void **state) {
 static void a_bad_shader_or_frame_is_one_clear_line(void **state) {
     stage *set = *state;
     islet_error error;
-    assert_int_equal(gl_program(&as_gl(set->gl)->gl, "sky.vert", "sky.frag", "nonsense\n", &error),
+    assert_int_equal(gl_program(&as_gl(set->gl)->gl, embedded_shaders, "sky.vert", "sky.frag",
+                                "nonsense\n", &error),
                      0);
     assert_non_null(strstr(error.message, "cannot compile sky.vert: "));
     islet_frame good = stage_show(set, new_world(set->engine, CELL(1, 1, 1)), 8, 8);

@@ -1,9 +1,9 @@
 /* From samples to a world, and back. */
 #include "support/maps.h"
 
-#include "io/heightmap/heightmap_out.h"
+#include "io/heightmap/export.h"
+#include "io/heightmap/voids.h"
 #include "io/png.h"
-#include "terrain/heightmap/voids.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -179,7 +179,7 @@ static void smoothing_traces_the_heights_and_frees_them(void **state) {
     assert_true(islet_world_smooth(world, NULL));
     assert_null(world->heights);
     for (int i = 0; i < world_chunk_count(world); i++)
-        assert_true(world->parts[i].surface && world->parts[i].surface->count >= 32 * 32);
+        assert_true(world->chunks[i].surface && world->chunks[i].surface->count >= 32 * 32);
     islet_world_destroy(world);
 }
 

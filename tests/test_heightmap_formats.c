@@ -1,7 +1,7 @@
 /* The readers, against files that ImageMagick and libtiff write, and other people's. */
 #include "support/maps.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 #include "io/png.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* A world that keeps changing looks the same as one built afresh, and costs only what changed. */
 #include "support/stage.h"
+#include "ui/overlay_gl.h"
 
 #include "render/gl/gl_renderer.h"
 #include "render/voxelspace/shadows.h"
@@ -140,7 +141,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     region touched = world_chunks_over(set->world, region_grow(region_of_cell(at), TOUCH_MARGIN));
     FOR_EACH_CELL (position, touched)
         uploaded +=
-            chunk_quad_count(&set->scene->mesh->parts[world_chunk_index(set->world, position)]);
+            chunk_quad_count(&set->scene->mesh->chunks[world_chunk_index(set->world, position)]);
     assert_int_equal(set->scene->mesh->changes.done, region_volume(touched));
     assert_true(terrain->vertices.uploaded <= uploaded);
     assert_int_equal(set->gl->stats.draw_calls, steady.draw_calls + 1);
@@ -231,7 +232,9 @@ static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
     frame.hour = 0;
     uint32_t *drawn = shoot(set->gl, set->scene, &frame);
-    gl_overlay_draw(&gl->gl, &gl->overlay, list, WIDTH, HEIGHT, &set->gl->stats);
+    gl_overlay *pass = gl_overlay_create(gl, NULL);
+    gl_overlay_draw(pass, list, WIDTH, HEIGHT);
+    gl_overlay_destroy(pass);
     gl_target_read(&gl->gl, &gl->plain, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++) {

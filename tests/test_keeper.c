@@ -24,7 +24,7 @@ static size_t count_autosaves(bool removing) {
 }
 
 static uint64_t newest_hash(islet_engine *engine) {
-    file_name name;
+    path_buffer name;
     islet_error error;
     assert_ok(autosave_find_newest(&name, &error), error);
     islet_world *world = islet_world_load(engine, name.path, NULL, &error);
@@ -55,7 +55,7 @@ static void an_edit_is_saved_within_a_minute(void **state) {
 }
 
 static void only_so_many_are_kept(void **state) {
-    file_name name;
+    path_buffer name;
     islet_error error;
     for (int i = 0; i < AUTOSAVES_KEPT + 5; i++) {
         assert_ok(autosave_name_new(&name, &error), error);

@@ -1,7 +1,7 @@
 /* The mesh against the rules, applied one voxel at a time. */
 #include "support/support.h"
 
-#include "world/survey.h"
+#include "world/statistics.h"
 
 static bool solid(const islet_world *world, cell at) {
     return world_get(world, at) != AIR;
@@ -78,18 +78,18 @@ static uint64_t check_quad(const islet_world *world, const block_quad *quad, uin
     return count;
 }
 
-static void check_mesh(const islet_world *world, world_mesh *mesh) {
-    assert_true(mesh_step(mesh, INT32_MAX));
+static void check_mesh(const islet_world *world, block_mesh *mesh) {
+    assert_true(block_mesh_step(mesh, INT32_MAX));
     uint8_t *seen =
         NEW_ARRAY(&world->engine->memory, uint8_t, world->size.x * world->size.y * world->size.z);
     uint64_t faces = 0, quads = 0;
-    for (const chunk_mesh *part = mesh->parts; part < mesh->parts + mesh->changes.count; part++)
+    for (const chunk_mesh *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
         for (int face = 0; face < FACE_COUNT; face++)
             for (uint32_t i = part->first[face]; i < part->first[face + 1]; i++, quads++) {
                 assert_int_equal(quad_face(&part->quads[i]), face);
                 faces += check_quad(world, &part->quads[i], seen);
             }
-    assert_int_equal(faces, survey_exposed_faces(world));
+    assert_int_equal(faces, world_count_exposed_faces(world));
     assert_int_equal(quads, mesh->quad_count);
     memory_free(seen);
 }
@@ -99,11 +99,11 @@ static size_t check_world(islet_world *world) {
     size_t quads = 0;
     for (cpu_path path = CPU_BASELINE; path <= cpu_detect(); path++) {
         world->engine->cpu = path;
-        world_mesh *mesh = mesh_create(world);
+        block_mesh *mesh = block_mesh_create(world);
         check_mesh(world, mesh);
         assert_true(path == CPU_BASELINE || quads == mesh->quad_count);
         quads = mesh->quad_count;
-        mesh_destroy(mesh);
+        block_mesh_destroy(mesh);
     }
     islet_world_destroy(world);
     return quads;
@@ -122,7 +122,7 @@ static void the_best_and_worst_cases(void **state) {
     islet_engine *engine = new_engine(1);
     islet_world *cube = new_world(engine, CELL(96, 96, 96));
     for (int i = 0; i < world_chunk_count(cube); i++)
-        chunk_fill(&cube->parts[i], MATERIAL_STONE);
+        chunk_fill(&cube->chunks[i], MATERIAL_STONE);
     assert_int_equal(check_world(cube), 6 * 9);
     islet_world *board = new_world(engine, CELL(32, 32, 32));
     FOR_EACH_CELL (at, world_region(board))
@@ -137,7 +137,7 @@ static void the_best_and_worst_cases(void **state) {
 static void the_mesh_follows_edits(void **state) {
     islet_engine *engine = new_engine(2);
     islet_world *world = new_rubble(engine, 5, CELL(66, 40, 66), 3);
-    world_mesh *mesh = mesh_create(world);
+    block_mesh *mesh = block_mesh_create(world);
     uint64_t chance = 4;
     for (int i = 0; i < 12; i++) {
         region at_a_corner = region_of_cell(CELL(31 + i % 2, 31 + i / 2 % 2, 31 + i / 4 % 2));
@@ -145,7 +145,7 @@ static void the_mesh_follows_edits(void **state) {
                     (voxel)(i % 3));
         check_mesh(world, mesh);
     }
-    mesh_destroy(mesh);
+    block_mesh_destroy(mesh);
     islet_world_destroy(world);
     end_engine(engine);
 }

@@ -1,8 +1,8 @@
 /* .glb, .obj and .ply, read back plainly. test_mesh_readers.sh gives them to other programs. */
 #include "support/support.h"
 
+#include "base/os/file.h"
 #include "io/export.h"
-#include "io/file.h"
 #include "io/polygons/glb.h"
 #include "io/polygons/mtl.h"
 #include "io/polygons/obj.h"
@@ -10,7 +10,7 @@
 #include "io/polygons/spool.h"
 #include "io/reader.h"
 #include "mesh/export/parts.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <cjson/cJSON.h>
 
@@ -214,8 +214,8 @@ static measures exported(const islet_world *world, const format *kind, islet_exp
 }
 
 static measures measure_voxels(const islet_world *world) {
-    measures sum = {.area = (double)survey_exposed_faces(world),
-                    .volume = (double)survey_solid_voxels(world)};
+    measures sum = {.area = (double)world_count_exposed_faces(world),
+                    .volume = (double)world_count_solid(world)};
     FOR_EACH_CELL (at, world_region(world)) {
         uint32_t colour = islet_world_colour(world, at.x, at.y, at.z);
         int faces = 0;
@@ -263,7 +263,7 @@ static void each_surface_has_the_voxels_shape_and_colour(void **state) {
         measures found = exported(world, kind, desc);
         assert_matches(found, voxels, desc, desc.surface == ISLET_SURFACE_BLOCKS ? 1e-5 : 0.03);
         if (desc.surface == ISLET_SURFACE_BLOCKS)
-            assert_int_equal(found.triangles == 2 * survey_exposed_faces(world), !desc.merge);
+            assert_int_equal(found.triangles == 2 * world_count_exposed_faces(world), !desc.merge);
     }
     islet_world_destroy(world);
 }
@@ -315,7 +315,7 @@ static void numbers_read_back(void **state) {
 
 static void any_name_gives_a_library_of_one_word(void **state) {
     const char *const awkward[] = {"a b.obj", "a#b.obj", "a\nb.obj", "a\\b.OBJ", "a\u2028b.obj"};
-    file_name name, last = {""};
+    path_buffer name, last = {""};
     for (int i = 0; i < COUNT_OF(awkward); i++, last = name) {
         assert_false(mtl_name(awkward[i], &name));
         assert_int_equal(strspn(name.path, "0123456789abcdef_-.mtl"), strlen(name.path));
@@ -387,7 +387,7 @@ static void an_empty_world_or_a_wild_option_is_refused(void **state) {
 static void a_glb_over_4_gb_is_refused(void **state) {
     islet_world *world = new_world(*state, CELL(4096, 32, 4096));
     for (int i = 0; i < world_chunk_count(world); i++)
-        chunk_fill(&world->parts[i], MATERIAL_STONE);
+        chunk_fill(&world->chunks[i], MATERIAL_STONE);
     assert_refused(world, formats, (islet_export_desc){.scale = 1}, "4 GB");
     assert_int_not_equal(access(formats->path, F_OK), 0);
     islet_world_destroy(world);

@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "mesh/export/parts.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 typedef struct audit {
     const islet_world *world;
@@ -84,7 +84,7 @@ static uint64_t exact_quads(const islet_world *world, bool merge, bool bake_ao) 
         {.scale = 1, .merge = merge, .bake_ao = bake_ao},
         .covered = NEW_ARRAY(&world->engine->memory, uint8_t, region_volume(world_region(world)))};
     assert_true(parts_stream(world, &self.desc, cover_part, &self));
-    assert_int_equal(self.faces, survey_exposed_faces(world));
+    assert_int_equal(self.faces, world_count_exposed_faces(world));
     memory_free(self.covered);
     return self.quads;
 }
@@ -95,7 +95,7 @@ static void quads_cover_the_exposed_faces_with_their_colour_and_light(void **sta
             CELL(random_int(&chance, 1, 80), random_int(&chance, 1, 70), 32 + 16 * (int)seed);
         islet_world *world = seed ? new_rubble(*state, seed, size, seed % 2 ? 2 : 400)
                                   : new_island(*state, 5, 96, 0);
-        uint64_t faces = survey_exposed_faces(world);
+        uint64_t faces = world_count_exposed_faces(world);
         assert_int_equal(exact_quads(world, false, false), faces);
         assert_int_equal(exact_quads(world, false, true), faces);
         assert_true(exact_quads(world, true, false) <= exact_quads(world, true, true));
@@ -160,7 +160,7 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     mesh_tally all = {0};
     assert_true(
         parts_stream(world, &(islet_export_desc){.scale = 1, .merge = true}, count_part, &all));
-    assert_int_equal(all.triangles, 2 * survey_exposed_faces(world));
+    assert_int_equal(all.triangles, 2 * world_count_exposed_faces(world));
     assert_true(all.vertices * sizeof(part_vertex) > 60 << 20);
     memory->byte_limit = limit;
     islet_world_destroy(world);

@@ -3,7 +3,7 @@
 #include "io/edit_lines.h"
 #include "io/save.h"
 #include "io/vox.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -126,7 +126,7 @@ static void a_failure_names_its_line_and_changes_nothing(void **state) {
         assert_false(islet_world_apply(world, bad[i][0], &error));
         assert_ok(strstr(error.message, bad[i][1]), error);
     }
-    assert_int_equal(survey_solid_voxels(world), 0);
+    assert_int_equal(world_count_solid(world), 0);
     islet_world_destroy(world);
 }
 

@@ -1,8 +1,8 @@
 /* Shells, the sandbox with its history, and walking. */
 #include "support/support.h"
 
-#include "play/sandbox.h"
-#include "play/walker.h"
+#include "sim/character.h"
+#include "sim/sandbox.h"
 
 static islet_world *new_scene(islet_engine *engine, const char *lines) {
     islet_world *world = new_world(engine, CELL(96, 64, 96));

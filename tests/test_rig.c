@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "render/tiling.h"
+#include "scene/tiling.h"
 #include "viewer/rig.h"
 
 static islet_world *world;

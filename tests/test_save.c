@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 #include "io/save.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <glob.h>
 #include <signal.h>
@@ -93,10 +93,10 @@ static void assert_same_world(const islet_world *a, const islet_world *b) {
     FOR_EACH_CELL (at, world_region(a))
         differences += world_get(a, at) != world_get(b, at);
     assert_int_equal(differences, 0);
-    assert_int_equal(survey_exposed_faces(a), survey_exposed_faces(b));
+    assert_int_equal(world_count_exposed_faces(a), world_count_exposed_faces(b));
     assert_int_equal(a->is_smooth, b->is_smooth);
     for (int i = 0; i < world_chunk_count(a); i++)
-        assert_same_surface(a->parts[i].surface, b->parts[i].surface);
+        assert_same_surface(a->chunks[i].surface, b->chunks[i].surface);
 }
 
 /* Takes the world. */
@@ -185,7 +185,7 @@ static void the_version_1_file_still_opens(void **state) {
     assert_true(world->size.x == 70 && world->size.y == 37 && world->size.z == 33);
     assert_true(world->sea_level == 9 && world->seed == 0xfedcba9876543210u);
     assert_string_equal(world->code, "42-s70-h37");
-    assert_int_equal(survey_solid_voxels(world), 47207);
+    assert_int_equal(world_count_solid(world), 47207);
     assert_int_equal(islet_world_hash(world), 0x3398747ebaf7f8cau);
     for (int i = 0; i < 300; i++) {
         voxel entry = world_get(world, CELL(40 + i % 20, 20, i / 20));
@@ -213,10 +213,10 @@ static crossing random_crossing(uint64_t *chance, int edge) {
 /* With a `longest_gap` of 1, every edge has a crossing. */
 static void scatter_crossings(islet_world *world, int index, uint64_t seed, int longest_gap) {
     allocator *memory = &world->engine->memory;
-    crossing_list *list = memory_take_zeroed(memory, 1, crossing_list_bytes(MAX_CROSSINGS));
+    crossing_list *list = memory_alloc_zeroed(memory, 1, crossing_list_bytes(MAX_CROSSINGS));
     for (int edge = -1; (edge += random_int(&seed, 1, longest_gap)) < MAX_CROSSINGS;)
         list->items[list->count++] = random_crossing(&seed, edge);
-    assert_true(chunk_set_surface(&world->parts[index], memory, list));
+    assert_true(chunk_set_surface(&world->chunks[index], memory, list));
     memory_free(list);
     world->is_smooth = true;
 }
@@ -259,7 +259,7 @@ static void a_saver_follows_surface_data(void **state) {
     scatter_crossings(world, 4, 2, 100);
     world_touch(world, region_of_cell(CELL(48, 16, 48)));
     assert_saver_agrees(keeper, world);
-    assert_true(chunk_set_surface(&world->parts[4], &world->engine->memory, NULL));
+    assert_true(chunk_set_surface(&world->chunks[4], &world->engine->memory, NULL));
     world_touch(world, region_of_cell(CELL(48, 16, 48)));
     assert_saver_agrees(keeper, world);
     saver_destroy(keeper);
@@ -270,10 +270,10 @@ static void the_smooth_version_1_file_still_opens(void **state) {
     islet_world *expected = new_smooth_sample(*state);
     blob file = contents_of(*state, SMOOTH_FIXTURE);
     islet_world *world = parsed(*state, file);
-    assert_true(world->is_smooth && world->parts[0].surface && !world->parts[1].surface);
+    assert_true(world->is_smooth && world->chunks[0].surface && !world->chunks[1].surface);
     assert_int_equal(islet_world_hash(world), islet_world_hash(expected));
     for (int i = 0; i < world_chunk_count(world); i++)
-        assert_same_surface(world->parts[i].surface, expected->parts[i].surface);
+        assert_same_surface(world->chunks[i].surface, expected->chunks[i].surface);
     islet_world_destroy(world);
     islet_world_destroy(expected);
     memory_free(file.bytes);
@@ -374,7 +374,7 @@ static blob forge(forgery how) {
 
 static void the_files_palette_need_not_be_ours(void **state) {
     islet_world *world = parsed(*state, forge((forgery){0}));
-    assert_int_equal(survey_solid_voxels(world), 2 * 32 * 32);
+    assert_int_equal(world_count_solid(world), 2 * 32 * 32);
     assert_int_equal(islet_world_colour(world, 31, 1, 31), 0xff112233);
     assert_int_equal(world->palette.flags[world_get(world, CELL(0, 0, 0))], VOXEL_SCORCHED);
     assert_int_equal(world->palette.colours[MATERIAL_SAND], material_colour(MATERIAL_SAND));
@@ -393,8 +393,8 @@ static void crossings_are_read_as_documented(void **state) {
     const crossing expected[] = {{5, FACE_WEST, 128, 127, {-127, 0, 0}},
                                  {crossing_place(CELL(7, 1, 0)), FACE_UP, 64, 65, {0, 127, 0}}};
     islet_world *world = parsed(*state, forge((forgery){.planes = planes}));
-    assert_int_equal(world->parts[0].surface->count, 2);
-    assert_memory_equal(world->parts[0].surface->items, expected, sizeof expected);
+    assert_int_equal(world->chunks[0].surface->count, 2);
+    assert_memory_equal(world->chunks[0].surface->items, expected, sizeof expected);
     islet_world_destroy(world);
 }
 

@@ -35,9 +35,9 @@ static void a_pillars_shadow_lies_where_the_sun_says(void **state) {
             VEC3(cosf(angle), sinf(angle) * cosf(glm_rad(35)), sinf(angle) * sinf(glm_rad(35)));
         vec3s foot = VEC3(48, 4, 48), fall = VEC3(-sun.x / sun.y, 0, -sun.z / sun.y);
         int *darker = shadow_depths(*state, frame);
-        assert_true(darker[pixel_of(&frame, vec3_step(foot, fall, 11))] > 25);
-        assert_int_equal(darker[pixel_of(&frame, vec3_step(foot, fall, 17))], 0);
-        assert_int_equal(darker[pixel_of(&frame, vec3_step(foot, fall, -8))], 0);
+        assert_true(darker[pixel_of(&frame, vec3_muladd(foot, fall, 11))] > 25);
+        assert_int_equal(darker[pixel_of(&frame, vec3_muladd(foot, fall, 17))], 0);
+        assert_int_equal(darker[pixel_of(&frame, vec3_muladd(foot, fall, -8))], 0);
         memory_free(darker);
     }
 }
@@ -69,7 +69,7 @@ static void no_light_leaks_into_a_closed_room(void **state) {
     for (int hour = 7; hour <= 12; hour++) {
         frame.hour = (float)hour;
         uint32_t *pixels = shoot(renderer, set->scene, &frame);
-        light sky = renderer->shot.light; /* no surface can outshine the sky's own light */
+        light sky = renderer->current.light; /* no surface can outshine the sky's own light */
         for (int pixel = 0; pixel < 200 * 200; pixel++)
             assert_between(pixels[pixel] >> 16 & 255, 0, 255 * sqrt(sky.sky_light.x * 1.02));
         memory_free(pixels);

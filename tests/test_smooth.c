@@ -1,11 +1,11 @@
 /* Marching cubes and dual contouring, against formulas and against what any closed mesh must be. */
 #include "support/support.h"
 
-#include "base/list.h"
-#include "edit/history.h"
+#include "base/memory.h"
 #include "edit/stamp.h"
-#include "mesh/smooth.h"
-#include "world/survey.h"
+#include "edit/undo.h"
+#include "mesh/smooth_mesh.h"
+#include "world/statistics.h"
 
 #include <limits.h>
 #include <math.h>
@@ -28,7 +28,7 @@ static soup soup_of(const islet_world *world, int surface) {
     soup all = {0};
     smooth_mesh *mesh = smooth_mesh_create(world, surface);
     assert_true(smooth_mesh_step(mesh, INT_MAX));
-    for (const smooth_chunk *part = mesh->parts; part < mesh->parts + mesh->changes.count; part++)
+    for (const smooth_chunk *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
         for (uint32_t i = 0; i < 3 * part->triangle_count; i++)
             assert_true(APPEND(&world->engine->memory, all,
                                part->vertices[part->triangles[i / 3].corners[i % 3]]));
@@ -105,8 +105,8 @@ static void a_sphere_is_closed_round_and_open_to_the_sky(void **state) {
 
 /* Whether the box's surface cuts an edge of the corner's cell on each of the corner's three faces.
  */
-static bool cell_sees_all_faces(const solid *box, vec3s corner) {
-    islet_shape shape = solid_shape(box);
+static bool cell_sees_all_faces(const primitive *box, vec3s corner) {
+    islet_shape shape = primitive_shape(box);
     unsigned faces = 0;
     for (int edge = 0; edge < 24; edge++) {
         vec3s ends[2];
@@ -139,15 +139,16 @@ static void dual_contouring_finds_the_corners_of_a_box(void **state) {
         float centre[3], size[3];
         for (int i = 0; i < 3; i++)
             centre[i] = random_float(&chance, 28, 34), size[i] = random_float(&chance, 3, 7);
-        solid box = solid_at(SHAPE_BOX, centre, size);
+        primitive box = primitive_at(SHAPE_BOX, centre, size);
         for (int axis = 0; round >= 20 && axis < 3; axis++)
-            solid_turn(&box, axis, random_float(&chance, 0, 90));
-        assert_true(stamp_solid(world, ISLET_ADD, &box, 0, NULL));
+            primitive_rotate(&box, axis, random_float(&chance, 0, 90));
+        assert_true(stamp_primitive(world, ISLET_ADD, &box, 0, NULL));
         soup all = soup_of(world, CONTOURS);
         for (int n = 0; n < 8; n++) {
             vec3s corner = vec3_from(centre);
             for (int i = 0; i < 3; i++)
-                corner = vec3_step(corner, vec3_from(box.axes[i]), n >> i & 1 ? size[i] : -size[i]);
+                corner =
+                    vec3_muladd(corner, vec3_from(box.axes[i]), n >> i & 1 ? size[i] : -size[i]);
             if (round >= 20 && !cell_sees_all_faces(&box, corner))
                 continue;
             assert_between(nearest_vertex(all, corner), 0, 0.05);
@@ -224,7 +225,7 @@ static void random_fields_and_bare_voxels_leave_no_open_edge(void **state) {
         for (int surface = CUBES; surface <= CONTOURS; surface++) {
             soup all = soup_of(world, surface);
             assert_closed(&world->engine->memory, all, surface == CUBES);
-            assert_between(volume_of(all) / (double)survey_solid_voxels(world), 0.5, 1.3);
+            assert_between(volume_of(all) / (double)world_count_solid(world), 0.5, 1.3);
             memory_free(all.items);
         }
         islet_world_destroy(world);

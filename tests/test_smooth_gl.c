@@ -25,10 +25,10 @@ static islet_frame show_ball(stage *set) {
 }
 
 static vec3s ray_through(const islet_frame *frame, int pixel) {
-    lens view = lens_for(&frame->camera, WIDTH, HEIGHT);
+    pinhole view = pinhole_for(&frame->camera, WIDTH, HEIGHT);
     int x = pixel % WIDTH, y = pixel / WIDTH;
     return glms_vec3_normalize(
-        lens_ray(&view, (2 * (float)x + 1) / WIDTH - 1, 1 - (2 * (float)y + 1) / HEIGHT));
+        pinhole_ray(&view, (2 * (float)x + 1) / WIDTH - 1, 1 - (2 * (float)y + 1) / HEIGHT));
 }
 
 static void a_ball_is_as_deep_as_the_formula_says(void **state) {
@@ -221,7 +221,7 @@ static void the_buffers_follow_the_mesh_up_and_down(void **state) {
         const smooth_mesh *mesh = set->scene->smooth;
         assert_int_equal(
             terrain->vertices.uploaded - uploaded,
-            mesh->parts[world_chunk_index(set->world, chunk_holding(corner))].vertex_count);
+            mesh->chunks[world_chunk_index(set->world, chunk_holding(corner))].vertex_count);
         assert_in_proportion(&terrain->vertices, mesh->vertex_count);
         assert_in_proportion(&terrain->indices, mesh->triangle_count);
         largest = terrain->indices.capacity > largest ? terrain->indices.capacity : largest;

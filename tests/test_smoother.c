@@ -1,11 +1,11 @@
 #include "support/support.h"
 
-#include "edit/history.h"
-#include "terrain/cliffs.h"
+#include "edit/undo.h"
+#include "terrain/arches/cliffs.h"
 #include "terrain/code.h"
 #include "terrain/description.h"
 #include "terrain/heights.h"
-#include "terrain/smoother.h"
+#include "terrain/smoothing.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,7 +40,7 @@ static bool is_inside(const field *source, cell at) {
 static int count_crossings(const islet_world *world) {
     int count = 0;
     for (int i = 0; i < world_chunk_count(world); i++)
-        count += world->parts[i].surface ? (int)world->parts[i].surface->count : 0;
+        count += world->chunks[i].surface ? (int)world->chunks[i].surface->count : 0;
     return count;
 }
 
@@ -50,7 +50,7 @@ static islet_world *bare_ground(const height_field *heights) {
     islet_world *world =
         new_world(heights->engine, CELL(desc->size, terrain_height(desc), desc->size));
     landscape land = landscape_for(world, heights->values, heights->stride);
-    region columns = {.max = CELL(world->chunks.x, 1, world->chunks.z)};
+    region columns = {.max = CELL(world->grid.x, 1, world->grid.z)};
     FOR_EACH_CELL (at, columns) {
         assert_true(landscape_fill(&land, at.x, at.z));
         assert_true(!heights->isle || cliffs_carve(heights->isle, &land, at.x, at.z));
@@ -83,7 +83,7 @@ static void check_short_cuts(const field *source, region box) {
         uint64_t row =
             source->row(source->context, CELL(box.min.x, at.y, at.z), box.max.x - box.min.x);
         assert_int_equal(row >> (at.x - box.min.x) & 1, is_inside(source, at));
-        assert_int_not_equal(said, is_inside(source, at) ? COVERS_NONE : COVERS_ALL);
+        assert_int_not_equal(said, is_inside(source, at) ? COVERAGE_NONE : COVERAGE_FULL);
     }
 }
 
@@ -106,7 +106,7 @@ static void rows_and_covers_agree_with_the_field(void **state) {
 
 static void a_relief_is_straight_between_centres_and_level_beyond(void **state) {
     static const float heights[] = {1, 3, 2.5f, NAN, 5, 7, 4, NAN};
-    field source = relief_field(&(relief){heights, 3, 2, 4});
+    field source = heightfield_as_field(&(relief){heights, 3, 2, 4});
     static const float points[][3] = {{1, 4, 1}, {0.75f, 1.5f, 0.5f}, {-9, 1, -9}, {9, 4, 9}};
     for (int i = 0; i < COUNT_OF(points); i++)
         assert_between(source.at(source.context, points[i]), -1e-5, 1e-5);
@@ -165,7 +165,7 @@ static void it_comes_in_steps_and_touches_the_world_once(void **state) {
         assert_true(smoother_progress(job) > before);
     }
     smoother_destroy(job);
-    assert_true(steps > 3 && world->is_smooth && world->parts[0].revision == revision + 1);
+    assert_true(steps > 3 && world->is_smooth && world->chunks[0].revision == revision + 1);
     job = smoother_start(world, NULL);
     assert_true(smoother_progress(job) == 1 && smoother_step(job, NULL));
     assert_int_equal(world->revision, revision + 1);

@@ -1,9 +1,9 @@
 #include "support/support.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 #include "io/polygons/stl.h"
 #include "mesh/export/mend.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -150,7 +150,7 @@ static void a_full_world_is_closed_and_its_flat_sides_are_merged(void **state) {
     fill_region(world, world_region(world), MATERIAL_STONE);
     measures box = exported(world, OPTIONS(ISLET_SURFACE_BLOCKS, 1, Y));
     assert_between(box.volume / (64 * 33 * 100), 1 - 1e-9, 1 + 1e-9);
-    assert_between(box.area / (double)survey_exposed_faces(world), 1 - 1e-9, 1 + 1e-9);
+    assert_between(box.area / (double)world_count_exposed_faces(world), 1 - 1e-9, 1 + 1e-9);
     assert_between(box.count, 12, box.area / 3);
     FOR_EACH_SURFACE(surface)
     assert_between(exported(world, OPTIONS(surface, 1, Z)).volume / box.volume, 0.98, 1.001);
@@ -163,7 +163,7 @@ static void unmerged_it_has_two_facets_a_face_and_no_sea(void **state) {
     world->sea_level = 4;
     islet_export_desc options = {.scale = 1, .bake_ao = true, .sea = true};
     measures box = exported(world, options);
-    assert_int_equal(box.count, 2 * survey_exposed_faces(world));
+    assert_int_equal(box.count, 2 * world_count_exposed_faces(world));
     assert_between(box.max[2], 9, 9);
     note remarks = {0};
     assert_true(stl_save(world, &options, "/dev/null", &remarks, NULL));
@@ -250,7 +250,7 @@ static void sprinkle(islet_world *world, region box, uint64_t seed, int percent)
 }
 
 static void assert_printable(const islet_world *world, float scale, double most_growth) {
-    double voxels = (double)survey_solid_voxels(world) * scale * scale * scale;
+    double voxels = (double)world_count_solid(world) * scale * scale * scale;
     FOR_EACH_SURFACE(surface) {
         double volume = exported(world, OPTIONS(surface, scale, Z)).volume;
         if (surface == ISLET_SURFACE_BLOCKS)

@@ -2,8 +2,8 @@
 
 #include "terrain/code.h"
 #include "terrain/heights.h"
+#include "terrain/prune.h"
 #include "terrain/salts.h"
-#include "terrain/strays.h"
 #include "viewer/build.h"
 
 #include <math.h>
@@ -87,9 +87,9 @@ static void every_seed_is_a_proper_island(void **state) {
         assert_true(tops[MATERIAL_GRASS] + tops[MATERIAL_MEADOW] + tops[MATERIAL_MOSS] > 600);
         assert_true(tops[MATERIAL_STONE] + tops[MATERIAL_SLATE] + tops[MATERIAL_CHALK] > 60);
         assert_true(tops[MATERIAL_LEAVES] + tops[MATERIAL_PINE] + tops[MATERIAL_LIME] > 100);
-        world_mesh *mesh = mesh_create(world);
-        assert_true(mesh_step(mesh, INT32_MAX) && 2 * mesh->quad_count < 100000);
-        mesh_destroy(mesh);
+        block_mesh *mesh = block_mesh_create(world);
+        assert_true(block_mesh_step(mesh, INT32_MAX) && 2 * mesh->quad_count < 100000);
+        block_mesh_destroy(mesh);
         islet_world_destroy(world);
     }
     end_engine(engine);
@@ -202,7 +202,7 @@ static lattice new_lattice(islet_engine *engine, int side, float persistence, in
     lattice grid;
     assert_true(lattice_start(&grid, &engine->memory, 9, side, persistence));
     while (lattice_progress(&grid) < 1)
-        lattice_step(&grid, engine->pool, points_a_step);
+        lattice_step(&grid, engine->jobs, points_a_step);
     return grid;
 }
 

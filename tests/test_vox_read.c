@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 #include "io/vox.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -358,8 +358,8 @@ static size_t read_sample(const char *name) {
 
 /* Counts, sides, the centroid and the mean colour, in the order of the table. */
 static void measure(const islet_world *world, double facts[11]) {
-    facts[0] = (double)survey_solid_voxels(world);
-    facts[1] = (double)survey_exposed_faces(world);
+    facts[0] = (double)world_count_solid(world);
+    facts[1] = (double)world_count_exposed_faces(world);
     for (int i = 0; i < 3; i++)
         facts[2 + i] = world->size.axis[i];
     FOR_EACH_CELL (position, world_chunk_grid(world)) {

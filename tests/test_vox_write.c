@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 #include "io/reader.h"
 #include "io/vox.h"
 
@@ -188,7 +188,7 @@ static void too_few_or_too_many_voxels_are_refused(void **state) {
     assert_string_equal(error.message, "written.vox: the world is empty");
     assert_int_equal(error.status, ISLET_ERROR_FILE);
     for (int i = 0; i < world_chunk_count(world); i++)
-        chunk_fill(&world->parts[i], MATERIAL_STONE);
+        chunk_fill(&world->chunks[i], MATERIAL_STONE);
     assert_false(vox_save(world, PATH, NULL, &error));
     assert_int_equal(error.status, ISLET_ERROR_LIMIT);
     islet_world_destroy(world);

@@ -7,7 +7,7 @@
 static void check_cover(const islet_camera *camera, int width, int height) {
     static fan_layout layout;
     static uint8_t owners[ISLET_MAX_RESOLUTION];
-    lens view = lens_for(camera, width, height);
+    pinhole view = pinhole_for(camera, width, height);
     screen pixels = screen_for(&view, width, height);
     lay_out_wedges(&layout, &pixels, 32);
     assert_true(layout.count < MAX_WEDGES);

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "world/survey.h"
+#include "world/statistics.h"
 
 static void voxels_read_back_as_in_a_plain_array(void **state) {
     static voxel plain[37][65][70];
@@ -13,7 +13,7 @@ static void voxels_read_back_as_in_a_plain_array(void **state) {
         fill_region(world, box, value);
         FOR_EACH_CELL (at, box)
             plain[at.y][at.z][at.x] = value;
-        chunk_compact(&world->parts[i % world_chunk_count(world)]);
+        chunk_compact(&world->chunks[i % world_chunk_count(world)]);
     }
     region beyond = region_grow(world_region(world), 2);
     FOR_EACH_CELL (at, beyond)
@@ -35,9 +35,9 @@ static void check_survey(const islet_world *world) {
         for (int face = 0; face < FACE_COUNT; face++)
             faces += world_get(world, cell_add(at, face_normal(face))) == AIR;
     }
-    region surveyed = survey_bounds(world);
-    assert_int_equal(survey_solid_voxels(world), solid);
-    assert_int_equal(survey_exposed_faces(world), faces);
+    region surveyed = world_solid_bounds(world);
+    assert_int_equal(world_count_solid(world), solid);
+    assert_int_equal(world_count_exposed_faces(world), faces);
     assert_memory_equal(&surveyed, &bounds, sizeof bounds);
 }
 
@@ -63,8 +63,8 @@ static void the_hash_follows_colours_and_not_storage(void **state) {
         assert_true(palette_entry(&b->palette, &engine->memory, rgb, &in_b, NULL));
     fill_region(a, chunk_region(CELL(1, 0, 0)), in_a);
     fill_region(b, chunk_region(CELL(1, 0, 0)), in_b);
-    chunk_compact(&a->parts[1]);
-    assert_null(a->parts[1].cells);
+    chunk_compact(&a->chunks[1]);
+    assert_null(a->chunks[1].cells);
     assert_int_equal(islet_world_hash(a), islet_world_hash(b));
     uint64_t chance = 2, same = islet_world_hash(a);
     for (int i = 0; i < 20; i++) {

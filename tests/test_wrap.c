@@ -1,7 +1,7 @@
 /* A wrapped world in Voxel Space, against a world that really is repeated. */
 #include "support/stage.h"
 
-#include "render/tiling.h"
+#include "scene/tiling.h"
 
 enum { TILES = 5, WIDTH = 640, HEIGHT = 400, PIXELS = WIDTH * HEIGHT, SEA = 6 };
 

@@ -1,6 +1,6 @@
 #include "base/background.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 
 static void *run(void *argument) {
     background *work = argument;

@@ -1,7 +1,8 @@
 #include "base/cpu.h"
 
+#include "base/os/text.h"
+
 #include <stdlib.h>
-#include <strings.h>
 
 static cpu_path best_path(void) {
 #ifdef __x86_64__

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <stdlib.h>
 
@@ -18,8 +18,8 @@ islet_engine *islet_engine_create(int threads, islet_error *error) {
     if (engine) {
         allocator_init(&engine->memory, system_memory_bytes());
         engine->cpu = cpu_detect();
-        engine->pool = pool_create(&engine->memory, threads);
-        if (engine->pool)
+        engine->jobs = jobs_create(&engine->memory, threads);
+        if (engine->jobs)
             return engine;
     }
     free(engine);
@@ -30,6 +30,6 @@ islet_engine *islet_engine_create(int threads, islet_error *error) {
 void islet_engine_destroy(islet_engine *engine) {
     if (!engine)
         return;
-    pool_destroy(engine->pool);
+    jobs_destroy(engine->jobs);
     free(engine);
 }

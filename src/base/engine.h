@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "base/jobs.h"
 #include "base/memory.h"
-#include "base/pool.h"
 
 #include <islet/islet.h>
 
 struct islet_engine {
     allocator memory;
-    thread_pool *pool;
+    job_queue *jobs;
     cpu_path cpu;
 };

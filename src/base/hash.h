@@ -33,12 +33,12 @@ static inline uint64_t hash_text(const char *text) {
 }
 
 /* The chances of one thing, such as a cloud, each known by its number. */
-typedef struct dice {
+typedef struct random_key {
     uint64_t seed;
     uint32_t salt;
     int thing;
-} dice;
+} random_key;
 
-static inline float roll(dice of, int chance, float low, float high) {
+static inline float random_range(random_key of, int chance, float low, float high) {
     return hash_between(hash_at(of.seed, of.salt, of.thing, chance), low, high);
 }

@@ -1,7 +1,7 @@
 /* Pictures in memory. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/jobs.h"
 
 #include <islet/islet.h>
 
@@ -13,6 +13,9 @@ typedef struct image {
 /* Gives a zeroed or used image this size, keeping its memory if that is enough. */
 bool image_resize(image *picture, allocator *memory, int width, int height, islet_error *error);
 void image_free(image *picture);
+
+/* Scales `from` over the whole of `to`, bilinearly. */
+void image_stretch(job_queue *jobs, const image *from, const image *to);
 
 static inline size_t image_area(const image *picture) {
     return (size_t)picture->width * (size_t)picture->height;

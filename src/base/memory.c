@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +25,7 @@ void allocator_init(allocator *memory, size_t byte_limit) {
     memory->count_limit = UINT64_MAX;
 }
 
-void *memory_take(allocator *memory, size_t count, size_t size) {
+void *memory_alloc(allocator *memory, size_t count, size_t size) {
     size_t bytes;
     if (memory->count++ >= memory->count_limit || __builtin_mul_overflow(count, size, &bytes) ||
         bytes > SIZE_MAX / 4 || memory->bytes + bytes > memory->byte_limit)
@@ -42,20 +42,20 @@ void *memory_take(allocator *memory, size_t count, size_t size) {
     return block;
 }
 
-void *memory_take_zeroed(allocator *memory, size_t count, size_t size) {
-    void *block = memory_take(memory, count, size);
+void *memory_alloc_zeroed(allocator *memory, size_t count, size_t size) {
+    void *block = memory_alloc(memory, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }
 
 void *memory_copy(allocator *memory, const void *from, size_t bytes) {
-    void *block = memory_take(memory, 1, bytes);
+    void *block = memory_alloc(memory, 1, bytes);
     return block ? memcpy(block, from, bytes) : NULL;
 }
 
 void *memory_grow(allocator *memory, void *block, size_t count, size_t size) {
     if (block && count <= header_of(block)->bytes / size)
         return block;
-    void *larger = memory_take(memory, count, size);
+    void *larger = memory_alloc(memory, count, size);
     if (larger && block) {
         memcpy(larger, block, header_of(block)->bytes);
         memory_free(block);

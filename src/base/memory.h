@@ -1,6 +1,8 @@
 /* The one counted allocator. Every function is safe from any thread. */
 #pragma once
 
+#include "base/maths.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,8 +18,8 @@ typedef struct allocator {
 void allocator_init(allocator *memory, size_t byte_limit);
 
 /* Blocks are aligned to a cache line. NULL means out of memory, or that the product overflows. */
-void *memory_take(allocator *memory, size_t count, size_t size);
-void *memory_take_zeroed(allocator *memory, size_t count, size_t size);
+void *memory_alloc(allocator *memory, size_t count, size_t size);
+void *memory_alloc_zeroed(allocator *memory, size_t count, size_t size);
 
 void *memory_copy(allocator *memory, const void *from, size_t bytes);
 
@@ -31,6 +33,22 @@ void memory_free(void *block);
 bool memory_reserve(allocator *memory, void *where, size_t count, size_t size);
 
 #define RESERVE(memory, array, count) memory_reserve(memory, &(array), count, sizeof *(array))
-#define NEW(memory, type) ((type *)memory_take_zeroed(memory, 1, sizeof(type)))
+#define NEW(memory, type) ((type *)memory_alloc_zeroed(memory, 1, sizeof(type)))
 #define NEW_ARRAY(memory, type, count) \
-    ((type *)memory_take_zeroed(memory, (size_t)(count), sizeof(type)))
+    ((type *)memory_alloc_zeroed(memory, (size_t)(count), sizeof(type)))
+
+/* ---- Arrays that grow. A zeroed one is empty; free it with memory_free(list.items). ---- */
+
+#define LIST(type)    \
+    struct {          \
+        type *items;  \
+        size_t count; \
+    }
+
+/* Makes room for `extra` more. Room doubles, so appending takes constant time on average. */
+#define LIST_RESERVE(memory, list, extra) \
+    RESERVE(memory, (list).items, (size_t)2 << highest_bit((list).count + (extra) + 7))
+
+/* False, with nothing changed, when out of memory. */
+#define APPEND(memory, list, ...) \
+    (LIST_RESERVE(memory, list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))

@@ -84,7 +84,7 @@ ALWAYS_INLINE ints to_ints(floats value) {
     return __builtin_convertvector(value, ints);
 }
 
-ALWAYS_INLINE ints pick_ints(ints mask, ints yes, ints no) {
+ALWAYS_INLINE ints vselect_ints(ints mask, ints yes, ints no) {
 #if defined(X86) && LANES == 8
     return (ints)_mm256_blendv_ps((floats)no, (floats)yes, (floats)mask);
 #else
@@ -92,8 +92,8 @@ ALWAYS_INLINE ints pick_ints(ints mask, ints yes, ints no) {
 #endif
 }
 
-ALWAYS_INLINE floats pick(ints mask, floats yes, floats no) {
-    return (floats)pick_ints(mask, (ints)yes, (ints)no);
+ALWAYS_INLINE floats vselect(ints mask, floats yes, floats no) {
+    return (floats)vselect_ints(mask, (ints)yes, (ints)no);
 }
 
 /* One bit for each lane of a mask. */
@@ -127,7 +127,7 @@ ALWAYS_INLINE floats vmin(floats a, floats b) {
 #elif defined(WASM)
     return (floats)WASM(f32x4_pmin)((v128_t)b, (v128_t)a);
 #else
-    return pick(a < b, a, b);
+    return vselect(a < b, a, b);
 #endif
 }
 
@@ -137,7 +137,7 @@ ALWAYS_INLINE floats vmax(floats a, floats b) {
 #elif defined(WASM)
     return (floats)WASM(f32x4_pmax)((v128_t)b, (v128_t)a);
 #else
-    return pick(a > b, a, b);
+    return vselect(a > b, a, b);
 #endif
 }
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 #include "render/gl/gl_renderer.h"
 #include "viewer/flight.h"
 #include "viewer/governor.h"

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/image.h"
+#include "base/os/file.h"
 #include "cli/options.h"
 #include "platform/headless.h"
 #include "render/renderer.h"

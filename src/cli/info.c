@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <inttypes.h>
 
@@ -20,10 +20,10 @@ static facts gather(const build *built) {
         .code = world->code,
         .elevation = built->loaded.is_heightmap ? &built->loaded.elevation : NULL,
         .size = world->size,
-        .bounds = region_sides(survey_bounds(world)),
+        .bounds = region_sides(world_solid_bounds(world)),
         .sea_level = world->sea_level,
-        .solid_voxels = survey_solid_voxels(world),
-        .exposed_faces = survey_exposed_faces(world),
+        .solid_voxels = world_count_solid(world),
+        .exposed_faces = world_count_exposed_faces(world),
         .triangles = scene->smooth ? scene->smooth->triangle_count : 2 * scene->mesh->quad_count,
     };
     out.quads = built->recipe.surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "cli/values.h"
-#include "render/camera.h"
-#include "render/light.h"
+#include "scene/camera.h"
+#include "scene/light.h"
 #include "terrain/code.h"
 #include "viewer/governor.h"
 

@@ -39,7 +39,7 @@ typedef struct options {
     islet_load_desc loading; /* those of its fields that an option sets directly */
     islet_export_desc exporting;
     bool resume;
-    file_name resumed; /* the autosave that it finds */
+    path_buffer resumed; /* the autosave that it finds */
     frame_range range;
     edit_source edit_sources[MAX_EDIT_OPTIONS];
     int edit_source_count;

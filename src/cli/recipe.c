@@ -1,7 +1,7 @@
 /* From WORLD and the options that shape one to a recipe, and from that to a world. */
 #include "cli/commands.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 #include "terrain/code.h"
 
 #include <ctype.h>
@@ -86,6 +86,7 @@ bool build_now(build *job, islet_engine *engine, const recipe *what, unsigned ne
         *error = job->error;
     else if (verbose)
         fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
-                job->generate_ms, job->mesh_ms, pool_size(engine->pool), cpu_name(engine->cpu));
+                job->generate_ms, job->mesh_ms, jobs_thread_count(engine->jobs),
+                cpu_name(engine->cpu));
     return !job->failed;
 }

@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 
-#include "io/path.h"
+#include "base/path.h"
 #include "io/pfm.h"
 
 /* A turntable's frames are NAME-0000.png and on. */
-static file_name name_frame(const options *given, int number) {
-    file_name name;
+static path_buffer name_frame(const options *given, int number) {
+    path_buffer name;
     const char *extension = path_extension(given->output);
     if (given->turntable > 0)
         snprintf(name.path, PATH_BYTES, "%.*s-%04d%s", (int)(extension - given->output),

@@ -1,12 +1,12 @@
 #include "cli/values.h"
 
 #include "base/error.h"
-#include "render/camera.h"
+#include "base/os/text.h"
+#include "scene/camera.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static bool expected(islet_error *error, const char *what, const char *text) {
     return fail(error, ISLET_ERROR_ARGUMENT, "expected %s, not '%.60s'", what, text);

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-solid solid_at(shape_kind kind, const float centre[3], const float size[3]) {
-    return (solid){kind,
-                   {centre[0], centre[1], centre[2]},
-                   {size[0], size[1], size[2]},
-                   {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]) {
+    return (primitive){kind,
+                       {centre[0], centre[1], centre[2]},
+                       {size[0], size[1], size[2]},
+                       {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 }
 
 /* By its series, because libm's differs between machines. Exact at quarter turns. */
@@ -21,7 +21,7 @@ static double sine_of_degrees(double degrees) {
     return half_turns % 2 ? -angle * sum : angle * sum;
 }
 
-void solid_turn(solid *body, int axis, float degrees) {
+void primitive_rotate(primitive *body, int axis, float degrees) {
     float sine = (float)sine_of_degrees(degrees), cosine = (float)sine_of_degrees(degrees + 90.0);
     int u = (axis + 1) % 3, v = (axis + 2) % 3;
     for (int i = 0; i < 3; i++) {
@@ -51,8 +51,8 @@ static float cone_depth(float out, float up, float radius, float height) {
     return inside ? min_float(to_slant, to_base) : -min_float(to_slant, to_base);
 }
 
-static float solid_distance(const void *context, const float point[3]) {
-    const solid *body = context;
+static float primitive_distance(const void *context, const float point[3]) {
+    const primitive *body = context;
     const float *size = body->size;
     float p[3] = {0};
     for (int i = 0; i < 3; i++)
@@ -77,7 +77,7 @@ static float solid_distance(const void *context, const float point[3]) {
 }
 
 /* Half the side of its box along one of its own axes. */
-static float own_extent(const solid *body, int axis) {
+static float own_extent(const primitive *body, int axis) {
     const float *size = body->size;
     if (body->kind == SHAPE_BOX)
         return size[axis];
@@ -86,8 +86,8 @@ static float own_extent(const solid *body, int axis) {
     return axis == 1 ? size[1] : size[0] + (body->kind == SHAPE_TORUS ? size[1] : 0);
 }
 
-islet_shape solid_shape(const solid *body) {
-    islet_shape shape = {.field = solid_distance, .context = body};
+islet_shape primitive_shape(const primitive *body) {
+    islet_shape shape = {.field = primitive_distance, .context = body};
     for (int k = 0; k < 3; k++) {
         float reach = 0;
         for (int i = 0; i < 3; i++)

@@ -14,17 +14,17 @@ typedef enum shape_kind {
 } shape_kind;
 
 /* Before any turning, Y is the axis of the round ones. */
-typedef struct solid {
+typedef struct primitive {
     shape_kind kind;
     float centre[3];
     float size[3];
     float axes[3][3]; /* where its own X, Y and Z point */
-} solid;
+} primitive;
 
-solid solid_at(shape_kind kind, const float centre[3], const float size[3]);
+primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]);
 
 /* Turns it about a world axis through its centre, anticlockwise seen from that axis's far end. */
-void solid_turn(solid *body, int axis, float degrees);
+void primitive_rotate(primitive *body, int axis, float degrees);
 
 /* Borrows the solid. */
-islet_shape solid_shape(const solid *body);
+islet_shape primitive_shape(const primitive *body);

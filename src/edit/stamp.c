@@ -1,7 +1,7 @@
 #include "edit/stamp.h"
 
 #include "base/error.h"
-#include "edit/splice.h"
+#include "edit/surface_csg.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ typedef struct stamp {
 /* The voxels of a row that the stamp would change. */
 static uint32_t changes_in(const stamp *job, const chunk *part, const signs *sampled, int y,
                            int z) {
-    uint32_t inside = sampled->cover == COVERS_ALL ? UINT32_MAX : (uint32_t)sampled->rows[y][z];
+    uint32_t inside = sampled->cover == COVERAGE_FULL ? UINT32_MAX : (uint32_t)sampled->rows[y][z];
     if (job->mode != ISLET_ADD)
         inside &= chunk_row(part, y, z);
     return inside ? inside & ~chunk_row_of(part, y, z, job->value) : 0;
@@ -32,7 +32,7 @@ static bool stamp_rows(const stamp *job, cell position, const signs *sampled, re
         for (int z = box.min.z - sampled->origin.z; z < box.max.z - sampled->origin.z; z++) {
             uint32_t bits = changes_in(job, part, sampled, y, z) & within;
             if (bits &&
-                !((opened || (opened = world_open(job->world, position))) &&
+                !((opened || (opened = world_chunk_for_writing(job->world, position))) &&
                   chunk_set_row(opened, &job->world->engine->memory, y, z, bits, job->value)))
                 return false;
         }
@@ -47,10 +47,10 @@ static bool stamp_voxels(const stamp *job, cell position, const signs *sampled) 
     if (region_is_empty(box) || (!part->cells && part->fill == job->value) ||
         (job->mode == ISLET_PAINT && chunk_is_air(part)))
         return true;
-    if (sampled->cover != COVERS_ALL || region_volume(box) != region_volume(whole) ||
+    if (sampled->cover != COVERAGE_FULL || region_volume(box) != region_volume(whole) ||
         (job->mode == ISLET_PAINT && part->cells))
         return stamp_rows(job, position, sampled, box);
-    chunk *opened = world_open(job->world, position);
+    chunk *opened = world_chunk_for_writing(job->world, position);
     if (opened)
         chunk_fill(opened, job->value);
     return opened != NULL;
@@ -67,7 +67,7 @@ static bool stamp_chunk(const stamp *job, cell position, region sampling) {
     signs sampled;
     if (!field_signs(job->source, box, &sampled, job->error))
         return false;
-    if (sampled.cover == COVERS_NONE)
+    if (sampled.cover == COVERAGE_NONE)
         return true;
     world_touch(job->world, box);
     return (!job->surface || splice_chunk(job->surface, &sampled, job->error)) &&
@@ -134,12 +134,14 @@ static uint64_t distance_row(const void *shape, cell first, int count) {
 /* No voxel of a chunk is as far from its middle as its side is long. */
 static cover distance_cover(const void *shape, region voxels) {
     float depth = distance_at_middle(shape, voxels);
-    return depth > CHUNK_SIDE ? COVERS_ALL : depth < -CHUNK_SIDE ? COVERS_NONE : COVERS_PART;
+    return depth > CHUNK_SIDE    ? COVERAGE_FULL
+           : depth < -CHUNK_SIDE ? COVERAGE_NONE
+                                 : COVERAGE_PARTIAL;
 }
 
-bool stamp_solid(islet_world *world, islet_edit_mode mode, const solid *body, uint32_t colour,
-                 islet_error *error) {
-    islet_shape shape = solid_shape(body);
+bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
+                     uint32_t colour, islet_error *error) {
+    islet_shape shape = primitive_shape(body);
     field source = {&shape, distance_at, distance_row, distance_cover, NULL};
     return stamp_field(world, mode, &source, bounds_of(world, &shape), colour, error);
 }

@@ -10,5 +10,5 @@ bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, 
                  uint32_t colour, islet_error *error);
 
 /* The cost follows the shape's surface, not its volume. */
-bool stamp_solid(islet_world *world, islet_edit_mode mode, const solid *body, uint32_t colour,
-                 islet_error *error);
+bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
+                     uint32_t colour, islet_error *error);

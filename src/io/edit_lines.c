@@ -1,8 +1,8 @@
 #include "io/edit_lines.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "edit/stamp.h"
-#include "io/path.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -82,7 +82,7 @@ static bool read_mode(parser *in, islet_edit_mode *mode) {
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
-static solid solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
+static primitive solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
     float *centre = numbers, *size = numbers + 3;
     for (int i = 0; kind == SHAPE_BOX && i < 3; i++) {
         float half = (size[i] - centre[i]) / 2;
@@ -93,10 +93,10 @@ static solid solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
         size[1] /= 2;
         centre[1] += size[1];
     }
-    return solid_at(kind, centre, size);
+    return primitive_at(kind, centre, size);
 }
 
-static bool read_form(parser *in, const shape_form *form, shape_kind kind, solid *body) {
+static bool read_form(parser *in, const shape_form *form, shape_kind kind, primitive *body) {
     float numbers[MOST_NUMBERS] = {0};
     for (int i = 0; i < MOST_NUMBERS && form->numbers[i]; i++)
         if (!read_number(in, form->name, form->numbers[i], i >= form->first_length, &numbers[i]))
@@ -105,7 +105,7 @@ static bool read_form(parser *in, const shape_form *form, shape_kind kind, solid
     return true;
 }
 
-static bool read_solid(parser *in, solid *body) {
+static bool read_solid(parser *in, primitive *body) {
     int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
     for (int i = 0; kind < 0 && i < COUNT_OF(forms); i++)
         kind = accept(in, forms[i].name) ? i : -1;
@@ -114,7 +114,7 @@ static bool read_solid(parser *in, solid *body) {
     return read_form(in, &forms[kind], (shape_kind)kind, body);
 }
 
-static bool read_rotation(parser *in, solid *body) {
+static bool read_rotation(parser *in, primitive *body) {
     static const char *const names[] = {"degrees about X", "degrees about Y", "degrees about Z"};
     if (!accept(in, "rotate"))
         return true;
@@ -122,7 +122,7 @@ static bool read_rotation(parser *in, solid *body) {
         float degrees = 0;
         if (!read_number(in, "rotation", names[axis], false, &degrees))
             return false;
-        solid_turn(body, axis, degrees);
+        primitive_rotate(body, axis, degrees);
     }
     return true;
 }
@@ -297,7 +297,7 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
     if (change->kind == EDIT_BLAST)
         return blast(world, (ball){{centre[0], centre[1], centre[2]}, change->body.size[0]}, after,
                      error);
-    return stamp_solid(world, change->mode, &change->body, change->colour, error);
+    return stamp_primitive(world, change->mode, &change->body, change->colour, error);
 }
 
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {

@@ -1,16 +1,16 @@
 /* Edit lines, as docs/edits.md describes them. */
 #pragma once
 
-#include "edit/blast.h"
 #include "edit/shapes.h"
 #include "io/placement.h"
+#include "sim/blast.h"
 
 typedef enum edit_kind { EDIT_STAMP, EDIT_BLAST, EDIT_PLACE } edit_kind;
 
 typedef struct edit {
     edit_kind kind;
     islet_edit_mode mode;
-    solid body; /* a blast's is a sphere */
+    primitive body; /* a blast's is a sphere */
     uint32_t colour;
     const placement *placed; /* its list owns it */
 } edit;

@@ -1,8 +1,8 @@
 #include "io/export.h"
 
 #include "base/maths.h"
-#include "io/heightmap/heightmap_out.h"
-#include "io/path.h"
+#include "base/os/file.h"
+#include "io/heightmap/export.h"
 #include "io/polygons/glb.h"
 #include "io/polygons/obj.h"
 #include "io/polygons/ply.h"

@@ -1,8 +1,8 @@
 #include "io/load.h"
 
 #include "base/engine.h"
-#include "io/file.h"
-#include "io/path.h"
+#include "base/os/file.h"
+#include "base/path.h"
 #include "io/save.h"
 #include "io/vox.h"
 

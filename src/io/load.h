@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "io/heightmap.h"
+#include "io/heightmap/heightmap.h"
 
 /* What there is to tell of a file that has opened. */
 typedef struct load_report {

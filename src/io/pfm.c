@@ -1,6 +1,6 @@
 #include "io/pfm.h"
 
-#include "base/output.h"
+#include "base/os/file.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Islet needs a little-endian machine");
 

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "edit/place.h"
 #include "io/model_file.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ placement *placements_add(placement_list *list, allocator *memory, span folder, 
     int prefix = *name.start == '/' ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
     size_t source_bytes = strlen(source) + 1;
-    placement *self = memory_take_zeroed(memory, 1, sizeof *self + path_bytes + source_bytes);
+    placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + source_bytes);
     if (!self)
         return NULL;
     memcpy(self->path, folder.start, (size_t)prefix);
@@ -45,7 +45,7 @@ static bool read_model(placement *self, islet_engine *engine, note *remarks, isl
     if (!(self->model = model_file_read(engine, self->path, &own, error)))
         return false;
     self->owns_model = true;
-    self->bounds = survey_bounds(self->model);
+    self->bounds = world_solid_bounds(self->model);
     if (own.text[0])
         note_add(remarks, "%s: %s", self->path, own.text);
     return !region_is_empty(self->bounds) || fail(error, ISLET_ERROR_CORRUPT, "it has no voxels");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/image.h"
-#include "base/output.h"
+#include "base/os/file.h"
 
 /* The file has an alpha channel only if some pixel is not opaque. */
 bool png_save(const image *picture, const char *path, islet_error *error);

@@ -1,7 +1,7 @@
 #include "io/words.h"
 
 #include "base/error.h"
-#include "io/file.h"
+#include "base/os/file.h"
 
 #include <string.h>
 
@@ -109,7 +109,7 @@ static unsigned unit_at(const unsigned char *bytes, bool big_endian) {
 /* Windows PowerShell and Notepad write UTF-16. A character past U+FFFF is a pair of units. */
 static bool convert_utf16(allocator *memory, void **block, size_t *size, bool big_endian) {
     const unsigned char *in = *block;
-    unsigned char *start = memory_take(memory, *size, 2), *out = start;
+    unsigned char *start = memory_alloc(memory, *size, 2), *out = start;
     if (!start)
         return false;
     for (size_t i = 2; i + 1 < *size; i += 2) {

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "base/list.h"
+#include "base/memory.h"
 #include "mesh/patch.h"
-#include "mesh/smooth.h"
+#include "mesh/smooth_mesh.h"
 
 typedef struct cut {
     crossing crossing;

@@ -53,7 +53,7 @@ ALWAYS_INLINE bool gather_layer(neighbourhood *near, const chunk *around[3][3], 
 static inline void neighbourhood_gather(neighbourhood *near, const islet_world *world,
                                         cell position) {
     const chunk *around[3][3][3];
-    world_chunks_round(world, position, around);
+    world_chunks_around(world, position, around);
     /* Ask for all of it at once: these rows are seldom in the cache. */
     for (int x = -1; x <= 1; x++) {
         const chunk_cells *cells = world_chunk(world, cell_add(position, CELL(x, 0, 0)))->cells;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 void patch_gather(patch *near, const islet_world *world, cell position) {
-    world_chunks_round(world, position, near->around);
+    world_chunks_around(world, position, near->around);
     for (int y = -PATCH_RIM; y < CHUNK_SIDE + PATCH_RIM; y++)
         for (int z = -PATCH_RIM; z < CHUNK_SIDE + PATCH_RIM; z++) {
             const chunk **line = near->around[(y >> CHUNK_SHIFT) + 1][(z >> CHUNK_SHIFT) + 1];

@@ -1,7 +1,7 @@
 #include "platform/autosaves.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -40,12 +40,12 @@ static bool make_folder(folder_name *folder, islet_error *error) {
 
 typedef struct census {
     int count;
-    file_name oldest, newest;
+    path_buffer oldest, newest;
     double oldest_time, newest_time;
 } census;
 
 static void count_file(census *all, const folder_name *folder, const char *leaf) {
-    file_name name;
+    path_buffer name;
     struct stat found;
     snprintf(name.path, PATH_BYTES, "%s/%s", folder->path, leaf);
     if (fnmatch("autosave-*.islet", leaf, 0) != 0 || stat(name.path, &found) != 0)
@@ -69,7 +69,7 @@ static census take_census(const folder_name *folder) {
     return all;
 }
 
-bool autosave_name_new(file_name *name, islet_error *error) {
+bool autosave_name_new(path_buffer *name, islet_error *error) {
     folder_name folder;
     if (!find_folder(&folder, error) || !make_folder(&folder, error))
         return false;
@@ -84,7 +84,7 @@ bool autosave_name_new(file_name *name, islet_error *error) {
     return true;
 }
 
-bool autosave_find_newest(file_name *name, islet_error *error) {
+bool autosave_find_newest(path_buffer *name, islet_error *error) {
     folder_name folder;
     if (!find_folder(&folder, error))
         return false;

@@ -1,11 +1,11 @@
 /* The folder of autosaved worlds: $XDG_STATE_HOME/islet, or ~/.local/state/islet. */
 #pragma once
 
-#include "io/path.h"
+#include "base/os/file.h"
 
 enum { AUTOSAVES_KEPT = 256 };
 
 /* A name that no other has. Makes the folder, and deletes the oldest past AUTOSAVES_KEPT. */
-bool autosave_name_new(file_name *name, islet_error *error);
+bool autosave_name_new(path_buffer *name, islet_error *error);
 
-bool autosave_find_newest(file_name *name, islet_error *error);
+bool autosave_find_newest(path_buffer *name, islet_error *error);

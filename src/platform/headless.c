@@ -1,7 +1,7 @@
 #include "platform/headless.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #define EGL_EGL_PROTOTYPES 0
 #define EGL_NO_X11

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 static bool fail_glfw(islet_error *error, const char *what) {
     const char *cause = NULL;

@@ -1,7 +1,7 @@
 /* The window's insides, for this folder alone. */
 #pragma once
 
-#include "io/path.h"
+#include "base/os/file.h"
 #include "platform/window.h"
 
 #define GLFW_INCLUDE_NONE
@@ -19,7 +19,7 @@ struct window {
     double cursor_x, cursor_y;
     bool may_click; /* the left button is down, and has hardly moved from here: */
     double press_x, press_y;
-    file_name dropped;
+    path_buffer dropped;
     double refresh_seconds;
     bool ever_focused;
     window_box windowed; /* to return to from full screen */

@@ -42,12 +42,12 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     return camera_check(&frame->camera, error);
 }
 
-static void list_boxes(shot *out) {
+static void list_boxes(frame_data *out) {
     const islet_frame *frame = &out->frame;
     int count = 0;
     if (frame->clouds && !frame->transparent)
         count = (frame->wrap ? scenery_tiled_clouds : scenery_clouds)(
-            out->scene->world, out->lens.eye, frame->seconds, out->boxes);
+            out->scene->world, out->pinhole.eye, frame->seconds, out->boxes);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
         out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->moved),
@@ -56,7 +56,7 @@ static void list_boxes(shot *out) {
     out->box_count = count;
 }
 
-static void list_points(shot *out) {
+static void list_points(frame_data *out) {
     const islet_frame *frame = &out->frame;
     const islet_world *world = out->scene->world;
     int count = frame->transparent
@@ -64,7 +64,7 @@ static void list_points(shot *out) {
                     : scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
     int motes = scenery_motes(world, &out->light, frame->seconds, out->points + count);
     for (int i = 0; frame->wrap && i < motes; i++)
-        scenery_tile_mote(world, out->lens.eye, &out->points[count + i]);
+        scenery_tile_mote(world, out->pinhole.eye, &out->points[count + i]);
     count += motes;
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
@@ -85,13 +85,13 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     if (!frame_check(frame, error) ||
         !scene_update_tiled(scene, renderer_needs(renderer, frame->surface), tiled, error))
         return false;
-    shot *out = &renderer->shot;
+    frame_data *out = &renderer->current;
     out->scene = scene;
     out->frame = *frame;
-    out->lens = lens_for(&frame->camera, frame->width, frame->height);
+    out->pinhole = pinhole_for(&frame->camera, frame->width, frame->height);
     out->frame.wrap = tiled;
-    out->moved = tiled ? tiled_homing(scene->world, out->lens.eye) : VEC3(0, 0, 0);
-    out->lens.eye = glms_vec3_add(out->lens.eye, out->moved);
+    out->moved = tiled ? tiled_homing(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
+    out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->moved);
     out->light = light_for(scene->world, &out->frame);
     out->shown_deep_water = glms_vec3_sqrt(out->light.deep_water);
     list_boxes(out);
@@ -125,7 +125,7 @@ bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const isle
 
 islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
                                        islet_error *error) {
-    islet_renderer *renderer = memory_take_zeroed(&engine->memory, 1, size);
+    islet_renderer *renderer = memory_alloc_zeroed(&engine->memory, 1, size);
     if (!renderer) {
         fail_memory(error, "the renderer");
         return NULL;
@@ -133,8 +133,8 @@ islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops 
     renderer->ops = ops;
     renderer->engine = engine;
     snprintf(renderer->device, sizeof renderer->device, "the CPU (%s, %d thread%s)",
-             cpu_name(engine->cpu), pool_size(engine->pool),
-             pool_size(engine->pool) > 1 ? "s" : "");
+             cpu_name(engine->cpu), jobs_thread_count(engine->jobs),
+             jobs_thread_count(engine->jobs) > 1 ? "s" : "");
     return renderer;
 }
 

@@ -2,19 +2,19 @@
  */
 #pragma once
 
-#include "render/camera.h"
-#include "render/scene.h"
-#include "render/scenery.h"
+#include "scene/camera.h"
+#include "scene/scene.h"
+#include "scene/scenery.h"
 
 enum {
     SHOT_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD,
     SHOT_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT,
 };
 
-typedef struct shot {
+typedef struct frame_data {
     const islet_scene *scene;
     islet_frame frame; /* with `wrap` only if the renderer heeds it */
-    lens lens;
+    pinhole pinhole;
     /* By whole tiles, with all that is placed, to keep a tiled world's numbers small. */
     vec3s moved;
     light light;
@@ -22,12 +22,12 @@ typedef struct shot {
     int box_count, point_count;
     scene_box boxes[SHOT_BOXES];
     scene_point points[SHOT_POINTS];
-} shot;
+} frame_data;
 
 typedef struct renderer_ops {
     const char *name;
     unsigned needs; /* of the scene, for blocks */
-    /* Each draws renderer->shot and returns when it is finished. Colours come with their opacity
+    /* Each draws renderer->current and returns when it is finished. Colours come with their opacity
      * multiplied in. OpenGL may be given no `pixels`, and then leaves the picture on its device. */
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
@@ -49,7 +49,7 @@ struct islet_renderer {
     bool on_gpu;                   /* where smoothing edges is nearly free */
     void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
     render_stats stats;
-    shot shot;
+    frame_data current;
 };
 
 /* A zeroed renderer of `size` bytes, with its common part filled in. */
@@ -62,6 +62,6 @@ unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind);
 
 bool frame_check(const islet_frame *frame, islet_error *error);
 
-/* Checks the frame, brings the scene up to date, and fills in renderer->shot. */
+/* Checks the frame, brings the scene up to date, and fills in renderer->current. */
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error);

@@ -2,14 +2,14 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/system.h"
+#include "base/os/system.h"
+#include "base/os/text.h"
 #include "terrain/description.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define WHITE_SPACE " \t\r\n"
 

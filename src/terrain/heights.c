@@ -2,7 +2,7 @@
 #include "terrain/heights.h"
 
 #include "base/simd.h"
-#include "terrain/ridges.h"
+#include "terrain/ridges/ridges.h"
 
 enum { SAMPLES_PER_WORKER_STEP = 32768 };
 
@@ -23,7 +23,7 @@ bool heights_start(height_field *heights, islet_engine *engine, const islet_terr
     *heights = (height_field){
         .stride = divide_up(desc->size, MAX_LANES) * MAX_LANES, .engine = engine, .desc = *desc};
     heights->values =
-        memory_take(&engine->memory, (size_t)heights->stride * (size_t)desc->size, sizeof(float));
+        memory_alloc(&engine->memory, (size_t)heights->stride * (size_t)desc->size, sizeof(float));
     heights->surface = (relief){heights->values, desc->size, desc->size, heights->stride};
     if (heights->values && start_groundwork(heights))
         return true;
@@ -50,7 +50,7 @@ static void sample_rows(height_field *heights, int samples) {
         heights->plan = is_ridges(heights) ? ridges_plan_for(desc, &heights->midpoints, cpu)
                                            : island_plan_for(desc, cpu);
     int rows = min_int(samples / desc->size, desc->size - heights->rows_done);
-    pool_for(heights->engine->pool, rows, sample_row, heights);
+    parallel_for(heights->engine->jobs, rows, sample_row, heights);
     heights->rows_done += rows;
     if (heights->rows_done == desc->size)
         lattice_free(&heights->midpoints);
@@ -64,14 +64,14 @@ static void survey_row(void *context, int item, int worker) {
 
 static void survey_rows(height_field *heights, int samples) {
     int side = heights->isle->side, rows = min_int(samples / side, side - heights->rows_surveyed);
-    pool_for(heights->engine->pool, rows, survey_row, heights);
+    parallel_for(heights->engine->jobs, rows, survey_row, heights);
     heights->rows_surveyed += rows;
 }
 
 void heights_step(height_field *heights) {
-    int samples = SAMPLES_PER_WORKER_STEP * pool_size(heights->engine->pool);
+    int samples = SAMPLES_PER_WORKER_STEP * jobs_thread_count(heights->engine->jobs);
     if (is_ridges(heights) && lattice_progress(&heights->midpoints) < 1)
-        lattice_step(&heights->midpoints, heights->engine->pool, 4 * samples);
+        lattice_step(&heights->midpoints, heights->engine->jobs, 4 * samples);
     else if (heights->isle && heights->rows_surveyed < heights->isle->side)
         survey_rows(heights, samples / 2);
     else
@@ -86,7 +86,7 @@ float heights_progress(const height_field *heights) {
 }
 
 field heights_field(const height_field *heights) {
-    return heights->isle ? arches_field(heights->isle) : relief_field(&heights->surface);
+    return heights->isle ? arches_field(heights->isle) : heightfield_as_field(&heights->surface);
 }
 
 void heights_free(height_field *heights) {

@@ -1,9 +1,9 @@
 /* The height of the ground at the centre of every column of a generated world, made in steps. */
 #pragma once
 
-#include "terrain/arches.h"
-#include "terrain/island.h"
-#include "terrain/relief.h"
+#include "terrain/arches/arches.h"
+#include "terrain/heightfield.h"
+#include "terrain/island/island.h"
 
 typedef struct height_field {
     float *values;  /* in voxels, row by row along Z; whole once the progress is 1 */

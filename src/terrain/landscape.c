@@ -1,6 +1,6 @@
 #include "terrain/landscape.h"
 
-#include "terrain/noise.h"
+#include "terrain/noise.inl"
 #include "terrain/plant_shapes.h"
 #include "terrain/salts.h"
 
@@ -117,7 +117,7 @@ static bool fill_chunk(const landscape *land, const plot *area, chunk *part, int
         chunk_fill(part, MATERIAL_STONE);
         return true;
     }
-    chunk_cells *cells = memory_take(&land->world->engine->memory, 1, sizeof *cells);
+    chunk_cells *cells = memory_alloc(&land->world->engine->memory, 1, sizeof *cells);
     if (!cells)
         return false;
     cells->high = NULL;
@@ -138,7 +138,7 @@ bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {
         survey_row(land, &area, chunk_region(CELL(chunk_x, 0, chunk_z)).min, z);
     for (int y = 0; y * CHUNK_SIDE < area.highest_top; y++) {
         chunk *part =
-            &land->world->parts[world_chunk_index(land->world, CELL(chunk_x, y, chunk_z))];
+            &land->world->chunks[world_chunk_index(land->world, CELL(chunk_x, y, chunk_z))];
         if (!fill_chunk(land, &area, part, y * CHUNK_SIDE))
             return false;
     }

@@ -14,7 +14,7 @@ static material foliage_for(uint64_t seed, float chance) {
                                           {MATERIAL_AMBER, MATERIAL_LIME},
                                           {MATERIAL_MAPLE, MATERIAL_AMBER}};
     const material *accent = accents[hash_at(seed, SALT_SEASON, 0, 0) % COUNT_OF(accents)];
-    float share = roll((dice){seed, SALT_SEASON, 1}, 0, 0.15f, 0.38f);
+    float share = random_range((random_key){seed, SALT_SEASON, 1}, 0, 0.15f, 0.38f);
     if (chance < share)
         return accent[chance < 0.6f * share ? 0 : 1];
     return chance < 0.8f ? MATERIAL_LEAVES : MATERIAL_LIME;
@@ -34,13 +34,13 @@ static plant_kind kind_on_grass(const landscape *land, cell root, float luck, fl
     return species > 0.78f ? PLANT_POPLAR : PLANT_OAK;
 }
 
-static plant_kind kind_for(const landscape *land, cell root, material surface, dice chance) {
-    float luck = roll(chance, 2, 0, 1);
+static plant_kind kind_for(const landscape *land, cell root, material surface, random_key chance) {
+    float luck = random_range(chance, 2, 0, 1);
     switch (surface) {
     case MATERIAL_GRASS:
     case MATERIAL_MEADOW:
     case MATERIAL_MOSS:
-        return kind_on_grass(land, root, luck, roll(chance, 3, 0, 1));
+        return kind_on_grass(land, root, luck, random_range(chance, 3, 0, 1));
     case MATERIAL_SAND:
         if (luck < 0.16f && root.y > land->world->sea_level)
             return PLANT_PALM;
@@ -54,9 +54,9 @@ static plant_kind kind_for(const landscape *land, cell root, material surface, d
 
 static plant plant_in_square(const landscape *land, int square_x, int square_z) {
     const islet_world *world = land->world;
-    dice chance = {world->seed, SALT_PLANT, square_z * ISLET_MAX_SIZE + square_x};
-    int x = square_x * SQUARE + (int)roll(chance, 0, 0, SQUARE - 1);
-    int z = square_z * SQUARE + (int)roll(chance, 1, 0, SQUARE - 1);
+    random_key chance = {world->seed, SALT_PLANT, square_z * ISLET_MAX_SIZE + square_x};
+    int x = square_x * SQUARE + (int)random_range(chance, 0, 0, SQUARE - 1);
+    int z = square_z * SQUARE + (int)random_range(chance, 1, 0, SQUARE - 1);
     if (min_int(x, world->size.x - 1 - x) < PLANT_REACH ||
         min_int(z, world->size.z - 1 - z) < PLANT_REACH)
         return (plant){.kind = PLANT_NONE};
@@ -65,7 +65,7 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
     if (root.y + land->headroom > world->size.y)
         return (plant){.kind = PLANT_NONE};
     return (plant){kind_for(land, root, column.surface, chance), root,
-                   foliage_for(world->seed, roll(chance, 4, 0, 1) +
+                   foliage_for(world->seed, random_range(chance, 4, 0, 1) +
                                                 0.45f * landscape_patch(land, SALT_SEASON, x, z)),
                    hash_at(world->seed, SALT_PLANT, chance.thing, 5)};
 }

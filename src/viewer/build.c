@@ -1,7 +1,7 @@
 #include "viewer/build.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "terrain/code.h"
 
 static const float GENERATED = 0.6f, SMOOTHED = 0.75f; /* on the progress bar */
@@ -11,8 +11,8 @@ void build_init(build *job, islet_engine *engine, const recipe *what, unsigned n
     job->edits_done = what->autosave ? what->edits.count : 0;
 }
 
-file_name recipe_name(const recipe *what) {
-    file_name name;
+path_buffer recipe_name(const recipe *what) {
+    path_buffer name;
     world_code code = code_format(&what->terrain);
     snprintf(name.path, PATH_BYTES, "%s",
              !what->path     ? code.text

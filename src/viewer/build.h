@@ -1,12 +1,12 @@
 /* From a recipe to a scene that is ready to draw, in steps that any one thread may run. */
 #pragma once
 
+#include "base/os/file.h"
 #include "io/edit_lines.h"
 #include "io/load.h"
-#include "io/path.h"
-#include "render/scene.h"
-#include "terrain/generator.h"
-#include "terrain/smoother.h"
+#include "scene/scene.h"
+#include "terrain/generate.h"
+#include "terrain/smoothing.h"
 
 /* All that it points to is borrowed. */
 typedef struct recipe {
@@ -30,7 +30,7 @@ static inline recipe recipe_plain(const recipe *what) {
 }
 
 /* The file's own name, or the world code. */
-file_name recipe_name(const recipe *what);
+path_buffer recipe_name(const recipe *what);
 
 typedef struct build {
     islet_engine *engine;

@@ -1,5 +1,5 @@
 /* What the viewer has on a desktop and not in a browser: files, the clipboard, sleep and an end. */
-#include "base/system.h"
+#include "base/os/system.h"
 #include "io/png.h"
 #include "terrain/code.h"
 #include "viewer/state.h"
@@ -98,7 +98,7 @@ static bool save_picture(viewer *self, image *picture, const char *name, islet_e
 }
 
 static void take_screenshot(viewer *self) {
-    file_name name = keeper_free_name(self->loader.shown.world, ".png");
+    path_buffer name = keeper_free_name(self->loader.shown.world, ".png");
     image picture = {0};
     islet_error error;
     if (save_picture(self, &picture, name.path, &error))

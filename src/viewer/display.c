@@ -1,8 +1,8 @@
 #include "viewer/display.h"
 
 #include "base/error.h"
-#include "base/stretch.h"
-#include "base/system.h"
+#include "base/image.h"
+#include "base/os/system.h"
 #include "render/gl/gl_renderer.h"
 #include "render/raytrace/tracer.h"
 
@@ -14,7 +14,9 @@ bool display_make(display *self, renderer_kind kind, islet_error *error) {
                     window_why_not_core(self->window)->message);
     if (!self->made[kind])
         self->made[kind] = renderer_create(self->engine, kind, window_loader(), error);
-    return self->made[kind] != NULL;
+    if (self->made[kind] && kind == RENDERER_GL && !self->gl_overlay)
+        self->gl_overlay = gl_overlay_create(as_gl(self->made[kind]), error);
+    return self->made[kind] && (kind != RENDERER_GL || self->gl_overlay);
 }
 
 bool display_use(display *self, renderer_kind kind, islet_error *error) {
@@ -27,6 +29,10 @@ bool display_use(display *self, renderer_kind kind, islet_error *error) {
 
 void display_forget(display *self, renderer_kind kind) {
     assert(kind != self->kind);
+    if (kind == RENDERER_GL) {
+        gl_overlay_destroy(self->gl_overlay);
+        self->gl_overlay = NULL;
+    }
     islet_renderer_destroy(self->made[kind]);
     self->made[kind] = NULL;
 }
@@ -58,6 +64,7 @@ bool display_open(display *self, islet_engine *engine, renderer_kind wanted, isl
 }
 
 void display_close(display *self) {
+    gl_overlay_destroy(self->gl_overlay);
     for (int kind = 0; kind < RENDERER_KINDS; kind++)
         islet_renderer_destroy(self->made[kind]);
     image_free(&self->picture);
@@ -77,8 +84,7 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
         gl_timer_begin(gl, &renderer->timer);
     bool drawn = gl_draw_to_window(renderer, scene, frame, state.width, state.height, error);
     if (drawn)
-        gl_overlay_draw(gl, &renderer->overlay, hud, state.width, state.height,
-                        &renderer->base.stats);
+        gl_overlay_draw(self->gl_overlay, hud, state.width, state.height);
     gl_timer_end(gl, &renderer->timer);
     *cost = (frame_cost){.cpu = system_seconds() - start, .gpu = renderer->timer.seconds};
     if (!renderer->base.on_gpu && gl_wait(gl))
@@ -92,7 +98,7 @@ static bool expose(display *self, islet_scene *scene, const islet_frame *frame,
                    islet_error *error) {
     return self->exposures >= frame->samples ||
            (renderer_begin(self->renderer, scene, frame, error) &&
-            tracer_expose(self->renderer, self->exposures++, self->picture.pixels, error));
+            raytracer_accumulate(self->renderer, self->exposures++, self->picture.pixels, error));
 }
 
 static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *frame,
@@ -104,7 +110,7 @@ static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *fr
         !(photograph ? expose(self, scene, frame, error)
                      : islet_render(self->renderer, scene, frame, self->picture.pixels, error)))
         return false;
-    image_stretch(self->engine->pool, &self->picture, canvas);
+    image_stretch(self->engine->jobs, &self->picture, canvas);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platform/presenter.h"
-#include "render/overlay.h"
+#include "ui/overlay_gl.h"
 #include "viewer/renderers.h"
 
 typedef struct display {
@@ -10,6 +10,7 @@ typedef struct display {
     window *window;
     presenter *presenter;
     islet_renderer *made[RENDERER_KINDS]; /* each when first wanted */
+    gl_overlay *gl_overlay;               /* made with the OpenGL renderer */
     renderer_kind kind;
     islet_renderer *renderer; /* the one of that kind */
     image picture;            /* a CPU renderer's, where it cannot draw straight on the canvas */

@@ -12,8 +12,8 @@ void keeper_free(keeper *self) {
     *self = (keeper){0};
 }
 
-file_name keeper_free_name(const islet_world *world, const char *extension) {
-    file_name name;
+path_buffer keeper_free_name(const islet_world *world, const char *extension) {
+    path_buffer name;
     int number = 1;
     do
         snprintf(name.path, PATH_BYTES, "islet-%s-%d%s", world->code[0] ? world->code : "world",
@@ -43,7 +43,7 @@ static bool write_autosave(keeper *self, loader *worlds, islet_error *error) {
     const char **known = &worlds->shown.recipe.autosave;
     if (self->has_autosave && write_to(self, worlds, *known, known, NULL))
         return true;
-    file_name name;
+    path_buffer name;
     islet_error why;
     if (autosave_name_new(&name, &why) && write_to(self, worlds, name.path, known, &why))
         return true;
@@ -82,6 +82,6 @@ bool keeper_tick(keeper *self, loader *worlds, double now, islet_error *error) {
 
 bool keeper_save(keeper *self, loader *worlds, islet_error *error) {
     const char **home = &worlds->shown.recipe.home;
-    file_name fresh = keeper_free_name(worlds->shown.world, ".islet");
+    path_buffer fresh = keeper_free_name(worlds->shown.world, ".islet");
     return write_to(self, worlds, *home ? *home : fresh.path, home, error);
 }

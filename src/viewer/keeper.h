@@ -26,4 +26,4 @@ bool keeper_autosave(keeper *self, loader *worlds, islet_error *error);
 bool keeper_save(keeper *self, loader *worlds, islet_error *error);
 
 /* islet-NAME-1.EXTENSION in the current folder, or the first number after it that is free. */
-file_name keeper_free_name(const islet_world *world, const char *extension);
+path_buffer keeper_free_name(const islet_world *world, const char *extension);

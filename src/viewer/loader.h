@@ -8,7 +8,7 @@ enum { TRAIL_LENGTH = 256 };
 
 typedef struct loader {
     build shown, next;
-    file_name next_name; /* as `next` belongs to its thread */
+    path_buffer next_name; /* as `next` belongs to its thread */
     background work;
     bool loading;
     bool going_back;

@@ -1,7 +1,7 @@
 /* What the overlay says. */
-#include "base/system.h"
+#include "base/os/system.h"
 #include "viewer/state.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -37,7 +37,7 @@ static void count_voxels(viewer *self) {
     if (self->counted_revision == world->revision ||
         (self->sandbox && !sandbox_is_quiet(self->sandbox)))
         return;
-    self->solid_voxels = survey_solid_voxels(world);
+    self->solid_voxels = world_count_solid(world);
     self->counted_revision = world->revision;
 }
 
@@ -51,22 +51,22 @@ static void statistics(viewer *self, const hud *layout) {
     describe_method(self, method, sizeof method);
     if (self->cost.gpu > 0)
         snprintf(gpu, sizeof gpu, "%.1f ms", 1000 * self->cost.gpu);
-    snprintf(details, sizeof details,
-             "cpu %.1f ms, gpu %s, budget %.1f\n"
-             "%d draw calls, %" PRIu64 " triangles\n"
-             "%" PRIu64 " voxels%s\n"
-             "generate %.1f ms, mesh %.1f ms\n"
-             "governor %s: scale %.0f%%, shadows %s\n"
-             "%s, %dx%d%s\n"
-             "%.40s\n",
-             1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
-             renderer->stats.triangles, self->solid_voxels, cursor, shown->generate_ms,
-             shown->mesh_ms,
-             self->governor.locked         ? "locked"
-             : viewer_governor_rests(self) ? "off"
-                                           : "on",
-             100 * level.scale, level.shadows ? "on" : "off", renderer->ops->name,
-             renderer->shot.frame.width, renderer->shot.frame.height, method, renderer->device);
+    snprintf(
+        details, sizeof details,
+        "cpu %.1f ms, gpu %s, budget %.1f\n"
+        "%d draw calls, %" PRIu64 " triangles\n"
+        "%" PRIu64 " voxels%s\n"
+        "generate %.1f ms, mesh %.1f ms\n"
+        "governor %s: scale %.0f%%, shadows %s\n"
+        "%s, %dx%d%s\n"
+        "%.40s\n",
+        1000 * self->cost.cpu, gpu, 1000 * self->governor.budget, renderer->stats.draw_calls,
+        renderer->stats.triangles, self->solid_voxels, cursor, shown->generate_ms, shown->mesh_ms,
+        self->governor.locked         ? "locked"
+        : viewer_governor_rests(self) ? "off"
+                                      : "on",
+        100 * level.scale, level.shadows ? "on" : "off", renderer->ops->name,
+        renderer->current.frame.width, renderer->current.frame.height, method, renderer->device);
     hud_statistics(layout, &self->history, self->governor.budget, details);
 }
 

@@ -1,31 +1,31 @@
 /* Editing the world on show, and keeping the edits. */
-#include "base/system.h"
+#include "base/os/system.h"
 #include "viewer/state.h"
 
-static lens lens_of(const viewer *self) {
-    return lens_for(&self->frame.camera, self->frame.width, self->frame.height);
+static pinhole lens_of(const viewer *self) {
+    return pinhole_for(&self->frame.camera, self->frame.width, self->frame.height);
 }
 
 bool viewer_pick(const viewer *self, float x, float y, islet_hit *hit) {
-    lens view = lens_of(self);
-    return !self->frame.wrap && lens_pick(&view, self->loader.shown.world, x, y, hit);
+    pinhole view = lens_of(self);
+    return !self->frame.wrap && pinhole_pick(&view, self->loader.shown.world, x, y, hit);
 }
 
 /* As the top of a voxel just under the world. */
-static bool pick_floor(const islet_world *world, const lens *view, vec3s way, islet_hit *hit) {
+static bool pick_floor(const islet_world *world, const pinhole *view, vec3s way, islet_hit *hit) {
     if (view->eye.y <= 0 || way.y > -1e-3f)
         return false;
-    vec3s at = vec3_step(view->eye, way, -view->eye.y / way.y);
+    vec3s at = vec3_muladd(view->eye, way, -view->eye.y / way.y);
     *hit = (islet_hit){{floor_to_int(at.x), -1, floor_to_int(at.z)}, {0, 1, 0}, 0};
     return region_holds(world_region(world), CELL(hit->voxel[0], 0, hit->voxel[2]));
 }
 
 /* One can build on the bare floor too, or an empty world would stay so. */
 static bool pick_target(const viewer *self, float x, float y, islet_hit *hit) {
-    lens view = lens_of(self);
+    pinhole view = lens_of(self);
     return viewer_pick(self, x, y, hit) ||
            (self->tools.in_hand == TOOL_BUILD && !self->frame.wrap &&
-            pick_floor(self->loader.shown.world, &view, lens_ray(&view, x, y), hit));
+            pick_floor(self->loader.shown.world, &view, pinhole_ray(&view, x, y), hit));
 }
 
 /* A world that is being left has had its last autosave. */
@@ -50,7 +50,7 @@ void viewer_stop_playing(viewer *self) {
 
 static void take_click(viewer *self, click where) {
     hud layout = hud_begin(self->overlay, self->window);
-    lens view = lens_of(self);
+    pinhole view = lens_of(self);
     islet_hit hit;
     if (!toolbox_press_bar(&self->tools, &layout, where) &&
         pick_target(self, where.x, where.y, &hit))
@@ -71,7 +71,7 @@ void viewer_play(viewer *self, const input *in, double seconds) {
 }
 
 void viewer_show_tools(const viewer *self, const hud *layout) {
-    lens view = lens_of(self);
+    pinhole view = lens_of(self);
     islet_hit hit;
     if (!can_edit(self))
         return;

@@ -1,7 +1,7 @@
 #include "viewer/report.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <stdlib.h>
 
@@ -38,8 +38,8 @@ void report_finish(report *run, const islet_renderer *renderer, const build *sou
     run->frame_ms = spread_of(run->times, run->count);
     run->renderer = renderer->ops->name;
     run->device = renderer->device;
-    run->width = renderer->shot.frame.width;
-    run->height = renderer->shot.frame.height;
+    run->width = renderer->current.frame.width;
+    run->height = renderer->current.frame.height;
     run->generate_ms = source->generate_ms;
     run->mesh_ms = source->mesh_ms;
     run->peak_rss_mb = system_peak_rss_mb();

@@ -1,6 +1,6 @@
 #include "viewer/rig.h"
 
-#include "render/tiling.h"
+#include "scene/tiling.h"
 
 static const float IDLE_TURN = 0.06f;    /* radians a second */
 static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
@@ -124,7 +124,7 @@ static float cruising_height(const islet_world *world, vec3s eye, vec3s velocity
     float height = (float)world->sea_level + 0.45f * relief;
     for (int i = 0; i <= 32; i++) {
         float ahead = (float)i / 32;
-        float ground = tiled_ground(world, vec3_step(eye, velocity, ahead * LOOK_AHEAD));
+        float ground = tiled_ground(world, vec3_muladd(eye, velocity, ahead * LOOK_AHEAD));
         height = max_float(height, ground + (6 + 0.2f * relief) * (1 - ahead));
     }
     return height;
@@ -136,7 +136,7 @@ static vec3s cruise(rig *self, const islet_world *world, vec3s eye, float speed,
     float gap = cruising_height(world, eye, velocity) - eye.y;
     self->climb = mix(self->climb, gap * (gap > 0 ? 0.9f : 0.25f), eased(seconds, 0.3f));
     velocity.y = self->climb;
-    return vec3_step(eye, velocity, seconds);
+    return vec3_muladd(eye, velocity, seconds);
 }
 
 /* Above the ground, below where the land would be a disc in the haze, and near the origin. */
@@ -147,12 +147,12 @@ static vec3s keep_over_tiles(const rig *self, const islet_world *world, vec3s ey
 
 static void fly(rig *self, const islet_world *world, const input *in, float seconds) {
     islet_camera camera = rig_camera(self);
-    lens view = lens_for(&camera, 1, 1);
+    pinhole view = pinhole_for(&camera, 1, 1);
     vec3s push = VEC3(0, axis_of(in->moves, MOVE_UP, MOVE_DOWN), 0);
-    push = vec3_step(push, view.forward, axis_of(in->moves, MOVE_FORWARD, MOVE_BACK));
-    push = vec3_step(push, view.right, axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT));
+    push = vec3_muladd(push, view.forward, axis_of(in->moves, MOVE_FORWARD, MOVE_BACK));
+    push = vec3_muladd(push, view.right, axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT));
     float speed = 2 * sqrtf(self->home.distance) * (in->moves & MOVE_FAST ? 4.0f : 1.0f);
-    vec3s eye = vec3_step(view.eye, push, speed * seconds);
+    vec3s eye = vec3_muladd(view.eye, push, speed * seconds);
     self->touched |= self->wrapped && in->moves != 0;
     if (self->wrapped && !self->touched)
         eye = cruise(self, world, eye, 0.6f * speed, seconds);
@@ -174,11 +174,12 @@ static void walk(rig *self, const islet_world *world, const input *in, float sec
 }
 
 /* Feet that are in the ground rise out of it. */
-static vec3s place_to_stand(const islet_world *world, const lens *view) {
+static vec3s place_to_stand(const islet_world *world, const pinhole *view) {
     islet_hit hit;
     if (islet_world_cast(world, view->eye.raw, (float[]){0, -1, 0}, LONGEST_DROP, &hit))
-        return vec3_step(view->eye, VEC3(0, -1, 0), min_float(hit.distance, WALKER_HEIGHT) - 0.01f);
-    if (!lens_pick(view, world, 0, 0, &hit))
+        return vec3_muladd(view->eye, VEC3(0, -1, 0),
+                           min_float(hit.distance, WALKER_HEIGHT) - 0.01f);
+    if (!pinhole_pick(view, world, 0, 0, &hit))
         hit.voxel[0] = world->size.x / 2, hit.voxel[2] = world->size.z / 2;
     int x = hit.voxel[0], z = hit.voxel[2];
     return VEC3((float)x + 0.5f, (float)world_column_top(world, x, z), (float)z + 0.5f);
@@ -218,7 +219,7 @@ void rig_switch_mode(rig *self, const islet_world *world) {
                   .wrapped = self->wrapped};
     self->wanted_distance = self->pose.distance;
     if (self->mode == RIG_WALK) {
-        lens view = lens_for(&camera, 1, 1);
+        pinhole view = pinhole_for(&camera, 1, 1);
         self->body.feet = place_to_stand(world, &view);
         self->pose.distance = LONGEST_DROP;
         self->pose.pitch = clamp(self->pose.pitch, -0.1f, 0.1f);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "platform/input.h"
-#include "play/walker.h"
-#include "render/camera.h"
+#include "scene/camera.h"
+#include "sim/character.h"
 
 typedef enum rig_mode { RIG_ORBIT, RIG_FLY, RIG_WALK } rig_mode;
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "ui/widgets.h"
 #include "viewer/display.h"
 #include "viewer/governor.h"
-#include "viewer/hud.h"
 #include "viewer/keeper.h"
 #include "viewer/report.h"
 #include "viewer/rig.h"
@@ -20,7 +20,7 @@ typedef struct notice {
 typedef struct export_job {
     const islet_world *world; /* NULL when none is under way */
     islet_export_desc desc;
-    file_name name, colormap;
+    path_buffer name, colormap;
     background work;
     bool done;
     note remarks;

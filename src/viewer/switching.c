@@ -1,6 +1,6 @@
 /* Changing the renderer or the surface. What the new one draws from is built a little each frame,
  * while the window goes on as it was. */
-#include "base/system.h"
+#include "base/os/system.h"
 #include "viewer/state.h"
 
 static const double SECONDS_A_FRAME = 0.03;

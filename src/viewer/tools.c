@@ -39,15 +39,15 @@ static ball reach_of(const toolbox *self, const islet_hit *target) {
 }
 
 /* From a little below and to the right of the eye, so that its arc shows. */
-static vec3s muzzle(const islet_world *world, const lens *view, vec3s target) {
-    vec3s way = vec3_step(vec3_step(view->forward, view->right, 0.5f * view->spread_x), view->up,
-                          -0.9f * view->spread_y);
+static vec3s muzzle(const islet_world *world, const pinhole *view, vec3s target) {
+    vec3s way = vec3_muladd(vec3_muladd(view->forward, view->right, 0.5f * view->spread_x),
+                            view->up, -0.9f * view->spread_y);
     islet_hit hit = {.distance = 0.1f * glms_vec3_distance(view->eye, target)};
     bool blocked = islet_world_cast(world, view->eye.raw, way.raw, hit.distance, &hit);
-    return vec3_step(view->eye, way, blocked ? 0 : hit.distance);
+    return vec3_muladd(view->eye, way, blocked ? 0 : hit.distance);
 }
 
-void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const islet_hit *target) {
+void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const islet_hit *target) {
     ball where = reach_of(self, target);
     vec3s centre = vec3_from(where.centre);
     if (self->in_hand == TOOL_SHELL)
@@ -108,7 +108,7 @@ bool toolbox_press_bar(toolbox *self, const hud *layout, click where) {
 /* ---- The target ---- */
 
 /* In pixels; then the depth. */
-static vec3s on_screen(const hud *layout, const lens *view, vec3s point) {
+static vec3s on_screen(const hud *layout, const pinhole *view, vec3s point) {
     vec3s offset = glms_vec3_sub(point, view->eye);
     float depth = glms_vec3_dot(offset, view->forward);
     float x = glms_vec3_dot(offset, view->right) / (depth * view->spread_x);
@@ -116,7 +116,7 @@ static vec3s on_screen(const hud *layout, const lens *view, vec3s point) {
     return VEC3((1 + x) / 2 * (float)layout->width, (1 - y) / 2 * (float)layout->height, depth);
 }
 
-static void join(const hud *layout, const lens *view, vec3s from, vec3s to, float width,
+static void join(const hud *layout, const pinhole *view, vec3s from, vec3s to, float width,
                  uint32_t colour) {
     vec3s a = on_screen(layout, view, from), b = on_screen(layout, view, to);
     if (a.z > 0.01f && b.z > 0.01f)
@@ -124,7 +124,8 @@ static void join(const hud *layout, const lens *view, vec3s from, vec3s to, floa
 }
 
 /* An edge shows if either of its faces is turned toward the eye. */
-static void outline(const hud *layout, const lens *view, region box, float width, uint32_t colour) {
+static void outline(const hud *layout, const pinhole *view, region box, float width,
+                    uint32_t colour) {
     bool faces_eye[3][2];
     for (int i = 0; i < 3; i++) {
         faces_eye[i][0] = view->eye.raw[i] < (float)box.min.axis[i];
@@ -142,10 +143,10 @@ static void outline(const hud *layout, const lens *view, region box, float width
 
 static vec3s round_ring(ball where, int part, int parts) {
     float angle = 2 * PI * (float)part / (float)parts;
-    return vec3_step(vec3_from(where.centre), VEC3(cosf(angle), 0, sinf(angle)), where.radius);
+    return vec3_muladd(vec3_from(where.centre), VEC3(cosf(angle), 0, sinf(angle)), where.radius);
 }
 
-void toolbox_show_target(const toolbox *self, const hud *layout, const lens *view,
+void toolbox_show_target(const toolbox *self, const hud *layout, const pinhole *view,
                          const islet_hit *target) {
     enum { PARTS = 48 };
     ball where = reach_of(self, target);

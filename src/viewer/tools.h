@@ -1,9 +1,9 @@
 /* The tool in hand: what a click does, and how that is shown. */
 #pragma once
 
-#include "play/sandbox.h"
-#include "render/camera.h"
-#include "viewer/hud.h"
+#include "scene/camera.h"
+#include "sim/sandbox.h"
+#include "ui/widgets.h"
 
 typedef struct toolbox {
     tool in_hand;
@@ -18,7 +18,7 @@ void toolbox_resize(toolbox *self, int step);
 void toolbox_next_colour(toolbox *self, int step);
 
 /* Uses the tool on a voxel, as seen through the lens. */
-void toolbox_use(const toolbox *self, sandbox *box, const lens *view, const islet_hit *target);
+void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const islet_hit *target);
 
 void toolbox_show_bar(const toolbox *self, const hud *layout);
 
@@ -26,5 +26,5 @@ void toolbox_show_bar(const toolbox *self, const hud *layout);
 bool toolbox_press_bar(toolbox *self, const hud *layout, click where);
 
 /* Outlines the voxel, and rings what the tool would reach. */
-void toolbox_show_target(const toolbox *self, const hud *layout, const lens *view,
+void toolbox_show_target(const toolbox *self, const hud *layout, const pinhole *view,
                          const islet_hit *target);

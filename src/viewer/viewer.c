@@ -1,5 +1,5 @@
 /* One frame: wait, take input, move, draw, and judge the cost. */
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include "viewer/flight.h"
 #include "viewer/state.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static bool add_high_bytes(chunk_cells *cells, allocator *memory, int value) {
-    cells->high = memory_take(memory, 1, sizeof *cells->high);
+    cells->high = memory_alloc(memory, 1, sizeof *cells->high);
     if (cells->high)
         memset(cells->high, value, sizeof *cells->high);
     return cells->high != NULL;
@@ -13,7 +13,7 @@ static bool add_high_bytes(chunk_cells *cells, allocator *memory, int value) {
 
 /* Gives a uniform chunk its arrays. */
 static bool expand(chunk *part, allocator *memory) {
-    chunk_cells *cells = memory_take(memory, 1, sizeof *cells);
+    chunk_cells *cells = memory_alloc(memory, 1, sizeof *cells);
     if (!cells)
         return false;
     memset(cells->solid, part->fill == AIR ? 0 : 0xff, sizeof cells->solid);

@@ -68,8 +68,8 @@ static uint64_t sample_row(probe *self, cell first, int count) {
 bool field_signs(const field *source, region box, signs *out, islet_error *error) {
     out->origin = chunk_region(chunk_holding(box.min)).min;
     out->box = box;
-    out->cover = source->cover ? source->cover(source->context, box) : COVERS_PART;
-    if (out->cover != COVERS_PART)
+    out->cover = source->cover ? source->cover(source->context, box) : COVERAGE_PARTIAL;
+    if (out->cover != COVERAGE_PARTIAL)
         return true;
     probe sampler = {source, error, false};
     int count = box.max.x - box.min.x;
@@ -81,7 +81,7 @@ bool field_signs(const field *source, region box, signs *out, islet_error *error
             any |= bits;
             all &= bits;
         }
-    out->cover = !any ? COVERS_NONE : all == full ? COVERS_ALL : COVERS_PART;
+    out->cover = !any ? COVERAGE_NONE : all == full ? COVERAGE_FULL : COVERAGE_PARTIAL;
     return !sampler.failed;
 }
 
@@ -186,7 +186,7 @@ static void pack_normals(batch *work, int first) {
     ints usable = (squared > 0.5f) & (squared < 4), packed[3];
     floats scale = (float)NORMAL_UNIT / vsqrt(squared);
     for (int i = 0; i < 3; i++)
-        packed[i] = to_ints(pick(usable, parts[i] * scale + 128.5f, splat(0))) - 128;
+        packed[i] = to_ints(vselect(usable, parts[i] * scale + 128.5f, splat(0))) - 128;
     for (int lane = 0; lane < min_int(LANES, work->count - first); lane++) {
         crossing *cut = &work->cuts[first + lane];
         for (int i = 0; i < 3; i++)
@@ -230,7 +230,7 @@ bool field_crossings(const field *source, const signs *sampled, crossing_list *f
     probe sampler = {source, error, false};
     region own = region_overlap(sampled->box, chunk_region(chunk_holding(sampled->origin)));
     found->count = 0;
-    for (cell at = own.min; sampled->cover == COVERS_PART && at.y < own.max.y; at.y++)
+    for (cell at = own.min; sampled->cover == COVERAGE_PARTIAL && at.y < own.max.y; at.y++)
         for (at.z = own.min.z; at.z < own.max.z; at.z++)
             list_edges(sampled, at, found);
     for (crossing *cut = found->items; source->cross && cut < found->items + found->count; cut++)
@@ -254,7 +254,7 @@ bool field_trace_chunk(const field *source, islet_world *world, cell position,
     signs sampled;
     return field_signs(source, region_overlap(box, world_region(world)), &sampled, error) &&
            field_crossings(source, &sampled, scratch, error) &&
-           (chunk_set_surface(&world->parts[world_chunk_index(world, position)],
+           (chunk_set_surface(&world->chunks[world_chunk_index(world, position)],
                               &world->engine->memory, scratch) ||
             fail_memory(error, "the smooth surface"));
 }

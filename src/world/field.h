@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-typedef enum cover { COVERS_NONE, COVERS_PART, COVERS_ALL } cover;
+typedef enum cover { COVERAGE_NONE, COVERAGE_PARTIAL, COVERAGE_FULL } cover;
 
 /* Its functions are called from any thread that samples it. */
 typedef struct field {
@@ -12,8 +12,9 @@ typedef struct field {
     float (*at)(const void *context, const float point[3]);
 
     /* Short cuts, which may be NULL, and must agree with `at`. The first gives a bit for each of
-     * `count` voxels along +X, 33 at most, set inside. The second may always say COVERS_PART. The
-     * third fills in a crossing that has its way; with it and the first, `at` is never called. */
+     * `count` voxels along +X, 33 at most, set inside. The second may always say COVERAGE_PARTIAL.
+     * The third fills in a crossing that has its way; with it and the first, `at` is never called.
+     */
     uint64_t (*row)(const void *context, cell first, int count);
     cover (*cover)(const void *context, region voxels);
     void (*cross)(const void *context, cell first, crossing *cut);
@@ -23,7 +24,7 @@ typedef struct field {
 typedef struct signs {
     cell origin; /* the chunk's */
     region box;  /* the voxels that were sampled */
-    cover cover; /* of that box. Only for COVERS_PART are the rows filled in: */
+    cover cover; /* of that box. Only for COVERAGE_PARTIAL are the rows filled in: */
     uint64_t rows[CHUNK_SIDE + 1][CHUNK_SIDE + 1]; /* [y][z], bit x, from the origin */
 } signs;
 

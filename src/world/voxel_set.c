@@ -16,8 +16,8 @@ void voxel_set_clear(voxel_set *set) {
         set->numbers[set->chunks.items[--set->chunks.count].index] = 0;
 }
 
-bool voxel_set_add(voxel_set *set, strip row) {
-    int index = world_chunk_index(set->world, strip_chunk(row));
+bool voxel_set_add(voxel_set *set, row_mask row) {
+    int index = world_chunk_index(set->world, row_mask_chunk(row));
     if (set->numbers[index] == 0) {
         if (!APPEND(&set->world->engine->memory, set->chunks, (set_chunk){.index = index}))
             return false;

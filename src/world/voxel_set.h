@@ -1,7 +1,7 @@
 /* A set of a world's voxels, as bits. It takes memory only for the chunks that it has met. */
 #pragma once
 
-#include "world/strip.h"
+#include "world/row_mask.h"
 
 typedef struct set_chunk {
     int index;
@@ -20,11 +20,11 @@ void voxel_set_free(voxel_set *set);
 void voxel_set_clear(voxel_set *set);
 
 /* Strips must be inside the world. False when out of memory. */
-bool voxel_set_add(voxel_set *set, strip row);
+bool voxel_set_add(voxel_set *set, row_mask row);
 
 /* Those of the strip's voxels that are in the set. */
-static inline uint32_t voxel_set_among(const voxel_set *set, strip row) {
-    int number = set->numbers[world_chunk_index(set->world, strip_chunk(row))];
+static inline uint32_t voxel_set_among(const voxel_set *set, row_mask row) {
+    int number = set->numbers[world_chunk_index(set->world, row_mask_chunk(row))];
     if (number == 0)
         return 0;
     return row.bits & set->chunks.items[number - 1].rows[row.y & CHUNK_MASK][row.z & CHUNK_MASK];

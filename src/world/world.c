@@ -19,10 +19,10 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     if (world) {
         world->engine = engine;
         world->size = size;
-        world->chunks = chunk_holding(cell_add(size, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK)));
-        world->parts = NEW_ARRAY(&engine->memory, chunk, world_chunk_count(world));
+        world->grid = chunk_holding(cell_add(size, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK)));
+        world->chunks = NEW_ARRAY(&engine->memory, chunk, world_chunk_count(world));
     }
-    if (!world || !world->parts || !palette_init(&world->palette, &engine->memory)) {
+    if (!world || !world->chunks || !palette_init(&world->palette, &engine->memory)) {
         islet_world_destroy(world);
         fail_memory(error, "the world");
         return NULL;
@@ -38,9 +38,9 @@ islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_e
 void islet_world_destroy(islet_world *world) {
     if (!world)
         return;
-    for (int i = 0; world->parts && i < world_chunk_count(world); i++)
-        chunk_clear(&world->parts[i]);
-    memory_free(world->parts);
+    for (int i = 0; world->chunks && i < world_chunk_count(world); i++)
+        chunk_clear(&world->chunks[i]);
+    memory_free(world->chunks);
     memory_free(world->heights);
     palette_free(&world->palette);
     memory_free(world);
@@ -69,7 +69,7 @@ region world_chunks_over(const islet_world *world, region voxels) {
 
 bool world_set(islet_world *world, cell at, voxel value) {
     assert(region_holds(world_region(world), at));
-    chunk *part = world_open(world, chunk_holding(at));
+    chunk *part = world_chunk_for_writing(world, chunk_holding(at));
     return part && chunk_set(part, &world->engine->memory, at.x & CHUNK_MASK, at.y & CHUNK_MASK,
                              at.z & CHUNK_MASK, value);
 }
@@ -87,7 +87,7 @@ void world_touch(islet_world *world, region changed) {
     region touched = world_chunks_over(world, region_grow(changed, TOUCH_MARGIN));
     world->revision++;
     FOR_EACH_CELL (position, touched)
-        world->parts[world_chunk_index(world, position)].revision = world->revision;
+        world->chunks[world_chunk_index(world, position)].revision = world->revision;
 }
 
 int world_column_top(const islet_world *world, int x, int z) {

@@ -12,9 +12,9 @@ enum { CODE_BYTES = 64 };
 
 struct islet_world {
     islet_engine *engine;
-    cell size;    /* in voxels */
-    cell chunks;  /* the same in chunks, rounded up */
-    chunk *parts; /* in FOR_EACH_CELL order */
+    cell size;     /* in voxels */
+    cell grid;     /* the same in chunks, rounded up */
+    chunk *chunks; /* in FOR_EACH_CELL order */
     palette palette;
     int sea_level;         /* the layers below it are flooded; 0 for no sea */
     uint64_t seed;         /* places the clouds, stars and motes */
@@ -41,20 +41,20 @@ static inline float sea_surface(const islet_world *world) {
 
 /* All chunk positions. */
 static inline region world_chunk_grid(const islet_world *world) {
-    return (region){.max = world->chunks};
+    return (region){.max = world->grid};
 }
 
 static inline int world_chunk_count(const islet_world *world) {
-    return world->chunks.x * world->chunks.y * world->chunks.z;
+    return world->grid.x * world->grid.y * world->grid.z;
 }
 
 static inline int world_chunk_index(const islet_world *world, cell position) {
-    return (position.y * world->chunks.z + position.z) * world->chunks.x + position.x;
+    return (position.y * world->grid.z + position.z) * world->grid.x + position.x;
 }
 
 static inline cell world_chunk_position(const islet_world *world, int index) {
-    int row = index / world->chunks.x;
-    return CELL(index % world->chunks.x, row / world->chunks.z, row % world->chunks.z);
+    int row = index / world->grid.x;
+    return CELL(index % world->grid.x, row / world->grid.z, row % world->grid.z);
 }
 
 static inline cell chunk_holding(cell at) {
@@ -77,12 +77,12 @@ static inline const chunk *world_chunk(const islet_world *world, cell position) 
     static const chunk outside = {0};
     if (!region_holds(world_chunk_grid(world), position))
         return &outside;
-    return &world->parts[world_chunk_index(world, position)];
+    return &world->chunks[world_chunk_index(world, position)];
 }
 
 /* A chunk and its 26 neighbours, as [y][z][x]. */
-static inline void world_chunks_round(const islet_world *world, cell position,
-                                      const chunk *around[3][3][3]) {
+static inline void world_chunks_around(const islet_world *world, cell position,
+                                       const chunk *around[3][3][3]) {
     for (int i = 0; i < 27; i++)
         around[i / 9][i / 3 % 3][i % 3] =
             world_chunk(world, cell_add(position, CELL(i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1)));
@@ -97,9 +97,9 @@ static inline voxel world_get(const islet_world *world, cell at) {
 region world_chunks_over(const islet_world *world, region voxels);
 
 /* A chunk of the world, for changing. NULL when out of memory. */
-static inline chunk *world_open(islet_world *world, cell position) {
+static inline chunk *world_chunk_for_writing(islet_world *world, cell position) {
     int index = world_chunk_index(world, position);
-    return !world->watcher || world->watcher(world->watcher_context, index) ? &world->parts[index]
+    return !world->watcher || world->watcher(world->watcher_context, index) ? &world->chunks[index]
                                                                             : NULL;
 }
 

@@ -4,7 +4,9 @@ project(islet_hashes LANGUAGES C)
 include(../../cmake/flags.cmake)
 
 set(src ${PROJECT_SOURCE_DIR}/../../src)
-file(GLOB sources CONFIGURE_DEPENDS ${src}/base/*.c ${src}/world/*.c ${src}/terrain/*.c ${src}/edit/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+    ${src}/base/*.c ${src}/world/*.c ${src}/terrain/*.c ${src}/edit/*.c ${src}/sim/*.c)
+list(FILTER sources EXCLUDE REGEX "_web\\.c$")
 add_library(shaping STATIC ${sources})
 target_include_directories(shaping PUBLIC ${src} ${src}/include)
 

@@ -1,5 +1,5 @@
 /* Prints a generated world's hash, after any blasts: print_hash CODE [X Y Z R]... */
-#include "edit/blast.h"
+#include "sim/blast.h"
 #include "terrain/code.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "maps.h"
 
-#include "io/file.h"
+#include "base/os/file.h"
 
 #include <math.h>
 

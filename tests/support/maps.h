@@ -3,7 +3,7 @@
 
 #include "support.h"
 
-#include "io/heightmap.h"
+#include "io/heightmap/heightmap.h"
 
 typedef struct opened_map {
     islet_world *world; /* NULL on failure */

@@ -54,8 +54,8 @@ islet_engine *new_engine(int threads) {
 }
 
 void end_engine(islet_engine *engine) {
-    pool_destroy(engine->pool);
-    engine->pool = NULL;
+    jobs_destroy(engine->jobs);
+    engine->jobs = NULL;
     assert_int_equal(engine->memory.bytes, 0);
     islet_engine_destroy(engine);
 }
@@ -115,7 +115,7 @@ islet_world *new_rubble(islet_engine *engine, uint64_t seed, cell size, int colo
         fill_region(world, box, (voxel)(i % 3 == 2 ? AIR : colour));
     }
     for (int i = 0; i < world_chunk_count(world); i++)
-        chunk_compact(&world->parts[i]);
+        chunk_compact(&world->chunks[i]);
     return world;
 }
 
@@ -134,7 +134,7 @@ float *shoot_depth(islet_renderer *renderer, islet_scene *scene, const islet_fra
 }
 
 int pixel_of(const islet_frame *frame, vec3s point) {
-    lens view = lens_for(&frame->camera, frame->width, frame->height);
+    pinhole view = pinhole_for(&frame->camera, frame->width, frame->height);
     vec3s offset = glms_vec3_sub(point, view.eye);
     float depth = glms_vec3_dot(offset, view.forward);
     float x = glms_vec3_dot(offset, view.right) / (depth * view.spread_x);

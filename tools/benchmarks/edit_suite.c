@@ -1,11 +1,11 @@
 #include "bench.h"
 
 #include "base/hash.h"
-#include "base/system.h"
-#include "edit/blast.h"
-#include "edit/history.h"
+#include "base/os/system.h"
+#include "edit/undo.h"
 #include "platform/headless.h"
 #include "render/gl/gl_renderer.h"
+#include "sim/blast.h"
 #include "viewer/renderers.h"
 #include "viewer/report.h"
 
@@ -44,9 +44,9 @@ static void site_close(site *self) {
 /* On the surface, where it stands at least `lowest` high. */
 static ball ball_on_ground(const islet_world *world, int number, int lowest, float radius) {
     for (int attempt = 0;; attempt += 2) {
-        dice chance = {1, 0, number};
-        float x = roll(chance, attempt, 0, (float)world->size.x);
-        float z = roll(chance, attempt + 1, 0, (float)world->size.z);
+        random_key chance = {1, 0, number};
+        float x = random_range(chance, attempt, 0, (float)world->size.x);
+        float z = random_range(chance, attempt + 1, 0, (float)world->size.z);
         int top = world_column_top(world, (int)x, (int)z);
         if (top >= lowest)
             return (ball){{x, (float)top, z}, radius};
@@ -73,7 +73,7 @@ static void time_blast(site *self, int round) {
 static float time_full_mesh(const site *self) {
     double start = system_seconds();
     self->scene->mesh->changes.revision = 0;
-    if (!mesh_step(self->scene->mesh, INT_MAX))
+    if (!block_mesh_step(self->scene->mesh, INT_MAX))
         give_up("not enough memory");
     return (float)(1000 * (system_seconds() - start));
 }
@@ -105,9 +105,9 @@ static void compare_blasts(void) {
 /* ---- Ten thousand edits ---- */
 
 static void edit_at_random(site *self, int number) {
-    dice chance = {2, 0, number};
-    ball where = ball_on_ground(self->world, number, 0, roll(chance, 0, 1, 5));
-    int kind = (int)roll(chance, 1, 0, 5);
+    random_key chance = {2, 0, number};
+    ball where = ball_on_ground(self->world, number, 0, random_range(chance, 0, 1, 5));
+    int kind = (int)random_range(chance, 1, 0, 5);
     static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
     uint32_t colour = hash_at(2, 1, number % 400, 0);
     history_begin(self->past);

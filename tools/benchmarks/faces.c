@@ -1,7 +1,7 @@
 #include "faces.h"
 
 #include "bench.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 static void add_face(face_list *list, cell at, int face, uint32_t colour) {
     int axis = face / 2, u = (axis + 2 - face % 2) % 3, v = (axis + 1 + face % 2) % 3;
@@ -24,7 +24,7 @@ static void add_voxel(face_list *list, const islet_world *world, cell at) {
 }
 
 face_list list_faces(const islet_world *world) {
-    face_list list = {take(4 * survey_exposed_faces(world), sizeof(face_vertex)), 0};
+    face_list list = {take(4 * world_count_exposed_faces(world), sizeof(face_vertex)), 0};
     FOR_EACH_CELL (position, world_chunk_grid(world)) {
         region voxels = chunk_region(position);
         if (!chunk_is_air(world_chunk(world, position)))

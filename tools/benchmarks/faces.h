@@ -1,7 +1,7 @@
 /* A world's exposed faces, unmerged, as the peers want them. */
 #pragma once
 
-#include "render/colour.h"
+#include "base/vec.h"
 #include "world/world.h"
 
 typedef struct face_vertex {

@@ -1,8 +1,8 @@
 /* How fast each format is written and read, and whether the time follows the size. */
 #include "bench.h"
 
-#include "io/path.h"
-#include "world/survey.h"
+#include "base/path.h"
+#include "world/statistics.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@ enum { SMALL = 256, LARGE = 1024, ROUNDS = 3 };
 
 typedef struct errand {
     islet_world *world;
-    file_name name;
+    path_buffer name;
 } errand;
 
 static void run_export(void *context, int round) {
@@ -37,7 +37,7 @@ static void run_load(void *context, int round) {
 static void check_reading(const errand *job, bool is_heightmap) {
     islet_world *read = load(job);
     if (is_heightmap ? read->size.x != job->world->size.x
-                     : survey_solid_voxels(read) != survey_solid_voxels(job->world))
+                     : world_count_solid(read) != world_count_solid(job->world))
         give_up("%s does not read back", job->name.path);
     islet_world_destroy(read);
 }

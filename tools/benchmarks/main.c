@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 #include "viewer/report.h"
 
 #include <cjson/cJSON.h>
@@ -22,7 +22,7 @@ void give_up(const char *format, ...) {
 }
 
 void *take(size_t count, size_t size) {
-    void *block = memory_take_zeroed(&memory, count, size);
+    void *block = memory_alloc_zeroed(&memory, count, size);
     if (!block)
         give_up("not enough memory");
     return block;

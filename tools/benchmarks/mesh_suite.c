@@ -2,13 +2,13 @@
 #include "stb_mesher.h"
 
 #include "viewer/build.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <limits.h>
 
-static world_mesh *mesh_whole(const islet_world *world) {
-    world_mesh *mesh = mesh_create(world);
-    if (!mesh || !mesh_step(mesh, INT_MAX))
+static block_mesh *mesh_whole(const islet_world *world) {
+    block_mesh *mesh = block_mesh_create(world);
+    if (!mesh || !block_mesh_step(mesh, INT_MAX))
         give_up("not enough memory");
     return mesh;
 }
@@ -16,21 +16,21 @@ static world_mesh *mesh_whole(const islet_world *world) {
 /* Every chunk again, into memory that is already there, as the peer's is. */
 static void run_again(void *context, int round) {
     (void)round;
-    world_mesh *mesh = context;
+    block_mesh *mesh = context;
     mesh->changes.revision = 0;
-    if (!mesh_step(mesh, INT_MAX))
+    if (!block_mesh_step(mesh, INT_MAX))
         give_up("not enough memory");
 }
 
 /* With allocating, the first touch of each page, and freeing. */
 static void run_from_nothing(void *world, int round) {
     (void)round;
-    mesh_destroy(mesh_whole(world));
+    block_mesh_destroy(mesh_whole(world));
 }
 
-static uint64_t marks(const world_mesh *mesh) {
+static uint64_t marks(const block_mesh *mesh) {
     uint64_t sum = 0;
-    for (const chunk_mesh *part = mesh->parts; part < mesh->parts + mesh->changes.count; part++)
+    for (const chunk_mesh *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
         for (uint32_t i = 0; i < chunk_quad_count(part); i++) {
             region covered = quad_region(&part->quads[i]);
             FOR_EACH_CELL (corner, covered)
@@ -41,8 +41,8 @@ static uint64_t marks(const world_mesh *mesh) {
 
 static void compare_meshers(islet_engine *one, islet_engine *two, int size, int rounds) {
     islet_world *world = bench_world(one, size), *shared_world = bench_world(two, size);
-    world_mesh *mesh = mesh_whole(world);
-    world_mesh *shared_mesh = mesh_whole(shared_world);
+    block_mesh *mesh = mesh_whole(world);
+    block_mesh *shared_mesh = mesh_whole(shared_world);
     stb_mesher *peer = stb_mesher_create(mesh);
     contender field[] = {{.run = stb_mesher_run, peer},
                          {.run = run_again, mesh},
@@ -51,7 +51,7 @@ static void compare_meshers(islet_engine *one, islet_engine *two, int size, int 
     race(field, COUNT_OF(field), rounds);
     if (marks(mesh) != stb_mesher_marks(peer))
         give_up("the meshers cover different faces at size %d", size);
-    result("faces", size, (double)survey_exposed_faces(world));
+    result("faces", size, (double)world_count_exposed_faces(world));
     result("quads", size, (double)mesh->quad_count);
     result("stb_ms", size, field[0].median_ms);
     result("mesh_ms", size, field[1].median_ms);
@@ -60,8 +60,8 @@ static void compare_meshers(islet_engine *one, islet_engine *two, int size, int 
     result("mesh_two_thread_scaling", size, field[1].median_ms / field[2].median_ms);
     result("mesh_vs_stb", size, field[0].median_ms / field[1].median_ms);
     stb_mesher_destroy(peer);
-    mesh_destroy(mesh);
-    mesh_destroy(shared_mesh);
+    block_mesh_destroy(mesh);
+    block_mesh_destroy(shared_mesh);
     islet_world_destroy(world);
     islet_world_destroy(shared_world);
 }

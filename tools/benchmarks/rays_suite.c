@@ -13,7 +13,7 @@ enum { PLAIN_THINNING = 30 };
 
 typedef struct side {
     const islet_world *world;
-    thread_pool *pool;
+    job_queue *jobs;
     const occupancy_tree *tree; /* one of these three */
     const embree_peer *embree;
     const plain_grid *plain;
@@ -60,9 +60,9 @@ static void run_side(void *context, int round) {
     orbit_pose pose = {VEC3(size.x / 2, 0.12f * size.y, size.z / 2),
                        0.3f + 2 * PI * (float)round / VIEWS, glm_rad(35), 0.9f * size.x};
     islet_camera camera = camera_at(pose, DEFAULT_FOV);
-    lens view = lens_for(&camera, BENCH_WIDTH, BENCH_HEIGHT);
+    pinhole view = pinhole_for(&camera, BENCH_WIDTH, BENCH_HEIGHT);
     self->camera = screen_for(&view, BENCH_WIDTH, BENCH_HEIGHT);
-    pool_for(self->pool, BANDS, trace_band, self);
+    parallel_for(self->jobs, BANDS, trace_band, self);
 }
 
 /* Rays that graze an edge may fall either way. Returns the share of rays that hit. */
@@ -90,10 +90,10 @@ static void compare_tracers(islet_engine *one, islet_engine *two, int size) {
            (double)(one->memory.bytes - before - world_bytes) / (double)world_bytes);
     embree_peer *embree = embree_create(world);
     plain_grid plain = plain_grid_from(world);
-    side sides[] = {{world, one->pool, .tree = tree},
-                    {world, one->pool, .embree = embree},
-                    {world, two->pool, .tree = tree},
-                    {world, one->pool, .plain = &plain}};
+    side sides[] = {{world, one->jobs, .tree = tree},
+                    {world, one->jobs, .embree = embree},
+                    {world, two->jobs, .tree = tree},
+                    {world, one->jobs, .plain = &plain}};
     contender field[COUNT_OF(sides)];
     for (int i = 0; i < COUNT_OF(sides); i++) {
         sides[i].times = take(PIXELS, sizeof(float));

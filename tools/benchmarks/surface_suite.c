@@ -1,8 +1,8 @@
 #include "bench.h"
 
-#include "base/system.h"
-#include "mesh/smooth.h"
-#include "terrain/noise.h"
+#include "base/os/system.h"
+#include "mesh/smooth_mesh.h"
+#include "terrain/noise.inl"
 #include "viewer/report.h"
 
 #include <fcntl.h>
@@ -40,7 +40,7 @@ typedef struct outcome {
 
 static double enclosed_by(const smooth_mesh *mesh) {
     double sum = 0;
-    for (const smooth_chunk *part = mesh->parts; part < mesh->parts + mesh->changes.count; part++)
+    for (const smooth_chunk *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
         for (const triangle *each = part->triangles; each < part->triangles + part->triangle_count;
              each++) {
             vec3s a = vec3_from(part->vertices[each->corners[0]].position);

@@ -20,7 +20,7 @@ void textbook_free(textbook *peer) {
     memory_free(peer->pixels);
 }
 
-static void draw_column(const textbook *peer, const lens *view, vec3s step, float horizon,
+static void draw_column(const textbook *peer, const pinhole *view, vec3s step, float horizon,
                         uint32_t *pixels) {
     float focal = BENCH_HEIGHT / (2 * view->spread_y);
     int filled = BENCH_HEIGHT;
@@ -41,11 +41,12 @@ static void draw_column(const textbook *peer, const lens *view, vec3s step, floa
 }
 
 void textbook_draw(const textbook *peer, const islet_camera *camera) {
-    lens view = lens_for(camera, BENCH_WIDTH, BENCH_HEIGHT);
+    pinhole view = pinhole_for(camera, BENCH_WIDTH, BENCH_HEIGHT);
     vec3s ahead = VEC3(view.right.z, 0, -view.right.x);
     float horizon = BENCH_HEIGHT / 2.0f * (1 + view.forward.y / (view.up.y * view.spread_y));
     for (int x = 0; x < BENCH_WIDTH; x++) {
-        vec3s step = vec3_step(ahead, view.right, view.spread_x * (2 * (float)x / BENCH_WIDTH - 1));
+        vec3s step =
+            vec3_muladd(ahead, view.right, view.spread_x * (2 * (float)x / BENCH_WIDTH - 1));
         draw_column(peer, &view, step, horizon, peer->pixels + x * BENCH_HEIGHT);
     }
 }

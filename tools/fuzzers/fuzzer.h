@@ -47,7 +47,7 @@ static inline void try_parser(world_parser *parse, const uint8_t *bytes, size_t 
     islet_world *world = parse(engine, bytes, size, &error);
     require(world || (error.status != ISLET_OK && error.message[0]));
     for (int i = 0; world && i < world_chunk_count(world); i++)
-        require_sound_chunk(&world->parts[i], world->palette.count);
+        require_sound_chunk(&world->chunks[i], world->palette.count);
     islet_world_destroy(world);
     require(engine->memory.bytes == held);
     islet_engine_destroy(engine);

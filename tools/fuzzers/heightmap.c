@@ -2,7 +2,7 @@
  */
 #include "fuzzer.h"
 
-#include "io/heightmap.h"
+#include "io/heightmap/heightmap.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Makes assets/valley-height.png and assets/valley-colour.png, which tile without a seam. */
 #include "valley.h"
 
-#include "base/output.h"
+#include "base/os/file.h"
 
 #include <png.h>
 

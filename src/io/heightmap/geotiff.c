@@ -183,7 +183,7 @@ static bool start_blocks(height_file *file, tiff_state *state, islet_error *erro
     uint64_t bytes = is_tiled ? TIFFTileSize64(state->tiff) : TIFFScanlineSize64(state->tiff);
     if (bytes == 0 || bytes > LARGEST_BLOCK || bytes != block_bytes(state))
         return fail_tiff(state, error);
-    state->block = memory_take(file->memory, (size_t)bytes, 1);
+    state->block = memory_alloc(file->memory, (size_t)bytes, 1);
     return state->block || fail_memory(error, "a TIFF tile");
 }
 

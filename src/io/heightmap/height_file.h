@@ -1,9 +1,9 @@
 /* What the readers of the heightmap formats have in common. */
 #pragma once
 
-#include "io/heightmap.h"
+#include "io/heightmap/fit.h"
+#include "io/heightmap/heightmap.h"
 #include "io/image/image_header.h"
-#include "terrain/heightmap/fit.h"
 
 typedef struct height_file height_file;
 

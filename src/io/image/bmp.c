@@ -102,7 +102,7 @@ bool bmp_check(reader in, image_header *header, islet_error *error) {
 uint8_t *bmp_expand(allocator *memory, reader in, size_t *size) {
     bmp_header bmp = read_header(&in);
     *size = bmp.pixels_at + (size_t)(row_bytes(&bmp, 8) * (uint64_t)bmp.height);
-    uint8_t *plain = memory_take_zeroed(memory, *size, 1);
+    uint8_t *plain = memory_alloc_zeroed(memory, *size, 1);
     if (!plain)
         return NULL;
     memcpy(plain, in.bytes, bmp.pixels_at);

@@ -1,6 +1,6 @@
 #include "io/polygons/mesh_file.h"
 
-#include "world/survey.h"
+#include "world/statistics.h"
 
 typedef struct pass {
     mesh_file *file;
@@ -14,7 +14,7 @@ bool mesh_file_check(const mesh_file *file) {
         error_prefix(file->error, "%s", file->path);
         return false;
     }
-    return !region_is_empty(survey_bounds(file->world)) ||
+    return !region_is_empty(world_solid_bounds(file->world)) ||
            fail(file->error, ISLET_ERROR_FILE, "%s: the world is empty, so it has no surface",
                 file->path);
 }

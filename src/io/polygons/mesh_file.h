@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/output.h"
+#include "base/os/file.h"
 #include "io/polygons/spool.h"
 #include "mesh/export/parts.h"
 

@@ -134,7 +134,7 @@ static size_t awkward_length(const char *text) {
     return (unsigned char)*text <= ' ' || strchr("#\"\\%\x7f", *text);
 }
 
-bool mtl_name(const char *obj_path, file_name *name) {
+bool mtl_name(const char *obj_path, path_buffer *name) {
     const char *leaf = path_leaf(obj_path), *end = path_extension(obj_path);
     char *out = name->path, *limit = name->path + PATH_BYTES - 16; /* past what can be opened */
     bool is_plain = true;

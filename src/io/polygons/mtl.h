@@ -1,7 +1,7 @@
 /* The materials of an OBJ file: one for each colour in use, as far as importers can bear. */
 #pragma once
 
-#include "io/path.h"
+#include "base/os/file.h"
 #include "world/palette.h"
 
 enum { MOST_MATERIALS = 1024 };
@@ -28,4 +28,4 @@ void mtl_write(const materials *self, bool with_water, FILE *stream);
 
 /* The OBJ's path with another extension. Characters that an `mtllib` line cannot hold become '_',
  * and a hash of the name is added to keep it apart from others; it is then false. */
-bool mtl_name(const char *obj_path, file_name *name);
+bool mtl_name(const char *obj_path, path_buffer *name);

@@ -1,6 +1,6 @@
 #include "io/polygons/obj.h"
 
-#include "io/file_pair.h"
+#include "base/os/file.h"
 #include "io/polygons/mesh_file.h"
 #include "io/polygons/mtl.h"
 #include "mesh/export/shading.h"
@@ -150,11 +150,12 @@ static bool write_geometry(obj_job *job, const char *library) {
 static bool write_both(obj_job *job, const char *library_path) {
     mesh_file *file = &job->file;
     output_file library;
-    if (!pair_open(&file->output, file->path, &library, library_path, file->error))
+    if (!output_pair_open(&file->output, file->path, &library, library_path, file->error))
         return false;
     file->out.stream = file->output.stream;
     mtl_write(&job->looks, file->water.vertices > 0, library.stream);
-    return pair_close(&file->output, &library, write_geometry(job, library_path), file->error);
+    return output_pair_close(&file->output, &library, write_geometry(job, library_path),
+                             file->error);
 }
 
 static void add_remarks(const obj_job *job, const char *renamed_library) {
@@ -172,7 +173,7 @@ bool obj_save(const islet_world *world, const islet_export_desc *desc, const cha
     obj_job job = {.file = {world, desc, path, remarks, .error = error},
                    .places = places_for(desc->scale),
                    .current = -1};
-    file_name library;
+    path_buffer library;
     bool is_plain = mtl_name(path, &library);
     bool done = prepare(&job) && write_both(&job, library.path);
     if (done)

@@ -80,7 +80,7 @@ bool planes_decode(reader planes, allocator *memory, chunk *part, islet_error *e
     size_t size = reader_remaining(&planes), count = size / PLANE_COUNT;
     if (count == 0 || count > MAX_CROSSINGS || size % PLANE_COUNT != 0)
         return fail(error, ISLET_ERROR_CORRUPT, "its crossings have an impossible length");
-    part->surface = memory_take(memory, 1, crossing_list_bytes(count));
+    part->surface = memory_alloc(memory, 1, crossing_list_bytes(count));
     if (!part->surface)
         return fail_memory(error, "the world");
     part->surface->count = (uint32_t)count;

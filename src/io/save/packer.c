@@ -17,7 +17,7 @@ struct packer {
 };
 
 static void *take(void *memory, uInt count, uInt size) {
-    return memory_take(memory, count, size);
+    return memory_alloc(memory, count, size);
 }
 
 static void give_back(void *memory, void *block) {
@@ -27,7 +27,7 @@ static void give_back(void *memory, void *block) {
 
 packer *packer_create(allocator *memory, packer_job job, size_t limit) {
     size_t packed_limit = job == PACKING ? compressBound(limit) : 0;
-    packer *self = memory_take(memory, 1, sizeof *self + limit + packed_limit);
+    packer *self = memory_alloc(memory, 1, sizeof *self + limit + packed_limit);
     if (!self)
         return NULL;
     *self =

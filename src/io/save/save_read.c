@@ -125,7 +125,7 @@ static bool stays_inside(const islet_world *world, cell position) {
 }
 
 static bool read_voxels(const reading *job, int index, record found, islet_error *error) {
-    chunk *part = &job->world->parts[index];
+    chunk *part = &job->world->chunks[index];
     chunk_fill(part, AIR);
     if (found.kind == RECORD_PACKED
             ? !runs_decode(found.block, &job->map, &job->world->engine->memory, part, error)
@@ -137,7 +137,7 @@ static bool read_voxels(const reading *job, int index, record found, islet_error
 
 static bool read_surface(const reading *job, int index, record found, islet_error *error) {
     allocator *memory = &job->world->engine->memory;
-    chunk *part = &job->world->parts[index];
+    chunk *part = &job->world->chunks[index];
     chunk_set_surface(part, memory, NULL);
     if (found.kind == RECORD_FILLED)
         return fail(error, ISLET_ERROR_CORRUPT, "it is of no known kind");
@@ -218,7 +218,7 @@ static bool run_pass(section_pass *self, islet_error *error) {
     if (!find_records(self, error))
         return false;
     self->first_bad = count;
-    pool_for(engine->pool, count, read_chunk_task, self);
+    parallel_for(engine->jobs, count, read_chunk_task, self);
     if (self->out_of_memory)
         return fail_memory(error, "the world");
     return self->first_bad == count || fail_chunk(self, self->first_bad, error);

@@ -1,12 +1,12 @@
 #include "io/save.h"
 
 #include "base/error.h"
-#include "base/output.h"
+#include "base/os/file.h"
 #include "io/save/chunk_runs.h"
 #include "io/save/crossing_planes.h"
 #include "io/save/packer.h"
 #include "io/save/save_sections.h"
-#include "world/follower.h"
+#include "world/dirty_list.h"
 
 #include <limits.h>
 #include <string.h>
@@ -25,7 +25,7 @@ typedef struct shelf {
 
 struct saver {
     const islet_world *world;
-    follower changes;
+    dirty_list changes;
     shelf voxels, surface; /* the second has records only while the world is smooth */
 };
 
@@ -50,7 +50,7 @@ saver *saver_create(const islet_world *world) {
     if (!self)
         return NULL;
     self->world = world;
-    if (shelf_open(&self->voxels, world) && follower_init(&self->changes, world, FOLLOW_CHUNKS))
+    if (shelf_open(&self->voxels, world) && dirty_list_init(&self->changes, world, DIRTY_CHUNKS))
         return self;
     saver_destroy(self);
     return NULL;
@@ -61,7 +61,7 @@ void saver_destroy(saver *self) {
         return;
     shelf_clear(&self->voxels, self->changes.count);
     shelf_clear(&self->surface, self->changes.count);
-    follower_free(&self->changes);
+    dirty_list_free(&self->changes);
     memory_free(self);
 }
 
@@ -81,7 +81,7 @@ static bool keep_block(packer *zlib, size_t size, allocator *memory, kept_record
 
 static bool keep_voxels(saver *self, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
-    const chunk *part = &self->world->parts[index];
+    const chunk *part = &self->world->chunks[index];
     kept_record *record = renew(&self->voxels, index, chunk_get(part, 0, 0, 0));
     packer **zlib = &self->voxels.packers[worker];
     if (!part->cells)
@@ -94,7 +94,7 @@ static bool keep_voxels(saver *self, int index, int worker) {
 
 static bool keep_surface(saver *self, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
-    const crossing_list *surface = self->world->parts[index].surface;
+    const crossing_list *surface = self->world->chunks[index].surface;
     kept_record *record = renew(&self->surface, index, AIR);
     packer **zlib = &self->surface.packers[worker];
     if (!surface || surface->count == 0)
@@ -119,21 +119,21 @@ static bool follow_smoothness(saver *self) {
     shelf_clear(&self->surface, self->changes.count);
     if (!self->world->is_smooth)
         return true;
-    follower afresh;
-    if (!follower_init(&afresh, self->world, FOLLOW_CHUNKS))
+    dirty_list afresh;
+    if (!dirty_list_init(&afresh, self->world, DIRTY_CHUNKS))
         return false;
-    follower_free(&self->changes);
+    dirty_list_free(&self->changes);
     self->changes = afresh;
     return shelf_open(&self->surface, self->world);
 }
 
 bool saver_step(saver *self, int chunk_limit) {
     return (knows_smoothness(self) || follow_smoothness(self)) &&
-           follower_step(&self->changes, chunk_limit, keep_chunk, self);
+           dirty_list_rebuild(&self->changes, chunk_limit, keep_chunk, self);
 }
 
 bool saver_is_current(const saver *self) {
-    return knows_smoothness(self) && follower_is_current(&self->changes);
+    return knows_smoothness(self) && dirty_list_is_empty(&self->changes);
 }
 
 /* ---- The sections ---- */

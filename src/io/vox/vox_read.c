@@ -90,7 +90,7 @@ static bool fill_instance(filling *job, const vox_instance *instance) {
         int x = coordinate(&cells, record, 0), y = coordinate(&cells, record, 1),
             z = coordinate(&cells, record, 2);
         int index = world_chunk_index(job->world, chunk_holding(CELL(x, y, z)));
-        if (!chunk_set(&job->world->parts[index], job->scene->memory, x & CHUNK_MASK,
+        if (!chunk_set(&job->world->chunks[index], job->scene->memory, x & CHUNK_MASK,
                        y & CHUNK_MASK, z & CHUNK_MASK, job->entries[record[3]]))
             return fail_memory(job->scene->error, "the voxels");
     }
@@ -107,7 +107,7 @@ static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
             return NULL;
         }
     for (int i = 0; i < world_chunk_count(job.world); i++)
-        chunk_compact(&job.world->parts[i]);
+        chunk_compact(&job.world->chunks[i]);
     return job.world;
 }
 

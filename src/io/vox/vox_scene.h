@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/list.h"
+#include "base/memory.h"
 #include "io/reader.h"
 #include "world/grid.h"
 

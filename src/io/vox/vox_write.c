@@ -1,10 +1,10 @@
 /* Writing a world as a .vox scene of tiles. Every size is counted first, so nothing seeks. */
 #include "io/vox.h"
 
-#include "base/output.h"
+#include "base/os/file.h"
 #include "io/vox/quantise.h"
 #include "io/writer.h"
-#include "world/survey.h"
+#include "world/statistics.h"
 
 #include <string.h>
 
@@ -237,7 +237,7 @@ static bool write_world(vox_job *job, const char *path, note *remarks, islet_err
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    job->bounds = survey_bounds(job->world);
+    job->bounds = world_solid_bounds(job->world);
     find_tiles(job);
     int colours = choose_colours(job);
     put_file(job, file.stream);
@@ -248,7 +248,7 @@ static bool write_world(vox_job *job, const char *path, note *remarks, islet_err
 }
 
 bool vox_save(const islet_world *world, const char *path, note *remarks, islet_error *error) {
-    unsigned long long voxels = survey_solid_voxels(world);
+    unsigned long long voxels = world_count_solid(world);
     if (voxels == 0)
         return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
     if (voxels > MOST_VOXELS)

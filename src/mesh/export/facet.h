@@ -1,7 +1,7 @@
 /* Triangles that share nothing, and meet only by having equal corners. */
 #pragma once
 
-#include "base/list.h"
+#include "base/memory.h"
 
 #include <cglm/struct/vec3.h>
 

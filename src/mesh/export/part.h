@@ -4,7 +4,7 @@
 #include "mesh/blocks.h"
 #include "mesh/export/file_space.h"
 #include "mesh/export/sweep.h"
-#include "mesh/smooth.h"
+#include "mesh/smooth_mesh.h"
 
 enum { FULLY_OPEN = 255 };
 

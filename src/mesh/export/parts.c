@@ -118,7 +118,7 @@ static void fill_lane(void *context, int number, int worker) {
 typedef enum outcome { MORE, FINISHED, STOPPED, FAILED } outcome;
 
 static outcome run_round(source *self, part_sink *sink, void *context) {
-    pool_for(self->style.world->engine->pool, LANE_COUNT, fill_lane, self);
+    parallel_for(self->style.world->engine->jobs, LANE_COUNT, fill_lane, self);
     outcome result = FINISHED;
     for (const lane *row = self->lanes; row < self->lanes + LANE_COUNT; row++) {
         if (row->failed)

@@ -130,7 +130,7 @@ void sweep_start(sweep *self, const islet_world *world, int plane) {
 bool sweep_step(sweep *self, const islet_world *world) {
     band rows; /* too large to clear whole */
     rows.world = world;
-    rows.word_count = world->chunks.axis[face_u_axis(self->face)];
+    rows.word_count = world->grid.axis[face_u_axis(self->face)];
     rows.used_rows = 0;
     for (int v = 0; v < CHUNK_SIDE; v++)
         memset(rows.faces[v], 0, (size_t)rows.word_count * sizeof(uint32_t));

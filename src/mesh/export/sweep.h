@@ -2,7 +2,7 @@
  * rectangle grows while the next row matches it, and what is left of that row opens new ones. */
 #pragma once
 
-#include "base/list.h"
+#include "base/memory.h"
 #include "world/world.h"
 
 /* Along face_u_axis() and face_v_axis(). */

@@ -2,7 +2,7 @@
 
 #include "mesh/export/block_facets.h"
 #include "mesh/export/mend.h"
-#include "mesh/smooth.h"
+#include "mesh/smooth_mesh.h"
 
 /* A slab is the chunks of one Z. Mending one needs those on both sides of it. */
 enum { SLABS = 3 };
@@ -21,17 +21,17 @@ typedef struct stream {
 } stream;
 
 static int part_count(const islet_world *world) {
-    return SLABS * world->chunks.y * world->chunks.x;
+    return SLABS * world->grid.y * world->grid.x;
 }
 
 static facet_list *part_at(const stream *self, cell position) {
-    cell chunks = self->world->chunks;
+    cell chunks = self->world->grid;
     return &self->parts[(position.z % SLABS * chunks.y + position.y) * chunks.x + position.x];
 }
 
 /* Empty past the world's end. */
 static region slab_at(const islet_world *world, int z) {
-    region slab = {CELL(0, 0, z), CELL(world->chunks.x, world->chunks.y, z + 1)};
+    region slab = {CELL(0, 0, z), CELL(world->grid.x, world->grid.y, z + 1)};
     return region_overlap(slab, world_chunk_grid(world));
 }
 
@@ -147,7 +147,7 @@ bool watertight_stream(const islet_world *world, const islet_export_desc *desc, 
         self.mesher = smooth_mesher_create(world, surface);
     bool done =
         self.parts && (self.mesher || surface == ISLET_SURFACE_BLOCKS) && mesh_slab(&self, 0);
-    for (int z = 0; done && !self.stopped && z < world->chunks.z; z++)
+    for (int z = 0; done && !self.stopped && z < world->grid.z; z++)
         done = mesh_slab(&self, z + 1) && send_slab(&self, z);
     stream_free(&self);
     return done;

@@ -12,7 +12,7 @@ ALWAYS_INLINE triples box_colour(const light *sky, const scene_box *box, triples
 }
 
 /* The sea has been drawn already, so its surface is worked out again to lie over the box. */
-static void lay_sea_over(const sprites *list, const shot *view, const screen *camera,
+static void lay_sea_over(const sprites *list, const frame_data *view, const screen *camera,
                          const sight *look, const floats *box_depth, triples *shown) {
     floats depth = sea_depth(view, camera->eye.y, look->ray), sun = splat(1);
     ints sunk = depth < *box_depth;
@@ -28,7 +28,7 @@ static void lay_sea_over(const sprites *list, const shot *view, const screen *ca
 }
 
 ALWAYS_INLINE void paint_pixels(const sprites *list, bool is_wet, const scene_box *box,
-                                const shot *view, const screen *camera, triples ray,
+                                const frame_data *view, const screen *camera, triples ray,
                                 uint32_t *pixels, float *depths, int count) {
     const light *sky = &view->light;
     floats enters[3], behind = (floats)load_some(depths, count), leave = behind;
@@ -51,15 +51,16 @@ ALWAYS_INLINE void paint_pixels(const sprites *list, bool is_wet, const scene_bo
     if (is_wet)
         lay_sea_over(list, view, camera, &look, &depth, &colour);
     words shown = pack_opaque(colour);
-    store_some(pixels, (words)pick_ints(hit, (ints)shown, (ints)load_some(pixels, count)), count);
-    store_some(depths, (words)pick(hit, depth, behind), count);
+    store_some(pixels, (words)vselect_ints(hit, (ints)shown, (ints)load_some(pixels, count)),
+               count);
+    store_some(depths, (words)vselect(hit, depth, behind), count);
 }
 
 /* Tiny, so that no ray has a component of exactly 0 and no time is NaN. */
 static const float NUDGE = 1.0f / 1024;
 
 ALWAYS_INLINE void paint_area(const sprites *list, bool is_wet, const box_sprite *sprite,
-                              const shot *view, const screen *camera, canvas rows) {
+                              const frame_data *view, const screen *camera, canvas rows) {
     for (int y = max_int(sprite->area.top, rows.top); y < min_int(sprite->area.bottom, rows.bottom);
          y++)
         for (int x = sprite->area.left; x < sprite->area.right; x += LANES) {
@@ -72,7 +73,7 @@ ALWAYS_INLINE void paint_area(const sprites *list, bool is_wet, const box_sprite
 }
 
 /* Compiled twice, so that a dry box pays nothing for the sea. */
-void KERNEL(paint_box)(const sprites *list, const box_sprite *sprite, const shot *view,
+void KERNEL(paint_box)(const sprites *list, const box_sprite *sprite, const frame_data *view,
                        const screen *camera, canvas rows) {
     if (sprite->box->centre.y - sprite->box->half_size.y < view->light.sea_height)
         paint_area(list, true, sprite, view, camera, rows);

@@ -1,7 +1,7 @@
 /* The camera as rays through pixels, and the rows that a CPU renderer draws into. */
 #pragma once
 
-#include "render/camera.h"
+#include "scene/camera.h"
 
 /* The ray through the middle of pixel (x, y) is corner + across * x + down * y. Its part along
  * `forward` is 1, so a time along it is a depth. */
@@ -12,7 +12,7 @@ typedef struct screen {
     int width, height;
 } screen;
 
-screen screen_for(const lens *view, int width, int height);
+screen screen_for(const pinhole *view, int width, int height);
 
 /* A point's pixel coordinates times its depth, then its depth. */
 vec3s screen_project(const screen *view, vec3s offset_from_eye);

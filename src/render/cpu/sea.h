@@ -13,11 +13,11 @@ typedef struct sea_patch {
 } sea_patch;
 
 /* FAR_AWAY where a ray does not come down on it. */
-ALWAYS_INLINE floats sea_depth(const shot *view, float eye_height, triples ray) {
+ALWAYS_INLINE floats sea_depth(const frame_data *view, float eye_height, triples ray) {
     float above = eye_height - view->light.sea_height;
     if (view->scene->world->sea_level == 0 || above <= 0)
         return splat(FAR_AWAY);
-    return pick(ray.y < 0, above / vmax(-ray.y, splat(1e-5f)), splat(FAR_AWAY));
+    return vselect(ray.y < 0, above / vmax(-ray.y, splat(1e-5f)), splat(FAR_AWAY));
 }
 
 ALWAYS_INLINE floats swell(floats phase) {
@@ -64,7 +64,7 @@ ALWAYS_INLINE floats tiled_pair(floats place, int side, ints pair[2]) {
     return vfraction(place);
 }
 
-static __attribute__((noinline, unused)) floats tiled_shore_nearness(const shot *view,
+static __attribute__((noinline, unused)) floats tiled_shore_nearness(const frame_data *view,
                                                                      const sea_patch *sea) {
     cell size = view->scene->world->size;
     const uint8_t *map = view->scene->shore->nearness;
@@ -81,7 +81,7 @@ static __attribute__((noinline, unused)) floats tiled_shore_nearness(const shot 
     return vmix(rows[0], rows[1], down) * (1.0f / 255);
 }
 
-ALWAYS_INLINE floats shore_nearness(const shot *view, const sea_patch *sea) {
+ALWAYS_INLINE floats shore_nearness(const frame_data *view, const sea_patch *sea) {
     if (view->frame.wrap)
         return tiled_shore_nearness(view, sea);
     cell size = view->scene->world->size;
@@ -118,7 +118,7 @@ typedef struct sea_layer {
 } sea_layer;
 
 /* `near` is shore_nearness(). Where `blocked`, the sea mirrors `blocker` and not the sky. */
-ALWAYS_INLINE sea_layer sea_layer_at(const shot *view, const sea_patch *sea, floats near,
+ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *view, const sea_patch *sea, floats near,
                                      floats sun, ints blocked, triples blocker) {
     const light *sky = &view->light;
     triples air = haze(sky, sea->mirrored), key = splat3(sky->key_colour);
@@ -143,12 +143,12 @@ ALWAYS_INLINE sea_layer sea_layer_at(const shot *view, const sea_patch *sea, flo
 }
 
 /* Where a ray that meets no terrain goes down into deep water, and not to the sky. */
-ALWAYS_INLINE ints is_seaward(const shot *view, triples ray) {
+ALWAYS_INLINE ints is_seaward(const frame_data *view, triples ray) {
     return view->scene->world->sea_level > 0 ? ray.y < 0 : splat_int(0);
 }
 
 /* As shown, for a ray that meets no terrain, before the sea's surface is laid over it. */
-ALWAYS_INLINE triples background(const shot *view, const sight *look) {
+ALWAYS_INLINE triples background(const frame_data *view, const sight *look) {
     ints seaward = is_seaward(view, look->ray);
     if (all_lanes(seaward))
         return splat3(view->shown_deep_water);
@@ -156,7 +156,7 @@ ALWAYS_INLINE triples background(const shot *view, const sight *look) {
                  encode(sky_colour(&view->light, look->direction)));
 }
 
-ALWAYS_INLINE words finished_pixels(const shot *view, triples ray, ints hit, triples shown) {
+ALWAYS_INLINE words finished_pixels(const frame_data *view, triples ray, ints hit, triples shown) {
     words pixels = pack_opaque(shown);
     return view->frame.transparent ? pixels & (words)(hit | is_seaward(view, ray)) : pixels;
 }

@@ -5,7 +5,7 @@
 #include "render/cpu/face_look.h"
 #include "render/cpu/screen.h"
 #include "render/cpu/triples.h"
-#include "render/light.h"
+#include "scene/light.h"
 
 /* Rays from the eye. */
 typedef struct sight {
@@ -131,8 +131,8 @@ ALWAYS_INLINE floats facing_key(const light *sky, triples normal) {
 
 /* From 0 to 1, between the four corners. */
 ALWAYS_INLINE floats openness_of(const surface *face) {
-    floats u = pick(face->along_x, face->within.z, face->within.x);
-    floats v = pick(face->along_y, face->within.z, face->within.y);
+    floats u = vselect(face->along_x, face->within.z, face->within.x);
+    floats v = vselect(face->along_y, face->within.z, face->within.y);
     floats corners[4];
     for (int i = 0; i < 4; i++)
         corners[i] = to_floats((ints)(face->look >> (LOOK_LIGHT_SHIFT + 2 * i) & 3));

@@ -42,7 +42,7 @@ static pixel_rectangle box_area(const screen *camera, const scene_box *box) {
 
 /* As shaders/point.vert. */
 static point_sprite place_point(const screen *camera, const scene_point *point) {
-    vec3s at = screen_project(camera, vec3_step(point->position, camera->eye, -point->nearness));
+    vec3s at = screen_project(camera, vec3_muladd(point->position, camera->eye, -point->nearness));
     if (!(at.z > 0.05f))
         return (point_sprite){0};
     float radius = point->radius / (camera->pixel_angle * at.z);
@@ -58,7 +58,7 @@ static point_sprite place_point(const screen *camera, const scene_point *point) 
     return sprite;
 }
 
-void sprites_place(sprites *list, const shot *view, const screen *camera) {
+void sprites_place(sprites *list, const frame_data *view, const screen *camera) {
     list->box_count = list->point_count = 0;
     for (int i = 0; i < view->box_count; i++) {
         list->boxes[list->box_count] =
@@ -72,7 +72,7 @@ void sprites_place(sprites *list, const shot *view, const screen *camera) {
 }
 
 /* A whole row meets the sea at one depth, as the camera never rolls. */
-static bool sea_hides(const shot *view, const screen *camera, int y, float depth) {
+static bool sea_hides(const frame_data *view, const screen *camera, int y, float depth) {
     float above = camera->eye.y - view->light.sea_height;
     float descent = -(camera->corner.y + camera->down.y * (float)y);
     return view->scene->world->sea_level > 0 && above > 0 && descent * depth >= above;
@@ -92,7 +92,7 @@ static void paint_point_row(const point_sprite *sprite, int y, int width, canvas
     }
 }
 
-static void paint_point(const point_sprite *sprite, const shot *view, const screen *camera,
+static void paint_point(const point_sprite *sprite, const frame_data *view, const screen *camera,
                         canvas rows) {
     for (int y = max_int(sprite->area.top, rows.top); y < min_int(sprite->area.bottom, rows.bottom);
          y++)
@@ -100,7 +100,7 @@ static void paint_point(const point_sprite *sprite, const shot *view, const scre
             paint_point_row(sprite, y, camera->width, rows);
 }
 
-void sprites_draw(const sprites *list, const shot *view, const screen *camera, canvas rows) {
+void sprites_draw(const sprites *list, const frame_data *view, const screen *camera, canvas rows) {
     box_painter *paint = KERNEL_FOR(view->scene->world->engine->cpu, paint_box);
     for (const box_sprite *box = list->boxes; box < list->boxes + list->box_count; box++)
         if (box->area.top < rows.bottom && box->area.bottom > rows.top)

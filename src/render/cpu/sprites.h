@@ -32,11 +32,11 @@ typedef struct sprites {
     point_sprite points[SHOT_POINTS];
 } sprites;
 
-void sprites_place(sprites *list, const shot *view, const screen *camera);
+void sprites_place(sprites *list, const frame_data *view, const screen *camera);
 
 /* Any number of threads may draw different rows. */
-void sprites_draw(const sprites *list, const shot *view, const screen *camera, canvas rows);
+void sprites_draw(const sprites *list, const frame_data *view, const screen *camera, canvas rows);
 
-typedef void box_painter(const sprites *list, const box_sprite *sprite, const shot *view,
+typedef void box_painter(const sprites *list, const box_sprite *sprite, const frame_data *view,
                          const screen *camera, canvas rows);
 DECLARE_KERNEL(box_painter, paint_box);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/simd.h"
-#include "render/colour.h"
+#include "base/vec.h"
 
 typedef union triples {
     struct {
@@ -40,7 +40,8 @@ ALWAYS_INLINE triples mix3(triples from, triples to, floats amount) {
 }
 
 ALWAYS_INLINE triples pick3(ints mask, triples yes, triples no) {
-    return TRIPLES(pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z));
+    return TRIPLES(vselect(mask, yes.x, no.x), vselect(mask, yes.y, no.y),
+                   vselect(mask, yes.z, no.z));
 }
 
 ALWAYS_INLINE floats dot3(triples a, triples b) {

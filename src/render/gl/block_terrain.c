@@ -36,30 +36,30 @@ static bool attach(gl_api gl, gl_terrain *terrain, islet_error *error) {
 static void write_quads(gl_api gl, gl_terrain *terrain, int index) {
     chunk_range range = terrain->vertices.ranges[index];
     gl_store_write(gl, &terrain->vertices, range.start, range.count,
-                   terrain->scene->mesh->parts[index].quads);
+                   terrain->scene->mesh->chunks[index].quads);
 }
 
 static bool load(gl_api gl, gl_terrain *terrain, islet_error *error) {
-    world_mesh *mesh = terrain->scene->mesh;
-    if (!mesh_restore(mesh))
+    block_mesh *mesh = terrain->scene->mesh;
+    if (!block_mesh_restore_quads(mesh))
         return fail_memory(error, "the mesh");
     if (!gl_store_clear(gl, &terrain->vertices, mesh->quad_count, error))
         return false;
     for (int i = 0; i < mesh->changes.count; i++) {
-        terrain->revisions[i] = mesh->parts[i].revision;
-        gl_store_append(&terrain->vertices, i, chunk_quad_count(&mesh->parts[i]));
+        terrain->revisions[i] = mesh->chunks[i].revision;
+        gl_store_append(&terrain->vertices, i, chunk_quad_count(&mesh->chunks[i]));
         write_quads(gl, terrain, i);
     }
     if (mesh->quad_count > MOST_QUADS_KEPT)
-        mesh_shed(mesh);
+        block_mesh_free_quads(mesh);
     return attach(gl, terrain, error);
 }
 
 static bool update(gl_api gl, gl_terrain *terrain, islet_error *error) {
-    const world_mesh *mesh = terrain->scene->mesh;
+    const block_mesh *mesh = terrain->scene->mesh;
     bool was_shed = false; /* by another renderer of the same scene */
     for (int i = 0; i < mesh->changes.count; i++) {
-        const chunk_mesh *part = &mesh->parts[i];
+        const chunk_mesh *part = &mesh->chunks[i];
         if (!gl_terrain_take_change(terrain, i, part->revision))
             continue;
         was_shed |= chunk_quad_count(part) > 0 && !part->quads;
@@ -76,7 +76,7 @@ static bool update(gl_api gl, gl_terrain *terrain, islet_error *error) {
 
 /* A chunk's quads are grouped by face. Groups that follow one another share a run. */
 static void list(gl_terrain *terrain, int index, region box, vec4s viewer) {
-    const uint32_t *first = terrain->scene->mesh->parts[index].first;
+    const uint32_t *first = terrain->scene->mesh->chunks[index].first;
     uint32_t start = terrain->vertices.ranges[index].start, from = 0;
     for (int face = 0; face <= FACE_COUNT; face++) {
         bool is_last = face == FACE_COUNT;

@@ -1,6 +1,5 @@
 #include "render/gl/device.h"
 
-#include "base/embedded.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -19,12 +18,12 @@ static bool fail_with_log(islet_error *error, const char *what, const char *name
     return fail(error, ISLET_ERROR_GRAPHICS, "OpenGL cannot %s %s: %s", what, name, log);
 }
 
-static bool attach_stage(gl_api gl, GLuint program, GLenum stage, const char *name,
+static bool attach_stage(gl_api gl, GLuint program, GLenum stage, embedded_file source,
                          const char *defines, islet_error *error) {
     const char *sources[] = {
         preamble(gl), stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
-        defines,      (const char *)embedded("light.glsl").bytes,
-        "#line 1\n",  (const char *)embedded(name).bytes};
+        defines,      (const char *)embedded_find(embedded_shaders, "light.glsl").bytes,
+        "#line 1\n",  (const char *)source.bytes};
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);
     gl->CompileShader(shader);
@@ -34,7 +33,7 @@ static bool attach_stage(gl_api gl, GLuint program, GLenum stage, const char *na
     gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
     gl->AttachShader(program, shader);
     gl->DeleteShader(shader);
-    return compiled || fail_with_log(error, "compile", name, log);
+    return compiled || fail_with_log(error, "compile", source.name, log);
 }
 
 static bool link_stages(gl_api gl, GLuint program, const char *name, islet_error *error) {
@@ -59,11 +58,13 @@ static void bind_inputs(gl_api gl, GLuint program) {
     }
 }
 
-GLuint gl_program(gl_api gl, const char *vertex, const char *fragment, const char *defines,
-                  islet_error *error) {
+GLuint gl_program(gl_api gl, const embedded_file *files, const char *vertex, const char *fragment,
+                  const char *defines, islet_error *error) {
     GLuint program = gl->CreateProgram();
-    if (!attach_stage(gl, program, GL_VERTEX_SHADER, vertex, defines, error) ||
-        !attach_stage(gl, program, GL_FRAGMENT_SHADER, fragment, defines, error) ||
+    if (!attach_stage(gl, program, GL_VERTEX_SHADER, embedded_find(files, vertex), defines,
+                      error) ||
+        !attach_stage(gl, program, GL_FRAGMENT_SHADER, embedded_find(files, fragment), defines,
+                      error) ||
         !link_stages(gl, program, fragment, error)) {
         gl->DeleteProgram(program);
         return 0;

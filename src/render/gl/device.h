@@ -3,6 +3,8 @@
 
 #include "render/renderer.h"
 
+#include "base/embedded.h"
+
 #include <cglm/struct/mat4.h>
 #include <glad/gl.h>
 
@@ -11,10 +13,10 @@ typedef const GladGLContext *gl_api;
 /* Each texture keeps its own unit, and each sampler is named after it. */
 enum { UNIT_PALETTE, UNIT_SHADOW, UNIT_SHORE, UNIT_FONT, UNIT_COUNT };
 
-/* Each name is an embedded file. Both stages get `defines` and light.glsl in front. Returns 0
+/* Each name is one of `files`. Both stages get `defines` and light.glsl in front. Returns 0
  * on failure. */
-GLuint gl_program(gl_api gl, const char *vertex, const char *fragment, const char *defines,
-                  islet_error *error);
+GLuint gl_program(gl_api gl, const embedded_file *files, const char *vertex, const char *fragment,
+                  const char *defines, islet_error *error);
 
 /* Leaves it bound to its unit, clamped at the edges, with no storage. */
 GLuint gl_texture(gl_api gl, int unit, GLint filter);

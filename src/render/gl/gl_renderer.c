@@ -17,20 +17,21 @@ static bool wants_samples(const islet_frame *frame) {
 }
 
 static bool prepare(gl_renderer *self, islet_error *error) {
-    return gl_passes_prepare(&self->gl, &self->passes, &self->base.shot, &self->base.stats, error);
+    return gl_passes_prepare(&self->gl, &self->passes, &self->base.current, &self->base.stats,
+                             error);
 }
 
 /* Leaves the picture in self->plain. */
 static bool draw_offscreen(gl_renderer *self, islet_error *error) {
     gl_api gl = &self->gl;
-    const islet_frame *frame = &self->base.shot.frame;
+    const islet_frame *frame = &self->base.current.frame;
     bool sampled = wants_samples(frame);
     if (!prepare(self, error) ||
         !gl_target_bind(gl, &self->plain, shape_of(frame, 0, GL_RGBA8), error) ||
         (sampled &&
          !gl_target_bind(gl, &self->multisampled, shape_of(frame, SAMPLES, GL_RGBA8), error)))
         return false;
-    gl_passes_draw(gl, &self->passes, &self->base.shot, &self->base.stats);
+    gl_passes_draw(gl, &self->passes, &self->base.current, &self->base.stats);
     if (sampled)
         gl_target_copy(gl, &self->multisampled, self->plain.framebuffer, frame->width,
                        frame->height);
@@ -51,11 +52,11 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
     gl_renderer *self = (gl_renderer *)renderer;
     gl_api gl = &self->gl;
-    renderer->shot.frame.shadows = false;
+    renderer->current.frame.shadows = false;
     if (!prepare(self, error) ||
-        !gl_target_bind(gl, &self->plain, shape_of(&renderer->shot.frame, 0, GL_R32F), error))
+        !gl_target_bind(gl, &self->plain, shape_of(&renderer->current.frame, 0, GL_R32F), error))
         return false;
-    gl_passes_draw_depth(gl, &self->passes, &renderer->shot, &renderer->stats);
+    gl_passes_draw_depth(gl, &self->passes, &renderer->current, &renderer->stats);
     gl_target_read(gl, &self->plain, GL_RED, GL_FLOAT, distances);
     return gl_check(gl, "the depth pass", error);
 }
@@ -74,14 +75,14 @@ bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_fr
     if (!prepare(renderer, error))
         return false;
     gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
-    gl_passes_draw(gl, &renderer->passes, &renderer->base.shot, &renderer->base.stats);
+    gl_passes_draw(gl, &renderer->passes, &renderer->base.current, &renderer->base.stats);
     return true;
 }
 
 static void destroy(islet_renderer *renderer) {
     gl_renderer *self = (gl_renderer *)renderer;
     gl_passes_free(&self->gl, &self->passes);
-    gl_overlay_free(&self->gl, &self->overlay);
+
     gl_timer_free(&self->gl, &self->timer);
     gl_target_free(&self->gl, &self->plain);
     gl_target_free(&self->gl, &self->multisampled);
@@ -132,8 +133,7 @@ islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader l
     }
     self->passes.terrain.on_gpu = self->base.on_gpu;
     gl_timer_init(&self->gl, &self->timer);
-    if (gl_passes_init(&self->gl, &self->passes, error) &&
-        gl_overlay_init(&self->gl, &self->overlay, error) && gl_check(&self->gl, "set-up", error))
+    if (gl_passes_init(&self->gl, &self->passes, error) && gl_check(&self->gl, "set-up", error))
         return &self->base;
     destroy(&self->base);
     return NULL;

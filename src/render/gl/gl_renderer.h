@@ -1,7 +1,6 @@
 /* The OpenGL renderer, and what it can do beyond the common table: draw straight to a window. */
 #pragma once
 
-#include "render/gl/overlay_pass.h"
 #include "render/gl/passes.h"
 #include "render/gl/target.h"
 #include "render/gl/timer.h"
@@ -12,7 +11,6 @@ typedef struct gl_renderer {
     gl_passes passes;
     gl_target plain, multisampled;
     gl_timer timer;
-    gl_overlay overlay;
 } gl_renderer;
 
 extern const renderer_ops gl_renderer_ops;

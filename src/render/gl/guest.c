@@ -60,13 +60,13 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reading);
     forget_errors(gl);
     set_defaults(gl);
-    bool ready = gl_passes_prepare(gl, &self->passes, &renderer->shot, &renderer->stats, error);
+    bool ready = gl_passes_prepare(gl, &self->passes, &renderer->current, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
     if (ready)
-        gl_passes_draw(gl, &self->passes, &renderer->shot, &renderer->stats);
+        gl_passes_draw(gl, &self->passes, &renderer->current, &renderer->stats);
     set_defaults(gl);
     if (to_clip)
-        memcpy(to_clip, gl_world_to_clip(&renderer->shot).raw, sizeof(mat4s));
+        memcpy(to_clip, gl_world_to_clip(&renderer->current).raw, sizeof(mat4s));
     return ready;
 }

@@ -1,7 +1,7 @@
 #include "render/gl/passes.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 enum { QUEUED_BYTES_PER_TRIANGLE = 100 }; /* about what llvmpipe needs to draw a terrain */
 
@@ -28,7 +28,8 @@ typedef struct recipe {
 static bool build_each(gl_api gl, const recipe *table, int count, islet_error *error) {
     for (const recipe *row = table; row < table + count; row++) {
         if (!*row->program)
-            *row->program = gl_program(gl, row->vertex, row->fragment, row->defines, error);
+            *row->program =
+                gl_program(gl, embedded_shaders, row->vertex, row->fragment, row->defines, error);
         if (!*row->program)
             return false;
     }
@@ -116,18 +117,18 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
 
 /* As far out as it can go without cutting the world or the sea, since depth precision follows it.
  */
-static float near_plane(const shot *view) {
-    const lens *camera = &view->lens;
+static float near_plane(const frame_data *view) {
+    const pinhole *camera = &view->pinhole;
     vec3s size = cell_to_vec3(view->scene->world->size);
     vec3s nearest = glms_vec3_minv(glms_vec3_maxv(camera->eye, VEC3(0, 0, 0)), size);
     float clear = min_float(glms_vec3_distance(camera->eye, nearest),
                             fabsf(camera->eye.y - view->light.sea_height));
-    float corner = glms_vec3_norm(lens_ray(camera, 1, 1));
+    float corner = glms_vec3_norm(pinhole_ray(camera, 1, 1));
     return max_float(0.1f * clear, 0.08f) / corner;
 }
 
 /* A perspective with no far plane, for positions measured from `origin`. */
-static mat4s camera_matrix(const lens *camera, float near, vec3s origin) {
+static mat4s camera_matrix(const pinhole *camera, float near, vec3s origin) {
     vec3s rows[4] = {glms_vec3_divs(camera->right, camera->spread_x),
                      glms_vec3_divs(camera->up, camera->spread_y), camera->forward,
                      camera->forward};
@@ -141,8 +142,8 @@ static mat4s camera_matrix(const lens *camera, float near, vec3s origin) {
     return matrix;
 }
 
-mat4s gl_world_to_clip(const shot *view) {
-    return camera_matrix(&view->lens, near_plane(view), VEC3(0, 0, 0));
+mat4s gl_world_to_clip(const frame_data *view) {
+    return camera_matrix(&view->pinhole, near_plane(view), VEC3(0, 0, 0));
 }
 
 static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
@@ -150,8 +151,8 @@ static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *d
     gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_STREAM_DRAW);
 }
 
-static void upload_blocks(gl_api gl, const gl_passes *passes, const shot *view) {
-    const lens *camera = &view->lens;
+static void upload_blocks(gl_api gl, const gl_passes *passes, const frame_data *view) {
+    const pinhole *camera = &view->pinhole;
     view_block block = {
         .to_clip = camera_matrix(camera, near_plane(view), camera->eye),
         .to_shadow = gl_shadow_lookup(&passes->shadow),
@@ -192,7 +193,7 @@ static bool load_terrain(gl_api gl, gl_passes *passes, const islet_scene *scene,
     return true;
 }
 
-bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats,
                        islet_error *error) {
     const islet_scene *scene = view->scene;
     bool is_new = scene->id != passes->scene_id || view->frame.surface != passes->terrain.surface;
@@ -212,9 +213,9 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_st
     return true;
 }
 
-static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const shot *view, GLuint program,
-                                   render_stats *stats) {
-    vec3s eye = view->lens.eye;
+static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *view,
+                                   GLuint program, render_stats *stats) {
+    vec3s eye = view->pinhole.eye;
     gl_sight sight = {gl_world_to_clip(view), .viewer = {{eye.x, eye.y, eye.z, 1}}};
     gl->Viewport(0, 0, view->frame.width, view->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -223,7 +224,7 @@ static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const shot *vie
 }
 
 /* Runs a program over the rows from `bottom` up to `top`, as one triangle. */
-static void draw_rows(gl_api gl, const shot *view, GLuint program, int bottom, int top,
+static void draw_rows(gl_api gl, const frame_data *view, GLuint program, int bottom, int top,
                       render_stats *stats) {
     if (bottom >= top)
         return;
@@ -235,22 +236,24 @@ static void draw_rows(gl_api gl, const shot *view, GLuint program, int bottom, i
 }
 
 /* Both come after the terrain, so only the pixels that show them are shaded. */
-static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *view,
+                             render_stats *stats) {
     int height = view->frame.height, horizon = 0;
     bool has_sea = view->scene->world->sea_level > 0;
     if (has_sea)
-        horizon =
-            clamp_int((int)lroundf((lens_horizon(&view->lens) + 1) / 2 * (float)height), 0, height);
+        horizon = clamp_int((int)lroundf((pinhole_horizon(&view->pinhole) + 1) / 2 * (float)height),
+                            0, height);
     gl->BindVertexArray(passes->no_layout);
     gl->Enable(GL_SCISSOR_TEST);
     draw_rows(gl, view, passes->sky_programs[view->frame.transparent], horizon, height, stats);
     gl->Enable(GL_BLEND);
-    if (has_sea && view->lens.eye.y > view->light.sea_height)
+    if (has_sea && view->pinhole.eye.y > view->light.sea_height)
         draw_rows(gl, view, passes->sea_programs[view->frame.shadows], 0, horizon, stats);
     gl->Disable(GL_SCISSOR_TEST);
 }
 
-static void draw_boxes(gl_api gl, const gl_passes *passes, const shot *view, render_stats *stats) {
+static void draw_boxes(gl_api gl, const gl_passes *passes, const frame_data *view,
+                       render_stats *stats) {
     enum { FACING_TRIANGLES = 6 }; /* only the three sides toward the eye are drawn */
     if (view->box_count == 0)
         return;
@@ -260,7 +263,8 @@ static void draw_boxes(gl_api gl, const gl_passes *passes, const shot *view, ren
     stats->triangles += (uint64_t)view->box_count * FACING_TRIANGLES;
 }
 
-static void draw_points(gl_api gl, const gl_passes *passes, const shot *view, render_stats *stats) {
+static void draw_points(gl_api gl, const gl_passes *passes, const frame_data *view,
+                        render_stats *stats) {
     if (view->point_count == 0)
         return;
     gl_stream_load(gl, &passes->points, view->points,
@@ -272,7 +276,7 @@ static void draw_points(gl_api gl, const gl_passes *passes, const shot *view, re
     stats->draw_calls++;
 }
 
-void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats) {
     vec3s deep = view->shown_deep_water;
     gl->ClearColor(deep.x, deep.y, deep.z, 1);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -284,7 +288,8 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats
     draw_points(gl, passes, view, stats);
 }
 
-void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats) {
+void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *view,
+                          render_stats *stats) {
     gl->ClearColor(0, 0, 0, 0);
     clear_and_draw_terrain(gl, passes, view, programs_in_use(passes)->depth, stats);
 }

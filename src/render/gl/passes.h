@@ -28,11 +28,12 @@ bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error);
 void gl_passes_free(gl_api gl, gl_passes *passes);
 
 /* Uploads what has changed and redraws a stale shadow map. Changes the bound framebuffer. */
-bool gl_passes_prepare(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats,
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats,
                        islet_error *error);
 
-mat4s gl_world_to_clip(const shot *view);
+mat4s gl_world_to_clip(const frame_data *view);
 
 /* Each follows gl_passes_prepare(), and fills the bound framebuffer. */
-void gl_passes_draw(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);
-void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const shot *view, render_stats *stats);
+void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats);
+void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *view,
+                          render_stats *stats);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/gl/terrain.h"
-#include "render/sun_view.h"
+#include "scene/sun_view.h"
 
 typedef struct gl_shadow {
     GLuint program; /* borrowed */

@@ -4,7 +4,7 @@
 enum { STAGING_TRIANGLES = 2048, OVERHANG = 2 };
 
 static const smooth_chunk *part_of(const gl_terrain *terrain, int index) {
-    return &terrain->scene->smooth->parts[index];
+    return &terrain->scene->smooth->chunks[index];
 }
 
 /* With no base vertex to draw from, it is added to every index. */
@@ -48,9 +48,9 @@ static bool load(gl_api gl, gl_terrain *terrain, islet_error *error) {
         !gl_store_clear(gl, &terrain->indices, mesh->triangle_count, error))
         return false;
     for (int i = 0; i < mesh->changes.count; i++) {
-        terrain->revisions[i] = mesh->parts[i].revision;
-        gl_store_append(&terrain->vertices, i, mesh->parts[i].vertex_count);
-        gl_store_append(&terrain->indices, i, mesh->parts[i].triangle_count);
+        terrain->revisions[i] = mesh->chunks[i].revision;
+        gl_store_append(&terrain->vertices, i, mesh->chunks[i].vertex_count);
+        gl_store_append(&terrain->indices, i, mesh->chunks[i].triangle_count);
         write_chunk(gl, terrain, i);
     }
     attach(gl, terrain);

@@ -103,7 +103,7 @@ static void list_visible(gl_terrain *terrain, const gl_sight *sight) {
     FOR_EACH_CELL (nth, world_chunk_grid(world)) {
         cell position;
         for (int i = 0; i < 3; i++)
-            position.axis[i] = outward(sight->viewer, i, world->chunks.axis[i], nth.axis[i]);
+            position.axis[i] = outward(sight->viewer, i, world->grid.axis[i], nth.axis[i]);
         list_chunk(terrain, sight, planes, position);
     }
 }

@@ -1,8 +1,8 @@
 /* The terrain on the device: one vertex buffer, in which each chunk owns a range, and one draw. */
 #pragma once
 
-#include "render/change_log.h"
 #include "render/gl/store.h"
+#include "scene/change_log.h"
 
 typedef struct terrain_kind terrain_kind;
 

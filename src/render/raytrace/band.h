@@ -9,7 +9,7 @@
 enum { PLAIN_PICTURE = -1 };
 
 typedef struct trace_job {
-    const shot *view;
+    const frame_data *view;
     screen camera;
     int sample;      /* which of a photograph's, or PLAIN_PICTURE */
     bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */

@@ -93,7 +93,7 @@ static void read_hits(block *part, int n) {
     part->faces[n] = face;
     part->normals[n] = normal_of(face.along_x, face.along_y, ray_of_pixel);
     floats sea = sea_depth(part->job->view, camera->eye.y, ray_of_pixel);
-    part->sea_depths[n] = pick(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
+    part->sea_depths[n] = vselect(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
 }
 
 /* Just off the face, and just inside its edges, so that a ray starts in the air that it looks into.
@@ -133,7 +133,7 @@ ALWAYS_INLINE floats sunlit(const packet *shadows, int n) {
 }
 
 static triples shade_terrain(const block *part, int n) {
-    const shot *view = part->job->view;
+    const frame_data *view = part->job->view;
     const surface *face = &part->faces[n];
     floats sun = facing_key(&view->light, part->normals[n]) * sunlit(&part->land_shadows, n);
     if (part->job->sample < 0)
@@ -147,7 +147,7 @@ static triples shade_terrain(const block *part, int n) {
 }
 
 static triples shade_sea(const block *part, int n, triples beneath) {
-    const shot *view = part->job->view;
+    const frame_data *view = part->job->view;
     ints on_sea = part->sea_depths[n] < FAR_AWAY, blocked = {0};
     sea_patch sea = sea_patch_at(&view->light, &part->job->camera, &part->looks[n],
                                  only(on_sea, part->sea_depths[n]));
@@ -165,7 +165,7 @@ static triples shade_sea(const block *part, int n, triples beneath) {
 }
 
 static void shade(block *part, uint32_t *pixels, float *depths) {
-    const shot *view = part->job->view;
+    const frame_data *view = part->job->view;
     for (int n = 0; n < VECTORS; n++)
         read_hits(part, n);
     trace_shadows(part);
@@ -181,7 +181,7 @@ static void shade(block *part, uint32_t *pixels, float *depths) {
         if (any_lane(part->sea_depths[n] < FAR_AWAY))
             shown = shade_sea(part, n, shown);
         store_words(pixels + n * LANES, finished_pixels(view, look->ray, face->hit, shown));
-        store_floats(depths + n * LANES, pick(face->hit, face->depth, splat(FAR_AWAY)));
+        store_floats(depths + n * LANES, vselect(face->hit, face->depth, splat(FAR_AWAY)));
     }
 }
 

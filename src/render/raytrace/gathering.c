@@ -1,7 +1,7 @@
 #include "render/raytrace/gathering.h"
 
 #include "base/hash.h"
-#include "render/raytrace/tree.h"
+#include "scene/occupancy_tree.h"
 #include "world/ray.h"
 
 static const float KEY_RADIUS = 0.035f; /* radians; wider than the sun's, for a miniature's look */
@@ -18,15 +18,15 @@ static vec3s on_disc(vec3s axis, vec3s other, sampler chance, int dimension) {
     vec3s u = glms_vec3_normalize(glms_vec3_cross(axis, other)), v = glms_vec3_cross(axis, u);
     float radius = sqrtf(sampler_number(chance, dimension)),
           angle = 2 * PI * sampler_number(chance, dimension + 1);
-    return vec3_step(glms_vec3_scale(u, radius * cosf(angle)), v, radius * sinf(angle));
+    return vec3_muladd(glms_vec3_scale(u, radius * cosf(angle)), v, radius * sinf(angle));
 }
 
 vec3s soft_key_direction(const light *sky, sampler chance) {
-    return vec3_step(sky->key_direction, on_disc(sky->key_direction, VEC3(0, 1, 0), chance, 2),
-                     KEY_RADIUS);
+    return vec3_muladd(sky->key_direction, on_disc(sky->key_direction, VEC3(0, 1, 0), chance, 2),
+                       KEY_RADIUS);
 }
 
-static bool cast(const shot *view, vec3s origin, vec3s direction, ray_hit *hit) {
+static bool cast(const frame_data *view, vec3s origin, vec3s direction, ray_hit *hit) {
     ray line = ray_from(origin.raw, direction.raw);
     return ray_walk(&line, view->scene->world->size, INFINITY, tree_empty_side, view->scene->tree,
                     hit);
@@ -34,11 +34,11 @@ static bool cast(const shot *view, vec3s origin, vec3s direction, ray_hit *hit) 
 
 float sun_by_ray(const void *view, vec3s point) {
     ray_hit blocker;
-    return cast(view, point, ((const shot *)view)->light.key_direction, &blocker) ? 0 : 1;
+    return cast(view, point, ((const frame_data *)view)->light.key_direction, &blocker) ? 0 : 1;
 }
 
 /* One bounce is traced. A share of the sky's light stands for all the later ones. */
-bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour) {
+bool light_along(const frame_data *view, vec3s origin, vec3s direction, vec3s *colour) {
     const light *sky = &view->light;
     ray_hit hit, blocker;
     if (!cast(view, origin, direction, &hit))
@@ -46,10 +46,10 @@ bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour)
     vec3s normal = VEC3(0, 0, 0), arriving = glms_vec3_scale(sky->sky_light, 0.6f);
     if (hit.axis != AXIS_INSIDE)
         normal.raw[hit.axis] = direction.raw[hit.axis] < 0 ? 1 : -1;
-    vec3s point = vec3_step(vec3_step(origin, direction, hit.time), normal, 0.01f);
+    vec3s point = vec3_muladd(vec3_muladd(origin, direction, hit.time), normal, 0.01f);
     float facing = glms_vec3_dot(normal, sky->key_direction);
     if (facing > 0 && !cast(view, point, sky->key_direction, &blocker))
-        arriving = vec3_step(arriving, sky->key_colour, facing);
+        arriving = vec3_muladd(arriving, sky->key_colour, facing);
     *colour = glms_vec3_mul(arriving, colour_to_linear(islet_world_colour(
                                           view->scene->world, hit.at.x, hit.at.y, hit.at.z)));
     return true;
@@ -57,9 +57,9 @@ bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour)
 
 /* Lifting a point of the disc to the dome weights directions by their cosine, as a matt face does.
  */
-vec3s gather_light(const shot *view, vec3s point, vec3s normal, sampler chance) {
+vec3s gather_light(const frame_data *view, vec3s point, vec3s normal, sampler chance) {
     vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), chance, 0), colour;
-    vec3s direction = vec3_step(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
+    vec3s direction = vec3_muladd(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
     if (light_along(view, point, direction, &colour))
         return colour;
     return glms_vec3_scale(direction.y > 0 ? view->light.sky_light : view->light.ground_light,

@@ -15,10 +15,10 @@ float sampler_number(sampler chance, int dimension);
 vec3s soft_key_direction(const light *sky, sampler chance);
 
 /* The light from one random direction in front of a face: the sky's, or the terrain's bounce. */
-vec3s gather_light(const shot *view, vec3s point, vec3s normal, sampler chance);
+vec3s gather_light(const frame_data *view, vec3s point, vec3s normal, sampler chance);
 
 /* The light of the terrain that a ray meets. False if it meets none. */
-bool light_along(const shot *view, vec3s origin, vec3s direction, vec3s *colour);
+bool light_along(const frame_data *view, vec3s origin, vec3s direction, vec3s *colour);
 
 /* A sun_finder for a shot. */
 float sun_by_ray(const void *view, vec3s point);

@@ -2,7 +2,7 @@
  * fast. The hits are exactly those of ray_walk(). */
 #pragma once
 
-#include "render/raytrace/tree.h"
+#include "scene/occupancy_tree.h"
 
 enum { PACKET_SIDE = 4, PACKET_RAYS = PACKET_SIDE * PACKET_SIDE };
 

@@ -37,8 +37,8 @@ static void load_rays(traversal *walk, const packet *rays) {
             floats origin = load_floats(&rays->origin[i][n * LANES]);
             floats direction = load_floats(&rays->direction[i][n * LANES]);
             ints still = vabs(direction) < RAY_TINY;
-            walk->origin[i][n] = pick(still, to_floats(vfloor_to_ints(origin)) + 0.5f, origin);
-            walk->inverse[i][n] = pick(still, splat(RAY_NEVER), 1 / direction);
+            walk->origin[i][n] = vselect(still, to_floats(vfloor_to_ints(origin)) + 0.5f, origin);
+            walk->inverse[i][n] = vselect(still, splat(RAY_NEVER), 1 / direction);
         }
         walk->time[n] = vmin(load_floats(&rays->time[n * LANES]), splat(RAY_NEVER / 4));
         walk->xz[n] = walk->y[n] = splat_int(-1);
@@ -54,7 +54,7 @@ static void bound_axis(beam *bounds, const traversal *walk, const packet *rays, 
         floats place =
             walk->origin[axis][n] + slope * (bounds->start - walk->origin[bounds->major][n]);
         slope = walk->mirror >> child_bit(bounds->major) & 1 ? -slope : slope;
-        floats left_out = pick(walk->time[n] > 0, splat(0), splat(INFINITY));
+        floats left_out = vselect(walk->time[n] > 0, splat(0), splat(INFINITY));
         least[0] = vmin(left_out + place, least[0]);
         least[1] = vmin(left_out - place, least[1]);
         least[2] = vmin(left_out + slope, least[2]);
@@ -82,7 +82,7 @@ static void aim(traversal *walk, const packet *rays, int lead) {
     ints astray = {0};
     for (int n = 0; n < VECTORS; n++) {
         ints active = walk->time[n] > 0;
-        hindmost = pick(active, vmin(hindmost, sign * walk->origin[bounds->major][n]), hindmost);
+        hindmost = vselect(active, vmin(hindmost, sign * walk->origin[bounds->major][n]), hindmost);
         astray |= active & (sign * load_floats(&rays->direction[bounds->major][n * LANES]) < 1e-6f);
     }
     bounds->start = sign * least_lane(hindmost);
@@ -179,9 +179,9 @@ ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
         for (int n = 0; n < VECTORS; n++) {
             floats enter;
             ints hit = passes_through(walk, n, at, 1, &enter);
-            walk->time[n] = pick(hit, enter, walk->time[n]);
-            walk->xz[n] = pick_ints(hit, splat_int(at.x | at.z << 16), walk->xz[n]);
-            walk->y[n] = pick_ints(hit, splat_int(at.y), walk->y[n]);
+            walk->time[n] = vselect(hit, enter, walk->time[n]);
+            walk->xz[n] = vselect_ints(hit, splat_int(at.x | at.z << 16), walk->xz[n]);
+            walk->y[n] = vselect_ints(hit, splat_int(at.y), walk->y[n]);
         }
     }
 }
@@ -212,7 +212,7 @@ static void store_hits(const traversal *walk, packet *rays) {
         for (int i = 2; i >= 0; i--) { /* as ray_hit_at() */
             floats plane = to_floats(at[i] - (walk->inverse[i][n] < 0));
             ints entered = (plane - walk->origin[i][n]) * walk->inverse[i][n] == walk->time[n];
-            axis = pick_ints(entered, splat_int(i), axis);
+            axis = vselect_ints(entered, splat_int(i), axis);
             store_words(&rays->at[i][n * LANES], (words)at[i]);
         }
         store_words(&rays->axis[n * LANES], (words)(axis | (walk->y[n] < 0)));

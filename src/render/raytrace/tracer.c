@@ -43,13 +43,13 @@ static void jitter_camera(screen *camera, const islet_frame *frame, int number) 
     sampler chance = {.sample = number};
     float radius = frame->aperture / 2 * sqrtf(sampler_number(chance, 2)) / camera->pixel_angle;
     float angle = 2 * PI * sampler_number(chance, 3);
-    vec3s shift = vec3_step(glms_vec3_scale(camera->across, radius * cosf(angle)), camera->down,
-                            radius * sinf(angle));
+    vec3s shift = vec3_muladd(glms_vec3_scale(camera->across, radius * cosf(angle)), camera->down,
+                              radius * sinf(angle));
     float focus = glms_vec3_distance(vec3_from(frame->camera.target), camera->eye);
     camera->eye = glms_vec3_add(camera->eye, shift);
-    camera->corner = vec3_step(camera->corner, shift, -1 / focus);
-    camera->corner = vec3_step(camera->corner, camera->across, sampler_number(chance, 0) - 0.5f);
-    camera->corner = vec3_step(camera->corner, camera->down, sampler_number(chance, 1) - 0.5f);
+    camera->corner = vec3_muladd(camera->corner, shift, -1 / focus);
+    camera->corner = vec3_muladd(camera->corner, camera->across, sampler_number(chance, 0) - 0.5f);
+    camera->corner = vec3_muladd(camera->corner, camera->down, sampler_number(chance, 1) - 0.5f);
 }
 
 /* ---- Passes ---- */
@@ -71,8 +71,8 @@ static void run_band(void *context, int item, int worker) {
 }
 
 static void run_pass(tracer *self, int sample, bool depth_only) {
-    const shot *view = &self->base.shot;
-    self->job = (trace_job){view, screen_for(&view->lens, view->frame.width, view->frame.height),
+    const frame_data *view = &self->base.current;
+    self->job = (trace_job){view, screen_for(&view->pinhole, view->frame.width, view->frame.height),
                             sample, depth_only};
     if (sample >= 0)
         jitter_camera(&self->job.camera, &view->frame, sample);
@@ -80,15 +80,18 @@ static void run_pass(tracer *self, int sample, bool depth_only) {
     self->sprites.sun_context = view;
     if (!depth_only)
         sprites_place(&self->sprites, view, &self->job.camera);
-    pool_for(self->base.engine->pool, divide_up(view->frame.height, PACKET_SIDE), run_band, self);
+    parallel_for(self->base.engine->jobs, divide_up(view->frame.height, PACKET_SIDE), run_band,
+                 self);
 }
 
-bool tracer_expose(islet_renderer *renderer, int number, uint32_t *pixels, islet_error *error) {
+bool raytracer_accumulate(islet_renderer *renderer, int number, uint32_t *pixels,
+                          islet_error *error) {
     tracer *self = (tracer *)renderer;
     allocator *memory = &renderer->engine->memory;
-    size_t width = (size_t)renderer->shot.frame.width, height = (size_t)renderer->shot.frame.height;
+    size_t width = (size_t)renderer->current.frame.width,
+           height = (size_t)renderer->current.frame.height;
     if (!RESERVE(memory, self->scratch,
-                 width * PACKET_SIDE * (size_t)pool_size(renderer->engine->pool)) ||
+                 width * PACKET_SIDE * (size_t)jobs_thread_count(renderer->engine->jobs)) ||
         (number == 0 && !RESERVE(memory, self->film, width * height)))
         return fail_memory(error, "the picture");
     self->pixels = pixels;
@@ -98,11 +101,11 @@ bool tracer_expose(islet_renderer *renderer, int number, uint32_t *pixels, islet
 }
 
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
-    int samples = renderer->shot.frame.samples;
+    int samples = renderer->current.frame.samples;
     if (samples == 0)
-        return tracer_expose(renderer, PLAIN_PICTURE, pixels, error);
+        return raytracer_accumulate(renderer, PLAIN_PICTURE, pixels, error);
     for (int number = 0; number < samples; number++) {
-        if (!tracer_expose(renderer, number, pixels, error))
+        if (!raytracer_accumulate(renderer, number, pixels, error))
             return false;
         if (renderer->progress)
             renderer->progress((float)(number + 1) / (float)samples);
@@ -124,9 +127,9 @@ static void destroy(islet_renderer *renderer) {
     memory_free(self);
 }
 
-const renderer_ops tracer_ops = {
+const renderer_ops raytracer_ops = {
     "raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth, destroy, .wraps = false};
 
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {
-    return renderer_create_on_cpu(engine, &tracer_ops, sizeof(tracer), error);
+    return renderer_create_on_cpu(engine, &raytracer_ops, sizeof(tracer), error);
 }

@@ -37,14 +37,15 @@ ALWAYS_INLINE surface locate(entry_words found, triples origin, triples ray, boo
     floats side = vmin(vmax(enter[0], enter[2]), vmin(leave[0], leave[2]));
     if (steady) {
         ints by_x = vabs(ray.x) > vabs(ray.z);
-        side = vmin(vmax(side, pick(by_x, enter[0], enter[2])), pick(by_x, leave[0], leave[2]));
+        side =
+            vmin(vmax(side, vselect(by_x, enter[0], enter[2])), vselect(by_x, leave[0], leave[2]));
     }
-    face.depth = only(face.hit, vclamp(pick(face.along_y, enter[1], side), 0, 1e7f));
+    face.depth = only(face.hit, vclamp(vselect(face.along_y, enter[1], side), 0, 1e7f));
     face.position = step3(origin, ray, face.depth);
     for (int i = 0; i < 3; i++)
         face.within.axis[i] = vclamp(face.position.axis[i] - corner.axis[i], 0, 1);
-    face.within.x = pick(face.along_x, only(ray.x < 0, splat(1)), face.within.x);
-    face.within.z = pick(axis == 3, only(ray.z < 0, splat(1)), face.within.z);
+    face.within.x = vselect(face.along_x, only(ray.x < 0, splat(1)), face.within.x);
+    face.within.z = vselect(axis == 3, only(ray.z < 0, splat(1)), face.within.z);
     face.position.x = corner.x + face.within.x;
     face.position.z = corner.z + face.within.z;
     return face;

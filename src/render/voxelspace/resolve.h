@@ -7,7 +7,7 @@
 #include "render/voxelspace/wedges.h"
 
 typedef struct resolve_job {
-    const shot *view;
+    const frame_data *view;
     const fan_layout *layout;
     const shadow_map *shadows; /* NULL for none */
     const tile_window *window; /* NULL unless the world is tiled */

@@ -18,7 +18,7 @@ typedef struct samples {
 } samples;
 
 typedef struct stretch {
-    const shot *view;
+    const frame_data *view;
     light sky; /* copies, which no store can alias */
     screen camera;
     shadow_lookup shadows;
@@ -40,8 +40,8 @@ typedef struct stretch {
 
 /* The nudge keeps every component of a ray off exactly 0. */
 static vec3s first_ray(const screen *camera, int x, int y) {
-    return vec3_step(vec3_step(camera->corner, camera->down, (float)y + 0x1p-9f), camera->across,
-                     (float)x + 0x1p-9f);
+    return vec3_muladd(vec3_muladd(camera->corner, camera->down, (float)y + 0x1p-9f),
+                       camera->across, (float)x + 0x1p-9f);
 }
 
 ALWAYS_INLINE triples rays_at(vec3s first, const screen *camera, ints x) {
@@ -189,7 +189,7 @@ ALWAYS_INLINE void locate_land(stretch *row, bool tiled) {
         entry_words found = {row->looks[n],
                              load_some(row->high + n * LANES, row->count - n * LANES)};
         surface face = locate(found, splat3(tiled ? eye : row->camera.eye), ray, tiled);
-        row->depths[n] = pick(face.hit, face.depth, splat(FAR_AWAY));
+        row->depths[n] = vselect(face.hit, face.depth, splat(FAR_AWAY));
         row->heights[n] = face.position.y;
         row->openness[n] = openness_of(&face);
         row->normals[n] = normal_of(face.along_x, face.along_y, ray);

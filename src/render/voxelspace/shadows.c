@@ -1,6 +1,6 @@
 #include "render/voxelspace/shadows.h"
 
-#include "render/light.h"
+#include "scene/light.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static line line_through(const shadow_map *map, float behind, vec3s point) {
     const sun_view *view = &map->view;
     vec3s along = glms_vec3_normalize(VEC3(-view->direction.x, 0, -view->direction.z));
     vec3s start = VEC3(point.x, 0, point.z);
-    start = vec3_step(start, along, -glms_vec3_dot(start, along) - behind);
+    start = vec3_muladd(start, along, -glms_vec3_dot(start, along) - behind);
     vec3s upward = glms_vec3_scale(view->axes[1], (float)map->side);
     affine number = {glms_vec3_dot(upward, start) + view->offset.y * (float)map->side - 0.5f,
                      upward.y, glms_vec3_dot(upward, along)};
@@ -79,7 +79,7 @@ static void draw_line(void *context, int item, int worker) {
                                 map->view.offset),
           origin = {0};
     for (int i = 0; i < 3; i++)
-        origin = vec3_step(origin, unit_of(&map->view, i), place.raw[i]);
+        origin = vec3_muladd(origin, unit_of(&map->view, i), place.raw[i]);
     cell size = job->columns->changes.world->size;
     tile_window window = {0};
     line fan = map->tile.x ? line_over_tiles(job, &window, origin)
@@ -137,7 +137,7 @@ static void mend_lines(shadow_job *job, const shadow_map *map, int drawn, uint64
         if (stale[number])
             job->lines[count++] = (uint16_t)number;
     job->map = map;
-    pool_for(job->engine->pool, count, draw_line, job);
+    parallel_for(job->engine->jobs, count, draw_line, job);
 }
 
 /* Draws more of the next map, and shows it once it is whole. */
@@ -145,7 +145,7 @@ static void advance(shadows *self, shadow_job *job, int count) {
     for (int i = 0; i < count; i++)
         job->lines[i] = (uint16_t)self->lines_done++;
     job->map = &self->next;
-    pool_for(job->engine->pool, count, draw_line, job);
+    parallel_for(job->engine->jobs, count, draw_line, job);
     if (self->lines_done < self->next.side)
         return;
     shadow_map spare = self->shown;

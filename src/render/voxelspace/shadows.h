@@ -3,9 +3,9 @@
  * After an edit, only the lines that cross changed columns are drawn again. */
 #pragma once
 
-#include "render/scene.h"
-#include "render/sun_view.h"
 #include "render/voxelspace/march.h"
+#include "scene/scene.h"
+#include "scene/sun_view.h"
 
 typedef struct shadow_map {
     uint16_t *depths; /* [line][ray] */

@@ -11,7 +11,7 @@ void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origi
         if (any_lane(found.low != 0)) {
             surface face = locate(found, step3(splat3(origin), splat3(step), to_floats(numbers)),
                                   splat3(glms_vec3_adds(ray, 1e-9f)), false);
-            depth = pick(face.hit, vmin(face.depth, depth), depth);
+            depth = vselect(face.hit, vmin(face.depth, depth), depth);
         }
         shorts packed = __builtin_convertvector(to_ints(depth * SHADOW_DEPTH_SCALE), shorts);
         memcpy(depths + i, &packed, sizeof packed);

@@ -27,7 +27,8 @@ static float distance_for(const voxelspace *self, float pixels) {
     const screen *camera = &self->layout.camera;
     float straight =
         max_float(1 / (pixels * camera->pixel_angle), NEAREST_FAR * FAR_PIXELS / pixels);
-    float above = max_float(camera->eye.y - (float)self->base.shot.scene->columns->highest / 2, 0);
+    float above =
+        max_float(camera->eye.y - (float)self->base.current.scene->columns->highest / 2, 0);
     return sqrtf(max_float(straight * straight - above * above, 0));
 }
 
@@ -44,7 +45,7 @@ static void draw_wedge(void *context, int item, int worker) {
         if (self->job.window)
             line_through_tiles(&fan, self->job.window, 0, TILED_REACH);
         if (fan.first < fan.last)
-            march_line(self->base.shot.scene->columns, &fan,
+            march_line(self->base.current.scene->columns, &fan,
                        space->entries + number * self->job.stride, space->floaters);
     }
     KERNEL_FOR(cpu, resolve_wedge)(&self->job, part, space->entries);
@@ -59,7 +60,7 @@ static void shade_band(void *context, int item, int worker) {
                    min_int((item + 1) * BAND_ROWS, camera->height)};
     for (int y = rows.top; y < rows.bottom; y++)
         KERNEL_FOR(self->base.engine->cpu, shade_row)(&self->job, y);
-    sprites_draw(&self->sprites, &self->base.shot, camera, rows);
+    sprites_draw(&self->sprites, &self->base.current, camera, rows);
 }
 
 static void measure(void *context, int y, int worker) {
@@ -69,12 +70,12 @@ static void measure(void *context, int y, int worker) {
 }
 
 static bool prepare(voxelspace *self, islet_error *error) {
-    const shot *view = &self->base.shot;
+    const frame_data *view = &self->base.current;
     allocator *memory = &self->base.engine->memory;
-    int workers = pool_size(self->base.engine->pool),
+    int workers = jobs_thread_count(self->base.engine->jobs),
         longest = max_int(view->frame.width, view->frame.height);
     int lines = clamp_int(longest / (4 * workers), FEWEST_WEDGE_LINES, MAX_WEDGE_LINES);
-    screen camera = screen_for(&view->lens, view->frame.width, view->frame.height);
+    screen camera = screen_for(&view->pinhole, view->frame.width, view->frame.height);
     lay_out_wedges(&self->layout, &camera, lines);
     self->far_distance = distance_for(self, FAR_PIXELS);
     self->coarse_distance = max_float(distance_for(self, COARSE_PIXELS), NEAREST_FAR);
@@ -96,7 +97,7 @@ static bool prepare(voxelspace *self, islet_error *error) {
 
 /* The caller's buffer holds half of each pixel's entry until it is shaded. */
 static bool march(voxelspace *self, void *buffer, islet_error *error) {
-    const islet_frame *frame = &self->base.shot.frame;
+    const islet_frame *frame = &self->base.current.frame;
     if (!prepare(self, error))
         return false;
     if (!RESERVE(&self->base.engine->memory, self->depths,
@@ -104,13 +105,13 @@ static bool march(voxelspace *self, void *buffer, islet_error *error) {
         return fail_memory(error, "Voxel Space");
     self->job.low = buffer;
     self->job.high = (uint32_t *)self->depths;
-    pool_for(self->base.engine->pool, self->layout.count, draw_wedge, self);
+    parallel_for(self->base.engine->jobs, self->layout.count, draw_wedge, self);
     return true;
 }
 
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
     voxelspace *self = (voxelspace *)renderer;
-    const shot *view = &renderer->shot;
+    const frame_data *view = &renderer->current;
     if (!march(self, pixels, error))
         return false;
     if (view->frame.shadows && !shadows_update(&self->shadows, renderer->engine, view->scene,
@@ -120,14 +121,15 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
     self->sprites.sun_at = KERNEL_FOR(renderer->engine->cpu, read_shadow);
     self->sprites.sun_context = self->job.shadows;
     sprites_place(&self->sprites, view, &self->layout.camera);
-    pool_for(renderer->engine->pool, divide_up(view->frame.height, BAND_ROWS), shade_band, self);
+    parallel_for(renderer->engine->jobs, divide_up(view->frame.height, BAND_ROWS), shade_band,
+                 self);
     return true;
 }
 
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
     if (!march((voxelspace *)renderer, distances, error))
         return false;
-    pool_for(renderer->engine->pool, renderer->shot.frame.height, measure, renderer);
+    parallel_for(renderer->engine->jobs, renderer->current.frame.height, measure, renderer);
     return true;
 }
 

@@ -2,8 +2,8 @@
  * marched through such a square, laid over the tiles where it is needed. */
 #pragma once
 
-#include "render/camera.h"
-#include "render/tiling.h"
+#include "scene/camera.h"
+#include "scene/tiling.h"
 
 enum { WINDOW_SIDE = ISLET_MAX_SIZE };
 

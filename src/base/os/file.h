@@ -1,0 +1,46 @@
+/* Files: asking about them, reading one whole, and writing one atomically. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/path.h"
+
+#include <islet/islet.h>
+#include <stdio.h>
+
+bool file_exists(const char *path);
+
+/* Sets errno if not. */
+bool file_is_readable(const char *path);
+
+/* Whether two paths lead to one file, or would once it is written. */
+bool file_is_same(const char *path, const char *other);
+
+/* Reads a file or a pipe of at most `limit` bytes. Free `*bytes` with memory_free(); it is NULL
+ * only on failure. Messages leave out the path. */
+bool file_read(allocator *memory, const char *path, size_t limit, uint8_t **bytes, size_t *size,
+               islet_error *error);
+
+/* A file that is written whole or not at all: to a temporary file beside it, then renamed. */
+typedef struct output_file {
+    FILE *stream;
+    const char *path;           /* as the user gave it; borrowed */
+    char target[PATH_BYTES];    /* with links followed */
+    char temporary[PATH_BYTES]; /* empty for a device or a pipe, which is written directly */
+} output_file;
+
+bool output_open(output_file *file, const char *path, islet_error *error);
+
+/* Closes the file and puts it in place. If any write failed, the old file is left as it was. */
+bool output_commit(output_file *file, islet_error *error);
+void output_abandon(output_file *file);
+
+/* Tries the path and leaves nothing, so that long work can fail before it starts. */
+bool output_check(const char *path, islet_error *error);
+
+/* Opens both or neither of two files that are of use only together, as a mesh and its materials
+ * are. */
+bool output_pair_open(output_file *large, const char *path, output_file *small,
+                      const char *small_path, islet_error *error);
+
+/* If they are `whole` and both reach the disk, puts them in place. Otherwise it drops both. */
+bool output_pair_close(output_file *large, output_file *small, bool whole, islet_error *error);

@@ -1,0 +1,72 @@
+/* base/os/system.h on POSIX. */
+#include "base/os/system.h"
+
+#include "base/hash.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+double system_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void system_sleep(double seconds) {
+    if (seconds <= 0)
+        return;
+    time_t whole = (time_t)seconds;
+    struct timespec span = {whole, (long)((seconds - (double)whole) * 1e9)};
+    nanosleep(&span, NULL);
+}
+
+int system_core_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (int)cores : 1;
+}
+
+size_t system_memory_bytes(void) {
+    long pages = sysconf(_SC_PHYS_PAGES);
+    size_t bytes;
+    if (pages <= 0 || __builtin_mul_overflow(pages, sysconf(_SC_PAGESIZE), &bytes))
+        return SIZE_MAX;
+    return bytes;
+}
+
+double system_peak_rss_mb(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (double)usage.ru_maxrss / (1024 * 1024);
+#else
+    return (double)usage.ru_maxrss / 1024;
+#endif
+}
+
+bool system_has_room(size_t bytes) {
+    void *probe = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, bytes) == 0;
+}
+
+void system_prefer_large_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
+#endif
+}
+
+uint64_t system_entropy(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return hash_add(hash_add((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec), (uint64_t)getpid());
+}

@@ -1,0 +1,35 @@
+/* The parts of a file's name. */
+#pragma once
+
+#include "base/os/text.h"
+
+#include <stdbool.h>
+
+enum { PATH_BYTES = 4096 };
+
+/* A path that can be returned and copied by value. */
+typedef struct path_buffer {
+    char path[PATH_BYTES];
+} path_buffer;
+
+/* Without its folder. */
+static inline const char *path_leaf(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The length of the folder part, with its last slash; 0 for a bare name. */
+static inline int path_folder_length(const char *path) {
+    return (int)(path_leaf(path) - path);
+}
+
+/* From the dot; the end of the name, if it has none. */
+static inline const char *path_extension(const char *path) {
+    const char *dot = strrchr(path_leaf(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+/* In any letter case. */
+static inline bool path_ends_in(const char *path, const char *extension) {
+    return strcasecmp(path_extension(path), extension) == 0;
+}

@@ -1,0 +1,137 @@
+#include "edit/undo.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct kept_chunk {
+    int index;
+    chunk part;
+} kept_chunk;
+
+typedef struct step {
+    LIST(kept_chunk) chunks;
+    size_t bytes;
+    bool was_smooth; /* if not, the surface data is the generator's, before and after the step */
+} step;
+
+struct history {
+    islet_world *world;
+    LIST(step) steps;
+    size_t done;    /* the steps after these are for redoing */
+    bool recording; /* into the last step */
+    uint32_t serial;
+    uint32_t *kept_in; /* for each chunk, the serial of the last step to copy it */
+    size_t bytes, byte_limit;
+};
+
+static void forget(history *self, step *old) {
+    for (size_t i = 0; i < old->chunks.count; i++)
+        chunk_clear(&old->chunks.items[i].part);
+    memory_free(old->chunks.items);
+    self->bytes -= old->bytes;
+}
+
+static void forget_from(history *self, size_t first) {
+    while (self->steps.count > first)
+        forget(self, &self->steps.items[--self->steps.count]);
+}
+
+static void keep_within_limit(history *self) {
+    step *steps = self->steps.items;
+    for (; self->bytes > self->byte_limit && self->done > 1; self->done--) {
+        forget(self, &steps[0]);
+        memmove(steps, steps + 1, --self->steps.count * sizeof *steps);
+    }
+}
+
+static bool start_recording(history *self) {
+    forget_from(self, self->done);
+    self->recording = APPEND(&self->world->engine->memory, self->steps,
+                             (step){.was_smooth = self->world->is_smooth});
+    self->done = self->steps.count;
+    return self->recording;
+}
+
+static bool keep_chunk(void *context, int index) {
+    history *self = context;
+    if (self->kept_in[index] == self->serial)
+        return true;
+    if (!self->recording && !start_recording(self))
+        return false;
+    allocator *memory = &self->world->engine->memory;
+    step *newest = &self->steps.items[self->done - 1];
+    kept_chunk copy = {.index = index};
+    if (!LIST_RESERVE(memory, newest->chunks, 1) ||
+        !chunk_copy(&copy.part, &self->world->chunks[index], memory))
+        return false;
+    newest->chunks.items[newest->chunks.count++] = copy;
+    self->kept_in[index] = self->serial;
+
+    /* A uniform chunk counts in full, since undoing may swap a full one into its place. */
+    size_t bytes = chunk_bytes(&copy.part) + (copy.part.cells ? 0 : sizeof(chunk_cells));
+    newest->bytes += bytes;
+    self->bytes += bytes;
+    keep_within_limit(self);
+    return true;
+}
+
+history *history_create(islet_world *world, size_t byte_limit) {
+    history *self = NEW(&world->engine->memory, history);
+    uint32_t *kept_in = NEW_ARRAY(&world->engine->memory, uint32_t, world_chunk_count(world));
+    if (!self || !kept_in) {
+        memory_free(self);
+        memory_free(kept_in);
+        return NULL;
+    }
+    *self = (history){.world = world, .serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
+    world->watcher = keep_chunk;
+    world->watcher_context = self;
+    return self;
+}
+
+void history_destroy(history *self) {
+    if (!self)
+        return;
+    self->world->watcher = NULL;
+    forget_from(self, 0);
+    memory_free(self->steps.items);
+    memory_free(self->kept_in);
+    memory_free(self);
+}
+
+void history_begin(history *self) {
+    self->recording = false;
+    self->serial++;
+}
+
+static void swap_in(history *self, const step *change) {
+    islet_world *world = self->world;
+    for (size_t i = 0; i < change->chunks.count; i++) {
+        kept_chunk *kept = &change->chunks.items[i];
+        chunk present = world->chunks[kept->index];
+        chunk restored = kept->part;
+        if (!change->was_smooth) {
+            restored.surface = present.surface;
+            present.surface = kept->part.surface; /* from a trace that was under way, or NULL */
+        }
+        world->chunks[kept->index] = restored;
+        kept->part = present;
+        world_touch(world, chunk_region(world_chunk_position(world, kept->index)));
+    }
+    history_begin(self);
+}
+
+bool history_undo(history *self) {
+    if (self->done == 0)
+        return false;
+    swap_in(self, &self->steps.items[--self->done]);
+    return true;
+}
+
+bool history_redo(history *self) {
+    if (self->done == self->steps.count)
+        return false;
+    swap_in(self, &self->steps.items[self->done++]);
+    return true;
+}

@@ -1,0 +1,87 @@
+#include "mesh/block_mesh.h"
+
+#include <string.h>
+
+block_mesh *block_mesh_create(const islet_world *world) {
+    allocator *memory = &world->engine->memory;
+    block_mesh *mesh = NEW(memory, block_mesh);
+    if (!mesh)
+        return NULL;
+    quad_patterns_init(&mesh->patterns);
+    size_t workers = (size_t)jobs_thread_count(world->engine->jobs);
+    mesh->chunks = NEW_ARRAY(memory, chunk_mesh, world_chunk_count(world));
+    mesh->scratch = memory_alloc(memory, workers * MAX_CHUNK_QUADS, sizeof(block_quad));
+    if (dirty_list_init(&mesh->changes, world, DIRTY_CHUNKS) && mesh->chunks && mesh->scratch)
+        return mesh;
+    block_mesh_destroy(mesh);
+    return NULL;
+}
+
+void block_mesh_destroy(block_mesh *mesh) {
+    if (!mesh)
+        return;
+    block_mesh_free_quads(mesh);
+    dirty_list_free(&mesh->changes);
+    memory_free(mesh->scratch);
+    memory_free(mesh->chunks);
+    memory_free(mesh);
+}
+
+static bool may_have_faces(const islet_world *world, cell position) {
+    const chunk *part = world_chunk(world, position);
+    if (!chunk_is_filled(part))
+        return !chunk_is_air(part);
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (!chunk_is_filled(world_chunk(world, cell_add(position, face_normal(face)))))
+            return true;
+    return false;
+}
+
+static bool is_unchanged(const chunk_mesh *part, const block_quad *quads, size_t count) {
+    return count == chunk_quad_count(part) &&
+           (count == 0 || (part->quads && memcmp(part->quads, quads, count * sizeof *quads) == 0));
+}
+
+static bool mesh_chunk(void *context, cell position, int worker) {
+    block_mesh *mesh = context;
+    const islet_world *world = mesh->changes.world;
+    block_quad *scratch = mesh->scratch + (size_t)worker * MAX_CHUNK_QUADS;
+    chunk_mesh *part = &mesh->chunks[world_chunk_index(world, position)];
+    chunk_mesh fresh = {.quads = part->quads, .revision = world_chunk(world, position)->revision};
+    block_mesher *mesher = KERNEL_FOR(world->engine->cpu, mesh_blocks);
+    if (may_have_faces(world, position))
+        mesher(world, position, &mesh->patterns, scratch, fresh.first);
+    size_t count = chunk_quad_count(&fresh);
+    if (is_unchanged(part, scratch, count))
+        return true;
+    if (count > 0) {
+        size_t room = part->quads ? round_up_capacity(count) : count;
+        fresh.quads = memory_grow(&world->engine->memory, part->quads, room, sizeof *scratch);
+        if (!fresh.quads)
+            return false;
+        memcpy(fresh.quads, scratch, count * sizeof *scratch);
+    }
+    mesh->quad_count += count - chunk_quad_count(part);
+    *part = fresh;
+    return true;
+}
+
+bool block_mesh_step(block_mesh *mesh, int limit) {
+    return dirty_list_rebuild(&mesh->changes, limit, mesh_chunk, mesh);
+}
+
+void block_mesh_free_quads(block_mesh *mesh) {
+    for (int i = 0; mesh->chunks && i < mesh->changes.count; i++) {
+        memory_free(mesh->chunks[i].quads);
+        mesh->chunks[i].quads = NULL;
+    }
+    mesh->quads_freed = true;
+}
+
+bool block_mesh_restore_quads(block_mesh *mesh) {
+    if (!mesh->quads_freed)
+        return true;
+    mesh->changes.revision = 0;
+    mesh->quads_freed = !block_mesh_step(mesh, mesh->changes.count);
+    return !mesh->quads_freed;
+}

@@ -1,0 +1,184 @@
+#include "scene/camera.h"
+
+#include "base/error.h"
+#include "scene/tiling.h"
+#include "world/statistics.h"
+
+#include <limits.h>
+
+static const float CAMERA_RANGE = 1e6f;
+
+bool camera_check(const islet_camera *camera, islet_error *error) {
+    for (int i = 0; i < 3; i++)
+        if (!(fabsf(camera->eye[i]) <= CAMERA_RANGE && fabsf(camera->target[i]) <= CAMERA_RANGE))
+            return fail(error, ISLET_ERROR_LIMIT,
+                        "the camera must be within a million voxels of the origin");
+    if (glms_vec3_distance(vec3_from(camera->eye), vec3_from(camera->target)) < 1e-4f)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the camera's eye and target are the same point");
+    if (!(camera->fov >= 1 && camera->fov <= 170))
+        return fail(error, ISLET_ERROR_LIMIT, "the field of view must be from 1 to 170 degrees");
+    return true;
+}
+
+pinhole pinhole_for(const islet_camera *camera, int width, int height) {
+    pinhole view = {.eye = vec3_from(camera->eye), .spread_y = tanf(glm_rad(camera->fov) / 2)};
+    view.spread_x = view.spread_y * (float)width / (float)height;
+    view.forward = glms_vec3_normalize(glms_vec3_sub(vec3_from(camera->target), view.eye));
+    float level = hypotf(view.forward.x, view.forward.z);
+    /* Looking straight down, north is at the top. */
+    view.right =
+        level > 1e-6f ? VEC3(-view.forward.z / level, 0, view.forward.x / level) : VEC3(1, 0, 0);
+    view.up = glms_vec3_cross(view.right, view.forward);
+    return view;
+}
+
+vec3s pinhole_ray(const pinhole *view, float x, float y) {
+    return vec3_muladd(vec3_muladd(view->forward, view->right, x * view->spread_x), view->up,
+                       y * view->spread_y);
+}
+
+bool pinhole_pick(const pinhole *view, const islet_world *world, float x, float y, islet_hit *hit) {
+    vec3s direction = glms_vec3_normalize(pinhole_ray(view, x, y));
+    return islet_world_cast(world, view->eye.raw, direction.raw, INFINITY, hit);
+}
+
+float pinhole_horizon(const pinhole *view) {
+    return clamp(-view->forward.y / max_float(view->up.y * view->spread_y, 1e-9f), -2, 2);
+}
+
+islet_camera camera_at(orbit_pose pose, float fov) {
+    float level = cosf(pose.pitch);
+    vec3s back = VEC3(level * sinf(pose.yaw), sinf(pose.pitch), level * cosf(pose.yaw));
+    vec3s eye = vec3_muladd(pose.target, back, pose.distance);
+    return (islet_camera){
+        {eye.x, eye.y, eye.z}, {pose.target.x, pose.target.y, pose.target.z}, fov};
+}
+
+orbit_pose camera_pose(const islet_camera *camera) {
+    vec3s target = vec3_from(camera->target);
+    vec3s back = glms_vec3_sub(vec3_from(camera->eye), target);
+    return (orbit_pose){target, atan2f(back.x, back.z), atan2f(back.y, hypotf(back.x, back.z)),
+                        glms_vec3_norm(back)};
+}
+
+/* Moves the pose back until `point` is in the picture. */
+static void take_in(orbit_pose *pose, const pinhole *view, vec3s point) {
+    vec3s offset = glms_vec3_sub(point, pose->target);
+    float across = fabsf(glms_vec3_dot(offset, view->right)) / view->spread_x;
+    float upward = fabsf(glms_vec3_dot(offset, view->up)) / view->spread_y;
+    float depth = max_float(across, upward) / 0.94f;
+    pose->distance =
+        clamp(depth - glms_vec3_dot(offset, view->forward), pose->distance, CAMERA_RANGE / 2);
+}
+
+static pinhole lens_at(orbit_pose pose, float aspect, float fov) {
+    islet_camera camera = camera_at(pose, fov);
+    pinhole view = pinhole_for(&camera, 1, 1);
+    view.spread_x *= aspect;
+    return view;
+}
+
+/* The same for every island of a size, so that a new seed needs no new camera. The target is above
+ * the water, which leaves room for the sky. */
+static orbit_pose frame_island(const islet_world *world, float aspect, float fov) {
+    vec3s size = cell_to_vec3(world->size);
+    float sea = (float)world->sea_level, radius = 0.44f * max_float(size.x, size.z);
+    float lift = max_float(0.33f * (size.y - sea), 0.22f * radius);
+    orbit_pose pose = {VEC3(size.x / 2, sea + lift, size.z / 2), glm_rad(-8), glm_rad(16), 1};
+    pinhole view = lens_at(pose, aspect, fov);
+    for (int i = 0; i < 24; i++) {
+        float angle = (float)i * PI / 12;
+        vec3s shore =
+            VEC3(size.x / 2 + radius * sinf(angle), sea, size.z / 2 + radius * cosf(angle));
+        take_in(&pose, &view, shore);
+    }
+    take_in(&pose, &view, VEC3(size.x / 2, size.y * 1.1f, size.z / 2));
+    return pose;
+}
+
+enum { MOST_COLUMNS = 256 }; /* are looked at, along a side */
+
+static region columns_to_try(region box, int step) {
+    return (region){.max = CELL(divide_up(box.max.x - box.min.x, step), 1,
+                                divide_up(box.max.z - box.min.z, step))};
+}
+
+/* The part of one of them that is out of the water. */
+static region dry_column(const islet_world *world, region box, int step, cell nth) {
+    int x = box.min.x + step * nth.x, z = box.min.z + step * nth.z;
+    return (region){CELL(x, max_int(box.min.y, world->sea_level), z),
+                    CELL(x + step, world_column_top(world, x, z), z + step)};
+}
+
+static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {
+    region box = world_solid_bounds(world), dry = {0};
+    int step =
+        max_int(divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), MOST_COLUMNS), 1);
+    region columns = columns_to_try(box, step);
+    FOR_EACH_CELL (nth, columns)
+        dry = region_union(dry, dry_column(world, box, step, nth));
+    if (world->sea_level == 0)
+        dry = box;
+    if (region_is_empty(dry))
+        return frame_island(world, aspect, fov);
+    orbit_pose pose = {glms_vec3_scale(cell_to_vec3(cell_add(dry.min, dry.max)), 0.5f),
+                       glm_rad(-22), glm_rad(24), 1};
+    pinhole view = lens_at(pose, aspect, fov);
+    for (int i = 0; step > 1 && world->sea_level == 0 && i < 8;
+         i++) /* a speck may lie between them */
+        take_in(&pose, &view, cell_to_vec3(region_corner(box, i)));
+    FOR_EACH_CELL (nth, columns) {
+        region column = dry_column(world, box, step, nth);
+        for (int i = 0; i < 8 && !region_is_empty(column); i++)
+            take_in(&pose, &view, cell_to_vec3(region_corner(column, i)));
+    }
+    return pose;
+}
+
+islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
+    bool is_island = world->sea_level > 0 && world->code[0];
+    return camera_at((is_island ? frame_island : frame_model)(world, aspect, fov), fov);
+}
+
+/* ---- Over tiles ---- */
+
+enum { VIEWPOINTS = 12, SIGHT_LINES = 5, SIGHT_STEPS = 24 };
+
+static const float TILES_YAW = -0.14f, TILES_PITCH = 0.13f, TILES_DISTANCE = 128;
+
+/* How many of some points on the ground ahead are dry and in sight. */
+static int land_in_sight(const islet_world *world, vec3s eye) {
+    int seen = 0;
+    for (int i = 0; i < SIGHT_LINES; i++) {
+        float yaw = TILES_YAW + (float)(2 * i + 1 - SIGHT_LINES) * 0.1f, skyline = -0.5f;
+        for (int step = 1; step <= SIGHT_STEPS; step++) {
+            float distance = (float)(step * world->size.y) / 6;
+            float ground =
+                tiled_ground(world, vec3_muladd(eye, VEC3(sinf(yaw), 0, cosf(yaw)), -distance));
+            float slope = (ground - eye.y) / distance;
+            seen += slope > skyline && ground > (float)world->sea_level;
+            if (slope > 0.15f) /* a wall in the way */
+                seen -= 2;
+            skyline = max_float(skyline, slope);
+        }
+    }
+    return seen;
+}
+
+islet_camera camera_over_tiles(const islet_world *world, float fov) {
+    vec3s size = cell_to_vec3(world->size), best = {0};
+    float sea = (float)world->sea_level, room = 4 + 0.2f * (size.y - sea);
+    int most = INT_MIN;
+    for (int i = 0; i < VIEWPOINTS * VIEWPOINTS; i++) {
+        int across = i % VIEWPOINTS, down = i / VIEWPOINTS;
+        vec3s eye = VEC3(size.x * ((float)across + 0.5f) / VIEWPOINTS, mix(sea, size.y, 0.7f) + 4,
+                         size.z * ((float)down + 0.5f) / VIEWPOINTS);
+        float lift = max_float(tiled_ground(world, eye) + room - eye.y, 0);
+        eye.y += lift;
+        int score = land_in_sight(world, eye) - (lift > 0) * SIGHT_LINES * SIGHT_STEPS;
+        if (score > most)
+            most = score, best = eye;
+    }
+    islet_camera back = camera_at((orbit_pose){best, TILES_YAW, TILES_PITCH, -TILES_DISTANCE}, fov);
+    return (islet_camera){{best.x, best.y, best.z}, {back.eye[0], back.eye[1], back.eye[2]}, fov};
+}

@@ -1,0 +1,72 @@
+/* The world as Voxel Space sees it: for each column, its solid spans from the bottom up, and for
+ * the distance a height map and a colour map. Looks are as entry_look() gives them. */
+#pragma once
+
+#include "scene/change_log.h"
+#include "scene/tiling.h"
+
+/* A voxel with a side in the open. */
+typedef struct wall {
+    uint32_t y;
+    uint32_t looks[4]; /* west, east, north, south; 0 where hidden */
+} wall;
+
+/* A column's first span is its ground, which starts at 0 and may be empty. The next follows this
+ * one's last wall in memory. */
+typedef struct column_span {
+    uint16_t bottom, top;
+    uint16_t wall_count, spans_above;
+    uint32_t top_look, bottom_look;
+    wall walls[];
+} column_span;
+
+static inline const column_span *next_span(const column_span *below) {
+    return (const column_span *)(below->walls + below->wall_count);
+}
+
+/* A column from afar: one span, with the small gaps under trees closed. */
+typedef struct far_column {
+    uint32_t top_look;
+    uint32_t side; /* the height, the sides' mean colour, and whether a large gap was closed */
+} far_column;
+
+enum { FAR_HEIGHT_SHIFT = 21, FAR_HAS_GAP = 1 };
+
+/* What belongs to one column of chunks. */
+typedef struct plot {
+    void *spans;
+    int highest;
+    region changed; /* the columns that differ, until that is logged */
+} plot;
+
+typedef struct column_map {
+    dirty_list changes;
+    const column_span **grounds; /* [z][x] */
+    far_column *far;             /* [z][x] */
+    int stride;                  /* of those two */
+    plot *plots;
+    int highest;    /* the top of the highest span */
+    change_log log; /* of columns, as one layer */
+    seams seams;
+    struct builder *builders; /* one for each worker */
+    uint8_t ring_lights[1 << 9];
+} column_map;
+
+/* Starts empty: columns_step() fills it. Both fail only for want of memory. */
+column_map *columns_create(const islet_world *world);
+bool columns_step(column_map *map, int limit);
+void columns_destroy(column_map *map);
+
+static inline int column_index(const column_map *map, int x, int z) {
+    return z * map->stride + x;
+}
+
+/* `side` packs a height of 11 bits over a colour of 7, 7 and 6, over FAR_HAS_GAP. */
+static inline int far_height(far_column column) {
+    return (int)(column.side >> FAR_HEIGHT_SHIFT);
+}
+
+static inline uint32_t far_side(int height, uint32_t rgb, bool has_gap) {
+    return (uint32_t)height << FAR_HEIGHT_SHIFT | (rgb & 0xfe0000) >> 3 | (rgb & 0xfe00) >> 2 |
+           (rgb & 0xfc) >> 1 | has_gap;
+}

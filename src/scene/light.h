@@ -1,0 +1,49 @@
+/* The light, sky and sea of one moment. */
+#pragma once
+
+#include "base/vec.h"
+#include "world/world.h"
+
+/* Laid out as the std140 block in shaders/light.glsl. Colours are linear; directions are of unit
+ * length and point toward the thing. */
+typedef struct light {
+    vec3s key_direction; /* the sun by day, the moon by night */
+    float fog_density;   /* per voxel */
+    vec3s key_colour;
+    float sea_height; /* far below everything when there is no sea */
+    vec3s sky_light;  /* ambient, on a face that looks up */
+    float murk;       /* 1 / the depth at which the sea bed vanishes */
+    vec3s ground_light;
+    float wave_scale; /* wave units per voxel */
+    vec3s zenith;
+    float darkness; /* from 0 by day to 1 at night */
+    vec3s horizon;
+    float foam_phase;
+    vec3s glow;          /* added to the sky round the sun */
+    float shore_scale_x; /* texture units per voxel */
+    vec3s sun_direction;
+    float shore_scale_z;
+    vec3s moon_direction;
+    float unused_1;
+    vec3s deep_water;
+    float unused_2;
+    float wave_phases[4];
+    float waves_east[4], waves_south[4]; /* past the block, for the CPU: crests a wave unit */
+} light;
+
+light light_for(const islet_world *world, const islet_frame *frame);
+
+/* The length that fog, clouds and waves are scaled to. */
+static inline float world_span(const islet_world *world) {
+    return (float)max_int(max_int(world->size.x, world->size.z), max_int(world->size.y, 64));
+}
+
+#define DEFAULT_HOUR 16.0f
+#define SECONDS_PER_HOUR 20.0f /* of a running day cycle */
+
+/* Light is worked in linear colour. The display curve is taken as a plain square, which is close to
+ * sRGB's, costs one square root to undo, and returns a fully lit colour unchanged. */
+static inline vec3s colour_to_linear(uint32_t rgb) {
+    vec3s shown = VEC3((float)(rgb >> 16 & 255), (float)(rgb >> 8 & 255), (float)(rgb & 255));
+    return glms_vec3_scale(glms_vec3_mul(shown, shown), 1.0f / (255 * 255));
+}

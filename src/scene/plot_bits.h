@@ -1,0 +1,36 @@
+/* Which voxels are solid in a plot (a column of chunks) and a rim of one voxel round it, turned
+ * from rows of bits into columns of bits. */
+#pragma once
+
+#include "world/world.h"
+
+enum { PLOT_SIDE = CHUNK_SIDE + 2 };
+
+/* A column is 32 voxels to a word from y = 0 up, with a word of air below and above. */
+typedef struct plot_bits {
+    uint32_t *words;
+    int layers;      /* of chunks, up to the plot's highest that is not air */
+    int east, south; /* words from one column to the next */
+    int first_open;  /* the layers below this are solid throughout, rim and all */
+} plot_bits;
+
+/* How many `words` must have room for. */
+static inline size_t plot_bits_room(const islet_world *world) {
+    return (size_t)PLOT_SIDE * PLOT_SIDE * (size_t)(world->grid.y + 2);
+}
+
+void plot_bits_read(plot_bits *bits, const islet_world *world, cell position);
+
+/* After that, fills the rim past the world's sides from the opposite sides. */
+void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position);
+
+/* The word for y = 0. `x` and `z` are from -1 to CHUNK_SIDE. */
+static inline uint32_t *plot_column(const plot_bits *bits, int x, int z) {
+    return bits->words + (z + 1) * bits->south + (x + 1) * bits->east + 1;
+}
+
+/* A column's bits from `y` up, at least 32 of them. `y` may be -1. */
+static inline uint32_t bits_from(const uint32_t *column, int y) {
+    const uint32_t *pair = column + (y >> CHUNK_SHIFT);
+    return (uint32_t)((pair[0] | (uint64_t)pair[1] << 32) >> (y & CHUNK_MASK));
+}

@@ -1,0 +1,48 @@
+/* A world with what renderers derive from it. Each layer is built when first needed. */
+#pragma once
+
+#include "mesh/block_mesh.h"
+#include "mesh/smooth_mesh.h"
+#include "scene/columns.h"
+#include "scene/occupancy_tree.h"
+#include "scene/shore.h"
+
+enum {
+    NEEDS_SHORE = 1,
+    NEEDS_MESH = 2,
+    NEEDS_TREE = 4,
+    NEEDS_COLUMNS = 8,
+    /* These share one layer: asking for either drops the other, and both mean the second. */
+    NEEDS_MARCHING_CUBES = 16,
+    NEEDS_DUAL_CONTOURING = 32,
+    NEEDS_SMOOTH = NEEDS_MARCHING_CUBES | NEEDS_DUAL_CONTOURING,
+};
+
+/* The layer that holds a surface's mesh. */
+static inline unsigned surface_needs(islet_surface kind) {
+    if (kind == ISLET_SURFACE_BLOCKS)
+        return NEEDS_MESH;
+    return kind == ISLET_SURFACE_MARCHING_CUBES ? NEEDS_MARCHING_CUBES : NEEDS_DUAL_CONTOURING;
+}
+
+struct islet_scene {
+    const islet_world *world;
+    uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
+    shore_map *shore;
+    block_mesh *mesh;
+    occupancy_tree *tree;
+    column_map *columns;
+    smooth_mesh *smooth;
+};
+
+/* Works for a few milliseconds toward bringing the layers in `needs` up to date. */
+bool scene_step(islet_scene *scene, unsigned needs, islet_error *error);
+
+/* From 0 to exactly 1. */
+float scene_progress(const islet_scene *scene, unsigned needs);
+
+/* Steps until done. */
+bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);
+
+/* As scene_update(), and then the shore and the columns are those of a tiled world, or are not. */
+bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error);

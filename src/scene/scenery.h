@@ -1,0 +1,29 @@
+/* Clouds, stars and motes: boxes and points placed from the world's seed and the time alone. */
+#pragma once
+
+#include "scene/light.h"
+
+enum { CLOUD_COUNT = 72, PUFFS_PER_CLOUD = 5, STAR_COUNT = 2000, MOTE_COUNT = 220 };
+
+typedef struct scene_box {
+    vec3s centre, half_size;
+    uint32_t colour;
+    float softness; /* 0 is lit like rock, 1 like cloud */
+} scene_box;
+
+typedef struct scene_point {
+    vec3s position;
+    float nearness; /* 0 for a star: then `position` is a direction and `radius` an angle */
+    float radius;
+    uint32_t colour; /* with its opacity */
+} scene_point;
+
+/* Each writes at most its count (of puffs, for clouds), and returns how many it wrote. */
+int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);
+int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);
+int scenery_stars(const islet_world *world, const light *sky, float hour, double seconds,
+                  scene_point *points);
+int scenery_motes(const islet_world *world, const light *sky, double seconds, scene_point *points);
+
+/* Moves a mote to its copy nearest the eye. It fades out before another copy takes over. */
+void scenery_tile_mote(const islet_world *world, vec3s eye, scene_point *mote);

@@ -1,0 +1,136 @@
+#include "sim/blast.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/image.h"
+
+#include "edit/stamp.h"
+
+#include <math.h>
+
+/* Beyond the radius: every neighbour of a carved voxel, and the farthest soot. */
+static const float SHAKE_REACH = 1.5f, SOOT_REACH = 2.6f;
+
+enum { SOOT = 0x241c1a, SOOT_SHARE = 140 /* of 256 */, SALT_SOOT = 500 };
+
+typedef struct impact {
+    islet_world *world;
+    ball where;
+    collapse *after;
+} impact;
+
+static region region_round(const islet_world *world, ball where) {
+    region box;
+    for (int i = 0; i < 3; i++) {
+        float side = (float)world->size.axis[i];
+        box.min.axis[i] = (int)clamp(where.centre[i] - where.radius, 0, side);
+        box.max.axis[i] = (int)clamp(where.centre[i] + where.radius + 1, 0, side);
+    }
+    return box;
+}
+
+static float offset_from(ball where, int axis, int voxel_place) {
+    return (float)voxel_place + 0.5f - where.centre[axis];
+}
+
+/* The voxels of a row whose centres are in the ball. */
+static uint32_t chord(ball where, row_mask row) {
+    float up = offset_from(where, 1, row.y), south = offset_from(where, 2, row.z);
+    float squared = where.radius * where.radius - up * up - south * south;
+    if (squared <= 0)
+        return 0;
+    float middle = -offset_from(where, 0, row.chunk_x * CHUNK_SIDE), half = sqrtf(squared);
+    int first = (int)clamp(middle - half + 1, 0, CHUNK_SIDE);
+    return bit_run(first, (int)clamp(middle + half + 1, 0, CHUNK_SIDE) - first);
+}
+
+/* Those of its voxels that have air on some side. */
+static uint32_t exposed(const islet_world *world, row_mask row) {
+    uint32_t own = world_row(world, row), covered = UINT32_MAX;
+    for (int face = FACE_DOWN; face < FACE_COUNT; face++)
+        covered &= world_row(world, row_mask_moved(row, face_normal(face)));
+    covered &= own << 1 | world_row(world, row_mask_moved(row, CELL(-1, 0, 0))) >> CHUNK_MASK;
+    covered &= own >> 1 | world_row(world, row_mask_moved(row, CELL(1, 0, 0))) << CHUNK_MASK;
+    return row.bits & own & ~covered;
+}
+
+typedef bool strip_task(const impact *job, row_mask row);
+
+/* Runs a task on the exposed voxels within `reach` of the ball. */
+static bool visit_rim(const impact *job, float reach, strip_task *task) {
+    ball outer = job->where;
+    outer.radius += reach;
+    region rows = region_round(job->world, outer);
+    rows.min.x >>= CHUNK_SHIFT;
+    rows.max.x = divide_up(rows.max.x, CHUNK_SIDE);
+    FOR_EACH_CELL (at, rows) {
+        row_mask row = {(int16_t)at.x, (int16_t)at.y, (int16_t)at.z, 0};
+        row.bits = world_row(job->world, row);
+        if (row.bits && (row.bits &= chord(outer, row)) && (row.bits = exposed(job->world, row)) &&
+            !task(job, row))
+            return false;
+    }
+    return true;
+}
+
+/* The crater's own wall is all soot. Beyond that the edge is ragged. */
+static bool is_sooty(ball where, cell at) {
+    float squared = 0;
+    for (int i = 0; i < 3; i++)
+        squared += offset_from(where, i, at.axis[i]) * offset_from(where, i, at.axis[i]);
+    float reach =
+        where.radius + hash_between(hash_at((uint64_t)at.y, SALT_SOOT, at.x, at.z), 1, SOOT_REACH);
+    return squared < reach * reach;
+}
+
+/* Where the palette has no room for its darker twin, a voxel stays clean. */
+static bool scorch(const impact *job, row_mask row) {
+    islet_world *world = job->world;
+    palette *colours = &world->palette;
+    FOR_EACH_BIT (bit, row.bits) {
+        cell at = row_mask_cell(row, bit);
+        voxel clean = world_get(world, at), dark;
+        if (!(colours->flags[clean] & VOXEL_SCORCHED) && is_sooty(job->where, at) &&
+            palette_variant(colours, &world->engine->memory,
+                            pixel_mix(colours->colours[clean], SOOT, SOOT_SHARE),
+                            colours->flags[clean] | VOXEL_SCORCHED, &dark, NULL) &&
+            !world_set(world, at, dark))
+            return false;
+    }
+    return true;
+}
+
+static bool shake(const impact *job, row_mask row) {
+    return collapse_shake(job->after, row);
+}
+
+static bool wake(const impact *job, row_mask row) {
+    return grains_wake(&job->after->grains, row);
+}
+
+static bool stamp_ball(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour,
+                       islet_error *error) {
+    primitive sphere = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
+    return stamp_primitive(world, mode, &sphere, colour, error);
+}
+
+bool blast(islet_world *world, ball where, collapse *after, islet_error *error) {
+    if (!stamp_ball(world, ISLET_CARVE, where, 0, error))
+        return false;
+    impact job = {world, where, after};
+    bool fine =
+        visit_rim(&job, SOOT_REACH, scorch) && (!after || visit_rim(&job, SHAKE_REACH, shake));
+
+    /* Colour matters to a voxel's own chunk alone, so touching the ball covers the soot. */
+    _Static_assert(TOUCH_MARGIN >= 3, "the soot lies within the margin");
+    world_touch(world, region_round(world, where));
+    return fine || fail_memory(error, "the blast");
+}
+
+bool sculpt(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour, collapse *after,
+            islet_error *error) {
+    impact job = {world, where, after};
+    return stamp_ball(world, mode, where, colour, error) &&
+           (!after || mode == ISLET_PAINT || visit_rim(&job, SHAKE_REACH, wake) ||
+            fail_memory(error, "the edit"));
+}

@@ -1,0 +1,36 @@
+/* All that gravity does after a change: loose pieces are found, they fall, then sand slides, which
+ * may loosen more. A tick does a counted amount of work, on one thread, so the outcome depends on
+ * nothing but the world. No other edit may be made until it is still. */
+#pragma once
+
+#include "sim/connectivity.h"
+#include "sim/falling.h"
+
+enum { TICKS_PER_SECOND = 60 };
+
+typedef enum collapse_stage { STAGE_SEARCH, STAGE_FALL, STAGE_SLIDE } collapse_stage;
+
+typedef struct collapse {
+    search search;
+    falling falling;
+    grains grains;
+    collapse_stage stage;
+    uint32_t ticks; /* spent sliding */
+} collapse;
+
+/* NULL when out of memory. */
+collapse *collapse_create(islet_world *world);
+void collapse_destroy(collapse *self);
+
+/* The pieces that hold these voxels will fall, unless they reach the floor, and those of them that
+ * are loose will slide. False when out of memory. */
+bool collapse_shake(collapse *self, row_mask row);
+
+bool collapse_is_still(const collapse *self);
+
+/* On failure each of these leaves every voxel where it has got to, and the collapse still. */
+bool collapse_tick(collapse *self, islet_error *error);
+
+/* As many ticks as cost no more than a few full ones. A small collapse ends at once. */
+bool collapse_hurry(collapse *self, islet_error *error);
+bool collapse_finish(collapse *self, islet_error *error);

@@ -1,0 +1,80 @@
+#include "sim/connectivity.h"
+
+bool search_init(search *self, const islet_world *world) {
+    *self = (search){.world = world};
+    return voxel_set_init(&self->seen, world) && voxel_set_init(&self->held, world);
+}
+
+void search_free(search *self) {
+    memory_free(self->seeds.items);
+    memory_free(self->frontier.items);
+    memory_free(self->piece.items);
+    voxel_set_free(&self->seen);
+    voxel_set_free(&self->held);
+}
+
+void search_reset(search *self) {
+    voxel_set_clear(&self->seen);
+    voxel_set_clear(&self->held);
+    self->seeds.count = self->frontier.count = self->piece.count = 0;
+}
+
+static bool hold_piece(search *self) {
+    self->frontier.count = 0;
+    while (self->piece.count > 0)
+        if (!voxel_set_add(&self->held, self->piece.items[--self->piece.count]))
+            return false;
+    return true;
+}
+
+/* The way down goes on last, so that it comes off first. */
+static bool push_neighbours(search *self, row_mask row) {
+    row_mask near[] = {row_mask_moved(row, CELL(0, 1, 0)), row_mask_moved(row, CELL(-1, 0, 0)),
+                       row_mask_moved(row, CELL(1, 0, 0)), row_mask_moved(row, CELL(0, 0, -1)),
+                       row_mask_moved(row, CELL(0, 0, 1)), row_mask_moved(row, CELL(0, -1, 0))};
+    near[1].bits <<= CHUNK_MASK;
+    near[2].bits >>= CHUNK_MASK;
+    if (!LIST_RESERVE(&self->world->engine->memory, self->frontier, COUNT_OF(near)))
+        return false;
+    for (int i = 0; i < COUNT_OF(near); i++)
+        if (near[i].bits)
+            self->frontier.items[self->frontier.count++] = near[i];
+    return true;
+}
+
+static bool visit(search *self, row_mask row) {
+    uint32_t solid = world_row(self->world, row);
+    if (!(row.bits &= solid))
+        return true;
+    bool held = row.y == 0 || voxel_set_among(&self->held, row);
+    row.bits = flood_row(row.bits ^ voxel_set_among(&self->seen, row), solid);
+    if (row.bits && !(voxel_set_add(&self->seen, row) &&
+                      APPEND(&self->world->engine->memory, self->piece, row)))
+        return false;
+    return held ? hold_piece(self) : !row.bits || push_neighbours(self, row);
+}
+
+/* One strip may hold voxels of several pieces, so it is taken a run at a time. */
+static row_mask take_seed(search *self) {
+    row_mask *seed = &self->seeds.items[self->seeds.count - 1], run = *seed;
+    uint32_t solid = seed->bits & world_row(self->world, *seed);
+    run.bits = flood_row(solid & -solid, solid);
+    seed->bits = solid & ~run.bits;
+    self->seeds.count -= seed->bits == 0;
+    return run;
+}
+
+search_news search_step(search *self, int *budget) {
+    for (; *budget > 0; --*budget) {
+        bool flooding = self->frontier.count > 0;
+        if (!flooding && self->piece.count > 0)
+            return SEARCH_FOUND;
+        if (!flooding && self->seeds.count == 0) {
+            search_reset(self);
+            return SEARCH_DONE;
+        }
+        if (!visit(self, flooding ? self->frontier.items[--self->frontier.count] : take_seed(self)))
+            return SEARCH_FAILED;
+    }
+    return SEARCH_GOING;
+}

@@ -1,0 +1,27 @@
+/* Finding the pieces that no chain of faces joins to the world's floor. It floods a row of bits at
+ * a time, downward first, and stops at the floor or at anything already known to be held. In
+ * ordinary ground that is one descent, and then one look for each seed. */
+#pragma once
+
+#include "world/voxel_set.h"
+
+typedef struct search {
+    const islet_world *world;
+    row_mask_list seeds;    /* the voxels to ask about */
+    row_mask_list frontier; /* a stack */
+    row_mask_list piece;    /* the voxels reached from the present seed */
+    voxel_set seen, held;   /* each takes whole runs of solid voxels along a row */
+} search;
+
+typedef enum search_news { SEARCH_GOING, SEARCH_FOUND, SEARCH_DONE, SEARCH_FAILED } search_news;
+
+/* False when out of memory. Free it either way. */
+bool search_init(search *self, const islet_world *world);
+void search_free(search *self);
+
+/* Spends from `budget`, one for each row looked at. The world must not change between the first
+ * step and SEARCH_DONE. After SEARCH_FOUND, take the loose piece from `piece` and empty it. */
+search_news search_step(search *self, int *budget);
+
+/* Drops the seeds and all that it has learnt. */
+void search_reset(search *self);

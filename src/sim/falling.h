@@ -1,0 +1,45 @@
+/* Loose pieces on their way down. They stay voxels of the world, so everything that draws it or
+ * collides with it sees them. All fall at one speed, in rounds: each piece in turn measures the
+ * room beneath it, then drops. A round may span ticks, and the next is then a longer drop. */
+#pragma once
+
+#include "sim/sand.h"
+
+typedef struct falling_strip {
+    row_mask row;
+    uint32_t underside; /* its voxels with none of the piece's own beneath */
+} falling_strip;
+
+/* A stretch of the strips, from the lowest up. */
+typedef struct piece {
+    size_t first, end;
+    bool is_small;
+} piece;
+
+typedef enum falling_task { FALL_WAIT, FALL_MEASURE, FALL_DROP, FALL_LAND } falling_task;
+
+typedef struct falling {
+    islet_world *world;
+    LIST(falling_strip) strips;
+    LIST(piece) pieces;
+    int speed, owed; /* in sixtieths of a voxel: for each tick, and not yet fallen */
+    falling_task task;
+    size_t piece_at, strip_at;
+    int round_drop, piece_drop; /* in voxels */
+    bool any_moved;             /* in this round */
+} falling;
+
+/* Takes all of a piece, which touches nothing else, and sorts the list. False when out of memory.
+ */
+bool falling_add(falling *self, row_mask_list *rows);
+
+/* A sixtieth of a second, spending one of `budget` a strip. When all have landed, the small ones
+ * turn to rubble, and whatever is loose is woken. */
+bool falling_tick(falling *self, int *budget, grains *sand);
+
+static inline bool falling_is_over(const falling *self) {
+    return self->pieces.count == 0;
+}
+
+void falling_reset(falling *self);
+void falling_free(falling *self);

@@ -1,0 +1,57 @@
+# The viewer for browsers. tools/web drives this, through Emscripten's toolchain file.
+cmake_minimum_required(VERSION 3.21)
+project(islet_web LANGUAGES C)
+
+option(ISLET_WERROR "Treat warnings as errors" OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/cmake/flags.cmake)
+include(${root}/cmake/embed.cmake)
+set(site ${PROJECT_BINARY_DIR}/site)
+
+# Only these are taken from the system's headers, whose C library is not ours.
+find_path(CGLM_INCLUDE cglm/struct.h PATHS /usr/include /usr/local/include
+    NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+find_path(STB_INCLUDE stb_image.h PATHS /usr/include /usr/local/include PATH_SUFFIXES stb
+    NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(COPY ${CGLM_INCLUDE}/cglm ${STB_INCLUDE}/stb_image.h DESTINATION borrowed)
+
+find_program(GLAD glad REQUIRED)
+add_custom_command(
+    OUTPUT glad/src/gl.c glad/include/glad/gl.h
+    COMMAND ${GLAD} --quiet --api gl:core=3.3 --extensions= --reproducible --out-path glad c --mx
+    VERBATIM)
+set_source_files_properties(${PROJECT_BINARY_DIR}/glad/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+islet_embed(embedded_shaders ${root}/shaders/*)
+islet_embed(embedded_ui_files ${root}/shaders/ui/* ${root}/assets/font.png)
+
+# This folder's files stand in for platform/, most of io/, and those that are removed below.
+set(folders base world terrain edit sim mesh scene render platform/web ui viewer)
+list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/(base/(background|os/(system|file)_posix)|viewer/(desktop|keeper|exporting))\\.c$")
+foreach(name edit_lines placement words)
+    list(APPEND sources ${root}/src/io/${name}.c)
+endforeach()
+
+add_executable(islet ${sources} glad/src/gl.c embedded_shaders.c embedded_ui_files.c)
+target_include_directories(islet PRIVATE ${root}/src/include ${root}/src)
+target_include_directories(islet SYSTEM PRIVATE
+    ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include)
+# With a 32-bit long, __builtin_expect() changes the sign of a uint32_t.
+target_compile_options(islet PRIVATE -O2 -msimd128 -mnontrapping-fptoint -mbulk-memory
+    -Wno-sign-conversion)
+target_link_options(islet PRIVATE -O2 --no-entry --js-library=${PROJECT_SOURCE_DIR}/imports.js
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=ccall
+    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sTOTAL_STACK=4MB)
+set_target_properties(islet PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${site} LINK_DEPENDS ${PROJECT_SOURCE_DIR}/imports.js)
+
+file(MAKE_DIRECTORY ${site})
+file(GLOB page CONFIGURE_DEPENDS page/*)
+list(FILTER page EXCLUDE REGEX "\\.ts$")
+foreach(file IN LISTS page)
+    configure_file(${file} ${site}/ COPYONLY)
+endforeach()

@@ -1,0 +1,61 @@
+#include "world/dirty_list.h"
+
+typedef struct batch {
+    const dirty_list *self;
+    rebuild_function *task;
+    void *context;
+    atomic_bool failed;
+} batch;
+
+bool dirty_list_init(dirty_list *self, const islet_world *world, dirty_unit unit) {
+    int count = world_chunk_count(world) / (unit == DIRTY_COLUMNS ? world->grid.y : 1);
+    *self = (dirty_list){.world = world, .unit = unit, .count = count};
+    self->queue = NEW_ARRAY(&world->engine->memory, int, count);
+    return self->queue != NULL;
+}
+
+void dirty_list_free(dirty_list *self) {
+    memory_free(self->queue);
+}
+
+/* A column's chunks lie `count` apart; for single chunks that stride leaves the world at once. */
+static void queue_changes(dirty_list *self) {
+    const chunk *parts = self->world->chunks;
+    int chunks = world_chunk_count(self->world), count = self->count, queued = 0;
+    uint32_t seen = self->revision;
+    for (int unit = 0; unit < count; unit++)
+        for (int i = unit; i < chunks; i += count)
+            if (parts[i].revision > seen) {
+                self->queue[queued++] = unit;
+                break;
+            }
+    self->queued = queued;
+    self->done = 0;
+    self->revision = self->world->revision;
+}
+
+static void run_unit(void *context, int item, int worker) {
+    batch *work = context;
+    const dirty_list *self = work->self;
+    cell position = world_chunk_position(self->world, self->queue[self->done + item]);
+    if (!work->task(work->context, position, worker))
+        work->failed = true;
+}
+
+bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *task, void *context) {
+    if (self->done == self->queued && self->revision != self->world->revision)
+        queue_changes(self);
+    self->step_start = self->done;
+    batch work = {self, task, context, false};
+    int count = min_int(limit, self->queued - self->done);
+    parallel_for(self->world->engine->jobs, count, run_unit, &work);
+    if (!work.failed)
+        self->done += count;
+    return !work.failed;
+}
+
+float dirty_list_progress(const dirty_list *self) {
+    if (self->done < self->queued)
+        return (float)self->done / (float)self->queued;
+    return dirty_list_is_empty(self) ? 1 : 0;
+}

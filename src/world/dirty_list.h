@@ -1,0 +1,38 @@
+/* Keeping something derived from a world in step with it, chunk by chunk, on the thread pool. */
+#pragma once
+
+#include "world/world.h"
+
+/* Rebuilds what is derived from one chunk, or one column of chunks. False when out of memory. */
+typedef bool rebuild_function(void *context, cell position, int worker);
+
+typedef enum dirty_unit { DIRTY_CHUNKS, DIRTY_COLUMNS } dirty_unit;
+
+typedef struct dirty_list {
+    const islet_world *world;
+    dirty_unit unit;
+    int count;         /* of units */
+    uint32_t revision; /* everything up to this revision of the world is done, or queued */
+    int *queue;        /* chunk indices; a column goes by its lowest chunk */
+    int queued, done;
+    int step_start; /* the last step did the queue from here up to `done` */
+} dirty_list;
+
+bool dirty_list_init(dirty_list *self, const islet_world *world, dirty_unit unit);
+void dirty_list_free(dirty_list *self);
+
+static inline bool dirty_list_is_empty(const dirty_list *self) {
+    return self->done == self->queued && self->revision == self->world->revision;
+}
+
+/* Runs `task` for up to `limit` units that have changed. If one fails, they all stay queued. */
+bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *task, void *context);
+
+/* From 0 to 1. */
+float dirty_list_progress(const dirty_list *self);
+
+/* Rounds a count up by at most a quarter, so that what is rebuilt a little larger seldom moves. */
+static inline size_t round_up_capacity(size_t count) {
+    size_t step = (size_t)1 << highest_bit(count / 4 | 1);
+    return count + -count % step;
+}
