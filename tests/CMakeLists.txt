@@ -36,3 +36,5 @@ endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
     set_tests_properties(test_golden PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
 endif()
+
+add_subdirectory(compat)
