@@ -1,7 +1,7 @@
 /* The three renderers against each other. The ray tracer is the truth. */
 #include "support/stage.h"
 
-#include "viewer/flight.h"
+#include "viewer/benchmark.h"
 
 #include <stdio.h>
 
@@ -60,7 +60,7 @@ static void depths_agree_on_a_large_island(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 1, 1024, 0), 1920, 1080);
     double worst = 1;
     for (int i = 0; i < 6; i++) {
-        flight_frame(set->world, i, 6, DEFAULT_HOUR, &frame);
+        benchmark_path(set->world, i, 6, DEFAULT_HOUR, &frame);
         worst = fmin(worst, depth_agreement(set, set->voxelspace, &frame, 0, 0.01f));
     }
     printf("worst agreement at 1024: %.4f\n", worst);

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "base/background.h"
 #include "base/error.h"
 #include "base/os/file.h"
+#include "base/task.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -33,12 +33,11 @@ static void every_item_runs_once_even_with_two_callers(void **state) {
     for (int threads = 1; threads <= THREADS; threads++) {
         islet_engine *engine = new_engine(threads);
         counting mine = {.jobs = engine->jobs}, theirs = {.jobs = engine->jobs};
-        background other;
-        background_start(&other, count_round, &theirs);
+        background_job other = {.step = count_round, .context = &theirs, .priority = PRIORITY_LOW};
+        job_submit(engine->jobs, &other);
         while (count_round(&mine)) {
         }
-        assert_true(background_wait(&other, 60));
-        background_stop(&other);
+        assert_true(job_wait(engine->jobs, &other, 60));
         for (int i = 0; i < ITEMS; i++)
             assert_true(mine.runs[i] == 200 && theirs.runs[i] == 200);
         assert_int_equal(mine.clashes + theirs.clashes, 0);

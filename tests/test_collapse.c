@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "sim/blast.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <math.h>
 
@@ -31,14 +31,14 @@ static int count_unheld(const islet_world *world) {
     return (int)world_count_solid(world) - held;
 }
 
-static float distance_to(ball where, cell at) {
+static float distance_to(sphere where, cell at) {
     return glms_vec3_distance(vec3_from(where.centre), glms_vec3_adds(cell_to_vec3(at), 0.5f));
 }
 
 static void a_crater_is_round_with_a_scorched_rim(void **state) {
     islet_world *world = new_world(*state, CELL(70, 50, 70));
     apply(world, "add box 0 0 0 70 30 70 chalk\nblast 33.2 28.7 31.9 8\nblast 33.2 28.7 31.9 8");
-    ball where = {{33.2f, 28.7f, 31.9f}, 8};
+    sphere where = {{33.2f, 28.7f, 31.9f}, 8};
     uint32_t clean = material_colour(MATERIAL_CHALK);
     FOR_EACH_CELL (at, ((region){.max = CELL(70, 30, 70)})) {
         uint32_t colour = islet_world_colour(world, at.x, at.y, at.z);
@@ -115,12 +115,12 @@ static islet_world *new_scaffold(islet_engine *engine, uint64_t *chance) {
     return world;
 }
 
-static ball ball_on_a_voxel(uint64_t *chance, const islet_world *world) {
+static sphere ball_on_a_voxel(uint64_t *chance, const islet_world *world) {
     cell at;
     do
         at = random_region(chance, world->size, 1).min;
     while (world_get(world, at) == AIR);
-    return (ball){{(float)at.x, (float)at.y + 0.3f, (float)at.z}, random_float(chance, 1, 5)};
+    return (sphere){{(float)at.x, (float)at.y + 0.3f, (float)at.z}, random_float(chance, 1, 5)};
 }
 
 static void falling_keeps_every_voxel_and_leaves_none_in_the_air(void **state) {
@@ -147,7 +147,7 @@ static void a_large_collapse_takes_many_ticks(void **state) {
     islet_world *world = new_world(*state, CELL(256, 80, 256));
     apply(world, "add box 0 70 0 256 76 256 stone\nadd box 9 0 9 10 70 10 stone");
     collapse *after = collapse_create(world);
-    assert_ok(blast(world, (ball){{9.5f, 35, 9.5f}, 35}, after, &error), error);
+    assert_ok(blast(world, (sphere){{9.5f, 35, 9.5f}, 35}, after, &error), error);
     assert_ok(collapse_hurry(after, &error), error);
     assert_false(collapse_is_still(after));
     assert_ok(collapse_finish(after, &error), error);
@@ -165,7 +165,7 @@ static void a_collapse_that_runs_out_of_memory_loses_nothing(void **state) {
         islet_world *world = new_world(*state, CELL(40, 100, 40));
         apply(world, "add box 28 90 28 36 96 36 sand");
         collapse *after = collapse_create(world);
-        assert_ok(blast(world, (ball){{28, 96, 28}, 1}, after, &error), error);
+        assert_ok(blast(world, (sphere){{28, 96, 28}, 1}, after, &error), error);
         memory->count_limit = memory->count + allowed++;
         finished = collapse_finish(after, &error);
         memory->count_limit = UINT64_MAX;

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "edit/stamp.h"
+#include "edit/edit.h"
 #include "io/edit_lines.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "ui/overlay_gl.h"
 
 #include "render/gl/gl_renderer.h"
-#include "viewer/flight.h"
+#include "viewer/benchmark.h"
 
 #include <string.h>
 
@@ -156,7 +156,7 @@ static void the_benchmark_path_is_mostly_terrain(void **state) {
     for (int size = 128; size <= 512; size *= 4) {
         islet_frame frame = stage_show(set, new_island(set->engine, 1, size, 0), 160, 90);
         for (int i = 0; i < 15; i++) {
-            flight_frame(set->world, i, 15, DEFAULT_HOUR, &frame);
+            benchmark_path(set->world, i, 15, DEFAULT_HOUR, &frame);
             float *depth = shoot_depth(set->gl, set->scene, &frame);
             int covered = 0;
             for (int pixel = 0; pixel < 160 * 90; pixel++)

@@ -96,14 +96,12 @@ static void a_climb_that_fails_is_tried_ever_more_rarely(void **state) {
     assert_true(governor_work_from_interval(&self, 1.0 / 30, 1.0 / 30) < BUDGET);
 }
 
-static void a_lock_or_a_disturbance_holds_it(void **state) {
+static void a_disturbance_holds_it(void **state) {
     governor self = governor_start(BUDGET);
     for (int i = 0; i < 10; i++) {
         assert_int_equal(run(&self, (machine){.full_work = 0.05}, 1.5), 0);
         governor_discount(&self);
     }
-    self.locked = true;
-    assert_int_equal(run(&self, (machine){.full_work = 0.05}, 30), 0);
 }
 
 static void the_fallback_is_kept_only_if_it_is_faster(void **state) {
@@ -130,7 +128,7 @@ int main(void) {
         cmocka_unit_test(it_settles_under_any_steady_load),
         cmocka_unit_test(a_climb_that_fails_is_tried_ever_more_rarely),
         cmocka_unit_test(the_fallback_is_kept_only_if_it_is_faster),
-        cmocka_unit_test(a_lock_or_a_disturbance_holds_it),
+        cmocka_unit_test(a_disturbance_holds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* From samples to a world, and back. */
 #include "support/maps.h"
 
-#include "io/heightmap/export.h"
-#include "io/heightmap/voids.h"
+#include "io/heightmap/heightmap.h"
+#include "io/heightmap/import.h"
 #include "io/png.h"
 
 #include <string.h>
@@ -47,15 +47,12 @@ static void a_wide_void_in_a_slope_is_filled_smoothly(void **state) {
         int x = i % 301, z = i / 301;
         map.values[i] = x > 70 && x < 220 && z > 33 && z < 170 ? NAN : (float)x;
     }
-    void_filler filler;
-    assert_true(voids_start(&filler, memory, &map));
-    while (voids_progress(&filler) < 1)
-        voids_step(&filler);
+    run_task(fill_voids_task(*state, &map));
     for (int i = 302; i < 301 * 203; i++) {
         assert_between(map.values[i] - (float)(i % 301), -15, 15);
         assert_between(map.values[i] - map.values[i - 301], -2, 2);
     }
-    voids_free(&filler);
+
     raster_free(&map);
 }
 

@@ -1,7 +1,7 @@
 /* The mesh against the rules, applied one voxel at a time. */
 #include "support/support.h"
 
-#include "world/statistics.h"
+#include "world/world.h"
 
 static bool solid(const islet_world *world, cell at) {
     return world_get(world, at) != AIR;

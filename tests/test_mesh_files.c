@@ -10,7 +10,7 @@
 #include "io/polygons/spool.h"
 #include "io/reader.h"
 #include "mesh/export/parts.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <cjson/cJSON.h>
 

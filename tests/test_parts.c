@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "mesh/export/parts.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 typedef struct audit {
     const islet_world *world;

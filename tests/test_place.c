@@ -3,7 +3,7 @@
 #include "io/edit_lines.h"
 #include "io/save.h"
 #include "io/vox.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -10,8 +10,8 @@ static islet_world *new_scene(islet_engine *engine, const char *lines) {
     return world;
 }
 
-static shell_news fly(shell *fired, const islet_world *world) {
-    shell_news news;
+static shell_status fly(shell *fired, const islet_world *world) {
+    shell_status news;
     while ((news = shell_tick(fired, world)) == SHELL_FLYING) {
     }
     return news;
@@ -126,8 +126,8 @@ static void history_keeps_within_its_bound(void **state) {
 
 static void debris_has_the_colours_removed_and_comes_to_rest(void **state) {
     islet_world *world = new_scene(*state, "add box 0 0 0 96 20 96 #2040f0");
-    debris *chips = NEW(&world->engine->memory, debris);
-    debris_chip(chips, world, (ball){{48, 20, 48}, 4}, 8);
+    particle_system *chips = NEW(&world->engine->memory, particle_system);
+    particles_emit_chips(chips, world, (sphere){{48, 20, 48}, 4}, 8);
     apply(world, "carve sphere 48 20 48 4");
     assert_between(chips->count, 40, 120);
     int ticks = 0;
@@ -136,37 +136,37 @@ static void debris_has_the_colours_removed_and_comes_to_rest(void **state) {
             assert_int_equal(chips->particles[i].colour, 0xff2040f0);
             assert_between(chips->particles[i].position.y, 15, 40);
         }
-        debris_tick(chips, world);
+        particles_tick(chips, world);
     }
     assert_between(ticks, 80, 181);
     memory_free(chips);
     islet_world_destroy(world);
 }
 
-static const stride EAST = {.east = 1}, STILL = {0};
+static const character_input EAST = {.east = 1}, STILL = {0};
 
 static void a_walker_climbs_one_block_and_jumps_no_wall(void **state) {
     islet_world *world =
         new_scene(*state, "add box 0 0 0 96 5 96 stone\nadd box 12 5 0 96 6 96 stone\n"
                           "add box 20 6 0 21 8 96 stone");
-    walker body = {.feet = VEC3(5.5f, 60, 5.5f)};
-    walker_move(&body, world, STILL, 5);
+    character body = {.feet = VEC3(5.5f, 60, 5.5f)};
+    character_move(&body, world, STILL, 5);
     assert_between(body.feet.y, 5, 5);
-    walker_move(&body, world, EAST, 5);
+    character_move(&body, world, EAST, 5);
     assert_between(body.feet.y, 6, 6);
     assert_between(body.feet.x, 19.6, 19.7);
     float highest = 0;
     for (int i = 0; i < 200; i++) {
-        walker_move(&body, world, (stride){1, 0, true, true}, 0.02f);
+        character_move(&body, world, (character_input){1, 0, true, true}, 0.02f);
         highest = max_float(highest, body.feet.y);
     }
     assert_between(highest, 7.3, 7.99);
     assert_between(body.feet.x, 19.6, 19.7);
     apply(world, "carve box 15 2 0 20 6 96");
-    walker_move(&body, world, STILL, 2);
+    character_move(&body, world, STILL, 2);
     assert_between(body.feet.y, 2, 2);
     apply(world, "add box 15 0 0 20 9 96 stone");
-    walker_move(&body, world, STILL, 1);
+    character_move(&body, world, STILL, 1);
     assert_between(body.feet.y, 9, 9);
     islet_world_destroy(world);
 }
@@ -174,10 +174,10 @@ static void a_walker_climbs_one_block_and_jumps_no_wall(void **state) {
 static void a_swimmer_floats_and_climbs_out(void **state) {
     islet_world *world = new_scene(*state, "add box 20 0 0 96 11 96 stone");
     world->sea_level = 10;
-    walker body = {.feet = VEC3(5, 40, 5)};
-    walker_move(&body, world, STILL, 6);
-    assert_between(walker_eye(&body).y, 10.2, 10.8);
-    walker_move(&body, world, EAST, 8);
+    character body = {.feet = VEC3(5, 40, 5)};
+    character_move(&body, world, STILL, 6);
+    assert_between(character_eye(&body).y, 10.2, 10.8);
+    character_move(&body, world, EAST, 8);
     assert_between(body.feet.y, 11, 11);
     assert_between(body.feet.x, 22, 60);
     islet_world_destroy(world);
@@ -186,12 +186,13 @@ static void a_swimmer_floats_and_climbs_out(void **state) {
 static void a_walker_is_never_inside_a_voxel(void **state) {
     islet_world *world = new_rubble(*state, 4, CELL(40, 30, 40), 3);
     uint64_t chance = 9;
-    walker body = {.feet = VEC3(20, 31, 20)};
+    character body = {.feet = VEC3(20, 31, 20)};
     for (int i = 0; i < 3000; i++) {
-        stride wish = {clamp(20 - body.feet.x, -0.2f, 0.2f) + random_float(&chance, -0.5f, 0.5f),
-                       clamp(20 - body.feet.z, -0.2f, 0.2f) + random_float(&chance, -0.5f, 0.5f),
-                       true, i % 4 == 0};
-        walker_move(&body, world, wish, random_float(&chance, 0, 0.25f));
+        character_input wish = {
+            clamp(20 - body.feet.x, -0.2f, 0.2f) + random_float(&chance, -0.5f, 0.5f),
+            clamp(20 - body.feet.z, -0.2f, 0.2f) + random_float(&chance, -0.5f, 0.5f), true,
+            i % 4 == 0};
+        character_move(&body, world, wish, random_float(&chance, 0, 0.25f));
         vec3s inside = glms_vec3_add(body.feet, VEC3(random_float(&chance, -0.29f, 0.29f),
                                                      random_float(&chance, 0, 1.79f),
                                                      random_float(&chance, -0.29f, 0.29f)));

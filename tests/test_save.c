@@ -2,7 +2,7 @@
 
 #include "base/os/file.h"
 #include "io/save.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <glob.h>
 #include <signal.h>

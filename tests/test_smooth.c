@@ -2,10 +2,10 @@
 #include "support/support.h"
 
 #include "base/memory.h"
-#include "edit/stamp.h"
+#include "edit/edit.h"
 #include "edit/undo.h"
 #include "mesh/smooth_mesh.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <limits.h>
 #include <math.h>

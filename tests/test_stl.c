@@ -3,7 +3,7 @@
 #include "base/os/file.h"
 #include "io/polygons/stl.h"
 #include "mesh/export/mend.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,16 +1,15 @@
 #include "support/support.h"
 
-#include "terrain/code.h"
-#include "terrain/heights.h"
-#include "terrain/prune.h"
+#include "terrain/ridges/ridges.h"
 #include "terrain/salts.h"
-#include "viewer/build.h"
+#include "terrain/terrain.h"
+#include "viewer/document.h"
 
 #include <math.h>
 #include <string.h>
 
 /* A released code keeps its world: never change a line here. CI checks them under gcc and clang,
- * optimised and not. */
+ * and on arm64. golden.tsv has the large ones. */
 static const struct {
     const char *code;
     uint64_t hash;
@@ -128,27 +127,21 @@ static void ridges_are_islands_of_meadow_or_of_snow(void **state) {
 }
 
 /* Returns the number of steps. */
-static int make_heights(height_field *heights, islet_engine *engine, islet_terrain_desc desc) {
-    assert_true(heights_start(heights, engine, &desc));
-    int steps = 0;
-    for (; heights_progress(heights) < 1; steps++) {
-        float before = heights_progress(heights);
-        heights_step(heights);
-        assert_true(heights_progress(heights) > before);
-    }
-    return steps;
+static int make_heights(terrain_shape *shape, islet_engine *engine, islet_terrain_desc desc) {
+    *shape = (terrain_shape){.desc = desc};
+    return run_task(terrain_shape_task(engine, shape));
 }
 
 static double mean_slope(islet_engine *engine, islet_terrain_desc desc) {
-    height_field heights;
+    terrain_shape heights;
     make_heights(&heights, engine, desc);
     double sum = 0;
     for (int z = 1; z < desc.size; z++)
         for (int x = 1; x < desc.size; x++) {
-            const float *here = &heights.values[z * heights.stride + x];
-            sum += (double)hypotf(*here - here[-1], *here - here[-heights.stride]);
+            const float *here = &heights.ground.heights[z * heights.ground.stride + x];
+            sum += (double)hypotf(*here - here[-1], *here - here[-heights.ground.stride]);
         }
-    heights_free(&heights);
+    terrain_shape_free(&heights);
     return sum / (desc.size * desc.size);
 }
 
@@ -172,18 +165,19 @@ static void the_heights_are_those_of_the_voxels(void **state) {
         islet_terrain_desc desc = ridges(5, 150, 0, 0.3f);
         desc.kind = i ? ISLET_TERRAIN_RIDGES : ISLET_TERRAIN_ISLAND;
         islet_world *world = islet_terrain_generate(engine, &desc, NULL);
-        height_field heights;
+        terrain_shape heights;
         make_heights(&heights, engine, desc);
         int bare = 0;
         region columns = {.max = CELL(desc.size, 1, desc.size)};
         FOR_EACH_CELL (at, columns) {
-            int expected = (int)lroundf(heights.values[at.z * heights.stride + at.x]);
+            int expected =
+                (int)lroundf(heights.ground.heights[at.z * heights.ground.stride + at.x]);
             int top = world_column_top(world, at.x, at.z);
             assert_true(top >= expected);
             bare += top == expected;
         }
         assert_true(bare > 0.8 * desc.size * desc.size);
-        heights_free(&heights);
+        terrain_shape_free(&heights);
         islet_world_destroy(world);
     }
     end_engine(engine);
@@ -192,17 +186,15 @@ static void the_heights_are_those_of_the_voxels(void **state) {
 static void ridges_past_a_power_of_two_stay_small_and_come_in_steps(void **state) {
     islet_engine *engine = new_engine(1);
     engine->memory.byte_limit = engine->memory.bytes + (size_t)(2.1 * 513 * 513 * sizeof(float));
-    height_field heights;
+    terrain_shape heights;
     assert_true(make_heights(&heights, engine, ridges(1, 513, 0, 0.3f)) > 8);
-    heights_free(&heights);
+    terrain_shape_free(&heights);
     end_engine(engine);
 }
 
-static lattice new_lattice(islet_engine *engine, int side, float persistence, int points_a_step) {
-    lattice grid;
-    assert_true(lattice_start(&grid, &engine->memory, 9, side, persistence));
-    while (lattice_progress(&grid) < 1)
-        lattice_step(&grid, engine->jobs, points_a_step);
+static lattice new_lattice(islet_engine *engine, int side, float persistence) {
+    lattice grid = {NEW_ARRAY(&engine->memory, float, side *side), side};
+    run_task(diamond_square_task(engine, grid, 9, persistence));
     return grid;
 }
 
@@ -221,9 +213,9 @@ static double weighted_neighbours(const lattice *grid, int x, int z, int reach, 
 }
 
 static void each_midpoint_is_its_neighbours_plus_a_shrinking_displacement(void **state) {
-    enum { SIDE = 128, INTERVAL = SIDE / LATTICE_START };
-    islet_engine *engine = new_engine(3);
-    lattice grid = new_lattice(engine, SIDE, 0.45f, 200);
+    enum { SIDE = 1024, INTERVAL = SIDE / LATTICE_START };
+    islet_engine *engine = new_engine(2);
+    lattice grid = new_lattice(engine, SIDE, 0.45f);
     for (int z = 0; z < SIDE; z++)
         for (int x = 0; x < SIDE; x++) {
             int reach = 1 << lowest_bit((unsigned)(x | z | INTERVAL));
@@ -236,7 +228,7 @@ static void each_midpoint_is_its_neighbours_plus_a_shrinking_displacement(void *
                     expected * 0.8 * pow(0.45, log2((double)INTERVAL / reach) - 0.5 * diagonal);
             assert_between((double)grid.values[z * SIDE + x] - expected, -1e-5, 1e-5);
         }
-    lattice_free(&grid);
+    memory_free(grid.values);
     end_engine(engine);
 }
 
@@ -337,17 +329,13 @@ static void nothing_floats_among_arches(void **state) {
     end_engine(engine);
 }
 
-static void removing_strays_leaves_just_what_a_flood_reaches(void **state) {
+static void pruning_leaves_just_what_a_flood_reaches(void **state) {
     islet_engine *engine = new_engine(1);
     int removed = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
         islet_world *world = new_rubble(engine, seed, CELL(70, 67, 45), 3);
         weight before = weigh(world);
-        stray_search strays;
-        assert_true(strays_start(&strays, world));
-        while (strays_progress(&strays) < 1)
-            assert_true(strays_step(&strays));
-        strays_free(&strays);
+        run_task(prune_floating_task(world));
         weight after = weigh(world);
         assert_true(after.solid == before.held && after.held == before.held);
         removed += before.solid - after.solid;
@@ -465,21 +453,20 @@ static void codes_are_read_as_people_paste_them(void **state) {
 }
 
 static void fail_each_allocation(islet_terrain_kind kind) {
-    recipe what = {.terrain = islet_terrain_defaults()};
-    what.terrain.kind = kind;
-    what.terrain.size = 70;
+    world_source source = {.terrain = islet_terrain_defaults()};
+    source.terrain.kind = kind;
+    source.terrain.size = 70;
     bool failed = true;
     for (uint64_t allowed = 0; failed; allowed++) {
         islet_engine *engine = new_engine(2);
         engine->memory.count_limit = engine->memory.count + allowed;
-        build job;
-        build_init(&job, engine, &what, ~0u);
-        while (build_step(&job)) {
-        }
-        failed = job.failed;
-        assert_int_equal(job.error.status, failed ? ISLET_ERROR_MEMORY : ISLET_OK);
+        document doc = {.source = source};
+        islet_error error = {0};
+        unsigned needs = NEEDS_SHORE | NEEDS_MESH | NEEDS_TREE | NEEDS_COLUMNS | NEEDS_SMOOTH;
+        failed = !task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, needs), &error);
+        assert_int_equal(error.status, failed ? ISLET_ERROR_MEMORY : ISLET_OK);
         assert_true(failed || allowed > 20);
-        build_free(&job);
+        document_free(&doc);
         end_engine(engine);
     }
 }
@@ -502,7 +489,7 @@ int main(void) {
         cmocka_unit_test(roughness_counts_in_hundredths_from_0_to_1),
         cmocka_unit_test(any_shape_of_world_has_land_and_a_sunken_rim),
         cmocka_unit_test(nothing_floats_among_arches),
-        cmocka_unit_test(removing_strays_leaves_just_what_a_flood_reaches),
+        cmocka_unit_test(pruning_leaves_just_what_a_flood_reaches),
         cmocka_unit_test(every_seed_has_arches_that_the_sea_runs_through),
         cmocka_unit_test(codes_round_trip),
         cmocka_unit_test(codes_are_read_as_people_paste_them),

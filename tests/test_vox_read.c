@@ -2,7 +2,7 @@
 
 #include "base/os/file.h"
 #include "io/vox.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>

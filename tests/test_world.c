@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "world/statistics.h"
+#include "world/world.h"
 
 static void voxels_read_back_as_in_a_plain_array(void **state) {
     static voxel plain[37][65][70];

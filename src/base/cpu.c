@@ -1,3 +1,4 @@
+/* Asks the processor which instruction sets it has. */
 #include "base/cpu.h"
 
 #include "base/os/text.h"

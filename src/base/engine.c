@@ -1,3 +1,4 @@
+/* Creating and destroying the engine. */
 #include "base/engine.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Formatting errors and notes into their fixed buffers. */
 #include "base/error.h"
 
 #include <stdarg.h>

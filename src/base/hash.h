@@ -32,13 +32,13 @@ static inline uint64_t hash_text(const char *text) {
     return hash;
 }
 
-/* The chances of one thing, such as a cloud, each known by its number. */
+/* Keys the random numbers of one thing, such as a cloud. Each is asked for by its index. */
 typedef struct random_key {
     uint64_t seed;
     uint32_t salt;
-    int thing;
+    int id; /* of the thing, among those with this salt */
 } random_key;
 
-static inline float random_range(random_key of, int chance, float low, float high) {
-    return hash_between(hash_at(of.seed, of.salt, of.thing, chance), low, high);
+static inline float random_range(random_key key, int index, float low, float high) {
+    return hash_between(hash_at(key.seed, key.salt, key.id, index), low, high);
 }

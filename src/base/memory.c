@@ -1,21 +1,23 @@
+/* malloc() with a header before each block, which makes the blocks aligned and counted. */
 #include "base/memory.h"
 
 #include "base/os/system.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 64, LARGE_BLOCK = 4 << 20 };
 
 /* Sits just below each block. */
-typedef struct header {
+typedef struct block_header {
     allocator *owner;
     void *start;
     size_t bytes;
-} header;
+} block_header;
 
-static header *header_of(void *block) {
-    return (header *)block - 1;
+static block_header *header_of(void *block) {
+    return (block_header *)block - 1;
 }
 
 void allocator_init(allocator *memory, size_t byte_limit) {
@@ -30,14 +32,14 @@ void *memory_alloc(allocator *memory, size_t count, size_t size) {
     if (memory->count++ >= memory->count_limit || __builtin_mul_overflow(count, size, &bytes) ||
         bytes > SIZE_MAX / 4 || memory->bytes + bytes > memory->byte_limit)
         return NULL;
-    char *start = malloc(bytes + sizeof(header) + ALIGNMENT);
+    char *start = malloc(bytes + sizeof(block_header) + ALIGNMENT);
     if (!start)
         return NULL;
     if (bytes >= LARGE_BLOCK)
         system_prefer_large_pages(start, bytes);
-    char *block = start + sizeof(header);
+    char *block = start + sizeof(block_header);
     block += -(uintptr_t)block % ALIGNMENT;
-    *header_of(block) = (header){memory, start, bytes};
+    *header_of(block) = (block_header){memory, start, bytes};
     memory->bytes += bytes;
     return block;
 }
@@ -66,7 +68,8 @@ void *memory_grow(allocator *memory, void *block, size_t count, size_t size) {
 void memory_free(void *block) {
     if (!block)
         return;
-    header *head = header_of(block);
+    block_header *head = header_of(block);
+    assert(head->owner->bytes >= head->bytes);
     head->owner->bytes -= head->bytes;
     free(head->start);
 }

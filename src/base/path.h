@@ -4,6 +4,7 @@
 #include "base/os/text.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum { PATH_BYTES = 4096 };
 
@@ -11,6 +12,13 @@ enum { PATH_BYTES = 4096 };
 typedef struct path_buffer {
     char path[PATH_BYTES];
 } path_buffer;
+
+/* Cut short if it is longer than any that the system opens. */
+static inline path_buffer path_copy(const char *path) {
+    path_buffer copy;
+    snprintf(copy.path, sizeof copy.path, "%s", path);
+    return copy;
+}
 
 /* Without its folder. */
 static inline const char *path_leaf(const char *path) {

@@ -1,16 +1,16 @@
-#include "cli/commands.h"
+/* islet bench: draws the benchmark's path with no window, and reports the frame times. */
+#include "cli/cli.h"
 
 #include "base/os/system.h"
 #include "render/gl/gl_renderer.h"
-#include "viewer/flight.h"
+#include "viewer/benchmark.h"
 #include "viewer/governor.h"
-#include "viewer/report.h"
 
 static double to_hundredths(double value) {
     return round(value * 100) / 100;
 }
 
-static cJSON *as_json(const report *run) {
+static cJSON *as_json(const benchmark *run) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "renderer", run->renderer);
     cJSON_AddStringToObject(object, "device", run->device);
@@ -29,56 +29,57 @@ static cJSON *as_json(const report *run) {
 }
 
 /* Drawn as the viewer would draw it on this device. */
-static bool draw(studio *set, islet_frame frame, int level, uint32_t *pixels, islet_error *error) {
-    frame.antialias = set->renderer->on_gpu;
+static bool draw(offscreen *target, islet_frame frame, int level, uint32_t *pixels,
+                 islet_error *error) {
+    frame.antialias = target->renderer->on_gpu;
     quality_apply(level, &frame);
-    return islet_render(set->renderer, set->built.scene, &frame,
-                        set->renderer->ops == &gl_renderer_ops ? NULL : pixels, error);
+    return islet_render(target->renderer, target->doc.scene, &frame,
+                        target->renderer->ops == &gl_renderer_ops ? NULL : pixels, error);
 }
 
 /* One frame goes first, uncounted, to upload the world and compile the shaders. */
-static bool fly(studio *set, const options *given, uint32_t *pixels, report *run,
+static bool fly(offscreen *target, const options *given, uint32_t *pixels, benchmark *run,
                 islet_error *error) {
-    const allocator *memory = &set->built.engine->memory;
-    islet_frame frame = look_frame(&given->look, set->built.world);
-    governor pace = governor_start(1.0 / given->target_fps);
-    pace.level = max_int(chosen_quality(given), 0);
-    pace.locked = !given->governor || given->quality >= 0;
+    const allocator *memory = &target->renderer->engine->memory;
+    islet_frame frame = settings_frame(&given->settings, target->doc.world);
+    governor pace = governor_start(1.0 / given->settings.target_fps);
+    pace.level = max_int(given->settings.quality, QUALITY_HIGH);
+    bool is_governed = given->governor && given->settings.quality == QUALITY_AUTO;
     for (int number = -1; number < run->wanted; number++) {
-        flight_frame(set->built.world, number, run->wanted, given->look.hour, &frame);
+        benchmark_path(target->doc.world, number, run->wanted, given->settings.hour, &frame);
         uint64_t allocations = memory->count;
         double start = system_seconds();
-        if (!draw(set, frame, pace.level, pixels, error))
+        if (!draw(target, frame, pace.level, pixels, error))
             return false;
         double seconds = system_seconds() - start;
         if (number < 0)
             continue;
-        report_add(run, seconds, set->renderer->stats, memory->count - allocations);
+        benchmark_add(run, seconds, target->renderer->stats, memory->count - allocations);
         governor before = pace;
-        if (governor_observe(&pace, seconds, seconds) && given->verbose)
+        if (is_governed && governor_observe(&pace, seconds, seconds) && given->verbose)
             fprintf(stderr, "governor: %s\n", governor_describe_step(&before, &pace).text);
         show_progress("flying", (float)run->count / (float)run->wanted);
     }
-    report_finish(run, set->renderer, &set->built);
+    benchmark_finish(run, target->renderer, &target->doc);
     return true;
 }
 
-bool command_bench(islet_engine *engine, const options *given, islet_error *error) {
-    studio set;
-    report run = {0};
+bool run_bench(islet_engine *engine, const options *given, islet_error *error) {
+    offscreen target;
+    benchmark run = {0};
     image picture = {0};
-    int frames = given->frames > 0 ? given->frames : FLIGHT_FRAMES;
-    bool done =
-        studio_open(&set, engine, given, error) &&
-        report_start(&run, &engine->memory, frames, error) &&
-        image_resize(&picture, &engine->memory, given->look.width, given->look.height, error) &&
-        fly(&set, given, picture.pixels, &run, error);
+    int frames = given->frames > 0 ? given->frames : BENCHMARK_FRAMES;
+    bool done = offscreen_open(&target, engine, given, error) &&
+                benchmark_start(&run, &engine->memory, frames, error) &&
+                image_resize(&picture, &engine->memory, given->settings.width,
+                             given->settings.height, error) &&
+                fly(&target, given, picture.pixels, &run, error);
     if (done && given->json)
         done = print_json(as_json(&run), error);
     else if (done)
-        fputs(report_describe(&run).text, stdout);
-    report_free(&run);
+        fputs(benchmark_describe(&run).text, stdout);
+    benchmark_free(&run);
     image_free(&picture);
-    studio_close(&set);
+    offscreen_close(&target);
     return done;
 }

@@ -1,6 +1,7 @@
-#include "cli/commands.h"
+/* islet info: prints facts about a world, as text or JSON. */
+#include "cli/cli.h"
 
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 
@@ -13,12 +14,12 @@ typedef struct facts {
     const elevation *elevation; /* NULL unless it is a heightmap */
 } facts;
 
-static facts gather(const build *built) {
-    const islet_world *world = built->world;
-    const islet_scene *scene = built->scene;
+static facts gather(const document *doc, islet_surface surface) {
+    const islet_world *world = doc->world;
+    const islet_scene *scene = doc->scene;
     facts out = {
         .code = world->code,
-        .elevation = built->loaded.is_heightmap ? &built->loaded.elevation : NULL,
+        .elevation = doc->loaded.kind == FILE_HEIGHTMAP ? &doc->loaded.elevation : NULL,
         .size = world->size,
         .bounds = region_sides(world_solid_bounds(world)),
         .sea_level = world->sea_level,
@@ -26,7 +27,7 @@ static facts gather(const build *built) {
         .exposed_faces = world_count_exposed_faces(world),
         .triangles = scene->smooth ? scene->smooth->triangle_count : 2 * scene->mesh->quad_count,
     };
-    out.quads = built->recipe.surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;
+    out.quads = surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;
     snprintf(out.hash, sizeof out.hash, "%016" PRIx64, islet_world_hash(world));
     return out;
 }
@@ -68,19 +69,18 @@ static cJSON *as_json(const facts *about) {
     return object;
 }
 
-bool command_info(islet_engine *engine, const options *given, islet_error *error) {
-    recipe what;
-    build built = {0};
-    bool done =
-        choose_recipe(given, &what, error) &&
-        build_now(&built, engine, &what, surface_needs(what.surface), given->verbose, error);
+bool run_info(islet_engine *engine, const options *given, islet_error *error) {
+
+    document doc = {0};
+    bool done = choose_source(given, &doc.source, error) &&
+                open_document(&doc, engine, given, surface_needs(given->settings.surface), error);
     if (done) {
-        facts about = gather(&built);
+        facts about = gather(&doc, given->settings.surface);
         if (given->json)
             done = print_json(as_json(&about), error);
         else
             print_text(&about);
     }
-    build_free(&built);
+    document_free(&doc);
     return done;
 }

@@ -1,38 +1,39 @@
-#include "cli/commands.h"
+/* The islet program: picks a subcommand, parses its options, runs it, and reports any failure. */
+#include "cli/cli.h"
 
 #include "platform/autosaves.h"
+#include "platform/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct command {
+typedef struct subcommand {
     const char *name, *usage, *purpose;
     unsigned bit;
-    command_function *run;
-} command;
+    subcommand_function *run;
+} subcommand;
 
-static const command commands[] = {
-    {"view", "[view] [WORLD] [options]", "open the viewer; F1 lists its keys", VIEW, command_view},
+static const subcommand subcommands[] = {
+    {"view", "[view] [WORLD] [options]", "open the viewer; F1 lists its keys", VIEW, run_view},
     {"render", "render [WORLD] -o FILE [options]", "write a picture; needs no display", RENDER,
-     command_render},
-    {"export", "export [WORLD] -o FILE [options]", "write the world", EXPORT, command_export},
-    {"info", "info [WORLD] [options]", "print facts about the world", INFO, command_info},
+     run_render},
+    {"export", "export [WORLD] -o FILE [options]", "write the world", EXPORT, run_export},
+    {"info", "info [WORLD] [options]", "print facts about the world", INFO, run_info},
     {"bench", "bench [WORLD] [options]",
-     "fly a fixed path and report frame times; needs no display", BENCH, command_bench},
+     "fly a fixed path and report frame times; needs no display", BENCH, run_bench},
 };
 
-static const command *command_named(const char *name) {
-    for (int i = 0; name && i < COUNT_OF(commands); i++)
-        if (strcmp(name, commands[i].name) == 0)
-            return &commands[i];
+static const subcommand *subcommand_named(const char *name) {
+    for (int i = 0; name && i < COUNT_OF(subcommands); i++)
+        if (strcmp(name, subcommands[i].name) == 0)
+            return &subcommands[i];
     return NULL;
 }
 
-static void print_help(const command *chosen, bool with_others) {
+static void print_help(const subcommand *chosen, bool with_others) {
     puts("Usage:");
-    for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
+    for (const subcommand *each = subcommands; each < subcommands + COUNT_OF(subcommands); each++)
         if (each == chosen || with_others)
             printf("  islet %-33s %s\n", each->usage, each->purpose);
     puts("\nWORLD is a file, or a world code: a seed and any settings, such as 42 or 42-s512.\n");
@@ -61,7 +62,7 @@ static bool read_edits(islet_engine *engine, options *given, islet_error *error)
     return loaded;
 }
 
-static bool run(const command *chosen, options *given, islet_error *error) {
+static bool run(const subcommand *chosen, options *given, islet_error *error) {
     islet_engine *engine = islet_engine_create(given->threads, error);
     bool done = engine && (!given->resume || autosave_find_newest(&given->resumed, error)) &&
                 read_edits(engine, given, error) && chosen->run(engine, given, error);
@@ -76,11 +77,11 @@ static bool flush_results(islet_error *error) {
 }
 
 int main(int count, char **arguments) {
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, and we clean up */
+    process_survive_file_limits();
     if (count == 2 && strcmp(arguments[1], "--version") == 0)
         return puts("islet " ISLET_VERSION) < 0;
-    const command *named = count > 1 ? command_named(arguments[1]) : NULL;
-    const command *chosen = named ? named : &commands[0];
+    const subcommand *named = count > 1 ? subcommand_named(arguments[1]) : NULL;
+    const subcommand *chosen = named ? named : &subcommands[0];
     int skipped = named ? 1 : 0;
     options given;
     islet_error error = {0};
@@ -90,9 +91,11 @@ int main(int count, char **arguments) {
     if (parsed && (given.help || run(chosen, &given, &error)) && flush_results(&error))
         return EXIT_SUCCESS;
     if (parsed && error.status != ISLET_ERROR_ARGUMENT) {
-        fprintf(stderr, "islet: %s\n", error.message);
+        print_message(NULL, error.message, "");
         return EXIT_FAILURE;
     }
-    fprintf(stderr, "islet: %s (see 'islet %s --help')\n", error.message, chosen->name);
+    char hint[64];
+    snprintf(hint, sizeof hint, " (see 'islet %s --help')", chosen->name);
+    print_message(NULL, error.message, hint);
     return EXIT_USAGE;
 }

@@ -1,13 +1,13 @@
+/* The table of options, and the parser and help that it drives. */
 #include "cli/options.h"
 
 #include "base/error.h"
 #include "cli/values.h"
-#include "scene/camera.h"
-#include "scene/light.h"
-#include "terrain/code.h"
+#include "io/heightmap/heightmap.h"
+#include "platform/process.h"
+#include "terrain/terrain.h"
 #include "viewer/governor.h"
 
-#include <getopt.h>
 #include <string.h>
 
 typedef enum value_kind {
@@ -17,6 +17,8 @@ typedef enum value_kind {
     DECIMAL,
     PRECISE,
     CHOICE,
+    TERRAIN,
+    QUALITY,
     RESOLUTION,
     RAW_SIZE,
     CLOCK,
@@ -42,7 +44,6 @@ static const char *const passes[] = {"colour", "depth", NULL};
 static const char *const switches[] = {"on", "off", NULL};
 static const char *const encodings[] = {"grey", "terrain-rgb", "terrarium", NULL};
 static const char *const axes[] = {"y", "z", NULL};
-static const char *const qualities[] = {"low", "medium", "high", NULL};
 
 #define FIELD(name) offsetof(options, name)
 
@@ -50,7 +51,7 @@ static const char *const qualities[] = {"low", "medium", "high", NULL};
 static const option_spec specs[] = {
     {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
-    {"terrain", "NAME", ALL, CHOICE, FIELD(terrain), "island (default), ridges, arches or empty", .choices = terrain_names},
+    {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "island (default)"},
     {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128); resamples a heightmap", .low = 1, ISLET_MAX_SIZE},
     {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = 1, ISLET_MAX_HEIGHT},
     {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
@@ -62,28 +63,28 @@ static const option_spec specs[] = {
     {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
     {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
     {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
-    {"surface", "NAME", ALL, CHOICE, FIELD(look.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
+    {"surface", "NAME", ALL, CHOICE, FIELD(settings.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
     {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = 0, 1000},
     {"up", "y|z", EXPORT, CHOICE, FIELD(up), "a mesh's up axis (default: z for STL, else y)", .choices = axes},
     {"merge", "on|off", EXPORT, CHOICE, FIELD(merge), "off keeps each face of a block apart", .choices = switches},
     {"bake-ao", NULL, EXPORT, FLAG, FIELD(exporting.bake_ao), .help = "darken a mesh's colours by ambient occlusion"},
     {"sea", NULL, EXPORT, FLAG, FIELD(exporting.sea), .help = "add the water to a mesh"},
     {"colormap-out", "FILE", EXPORT, TEXT, FIELD(exporting.colormap), .help = "a .png of colours, beside a heightmap"},
-    {"renderer", "NAME", DRAWING, CHOICE, FIELD(renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
-    {"wrap", NULL, DRAWING, FLAG, FIELD(look.wrap), .help = "tile the world without end, in Voxel Space"},
-    {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(look), .help = "default 1920x1080; 1280x720 for the window"},
-    {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(look.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
-    {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(look), .help = "eye and target (default: the whole world)"},
-    {"time", "HH:MM", DRAWING, CLOCK, FIELD(look.hour), .help = "the time of day (default 16:00)"},
-    {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(look.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
+    {"renderer", "NAME", DRAWING, CHOICE, FIELD(settings.renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
+    {"wrap", NULL, DRAWING, FLAG, FIELD(settings.wrap), .help = "tile the world without end, in Voxel Space"},
+    {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(settings), .help = "default 1920x1080; 1280x720 for the window"},
+    {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(settings.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
+    {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(settings), .help = "eye and target (default: the whole world)"},
+    {"time", "HH:MM", DRAWING, CLOCK, FIELD(settings.hour), .help = "the time of day (default 16:00)"},
+    {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(settings.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
     {"samples", "N", RENDER, WHOLE, FIELD(samples), "a ray-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
     {"aperture", "VOXELS", RENDER, DECIMAL, FIELD(aperture), "a photograph's lens width: blurs all but the target", .low = 0, 1000},
     {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the sky out"},
     {"turntable", "N", RENDER, WHOLE, FIELD(turntable), "N frames round the target: FILE-0000.png and on", .low = 1, 100000},
     {"range", "A:B", RENDER, RANGE, FIELD(range), .help = "only frames A to B of the turntable, both included"},
-    {"quality", "LEVEL", VIEW | BENCH, CHOICE, FIELD(quality), "low, medium or high, in place of the governor", .choices = qualities},
-    {"target-fps", "N", VIEW | BENCH, WHOLE, FIELD(target_fps), "the rate that the governor holds (default 60)", .low = 1, 1000},
+    {"quality", "LEVEL", VIEW | BENCH, QUALITY, FIELD(settings.quality), .help = "low, medium or high, in place of the governor"},
+    {"target-fps", "N", VIEW | BENCH, WHOLE, FIELD(settings.target_fps), "the rate that the governor holds (default 60)", .low = 1, 1000},
     {"governor", NULL, VIEW | BENCH, FLAG, FIELD(governor), .help = "let the governor work during a benchmark"},
     {"bench", NULL, VIEW, FLAG, FIELD(bench), .help = "fly the benchmark path, print the report and end"},
     {"frames", "N", VIEW | BENCH, WHOLE, FIELD(frames), "frames to draw (a benchmark's default is 240)", .low = 1, 10000000},
@@ -96,11 +97,29 @@ static const option_spec specs[] = {
 
 enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256, MAX_RAW_SIDE = 1000000 };
 
+static bool parse_terrain(const char *text, int *kind, islet_error *error) {
+    const char *names[TERRAIN_KINDS + 1] = {0};
+    for (int i = 0; i < TERRAIN_KINDS; i++)
+        names[i] = terrain_name((islet_terrain_kind)i);
+    return parse_choice(text, names, kind, error);
+}
+
+static bool parse_quality(const char *text, int *level, islet_error *error) {
+    static const char *const names[] = {"low", "medium", "high", NULL};
+    static const int levels[] = {QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH};
+    int index;
+    if (!parse_choice(text, names, &index, error))
+        return false;
+    *level = levels[index];
+    return true;
+}
+
 static bool store(options *out, const option_spec *spec, const char *text, islet_error *error) {
     void *field = (char *)out + spec->field;
     switch (spec->kind) {
     case FLAG:
-        return *(bool *)field = true;
+        *(bool *)field = true;
+        return true;
     case TEXT:
         *(const char **)field = text;
         return *text || fail(error, ISLET_ERROR_ARGUMENT, "the value is empty");
@@ -115,8 +134,13 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
                            error);
     case CHOICE:
         return parse_choice(text, spec->choices, field, error);
+    case TERRAIN:
+        return parse_terrain(text, field, error);
+    case QUALITY:
+        return parse_quality(text, field, error);
     case RESOLUTION:
-        return parse_sides(text, ISLET_MAX_RESOLUTION, &out->look.width, &out->look.height, error);
+        return parse_sides(text, ISLET_MAX_RESOLUTION, &out->settings.width, &out->settings.height,
+                           error);
     case CLOCK:
         return parse_time(text, field, error);
     case RANGE:
@@ -130,8 +154,8 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         out->edit_sources[out->edit_source_count++] = (edit_source){text, spec->kind == EDIT_FILE};
         return true;
     case CAMERA:
-        out->look.has_camera = true;
-        return parse_camera(text, &out->look.camera, error);
+        out->settings.has_camera = true;
+        return parse_camera(text, &out->settings.camera, error);
     }
     return false;
 }
@@ -148,7 +172,8 @@ static bool is_abbreviated(const char *word, const option_spec *spec) {
 }
 
 /* `word` is the argument that getopt_long made `code` of. */
-static bool take(options *out, unsigned command, int code, const char *word, islet_error *error) {
+static bool take(options *out, unsigned subcommand, int code, const char *word,
+                 islet_error *error) {
     if (code == 1) {
         bool first = !out->world;
         out->world = word;
@@ -160,7 +185,7 @@ static bool take(options *out, unsigned command, int code, const char *word, isl
     if (code == '?' || is_abbreviated(word, spec_for(code)))
         return fail(error, ISLET_ERROR_ARGUMENT, "unknown option '%.60s'", word);
     const option_spec *spec = spec_for(code);
-    if (!(spec->commands & command))
+    if (!(spec->commands & subcommand))
         return fail(error, ISLET_ERROR_ARGUMENT, "--%s does not go with this command", spec->name);
     if (store(out, spec, optarg, error))
         return true;
@@ -168,7 +193,7 @@ static bool take(options *out, unsigned command, int code, const char *word, isl
     return false;
 }
 
-static options defaults(unsigned command) {
+static options defaults(unsigned subcommand) {
     return (options){
         .terrain = -1,
         .size = -1,
@@ -178,52 +203,74 @@ static options defaults(unsigned command) {
         .up = -1,
         .loading = islet_load_defaults(),
         .exporting = islet_export_defaults(),
-        .quality = -1,
-        .look = {.width = command == VIEW ? 1280 : 1920,
-                 .height = command == VIEW ? 720 : 1080,
-                 .camera.fov = DEFAULT_FOV,
-                 .hour = DEFAULT_HOUR,
-                 .fog = 1},
-        .target_fps = 60,
+        .settings =
+            subcommand == VIEW ? settings_defaults(1280, 720) : settings_defaults(1920, 1080),
     };
 }
 
 static bool take_voxel_space(options *out, islet_error *error) {
-    if ((out->renderer != RENDERER_AUTO && out->renderer != RENDERER_VOXELSPACE) ||
-        out->samples > 0 || out->look.surface != ISLET_SURFACE_BLOCKS)
+    if ((out->settings.renderer != RENDERER_AUTO &&
+         out->settings.renderer != RENDERER_VOXELSPACE) ||
+        out->samples > 0 || out->settings.surface != ISLET_SURFACE_BLOCKS)
         return fail(error, ISLET_ERROR_ARGUMENT, "--wrap is drawn only by Voxel Space, as blocks");
-    out->renderer = RENDERER_VOXELSPACE;
+    out->settings.renderer = RENDERER_VOXELSPACE;
     return true;
 }
 
-bool options_parse(options *out, unsigned command, int count, char **arguments,
+bool options_parse(options *out, unsigned subcommand, int count, char **arguments,
                    islet_error *error) {
     struct option table[SPEC_COUNT + 1] = {0};
     for (int i = 0; i < SPEC_COUNT; i++)
         table[i] = (struct option){specs[i].name, specs[i].kind != FLAG, NULL, FIRST_CODE + i};
-    *out = defaults(command);
-    for (int at = 1, code; (code = getopt_long(count, arguments, "-:o:h", table, NULL)) != -1;
-         at = optind)
-        if (!take(out, command, code, arguments[at], error))
+    *out = defaults(subcommand);
+    for (;;) {
+        int at = optind, code = getopt_long(count, arguments, "-:o:h", table, NULL);
+        if (code == -1)
+            break;
+        if (!take(out, subcommand, code, arguments[at], error))
             return false;
+    }
     for (int at = optind; at < count; at++) /* those after "--" */
-        if (!take(out, command, 1, arguments[at], error))
+        if (!take(out, subcommand, 1, arguments[at], error))
             return false;
-    return !out->look.wrap || take_voxel_space(out, error);
+    return !out->settings.wrap || take_voxel_space(out, error);
 }
 
-void options_print_help(unsigned command) {
+void options_print_help(unsigned subcommand) {
     for (const option_spec *spec = specs; spec < specs + SPEC_COUNT; spec++) {
         char usage[64];
         const char *letter = spec == spec_for('o') ? "-o, " : spec == spec_for('h') ? "-h, " : "";
         snprintf(usage, sizeof usage, "%s--%s %s", letter, spec->name,
                  spec->value_name ? spec->value_name : "");
-        if (spec->commands & command)
-            printf("  %-27s %s\n", usage, spec->help);
+        if (!(spec->commands & subcommand))
+            continue;
+        printf("  %-27s %s", usage, spec->help);
+        for (int kind = 1; spec->kind == TERRAIN && kind < TERRAIN_KINDS; kind++)
+            printf("%s%s", kind + 1 < TERRAIN_KINDS ? ", " : " or ",
+                   terrain_name((islet_terrain_kind)kind));
+        putchar('\n');
     }
 }
 
-int chosen_quality(const options *given) {
-    static const int levels[] = {QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH};
-    return given->quality < 0 ? -1 : levels[given->quality];
+void options_name_flags(char *message, size_t size) {
+    static const char *const flags[][2] = {{"the export's `colormap`", "--colormap-out"},
+                                           {RAW_SIZE_FIELDS, "--raw-size"},
+                                           {"`size`", "--size"},
+                                           {"`height`", "--height"},
+                                           {"`encoding`", "--encoding"},
+                                           {"`sea_level`", "--sea-level"},
+                                           {"`colormap`", "--colormap"},
+                                           {"`scale`", "--scale"},
+                                           {"`up`", "--up"},
+                                           {"`merge`", "--merge"},
+                                           {"`bake_ao`", "--bake-ao"},
+                                           {"`sea`", "--sea"}};
+    for (int i = 0; i < COUNT_OF(flags); i++) {
+        size_t length = strlen(flags[i][0]);
+        for (char *at = strstr(message, flags[i][0]); at; at = strstr(at, flags[i][0])) {
+            char rest[sizeof(islet_error)];
+            snprintf(rest, sizeof rest, "%s", at + length);
+            snprintf(at, size - (size_t)(at - message), "%s%s", flags[i][1], rest);
+        }
+    }
 }

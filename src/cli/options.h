@@ -29,9 +29,9 @@ typedef struct frame_range {
 typedef struct options {
     const char *world, *seed, *output;
     int terrain, size, height; /* -1 where not given */
-    int renderer, pass, quality;
-    look look;
-    int threads, frames, target_fps, samples, turntable;
+    int pass;
+    settings settings;
+    int threads, frames, samples, turntable;
     float aperture;
     float roughness;         /* -1 where not given */
     int gravity, merge;      /* switches */
@@ -48,8 +48,10 @@ typedef struct options {
 } options;
 
 /* `arguments[0]` is the command's name. Any failure is wrong usage. */
-bool options_parse(options *out, unsigned command, int count, char **arguments, islet_error *error);
-void options_print_help(unsigned command);
+bool options_parse(options *out, unsigned subcommand, int count, char **arguments,
+                   islet_error *error);
+void options_print_help(unsigned subcommand);
 
-/* The governor's level that --quality names, or -1. */
-int chosen_quality(const options *given);
+/* The library's messages name the fields of its structs, such as `bake_ao`. This changes each to
+ * the flag that sets it. */
+void options_name_flags(char *message, size_t size);

@@ -1,17 +1,24 @@
 /* What every command prints alike. */
-#include "cli/commands.h"
+#include "cli/cli.h"
 
-#include <unistd.h>
+#include "platform/process.h"
+
+void print_message(const char *subject, const char *message, const char *ending) {
+    char text[sizeof(islet_error) + 256];
+    snprintf(text, sizeof text, "%s", message);
+    options_name_flags(text, sizeof text);
+    fprintf(stderr, "islet: %s%s%s%s\n", subject ? subject : "", subject ? ": " : "", text, ending);
+}
 
 void print_note(const char *path, const note *remarks) {
     if (*remarks->text)
-        fprintf(stderr, "islet: %s: %s\n", path, remarks->text);
+        print_message(path, remarks->text, "");
 }
 
 void show_progress(const char *label, float progress) {
     static const char bar[] = "##############################";
     int width = (int)sizeof bar - 1;
-    if (!isatty(STDERR_FILENO))
+    if (!process_stderr_is_terminal())
         return;
     if (progress < 1)
         fprintf(stderr, "\r%s [%-*.*s] %3.0f%%", label, width, (int)(progress * (float)width), bar,

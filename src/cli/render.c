@@ -1,4 +1,5 @@
-#include "cli/commands.h"
+/* islet render: writes a picture, a depth pass, or the frames of a turntable. */
+#include "cli/cli.h"
 
 #include "base/path.h"
 #include "io/pfm.h"
@@ -34,54 +35,59 @@ static bool check_output(const options *given, islet_error *error) {
     return output_check(name_frame(given, given->range.first).path, error);
 }
 
-static bool write_colour(studio *set, const islet_frame *frame, const char *path,
+static bool write_colour(offscreen *target, const islet_frame *frame, const char *path,
                          islet_error *error) {
-    return islet_render_png(set->renderer, set->built.scene, frame, path, error);
+    return islet_render_png(target->renderer, target->doc.scene, frame, path, error);
 }
 
-static bool write_depth(studio *set, const islet_frame *frame, const char *path,
+static bool write_depth(offscreen *target, const islet_frame *frame, const char *path,
                         islet_error *error) {
-    float *distances = NEW_ARRAY(&set->built.engine->memory, float, frame->width * frame->height);
+    float *distances =
+        NEW_ARRAY(&target->renderer->engine->memory, float, frame->width * frame->height);
     if (!distances)
         return fail_memory(error, "the depth pass");
-    bool written = islet_render_depth(set->renderer, set->built.scene, frame, distances, error) &&
-                   pfm_save(distances, frame->width, frame->height, path, error);
+    bool written =
+        islet_render_depth(target->renderer, target->doc.scene, frame, distances, error) &&
+        pfm_save(distances, frame->width, frame->height, path, error);
     memory_free(distances);
     return written;
 }
 
-static void show_exposure(float progress) {
+static void show_tracing(float progress) {
     show_progress("tracing", progress);
 }
 
 /* The clocks stand still, so that a turntable loops and any frame can be made alone. */
-static bool write_frames(studio *set, const options *given, islet_error *error) {
-    islet_frame frame = look_frame(&given->look, set->built.world);
+static bool write_frames(offscreen *target, const options *given, islet_error *error) {
+    islet_frame frame = settings_frame(&given->settings, target->doc.world);
     frame.samples = given->samples;
     frame.aperture = given->aperture;
     frame.transparent = given->transparent;
     orbit_pose start = camera_pose(&frame.camera);
     int count = max_int(given->turntable, 1), first = given->range.first;
     int last = given->range.given ? min_int(given->range.last, count - 1) : count - 1;
-    set->renderer->progress = first == last ? show_exposure : NULL;
+    target->renderer->progress = first == last ? show_tracing : NULL;
     for (int number = first; number <= last; number++) {
         orbit_pose pose = start;
         pose.yaw += 2 * PI * (float)number / (float)count;
         if (number > 0)
             frame.camera = camera_at(pose, frame.camera.fov);
-        if (!(given->pass == PASS_DEPTH ? write_depth : write_colour)(
-                set, &frame, name_frame(given, number).path, error))
+        path_buffer name = name_frame(given, number);
+        bool written = given->pass == PASS_DEPTH ? write_depth(target, &frame, name.path, error)
+                                                 : write_colour(target, &frame, name.path, error);
+        if (!written)
             return false;
         show_progress("turning", (float)(number + 1 - first) / (float)(last + 1 - first));
     }
     return true;
 }
 
-bool command_render(islet_engine *engine, const options *given, islet_error *error) {
+bool run_render(islet_engine *engine, const options *given, islet_error *error) {
     if (!check_output(given, error))
         return false;
-    studio set;
-    bool done = studio_open(&set, engine, given, error) && write_frames(&set, given, error);
-    studio_close(&set);
+    offscreen target;
+    bool done =
+        offscreen_open(&target, engine, given, error) && write_frames(&target, given, error);
+    offscreen_close(&target);
     return done;
 }

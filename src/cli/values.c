@@ -1,3 +1,4 @@
+/* Parses the values of options: numbers in a range, choices, sizes, times and cameras. */
 #include "cli/values.h"
 
 #include "base/error.h"

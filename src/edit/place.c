@@ -1,4 +1,5 @@
-#include "edit/place.h"
+/* Copying one world's voxels into another, with their colours mapped to its palette. */
+#include "edit/edit.h"
 
 #include "base/error.h"
 
@@ -29,25 +30,26 @@ bool place_fits(const islet_world *world, region bounds, const float base[3]) {
     return !region_is_empty(inside) && region_volume(inside) == region_volume(bounds);
 }
 
-static bool place_voxel(placing *job, cell from, voxel value) {
-    islet_world *world = job->world;
-    voxel *entry = &job->entries[value];
-    job->reached = true;
-    if (*entry == AIR && !palette_variant(&world->palette, &world->engine->memory,
-                                          job->model->palette.colours[value], 0, entry, job->error))
+static bool place_voxel(placing *self, cell from, voxel value) {
+    islet_world *world = self->world;
+    voxel *entry = &self->entries[value];
+    self->reached = true;
+    if (*entry == AIR &&
+        !palette_variant(&world->palette, &world->engine->memory,
+                         self->model->palette.colours[value], 0, entry, self->error))
         return false;
-    return world_set(world, cell_add(from, job->offset), *entry) ||
-           fail_memory(job->error, "the edit");
+    return world_set(world, cell_add(from, self->offset), *entry) ||
+           fail_memory(self->error, "the edit");
 }
 
-static bool place_chunk(placing *job, cell position, region inside) {
-    if (chunk_is_air(world_chunk(job->model, position)))
+static bool place_chunk(placing *self, cell position, region inside) {
+    if (chunk_is_air(world_chunk(self->model, position)))
         return true;
     region box = region_overlap(chunk_region(position), inside);
-    world_touch(job->world, region_moved(box, job->offset));
+    world_touch(self->world, region_moved(box, self->offset));
     FOR_EACH_CELL (at, box) {
-        voxel value = world_get(job->model, at);
-        if (value != AIR && !place_voxel(job, at, value))
+        voxel value = world_get(self->model, at);
+        if (value != AIR && !place_voxel(self, at, value))
             return false;
     }
     return true;
@@ -55,17 +57,18 @@ static bool place_chunk(placing *job, cell position, region inside) {
 
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error) {
-    placing job = {world, model, offset_for(bounds, base), .error = error};
-    if (!(job.entries = NEW_ARRAY(&world->engine->memory, voxel, model->palette.count)))
+    placing self = {world, model, offset_for(bounds, base), .error = error};
+    self.entries = NEW_ARRAY(&world->engine->memory, voxel, model->palette.count);
+    if (!self.entries)
         return fail_memory(error, "the edit");
     region inside =
-        region_overlap(bounds, region_moved(world_region(world), cell_scaled(job.offset, -1)));
+        region_overlap(bounds, region_moved(world_region(world), cell_scaled(self.offset, -1)));
     region chunks = world_chunks_over(model, inside);
     bool placed = true;
     FOR_EACH_CELL (position, chunks)
-        placed = placed && place_chunk(&job, position, inside);
-    memory_free(job.entries);
-    if (placed && !job.reached)
+        placed = placed && place_chunk(&self, position, inside);
+    memory_free(self.entries);
+    if (placed && !self.reached)
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "at %g %g %g, none of the model is inside the world of %dx%dx%d",
                     (double)base[0], (double)base[1], (double)base[2], world->size.x, world->size.y,

@@ -1,3 +1,4 @@
+/* The signed distance functions of the primitives, and their bounding boxes. */
 #include "edit/shapes.h"
 
 #include "base/maths.h"

@@ -13,7 +13,7 @@ typedef enum shape_kind {
     SHAPE_HALF_SPACE, /* none: it is everything below the centre */
 } shape_kind;
 
-/* Before any turning, Y is the axis of the round ones. */
+/* Before any rotation, Y is the axis of the round ones. */
 typedef struct primitive {
     shape_kind kind;
     float centre[3];
@@ -23,8 +23,8 @@ typedef struct primitive {
 
 primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]);
 
-/* Turns it about a world axis through its centre, anticlockwise seen from that axis's far end. */
+/* Rotates it about a world axis through its centre, anticlockwise seen from that axis's far end. */
 void primitive_rotate(primitive *body, int axis, float degrees);
 
-/* Borrows the solid. */
+/* Borrows the primitive. */
 islet_shape primitive_shape(const primitive *body);

@@ -1,9 +1,129 @@
-#include "edit/stamp.h"
+/* Constructive solid geometry on a world: the union or difference with a field, chunk by chunk. The
+ * voxels change a row of bits at a time, and a smooth world's crossings an edge at a time. */
+#include "edit/edit.h"
 
 #include "base/error.h"
-#include "edit/surface_csg.h"
 
 #include <math.h>
+#include <string.h>
+
+/* ---- Crossings ---- */
+
+typedef struct surface_csg {
+    islet_world *world;
+    const field *source;
+    bool adding;
+    crossing_list *found, *merged; /* in the same block of memory */
+} surface_csg;
+
+/* NULL when out of memory. Free it with memory_free(). */
+static surface_csg *csg_create(islet_world *world, const field *source, bool adding) {
+    size_t list_bytes = crossing_list_bytes(MAX_CROSSINGS);
+    surface_csg *self = memory_alloc(&world->engine->memory, 1, sizeof *self + 2 * list_bytes);
+    if (self)
+        *self = (surface_csg){world, source, adding, (void *)(self + 1),
+                              (void *)((char *)(self + 1) + list_bytes)};
+    return self;
+}
+
+/* An edge's first voxel, or its second. */
+static cell end_of(const sign_grid *sampled, crossing edge, bool second) {
+    return cell_step(cell_add(sampled->origin, crossing_cell(edge)), crossing_axis(edge), second);
+}
+
+static bool is_inside(const sign_grid *sampled, cell at) {
+    cell origin = sampled->origin;
+    return region_holds(sampled->box, at) &&
+           (sampled->cover == COVERAGE_FULL ||
+            sampled->rows[at.y - origin.y][at.z - origin.z] >> (at.x - origin.x) & 1);
+}
+
+static crossing turned_inside_out(crossing edge) {
+    edge.way ^= 1;
+    for (int i = 0; i < 3; i++)
+        edge.normal[i] = (int8_t)-edge.normal[i];
+    return edge;
+}
+
+static void keep(surface_csg *self, crossing edge) {
+    assert(self->merged->count < MAX_CROSSINGS);
+    self->merged->items[self->merged->count++] = edge;
+}
+
+/* The field's surface cuts this edge. If the world's did too, the one farther from the field's
+ * inside wins. With nothing stored, the world's is taken to be half way. */
+static void combine_edge(surface_csg *self, const sign_grid *sampled, crossing edge,
+                         const crossing *old) {
+    bool outside_is_second = crossing_starts_solid(edge);
+    bool inside_was_solid =
+        world_get(self->world, end_of(sampled, edge, !outside_is_second)) != AIR;
+    if ((world_get(self->world, end_of(sampled, edge, outside_is_second)) != AIR) == self->adding)
+        return;
+    if (!self->adding)
+        edge = turned_inside_out(edge);
+    if (inside_was_solid == self->adding) {
+        int outward = outside_is_second ? 1 : -1;
+        bool stored = old && old->way == edge.way;
+        crossing was = stored ? *old : crossing_at_face(edge.way);
+        uint8_t linear = outward * (was.linear - edge.linear) > 0 ? was.linear : edge.linear;
+        bool loses = outward * (was.exact - edge.exact) > 0;
+        if (loses && !stored)
+            return;
+        edge = loses ? was : edge;
+        edge.linear = linear;
+    }
+    keep(self, edge);
+}
+
+static void merge(surface_csg *self, const sign_grid *sampled, const crossing_list *stored) {
+    const crossing *old = stored->items, *old_end = old + stored->count;
+    const crossing *edge = self->found->items, *cut_end = edge + self->found->count;
+    self->merged->count = 0;
+    while (old < old_end || edge < cut_end) {
+        if (edge < cut_end && (old == old_end || crossing_edge(*edge) <= crossing_edge(*old))) {
+            bool same_edge = old < old_end && crossing_edge(*edge) == crossing_edge(*old);
+            combine_edge(self, sampled, *edge, same_edge ? old : NULL);
+            edge++;
+            old += same_edge;
+            continue;
+        }
+        if (!is_inside(sampled, end_of(sampled, *old, 0)) ||
+            !is_inside(sampled, end_of(sampled, *old, 1)))
+            keep(self, *old);
+        old++;
+    }
+}
+
+/* Whether the chunk and those that its edges lead into are air. */
+static bool is_all_air(const islet_world *world, cell position) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!chunk_is_air(world_chunk(world, cell_step(position, axis, 1))))
+            return false;
+    return chunk_is_air(world_chunk(world, position));
+}
+
+/* The voxels that were sampled must not have been changed yet. */
+static bool csg_chunk(surface_csg *self, const sign_grid *sampled, islet_error *error) {
+    static const crossing_list none = {0};
+    cell position = chunk_holding(sampled->origin);
+    const crossing_list *stored = world_chunk(self->world, position)->surface;
+    stored = stored ? stored : &none;
+    if (!field_crossings(self->source, sampled, self->found, error))
+        return false;
+    const crossing_list *result = self->found;
+    if (!self->adding || stored->count > 0 || !is_all_air(self->world, position)) {
+        merge(self, sampled, stored);
+        result = self->merged;
+    }
+    if (stored->count == result->count &&
+        memcmp(stored, result, crossing_list_bytes(stored->count)) == 0)
+        return true;
+    chunk *part = world_chunk_for_writing(self->world, position);
+    return (part && chunk_set_surface(part, &self->world->engine->memory, result)) ||
+           fail_memory(error, "the edit");
+}
+
+/* ---- Voxels ---- */
 
 typedef struct stamp {
     islet_world *world;
@@ -11,29 +131,32 @@ typedef struct stamp {
     const field *source;
     region bounds;
     voxel value;
-    splicer *surface; /* NULL if the surface data stays as it is */
+    surface_csg *surface; /* NULL if the crossings stay as they are */
     islet_error *error;
 } stamp;
 
 /* The voxels of a row that the stamp would change. */
-static uint32_t changes_in(const stamp *job, const chunk *part, const signs *sampled, int y,
+static uint32_t changes_in(const stamp *self, const chunk *part, const sign_grid *sampled, int y,
                            int z) {
     uint32_t inside = sampled->cover == COVERAGE_FULL ? UINT32_MAX : (uint32_t)sampled->rows[y][z];
-    if (job->mode != ISLET_ADD)
+    if (self->mode != ISLET_ADD)
         inside &= chunk_row(part, y, z);
-    return inside ? inside & ~chunk_row_of(part, y, z, job->value) : 0;
+    return inside ? inside & ~chunk_row_of(part, y, z, self->value) : 0;
 }
 
-static bool stamp_rows(const stamp *job, cell position, const signs *sampled, region box) {
-    const chunk *part = world_chunk(job->world, position);
+static bool stamp_rows(const stamp *self, cell position, const sign_grid *sampled, region box) {
+    const chunk *part = world_chunk(self->world, position);
     chunk *opened = NULL;
     uint32_t within = bit_run(box.min.x & CHUNK_MASK, box.max.x - box.min.x);
     for (int y = box.min.y - sampled->origin.y; y < box.max.y - sampled->origin.y; y++)
         for (int z = box.min.z - sampled->origin.z; z < box.max.z - sampled->origin.z; z++) {
-            uint32_t bits = changes_in(job, part, sampled, y, z) & within;
-            if (bits &&
-                !((opened || (opened = world_chunk_for_writing(job->world, position))) &&
-                  chunk_set_row(opened, &job->world->engine->memory, y, z, bits, job->value)))
+            uint32_t bits = changes_in(self, part, sampled, y, z) & within;
+            if (bits == 0)
+                continue;
+            if (!opened)
+                opened = world_chunk_for_writing(self->world, position);
+            if (!opened ||
+                !chunk_set_row(opened, &self->world->engine->memory, y, z, bits, self->value))
                 return false;
         }
     if (opened)
@@ -41,58 +164,59 @@ static bool stamp_rows(const stamp *job, cell position, const signs *sampled, re
     return true;
 }
 
-static bool stamp_voxels(const stamp *job, cell position, const signs *sampled) {
-    const chunk *part = world_chunk(job->world, position);
-    region whole = chunk_region(position), box = region_overlap(whole, job->bounds);
-    if (region_is_empty(box) || (!part->cells && part->fill == job->value) ||
-        (job->mode == ISLET_PAINT && chunk_is_air(part)))
+static bool stamp_voxels(const stamp *self, cell position, const sign_grid *sampled) {
+    const chunk *part = world_chunk(self->world, position);
+    region whole = chunk_region(position), box = region_overlap(whole, self->bounds);
+    if (region_is_empty(box) || (!part->cells && part->fill == self->value) ||
+        (self->mode == ISLET_PAINT && chunk_is_air(part)))
         return true;
     if (sampled->cover != COVERAGE_FULL || region_volume(box) != region_volume(whole) ||
-        (job->mode == ISLET_PAINT && part->cells))
-        return stamp_rows(job, position, sampled, box);
-    chunk *opened = world_chunk_for_writing(job->world, position);
+        (self->mode == ISLET_PAINT && part->cells))
+        return stamp_rows(self, position, sampled, box);
+    chunk *opened = world_chunk_for_writing(self->world, position);
     if (opened)
-        chunk_fill(opened, job->value);
+        chunk_fill(opened, self->value);
     return opened != NULL;
 }
 
 /* The surface goes first, as it needs the voxels as they were: this chunk's, and later ones'. */
-static bool stamp_chunk(const stamp *job, cell position, region sampling) {
+static bool stamp_chunk(const stamp *self, cell position, region sampling) {
     region box = chunk_region(position);
-    if (job->surface)
+    if (self->surface)
         box.max = cell_add(box.max, CELL(1, 1, 1));
-    else if (job->mode != ISLET_ADD && chunk_is_air(world_chunk(job->world, position)))
+    else if (self->mode != ISLET_ADD && chunk_is_air(world_chunk(self->world, position)))
         return true;
     box = region_overlap(box, sampling);
-    signs sampled;
-    if (!field_signs(job->source, box, &sampled, job->error))
+    sign_grid sampled;
+    if (!field_signs(self->source, box, &sampled, self->error))
         return false;
     if (sampled.cover == COVERAGE_NONE)
         return true;
-    world_touch(job->world, box);
-    return (!job->surface || splice_chunk(job->surface, &sampled, job->error)) &&
-           (stamp_voxels(job, position, &sampled) || fail_memory(job->error, "the edit"));
+    world_touch(self->world, box);
+    return (!self->surface || csg_chunk(self->surface, &sampled, self->error)) &&
+           (stamp_voxels(self, position, &sampled) || fail_memory(self->error, "the edit"));
 }
 
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
                  uint32_t colour, islet_error *error) {
-    stamp job = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
+    stamp self = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
     if ((unsigned)mode > ISLET_PAINT)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
     if (mode != ISLET_CARVE &&
-        !palette_entry(&world->palette, &world->engine->memory, colour, &job.value, error))
+        !palette_entry(&world->palette, &world->engine->memory, colour, &self.value, error))
         return false;
-    region sampling = job.bounds;
+    region sampling = self.bounds;
     if (world->is_smooth && mode != ISLET_PAINT) {
         sampling = region_overlap(region_grow(bounds, 1), world_region(world));
-        if (!(job.surface = splicer_create(world, source, mode == ISLET_ADD)))
+        self.surface = csg_create(world, source, mode == ISLET_ADD);
+        if (!self.surface)
             return fail_memory(error, "the edit");
     }
     bool done = true;
     region chunks = world_chunks_over(world, sampling);
     FOR_EACH_CELL (position, chunks)
-        done = done && stamp_chunk(&job, position, sampling);
-    memory_free(job.surface);
+        done = done && stamp_chunk(&self, position, sampling);
+    memory_free(self.surface);
     return done;
 }
 
@@ -119,7 +243,8 @@ static float distance_at(const void *context, const float point[3]) {
     return shape->field(shape->context, point);
 }
 
-/* Each sample settles the voxels that are nearer to it than the surface is, less a little. */
+/* Sphere tracing along a row: a sample gives the sign of every voxel that is nearer to it than the
+ * surface is. */
 static uint64_t distance_row(const void *shape, cell first, int count) {
     uint64_t bits = 0;
     for (int x = 0; x < count;) {

@@ -1,3 +1,4 @@
+/* Copy-on-write history: the world tells it of each chunk just before a change. */
 #include "edit/undo.h"
 
 #include "base/memory.h"
@@ -9,15 +10,15 @@ typedef struct kept_chunk {
     chunk part;
 } kept_chunk;
 
-typedef struct step {
+typedef struct undo_step {
     LIST(kept_chunk) chunks;
     size_t bytes;
-    bool was_smooth; /* if not, the surface data is the generator's, before and after the step */
-} step;
+    bool was_smooth; /* if not, the crossings are the generator's, before and after the step */
+} undo_step;
 
 struct history {
     islet_world *world;
-    LIST(step) steps;
+    LIST(undo_step) steps;
     size_t done;    /* the steps after these are for redoing */
     bool recording; /* into the last step */
     uint32_t serial;
@@ -25,7 +26,7 @@ struct history {
     size_t bytes, byte_limit;
 };
 
-static void forget(history *self, step *old) {
+static void forget(history *self, undo_step *old) {
     for (size_t i = 0; i < old->chunks.count; i++)
         chunk_clear(&old->chunks.items[i].part);
     memory_free(old->chunks.items);
@@ -38,17 +39,18 @@ static void forget_from(history *self, size_t first) {
 }
 
 static void keep_within_limit(history *self) {
-    step *steps = self->steps.items;
+    undo_step *steps = self->steps.items;
     for (; self->bytes > self->byte_limit && self->done > 1; self->done--) {
         forget(self, &steps[0]);
-        memmove(steps, steps + 1, --self->steps.count * sizeof *steps);
+        self->steps.count--;
+        memmove(steps, steps + 1, self->steps.count * sizeof *steps);
     }
 }
 
 static bool start_recording(history *self) {
     forget_from(self, self->done);
     self->recording = APPEND(&self->world->engine->memory, self->steps,
-                             (step){.was_smooth = self->world->is_smooth});
+                             (undo_step){.was_smooth = self->world->is_smooth});
     self->done = self->steps.count;
     return self->recording;
 }
@@ -59,8 +61,9 @@ static bool keep_chunk(void *context, int index) {
         return true;
     if (!self->recording && !start_recording(self))
         return false;
+    assert(self->done > 0 && self->done == self->steps.count);
     allocator *memory = &self->world->engine->memory;
-    step *newest = &self->steps.items[self->done - 1];
+    undo_step *newest = &self->steps.items[self->done - 1];
     kept_chunk copy = {.index = index};
     if (!LIST_RESERVE(memory, newest->chunks, 1) ||
         !chunk_copy(&copy.part, &self->world->chunks[index], memory))
@@ -84,6 +87,7 @@ history *history_create(islet_world *world, size_t byte_limit) {
         memory_free(kept_in);
         return NULL;
     }
+    assert(!world->watcher);
     *self = (history){.world = world, .serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
     world->watcher = keep_chunk;
     world->watcher_context = self;
@@ -105,7 +109,7 @@ void history_begin(history *self) {
     self->serial++;
 }
 
-static void swap_in(history *self, const step *change) {
+static void swap_in(history *self, const undo_step *change) {
     islet_world *world = self->world;
     for (size_t i = 0; i < change->chunks.count; i++) {
         kept_chunk *kept = &change->chunks.items[i];
@@ -113,7 +117,7 @@ static void swap_in(history *self, const step *change) {
         chunk restored = kept->part;
         if (!change->was_smooth) {
             restored.surface = present.surface;
-            present.surface = kept->part.surface; /* from a trace that was under way, or NULL */
+            present.surface = kept->part.surface; /* from smoothing that was under way, or NULL */
         }
         world->chunks[kept->index] = restored;
         kept->part = present;

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "edit/stamp.h"
+#include "edit/edit.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -295,8 +295,8 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
     if (change->kind == EDIT_PLACE)
         return placement_apply(change->placed, world, error);
     if (change->kind == EDIT_BLAST)
-        return blast(world, (ball){{centre[0], centre[1], centre[2]}, change->body.size[0]}, after,
-                     error);
+        return blast(world, (sphere){{centre[0], centre[1], centre[2]}, change->body.size[0]},
+                     after, error);
     return stamp_primitive(world, change->mode, &change->body, change->colour, error);
 }
 

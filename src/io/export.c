@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "base/os/file.h"
-#include "io/heightmap/export.h"
+#include "io/heightmap/heightmap.h"
 #include "io/polygons/glb.h"
 #include "io/polygons/obj.h"
 #include "io/polygons/ply.h"

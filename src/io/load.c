@@ -1,8 +1,8 @@
+/* Reads a file, tells its kind, and hands it to that kind's parser. */
 #include "io/load.h"
 
-#include "base/engine.h"
 #include "base/os/file.h"
-#include "base/path.h"
+#include "io/heightmap/heightmap.h"
 #include "io/save.h"
 #include "io/vox.h"
 
@@ -10,109 +10,87 @@
 
 #define LARGEST_FILE ((size_t)2047 << 20)
 
-struct loading {
+typedef struct loading {
     const char *path;
     islet_load_desc desc;
     uint8_t *bytes;
     size_t size;
-    heightmap_job *heightmap; /* the other kinds are read in one go */
-    islet_world *world;
-    load_report report;
-};
-
-typedef enum file_kind { FILE_UNKNOWN, FILE_SAVE, FILE_VOX, FILE_HEIGHTMAP } file_kind;
+    load_result *result;
+} loading;
 
 islet_load_desc islet_load_defaults(void) {
     return (islet_load_desc){.sea_level = NAN};
 }
 
 /* A signature outranks the name. Failing that, the name's reader can best say what is wrong. */
-static file_kind kind_of(const loading *job) {
-    if (save_is_ours(job->bytes, job->size))
+static file_kind kind_of(const loading *self) {
+    if (save_is_ours(self->bytes, self->size))
         return FILE_SAVE;
-    if (vox_recognises(job->bytes, job->size))
+    if (vox_recognises(self->bytes, self->size))
         return FILE_VOX;
-    if (heightmap_recognises(job->bytes, job->size, job->path))
+    if (heightmap_recognises(self->bytes, self->size, self->path))
         return FILE_HEIGHTMAP;
-    return path_ends_in(job->path, ".islet") ? FILE_SAVE
-           : path_ends_in(job->path, ".vox") ? FILE_VOX
-                                             : FILE_UNKNOWN;
+    return path_ends_in(self->path, ".islet") ? FILE_SAVE
+           : path_ends_in(self->path, ".vox") ? FILE_VOX
+                                              : FILE_UNKNOWN;
 }
 
 const char *load_first_option(const islet_load_desc *desc) {
     if (desc->size || desc->height)
-        return desc->size ? "--size" : "--height";
+        return desc->size ? "`size`" : "`height`";
     if (desc->encoding || desc->raw_width)
-        return desc->encoding ? "--encoding" : "--raw-size";
-    return desc->colormap ? "--colormap" : isnan(desc->sea_level) ? NULL : "--sea-level";
+        return desc->encoding ? "`encoding`" : RAW_SIZE_FIELDS;
+    if (desc->colormap)
+        return "`colormap`";
+    return isnan(desc->sea_level) ? NULL : "`sea_level`";
 }
 
-static bool open_bytes(loading *job, islet_engine *engine, islet_error *error) {
-    file_kind kind = kind_of(job);
-    job->report =
-        (load_report){.is_save = kind == FILE_SAVE, .is_heightmap = kind == FILE_HEIGHTMAP};
-    if (job->size == 0)
-        return fail(error, ISLET_ERROR_CORRUPT, "the file is empty");
-    if (kind == FILE_UNKNOWN)
-        return fail(error, ISLET_ERROR_CORRUPT,
-                    "not a kind of file that Islet opens: .islet, .vox, or a heightmap (PNG, JPEG, "
-                    "BMP, TGA, TIFF, .hgt, .r16, .raw)");
-    if (kind == FILE_HEIGHTMAP)
-        job->heightmap =
-            heightmap_start(engine, job->bytes, job->size, job->path, &job->desc, error);
-    else if (load_first_option(&job->desc))
-        return fail(error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
-                    load_first_option(&job->desc));
-    else if (kind == FILE_VOX)
-        job->world = vox_parse(engine, job->bytes, job->size, &job->report.note, error);
+static bool read_file(task *work) {
+    loading *self = work->context;
+    work->subject = self->path;
+    if (!file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->bytes, &self->size,
+                   &work->error))
+        return false;
+    if (self->size == 0)
+        return fail(&work->error, ISLET_ERROR_CORRUPT, "the file is empty");
+    self->result->kind = kind_of(self);
+    return self->result->kind != FILE_UNKNOWN ||
+           fail(&work->error, ISLET_ERROR_CORRUPT,
+                "not a kind of file that Islet opens: .islet, .vox, or a heightmap (PNG, JPEG, "
+                "BMP, TGA, TIFF, .hgt, .r16, .raw)");
+}
+
+static bool parse(task *work) {
+    const loading *self = work->context;
+    load_result *result = self->result;
+    if (result->kind == FILE_HEIGHTMAP)
+        return task_delegate(work, heightmap_task(work->engine, self->bytes, self->size, self->path,
+                                                  &self->desc, result));
+    if (load_first_option(&self->desc))
+        return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
+                    load_first_option(&self->desc));
+    if (result->kind == FILE_VOX)
+        result->world =
+            vox_parse(work->engine, self->bytes, self->size, &result->note, &work->error);
     else
-        job->world = save_parse(engine, job->bytes, job->size, error);
-    return job->heightmap || job->world;
+        result->world = save_parse(work->engine, self->bytes, self->size, &work->error);
+    return result->world != NULL;
 }
 
-loading *load_start(islet_engine *engine, const char *path, const islet_load_desc *desc,
-                    islet_error *error) {
-    loading *job = NEW(&engine->memory, loading);
-    if (job)
-        *job = (loading){.path = path, .desc = desc ? *desc : islet_load_defaults()};
-    if ((job || fail_memory(error, "opening it")) &&
-        file_read(&engine->memory, path, LARGEST_FILE, &job->bytes, &job->size, error) &&
-        open_bytes(job, engine, error))
-        return job;
-    load_finish(job, NULL);
-    error_prefix(error, "%s", path);
-    return NULL;
+static void release(void *context) {
+    memory_free(((loading *)context)->bytes);
 }
 
-bool load_step(loading *job, islet_error *error) {
-    if (load_progress(job) == 1 || heightmap_step(job->heightmap, error))
-        return true;
-    error_prefix(error, "%s", job->path);
-    return false;
-}
-
-float load_progress(const loading *job) {
-    return job->heightmap ? heightmap_progress(job->heightmap) : 1;
-}
-
-islet_world *load_finish(loading *job, load_report *report) {
-    if (!job)
-        return NULL;
-    islet_world *world = job->world;
-    if (job->heightmap)
-        world = heightmap_finish(job->heightmap, &job->report.elevation, &job->report.note);
-    if (report)
-        *report = job->report;
-    memory_free(job->bytes);
-    memory_free(job);
-    return world;
+task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
+                load_result *result) {
+    static const task_stage stages[] = {{read_file, 1}, {parse, 19}, {0}};
+    loading start = {.path = path, .desc = desc ? *desc : islet_load_defaults(), .result = result};
+    return task_create(engine, stages, &start, sizeof start, release);
 }
 
 islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
                               islet_error *error) {
-    loading *job = load_start(engine, path, desc, error);
-    bool working = job != NULL;
-    while (working && load_progress(job) < 1)
-        working = load_step(job, error);
-    return load_finish(job, NULL);
+    load_result result = {0};
+    task_finish(load_task(engine, path, desc, &result), error);
+    return result.world;
 }

@@ -1,28 +1,27 @@
-/* Opening a world from a file of any kind, in steps. Every message starts with the path. */
+/* Opening a world from a file of any kind. */
 #pragma once
 
-#include "base/error.h"
-#include "io/heightmap/heightmap.h"
+#include "base/task.h"
 
-/* What there is to tell of a file that has opened. */
-typedef struct load_report {
-    bool is_save, is_heightmap;
+/* A heightmap's samples, in the file's units, without the voids. */
+typedef struct elevation {
+    double min, max;
+    uint64_t voids;
+} elevation;
+
+typedef enum file_kind { FILE_UNKNOWN, FILE_SAVE, FILE_VOX, FILE_HEIGHTMAP } file_kind;
+
+typedef struct load_result {
+    islet_world *world; /* set in the task's last step, and then the caller's */
+    file_kind kind;
     elevation elevation;
     note note;
-} load_report;
+} load_result;
 
-/* The first setting that is not the default, by its name on the command line; or NULL. */
+/* Fills in a zeroed `result`. `desc` may be NULL. The path, and what `desc` points to, must outlive
+ * the task. Every message starts with the path. */
+task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
+                load_result *result);
+
+/* The name of the first field that does not have its default, for a message; or NULL. */
 const char *load_first_option(const islet_load_desc *desc);
-
-typedef struct loading loading;
-
-/* `path`, and what `desc` points to, must outlive it. */
-loading *load_start(islet_engine *engine, const char *path, const islet_load_desc *desc,
-                    islet_error *error);
-bool load_step(loading *job, islet_error *error);
-
-/* From 0 to exactly 1. */
-float load_progress(const loading *job);
-
-/* Frees the job, which may be NULL. Returns the world if it was complete, else NULL. */
-islet_world *load_finish(loading *job, load_report *report);

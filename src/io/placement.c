@@ -1,9 +1,9 @@
 #include "io/placement.h"
 
 #include "base/hash.h"
-#include "edit/place.h"
+#include "edit/edit.h"
 #include "io/model_file.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Finding, naming and pruning autosaves on POSIX. */
 #include "platform/autosaves.h"
 
 #include "base/error.h"
@@ -30,40 +31,45 @@ static bool find_folder(folder_name *folder, islet_error *error) {
 }
 
 static bool make_folder(folder_name *folder, islet_error *error) {
-    for (char *slash = folder->path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = strchr(folder->path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(folder->path, 0700);
+        *slash = '/';
     }
     return mkdir(folder->path, 0700) == 0 || errno == EEXIST ||
            fail(error, ISLET_ERROR_FILE, "%s: %s", folder->path, strerror(errno));
 }
 
-typedef struct census {
+typedef struct autosave_listing {
     int count;
     path_buffer oldest, newest;
     double oldest_time, newest_time;
-} census;
+} autosave_listing;
 
-static void count_file(census *all, const folder_name *folder, const char *leaf) {
+static void count_file(autosave_listing *all, const folder_name *folder, const char *leaf) {
     path_buffer name;
     struct stat found;
     snprintf(name.path, PATH_BYTES, "%s/%s", folder->path, leaf);
     if (fnmatch("autosave-*.islet", leaf, 0) != 0 || stat(name.path, &found) != 0)
         return;
     double time = (double)found.st_mtim.tv_sec + 1e-9 * (double)found.st_mtim.tv_nsec;
-    if (all->count == 0 || time < all->oldest_time)
-        all->oldest = name, all->oldest_time = time;
-    if (all->count == 0 || time > all->newest_time)
-        all->newest = name, all->newest_time = time;
+    if (all->count == 0 || time < all->oldest_time) {
+        all->oldest = name;
+        all->oldest_time = time;
+    }
+    if (all->count == 0 || time > all->newest_time) {
+        all->newest = name;
+        all->newest_time = time;
+    }
     all->count++;
 }
 
-static census take_census(const folder_name *folder) {
-    census all = {0};
+static autosave_listing list_autosaves(const folder_name *folder) {
+    autosave_listing all = {0};
     DIR *listing = opendir(folder->path);
     if (!listing)
         return all;
-    for (const struct dirent *entry; (entry = readdir(listing));)
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
         count_file(&all, folder, entry->d_name);
     closedir(listing);
     return all;
@@ -73,7 +79,7 @@ bool autosave_name_new(path_buffer *name, islet_error *error) {
     folder_name folder;
     if (!find_folder(&folder, error) || !make_folder(&folder, error))
         return false;
-    census all = take_census(&folder);
+    autosave_listing all = list_autosaves(&folder);
     if (all.count >= AUTOSAVES_KEPT)
         unlink(all.oldest.path);
     char date[32];
@@ -88,7 +94,7 @@ bool autosave_find_newest(path_buffer *name, islet_error *error) {
     folder_name folder;
     if (!find_folder(&folder, error))
         return false;
-    census all = take_census(&folder);
+    autosave_listing all = list_autosaves(&folder);
     *name = all.newest;
     return all.count > 0 ||
            fail(error, ISLET_ERROR_FILE, "nothing to resume: %s holds no autosave", folder.path);

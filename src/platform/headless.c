@@ -1,3 +1,4 @@
+/* Loads EGL at run time, and tries each real device before Mesa's surfaceless platform. */
 #include "platform/headless.h"
 
 #include "base/error.h"
@@ -101,7 +102,9 @@ static bool connect_to_egl(headless *self, islet_error *error) {
 
 headless *headless_open(allocator *memory, islet_error *error) {
     headless *self = NEW(memory, headless);
-    if (self ? connect_to_egl(self, error) : fail_memory(error, "OpenGL"))
+    if (!self)
+        fail_memory(error, "OpenGL");
+    else if (connect_to_egl(self, error))
         return self;
     memory_free(self);
     return NULL;

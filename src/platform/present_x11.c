@@ -1,8 +1,10 @@
+/* Sends pictures to an X server with XShmPutImage, or XPutImage. Without Xlib it is all stubs. */
 #include "platform/present_x11.h"
 
 #ifdef ISLET_X11
 
-#include "platform/window_glfw.h"
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -25,14 +27,15 @@ struct x11_presenter {
 x11_presenter *x11_create(allocator *memory, window *target) {
     Display *display = glfwGetX11Display && glfwGetX11Window ? glfwGetX11Display() : NULL;
     XWindowAttributes about;
-    if (!display || !XGetWindowAttributes(display, glfwGetX11Window(target->handle), &about) ||
+    if (!display ||
+        !XGetWindowAttributes(display, glfwGetX11Window(window_handle(target)), &about) ||
         about.visual->red_mask != 0xff0000 || about.visual->blue_mask != 0xff)
         return NULL;
     x11_presenter *self = NEW(memory, x11_presenter);
     if (!self)
         return NULL;
     self->display = display;
-    self->target = glfwGetX11Window(target->handle);
+    self->target = glfwGetX11Window(window_handle(target));
     self->context = XCreateGC(display, self->target, 0, NULL);
     self->depth = about.depth;
     self->may_share = XShmQueryExtension(display);
@@ -59,8 +62,8 @@ void x11_destroy(x11_presenter *self) {
 /* Xlib's error handler takes no context. */
 static bool refused;
 
-static int note_refusal(Display *display, XErrorEvent *event) {
-    (void)display, (void)event;
+static int note_refusal(Display *display, XErrorEvent *report) {
+    (void)display, (void)report;
     refused = true;
     return 0;
 }

@@ -1,8 +1,162 @@
-#include "platform/window_glfw.h"
+/* platform/window.h on GLFW. */
+#include "platform/window.h"
 
 #include "base/error.h"
-#include "base/maths.h"
 #include "base/os/system.h"
+#include "base/path.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct window_box {
+    int x, y, width, height;
+} window_box;
+
+struct window {
+    GLFWwindow *handle;
+    graphics graphics;
+    islet_error why_not_core;
+    event_queue events;
+    pointer_event mouse; /* where it last was */
+    path_buffer dropped;
+    double refresh_seconds;
+    bool ever_focused;
+    window_box windowed; /* to return to from full screen */
+};
+
+/* ---- Events ---- */
+
+/* What a US keyboard has at one of GLFW's positions. */
+static int us_key(int position) {
+    static const int named[][2] = {{GLFW_KEY_ESCAPE, KEY_ESCAPE},
+                                   {GLFW_KEY_TAB, KEY_TAB},
+                                   {GLFW_KEY_UP, KEY_UP},
+                                   {GLFW_KEY_DOWN, KEY_DOWN},
+                                   {GLFW_KEY_LEFT, KEY_LEFT},
+                                   {GLFW_KEY_RIGHT, KEY_RIGHT},
+                                   {GLFW_KEY_LEFT_SHIFT, KEY_SHIFT},
+                                   {GLFW_KEY_RIGHT_SHIFT, KEY_SHIFT},
+                                   {GLFW_KEY_LEFT_CONTROL, KEY_CONTROL},
+                                   {GLFW_KEY_RIGHT_CONTROL, KEY_CONTROL},
+                                   {GLFW_KEY_KP_SUBTRACT, '-'},
+                                   {GLFW_KEY_KP_ADD, '='}};
+    for (int i = 0; i < COUNT_OF(named); i++)
+        if (named[i][0] == position)
+            return named[i][1];
+    if (position >= GLFW_KEY_F1 && position <= GLFW_KEY_F12)
+        return KEY_F1 + position - GLFW_KEY_F1;
+    return position > 0 && position < 128 ? tolower(position) : 0;
+}
+
+/* The layout decides letters and brackets. Where it prints nothing that we use, as on a Cyrillic
+ * keyboard or for a German one's brackets, the key is what it would be on a US keyboard. */
+static int typed_key(int position, int scancode) {
+    const char *name = glfwGetKeyName(position, scancode);
+    int printed = name && name[0] > 0 && !name[1] ? tolower(name[0]) : 0;
+    bool on_letter = position >= GLFW_KEY_A && position <= GLFW_KEY_Z;
+    if (printed && (on_letter || isalpha(printed) || printed == '[' || printed == ']'))
+        return printed;
+    return us_key(position);
+}
+
+static window *owner(GLFWwindow *handle) {
+    return glfwGetWindowUserPointer(handle);
+}
+
+static void push(GLFWwindow *handle, event next) {
+    event_queue_push(&owner(handle)->events, next);
+}
+
+static void on_key(GLFWwindow *handle, int position, int scancode, int action, int modifiers) {
+    key_event key = {.key = typed_key(position, scancode),
+                     .position = us_key(position),
+                     .control = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER),
+                     .shift = modifiers & GLFW_MOD_SHIFT,
+                     .alt = modifiers & GLFW_MOD_ALT,
+                     .repeat = action == GLFW_REPEAT};
+    push(handle, (event){action == GLFW_RELEASE ? EVENT_KEY_RELEASE : EVENT_KEY_PRESS, .key = key});
+}
+
+static void on_text(GLFWwindow *handle, unsigned character) {
+    push(handle, (event){EVENT_TEXT, .character = character});
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    (void)modifiers;
+    pointer_event mouse = owner(handle)->mouse;
+    mouse.button = button;
+    push(handle, (event){action == GLFW_PRESS ? EVENT_POINTER_PRESS : EVENT_POINTER_RELEASE,
+                         .pointer = mouse});
+}
+
+static void on_cursor(GLFWwindow *handle, double x, double y) {
+    owner(handle)->mouse = (pointer_event){.x = (float)x, .y = (float)y};
+    push(handle, (event){EVENT_POINTER_MOVE, .pointer = owner(handle)->mouse});
+}
+
+static void on_enter(GLFWwindow *handle, int entered) {
+    double x, y;
+    glfwGetCursorPos(handle, &x, &y);
+    if (entered)
+        on_cursor(handle, x, y);
+    else
+        push(handle, (event){.kind = EVENT_POINTER_LEAVE});
+}
+
+static void on_wheel(GLFWwindow *handle, double x, double y) {
+    (void)x;
+    push(handle, (event){EVENT_WHEEL, .notches = (float)y});
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    if (count == 0)
+        return;
+    snprintf(owner(handle)->dropped.path, PATH_BYTES, "%s", paths[0]);
+    push(handle, (event){EVENT_DROP, .path = owner(handle)->dropped.path});
+}
+
+static void on_iconify(GLFWwindow *handle, int iconified) {
+    (void)iconified;
+    push(handle, (event){.kind = EVENT_WINDOW_CHANGE});
+}
+
+static void on_focus(GLFWwindow *handle, int focused) {
+    owner(handle)->ever_focused |= focused;
+    push(handle, (event){.kind = focused ? EVENT_WINDOW_CHANGE : EVENT_FOCUS_LOST});
+}
+
+static void on_size(GLFWwindow *handle, int width, int height) {
+    (void)width, (void)height;
+    push(handle, (event){.kind = EVENT_WINDOW_CHANGE});
+}
+
+static void listen_for_events(window *self) {
+    glfwSetWindowUserPointer(self->handle, self);
+    glfwSetKeyCallback(self->handle, on_key);
+    glfwSetCharCallback(self->handle, on_text);
+    glfwSetMouseButtonCallback(self->handle, on_button);
+    glfwSetCursorPosCallback(self->handle, on_cursor);
+    glfwSetCursorEnterCallback(self->handle, on_enter);
+    glfwSetScrollCallback(self->handle, on_wheel);
+    glfwSetDropCallback(self->handle, on_drop);
+    glfwSetWindowFocusCallback(self->handle, on_focus);
+    glfwSetWindowIconifyCallback(self->handle, on_iconify);
+    glfwSetFramebufferSizeCallback(self->handle, on_size);
+    on_enter(self->handle, glfwGetWindowAttrib(self->handle, GLFW_HOVERED));
+}
+
+event_queue *window_poll(window *self, double seconds) {
+    if (seconds > 0)
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+    return &self->events;
+}
+
+/* ---- The window ---- */
 
 static bool fail_glfw(islet_error *error, const char *what) {
     const char *cause = NULL;
@@ -65,14 +219,16 @@ static bool create(window *self, int width, int height, const char *title, islet
     if (self->graphics != GRAPHICS_NONE)
         glfwMakeContextCurrent(self->handle);
     self->refresh_seconds = refresh_seconds(self);
-    input_listen(self);
+    listen_for_events(self);
     return true;
 }
 
 window *window_open(allocator *memory, int width, int height, const char *title,
                     islet_error *error) {
     window *self = NEW(memory, window);
-    if (self ? create(self, width, height, title, error) : fail_memory(error, "the window"))
+    if (!self)
+        fail_memory(error, "the window");
+    else if (create(self, width, height, title, error))
         return self;
     window_close(self);
     return NULL;
@@ -98,10 +254,7 @@ window_state window_get_state(const window *self) {
     glfwGetWindowContentScale(self->handle, NULL, &state.density);
     state.width = min_int(state.width, ISLET_MAX_RESOLUTION);
     state.height = min_int(state.height, ISLET_MAX_RESOLUTION);
-    click cursor = window_cursor(self);
-    state.cursor_x = cursor.x;
-    state.cursor_y = cursor.y;
-    state.has_cursor = glfwGetWindowAttrib(self->handle, GLFW_HOVERED);
+    glfwGetWindowSize(self->handle, &state.units_wide, &state.units_high);
     state.visible = state.width > 0 && state.height > 0 &&
                     glfwGetWindowAttrib(self->handle, GLFW_VISIBLE) &&
                     !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
@@ -113,6 +266,10 @@ window_state window_get_state(const window *self) {
 
 islet_gl_loader window_loader(void) {
     return glfwGetProcAddress;
+}
+
+void *window_handle(const window *self) {
+    return self->handle;
 }
 
 void window_swap(window *self) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "platform/input.h"
+#include "platform/event.h"
 
 #include <islet/islet.h>
 
@@ -12,8 +12,8 @@ typedef struct window_state {
     int width, height; /* of the framebuffer, in pixels */
     float density;     /* pixels for each unit that the desktop sizes its text by */
     double refresh_seconds;
-    float cursor_x, cursor_y; /* from -1 to 1 across the window, with y up */
-    bool has_cursor, visible, focused, closing;
+    int units_wide, units_high; /* its size in the units of pointer events */
+    bool visible, focused, closing;
     bool by_touch; /* there are fingers, and no keys */
 } window_state;
 
@@ -27,11 +27,15 @@ void window_close(window *self);
 graphics window_graphics(const window *self);
 const islet_error *window_why_not_core(const window *self);
 
-/* Waits up to `seconds` for something to happen, and reports all that has. */
-input window_poll(window *self, double seconds);
+/* Waits up to `seconds` for something to happen. Take all the events before the next call. */
+event_queue *window_poll(window *self, double seconds);
 window_state window_get_state(const window *self);
 
 islet_gl_loader window_loader(void);
+
+/* GLFW's, for the rest of this folder. */
+void *window_handle(const window *self);
+
 void window_swap(window *self);
 void window_set_vsync(window *self, bool on);
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "scene/tiling.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <limits.h>
 

@@ -1,3 +1,4 @@
+/* Makes a scene's layers on first use, and rebuilds their dirty parts a batch at a time. */
 #include "scene/scene.h"
 
 #include "base/error.h"
@@ -6,6 +7,8 @@
 
 /* A few milliseconds' worth for one worker. */
 enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8, SMOOTH_CHUNKS_PER_STEP = 32 };
+
+enum { NEEDS_BITS = 6 };
 
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
@@ -39,57 +42,95 @@ static const smooth_mesh *smooth_layer(const islet_scene *scene, unsigned needs)
     return scene->smooth && scene->smooth->surface == smooth_surface(needs) ? scene->smooth : NULL;
 }
 
-static bool replace_smooth_layer(islet_scene *scene, unsigned needs) {
-    smooth_mesh_destroy(scene->smooth);
-    scene->smooth = smooth_mesh_create(scene->world, smooth_surface(needs));
-    return scene->smooth != NULL;
+/* That of the layer with the NEEDS bit numbered `layer`; NULL if it has not been made. Every layer
+ * starts with its dirty list. */
+static const dirty_list *dirty_list_of(const islet_scene *scene, unsigned needs, int layer) {
+    const smooth_mesh *smooth = smooth_layer(scene, needs);
+    const void *layers[NEEDS_BITS] = {scene->shore,   scene->mesh, scene->tree,
+                                      scene->columns, smooth,      smooth};
+    return layers[layer];
+}
+
+static bool is_current(const islet_scene *scene, unsigned needs) {
+    for (int layer = 0; layer < NEEDS_BITS; layer++) {
+        const dirty_list *dirty = dirty_list_of(scene, needs, layer);
+        if (needs >> layer & 1 && !(dirty && dirty_list_is_empty(dirty)))
+            return false;
+    }
+    return true;
 }
 
 static bool add_layers(islet_scene *scene, unsigned needs) {
     const islet_world *world = scene->world;
-    if (needs & NEEDS_SHORE && !scene->shore && !(scene->shore = shore_create(world)))
-        return false;
-    if (needs & NEEDS_MESH && !scene->mesh && !(scene->mesh = block_mesh_create(world)))
-        return false;
-    if (needs & NEEDS_TREE && !scene->tree && !(scene->tree = tree_create(world)))
-        return false;
-    if (needs & NEEDS_SMOOTH && !smooth_layer(scene, needs) && !replace_smooth_layer(scene, needs))
-        return false;
-    return !(needs & NEEDS_COLUMNS) || scene->columns || (scene->columns = columns_create(world));
+    if (needs & NEEDS_SHORE && !scene->shore)
+        scene->shore = shore_create(world);
+    if (needs & NEEDS_MESH && !scene->mesh)
+        scene->mesh = block_mesh_create(world);
+    if (needs & NEEDS_TREE && !scene->tree)
+        scene->tree = tree_create(world);
+    if (needs & NEEDS_COLUMNS && !scene->columns)
+        scene->columns = columns_create(world);
+    if (needs & NEEDS_SMOOTH && !smooth_layer(scene, needs)) {
+        smooth_mesh_destroy(scene->smooth);
+        scene->smooth = smooth_mesh_create(world, smooth_surface(needs));
+    }
+    for (int layer = 0; layer < NEEDS_BITS; layer++)
+        if (needs >> layer & 1 && !dirty_list_of(scene, needs, layer))
+            return false;
+    return true;
 }
 
-static bool step_layers(islet_scene *scene, unsigned needs, int workers) {
+/* Works for a few milliseconds. */
+static bool rebuild_batch(islet_scene *scene, unsigned needs) {
+    int threads = jobs_thread_count(scene->world->engine->jobs);
+    if (!add_layers(scene, needs))
+        return false;
     if (needs & NEEDS_SHORE)
-        shore_step(scene->shore, CHUNKS_PER_STEP * workers);
-    return (!(needs & NEEDS_MESH) || block_mesh_step(scene->mesh, CHUNKS_PER_STEP * workers)) &&
-           (!(needs & NEEDS_SMOOTH) ||
-            smooth_mesh_step(scene->smooth, SMOOTH_CHUNKS_PER_STEP * workers)) &&
-           (!(needs & NEEDS_TREE) || tree_step(scene->tree, CHUNKS_PER_STEP * workers)) &&
-           (!(needs & NEEDS_COLUMNS) || columns_step(scene->columns, COLUMNS_PER_STEP * workers));
+        shore_step(scene->shore, CHUNKS_PER_STEP * threads);
+    if (needs & NEEDS_MESH && !block_mesh_step(scene->mesh, CHUNKS_PER_STEP * threads))
+        return false;
+    if (needs & NEEDS_SMOOTH && !smooth_mesh_step(scene->smooth, SMOOTH_CHUNKS_PER_STEP * threads))
+        return false;
+    if (needs & NEEDS_TREE && !tree_step(scene->tree, CHUNKS_PER_STEP * threads))
+        return false;
+    return !(needs & NEEDS_COLUMNS) || columns_step(scene->columns, COLUMNS_PER_STEP * threads);
 }
 
-bool scene_step(islet_scene *scene, unsigned needs, islet_error *error) {
-    return (add_layers(scene, needs) &&
-            step_layers(scene, needs, jobs_thread_count(scene->world->engine->jobs))) ||
-           fail_memory(error, "drawing this world: try a smaller one");
-}
-
-float scene_progress(const islet_scene *scene, unsigned needs) {
-    const smooth_mesh *smooth = needs & NEEDS_SMOOTH ? smooth_layer(scene, needs) : NULL;
-    /* In the order of the NEEDS bits. Every layer starts with its follower. */
-    const void *layers[] = {scene->shore, scene->mesh, scene->tree, scene->columns, smooth, smooth};
-    float least = 1;
-    for (int i = 0; i < COUNT_OF(layers); i++)
-        if (needs >> i & 1)
-            least = min_float(least, layers[i] ? dirty_list_progress(layers[i]) : 0);
-    return least;
+static bool fail_scene_memory(islet_error *error) {
+    return fail_memory(error, "drawing this world: try a smaller one");
 }
 
 bool scene_update(islet_scene *scene, unsigned needs, islet_error *error) {
-    while (scene_progress(scene, needs) < 1)
-        if (!scene_step(scene, needs, error))
-            return false;
+    while (!is_current(scene, needs))
+        if (!rebuild_batch(scene, needs))
+            return fail_scene_memory(error);
     return true;
+}
+
+typedef struct scene_updating {
+    islet_scene *scene;
+    unsigned needs;
+} scene_updating;
+
+/* The progress is that of the layer with farthest to go. */
+static bool update_layers(task *work) {
+    const scene_updating *self = work->context;
+    if (!rebuild_batch(self->scene, self->needs))
+        return fail_scene_memory(&work->error);
+    float least = 1;
+    for (int layer = 0; layer < NEEDS_BITS; layer++)
+        if (self->needs >> layer & 1)
+            least = min_float(least,
+                              dirty_list_progress(dirty_list_of(self->scene, self->needs, layer)));
+    if (!is_current(self->scene, self->needs))
+        task_continue(work, least);
+    return true;
+}
+
+task *scene_update_task(islet_scene *scene, unsigned needs) {
+    static const task_stage stages[] = {{update_layers, 1}, {0}};
+    scene_updating start = {scene, needs};
+    return task_create(scene->world->engine, stages, &start, sizeof start, NULL);
 }
 
 bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error) {

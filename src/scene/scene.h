@@ -1,6 +1,7 @@
 /* A world with what renderers derive from it. Each layer is built when first needed. */
 #pragma once
 
+#include "base/task.h"
 #include "mesh/block_mesh.h"
 #include "mesh/smooth_mesh.h"
 #include "scene/columns.h"
@@ -35,14 +36,11 @@ struct islet_scene {
     smooth_mesh *smooth;
 };
 
-/* Works for a few milliseconds toward bringing the layers in `needs` up to date. */
-bool scene_step(islet_scene *scene, unsigned needs, islet_error *error);
-
-/* From 0 to exactly 1. */
-float scene_progress(const islet_scene *scene, unsigned needs);
-
-/* Steps until done. */
+/* Brings the layers in `needs` up to date. With none to build, it allocates nothing. */
 bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);
+
+/* The same, as a task. */
+task *scene_update_task(islet_scene *scene, unsigned needs);
 
 /* As scene_update(), and then the shore and the columns are those of a tiled world, or are not. */
 bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error);

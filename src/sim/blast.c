@@ -1,10 +1,12 @@
+/* A blast carves a sphere, scorches the exposed voxels round it, and hands those at its rim to the
+ * collapse. */
 #include "sim/blast.h"
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/image.h"
 
-#include "edit/stamp.h"
+#include "edit/edit.h"
 
 #include <math.h>
 
@@ -15,11 +17,11 @@ enum { SOOT = 0x241c1a, SOOT_SHARE = 140 /* of 256 */, SALT_SOOT = 500 };
 
 typedef struct impact {
     islet_world *world;
-    ball where;
+    sphere where;
     collapse *after;
 } impact;
 
-static region region_round(const islet_world *world, ball where) {
+static region sphere_bounds(const islet_world *world, sphere where) {
     region box;
     for (int i = 0; i < 3; i++) {
         float side = (float)world->size.axis[i];
@@ -29,12 +31,12 @@ static region region_round(const islet_world *world, ball where) {
     return box;
 }
 
-static float offset_from(ball where, int axis, int voxel_place) {
+static float offset_from(sphere where, int axis, int voxel_place) {
     return (float)voxel_place + 0.5f - where.centre[axis];
 }
 
-/* The voxels of a row whose centres are in the ball. */
-static uint32_t chord(ball where, row_mask row) {
+/* The voxels of a row whose centres are in the sphere. */
+static uint32_t chord(sphere where, row_mask row) {
     float up = offset_from(where, 1, row.y), south = offset_from(where, 2, row.z);
     float squared = where.radius * where.radius - up * up - south * south;
     if (squared <= 0)
@@ -54,27 +56,32 @@ static uint32_t exposed(const islet_world *world, row_mask row) {
     return row.bits & own & ~covered;
 }
 
-typedef bool strip_task(const impact *job, row_mask row);
+typedef bool rim_visitor(const impact *self, row_mask row);
 
-/* Runs a task on the exposed voxels within `reach` of the ball. */
-static bool visit_rim(const impact *job, float reach, strip_task *task) {
-    ball outer = job->where;
+/* Visits the exposed voxels within `reach` of the sphere. */
+static bool visit_rim(const impact *self, float reach, rim_visitor *visit) {
+    sphere outer = self->where;
     outer.radius += reach;
-    region rows = region_round(job->world, outer);
+    region rows = sphere_bounds(self->world, outer);
     rows.min.x >>= CHUNK_SHIFT;
     rows.max.x = divide_up(rows.max.x, CHUNK_SIDE);
     FOR_EACH_CELL (at, rows) {
         row_mask row = {(int16_t)at.x, (int16_t)at.y, (int16_t)at.z, 0};
-        row.bits = world_row(job->world, row);
-        if (row.bits && (row.bits &= chord(outer, row)) && (row.bits = exposed(job->world, row)) &&
-            !task(job, row))
+        row.bits = world_row(self->world, row);
+        if (row.bits == 0)
+            continue;
+        row.bits &= chord(outer, row);
+        if (row.bits == 0)
+            continue;
+        row.bits = exposed(self->world, row);
+        if (row.bits != 0 && !visit(self, row))
             return false;
     }
     return true;
 }
 
 /* The crater's own wall is all soot. Beyond that the edge is ragged. */
-static bool is_sooty(ball where, cell at) {
+static bool is_sooty(sphere where, cell at) {
     float squared = 0;
     for (int i = 0; i < 3; i++)
         squared += offset_from(where, i, at.axis[i]) * offset_from(where, i, at.axis[i]);
@@ -84,14 +91,15 @@ static bool is_sooty(ball where, cell at) {
 }
 
 /* Where the palette has no room for its darker twin, a voxel stays clean. */
-static bool scorch(const impact *job, row_mask row) {
-    islet_world *world = job->world;
+static bool scorch(const impact *self, row_mask row) {
+    islet_world *world = self->world;
     palette *colours = &world->palette;
     FOR_EACH_BIT (bit, row.bits) {
         cell at = row_mask_cell(row, bit);
         voxel clean = world_get(world, at), dark;
-        if (!(colours->flags[clean] & VOXEL_SCORCHED) && is_sooty(job->where, at) &&
-            palette_variant(colours, &world->engine->memory,
+        if (colours->flags[clean] & VOXEL_SCORCHED || !is_sooty(self->where, at))
+            continue;
+        if (palette_variant(colours, &world->engine->memory,
                             pixel_mix(colours->colours[clean], SOOT, SOOT_SHARE),
                             colours->flags[clean] | VOXEL_SCORCHED, &dark, NULL) &&
             !world_set(world, at, dark))
@@ -100,37 +108,37 @@ static bool scorch(const impact *job, row_mask row) {
     return true;
 }
 
-static bool shake(const impact *job, row_mask row) {
-    return collapse_shake(job->after, row);
+static bool shake(const impact *self, row_mask row) {
+    return collapse_shake(self->after, row);
 }
 
-static bool wake(const impact *job, row_mask row) {
-    return grains_wake(&job->after->grains, row);
+static bool wake(const impact *self, row_mask row) {
+    return sand_wake(&self->after->sand, row);
 }
 
-static bool stamp_ball(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour,
-                       islet_error *error) {
-    primitive sphere = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
-    return stamp_primitive(world, mode, &sphere, colour, error);
+static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+                         islet_error *error) {
+    primitive shape = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
+    return stamp_primitive(world, mode, &shape, colour, error);
 }
 
-bool blast(islet_world *world, ball where, collapse *after, islet_error *error) {
-    if (!stamp_ball(world, ISLET_CARVE, where, 0, error))
+bool blast(islet_world *world, sphere where, collapse *after, islet_error *error) {
+    if (!stamp_sphere(world, ISLET_CARVE, where, 0, error))
         return false;
-    impact job = {world, where, after};
+    impact self = {world, where, after};
     bool fine =
-        visit_rim(&job, SOOT_REACH, scorch) && (!after || visit_rim(&job, SHAKE_REACH, shake));
+        visit_rim(&self, SOOT_REACH, scorch) && (!after || visit_rim(&self, SHAKE_REACH, shake));
 
-    /* Colour matters to a voxel's own chunk alone, so touching the ball covers the soot. */
+    /* Colour matters to a voxel's own chunk alone, so touching the sphere covers the soot. */
     _Static_assert(TOUCH_MARGIN >= 3, "the soot lies within the margin");
-    world_touch(world, region_round(world, where));
+    world_touch(world, sphere_bounds(world, where));
     return fine || fail_memory(error, "the blast");
 }
 
-bool sculpt(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour, collapse *after,
-            islet_error *error) {
-    impact job = {world, where, after};
-    return stamp_ball(world, mode, where, colour, error) &&
-           (!after || mode == ISLET_PAINT || visit_rim(&job, SHAKE_REACH, wake) ||
+bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+                 collapse *after, islet_error *error) {
+    impact self = {world, where, after};
+    return stamp_sphere(world, mode, where, colour, error) &&
+           (!after || mode == ISLET_PAINT || visit_rim(&self, SHAKE_REACH, wake) ||
             fail_memory(error, "the edit"));
 }

@@ -1,17 +1,17 @@
-/* Blasts, and the gentler changes that only disturb sand. */
+/* Blasts, and brush strokes, which disturb only sand. */
 #pragma once
 
 #include "sim/collapse.h"
 
-typedef struct ball {
+typedef struct sphere {
     float centre[3];
     float radius;
-} ball;
+} sphere;
 
-/* Carves the ball and scorches the rim. `after` must be still, and is left with the consequences to
- * run; if it is NULL there is no gravity. */
-bool blast(islet_world *world, ball where, collapse *after, islet_error *error);
+/* Carves the sphere and scorches the rim. `after` must be still, and is left with the consequences
+ * to run; if it is NULL there is no gravity. */
+bool blast(islet_world *world, sphere where, collapse *after, islet_error *error);
 
-/* Adds, carves or paints the ball. Sand in and round it wakes, but no piece is asked to fall. */
-bool sculpt(islet_world *world, islet_edit_mode mode, ball where, uint32_t colour, collapse *after,
-            islet_error *error);
+/* Adds, carves or paints the sphere. Sand in and round it wakes, but no piece is asked to fall. */
+bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+                 collapse *after, islet_error *error);

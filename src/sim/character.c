@@ -1,3 +1,5 @@
+/* A kinematic character controller: it moves along one axis at a time, steps up a block, and swims.
+ */
 #include "sim/character.h"
 
 /* In voxels and seconds. At the fastest fall, a step is under half a voxel. */
@@ -8,8 +10,9 @@ static const float SKIN = 0.002f;   /* more than a float's rounding in the large
 
 /* The voxels that the box overlaps. Below the world is a floor. */
 static bool is_blocked(const islet_world *world, vec3s feet) {
-    vec3s low = glms_vec3_sub(feet, VEC3(WALKER_HALF_WIDTH, 0, WALKER_HALF_WIDTH));
-    vec3s high = glms_vec3_add(feet, VEC3(WALKER_HALF_WIDTH, WALKER_HEIGHT, WALKER_HALF_WIDTH));
+    vec3s low = glms_vec3_sub(feet, VEC3(CHARACTER_HALF_WIDTH, 0, CHARACTER_HALF_WIDTH));
+    vec3s high =
+        glms_vec3_add(feet, VEC3(CHARACTER_HALF_WIDTH, CHARACTER_HEIGHT, CHARACTER_HALF_WIDTH));
     region box;
     for (int i = 0; i < 3; i++) {
         box.min.axis[i] = floor_to_int(low.raw[i]);
@@ -21,17 +24,17 @@ static bool is_blocked(const islet_world *world, vec3s feet) {
     return false;
 }
 
-static bool is_swimming(const walker *self, const islet_world *world) {
+static bool is_swimming(const character *self, const islet_world *world) {
     return world->sea_level > 0 && self->feet.y < (float)world->sea_level - 0.8f * DRAUGHT;
 }
 
-static void rise_to(walker *self, float height) {
+static void rise_to(character *self, float height) {
     self->eye_lag = min_float(self->eye_lag + height - self->feet.y, 1.2f);
     self->feet.y = height;
 }
 
 /* Up one block on foot, and from the water onto a bank one block high. */
-static bool step_up(walker *self, const islet_world *world, vec3s ahead) {
+static bool step_up(character *self, const islet_world *world, vec3s ahead) {
     float highest = is_swimming(self, world) ? (float)world->sea_level + 1
                     : self->grounded         ? self->feet.y + 1
                                              : 0;
@@ -48,7 +51,7 @@ static bool step_up(walker *self, const islet_world *world, vec3s ahead) {
     return false;
 }
 
-static void move_level(walker *self, const islet_world *world, int axis, float seconds) {
+static void move_level(character *self, const islet_world *world, int axis, float seconds) {
     vec3s ahead = self->feet;
     ahead.raw[axis] += self->velocity.raw[axis] * seconds;
     if (!is_blocked(world, ahead))
@@ -57,7 +60,7 @@ static void move_level(walker *self, const islet_world *world, int axis, float s
         self->velocity.raw[axis] = 0;
 }
 
-static void move_upright(walker *self, const islet_world *world, float seconds) {
+static void move_upright(character *self, const islet_world *world, float seconds) {
     vec3s ahead = vec3_muladd(self->feet, VEC3(0, self->velocity.y, 0), seconds);
     bool blocked = is_blocked(world, ahead);
     self->grounded = blocked && self->velocity.y < 0;
@@ -69,7 +72,8 @@ static void move_upright(walker *self, const islet_world *world, float seconds) 
         self->feet = ahead;
 }
 
-static void accelerate(walker *self, const islet_world *world, stride wish, float seconds) {
+static void accelerate(character *self, const islet_world *world, character_input wish,
+                       float seconds) {
     bool swimming = is_swimming(self, world);
     float pace = PACE * (wish.running ? 2.0f : 1.0f) * (swimming ? 0.6f : 1.0f);
     float grip = (self->grounded ? 14.0f : 4.0f) * seconds;
@@ -85,7 +89,8 @@ static void accelerate(walker *self, const islet_world *world, stride wish, floa
         velocity->y = LEAP;
 }
 
-void walker_move(walker *self, const islet_world *world, stride wish, float seconds) {
+void character_move(character *self, const islet_world *world, character_input wish,
+                    float seconds) {
     while (is_blocked(world, self->feet)) /* built on, or buried */
         rise_to(self, floorf(self->feet.y) + 1);
     int steps = (int)ceilf(seconds / LONGEST_STEP);
@@ -99,6 +104,6 @@ void walker_move(walker *self, const islet_world *world, stride wish, float seco
     }
 }
 
-vec3s walker_eye(const walker *self) {
+vec3s character_eye(const character *self) {
     return glms_vec3_add(self->feet, VEC3(0, EYE_HEIGHT - self->eye_lag, 0));
 }

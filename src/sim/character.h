@@ -4,22 +4,22 @@
 #include "base/vec.h"
 #include "world/world.h"
 
-#define WALKER_HALF_WIDTH 0.3f
-#define WALKER_HEIGHT 1.8f
+#define CHARACTER_HALF_WIDTH 0.3f
+#define CHARACTER_HEIGHT 1.8f
 
-typedef struct walker {
+typedef struct character {
     vec3s feet, velocity;
     bool grounded;
     float eye_lag; /* how far the eye has still to rise after a step up */
-} walker;
+} character;
 
 /* What they are trying to do. */
-typedef struct stride {
+typedef struct character_input {
     float east, south; /* a direction, no longer than 1 */
     bool running, jumping;
-} stride;
+} character_input;
 
 /* Any length of time is taken in short steps, so no wall is too thin. */
-void walker_move(walker *self, const islet_world *world, stride wish, float seconds);
+void character_move(character *self, const islet_world *world, character_input wish, float seconds);
 
-vec3s walker_eye(const walker *self);
+vec3s character_eye(const character *self);

@@ -1,3 +1,4 @@
+/* The state machine that takes a collapse through its three phases, on a budget of work a tick. */
 #include "sim/collapse.h"
 
 #include "base/error.h"
@@ -12,7 +13,7 @@ collapse *collapse_create(islet_world *world) {
     if (!self)
         return NULL;
     self->falling.world = world;
-    if (search_init(&self->search, world) && grains_init(&self->grains, world))
+    if (connectivity_init(&self->connectivity, world) && sand_init(&self->sand, world))
         return self;
     collapse_destroy(self);
     return NULL;
@@ -21,47 +22,48 @@ collapse *collapse_create(islet_world *world) {
 void collapse_destroy(collapse *self) {
     if (!self)
         return;
-    search_free(&self->search);
+    connectivity_free(&self->connectivity);
     falling_free(&self->falling);
-    grains_free(&self->grains);
+    sand_free(&self->sand);
     memory_free(self);
 }
 
 bool collapse_shake(collapse *self, row_mask row) {
-    return APPEND(&self->search.world->engine->memory, self->search.seeds, row) &&
-           grains_wake(&self->grains, row);
+    return APPEND(&self->connectivity.world->engine->memory, self->connectivity.seeds, row) &&
+           sand_wake(&self->sand, row);
 }
 
 bool collapse_is_still(const collapse *self) {
-    const search *finder = &self->search;
-    return self->stage == STAGE_SEARCH && finder->seeds.count + finder->seen.chunks.count == 0 &&
-           grains_are_still(&self->grains);
+    const connectivity *search = &self->connectivity;
+    return self->phase == PHASE_SEARCH && search->seeds.count + search->seen.chunks.count == 0 &&
+           sand_is_still(&self->sand);
 }
 
 static bool find_pieces(collapse *self, int *budget) {
-    search_news news;
-    while ((news = search_step(&self->search, budget)) == SEARCH_FOUND) {
-        if (!falling_add(&self->falling, &self->search.piece))
+    search_status status = connectivity_step(&self->connectivity, budget);
+    for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget)) {
+        if (!falling_add(&self->falling, &self->connectivity.piece))
             return false;
-        self->search.piece.count = 0;
+        self->connectivity.piece.count = 0;
     }
-    if (news == SEARCH_DONE)
-        self->stage = falling_is_over(&self->falling) ? STAGE_SLIDE : STAGE_FALL;
-    return news != SEARCH_FAILED;
+    if (status == SEARCH_DONE)
+        self->phase = falling_is_over(&self->falling) ? PHASE_SLIDE : PHASE_FALL;
+    return status != SEARCH_FAILED;
 }
 
 static bool drop_pieces(collapse *self, int *budget) {
-    bool fine = falling_tick(&self->falling, budget, &self->grains);
+    bool fine = falling_tick(&self->falling, budget, &self->sand);
     if (falling_is_over(&self->falling))
-        self->stage = STAGE_SLIDE;
+        self->phase = PHASE_SLIDE;
     return fine;
 }
 
 static bool slide(collapse *self, int *budget) {
-    bool fine = self->ticks++ % TICKS_PER_TURN != 0 ||
-                grains_step(&self->grains, budget, &self->search.seeds);
-    if (grains_are_still(&self->grains)) {
-        self->stage = STAGE_SEARCH;
+    bool is_turn = self->ticks % TICKS_PER_TURN == 0;
+    self->ticks++;
+    bool fine = !is_turn || sand_step(&self->sand, budget, &self->connectivity.seeds);
+    if (sand_is_still(&self->sand)) {
+        self->phase = PHASE_SEARCH;
         self->ticks = 0;
     }
     return fine;
@@ -69,21 +71,22 @@ static bool slide(collapse *self, int *budget) {
 
 /* Adds the work done to `spent`. */
 static bool tick(collapse *self, int *spent, islet_error *error) {
-    static bool (*const stages[])(collapse *, int *) = {find_pieces, drop_pieces, slide};
+    static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, slide};
     int budget = TICK_BUDGET;
-    bool fine = collapse_is_still(self) || stages[self->stage](self, &budget);
+    bool fine = collapse_is_still(self) || phases[self->phase](self, &budget);
     *spent += TICK_BUDGET - budget + 1;
     if (fine && !collapse_is_still(self))
         return true;
-    search_reset(&self->search);
+    connectivity_reset(&self->connectivity);
     falling_reset(&self->falling);
-    grains_reset(&self->grains);
-    self->stage = STAGE_SEARCH;
+    sand_reset(&self->sand);
+    self->phase = PHASE_SEARCH;
     return fine || fail_memory(error, "the collapse");
 }
 
 bool collapse_tick(collapse *self, islet_error *error) {
-    return tick(self, &(int){0}, error);
+    int spent = 0;
+    return tick(self, &spent, error);
 }
 
 bool collapse_hurry(collapse *self, islet_error *error) {

@@ -8,13 +8,13 @@
 
 enum { TICKS_PER_SECOND = 60 };
 
-typedef enum collapse_stage { STAGE_SEARCH, STAGE_FALL, STAGE_SLIDE } collapse_stage;
+typedef enum collapse_phase { PHASE_SEARCH, PHASE_FALL, PHASE_SLIDE } collapse_phase;
 
 typedef struct collapse {
-    search search;
+    connectivity connectivity;
     falling falling;
-    grains grains;
-    collapse_stage stage;
+    sand sand;
+    collapse_phase phase;
     uint32_t ticks; /* spent sliding */
 } collapse;
 

@@ -1,11 +1,12 @@
+/* A depth-first flood fill over rows of bits, which can stop and go on again after any row. */
 #include "sim/connectivity.h"
 
-bool search_init(search *self, const islet_world *world) {
-    *self = (search){.world = world};
+bool connectivity_init(connectivity *self, const islet_world *world) {
+    *self = (connectivity){.world = world};
     return voxel_set_init(&self->seen, world) && voxel_set_init(&self->held, world);
 }
 
-void search_free(search *self) {
+void connectivity_free(connectivity *self) {
     memory_free(self->seeds.items);
     memory_free(self->frontier.items);
     memory_free(self->piece.items);
@@ -13,13 +14,13 @@ void search_free(search *self) {
     voxel_set_free(&self->held);
 }
 
-void search_reset(search *self) {
+void connectivity_reset(connectivity *self) {
     voxel_set_clear(&self->seen);
     voxel_set_clear(&self->held);
     self->seeds.count = self->frontier.count = self->piece.count = 0;
 }
 
-static bool hold_piece(search *self) {
+static bool hold_piece(connectivity *self) {
     self->frontier.count = 0;
     while (self->piece.count > 0)
         if (!voxel_set_add(&self->held, self->piece.items[--self->piece.count]))
@@ -28,7 +29,7 @@ static bool hold_piece(search *self) {
 }
 
 /* The way down goes on last, so that it comes off first. */
-static bool push_neighbours(search *self, row_mask row) {
+static bool push_neighbours(connectivity *self, row_mask row) {
     row_mask near[] = {row_mask_moved(row, CELL(0, 1, 0)), row_mask_moved(row, CELL(-1, 0, 0)),
                        row_mask_moved(row, CELL(1, 0, 0)), row_mask_moved(row, CELL(0, 0, -1)),
                        row_mask_moved(row, CELL(0, 0, 1)), row_mask_moved(row, CELL(0, -1, 0))};
@@ -42,38 +43,43 @@ static bool push_neighbours(search *self, row_mask row) {
     return true;
 }
 
-static bool visit(search *self, row_mask row) {
+static bool visit(connectivity *self, row_mask row) {
     uint32_t solid = world_row(self->world, row);
-    if (!(row.bits &= solid))
+    row.bits &= solid;
+    if (row.bits == 0)
         return true;
     bool held = row.y == 0 || voxel_set_among(&self->held, row);
     row.bits = flood_row(row.bits ^ voxel_set_among(&self->seen, row), solid);
     if (row.bits && !(voxel_set_add(&self->seen, row) &&
                       APPEND(&self->world->engine->memory, self->piece, row)))
         return false;
-    return held ? hold_piece(self) : !row.bits || push_neighbours(self, row);
+    if (held)
+        return hold_piece(self);
+    return row.bits == 0 || push_neighbours(self, row);
 }
 
-/* One strip may hold voxels of several pieces, so it is taken a run at a time. */
-static row_mask take_seed(search *self) {
+/* One row may hold voxels of several pieces, so it is taken a run at a time. */
+static row_mask take_seed(connectivity *self) {
     row_mask *seed = &self->seeds.items[self->seeds.count - 1], run = *seed;
     uint32_t solid = seed->bits & world_row(self->world, *seed);
     run.bits = flood_row(solid & -solid, solid);
     seed->bits = solid & ~run.bits;
-    self->seeds.count -= seed->bits == 0;
+    if (seed->bits == 0)
+        self->seeds.count--;
     return run;
 }
 
-search_news search_step(search *self, int *budget) {
+search_status connectivity_step(connectivity *self, int *budget) {
     for (; *budget > 0; --*budget) {
         bool flooding = self->frontier.count > 0;
         if (!flooding && self->piece.count > 0)
             return SEARCH_FOUND;
         if (!flooding && self->seeds.count == 0) {
-            search_reset(self);
+            connectivity_reset(self);
             return SEARCH_DONE;
         }
-        if (!visit(self, flooding ? self->frontier.items[--self->frontier.count] : take_seed(self)))
+        row_mask next = flooding ? self->frontier.items[--self->frontier.count] : take_seed(self);
+        if (!visit(self, next))
             return SEARCH_FAILED;
     }
     return SEARCH_GOING;

@@ -5,23 +5,23 @@
 
 #include "world/voxel_set.h"
 
-typedef struct search {
+typedef struct connectivity {
     const islet_world *world;
     row_mask_list seeds;    /* the voxels to ask about */
     row_mask_list frontier; /* a stack */
     row_mask_list piece;    /* the voxels reached from the present seed */
     voxel_set seen, held;   /* each takes whole runs of solid voxels along a row */
-} search;
+} connectivity;
 
-typedef enum search_news { SEARCH_GOING, SEARCH_FOUND, SEARCH_DONE, SEARCH_FAILED } search_news;
+typedef enum search_status { SEARCH_GOING, SEARCH_FOUND, SEARCH_DONE, SEARCH_FAILED } search_status;
 
 /* False when out of memory. Free it either way. */
-bool search_init(search *self, const islet_world *world);
-void search_free(search *self);
+bool connectivity_init(connectivity *self, const islet_world *world);
+void connectivity_free(connectivity *self);
 
 /* Spends from `budget`, one for each row looked at. The world must not change between the first
  * step and SEARCH_DONE. After SEARCH_FOUND, take the loose piece from `piece` and empty it. */
-search_news search_step(search *self, int *budget);
+search_status connectivity_step(connectivity *self, int *budget);
 
 /* Drops the seeds and all that it has learnt. */
-void search_reset(search *self);
+void connectivity_reset(connectivity *self);

@@ -5,26 +5,26 @@
 
 #include "sim/sand.h"
 
-typedef struct falling_strip {
+typedef struct falling_row {
     row_mask row;
     uint32_t underside; /* its voxels with none of the piece's own beneath */
-} falling_strip;
+} falling_row;
 
-/* A stretch of the strips, from the lowest up. */
+/* A stretch of the rows, from the lowest up. */
 typedef struct piece {
     size_t first, end;
     bool is_small;
 } piece;
 
-typedef enum falling_task { FALL_WAIT, FALL_MEASURE, FALL_DROP, FALL_LAND } falling_task;
+typedef enum falling_phase { FALL_WAIT, FALL_MEASURE, FALL_DROP, FALL_LAND } falling_phase;
 
 typedef struct falling {
     islet_world *world;
-    LIST(falling_strip) strips;
+    LIST(falling_row) rows;
     LIST(piece) pieces;
-    int speed, owed; /* in sixtieths of a voxel: for each tick, and not yet fallen */
-    falling_task task;
-    size_t piece_at, strip_at;
+    int speed, accumulator; /* in sixtieths of a voxel: for each tick, and not yet fallen */
+    falling_phase phase;
+    size_t piece_at, row_at;
     int round_drop, piece_drop; /* in voxels */
     bool any_moved;             /* in this round */
 } falling;
@@ -33,9 +33,9 @@ typedef struct falling {
  */
 bool falling_add(falling *self, row_mask_list *rows);
 
-/* A sixtieth of a second, spending one of `budget` a strip. When all have landed, the small ones
+/* A sixtieth of a second, spending one of `budget` a row. When all have landed, the small ones
  * turn to rubble, and whatever is loose is woken. */
-bool falling_tick(falling *self, int *budget, grains *sand);
+bool falling_tick(falling *self, int *budget, sand *grains);
 
 static inline bool falling_is_over(const falling *self) {
     return self->pieces.count == 0;

@@ -1,3 +1,4 @@
+/* Emitting, moving and showing particles. Chips bounce off the voxels, and smoke drifts up. */
 #include "sim/particles.h"
 
 #include "base/hash.h"
@@ -8,22 +9,22 @@ static const float BOUNCE = 0.42f, GRIP = 0.72f, WATER_DRAG = 0.8f;
 
 enum { SALT_DEBRIS = 600, EMBER = 0xff4a14, SPARKS = 70, PUFFS = 36 };
 
-static random_key next_dice(debris *self) {
-    return (random_key){0, SALT_DEBRIS, self->thrown++ & 0xffffff};
+static random_key next_key(particle_system *self) {
+    return (random_key){0, SALT_DEBRIS, self->emitted++ & 0xffffff};
 }
 
 /* When there is no room, it takes another's place. */
-static void add(debris *self, particle made) {
-    int slot = self->count < MAX_PARTICLES ? self->count++ : self->thrown % MAX_PARTICLES;
+static void add(particle_system *self, particle made) {
+    int slot = self->count < MAX_PARTICLES ? self->count++ : self->emitted % MAX_PARTICLES;
     self->particles[slot] = made;
 }
 
-/* Evenly, in a ball of radius 1. */
-static vec3s scatter(random_key chance) {
-    float height = random_range(chance, 0, -1, 1), bearing = random_range(chance, 1, 0, 2 * PI);
+/* Evenly, in a sphere of radius 1. */
+static vec3s scatter(random_key key) {
+    float height = random_range(key, 0, -1, 1), bearing = random_range(key, 1, 0, 2 * PI);
     float level = sqrtf(1 - height * height);
     return glms_vec3_scale(VEC3(level * cosf(bearing), height, level * sinf(bearing)),
-                           cbrtf(random_range(chance, 2, 0, 1)));
+                           cbrtf(random_range(key, 2, 0, 1)));
 }
 
 static voxel voxel_at(const islet_world *world, vec3s point) {
@@ -31,46 +32,46 @@ static voxel voxel_at(const islet_world *world, vec3s point) {
                      CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z)));
 }
 
-void debris_chip(debris *self, const islet_world *world, ball where, float speed) {
+void particles_emit_chips(particle_system *self, const islet_world *world, sphere where,
+                          float speed) {
     float scale = sqrtf(where.radius);
     for (int i = 0, tries = (int)min_float(10 * where.radius * where.radius, 900); i < tries; i++) {
-        random_key chance = next_dice(self);
-        vec3s out = scatter(chance),
+        random_key key = next_key(self);
+        vec3s out = scatter(key),
               position = vec3_muladd(vec3_from(where.centre), out, where.radius);
         voxel removed = voxel_at(world, position);
-        vec3s heading = VEC3(out.x * 0.75f, random_range(chance, 3, 0.45f, 1.35f), out.z * 0.75f);
+        vec3s heading = VEC3(out.x * 0.75f, random_range(key, 3, 0.45f, 1.35f), out.z * 0.75f);
         if (removed != AIR)
-            add(self,
-                (particle){PARTICLE_CHIP, position, glms_vec3_scale(heading, speed * scale),
-                           random_range(chance, 4, 0.07f, 0.2f) * scale, 0,
-                           random_range(chance, 5, 1.4f, 3), world->palette.colours[removed]});
+            add(self, (particle){PARTICLE_CHIP, position, glms_vec3_scale(heading, speed * scale),
+                                 random_range(key, 4, 0.07f, 0.2f) * scale, 0,
+                                 random_range(key, 5, 1.4f, 3), world->palette.colours[removed]});
     }
 }
 
-void debris_flash(debris *self, ball where) {
+void particles_emit_flash(particle_system *self, sphere where) {
     vec3s centre = vec3_from(where.centre);
     float scale = sqrtf(where.radius);
     for (int i = 0; i < PUFFS; i++) {
-        random_key chance = next_dice(self);
-        vec3s out = scatter(chance);
+        random_key key = next_key(self);
+        vec3s out = scatter(key);
         add(self, (particle){PARTICLE_SMOKE, vec3_muladd(centre, out, 0.6f * where.radius),
                              glms_vec3_scale(VEC3(out.x, out.y + 1.2f, out.z), 1.1f * where.radius),
-                             where.radius * random_range(chance, 3, 0.06f, 0.15f), 0,
-                             random_range(chance, 4, 0.5f, 1.2f), 0xffffd860});
+                             where.radius * random_range(key, 3, 0.06f, 0.15f), 0,
+                             random_range(key, 4, 0.5f, 1.2f), 0xffffd860});
     }
     for (int i = 0; i < SPARKS; i++) {
-        random_key chance = next_dice(self);
-        vec3s out = scatter(chance);
+        random_key key = next_key(self);
+        vec3s out = scatter(key);
         out.y = fabsf(out.y) + 0.2f;
         add(self, (particle){PARTICLE_SPARK, centre, glms_vec3_scale(out, 20 * scale),
-                             scale * random_range(chance, 3, 0.12f, 0.3f), 0,
-                             random_range(chance, 4, 0.3f, 0.9f), 0xfffff2b0});
+                             scale * random_range(key, 3, 0.12f, 0.3f), 0,
+                             random_range(key, 4, 0.3f, 0.9f), 0xfffff2b0});
     }
 }
 
-void debris_trail(debris *self, vec3s position, float size) {
+void particles_emit_trail(particle_system *self, vec3s position, float size) {
     add(self,
-        (particle){PARTICLE_SPARK, position, scatter(next_dice(self)), size, 0, 0.25f, 0xffffe08a});
+        (particle){PARTICLE_SPARK, position, scatter(next_key(self)), size, 0, 0.25f, 0xffffe08a});
 }
 
 /* One axis at a time, so that it slides along what it hits. One that is inside the ground, as some
@@ -102,7 +103,7 @@ static void move(particle *one, const islet_world *world) {
     bounce_along(one, world);
 }
 
-void debris_tick(debris *self, const islet_world *world) {
+void particles_tick(particle_system *self, const islet_world *world) {
     for (int i = self->count - 1; i >= 0; i--) {
         particle *one = &self->particles[i];
         move(one, world);
@@ -133,7 +134,8 @@ static islet_point point_of(const particle *one) {
         {at.x, at.y, at.z}, one->size, (uint32_t)(255 * (1 - spent * spent)) << 24 | rgb};
 }
 
-void debris_show(const debris *self, islet_frame *frame, islet_box *boxes, islet_point *points) {
+void particles_show(const particle_system *self, islet_frame *frame, islet_box *boxes,
+                    islet_point *points) {
     for (const particle *one = self->particles; one < self->particles + self->count; one++)
         if (one->kind == PARTICLE_SPARK)
             points[frame->point_count++] = point_of(one);

@@ -17,18 +17,20 @@ typedef struct particle {
 enum { MAX_PARTICLES = 3000 };
 
 /* A zeroed one is empty. */
-typedef struct debris {
+typedef struct particle_system {
     particle particles[MAX_PARTICLES];
     int count;
-    int thrown; /* ever; each one's chances go by its number */
-} debris;
+    int emitted; /* ever; each one's chances go by its number */
+} particle_system;
 
-/* Call it just before the ball is carved. */
-void debris_chip(debris *self, const islet_world *world, ball where, float speed);
-void debris_flash(debris *self, ball where);
-void debris_trail(debris *self, vec3s position, float size);
+/* Call it just before the sphere is carved. */
+void particles_emit_chips(particle_system *self, const islet_world *world, sphere where,
+                          float speed);
+void particles_emit_flash(particle_system *self, sphere where);
+void particles_emit_trail(particle_system *self, vec3s position, float size);
 
-void debris_tick(debris *self, const islet_world *world);
+void particles_tick(particle_system *self, const islet_world *world);
 
 /* Appends to the frame's counts. Each array must have room for MAX_PARTICLES more. */
-void debris_show(const debris *self, islet_frame *frame, islet_box *boxes, islet_point *points);
+void particles_show(const particle_system *self, islet_frame *frame, islet_box *boxes,
+                    islet_point *points);

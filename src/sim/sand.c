@@ -1,10 +1,11 @@
+/* A falling-sand automaton over a sorted list of waking grains, so that the order is repeatable. */
 #include "sim/sand.h"
 
 #include "base/hash.h"
 
 #include <stdlib.h>
 
-/* A grain is y, z and x in 16 bits each, over this flag: it has not moved yet. */
+/* A grain is its y, z and x in 16 bits each, then 16 of flags. This one: it has not moved yet. */
 enum { FROM_REST = 1 };
 
 static const cell SIDES[4] = {{{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}, {{0, 0, -1}}};
@@ -27,17 +28,17 @@ static bool is_free(const islet_world *world, cell at) {
     return region_holds(world_region(world), at) && world_get(world, at) == AIR;
 }
 
-bool grains_init(grains *self, islet_world *world) {
-    *self = (grains){.world = world};
-    return voxel_set_init(&self->newcomers, world);
+bool sand_init(sand *self, islet_world *world) {
+    *self = (sand){.world = world};
+    return voxel_set_init(&self->landed, world);
 }
 
-static bool wake(grains *self, cell at, uint64_t flags) {
+static bool wake(sand *self, cell at, uint64_t flags) {
     return !is_loose(self->world, at) ||
            APPEND(&self->world->engine->memory, self->next_turn, grain_at(at) | flags);
 }
 
-bool grains_wake(grains *self, row_mask row) {
+bool sand_wake(sand *self, row_mask row) {
     FOR_EACH_BIT (bit, row.bits)
         if (!wake(self, row_mask_cell(row, bit), FROM_REST))
             return false;
@@ -57,7 +58,7 @@ static bool find_way(const islet_world *world, cell at, cell *to) {
 }
 
 /* Those that could now move into or through a place that has emptied. */
-static bool wake_round(grains *self, cell hole) {
+static bool wake_neighbours(sand *self, cell hole) {
     bool fine = wake(self, cell_add(hole, UP), FROM_REST);
     for (const cell *side = SIDES; fine && side < SIDES + 4; side++)
         fine = wake(self, cell_add(hole, *side), FROM_REST) &&
@@ -65,10 +66,11 @@ static bool wake_round(grains *self, cell hole) {
     return fine;
 }
 
-/* A newcomer leaves alone what it lay on, which may be something that floats. */
-static bool shake_round(const grains *self, cell hole, row_mask_list *shaken) {
+/* Asks whether the firm voxels round a hole are still held. A grain that had only landed there
+ * spares what it lay on, which may be something that was built floating. */
+static bool shake_neighbours(const sand *self, cell hole, row_mask_list *shaken) {
     islet_world *world = self->world;
-    int spared = voxel_set_among(&self->newcomers, row_mask_of_cell(hole)) ? FACE_DOWN : -1;
+    int spared = voxel_set_among(&self->landed, row_mask_of_cell(hole)) ? FACE_DOWN : -1;
     for (int face = 0; face < FACE_COUNT; face++) {
         cell at = cell_add(hole, face_normal(face));
         if (face != spared && world_get(world, at) != AIR && !is_loose(world, at) &&
@@ -79,7 +81,7 @@ static bool shake_round(const grains *self, cell hole, row_mask_list *shaken) {
 }
 
 /* A grain in flight holds nothing up, so only its first move shakes its neighbours. */
-static bool move_grain(grains *self, uint64_t grain, row_mask_list *shaken) {
+static bool move_grain(sand *self, uint64_t grain, row_mask_list *shaken) {
     islet_world *world = self->world;
     cell from = place_of(grain), to;
     if (!is_loose(world, from) || !find_way(world, from, &to))
@@ -87,9 +89,9 @@ static bool move_grain(grains *self, uint64_t grain, row_mask_list *shaken) {
     if (!world_move(world, from, to))
         return false;
     world_touch(world, region_union(region_of_cell(from), region_of_cell(to)));
-    return wake_round(self, from) && wake(self, to, 0) &&
-           voxel_set_add(&self->newcomers, row_mask_of_cell(to)) &&
-           (!(grain & FROM_REST) || shake_round(self, from, shaken));
+    return wake_neighbours(self, from) && wake(self, to, 0) &&
+           voxel_set_add(&self->landed, row_mask_of_cell(to)) &&
+           (!(grain & FROM_REST) || shake_neighbours(self, from, shaken));
 }
 
 static int compare_grains(const void *a, const void *b) {
@@ -97,7 +99,7 @@ static int compare_grains(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void start_turn(grains *self) {
+static void start_turn(sand *self) {
     grain_list used = {self->turn.items, 0};
     self->turn = self->next_turn;
     self->next_turn = used;
@@ -106,7 +108,7 @@ static void start_turn(grains *self) {
         qsort(self->turn.items, self->turn.count, sizeof(uint64_t), compare_grains);
 }
 
-bool grains_step(grains *self, int *budget, row_mask_list *shaken) {
+bool sand_step(sand *self, int *budget, row_mask_list *shaken) {
     if (self->done == self->turn.count)
         start_turn(self);
     for (; *budget > 0 && self->done < self->turn.count; self->done++, --*budget) {
@@ -118,13 +120,13 @@ bool grains_step(grains *self, int *budget, row_mask_list *shaken) {
     return true;
 }
 
-void grains_reset(grains *self) {
+void sand_reset(sand *self) {
     self->turn.count = self->next_turn.count = self->done = 0;
-    voxel_set_clear(&self->newcomers);
+    voxel_set_clear(&self->landed);
 }
 
-void grains_free(grains *self) {
-    voxel_set_free(&self->newcomers);
+void sand_free(sand *self) {
+    voxel_set_free(&self->landed);
     memory_free(self->turn.items);
     memory_free(self->next_turn.items);
 }

@@ -6,26 +6,26 @@
 
 typedef LIST(uint64_t) grain_list;
 
-typedef struct grains {
+typedef struct sand {
     islet_world *world;
     grain_list turn, next_turn; /* a turn moves each waking grain once, from the lowest up */
     size_t done;                /* of this turn */
-    voxel_set newcomers;        /* on top of something that they were no part of */
-} grains;
+    voxel_set landed;           /* on top of something that they were no part of */
+} sand;
 
 /* Like the rest, false when out of memory. Free it either way. */
-bool grains_init(grains *self, islet_world *world);
+bool sand_init(sand *self, islet_world *world);
 
-/* Wakes those of a strip's voxels that are loose. */
-bool grains_wake(grains *self, row_mask row);
+/* Wakes those of a row's voxels that are loose. */
+bool sand_wake(sand *self, row_mask row);
 
 /* Goes on with this turn, or starts the next, spending one of `budget` a grain. Voxels that may
  * have lost their hold are added to `shaken`. */
-bool grains_step(grains *self, int *budget, row_mask_list *shaken);
+bool sand_step(sand *self, int *budget, row_mask_list *shaken);
 
-static inline bool grains_are_still(const grains *self) {
+static inline bool sand_is_still(const sand *self) {
     return self->done == self->turn.count && self->next_turn.count == 0;
 }
 
-void grains_reset(grains *self);
-void grains_free(grains *self);
+void sand_reset(sand *self);
+void sand_free(sand *self);

@@ -1,8 +1,37 @@
+/* The fixed-step loop of a world in play: shells fly, strokes are applied in turn, and each one's
+ * collapse runs. */
 #include "sim/sandbox.h"
 
 #include <string.h>
 
 static const float BLAST_SPEED = 13, DIG_SPEED = 5; /* of the chips */
+
+/* ---- Shells ---- */
+
+static const float SHELL_GRAVITY = 70, TICK = 1.0f / TICKS_PER_SECOND;
+
+/* A near shot is flat, and can be threaded through a tunnel. A far one is lobbed. */
+shell shell_aimed(vec3s from, vec3s to, float radius) {
+    vec3s way = glms_vec3_sub(to, from);
+    float seconds = 0.08f + 0.075f * sqrtf(min_float(glms_vec3_norm(way), 900));
+    vec3s velocity = glms_vec3_divs(way, seconds);
+    velocity.y += SHELL_GRAVITY * seconds / 2;
+    return (shell){from, velocity, radius};
+}
+
+shell_status shell_tick(shell *self, const islet_world *world) {
+    vec3s way = glms_vec3_scale(self->velocity, TICK);
+    way.y -= SHELL_GRAVITY * TICK * TICK / 2;
+    self->velocity.y -= SHELL_GRAVITY * TICK;
+    islet_hit hit = {.distance = 1};
+    bool struck = islet_world_cast(world, self->position.raw, way.raw, 1, &hit);
+    self->position = vec3_muladd(self->position, way, hit.distance);
+    if (struck)
+        return SHELL_HIT;
+    return self->position.y < 0 && self->velocity.y < 0 ? SHELL_LOST : SHELL_FLYING;
+}
+
+/* ---- The sandbox ---- */
 
 sandbox *sandbox_create(islet_world *world, bool gravity) {
     sandbox *self = NEW(&world->engine->memory, sandbox);
@@ -44,22 +73,24 @@ bool sandbox_is_settled(const sandbox *self) {
 }
 
 bool sandbox_is_quiet(const sandbox *self) {
-    return sandbox_is_settled(self) && self->shell_count == 0 && self->debris.count == 0;
+    return sandbox_is_settled(self) && self->shell_count == 0 && self->particles.count == 0;
 }
 
 static bool make_next_stroke(sandbox *self, islet_error *error) {
     static const islet_edit_mode modes[] = {
         [TOOL_DIG] = ISLET_CARVE, [TOOL_BUILD] = ISLET_ADD, [TOOL_PAINT] = ISLET_PAINT};
+    assert(self->waiting_count > 0 && !is_collapsing(self));
     stroke next = self->waiting[0];
-    memmove(self->waiting, self->waiting + 1, (size_t)--self->waiting_count * sizeof next);
+    self->waiting_count--;
+    memmove(self->waiting, self->waiting + 1, (size_t)self->waiting_count * sizeof next);
     history_begin(self->history);
     if (next.tool == TOOL_DIG)
-        debris_chip(&self->debris, self->world, next.where, DIG_SPEED);
+        particles_emit_chips(&self->particles, self->world, next.where, DIG_SPEED);
     if (next.tool != TOOL_SHELL)
-        return sculpt(self->world, modes[next.tool], next.where, next.colour, self->collapse,
-                      error);
-    debris_chip(&self->debris, self->world, next.where, BLAST_SPEED);
-    debris_flash(&self->debris, next.where);
+        return brush_apply(self->world, modes[next.tool], next.where, next.colour, self->collapse,
+                           error);
+    particles_emit_chips(&self->particles, self->world, next.where, BLAST_SPEED);
+    particles_emit_flash(&self->particles, next.where);
     return blast(self->world, next.where, self->collapse, error);
 }
 
@@ -70,12 +101,12 @@ static float shell_size(const shell *fired) {
 static void fly_shells(sandbox *self) {
     int flying = 0;
     for (shell *fired = self->shells; fired < self->shells + self->shell_count; fired++) {
-        debris_trail(&self->debris, fired->position, 1.2f * shell_size(fired));
-        shell_news news = shell_tick(fired, self->world);
+        particles_emit_trail(&self->particles, fired->position, 1.2f * shell_size(fired));
+        shell_status status = shell_tick(fired, self->world);
         vec3s at = fired->position;
-        if (news == SHELL_HIT)
+        if (status == SHELL_HIT)
             sandbox_stroke(self, (stroke){.tool = TOOL_SHELL, {{at.x, at.y, at.z}, fired->radius}});
-        if (news == SHELL_FLYING)
+        if (status == SHELL_FLYING)
             self->shells[flying++] = *fired;
     }
     self->shell_count = flying;
@@ -83,17 +114,20 @@ static void fly_shells(sandbox *self) {
 
 static bool tick(sandbox *self, islet_error *error) {
     fly_shells(self);
-    debris_tick(&self->debris, self->world);
-    if (is_collapsing(self) &&
-        !(self->waiting_count > 0 ? collapse_hurry : collapse_tick)(self->collapse, error))
-        return false;
+    particles_tick(&self->particles, self->world);
+    if (is_collapsing(self)) {
+        bool ran = self->waiting_count > 0 ? collapse_hurry(self->collapse, error)
+                                           : collapse_tick(self->collapse, error);
+        if (!ran)
+            return false;
+    }
     return self->waiting_count == 0 || is_collapsing(self) || make_next_stroke(self, error);
 }
 
 bool sandbox_advance(sandbox *self, double seconds, islet_error *error) {
-    self->owed += seconds * TICKS_PER_SECOND;
-    int ticks = (int)self->owed;
-    self->owed -= ticks;
+    self->accumulator += seconds * TICKS_PER_SECOND;
+    int ticks = (int)self->accumulator;
+    self->accumulator -= ticks;
     while (ticks-- > 0)
         if (!tick(self, error))
             return false;
@@ -101,10 +135,12 @@ bool sandbox_advance(sandbox *self, double seconds, islet_error *error) {
 }
 
 bool sandbox_settle(sandbox *self, islet_error *error) {
-    while (!sandbox_is_settled(self))
-        if (!(is_collapsing(self) ? collapse_finish(self->collapse, error)
-                                  : make_next_stroke(self, error)))
+    while (!sandbox_is_settled(self)) {
+        bool ran = is_collapsing(self) ? collapse_finish(self->collapse, error)
+                                       : make_next_stroke(self, error);
+        if (!ran)
             return false;
+    }
     return true;
 }
 
@@ -118,5 +154,5 @@ void sandbox_show(sandbox *self, islet_frame *frame) {
         self->boxes[frame->box_count++] =
             (islet_box){{at.x, at.y, at.z}, {half, half, half}, 0xff30343c};
     }
-    debris_show(&self->debris, frame, self->boxes, self->points);
+    particles_show(&self->particles, frame, self->boxes, self->points);
 }

@@ -7,14 +7,30 @@
 
 #include "edit/undo.h"
 #include "sim/particles.h"
-#include "sim/shell.h"
+
+/* ---- Shells ---- */
+
+typedef struct shell {
+    vec3s position, velocity;
+    float radius; /* of its blast */
+} shell;
+
+typedef enum shell_status { SHELL_FLYING, SHELL_HIT, SHELL_LOST } shell_status;
+
+/* Lobbed so that its arc passes through `to`. */
+shell shell_aimed(vec3s from, vec3s to, float radius);
+
+/* Flies for a tick, testing every voxel on the way. After a hit it lies where it struck. */
+shell_status shell_tick(shell *self, const islet_world *world);
+
+/* ---- The sandbox ---- */
 
 typedef enum tool { TOOL_SHELL, TOOL_DIG, TOOL_BUILD, TOOL_PAINT, TOOL_COUNT } tool;
 
 /* A shell's stroke is its blast. */
 typedef struct stroke {
     tool tool;
-    ball where;
+    sphere where;
     uint32_t colour;
 } stroke;
 
@@ -28,8 +44,8 @@ typedef struct sandbox {
     int shell_count;
     stroke waiting[MAX_WAITING];
     int waiting_count;
-    debris debris;
-    double owed; /* in ticks */
+    particle_system particles;
+    double accumulator; /* in ticks */
     islet_box boxes[MAX_PARTICLES + MAX_SHELLS];
     islet_point points[MAX_PARTICLES];
 } sandbox;

@@ -1,10 +1,8 @@
-#include "terrain/code.h"
-
-#include "base/error.h"
+/* Writing and reading world codes, and making seeds. */
 #include "base/hash.h"
 #include "base/os/system.h"
 #include "base/os/text.h"
-#include "terrain/description.h"
+#include "terrain/generator.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -13,23 +11,29 @@
 
 #define WHITE_SPACE " \t\r\n"
 
-const char *const terrain_names[] = {"island", "empty", "ridges", "arches", NULL};
+_Static_assert(sizeof "18446744073709551615--r100-s4096-h1024" + TERRAIN_NAME_BYTES <= CODE_BYTES,
+               "the longest code fits");
+
+static void append_setting(world_code *code, char letter, int value) {
+    size_t used = strlen(code->text);
+    snprintf(code->text + used, sizeof code->text - used, "-%c%d", letter, value);
+}
 
 world_code code_format(const islet_terrain_desc *desc) {
     islet_terrain_desc usual = islet_terrain_defaults();
-    char kind[10] = "", roughness[6] = "", size[14] = "", height[14] = "";
-    if (desc->kind != usual.kind)
-        snprintf(kind, sizeof kind, "-%s", terrain_names[desc->kind]);
-    if (desc->kind == ISLET_TERRAIN_RIDGES && terrain_roughness(desc) != terrain_roughness(&usual))
-        snprintf(roughness, sizeof roughness, "-r%d", (uint8_t)terrain_roughness(desc));
+    world_code code;
+    if (desc->kind == usual.kind)
+        snprintf(code.text, sizeof code.text, "%" PRIu64, desc->seed);
+    else
+        snprintf(code.text, sizeof code.text, "%" PRIu64 "-%s", desc->seed,
+                 terrain_name(desc->kind));
+    if (terrain_uses_roughness(desc->kind) && terrain_roughness(desc) != terrain_roughness(&usual))
+        append_setting(&code, 'r', terrain_roughness(desc));
     if (desc->size != usual.size)
-        snprintf(size, sizeof size, "-s%d", desc->size);
+        append_setting(&code, 's', desc->size);
     usual.size = desc->size;
     if (terrain_height(desc) != terrain_height(&usual))
-        snprintf(height, sizeof height, "-h%d", desc->height);
-    world_code code;
-    snprintf(code.text, sizeof code.text, "%" PRIu64 "%s%s%s%s", desc->seed, kind, roughness, size,
-             height);
+        append_setting(&code, 'h', desc->height);
     return code;
 }
 
@@ -42,21 +46,21 @@ static bool parse_digits(const char *text, size_t length, uint64_t *number) {
     return length > 0;
 }
 
-static bool parse_setting(const char *part, size_t length, islet_terrain_desc *desc) {
-    for (int kind = 0; terrain_names[kind]; kind++)
-        if (length == strlen(terrain_names[kind]) &&
-            strncasecmp(part, terrain_names[kind], length) == 0) {
-            desc->kind = (islet_terrain_kind)kind;
+static bool parse_setting(const char *word, size_t length, islet_terrain_desc *desc) {
+    for (islet_terrain_kind kind = 0; (int)kind < TERRAIN_KINDS; kind++)
+        if (length == strlen(terrain_name(kind)) &&
+            strncasecmp(word, terrain_name(kind), length) == 0) {
+            desc->kind = kind;
             return true;
         }
     uint64_t number;
-    if (length < 2 || !parse_digits(part + 1, length - 1, &number) || number > INT_MAX)
+    if (length < 2 || !parse_digits(word + 1, length - 1, &number) || number > INT_MAX)
         return false;
-    if (*part == 's' || *part == 'S')
+    if (*word == 's' || *word == 'S')
         desc->size = (int)number;
-    else if ((*part == 'h' || *part == 'H') && number > 0)
+    else if ((*word == 'h' || *word == 'H') && number > 0)
         desc->height = (int)number;
-    else if (*part == 'r' || *part == 'R')
+    else if (*word == 'r' || *word == 'R')
         desc->roughness = (float)number / 100;
     else
         return false;
@@ -66,16 +70,16 @@ static bool parse_setting(const char *part, size_t length, islet_terrain_desc *d
 /* Takes any letter case, and ignores white space round the code. */
 bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error *error) {
     islet_terrain_desc parsed = islet_terrain_defaults();
-    const char *part = code + strspn(code, WHITE_SPACE);
-    size_t length = strcspn(part, "-" WHITE_SPACE);
-    bool valid = parse_digits(part, length, &parsed.seed);
-    while (valid && part[length] == '-') {
-        part += length + 1;
-        length = strcspn(part, "-" WHITE_SPACE);
-        valid = parse_setting(part, length, &parsed);
+    const char *word = code + strspn(code, WHITE_SPACE);
+    size_t length = strcspn(word, "-" WHITE_SPACE);
+    bool valid = parse_digits(word, length, &parsed.seed);
+    while (valid && word[length] == '-') {
+        word += length + 1;
+        length = strcspn(word, "-" WHITE_SPACE);
+        valid = parse_setting(word, length, &parsed);
     }
-    part += length;
-    if (!valid || part[strspn(part, WHITE_SPACE)] != '\0')
+    word += length;
+    if (!valid || word[strspn(word, WHITE_SPACE)] != '\0')
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "'%.60s' is not a world code, such as 42 or 42-s512-h80", code);
     if (!terrain_check(&parsed, error))

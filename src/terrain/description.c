@@ -1,9 +1,38 @@
-#include "terrain/description.h"
+/* The table of generators, and what a terrain description implies and allows. */
+#include "terrain/arches/arches.h"
+#include "terrain/generator.h"
+#include "terrain/ridges/ridges.h"
 
-#include "base/error.h"
-#include "base/maths.h"
+#include <assert.h>
 
 enum { DEFAULT_SIZE = 128 };
+
+static const terrain_generator generators[TERRAIN_KINDS] = {
+    [ISLET_TERRAIN_ISLAND] = {"island", .heights_task = island_heights_task},
+    [ISLET_TERRAIN_EMPTY] = {.name = "empty"},
+    [ISLET_TERRAIN_RIDGES] = {"ridges", .uses_roughness = true, .heights_task = ridges_heights_task,
+                              .set_climate = ridges_set_climate},
+    [ISLET_TERRAIN_ARCHES] = {"arches", .heights_task = arches_heights_task,
+                              .set_climate = arches_set_climate, .carve = arches_carve,
+                              .carved_field = arches_field},
+};
+
+const terrain_generator *terrain_generator_of(islet_terrain_kind kind) {
+    assert((unsigned)kind < TERRAIN_KINDS);
+    return &generators[kind];
+}
+
+const char *terrain_name(islet_terrain_kind kind) {
+    return terrain_generator_of(kind)->name;
+}
+
+bool terrain_uses_roughness(islet_terrain_kind kind) {
+    return terrain_generator_of(kind)->uses_roughness;
+}
+
+bool terrain_has_ground(islet_terrain_kind kind) {
+    return terrain_generator_of(kind)->heights_task != NULL;
+}
 
 islet_terrain_desc islet_terrain_defaults(void) {
     return (islet_terrain_desc){
@@ -20,7 +49,7 @@ int terrain_height(const islet_terrain_desc *desc) {
 }
 
 int terrain_sea_level(const islet_terrain_desc *desc) {
-    return desc->kind == ISLET_TERRAIN_EMPTY ? 0 : clamp_int(terrain_height(desc) / 6, 3, 16);
+    return terrain_has_ground(desc->kind) ? clamp_int(terrain_height(desc) / 6, 3, 16) : 0;
 }
 
 int terrain_roughness(const islet_terrain_desc *desc) {
@@ -28,7 +57,7 @@ int terrain_roughness(const islet_terrain_desc *desc) {
 }
 
 bool terrain_check(const islet_terrain_desc *desc, islet_error *error) {
-    if ((unsigned)desc->kind > ISLET_TERRAIN_ARCHES)
+    if ((unsigned)desc->kind >= TERRAIN_KINDS)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no terrain kind %d", (int)desc->kind);
     if (desc->size < ISLET_MIN_SIZE || desc->size > ISLET_MAX_SIZE)
         return fail(error, ISLET_ERROR_LIMIT, "size %d is outside the limits of %d to %d",

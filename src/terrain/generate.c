@@ -1,130 +1,143 @@
-#include "terrain/generate.h"
-
-#include "base/error.h"
-#include "terrain/arches/cliffs.h"
-#include "terrain/code.h"
-#include "terrain/heights.h"
-#include "terrain/plants.h"
-#include "terrain/prune.h"
-#include "terrain/ridges/ridges.h"
+/* From a description to a world: first the shape of the ground, then its voxels and plants, a
+ * column of chunks at a time. */
+#include "base/simd.h"
+#include "terrain/generator.h"
 
 #include <stdio.h>
 
-enum { COLUMNS_PER_WORKER_STEP = 32, CARVED_COLUMNS_PER_WORKER_STEP = 2 };
+/* Columns of chunks: a few milliseconds' worth for one thread. */
+enum { COLUMNS_PER_STEP = 32, CARVED_COLUMNS_PER_STEP = 2 };
 
-/* The heights come first; then the voxels, a column of chunks at a time. Carving arches may
- * leave crumbs in the air, which go last. */
-struct generator {
-    islet_world *world;
-    height_field heights;
+static bool fail_terrain_memory(task *work) {
+    return fail_memory(&work->error, "the terrain: try a smaller size");
+}
+
+/* ---- The shape ---- */
+
+static bool start_heights(task *work) {
+    terrain_shape *shape = *(terrain_shape **)work->context;
+    int size = shape->desc.size, stride = divide_up(size, MAX_LANES) * MAX_LANES;
+    float *heights =
+        memory_alloc(&work->engine->memory, (size_t)stride * (size_t)size, sizeof *heights);
+    if (!heights)
+        return fail_terrain_memory(work);
+    shape->ground = (heightfield){heights, size, size, stride};
+    const terrain_generator *generator = terrain_generator_of(shape->desc.kind);
+    return task_delegate(work, generator->heights_task(work->engine, shape));
+}
+
+task *terrain_shape_task(islet_engine *engine, terrain_shape *shape) {
+    static const task_stage stages[] = {{start_heights, 1}, {0}};
+    return task_create(engine, stages, &shape, sizeof(terrain_shape *), NULL);
+}
+
+void terrain_shape_free(terrain_shape *shape) {
+    memory_free(shape->ground.heights);
+    memory_free(shape->overhangs);
+}
+
+field terrain_shape_field(const terrain_shape *shape) {
+    const terrain_generator *generator = terrain_generator_of(shape->desc.kind);
+    return generator->carved_field ? generator->carved_field(shape->overhangs)
+                                   : heightfield_as_field(&shape->ground);
+}
+
+/* ---- The world ---- */
+
+typedef struct generation {
+    terrain_shape shape;
+    const terrain_generator *generator;
     landscape land;
-    stray_search strays;
-    int columns, columns_done;
-    atomic_bool out_of_memory;
-};
+    islet_world *world, **result;
+} generation;
 
-static bool start_land(generator *job, const islet_terrain_desc *desc) {
-    islet_world *world = job->world;
-    if (!heights_start(&job->heights, world->engine, desc))
+static bool create_world(task *work) {
+    generation *self = work->context;
+    const islet_terrain_desc *desc = &self->shape.desc;
+    if (!terrain_check(desc, &work->error))
         return false;
-    job->columns = world->grid.x * world->grid.z;
-    job->land = landscape_for(world, job->heights.values, job->heights.stride);
-    if (desc->kind == ISLET_TERRAIN_RIDGES)
-        ridges_set_climate(&job->land, desc);
-    if (desc->kind != ISLET_TERRAIN_ARCHES)
-        return true;
-    cliffs_set_climate(&job->land);
-    return strays_start(&job->strays, world);
-}
-
-static void free_job(generator *job) {
-    if (!job)
-        return;
-    strays_free(&job->strays);
-    heights_free(&job->heights);
-    memory_free(job);
-}
-
-generator *generator_start(islet_engine *engine, const islet_terrain_desc *desc,
-                           islet_error *error) {
-    if (!terrain_check(desc, error))
-        return NULL;
-    islet_world *world =
-        world_create(engine, CELL(desc->size, terrain_height(desc), desc->size), error);
-    if (!world)
-        return NULL;
-    world->seed = desc->seed;
-    world->sea_level = terrain_sea_level(desc);
-    snprintf(world->code, sizeof world->code, "%s", code_format(desc).text);
-    generator *job = NEW(&engine->memory, generator);
-    if (job) {
-        job->world = world;
-        if (desc->kind == ISLET_TERRAIN_EMPTY || start_land(job, desc))
-            return job;
-    }
-    free_job(job);
-    islet_world_destroy(world);
-    fail_memory(error, "the terrain");
-    return NULL;
-}
-
-static void fill_column(void *context, int item, int worker) {
-    (void)worker;
-    generator *job = context;
-    cell position = world_chunk_position(job->world, job->columns_done + item);
-    const arches *isle = job->heights.isle;
-    if (!landscape_fill(&job->land, position.x, position.z) ||
-        (isle && !cliffs_carve(isle, &job->land, position.x, position.z)) ||
-        !plants_fill(&job->land, position.x, position.z))
-        job->out_of_memory = true;
-}
-
-static bool fill_columns(generator *job) {
-    job_queue *jobs = job->world->engine->jobs;
-    int each = job->heights.isle ? CARVED_COLUMNS_PER_WORKER_STEP : COLUMNS_PER_WORKER_STEP;
-    int columns = min_int(each * jobs_thread_count(jobs), job->columns - job->columns_done);
-    parallel_for(jobs, columns, fill_column, job);
-    if (job->out_of_memory)
+    self->generator = terrain_generator_of(desc->kind);
+    self->world = world_create(work->engine, CELL(desc->size, terrain_height(desc), desc->size),
+                               &work->error);
+    if (!self->world)
         return false;
-    job->columns_done += columns;
+    self->world->seed = desc->seed;
+    self->world->sea_level = terrain_sea_level(desc);
+    snprintf(self->world->code, sizeof self->world->code, "%s", code_format(desc).text);
     return true;
 }
 
-bool generator_step(generator *job, islet_error *error) {
-    if (job->columns > 0 && heights_progress(&job->heights) < 1) {
-        heights_step(&job->heights);
+static bool shape_ground(task *work) {
+    generation *self = work->context;
+    if (!self->generator->heights_task)
         return true;
-    }
-    bool tidying = job->heights.isle && job->columns_done == job->columns;
-    return (tidying ? strays_step(&job->strays) : fill_columns(job)) ||
-           fail_memory(error, "the terrain: try a smaller size");
+    return task_delegate(work, terrain_shape_task(work->engine, &self->shape));
 }
 
-float generator_progress(const generator *job) {
-    float made = job->columns_done == job->columns
-                     ? 1
-                     : 0.3f * heights_progress(&job->heights) +
-                           0.7f * (float)job->columns_done / (float)job->columns;
-    return job->heights.isle ? (7 * made + strays_progress(&job->strays)) / 8 : made;
+static bool set_climate(task *work) {
+    generation *self = work->context;
+    self->land = landscape_for(self->world, self->shape.ground.heights, self->shape.ground.stride);
+    if (self->generator->set_climate)
+        self->generator->set_climate(&self->land, &self->shape.desc);
+    return true;
 }
 
-islet_world *generator_finish(generator *job) {
-    if (!job)
-        return NULL;
-    islet_world *world = job->world;
-    if (generator_progress(job) < 1) {
-        islet_world_destroy(world);
-        world = NULL;
-    }
-    free_job(job);
-    return world;
+static bool fill_column(void *context, int column, int worker) {
+    (void)worker;
+    const generation *self = context;
+    cell at = world_chunk_position(self->world, column);
+    if (!landscape_fill(&self->land, at.x, at.z))
+        return false;
+    if (self->generator->carve &&
+        !self->generator->carve(self->shape.overhangs, &self->land, at.x, at.z))
+        return false;
+    return plants_fill(&self->land, at.x, at.z);
+}
+
+static bool fill_columns(task *work) {
+    const generation *self = work->context;
+    if (!self->generator->heights_task)
+        return true;
+    int per_thread = self->generator->carve ? CARVED_COLUMNS_PER_STEP : COLUMNS_PER_STEP;
+    return task_parallel_batch(work, world_column_count(self->world), per_thread, fill_column) ||
+           fail_terrain_memory(work);
+}
+
+/* Carving may leave crumbs in the air. */
+static bool prune(task *work) {
+    const generation *self = work->context;
+    return !self->generator->carve || task_delegate(work, prune_floating_task(self->world));
+}
+
+static bool hand_over(task *work) {
+    generation *self = work->context;
+    *self->result = self->world;
+    self->world = NULL;
+    return true;
+}
+
+static void release(void *context) {
+    generation *self = context;
+    terrain_shape_free(&self->shape);
+    islet_world_destroy(self->world);
+}
+
+task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
+                            islet_world **result) {
+    static const task_stage stages[] = {{create_world, 0},
+                                        {shape_ground, 28},
+                                        {set_climate, 0},
+                                        {fill_columns, 64},
+                                        {prune, 8},
+                                        {hand_over, 0},
+                                        {0}};
+    generation start = {.shape.desc = *desc, .result = result};
+    return task_create(engine, stages, &start, sizeof start, release);
 }
 
 islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
                                     islet_error *error) {
-    generator *job = generator_start(engine, desc, error);
-    bool working = job != NULL;
-    while (working && generator_progress(job) < 1)
-        working = generator_step(job, error);
-    return generator_finish(job);
+    islet_world *world = NULL;
+    task_finish(terrain_generate_task(engine, desc, &world), error);
+    return world;
 }

@@ -1,9 +1,10 @@
+/* Samples a heightfield bilinearly, and answers for whole rows and boxes from the heights alone. */
 #include "terrain/heightfield.h"
 
 #include <limits.h>
 
-static const float *row_of(const relief *map, int z) {
-    return map->heights + (size_t)clamp_int(z, 0, map->depth - 1) * (size_t)map->stride;
+static const float *row_of(const heightfield *map, int z) {
+    return heightfield_row(map, clamp_int(z, 0, map->depth - 1));
 }
 
 static int voxels_in(float height) {
@@ -19,16 +20,16 @@ static float height_along(const float *row, lerp_index x) {
     return mix(past_centre(row[x.before]), past_centre(row[x.after]), x.share);
 }
 
-static float relief_at(const void *context, const float point[3]) {
-    const relief *map = context;
+static float ground_at(const void *context, const float point[3]) {
+    const heightfield *map = context;
     lerp_index x = lerp_index_at(point[0], map->width), z = lerp_index_at(point[2], map->depth);
     float north = height_along(row_of(map, z.before), x);
     float south = height_along(row_of(map, z.after), x);
     return mix(north, south, z.share) - point[1];
 }
 
-static uint64_t relief_row(const void *context, cell first, int count) {
-    const relief *map = context;
+static uint64_t ground_row(const void *context, cell first, int count) {
+    const heightfield *map = context;
     const float *row = row_of(map, first.z);
     uint64_t bits = 0;
     for (int i = 0; i < count; i++)
@@ -37,8 +38,8 @@ static uint64_t relief_row(const void *context, cell first, int count) {
     return bits;
 }
 
-static cover relief_cover(const void *context, region voxels) {
-    const relief *map = context;
+static cover ground_cover(const void *context, region voxels) {
+    const heightfield *map = context;
     int west = clamp_int(voxels.min.x, 0, map->width - 1);
     int east = clamp_int(voxels.max.x - 1, 0, map->width - 1);
     int lowest = INT_MAX, highest = INT_MIN;
@@ -52,6 +53,6 @@ static cover relief_cover(const void *context, region voxels) {
     return cover_between(voxels, lowest, highest);
 }
 
-field heightfield_as_field(const relief *map) {
-    return (field){map, relief_at, relief_row, relief_cover, NULL};
+field heightfield_as_field(const heightfield *map) {
+    return (field){map, ground_at, ground_row, ground_cover, NULL};
 }

@@ -1,20 +1,25 @@
-/* The field of an array of heights: ground below a surface that is interpolated between the centres
+/* A heightfield as a field: ground below a surface that is interpolated between the centres
  * of the columns, and level beyond the outer ones. A column of height h has (int)(h + 0.5f) voxels.
  */
 #pragma once
 
 #include "world/field.h"
 
-typedef struct relief {
-    const float *heights; /* in voxels, row by row along Z; all must fit an int */
+typedef struct heightfield {
+    float *heights; /* in voxels, row by row along Z; all must fit an int */
     int width, depth;
     int stride; /* floats from one row to the next */
-} relief;
+} heightfield;
+
+static inline float *heightfield_row(const heightfield *map, int z) {
+    return map->heights + (size_t)z * (size_t)map->stride;
+}
 
 /* `map` outlives the field. */
-field heightfield_as_field(const relief *map);
+field heightfield_as_field(const heightfield *map);
 
-/* Where a coordinate lies among `count` samples, which are at 0.5, 1.5 and so on. */
+/* For linear interpolation: where a coordinate lies among `count` samples, which are at 0.5, 1.5
+ * and so on. */
 typedef struct lerp_index {
     int before, after;
     float share; /* of the way between them */

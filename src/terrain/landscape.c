@@ -1,17 +1,17 @@
+/* Chooses each column's materials from its height and slope, and fills whole chunks with them. */
 #include "terrain/landscape.h"
 
 #include "terrain/noise.inl"
-#include "terrain/plant_shapes.h"
 #include "terrain/salts.h"
 
 /* The ground under one column of chunks, as [z][x]. */
-typedef struct plot {
+typedef struct chunk_ground {
     int16_t top[CHUNK_SIDE][CHUNK_SIDE];
     int16_t bedrock[CHUNK_SIDE][CHUNK_SIDE]; /* plain stone lies below this */
     uint8_t surface[CHUNK_SIDE][CHUNK_SIDE];
     uint8_t beneath[CHUNK_SIDE][CHUNK_SIDE];
     int highest_top, lowest_bedrock;
-} plot;
+} chunk_ground;
 
 landscape landscape_for(islet_world *world, const float *heights, int stride) {
     float sea = (float)world->sea_level, relief = (float)world->size.y - sea;
@@ -30,7 +30,7 @@ landscape landscape_for(islet_world *world, const float *heights, int stride) {
 }
 
 static floats patches(const landscape *land, uint32_t salt, ints x, int z) {
-    places at = scaled((places){to_floats(x), splat((float)z)}, 1 / land->patch_size);
+    map_points at = scaled((map_points){to_floats(x), splat((float)z)}, 1 / land->patch_size);
     return fractal_noise(noise_key(land->world->seed, salt), next_octave(scaled(at, 0.5f)), 2,
                          0.6f);
 }
@@ -55,35 +55,36 @@ material landscape_grass(float patch) {
     return patch > 0.22f ? MATERIAL_MEADOW : patch < -0.28f ? MATERIAL_MOSS : MATERIAL_GRASS;
 }
 
-ground landscape_ground(const landscape *land, int x, int z, float patch) {
+column_layers landscape_ground(const landscape *land, int x, int z, float patch) {
     float height = height_at(land, x, z);
     int top = clamp_int((int)(height + 0.5f), 0, land->world->size.y);
     if (top == 0)
-        return (ground){0};
+        return (column_layers){0};
     float slope = slope_at(land, x, z);
     float steepness = slope / land->cliff_slope;
     float altitude = height + patch * 0.25f * (land->snow_line - land->tree_line + 8);
     int cliff_depth = 2 + (int)(2 * slope);
     if (altitude > land->snow_line && steepness < 2.2f)
-        return (ground){top, MATERIAL_SNOW, MATERIAL_SNOW, 1};
+        return (column_layers){top, MATERIAL_SNOW, MATERIAL_SNOW, 1};
     float thin_soil = smoothstep(land->tree_line * 0.85f, land->snow_line, altitude);
     if (steepness > 1 - thin_soil)
-        return (ground){top, MATERIAL_STONE, MATERIAL_STONE, cliff_depth};
+        return (column_layers){top, MATERIAL_STONE, MATERIAL_STONE, cliff_depth};
     if (top < land->world->sea_level)
-        return (ground){top, patch < -0.3f ? MATERIAL_REEF : MATERIAL_WET_SAND, MATERIAL_SAND, 2};
+        return (column_layers){top, patch < -0.3f ? MATERIAL_REEF : MATERIAL_WET_SAND,
+                               MATERIAL_SAND, 2};
     if (height < land->beach_line + 0.5f * patch)
-        return (ground){top, MATERIAL_SAND, MATERIAL_SAND, 2};
-    return (ground){top, landscape_grass(patch), MATERIAL_SOIL, 2};
+        return (column_layers){top, MATERIAL_SAND, MATERIAL_SAND, 2};
+    return (column_layers){top, landscape_grass(patch), MATERIAL_SOIL, 2};
 }
 
-static void survey_row(const landscape *land, plot *area, cell origin, int z) {
+static void choose_row_materials(const landscape *land, chunk_ground *area, cell origin, int z) {
     float patch[CHUNK_SIDE];
     for (int x = 0; x < CHUNK_SIDE; x += LANES)
         store_floats(patch + x,
                      patches(land, SALT_PATCH, lane_numbers() + origin.x + x, origin.z + z));
     for (int x = 0; x < CHUNK_SIDE; x++) {
         cell at = cell_add(origin, CELL(x, 0, z));
-        ground column = {0};
+        column_layers column = {0};
         if (region_holds(world_region(land->world), at))
             column = landscape_ground(land, at.x, at.z, patch[x]);
         int bedrock = column.top - 1 - column.depth;
@@ -102,7 +103,8 @@ uint8_t landscape_stratum(const landscape *land, int y) {
 }
 
 /* Written without branches, so that the compiler makes vectors of it. */
-static void fill_row(uint8_t *restrict row, const plot *area, int16_t y, int z, uint8_t rock) {
+static void fill_row(uint8_t *restrict row, const chunk_ground *area, int16_t y, int z,
+                     uint8_t rock) {
     for (int x = 0; x < CHUNK_SIDE; x++) {
         uint8_t surface = area->surface[z][x], beneath = area->beneath[z][x];
         uint8_t value = (int16_t)(y + 1) == area->top[z][x] ? surface : beneath;
@@ -112,7 +114,7 @@ static void fill_row(uint8_t *restrict row, const plot *area, int16_t y, int z, 
     }
 }
 
-static bool fill_chunk(const landscape *land, const plot *area, chunk *part, int bottom) {
+static bool fill_chunk(const landscape *land, const chunk_ground *area, chunk *part, int bottom) {
     if (bottom + CHUNK_SIDE <= area->lowest_bedrock) {
         chunk_fill(part, MATERIAL_STONE);
         return true;
@@ -133,9 +135,9 @@ static bool fill_chunk(const landscape *land, const plot *area, chunk *part, int
 }
 
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {
-    plot area = {.lowest_bedrock = ISLET_MAX_HEIGHT};
+    chunk_ground area = {.lowest_bedrock = ISLET_MAX_HEIGHT};
     for (int z = 0; z < CHUNK_SIDE; z++)
-        survey_row(land, &area, chunk_region(CELL(chunk_x, 0, chunk_z)).min, z);
+        choose_row_materials(land, &area, chunk_region(CELL(chunk_x, 0, chunk_z)).min, z);
     for (int y = 0; y * CHUNK_SIDE < area.highest_top; y++) {
         chunk *part =
             &land->world->chunks[world_chunk_index(land->world, CELL(chunk_x, y, chunk_z))];

@@ -15,17 +15,17 @@ typedef struct landscape {
 } landscape;
 
 /* One column: `surface` on top, `beneath` for the `depth` voxels below, then stone. */
-typedef struct ground {
+typedef struct column_layers {
     int top; /* one above its highest voxel */
     material surface, beneath;
     int depth;
-} ground;
+} column_layers;
 
 /* The world's size, seed and sea level must be set. */
 landscape landscape_for(islet_world *world, const float *heights, int stride);
 
 /* `patch` is landscape_patch() at the column. */
-ground landscape_ground(const landscape *land, int x, int z, float patch);
+column_layers landscape_ground(const landscape *land, int x, int z, float patch);
 
 /* Slow noise from -1 to 1 that breaks up even borders. */
 float landscape_patch(const landscape *land, uint32_t salt, int x, int z);
@@ -37,3 +37,10 @@ uint8_t landscape_stratum(const landscape *land, int y);
 
 /* Fills one column of chunks, which must be air, and touches no other. False when out of memory. */
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z);
+
+/* No plant reaches farther than this from its root, sideways and up. */
+enum { PLANT_REACH = 4, PLANT_HEIGHT = 11 };
+
+/* Adds the part of every plant that reaches into one column of chunks, after landscape_fill(), and
+ * touches no other column. False when out of memory. */
+bool plants_fill(const landscape *land, int chunk_x, int chunk_z);

@@ -5,9 +5,9 @@
 #include "base/hash.h"
 #include "base/simd.h"
 
-typedef struct places {
+typedef struct map_points {
     floats x, z;
-} places;
+} map_points;
 
 static inline uint32_t noise_key(uint64_t seed, uint32_t salt) {
     return hash_at(seed, salt, 0, 0);
@@ -22,7 +22,7 @@ ALWAYS_INLINE floats lattice_value(words x_part, words z_part) {
 }
 
 /* Lanes with different keys lie in unrelated planes. */
-ALWAYS_INLINE floats plane_noise(words key, places at) {
+ALWAYS_INLINE floats plane_noise(words key, map_points at) {
     const uint32_t x_stride = 0x9e3779b1u, z_stride = 0x85ebca6bu;
     ints x = vfloor_to_ints(at.x), z = vfloor_to_ints(at.z);
     floats across = vsmoothstep(0, 1, at.x - to_floats(x));
@@ -34,12 +34,12 @@ ALWAYS_INLINE floats plane_noise(words key, places at) {
 }
 
 /* From -1 to 1, with one lattice point for each unit. */
-ALWAYS_INLINE floats value_noise(uint32_t key, places at) {
+ALWAYS_INLINE floats value_noise(uint32_t key, map_points at) {
     return plane_noise(key + (words){0}, at);
 }
 
 /* The same in three dimensions. */
-ALWAYS_INLINE floats solid_noise(uint32_t key, places at, floats height) {
+ALWAYS_INLINE floats value_noise_3d(uint32_t key, map_points at, floats height) {
     const uint32_t y_stride = 0xc2b2ae35u;
     ints y = vfloor_to_ints(height);
     words below = (words)y * y_stride + key;
@@ -47,17 +47,17 @@ ALWAYS_INLINE floats solid_noise(uint32_t key, places at, floats height) {
                 vsmoothstep(0, 1, height - to_floats(y)));
 }
 
-ALWAYS_INLINE places scaled(places at, float frequency) {
-    return (places){at.x * frequency, at.z * frequency};
+ALWAYS_INLINE map_points scaled(map_points at, float frequency) {
+    return (map_points){at.x * frequency, at.z * frequency};
 }
 
 /* Twice as fine, and turned, so that the lattices of the octaves never line up. */
-ALWAYS_INLINE places next_octave(places at) {
-    return (places){1.6f * at.x - 1.2f * at.z + 17.3f, 1.2f * at.x + 1.6f * at.z - 9.1f};
+ALWAYS_INLINE map_points next_octave(map_points at) {
+    return (map_points){1.6f * at.x - 1.2f * at.z + 17.3f, 1.2f * at.x + 1.6f * at.z - 9.1f};
 }
 
 /* Roughly from -1 to 1. More octaves add detail to the same shape. */
-static inline floats fractal_noise(uint32_t key, places at, int octaves, float persistence) {
+static inline floats fractal_noise(uint32_t key, map_points at, int octaves, float persistence) {
     floats sum = {0};
     float weight = 0.65f;
     for (int i = 0; i < octaves; i++) {
@@ -70,7 +70,7 @@ static inline floats fractal_noise(uint32_t key, places at, int octaves, float p
 
 /* Roughly from 0 to 1, with sharp crests. Detail gathers on the crests and leaves valleys smooth.
  */
-static inline floats ridged_noise(uint32_t key, places at, int octaves) {
+static inline floats ridged_noise(uint32_t key, map_points at, int octaves) {
     floats sum = {0}, weight = splat(0.55f);
     for (int i = 0; i < octaves; i++) {
         floats crest = 1 - vabs(value_noise(key, at));

@@ -1,19 +1,19 @@
-/* Whatever stands on solid ground all the way down is held, which leaves only overhangs in doubt.
- * Holding spreads through those, a row of bits at a time, until a whole pass changes nothing. */
-#include "terrain/prune.h"
+/* Removing floating voxels by a flood fill from the floor. A voxel with solid ground all the way
+ * beneath it is held, which leaves only overhangs in doubt. The flood spreads through those, a row
+ * of bits at a time, until a whole pass changes nothing. */
+#include "terrain/generator.h"
+#include "world/voxel_set.h"
 
-enum { COLUMNS_A_STEP = 64, CHUNKS_A_STEP = 64 };
+/* A few milliseconds' worth. */
+enum { COLUMNS_PER_STEP = 64, CHUNKS_PER_STEP = 64 };
 
-bool strays_start(stray_search *search, islet_world *world) {
-    *search = (stray_search){.world = world};
-    search->unsettled = NEW_ARRAY(&world->engine->memory, bool, world_chunk_count(world));
-    return voxel_set_init(&search->loose, world) && search->unsettled;
-}
-
-void strays_free(stray_search *search) {
-    voxel_set_free(&search->loose);
-    memory_free(search->unsettled);
-}
+typedef struct pruning {
+    islet_world *world;
+    voxel_set loose;   /* the voxels not yet known to be held */
+    bool *unsettled;   /* for each of the world's chunks: it or a neighbour has changed */
+    size_t next_chunk; /* of the set, in the pass under way */
+    bool changed;      /* in that pass */
+} pruning;
 
 static row_mask whole_row(cell position, int y, int z) {
     return (row_mask){(int16_t)position.x, (int16_t)(position.y * CHUNK_SIDE + y),
@@ -21,8 +21,8 @@ static row_mask whole_row(cell position, int y, int z) {
 }
 
 /* `standing` holds, for each row, the columns that are solid from the floor up to this chunk. */
-static bool doubt_chunk(stray_search *search, cell position, uint32_t standing[CHUNK_SIDE]) {
-    const chunk *part = world_chunk(search->world, position);
+static bool find_overhangs_in_chunk(pruning *self, cell position, uint32_t standing[CHUNK_SIDE]) {
+    const chunk *part = world_chunk(self->world, position);
     for (int y = 0; y < (chunk_is_air(part) ? 1 : CHUNK_SIDE); y++)
         for (int z = 0; z < CHUNK_SIDE; z++) {
             row_mask row = whole_row(position, y, z);
@@ -30,67 +30,67 @@ static bool doubt_chunk(stray_search *search, cell position, uint32_t standing[C
             row.bits = chunk_row(part, y, z) & ~standing[z];
             if (row.bits == 0)
                 continue;
-            if (!voxel_set_add(&search->loose, row))
+            if (!voxel_set_add(&self->loose, row))
                 return false;
-            search->unsettled[world_chunk_index(search->world, position)] = true;
+            self->unsettled[world_chunk_index(self->world, position)] = true;
         }
     return true;
 }
 
-static bool doubt_column(stray_search *search, cell position) {
+static bool find_overhangs_in_column(pruning *self, cell position) {
     uint32_t standing[CHUNK_SIDE];
     for (int z = 0; z < CHUNK_SIDE; z++)
         standing[z] = UINT32_MAX;
-    for (; position.y < search->world->grid.y; position.y++)
-        if (!doubt_chunk(search, position, standing))
+    for (; position.y < self->world->grid.y; position.y++)
+        if (!find_overhangs_in_chunk(self, position, standing))
             return false;
     return true;
 }
 
-static uint32_t held_in(const stray_search *search, row_mask row, cell offset) {
+static uint32_t held_in(const pruning *self, row_mask row, cell offset) {
     row = row_mask_moved(row, offset);
-    uint32_t solid = world_row(search->world, row);
-    return solid ? solid & ~voxel_set_among(&search->loose, row) : 0;
+    uint32_t solid = world_row(self->world, row);
+    return solid ? solid & ~voxel_set_among(&self->loose, row) : 0;
 }
 
 /* Those of a row's loose voxels that touch nothing held, even through each other. */
-static uint32_t still_loose(const stray_search *search, row_mask row, uint32_t loose) {
-    uint32_t own = held_in(search, row, CELL(0, 0, 0));
-    uint32_t reached = own << 1 | own >> 1 | held_in(search, row, CELL(-1, 0, 0)) >> 31 |
-                       held_in(search, row, CELL(1, 0, 0)) << 31;
+static uint32_t still_loose(const pruning *self, row_mask row, uint32_t loose) {
+    uint32_t own = held_in(self, row, CELL(0, 0, 0));
+    uint32_t reached = own << 1 | own >> 1 | held_in(self, row, CELL(-1, 0, 0)) >> 31 |
+                       held_in(self, row, CELL(1, 0, 0)) << 31;
     for (int face = FACE_DOWN; face < FACE_COUNT; face++)
-        reached |= held_in(search, row, face_normal(face));
+        reached |= held_in(self, row, face_normal(face));
     return loose & ~flood_row(reached & loose, loose);
 }
 
-/* Sweeps up and back, so that holding crosses the chunk in any direction. True if it spread. */
-static bool spread_in(const stray_search *search, set_chunk *part, cell position) {
+/* Sweeps up and back, so that the flood crosses the chunk in any direction. True if it spread. */
+static bool spread_in(const pruning *self, voxel_set_chunk *part, cell position) {
     enum { ROWS = CHUNK_SIDE * CHUNK_SIDE };
     bool spread = false;
     for (int i = 0; i < 2 * ROWS; i++) {
         int number = i < ROWS ? i : 2 * ROWS - 1 - i, y = number / CHUNK_SIDE;
         uint32_t *loose = &part->rows[y][number % CHUNK_SIDE], before = *loose;
         if (before)
-            *loose = still_loose(search, whole_row(position, y, number % CHUNK_SIDE), before);
+            *loose = still_loose(self, whole_row(position, y, number % CHUNK_SIDE), before);
         spread |= *loose != before;
     }
     return spread;
 }
 
-static void settle(stray_search *search, set_chunk *part) {
-    cell position = world_chunk_position(search->world, part->index);
-    search->unsettled[part->index] = spread_in(search, part, position);
-    if (!search->unsettled[part->index])
+static void settle(pruning *self, voxel_set_chunk *part) {
+    cell position = world_chunk_position(self->world, part->index);
+    self->unsettled[part->index] = spread_in(self, part, position);
+    if (!self->unsettled[part->index])
         return;
-    search->changed = true;
+    self->changed = true;
     for (int face = 0; face < FACE_COUNT; face++) {
         cell beside = cell_add(position, face_normal(face));
-        if (region_holds(world_chunk_grid(search->world), beside))
-            search->unsettled[world_chunk_index(search->world, beside)] = true;
+        if (region_holds(world_chunk_grid(self->world), beside))
+            self->unsettled[world_chunk_index(self->world, beside)] = true;
     }
 }
 
-static bool remove_loose(islet_world *world, const set_chunk *part) {
+static bool remove_loose(islet_world *world, const voxel_set_chunk *part) {
     cell position = world_chunk_position(world, part->index);
     for (int y = 0; y < CHUNK_SIDE; y++)
         for (int z = 0; z < CHUNK_SIDE; z++)
@@ -100,40 +100,59 @@ static bool remove_loose(islet_world *world, const set_chunk *part) {
     return true;
 }
 
-/* Passes settle the set's chunks, and one more removes what is left in them. */
-static bool continue_pass(stray_search *search) {
-    for (int work = 0; work < CHUNKS_A_STEP && search->next < search->loose.chunks.count;) {
-        set_chunk *part = &search->loose.chunks.items[search->next++];
-        work += search->settled || search->unsettled[part->index];
-        if (search->settled && !remove_loose(search->world, part))
-            return false;
-        if (!search->settled && search->unsettled[part->index])
-            settle(search, part);
-    }
-    if (search->next == search->loose.chunks.count) {
-        search->done = search->settled;
-        search->settled = !search->changed;
-        search->changed = false;
-        search->next = 0;
-    }
+static bool allocate(task *work) {
+    pruning *self = work->context;
+    self->unsettled = NEW_ARRAY(&work->engine->memory, bool, world_chunk_count(self->world));
+    return (self->unsettled && voxel_set_init(&self->loose, self->world)) ||
+           fail_memory(&work->error, "the terrain");
+}
+
+static bool find_overhangs(task *work) {
+    pruning *self = work->context;
+    item_range columns = task_next_batch(work, world_column_count(self->world), COLUMNS_PER_STEP);
+    for (int i = columns.first; i < columns.end; i++)
+        if (!find_overhangs_in_column(self, world_chunk_position(self->world, i)))
+            return fail_memory(&work->error, "the terrain");
     return true;
 }
 
-static int column_count(const islet_world *world) {
-    return world->grid.x * world->grid.z;
-}
-
-bool strays_step(stray_search *search) {
-    int last = min_int(search->columns_done + COLUMNS_A_STEP, column_count(search->world));
-    if (search->columns_done == last)
-        return search->done || continue_pass(search);
-    for (; search->columns_done < last; search->columns_done++)
-        if (!doubt_column(search, world_chunk_position(search->world, search->columns_done)))
-            return false;
+static bool flood(task *work) {
+    pruning *self = work->context;
+    size_t count = self->loose.chunks.count;
+    for (int settled = 0; settled < CHUNKS_PER_STEP && self->next_chunk < count;) {
+        voxel_set_chunk *part = &self->loose.chunks.items[self->next_chunk++];
+        if (self->unsettled[part->index]) {
+            settle(self, part);
+            settled++;
+        }
+    }
+    if (self->next_chunk == count && self->changed) {
+        self->next_chunk = 0;
+        self->changed = false;
+    }
+    if (self->next_chunk < count)
+        task_continue(work, 0);
     return true;
 }
 
-float strays_progress(const stray_search *search) {
-    return search->done ? 1
-                        : 0.7f * (float)search->columns_done / (float)column_count(search->world);
+static bool remove_floating(task *work) {
+    const pruning *self = work->context;
+    item_range chunks = task_next_batch(work, (int)self->loose.chunks.count, CHUNKS_PER_STEP);
+    for (int i = chunks.first; i < chunks.end; i++)
+        if (!remove_loose(self->world, &self->loose.chunks.items[i]))
+            return fail_memory(&work->error, "the terrain");
+    return true;
+}
+
+static void release(void *context) {
+    pruning *self = context;
+    voxel_set_free(&self->loose);
+    memory_free(self->unsettled);
+}
+
+task *prune_floating_task(islet_world *world) {
+    static const task_stage stages[] = {
+        {allocate, 0}, {find_overhangs, 7}, {flood, 2}, {remove_floating, 1}, {0}};
+    pruning start = {.world = world};
+    return task_create(world->engine, stages, &start, sizeof start, release);
 }

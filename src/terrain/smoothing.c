@@ -1,135 +1,90 @@
-#include "terrain/smoothing.h"
+/* Extracting a world's Hermite data: the field that its ground came from is made again, and each
+ * chunk gets the crossings of that field. */
+#include "terrain/generator.h"
 
-#include "base/error.h"
-#include "terrain/description.h"
-#include "terrain/heights.h"
+/* A few milliseconds' worth for one thread. */
+enum { CHUNKS_PER_STEP = 24, CARVED_CHUNKS_PER_STEP = 4 };
 
-enum { CHUNKS_PER_WORKER_STEP = 24, CARVED_CHUNKS_PER_WORKER_STEP = 4 };
-
-typedef struct tracer {
-    crossing_list *scratch;
-    islet_error error;
-    bool failed;
-} tracer;
-
-/* The heights come first; then the crossings, a few chunks at a time. */
-struct smoother {
+typedef struct smoothing {
     islet_world *world;
-    height_field heights; /* of a generated world */
-    relief imported;      /* of one from a heightmap */
-    tracer *tracers;      /* one for each worker */
-    int workers;
-    int chunks, chunks_done;
-};
+    terrain_shape shape;  /* of a generated world */
+    heightfield imported; /* of one from a heightmap */
+    field ground;         /* it has no functions if there is nothing to extract */
+    crossing_list *scratch[ISLET_MAX_THREADS]; /* each worker's, when it first needs one */
+} smoothing;
 
+/* False if the world's code is not that of ground of its size. */
 static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
-    return islet_terrain_parse(world->code, desc, NULL) && desc->kind != ISLET_TERRAIN_EMPTY &&
+    return islet_terrain_parse(world->code, desc, NULL) && terrain_has_ground(desc->kind) &&
            desc->size == world->size.x && desc->size == world->size.z &&
            terrain_height(desc) == world->size.y;
 }
 
-static bool start_tracers(smoother *job) {
-    islet_engine *engine = job->world->engine;
-    job->chunks = world_chunk_count(job->world);
-    job->tracers = NEW_ARRAY(&engine->memory, tracer, jobs_thread_count(engine->jobs));
-    if (!job->tracers)
-        return false;
-    job->workers = jobs_thread_count(engine->jobs);
-    for (tracer *one = job->tracers; one < job->tracers + job->workers; one++) {
-        one->scratch = memory_alloc(&engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
-        if (!one->scratch)
-            return false;
-    }
-    return true;
+static bool remake_shape(task *work) {
+    smoothing *self = work->context;
+    const islet_world *world = self->world;
+    if (world->is_smooth || world->heights || !find_origin(world, &self->shape.desc))
+        return true;
+    return task_delegate(work, terrain_shape_task(work->engine, &self->shape));
 }
 
-static bool start_tracing(smoother *job) {
-    const islet_world *world = job->world;
-    job->imported = (relief){world->heights, world->size.x, world->size.z, world->size.x};
+static bool choose_field(task *work) {
+    smoothing *self = work->context;
+    const islet_world *world = self->world;
+    self->imported = (heightfield){world->heights, world->size.x, world->size.z, world->size.x};
     if (world->heights)
-        return start_tracers(job);
-    islet_terrain_desc desc;
-    return !find_origin(world, &desc) ||
-           (start_tracers(job) && heights_start(&job->heights, world->engine, &desc));
-}
-
-static float heights_done(const smoother *job) {
-    return job->imported.heights ? 1 : heights_progress(&job->heights);
-}
-
-smoother *smoother_start(islet_world *world, islet_error *error) {
-    smoother *job = NEW(&world->engine->memory, smoother);
-    if (job) {
-        job->world = world;
-        if (world->is_smooth || start_tracing(job))
-            return job;
-    }
-    smoother_destroy(job);
-    fail_memory(error, "the smooth surface");
-    return NULL;
-}
-
-static void trace_chunk(void *context, int item, int worker) {
-    smoother *job = context;
-    tracer *own = &job->tracers[worker];
-    field source =
-        job->imported.heights ? heightfield_as_field(&job->imported) : heights_field(&job->heights);
-    cell position = world_chunk_position(job->world, job->chunks_done + item);
-    if (!own->failed)
-        own->failed = !field_trace_chunk(&source, job->world, position, own->scratch, &own->error);
-}
-
-static bool trace_chunks(smoother *job, islet_error *error) {
-    int each = job->heights.isle ? CARVED_CHUNKS_PER_WORKER_STEP : CHUNKS_PER_WORKER_STEP;
-    int chunks = min_int(each * job->workers, job->chunks - job->chunks_done);
-    parallel_for(job->world->engine->jobs, chunks, trace_chunk, job);
-    for (const tracer *one = job->tracers; one < job->tracers + job->workers; one++)
-        if (one->failed)
-            return fail(error, one->error.status, "%s", one->error.message);
-    job->chunks_done += chunks;
+        self->ground = heightfield_as_field(&self->imported);
+    else if (self->shape.ground.heights)
+        self->ground = terrain_shape_field(&self->shape);
     return true;
 }
 
-bool smoother_step(smoother *job, islet_error *error) {
-    islet_world *world = job->world;
+/* Our own fields are finite everywhere, so only memory can fail. */
+static bool extract_chunk(void *context, int index, int worker) {
+    smoothing *self = context;
+    islet_world *world = self->world;
+    if (!self->scratch[worker])
+        self->scratch[worker] =
+            memory_alloc(&world->engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
+    return self->scratch[worker] &&
+           field_extract_chunk(&self->ground, world, world_chunk_position(world, index),
+                               self->scratch[worker], NULL);
+}
+
+static bool extract_chunks(task *work) {
+    const smoothing *self = work->context;
+    if (!self->ground.at)
+        return true;
+    int per_thread = self->shape.overhangs ? CARVED_CHUNKS_PER_STEP : CHUNKS_PER_STEP;
+    return task_parallel_batch(work, world_chunk_count(self->world), per_thread, extract_chunk) ||
+           fail_memory(&work->error, "the smooth surface");
+}
+
+static bool mark_smooth(task *work) {
+    islet_world *world = ((smoothing *)work->context)->world;
     if (world->is_smooth)
         return true;
-    if (job->chunks_done == job->chunks) {
-        world->is_smooth = true;
-        memory_free(world->heights);
-        world->heights = NULL;
-        world_touch(world, world_region(world));
-    } else if (heights_done(job) < 1) {
-        heights_step(&job->heights);
-    } else {
-        return trace_chunks(job, error);
-    }
+    world->is_smooth = true;
+    memory_free(world->heights);
+    world->heights = NULL;
+    world_touch(world, world_region(world));
     return true;
 }
 
-float smoother_progress(const smoother *job) {
-    if (job->world->is_smooth)
-        return 1;
-    if (job->chunks == 0)
-        return 0;
-    return 0.1f * heights_done(job) + 0.89f * (float)job->chunks_done / (float)job->chunks;
+static void release(void *context) {
+    smoothing *self = context;
+    terrain_shape_free(&self->shape);
+    for (int i = 0; i < COUNT_OF(self->scratch); i++)
+        memory_free(self->scratch[i]);
 }
 
-void smoother_destroy(smoother *job) {
-    if (!job)
-        return;
-    for (int i = 0; i < job->workers; i++)
-        memory_free(job->tracers[i].scratch);
-    memory_free(job->tracers);
-    heights_free(&job->heights);
-    memory_free(job);
+task *terrain_smooth_task(islet_world *world) {
+    static const task_stage stages[] = {
+        {remake_shape, 10}, {choose_field, 0}, {extract_chunks, 90}, {mark_smooth, 0}, {0}};
+    smoothing start = {.world = world};
+    return task_create(world->engine, stages, &start, sizeof start, release);
 }
 
 bool islet_world_smooth(islet_world *world, islet_error *error) {
-    smoother *job = smoother_start(world, error);
-    bool working = job != NULL;
-    while (working && smoother_progress(job) < 1)
-        working = smoother_step(job, error);
-    smoother_destroy(job);
-    return working;
+    return world->is_smooth || task_finish(terrain_smooth_task(world), error);
 }

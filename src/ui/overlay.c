@@ -1,3 +1,4 @@
+/* Builds the overlay's list of tiles, and paints it on the CPU. */
 #include "ui/overlay.h"
 
 #include "base/embedded.h"

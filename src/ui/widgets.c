@@ -1,7 +1,8 @@
+/* Immediate-mode widgets: each call measures its text and adds tiles to the overlay. */
 #include "ui/widgets.h"
 
-#include "viewer/report.h"
-
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const uint32_t INK = 0xfffff8ea, PANEL = 0xc0101828, GOOD = 0xff7fd66a, BAD = 0xffff7a5c,
@@ -10,23 +11,17 @@ static const uint32_t INK = 0xfffff8ea, PANEL = 0xc0101828, GOOD = 0xff7fd66a, B
 /* In the font's pixels. */
 enum { PADDING = 4, LINE = GLYPH_HEIGHT + 1, GRAPH_HEIGHT = 36, BAR_WIDTH = 2 };
 
-typedef struct extent {
+typedef struct ui_size {
     int width, height;
-} extent;
+} ui_size;
 
-void history_add(frame_history *history, double work_seconds, double interval_seconds) {
-    unsigned slot = history->count++ % HISTORY_FRAMES;
-    history->work[slot] = (float)(1000 * work_seconds);
-    history->interval[slot] = (float)(1000 * interval_seconds);
-}
-
-hud hud_begin(overlay *list, window_state state) {
+ui_layout ui_layout_for(overlay *list, window_state state) {
     int wanted = max_int((int)(1.5f * state.density + 0.5f), state.height / 540);
     int fits = state.by_touch ? min_int(state.width, state.height) / 240
                               : min_int(state.width / 420, state.height / 330);
-    list->count = 0;
-    return (hud){list, state.width, state.height, max_int(min_int(wanted, fits), 1),
-                 state.by_touch};
+
+    return (ui_layout){list, state.width, state.height, max_int(min_int(wanted, fits), 1),
+                       state.by_touch};
 }
 
 static uint32_t faded(uint32_t colour, float opacity) {
@@ -34,21 +29,21 @@ static uint32_t faded(uint32_t colour, float opacity) {
 }
 
 /* Of a panel that holds the text. */
-static extent measure(const hud *self, const char *text) {
-    extent size = {0};
+static ui_size measure(const ui_layout *self, const char *text) {
+    ui_size size = {0};
     for (; *text; text += *text == '\n') {
         size_t length = strcspn(text, "\n");
         size.width = max_int(size.width, (int)length * GLYPH_WIDTH);
         size.height += LINE;
         text += length;
     }
-    return (extent){(size.width + 2 * PADDING) * self->scale,
-                    (size.height + 2 * PADDING - 1) * self->scale};
+    return (ui_size){(size.width + 2 * PADDING) * self->scale,
+                     (size.height + 2 * PADDING - 1) * self->scale};
 }
 
-static void write_lines(const hud *self, int x, int y, uint32_t colour, const char *text) {
+static void write_lines(const ui_layout *self, int x, int y, uint32_t colour, const char *text) {
     for (; *text; text += *text == '\n', y += LINE * self->scale) {
-        char line[HUD_FOOTER_BYTES];
+        char line[UI_LINE_BYTES];
         size_t length = strcspn(text, "\n");
         snprintf(line, sizeof line, "%.*s", (int)length, text);
         overlay_text(self->list, x, y, self->scale, colour, line);
@@ -56,22 +51,22 @@ static void write_lines(const hud *self, int x, int y, uint32_t colour, const ch
     }
 }
 
-static void panel(const hud *self, int x, int y, const char *text, float opacity) {
-    extent size = measure(self, text);
+static void panel(const ui_layout *self, int x, int y, const char *text, float opacity) {
+    ui_size size = measure(self, text);
     int inset = PADDING * self->scale;
     x = max_int(x, 0);
     overlay_rectangle(self->list, x, y, size.width, size.height, faded(PANEL, opacity));
     write_lines(self, x + inset, y + inset, faded(INK, opacity), text);
 }
 
-void hud_centred_panel(const hud *self, const char *text) {
-    extent size = measure(self, text);
+void ui_centred_panel(const ui_layout *self, const char *text) {
+    ui_size size = measure(self, text);
     panel(self, (self->width - size.width) / 2, (self->height - size.height) / 2, text, 1);
 }
 
 /* Breaks lines at a space where there is one. */
 static void wrap(const char *text, int columns, char *out) {
-    for (int left = (int)strnlen(text, HUD_FOOTER_BYTES); left > 0;) {
+    for (int left = (int)strnlen(text, UI_LINE_BYTES); left > 0;) {
         int length = min_int(left, columns), at = length;
         while (length < left && at > columns / 2 && text[at] != ' ')
             at--;
@@ -85,36 +80,37 @@ static void wrap(const char *text, int columns, char *out) {
 }
 
 /* A button for a finger is this much taller at each end than its label. */
-static int button_margin(const hud *self) {
+static int button_margin(const ui_layout *self) {
     return self->by_touch ? 6 * self->scale : 0;
 }
 
-void hud_footer(const hud *self, const char *text, float opacity) {
-    char wrapped[2 * HUD_FOOTER_BYTES];
+void ui_footer(const ui_layout *self, const char *text, float opacity) {
+    char wrapped[2 * UI_LINE_BYTES];
     wrap(text, max_int(self->width / self->scale / GLYPH_WIDTH - 4, 16), wrapped);
-    extent size = measure(self, wrapped);
+    ui_size size = measure(self, wrapped);
     int foot = self->height - 3 * LINE * self->scale - 2 * button_margin(self);
     panel(self, (self->width - size.width) / 2, foot - size.height, wrapped, opacity);
 }
 
-typedef struct area {
+typedef struct ui_rectangle {
     int x, y, width, height;
-} area;
+} ui_rectangle;
 
-static int button_width(const hud *self, const hud_button *button) {
+static int button_width(const ui_layout *self, const ui_button *button) {
     int swatch = !button->swatch ? 0 : *button->label ? LINE + PADDING : GLYPH_HEIGHT;
     return measure(self, button->label).width + swatch * self->scale;
 }
 
-static area button_area(const hud *self, const hud_button *buttons, int count, int index) {
+static ui_rectangle button_area(const ui_layout *self, const ui_button *buttons, int count,
+                                int index) {
     int height = measure(self, " ").height + 2 * button_margin(self), twice_x = self->width;
     for (int i = 0; i < count; i++)
         twice_x += (i < index ? 1 : -1) * (button_width(self, &buttons[i]) + self->scale);
-    return (area){twice_x / 2, self->height - height - PADDING * self->scale,
-                  button_width(self, &buttons[index]), height};
+    return (ui_rectangle){twice_x / 2, self->height - height - PADDING * self->scale,
+                          button_width(self, &buttons[index]), height};
 }
 
-static void show_button(const hud *self, const hud_button *button, area at) {
+static void show_button(const ui_layout *self, const ui_button *button, ui_rectangle at) {
     int inset = PADDING * self->scale, top = at.y + inset + button_margin(self);
     int side = at.height - 2 * (top - at.y);
     overlay_rectangle(self->list, at.x, at.y, at.width, at.height, button->lit ? INK : PANEL);
@@ -124,25 +120,25 @@ static void show_button(const hud *self, const hud_button *button, area at) {
                           button->swatch);
 }
 
-void hud_bar(const hud *self, const hud_button *buttons, int count) {
+void ui_bar(const ui_layout *self, const ui_button *buttons, int count) {
     for (int i = 0; i < count; i++)
         show_button(self, &buttons[i], button_area(self, buttons, count, i));
 }
 
 /* The gaps beside and below a button count as its own. */
-int hud_bar_pick(const hud *self, const hud_button *buttons, int count, click where) {
+int ui_bar_pick(const ui_layout *self, const ui_button *buttons, int count, screen_point where) {
     int x = (int)((1 + where.x) / 2 * (float)self->width);
     int y = (int)((1 - where.y) / 2 * (float)self->height);
     for (int i = 0; i < count; i++) {
-        area at = button_area(self, buttons, count, i);
+        ui_rectangle at = button_area(self, buttons, count, i);
         if (x >= at.x && x < at.x + at.width + self->scale && y >= at.y)
             return i;
     }
     return -1;
 }
 
-void hud_progress(const hud *self, const char *label, float progress) {
-    extent size = measure(self, label);
+void ui_progress(const ui_layout *self, const char *label, float progress) {
+    ui_size size = measure(self, label);
     int x = (self->width - size.width) / 2, y = self->height * 2 / 3, thickness = 3 * self->scale;
     panel(self, x, y, label, 1);
     overlay_rectangle(self->list, x, y + size.height, size.width, thickness, PANEL);
@@ -150,28 +146,19 @@ void hud_progress(const hud *self, const char *label, float progress) {
                       thickness, GOOD);
 }
 
-/* The budget is the line at half height. */
-static void graph(const hud *self, int x, int y, const frame_history *history, float budget_ms) {
-    int height = GRAPH_HEIGHT * self->scale, bar = BAR_WIDTH * self->scale;
-    for (unsigned i = 0; i < HISTORY_FRAMES; i++) {
-        float work = history->work[(history->count + i) % HISTORY_FRAMES];
-        int tall = (int)ceilf(min_float(work / (2 * budget_ms), 1) * (float)height);
-        overlay_rectangle(self->list, x + (int)i * bar, y + height - tall, bar, tall,
-                          work > budget_ms ? BAD : GOOD);
-    }
-    overlay_rectangle(self->list, x, y + height / 2, HISTORY_FRAMES * bar, self->scale, GUIDE);
-}
-
-void hud_statistics(const hud *self, const frame_history *history, double budget_seconds,
-                    const char *details) {
-    frame_history sorted = *history;
-    int count = history->count < HISTORY_FRAMES ? (int)history->count : HISTORY_FRAMES;
-    spread work = spread_of(sorted.work, count), interval = spread_of(sorted.interval, count);
+void ui_graph_panel(const ui_layout *self, const char *heading, const float bars[UI_GRAPH_BARS],
+                    unsigned first, float limit, const char *details) {
     char text[1024];
-    snprintf(text, sizeof text, "%5.1f fps   p50 %5.1f ms   p99 %5.1f ms \n\n\n\n\n%s",
-             count > 0 ? 1000 / interval.mean : 0, work.p50, work.p99, details);
+    snprintf(text, sizeof text, "%s\n\n\n\n\n%s", heading, details);
     int margin = PADDING * self->scale;
     panel(self, margin, margin, text, 1);
-    graph(self, 2 * margin, 2 * margin + (LINE + 3) * self->scale, history,
-          (float)(1000 * budget_seconds));
+    int x = 2 * margin, y = 2 * margin + (LINE + 3) * self->scale;
+    int height = GRAPH_HEIGHT * self->scale, width = BAR_WIDTH * self->scale;
+    for (unsigned i = 0; i < UI_GRAPH_BARS; i++) {
+        float value = bars[(first + i) % UI_GRAPH_BARS];
+        int tall = (int)ceilf(min_float(value / (2 * limit), 1) * (float)height);
+        overlay_rectangle(self->list, x + (int)i * width, y + height - tall, width, tall,
+                          value > limit ? BAD : GOOD);
+    }
+    overlay_rectangle(self->list, x, y + height / 2, UI_GRAPH_BARS * width, self->scale, GUIDE);
 }

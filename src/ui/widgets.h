@@ -1,46 +1,43 @@
-/* Laying out the viewer's text and graphs on an overlay. */
+/* Panels, buttons, a progress bar and a graph, laid out on an overlay. */
 #pragma once
 
 #include "platform/window.h"
 #include "ui/overlay.h"
 
-enum { HISTORY_FRAMES = 120, HUD_FOOTER_BYTES = 512 };
+enum { UI_LINE_BYTES = 512, UI_GRAPH_BARS = 120 };
 
-/* The last frames' times, in milliseconds. */
-typedef struct frame_history {
-    float work[HISTORY_FRAMES], interval[HISTORY_FRAMES];
-    unsigned count; /* ever */
-} frame_history;
-
-void history_add(frame_history *history, double work_seconds, double interval_seconds);
-
-typedef struct hud {
+typedef struct ui_layout {
     overlay *list;
     int width, height;
     int scale; /* whole pixels for each of the font's, which keeps it sharp */
     bool by_touch;
-} hud;
+} ui_layout;
 
-/* Empties the list. */
-hud hud_begin(overlay *list, window_state state);
+/* From -1 to 1 across the window, with y up. */
+typedef struct screen_point {
+    float x, y;
+} screen_point;
+
+ui_layout ui_layout_for(overlay *list, window_state state);
 
 /* `text` may have several lines. */
-void hud_centred_panel(const hud *self, const char *text);
-void hud_footer(const hud *self, const char *text, float opacity);
-void hud_progress(const hud *self, const char *label, float progress);
+void ui_centred_panel(const ui_layout *self, const char *text);
+void ui_footer(const ui_layout *self, const char *text, float opacity);
+void ui_progress(const ui_layout *self, const char *label, float progress);
 
-typedef struct hud_button {
+typedef struct ui_button {
     const char *label;
     bool lit;
     uint32_t swatch; /* a colour to show after the label, or 0 */
-} hud_button;
+} ui_button;
 
 /* A row along the foot of the window. */
-void hud_bar(const hud *self, const hud_button *buttons, int count);
+void ui_bar(const ui_layout *self, const ui_button *buttons, int count);
 
-/* Which of that row's buttons is under a click, or -1. */
-int hud_bar_pick(const hud *self, const hud_button *buttons, int count, click where);
+/* Which of that row's buttons is at a point, or -1. */
+int ui_bar_pick(const ui_layout *self, const ui_button *buttons, int count, screen_point where);
 
-/* The frame-time graph with its fps and percentiles, then `details` beneath. */
-void hud_statistics(const hud *self, const frame_history *history, double budget_seconds,
-                    const char *details);
+/* A panel in the corner: one line, a bar graph, then `details`. The bars start from number `first`
+ * and wrap round. Those over `limit`, which is at half height, are red. */
+void ui_graph_panel(const ui_layout *self, const char *heading, const float bars[UI_GRAPH_BARS],
+                    unsigned first, float limit, const char *details);

@@ -1,3 +1,5 @@
+/* Chooses and makes renderers, and gets their pictures into the window: OpenGL's directly, and the
+ * CPU's through a presenter. */
 #include "viewer/display.h"
 
 #include "base/error.h"
@@ -7,6 +9,30 @@
 #include "render/raytrace/tracer.h"
 
 #include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_gl_loader loader,
+                                islet_error *error) {
+    if (kind == RENDERER_GL)
+        return islet_renderer_create_gl(engine, loader, error);
+    if (kind == RENDERER_RAYTRACE)
+        return islet_renderer_create_raytrace(engine, error);
+    return islet_renderer_create_voxelspace(engine, error);
+}
+
+renderer_kind renderer_choose(islet_gl_loader loader, const islet_error *why_not) {
+    if (!loader) {
+        fprintf(stderr, "islet: drawing with Voxel Space, because %s\n", why_not->message);
+        return RENDERER_VOXELSPACE;
+    }
+    const char *device = gl_device_name(loader);
+    if (!gl_device_is_software(device))
+        return RENDERER_GL;
+    fprintf(stderr, "islet: drawing with Voxel Space, because OpenGL here runs in software: %s\n",
+            device);
+    return RENDERER_VOXELSPACE;
+}
 
 bool display_make(display *self, renderer_kind kind, islet_error *error) {
     if (kind == RENDERER_GL && window_graphics(self->window) != GRAPHICS_CORE)
@@ -17,6 +43,13 @@ bool display_make(display *self, renderer_kind kind, islet_error *error) {
     if (self->made[kind] && kind == RENDERER_GL && !self->gl_overlay)
         self->gl_overlay = gl_overlay_create(as_gl(self->made[kind]), error);
     return self->made[kind] && (kind != RENDERER_GL || self->gl_overlay);
+}
+
+renderer_kind display_wanted(display *self, const settings *wanted) {
+    renderer_kind kind = wanted->renderer;
+    if (kind == RENDERER_AUTO)
+        kind = wanted->surface == ISLET_SURFACE_BLOCKS ? self->automatic : RENDERER_GL;
+    return display_make(self, kind, NULL) ? kind : self->kind;
 }
 
 bool display_use(display *self, renderer_kind kind, islet_error *error) {
@@ -48,13 +81,19 @@ static bool use_the_best(display *self, islet_surface drawn, islet_error *error)
            (kind == RENDERER_GL && display_use(self, renderer_choose(NULL, error), error));
 }
 
-bool display_open(display *self, islet_engine *engine, renderer_kind wanted, islet_surface drawn,
-                  int width, int height, const char *title, islet_error *error) {
+bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
+                  islet_error *error) {
     self->engine = engine;
-    self->window = window_open(&engine->memory, width, height, title, error);
-    if (!self->window || !(wanted == RENDERER_AUTO ? use_the_best(self, drawn, error)
-                                                   : display_use(self, wanted, error)))
+    self->window = window_open(&engine->memory, wanted->width, wanted->height, title, error);
+    if (!self->window)
         return false;
+    bool has_renderer = wanted->renderer == RENDERER_AUTO
+                            ? use_the_best(self, wanted->surface, error)
+                            : display_use(self, wanted->renderer, error);
+    if (!has_renderer)
+        return false;
+    self->automatic = self->kind;
+    self->state = window_get_state(self->window);
     window_set_vsync(self->window, true);
     bool prefer_gl =
         window_graphics(self->window) != GRAPHICS_NONE &&
@@ -75,8 +114,8 @@ void display_close(display *self) {
 /* A software driver's timer queries miss nearly all its work, so there we wait and use the clock.
  */
 static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *frame,
-                         const overlay *hud, window_state state, frame_cost *cost,
-                         islet_error *error) {
+                         const overlay *hud, frame_cost *cost, islet_error *error) {
+    window_state state = self->state;
     gl_renderer *renderer = as_gl(self->renderer);
     gl_api gl = &renderer->gl;
     double start = system_seconds();
@@ -94,11 +133,13 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
     return drawn;
 }
 
-static bool expose(display *self, islet_scene *scene, const islet_frame *frame,
-                   islet_error *error) {
-    return self->exposures >= frame->samples ||
-           (renderer_begin(self->renderer, scene, frame, error) &&
-            raytracer_accumulate(self->renderer, self->exposures++, self->picture.pixels, error));
+static bool add_sample(display *self, islet_scene *scene, const islet_frame *frame,
+                       islet_error *error) {
+    if (self->samples_taken >= frame->samples)
+        return true;
+    int number = self->samples_taken++;
+    return renderer_begin(self->renderer, scene, frame, error) &&
+           raytracer_accumulate(self->renderer, number, self->picture.pixels, error);
 }
 
 static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *frame,
@@ -106,22 +147,25 @@ static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *fr
     bool photograph = frame->samples > 0;
     if (!photograph && frame->width == canvas->width && frame->height == canvas->height)
         return islet_render(self->renderer, scene, frame, canvas->pixels, error);
-    if (!image_resize(&self->picture, &self->engine->memory, frame->width, frame->height, error) ||
-        !(photograph ? expose(self, scene, frame, error)
-                     : islet_render(self->renderer, scene, frame, self->picture.pixels, error)))
+    if (!image_resize(&self->picture, &self->engine->memory, frame->width, frame->height, error))
         return false;
-    image_stretch(self->engine->jobs, &self->picture, canvas);
-    return true;
+    bool drawn = photograph
+                     ? add_sample(self, scene, frame, error)
+                     : islet_render(self->renderer, scene, frame, self->picture.pixels, error);
+    if (drawn)
+        image_stretch(self->engine->jobs, &self->picture, canvas);
+    return drawn;
 }
 
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
-                  window_state state, frame_cost *cost, islet_error *error) {
+                  frame_cost *cost, islet_error *error) {
     if (frame->samples == 0)
-        self->exposures = 0;
+        self->samples_taken = 0;
     if (self->kind == RENDERER_GL)
-        return draw_with_gl(self, scene, frame, hud, state, cost, error);
+        return draw_with_gl(self, scene, frame, hud, cost, error);
     double start = system_seconds();
-    const image *canvas = presenter_canvas(self->presenter, state.width, state.height, error);
+    const image *canvas =
+        presenter_canvas(self->presenter, self->state.width, self->state.height, error);
     if (!canvas || !fill_canvas(self, scene, frame, canvas, error))
         return false;
     overlay_paint(hud, canvas);

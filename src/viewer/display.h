@@ -3,18 +3,28 @@
 
 #include "platform/presenter.h"
 #include "ui/overlay_gl.h"
-#include "viewer/renderers.h"
+#include "viewer/settings.h"
+
+/* `kind` is not auto. OpenGL needs `loader`, for a current context. */
+islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_gl_loader loader,
+                                islet_error *error);
+
+/* What auto means, given the current context's loader; or NULL, and why there is no context. It
+ * says on stderr why it passes OpenGL over. */
+renderer_kind renderer_choose(islet_gl_loader loader, const islet_error *why_not);
 
 typedef struct display {
     islet_engine *engine;
     window *window;
+    window_state state; /* as of this frame */
     presenter *presenter;
     islet_renderer *made[RENDERER_KINDS]; /* each when first wanted */
     gl_overlay *gl_overlay;               /* made with the OpenGL renderer */
-    renderer_kind kind;
-    islet_renderer *renderer; /* the one of that kind */
-    image picture;            /* a CPU renderer's, where it cannot draw straight on the canvas */
-    int exposures;            /* samples in the photograph that `picture` holds */
+    renderer_kind automatic;              /* what auto means here, for blocks */
+    renderer_kind kind;                   /* in use */
+    islet_renderer *renderer;             /* the one of that kind */
+    image picture;     /* a CPU renderer's, where it cannot draw straight on the canvas */
+    int samples_taken; /* of the photograph that `picture` holds */
 } display;
 
 /* In seconds. */
@@ -25,12 +35,16 @@ typedef struct frame_cost {
 } frame_cost;
 
 /* A zeroed display may be closed, and so must be one that failed to open. */
-bool display_open(display *self, islet_engine *engine, renderer_kind wanted, islet_surface drawn,
-                  int width, int height, const char *title, islet_error *error);
+bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
+                  islet_error *error);
 void display_close(display *self);
 
 /* Fills in made[kind]. */
 bool display_make(display *self, renderer_kind kind, islet_error *error);
+
+/* The renderer that the settings ask for, as far as it can be had. Unless the user has chosen one,
+ * a smooth surface takes OpenGL, even in software. It is made, so made[kind] is set. */
+renderer_kind display_wanted(display *self, const settings *wanted);
 
 /* On failure the renderer stays as it was. */
 bool display_use(display *self, renderer_kind kind, islet_error *error);
@@ -41,4 +55,4 @@ void display_forget(display *self, renderer_kind kind);
 /* Draws the frame stretched over the window, then the overlay at full resolution. If the frame has
  * `samples`, the ray tracer adds one more to its last picture, until there are that many. */
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
-                  window_state state, frame_cost *cost, islet_error *error);
+                  frame_cost *cost, islet_error *error);

@@ -1,7 +1,10 @@
+/* A ladder of quality levels with hysteresis: it falls after two slow seconds, climbs after four
+ * fast ones, and backs off from a climb that failed. */
 #include "viewer/governor.h"
 
 #include "base/maths.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum {
@@ -19,6 +22,7 @@ static const double OVER = 1.05, ROOMY = 0.55;
 quality quality_at(int level) {
     static const quality ladder[QUALITY_FLOOR + 1] = {{1, true},     {0.75f, true}, {0.75f, false},
                                                       {0.6f, false}, {0.5f, false}, {0.4f, false}};
+    assert(level >= 0 && level <= QUALITY_FLOOR);
     return ladder[level];
 }
 
@@ -35,7 +39,7 @@ governor governor_start(double budget) {
 }
 
 void governor_discount(governor *self) {
-    self->second = (tally){0};
+    self->second = (frame_tally){0};
     self->bad_seconds = self->roomy_seconds = 0;
 }
 
@@ -64,7 +68,8 @@ static bool may_climb(const governor *self, double work) {
 
 /* Its first second goes on warming up. */
 static void judge_trial(governor *self, double work) {
-    if (++self->trial_seconds == BAD_SECONDS)
+    self->trial_seconds++;
+    if (self->trial_seconds == BAD_SECONDS)
         self->fallback = work < 0.9 * self->work_before_trial ? FALLBACK_KEPT : FALLBACK_NONE;
 }
 
@@ -73,7 +78,7 @@ static void start_trial(governor *self, double work) {
     self->work_before_trial = work;
 }
 
-static void judge(governor *self, tally second) {
+static void judge(governor *self, frame_tally second) {
     double work = second.work / second.frames;
     self->bad_seconds = 2 * second.over > second.frames ? self->bad_seconds + 1 : 0;
     self->roomy_seconds = 10 * second.roomy >= 8 * second.frames ? self->roomy_seconds + 1 : 0;
@@ -89,9 +94,8 @@ static void judge(governor *self, tally second) {
 }
 
 bool governor_observe(governor *self, double work, double elapsed) {
-    if (self->locked)
-        return false;
-    tally *second = &self->second;
+
+    frame_tally *second = &self->second;
     second->seconds += elapsed;
     second->work += work;
     second->frames++;
@@ -101,7 +105,7 @@ bool governor_observe(governor *self, double work, double elapsed) {
         return false;
     governor before = *self;
     judge(self, *second);
-    *second = (tally){0};
+    *second = (frame_tally){0};
     bool changed = self->level != before.level || self->fallback != before.fallback;
     if (changed)
         governor_discount(self);

@@ -19,10 +19,10 @@ quality quality_at(int level);
 void quality_apply(int level, islet_frame *frame);
 
 /* The second being judged. */
-typedef struct tally {
+typedef struct frame_tally {
     double seconds, work;
     int frames, over, roomy;
-} tally;
+} frame_tally;
 
 /* The last step, when the floor is still too slow: try another renderer, once. */
 typedef enum fallback {
@@ -35,11 +35,11 @@ typedef enum fallback {
 typedef struct governor {
     double budget; /* seconds of work for a frame */
     int level;
-    bool locked;
+
     fallback fallback;
     double work_before_trial;
     int trial_seconds;
-    tally second;
+    frame_tally second;
     int bad_seconds, roomy_seconds; /* in a row */
     int probation;                  /* seconds left in which a fall undoes the last climb */
     double climbed_at;              /* the work per frame just before the last climb */

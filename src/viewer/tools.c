@@ -1,3 +1,4 @@
+/* The four tools: using one, the bar that chooses one, and the outline of what it would hit. */
 #include "viewer/tools.h"
 
 #include <stdio.h>
@@ -28,9 +29,26 @@ void toolbox_next_colour(toolbox *self, int step) {
     self->colour = 0xff000000 | COLOURS[(at + step + count) % count];
 }
 
+/* As the top of a voxel just under the world. */
+static bool pick_floor(const islet_world *world, const pinhole *view, vec3s way, islet_hit *hit) {
+    if (view->eye.y <= 0 || way.y > -1e-3f)
+        return false;
+    vec3s at = vec3_muladd(view->eye, way, -view->eye.y / way.y);
+    *hit = (islet_hit){{floor_to_int(at.x), -1, floor_to_int(at.z)}, {0, 1, 0}, 0};
+    return region_holds(world_region(world), CELL(hit->voxel[0], 0, hit->voxel[2]));
+}
+
+/* One can build on the bare floor too, or an empty world would stay so. */
+bool toolbox_aim(const toolbox *self, const islet_world *world, const pinhole *view,
+                 screen_point at, islet_hit *target) {
+    return pinhole_pick(view, world, at.x, at.y, target) ||
+           (self->in_hand == TOOL_BUILD &&
+            pick_floor(world, view, pinhole_ray(view, at.x, at.y), target));
+}
+
 /* Building starts in the air before the face, so that radius 1 adds one voxel. */
-static ball reach_of(const toolbox *self, const islet_hit *target) {
-    ball where = {.radius = (float)self->radii[self->in_hand]};
+static sphere reach_of(const toolbox *self, const islet_hit *target) {
+    sphere where = {.radius = (float)self->radii[self->in_hand]};
     for (int i = 0; i < 3; i++)
         where.centre[i] =
             (float)(target->voxel[i] + (self->in_hand == TOOL_BUILD ? target->normal[i] : 0)) +
@@ -48,7 +66,7 @@ static vec3s muzzle(const islet_world *world, const pinhole *view, vec3s target)
 }
 
 void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const islet_hit *target) {
-    ball where = reach_of(self, target);
+    sphere where = reach_of(self, target);
     vec3s centre = vec3_from(where.centre);
     if (self->in_hand == TOOL_SHELL)
         sandbox_fire(box, shell_aimed(muzzle(box->world, view, centre), centre, where.radius));
@@ -60,31 +78,31 @@ void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const i
 
 enum { RADIUS_BUTTON = TOOL_COUNT, COLOUR_BUTTON, BUTTON_COUNT };
 
-typedef struct bar {
-    hud_button buttons[BUTTON_COUNT];
+typedef struct tool_bar {
+    ui_button buttons[BUTTON_COUNT];
     char radius[32];
-} bar;
+} tool_bar;
 
 /* Labels name their keys, where there are keys. */
-static void fill_bar(const toolbox *self, bool by_touch, bar *row) {
+static void fill_bar(const toolbox *self, bool by_touch, tool_bar *row) {
     static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
     bool is_sand = self->colour == material_colour(MATERIAL_SAND);
     snprintf(row->radius, sizeof row->radius, "%s %-2d", by_touch ? "size" : "-/= radius",
              self->radii[self->in_hand]);
     for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
         row->buttons[each] =
-            (hud_button){labels[each] + (by_touch ? 2 : 0), .lit = each == self->in_hand};
-    row->buttons[RADIUS_BUTTON] = (hud_button){.label = row->radius};
-    row->buttons[COLOUR_BUTTON] = (hud_button){by_touch  ? ""
-                                               : is_sand ? ",/. sand  "
-                                                         : ",/. colour",
-                                               .swatch = self->colour};
+            (ui_button){labels[each] + (by_touch ? 2 : 0), .lit = each == self->in_hand};
+    row->buttons[RADIUS_BUTTON] = (ui_button){.label = row->radius};
+    row->buttons[COLOUR_BUTTON] = (ui_button){by_touch  ? ""
+                                              : is_sand ? ",/. sand  "
+                                                        : ",/. colour",
+                                              .swatch = self->colour};
 }
 
-void toolbox_show_bar(const toolbox *self, const hud *layout) {
-    bar row;
+void toolbox_show_bar(const toolbox *self, const ui_layout *layout) {
+    tool_bar row;
     fill_bar(self, layout->by_touch, &row);
-    hud_bar(layout, row.buttons, BUTTON_COUNT);
+    ui_bar(layout, row.buttons, BUTTON_COUNT);
 }
 
 static void next_radius(toolbox *self) {
@@ -92,10 +110,10 @@ static void next_radius(toolbox *self) {
     toolbox_resize(self, is_largest ? -COUNT_OF(RADII) : 1);
 }
 
-bool toolbox_press_bar(toolbox *self, const hud *layout, click where) {
-    bar row;
+bool toolbox_press_bar(toolbox *self, const ui_layout *layout, screen_point where) {
+    tool_bar row;
     fill_bar(self, layout->by_touch, &row);
-    int pressed = hud_bar_pick(layout, row.buttons, BUTTON_COUNT, where);
+    int pressed = ui_bar_pick(layout, row.buttons, BUTTON_COUNT, where);
     if (pressed == RADIUS_BUTTON)
         next_radius(self);
     else if (pressed == COLOUR_BUTTON)
@@ -108,7 +126,7 @@ bool toolbox_press_bar(toolbox *self, const hud *layout, click where) {
 /* ---- The target ---- */
 
 /* In pixels; then the depth. */
-static vec3s on_screen(const hud *layout, const pinhole *view, vec3s point) {
+static vec3s on_screen(const ui_layout *layout, const pinhole *view, vec3s point) {
     vec3s offset = glms_vec3_sub(point, view->eye);
     float depth = glms_vec3_dot(offset, view->forward);
     float x = glms_vec3_dot(offset, view->right) / (depth * view->spread_x);
@@ -116,7 +134,7 @@ static vec3s on_screen(const hud *layout, const pinhole *view, vec3s point) {
     return VEC3((1 + x) / 2 * (float)layout->width, (1 - y) / 2 * (float)layout->height, depth);
 }
 
-static void join(const hud *layout, const pinhole *view, vec3s from, vec3s to, float width,
+static void join(const ui_layout *layout, const pinhole *view, vec3s from, vec3s to, float width,
                  uint32_t colour) {
     vec3s a = on_screen(layout, view, from), b = on_screen(layout, view, to);
     if (a.z > 0.01f && b.z > 0.01f)
@@ -124,7 +142,7 @@ static void join(const hud *layout, const pinhole *view, vec3s from, vec3s to, f
 }
 
 /* An edge shows if either of its faces is turned toward the eye. */
-static void outline(const hud *layout, const pinhole *view, region box, float width,
+static void outline(const ui_layout *layout, const pinhole *view, region box, float width,
                     uint32_t colour) {
     bool faces_eye[3][2];
     for (int i = 0; i < 3; i++) {
@@ -141,15 +159,15 @@ static void outline(const hud *layout, const pinhole *view, region box, float wi
         }
 }
 
-static vec3s round_ring(ball where, int part, int parts) {
+static vec3s round_ring(sphere where, int part, int parts) {
     float angle = 2 * PI * (float)part / (float)parts;
     return vec3_muladd(vec3_from(where.centre), VEC3(cosf(angle), 0, sinf(angle)), where.radius);
 }
 
-void toolbox_show_target(const toolbox *self, const hud *layout, const pinhole *view,
+void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pinhole *view,
                          const islet_hit *target) {
     enum { PARTS = 48 };
-    ball where = reach_of(self, target);
+    sphere where = reach_of(self, target);
     for (int i = 0; where.radius > 1 && i < PARTS; i += 2)
         join(layout, view, round_ring(where, i, PARTS), round_ring(where, i + 1, PARTS), 1, RING);
     region box = region_of_cell(CELL(target->voxel[0], target->voxel[1], target->voxel[2]));

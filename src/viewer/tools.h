@@ -17,14 +17,18 @@ toolbox toolbox_start(void);
 void toolbox_resize(toolbox *self, int step);
 void toolbox_next_colour(toolbox *self, int step);
 
-/* Uses the tool on a voxel, as seen through the lens. */
+/* The voxel that the tool would act on at a point of the screen. */
+bool toolbox_aim(const toolbox *self, const islet_world *world, const pinhole *view,
+                 screen_point at, islet_hit *target);
+
+/* Uses the tool on a voxel, as seen from the camera. */
 void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const islet_hit *target);
 
-void toolbox_show_bar(const toolbox *self, const hud *layout);
+void toolbox_show_bar(const toolbox *self, const ui_layout *layout);
 
 /* Chooses the tool, or the next radius or colour. False if the click is not on the bar. */
-bool toolbox_press_bar(toolbox *self, const hud *layout, click where);
+bool toolbox_press_bar(toolbox *self, const ui_layout *layout, screen_point where);
 
 /* Outlines the voxel, and rings what the tool would reach. */
-void toolbox_show_target(const toolbox *self, const hud *layout, const pinhole *view,
+void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pinhole *view,
                          const islet_hit *target);

@@ -26,16 +26,17 @@ set_source_files_properties(${PROJECT_BINARY_DIR}/glad/src/gl.c PROPERTIES COMPI
 islet_embed(embedded_shaders ${root}/shaders/*)
 islet_embed(embedded_ui_files ${root}/shaders/ui/* ${root}/assets/font.png)
 
-# This folder's files stand in for platform/, most of io/, and those that are removed below.
+# no_files.c and decode.c stand in for most of io/, and for saving.
 set(folders base world terrain edit sim mesh scene render platform/web ui viewer)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(base/(background|os/(system|file)_posix)|viewer/(desktop|keeper|exporting))\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/(base/os/(system|file)_posix|viewer/(desktop|saving))\\.c$")
 foreach(name edit_lines placement words)
     list(APPEND sources ${root}/src/io/${name}.c)
 endforeach()
 
 add_executable(islet ${sources} glad/src/gl.c embedded_shaders.c embedded_ui_files.c)
+target_compile_definitions(islet PRIVATE ISLET_WEB)
 target_include_directories(islet PRIVATE ${root}/src/include ${root}/src)
 target_include_directories(islet SYSTEM PRIVATE
     ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include)

@@ -1,7 +1,10 @@
+/* Writing to chunks. A uniform chunk gets its arrays when first changed, and a second byte for each
+ * voxel when first given a palette index over 255. */
 #include "world/chunk.h"
 
 #include "base/simd.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool add_high_bytes(chunk_cells *cells, allocator *memory, int value) {
@@ -33,6 +36,7 @@ static bool make_room_for(chunk *part, allocator *memory, voxel value) {
 }
 
 bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value) {
+    assert((unsigned)(x | y | z) < CHUNK_SIDE);
     if (!part->cells && value == part->fill)
         return true;
     if (!make_room_for(part, memory, value))
@@ -46,6 +50,7 @@ bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value)
 }
 
 bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, voxel value) {
+    assert((unsigned)(y | z) < CHUNK_SIDE);
     if (!make_room_for(part, memory, value))
         return false;
     chunk_cells *cells = part->cells;
@@ -86,9 +91,12 @@ void chunk_clear(chunk *part) {
 
 bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surface) {
     crossing_list *copy = NULL;
-    if (surface && surface->count > 0 &&
-        !(copy = memory_copy(memory, surface, crossing_list_bytes(surface->count))))
-        return false;
+    if (surface && surface->count > 0) {
+        assert(surface->count <= MAX_CROSSINGS);
+        copy = memory_copy(memory, surface, crossing_list_bytes(surface->count));
+        if (!copy)
+            return false;
+    }
     memory_free(part->surface);
     part->surface = copy;
     return true;
@@ -96,8 +104,10 @@ bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surf
 
 static bool copy_cells(chunk *copy, const chunk_cells *cells, allocator *memory) {
     copy->cells = memory_copy(memory, cells, sizeof *cells);
-    return copy->cells && (!cells->high || (copy->cells->high = memory_copy(memory, cells->high,
-                                                                            sizeof(byte_cube))));
+    if (!copy->cells || !cells->high)
+        return copy->cells != NULL;
+    copy->cells->high = memory_copy(memory, cells->high, sizeof(byte_cube));
+    return copy->cells->high != NULL;
 }
 
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory) {

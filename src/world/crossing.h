@@ -1,9 +1,10 @@
-/* Surface data: where the true surface cuts the edge between two voxels' centres, and which way it
+/* Hermite data: where the true surface cuts the edge between two voxels' centres, and which way it
  * faces there. A chunk keeps those of the edges that run from its voxels toward +X, +Y and +Z.
  *
- * The voxels rule. A crossing counts only while its edge has a solid voxel at the same end and air
- * at the other, and an edge with no crossing gets one from the voxels round it. So whatever moves
- * voxels can ignore the surface data, and the smooth surface is never a voxel from the blocks. */
+ * The voxels have the last word. A crossing counts only while its edge has a solid voxel at the
+ * same end and air at the other, and an edge with no crossing gets one from the voxels round it. So
+ * whatever moves voxels can ignore the crossings, and the smooth surface stays within a voxel of
+ * the blocks. */
 #pragma once
 
 #include "base/memory.h"
@@ -32,23 +33,23 @@ static inline uint16_t crossing_place(cell at) {
 }
 
 /* Within its chunk. */
-static inline cell crossing_cell(crossing cut) {
-    return CELL(cut.place & 31, cut.place >> 10, cut.place >> 5 & 31);
+static inline cell crossing_cell(crossing edge) {
+    return CELL(edge.place & 31, edge.place >> 10, edge.place >> 5 & 31);
 }
 
-static inline int crossing_axis(crossing cut) {
-    return cut.way / 2;
+static inline int crossing_axis(crossing edge) {
+    return edge.way / 2;
 }
 
-static inline bool crossing_starts_solid(crossing cut) {
-    return cut.way % 2;
+static inline bool crossing_starts_solid(crossing edge) {
+    return edge.way % 2;
 }
 
-static inline int crossing_edge(crossing cut) {
-    return cut.place * 3 + crossing_axis(cut);
+static inline int crossing_edge(crossing edge) {
+    return edge.place * 3 + crossing_axis(edge);
 }
 
-/* From a share of the edge. It is never at either end, so that no two vertices coincide. */
+/* Quantises a share of the edge. It is never at either end, so that no two vertices coincide. */
 static inline uint8_t crossing_parts(float along) {
     return (uint8_t)clamp(along * EDGE_PARTS + 0.5f, 1, EDGE_PARTS - 1);
 }

@@ -1,14 +1,17 @@
+/* Finds dirty chunks by comparing revisions, and rebuilds them in parallel. */
 #include "world/dirty_list.h"
 
-typedef struct batch {
-    const dirty_list *self;
-    rebuild_function *task;
+#include <assert.h>
+
+typedef struct rebuild_batch {
+    const dirty_list *list;
+    rebuild_function *rebuild;
     void *context;
     atomic_bool failed;
-} batch;
+} rebuild_batch;
 
 bool dirty_list_init(dirty_list *self, const islet_world *world, dirty_unit unit) {
-    int count = world_chunk_count(world) / (unit == DIRTY_COLUMNS ? world->grid.y : 1);
+    int count = unit == DIRTY_COLUMNS ? world_column_count(world) : world_chunk_count(world);
     *self = (dirty_list){.world = world, .unit = unit, .count = count};
     self->queue = NEW_ARRAY(&world->engine->memory, int, count);
     return self->queue != NULL;
@@ -35,18 +38,19 @@ static void queue_changes(dirty_list *self) {
 }
 
 static void run_unit(void *context, int item, int worker) {
-    batch *work = context;
-    const dirty_list *self = work->self;
+    rebuild_batch *batch = context;
+    const dirty_list *self = batch->list;
     cell position = world_chunk_position(self->world, self->queue[self->done + item]);
-    if (!work->task(work->context, position, worker))
-        work->failed = true;
+    if (!batch->rebuild(batch->context, position, worker))
+        batch->failed = true;
 }
 
-bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *task, void *context) {
+bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *rebuild, void *context) {
+    assert(limit > 0 && self->done <= self->queued);
     if (self->done == self->queued && self->revision != self->world->revision)
         queue_changes(self);
     self->step_start = self->done;
-    batch work = {self, task, context, false};
+    rebuild_batch work = {self, rebuild, context, false};
     int count = min_int(limit, self->queued - self->done);
     parallel_for(self->world->engine->jobs, count, run_unit, &work);
     if (!work.failed)

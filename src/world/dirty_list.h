@@ -1,4 +1,5 @@
-/* Keeping something derived from a world in step with it, chunk by chunk, on the thread pool. */
+/* Dirty tracking: which chunks have changed since something was derived from them, such as a mesh.
+ * Each derived thing has a list of its own. */
 #pragma once
 
 #include "world/world.h"
@@ -15,7 +16,7 @@ typedef struct dirty_list {
     uint32_t revision; /* everything up to this revision of the world is done, or queued */
     int *queue;        /* chunk indices; a column goes by its lowest chunk */
     int queued, done;
-    int step_start; /* the last step did the queue from here up to `done` */
+    int step_start; /* the last rebuild did the queue from here up to `done` */
 } dirty_list;
 
 bool dirty_list_init(dirty_list *self, const islet_world *world, dirty_unit unit);
@@ -25,10 +26,10 @@ static inline bool dirty_list_is_empty(const dirty_list *self) {
     return self->done == self->queued && self->revision == self->world->revision;
 }
 
-/* Runs `task` for up to `limit` units that have changed. If one fails, they all stay queued. */
-bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *task, void *context);
+/* Runs `rebuild` for up to `limit` units that have changed. If one fails, they all stay queued. */
+bool dirty_list_rebuild(dirty_list *self, int limit, rebuild_function *rebuild, void *context);
 
-/* From 0 to 1. */
+/* The share that is rebuilt of what was last found dirty. */
 float dirty_list_progress(const dirty_list *self);
 
 /* Rounds a count up by at most a quarter, so that what is rebuilt a little larger seldom moves. */

@@ -1,24 +1,27 @@
+/* Sampling a field: its signs at voxel centres, then on each edge where the sign changes the root
+ * and the gradient, which are that edge's Hermite data. */
 #include "world/field.h"
 
 #include "base/error.h"
 #include "base/simd.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const float NORMAL_WIDTH = 0.01f, ROOT_TOLERANCE = 0.5f / EDGE_PARTS;
 
 /* A field, and the first thing that it did wrong. */
-typedef struct probe {
+typedef struct field_sampler {
     const field *source;
     islet_error *error;
     bool failed;
-} probe;
+} field_sampler;
 
-typedef struct point {
+typedef struct sample_point {
     float axis[3];
-} point;
+} sample_point;
 
-static float complain(probe *self, point at, float value) {
+static float report_not_finite(field_sampler *self, sample_point at, float value) {
     if (!self->failed)
         error_set(self->error, ISLET_ERROR_ARGUMENT, "the field is %s at %g, %g, %g",
                   isnan(value) ? "NaN" : "infinite", at.axis[0], at.axis[1], at.axis[2]);
@@ -26,25 +29,26 @@ static float complain(probe *self, point at, float value) {
     return 0;
 }
 
-ALWAYS_INLINE float sample(probe *self, const point *at) {
+ALWAYS_INLINE float sample(field_sampler *self, const sample_point *at) {
     float value = self->source->at(self->source->context, at->axis);
-    return isfinite(value) ? value : complain(self, *at, value);
+    return isfinite(value) ? value : report_not_finite(self, *at, value);
 }
 
-static point centre_of(cell at) {
-    return (point){{(float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f}};
+static sample_point centre_of(cell at) {
+    return (sample_point){{(float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f}};
 }
 
-static point moved(point from, int axis, float distance) {
-    static const point steps[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
+static sample_point moved(sample_point from, int axis, float distance) {
+    static const sample_point steps[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
     const float *step = steps[axis].axis;
-    return (point){{from.axis[0] + step[0] * distance, from.axis[1] + step[1] * distance,
-                    from.axis[2] + step[2] * distance}};
+    return (sample_point){{from.axis[0] + step[0] * distance, from.axis[1] + step[1] * distance,
+                           from.axis[2] + step[2] * distance}};
 }
 
 /* ---- Signs ---- */
 
 uint64_t bits_above_zero(const float *values, int count) {
+    assert(count <= 64);
     uint64_t bits = 0;
     int i = 0;
     for (; i + LANES <= count; i += LANES)
@@ -54,24 +58,25 @@ uint64_t bits_above_zero(const float *values, int count) {
     return bits;
 }
 
-static uint64_t sample_row(probe *self, cell first, int count) {
+static uint64_t sample_row(field_sampler *self, cell first, int count) {
     if (self->source->row)
         return self->source->row(self->source->context, first, count);
     float values[CHUNK_SIDE + 1];
     for (int i = 0; i < count; i++) {
-        point centre = centre_of(cell_add(first, CELL(i, 0, 0)));
+        sample_point centre = centre_of(cell_add(first, CELL(i, 0, 0)));
         values[i] = sample(self, &centre);
     }
     return bits_above_zero(values, count);
 }
 
-bool field_signs(const field *source, region box, signs *out, islet_error *error) {
+bool field_signs(const field *source, region box, sign_grid *out, islet_error *error) {
     out->origin = chunk_region(chunk_holding(box.min)).min;
+    assert(region_sides(box).x <= CHUNK_SIDE + 1);
     out->box = box;
     out->cover = source->cover ? source->cover(source->context, box) : COVERAGE_PARTIAL;
     if (out->cover != COVERAGE_PARTIAL)
         return true;
-    probe sampler = {source, error, false};
+    field_sampler sampler = {source, error, false};
     int count = box.max.x - box.min.x;
     uint64_t any = 0, all = (1ull << count) - 1, full = all;
     for (cell at = box.min; at.y < box.max.y && !sampler.failed; at.y++)
@@ -87,32 +92,34 @@ bool field_signs(const field *source, region box, signs *out, islet_error *error
 
 /* ---- Crossings ---- */
 
-/* A stretch of an edge with the surface in it. */
+/* A part of an edge that has a root in it. */
 typedef struct bracket {
     float low, high, low_value, high_value;
 } bracket;
 
-static float straight_zero(bracket span) {
+static float secant_root(bracket span) {
     float share = span.low_value / (span.low_value - span.high_value);
     return mix(span.low, span.high, isfinite(share) ? clamp(share, 0, 1) : 0.5f);
 }
 
-/* False position, which is quick on a smooth field, in turn with halving, which is sure on any. It
- * ends early where the field, were it straight to the farther end, would be zero within tolerance.
- */
-static float refine_root(probe *self, point start, int axis, bracket span, float along,
-                         float value) {
+/* False position, which is quick on a smooth field, in turn with bisection, which is sure on any.
+ * It ends early once the value is so small beside the ends' that the root is within tolerance. */
+static float refine_root(field_sampler *self, sample_point start, int axis, bracket span,
+                         float along, float value) {
     bool starts_inside = span.low_value > span.high_value;
     float smallest = min_float(fabsf(span.low_value), fabsf(span.high_value));
     for (int step = 1; fabsf(value) > smallest * ROOT_TOLERANCE; step++) {
-        if ((value > 0) == starts_inside)
-            span.low = along, span.low_value = value;
-        else
-            span.high = along, span.high_value = value;
+        if ((value > 0) == starts_inside) {
+            span.low = along;
+            span.low_value = value;
+        } else {
+            span.high = along;
+            span.high_value = value;
+        }
         if (span.high - span.low <= ROOT_TOLERANCE)
-            return straight_zero(span);
-        along = step % 3 < 2 ? straight_zero(span) : (span.low + span.high) / 2;
-        point next = moved(start, axis, along);
+            return secant_root(span);
+        along = step % 3 < 2 ? secant_root(span) : (span.low + span.high) / 2;
+        sample_point next = moved(start, axis, along);
         value = sample(self, &next);
     }
     return along;
@@ -122,48 +129,48 @@ static float refine_root(probe *self, point start, int axis, bracket span, float
  * a stage do not wait for each other, so the processor overlaps them. */
 enum { BATCH = 64 };
 
-typedef struct batch {
-    crossing *cuts;
+typedef struct edge_batch {
+    crossing *edges;
     int count;
-    point starts[BATCH];
-    point points[BATCH * 6]; /* what a stage asks for */
+    sample_point starts[BATCH];
+    sample_point points[BATCH * 6]; /* what a stage asks for */
     float values[BATCH * 6];
     bracket spans[BATCH];
     float roots[BATCH];
-} batch;
+} edge_batch;
 
-static void sample_points(probe *self, batch *work, int each) {
+static void sample_points(field_sampler *self, edge_batch *work, int each) {
     for (int i = 0; i < each * work->count; i++)
         work->values[i] = sample(self, &work->points[i]);
 }
 
-static void bracket_edges(probe *self, batch *work, cell origin) {
+static void bracket_edges(field_sampler *self, edge_batch *work, cell origin) {
     for (int n = 0; n < work->count; n++) {
-        work->points[2 * n] = work->starts[n] =
-            centre_of(cell_add(origin, crossing_cell(work->cuts[n])));
-        work->points[2 * n + 1] = moved(work->starts[n], crossing_axis(work->cuts[n]), 1);
+        work->starts[n] = centre_of(cell_add(origin, crossing_cell(work->edges[n])));
+        work->points[2 * n] = work->starts[n];
+        work->points[2 * n + 1] = moved(work->starts[n], crossing_axis(work->edges[n]), 1);
     }
     sample_points(self, work, 2);
     for (int n = 0; n < work->count; n++) {
         work->spans[n] = (bracket){0, 1, work->values[2 * n], work->values[2 * n + 1]};
-        work->roots[n] = straight_zero(work->spans[n]);
-        work->cuts[n].linear = crossing_parts(work->roots[n]);
+        work->roots[n] = secant_root(work->spans[n]);
+        work->edges[n].linear = crossing_parts(work->roots[n]);
     }
 }
 
-static void find_roots(probe *self, batch *work) {
+static void find_roots(field_sampler *self, edge_batch *work) {
     for (int n = 0; n < work->count; n++)
-        work->points[n] = moved(work->starts[n], crossing_axis(work->cuts[n]), work->roots[n]);
+        work->points[n] = moved(work->starts[n], crossing_axis(work->edges[n]), work->roots[n]);
     sample_points(self, work, 1);
     for (int n = 0; n < work->count; n++) {
-        work->roots[n] = refine_root(self, work->starts[n], crossing_axis(work->cuts[n]),
+        work->roots[n] = refine_root(self, work->starts[n], crossing_axis(work->edges[n]),
                                      work->spans[n], work->roots[n], work->values[n]);
-        work->cuts[n].exact = crossing_parts(work->roots[n]);
+        work->edges[n].exact = crossing_parts(work->roots[n]);
     }
 }
 
 /* Far from the origin a float cannot step by exactly the width, so divide by the step it took. */
-ALWAYS_INLINE floats downhill(const batch *work, int first, int axis) {
+ALWAYS_INLINE floats negative_gradient(const edge_batch *work, int first, int axis) {
     floats fall, step;
     for (int lane = 0; lane < LANES; lane++) {
         int before = 6 * min_int(first + lane, work->count - 1) + 2 * axis;
@@ -175,9 +182,9 @@ ALWAYS_INLINE floats downhill(const batch *work, int first, int axis) {
 
 /* The largest part is brought to 1 first, so that no square overflows. With no slope to be had, the
  * normal is the face's. */
-static void pack_normals(batch *work, int first) {
-    floats parts[3] = {downhill(work, first, 0), downhill(work, first, 1),
-                       downhill(work, first, 2)};
+static void pack_normals(edge_batch *work, int first) {
+    floats parts[3] = {negative_gradient(work, first, 0), negative_gradient(work, first, 1),
+                       negative_gradient(work, first, 2)};
     floats inverse = 1 / vmax(vabs(parts[0]), vmax(vabs(parts[1]), vabs(parts[2]))), squared = {0};
     for (int i = 0; i < 3; i++) {
         parts[i] *= inverse;
@@ -188,17 +195,17 @@ static void pack_normals(batch *work, int first) {
     for (int i = 0; i < 3; i++)
         packed[i] = to_ints(vselect(usable, parts[i] * scale + 128.5f, splat(0))) - 128;
     for (int lane = 0; lane < min_int(LANES, work->count - first); lane++) {
-        crossing *cut = &work->cuts[first + lane];
+        crossing *edge = &work->edges[first + lane];
         for (int i = 0; i < 3; i++)
-            cut->normal[i] = (int8_t)packed[i][lane];
+            edge->normal[i] = (int8_t)packed[i][lane];
         if (!usable[lane])
-            memcpy(cut->normal, crossing_at_face(cut->way).normal, sizeof cut->normal);
+            memcpy(edge->normal, crossing_at_face(edge->way).normal, sizeof edge->normal);
     }
 }
 
-static void find_normals(probe *self, batch *work) {
+static void find_normals(field_sampler *self, edge_batch *work) {
     for (int n = 0; n < work->count; n++) {
-        point root = moved(work->starts[n], crossing_axis(work->cuts[n]), work->roots[n]);
+        sample_point root = moved(work->starts[n], crossing_axis(work->edges[n]), work->roots[n]);
 #pragma GCC unroll 6
         for (int face = 0; face < FACE_COUNT; face++)
             work->points[6 * n + face] =
@@ -209,7 +216,7 @@ static void find_normals(probe *self, batch *work) {
         pack_normals(work, n);
 }
 
-static void list_edges(const signs *sampled, cell at, crossing_list *found) {
+static void list_edges(const sign_grid *sampled, cell at, crossing_list *found) {
     region box = sampled->box;
     int y = at.y - sampled->origin.y, z = at.z - sampled->origin.z;
     uint64_t row = sampled->rows[y][z], within = (1ull << (box.max.x - sampled->origin.x)) - 1;
@@ -225,20 +232,22 @@ static void list_edges(const signs *sampled, cell at, crossing_list *found) {
                                .way = (uint8_t)(2 * axis + (int)(row >> x & 1))};
 }
 
-bool field_crossings(const field *source, const signs *sampled, crossing_list *found,
+bool field_crossings(const field *source, const sign_grid *sampled, crossing_list *found,
                      islet_error *error) {
-    probe sampler = {source, error, false};
+    field_sampler sampler = {source, error, false};
     region own = region_overlap(sampled->box, chunk_region(chunk_holding(sampled->origin)));
     found->count = 0;
     for (cell at = own.min; sampled->cover == COVERAGE_PARTIAL && at.y < own.max.y; at.y++)
         for (at.z = own.min.z; at.z < own.max.z; at.z++)
             list_edges(sampled, at, found);
-    for (crossing *cut = found->items; source->cross && cut < found->items + found->count; cut++)
-        source->cross(source->context, cell_add(sampled->origin, crossing_cell(*cut)), cut);
-    batch work;
-    for (int first = 0; !source->cross && first < (int)found->count && !sampler.failed;
-         first += BATCH) {
-        work.cuts = found->items + first;
+    if (source->cross) {
+        for (crossing *edge = found->items; edge < found->items + found->count; edge++)
+            source->cross(source->context, cell_add(sampled->origin, crossing_cell(*edge)), edge);
+        return true;
+    }
+    edge_batch work;
+    for (int first = 0; first < (int)found->count && !sampler.failed; first += BATCH) {
+        work.edges = found->items + first;
         work.count = min_int((int)found->count - first, BATCH);
         bracket_edges(&sampler, &work, sampled->origin);
         find_roots(&sampler, &work);
@@ -247,11 +256,11 @@ bool field_crossings(const field *source, const signs *sampled, crossing_list *f
     return !sampler.failed;
 }
 
-bool field_trace_chunk(const field *source, islet_world *world, cell position,
-                       crossing_list *scratch, islet_error *error) {
+bool field_extract_chunk(const field *source, islet_world *world, cell position,
+                         crossing_list *scratch, islet_error *error) {
     region box = chunk_region(position);
     box.max = cell_add(box.max, CELL(1, 1, 1));
-    signs sampled;
+    sign_grid sampled;
     return field_signs(source, region_overlap(box, world_region(world)), &sampled, error) &&
            field_crossings(source, &sampled, scratch, error) &&
            (chunk_set_surface(&world->chunks[world_chunk_index(world, position)],

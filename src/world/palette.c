@@ -1,7 +1,11 @@
+/* The palette: an array of entries, with an open-addressing hash table to find one by its colour.
+ */
 #include "world/palette.h"
 
 #include "base/error.h"
 #include "base/hash.h"
+
+#include <assert.h>
 
 #define OPAQUE 0xff000000u
 
@@ -53,12 +57,15 @@ static bool grow(palette *colours, allocator *memory, int capacity) {
     colours->capacity = capacity;
     for (int entry = 1; entry < colours->count; entry++)
         *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
-    for (int entry = colours->count; entry < capacity; entry++)
-        colours->colours[entry] = colours->flags[entry] = 0;
+    for (int entry = colours->count; entry < capacity; entry++) {
+        colours->colours[entry] = 0;
+        colours->flags[entry] = 0;
+    }
     return true;
 }
 
 static void append(palette *colours, uint32_t rgb, unsigned flags) {
+    assert(colours->count < colours->capacity && flags <= VOXEL_ALL_FLAGS);
     int entry = colours->count++;
     colours->colours[entry] = OPAQUE | rgb;
     colours->flags[entry] = (uint8_t)flags;

@@ -1,4 +1,4 @@
-/* Some of the 32 voxels in one row of a chunk. A list of strips is a set of any shape. */
+/* Some of the 32 voxels in one row of a chunk. A list of them is a set of any shape. */
 #pragma once
 
 #include "base/memory.h"
@@ -30,13 +30,14 @@ static inline row_mask row_mask_moved(row_mask row, cell by) {
                       (int16_t)(row.z + by.z), row.bits};
 }
 
-/* For a strip that is not empty. */
+/* For a mask that is not empty. */
 static inline region row_mask_region(row_mask row) {
     return (region){row_mask_cell(row, lowest_bit(row.bits)),
                     cell_add(row_mask_cell(row, highest_bit(row.bits)), CELL(1, 1, 1))};
 }
 
-/* The whole runs of `row` that hold any of `bits`. The reach doubles with each round. */
+/* A flood fill along one row: the whole runs of `row` that hold any of `bits`. The reach doubles
+ * with each round. */
 static inline uint32_t flood_row(uint32_t bits, uint32_t row) {
     uint32_t upward = row, downward = row;
     for (int reach = 1; reach < CHUNK_SIDE; reach *= 2) {
@@ -47,7 +48,7 @@ static inline uint32_t flood_row(uint32_t bits, uint32_t row) {
     return bits;
 }
 
-/* The solid voxels of the whole row that a strip lies in. */
+/* The solid voxels of the whole row that a mask lies in. */
 static inline uint32_t world_row(const islet_world *world, row_mask row) {
     return chunk_row(world_chunk(world, row_mask_chunk(row)), row.y & CHUNK_MASK,
                      row.z & CHUNK_MASK);

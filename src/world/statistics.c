@@ -1,4 +1,5 @@
-#include "world/statistics.h"
+/* Counting and hashing a whole world, from its rows of occupancy bits. */
+#include "world/world.h"
 
 #include "base/hash.h"
 

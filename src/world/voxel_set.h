@@ -1,16 +1,16 @@
-/* A set of a world's voxels, as bits. It takes memory only for the chunks that it has met. */
+/* A set of a world's voxels, as bits. It takes memory only for the chunks that it has voxels in. */
 #pragma once
 
 #include "world/row_mask.h"
 
-typedef struct set_chunk {
+typedef struct voxel_set_chunk {
     int index;
     uint32_t rows[CHUNK_SIDE][CHUNK_SIDE];
-} set_chunk;
+} voxel_set_chunk;
 
 typedef struct voxel_set {
     const islet_world *world;
-    LIST(set_chunk) chunks;
+    LIST(voxel_set_chunk) chunks;
     int *numbers; /* for each of the world's chunks, 1 more than its place in that list; or 0 */
 } voxel_set;
 
@@ -19,10 +19,10 @@ bool voxel_set_init(voxel_set *set, const islet_world *world);
 void voxel_set_free(voxel_set *set);
 void voxel_set_clear(voxel_set *set);
 
-/* Strips must be inside the world. False when out of memory. */
+/* Rows must be inside the world. False when out of memory. */
 bool voxel_set_add(voxel_set *set, row_mask row);
 
-/* Those of the strip's voxels that are in the set. */
+/* Those of the mask's voxels that are in the set. */
 static inline uint32_t voxel_set_among(const voxel_set *set, row_mask row) {
     int number = set->numbers[world_chunk_index(set->world, row_mask_chunk(row))];
     if (number == 0)

@@ -5,7 +5,10 @@
 #include "world/chunk.h"
 #include "world/palette.h"
 
-/* Hears of a chunk, by its index, just before each change. False refuses it for want of memory. */
+#include <assert.h>
+
+/* Called with a chunk's index just before each change to it. False refuses the change, for want
+ * of memory. */
 typedef bool chunk_watcher(void *context, int index);
 
 enum { CODE_BYTES = 64 };
@@ -20,7 +23,7 @@ struct islet_world {
     uint64_t seed;         /* places the clouds, stars and motes */
     uint32_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
-    bool is_smooth;        /* it has its surface data, and edits keep that exact */
+    bool is_smooth;        /* it has its crossings, and edits keep them exact */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
     chunk_watcher *watcher;
     void *watcher_context;
@@ -48,7 +51,13 @@ static inline int world_chunk_count(const islet_world *world) {
     return world->grid.x * world->grid.y * world->grid.z;
 }
 
+/* Of columns of chunks. A column has the index of its lowest chunk. */
+static inline int world_column_count(const islet_world *world) {
+    return world->grid.x * world->grid.z;
+}
+
 static inline int world_chunk_index(const islet_world *world, cell position) {
+    assert(region_holds(world_chunk_grid(world), position));
     return (position.y * world->grid.z + position.z) * world->grid.x + position.x;
 }
 
@@ -99,8 +108,9 @@ region world_chunks_over(const islet_world *world, region voxels);
 /* A chunk of the world, for changing. NULL when out of memory. */
 static inline chunk *world_chunk_for_writing(islet_world *world, cell position) {
     int index = world_chunk_index(world, position);
-    return !world->watcher || world->watcher(world->watcher_context, index) ? &world->chunks[index]
-                                                                            : NULL;
+    if (world->watcher && !world->watcher(world->watcher_context, index))
+        return NULL;
+    return &world->chunks[index];
 }
 
 /* `at` must be inside. False when out of memory. Follow a batch of these with world_touch(). */
@@ -113,8 +123,18 @@ bool world_move(islet_world *world, cell from, cell to);
  * foam 4. */
 enum { TOUCH_MARGIN = 4 };
 
-/* Announces a change to these voxels, to every chunk within TOUCH_MARGIN of them. */
+/* Marks dirty every chunk within TOUCH_MARGIN of these voxels. */
 void world_touch(islet_world *world, region changed);
 
 /* One above the column's highest voxel; 0 if it has none. */
 int world_column_top(const islet_world *world, int x, int z);
+
+/* ---- Facts about the whole world ---- */
+
+uint64_t world_count_solid(const islet_world *world);
+
+/* Outside the world counts as air. */
+uint64_t world_count_exposed_faces(const islet_world *world);
+
+/* The tight box round the solid voxels; all zero if there are none. */
+region world_solid_bounds(const islet_world *world);

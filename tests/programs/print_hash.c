@@ -1,6 +1,6 @@
 /* Prints a generated world's hash, after any blasts: print_hash CODE [X Y Z R]... */
 #include "sim/blast.h"
-#include "terrain/code.h"
+#include "terrain/terrain.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@ static bool blast_each(islet_world *world, int count, char **numbers, islet_erro
     collapse *after = collapse_create(world);
     bool done = after != NULL;
     for (; done && count >= 4; count -= 4, numbers += 4) {
-        ball where = {.radius = strtof(numbers[3], NULL)};
+        sphere where = {.radius = strtof(numbers[3], NULL)};
         for (int axis = 0; axis < 3; axis++)
             where.centre[axis] = strtof(numbers[axis], NULL);
         done = blast(world, where, after, error) && collapse_finish(after, error);

@@ -11,13 +11,14 @@ islet_load_desc map_desc(int height) {
 opened_map open_map_bytes(islet_engine *engine, const void *bytes, size_t size, const char *name,
                           islet_load_desc desc) {
     opened_map map = {0};
-    heightmap_job *job = heightmap_start(engine, bytes, size, name, &desc, &map.error);
-    bool working = job != NULL;
-    for (float before = 0; working && before < 1; before = heightmap_progress(job)) {
-        working = heightmap_step(job, &map.error);
-        assert_true(!working || heightmap_progress(job) >= before);
-    }
-    map.world = heightmap_finish(job, &map.range, &map.remarks);
+    load_result result = {0};
+    task *work = heightmap_task(engine, bytes, size, name, &desc, &result);
+    for (float before = 0; work && task_step(work); before = work->progress)
+        assert_true(work->progress >= before);
+    task_finish(work, &map.error);
+    map.world = result.world;
+    map.range = result.elevation;
+    map.remarks = result.note;
     assert_true(map.world || map.error.message[0]);
     return map;
 }

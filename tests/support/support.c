@@ -154,3 +154,17 @@ int colour_distance(uint32_t a, uint32_t b) {
         most = max_int(most, abs((int)(a >> shift & 255) - (int)(b >> shift & 255)));
     return most;
 }
+
+int run_task(task *work) {
+    assert_non_null(work);
+    int steps = 0;
+    for (bool running = true; running; steps++) {
+        float before = work->progress;
+        running = task_step(work);
+        assert_between(work->progress, before, 1);
+    }
+    assert_ok(work->state == TASK_DONE, work->error);
+    assert_true(work->progress == 1);
+    task_destroy(work);
+    return steps;
+}

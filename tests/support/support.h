@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/task.h"
 #include "render/renderer.h"
 
 #include <setjmp.h>
@@ -31,6 +32,10 @@ region random_region(uint64_t *state, cell size, int longest_side);
 
 /* Somewhere in or round the world, looking at a point of it from any angle. */
 islet_camera random_camera(uint64_t *state, const islet_world *world);
+
+/* Steps a task to a successful end, checks that its progress only rises, and destroys it. Returns
+ * the number of steps. */
+int run_task(task *work);
 
 islet_engine *new_engine(int threads);
 

@@ -6,8 +6,8 @@
 #include "platform/headless.h"
 #include "render/gl/gl_renderer.h"
 #include "sim/blast.h"
-#include "viewer/renderers.h"
-#include "viewer/report.h"
+#include "viewer/benchmark.h"
+#include "viewer/display.h"
 
 #include <limits.h>
 #include <string.h>
@@ -42,14 +42,14 @@ static void site_close(site *self) {
 }
 
 /* On the surface, where it stands at least `lowest` high. */
-static ball ball_on_ground(const islet_world *world, int number, int lowest, float radius) {
+static sphere ball_on_ground(const islet_world *world, int number, int lowest, float radius) {
     for (int attempt = 0;; attempt += 2) {
         random_key chance = {1, 0, number};
         float x = random_range(chance, attempt, 0, (float)world->size.x);
         float z = random_range(chance, attempt + 1, 0, (float)world->size.z);
         int top = world_column_top(world, (int)x, (int)z);
         if (top >= lowest)
-            return (ball){{x, (float)top, z}, radius};
+            return (sphere){{x, (float)top, z}, radius};
     }
 }
 
@@ -57,11 +57,11 @@ static ball ball_on_ground(const islet_world *world, int number, int lowest, flo
  * undone, so that each round meets whole ground. */
 static void time_blast(site *self, int round) {
     islet_error *error = &self->error;
-    ball where = ball_on_ground(self->world, round, self->world->sea_level + 2, 8);
+    sphere where = ball_on_ground(self->world, round, self->world->sea_level + 2, 8);
     double start = system_seconds();
     history_begin(self->past);
     require(blast(self->world, where, self->after, error), error);
-    while (self->after->stage == STAGE_SEARCH && !collapse_is_still(self->after))
+    while (self->after->phase == PHASE_SEARCH && !collapse_is_still(self->after))
         require(collapse_tick(self->after, error), error);
     require(scene_update(self->scene, NEEDS_MESH, error), error);
     self->ms[round] = (float)(1000 * (system_seconds() - start));
@@ -89,8 +89,8 @@ static void compare_blasts(void) {
         time_blast(&large, round);
         time_blast(&small, round);
     }
-    spread mesh = spread_of(mesh_ms, ROUNDS);
-    spread near = spread_of(small.ms, ROUNDS), far = spread_of(large.ms, ROUNDS);
+    percentiles mesh = percentiles_of(mesh_ms, ROUNDS);
+    percentiles near = percentiles_of(small.ms, ROUNDS), far = percentiles_of(large.ms, ROUNDS);
     result("full_mesh_ms", 128, mesh.p50);
     result("blast_ms", 128, near.p50);
     result("blast_ms", 1024, far.p50);
@@ -106,13 +106,13 @@ static void compare_blasts(void) {
 
 static void edit_at_random(site *self, int number) {
     random_key chance = {2, 0, number};
-    ball where = ball_on_ground(self->world, number, 0, random_range(chance, 0, 1, 5));
+    sphere where = ball_on_ground(self->world, number, 0, random_range(chance, 0, 1, 5));
     int kind = (int)random_range(chance, 1, 0, 5);
     static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
     uint32_t colour = hash_at(2, 1, number % 400, 0);
     history_begin(self->past);
     require(kind < COUNT_OF(modes)
-                ? sculpt(self->world, modes[kind], where, colour, self->after, &self->error)
+                ? brush_apply(self->world, modes[kind], where, colour, self->after, &self->error)
                 : blast(self->world, where, self->after, &self->error),
             &self->error);
     require(collapse_finish(self->after, &self->error), &self->error);

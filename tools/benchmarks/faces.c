@@ -1,7 +1,7 @@
 #include "faces.h"
 
 #include "bench.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 static void add_face(face_list *list, cell at, int face, uint32_t colour) {
     int axis = face / 2, u = (axis + 2 - face % 2) % 3, v = (axis + 1 + face % 2) % 3;

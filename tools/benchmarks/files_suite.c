@@ -2,7 +2,7 @@
 #include "bench.h"
 
 #include "base/path.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

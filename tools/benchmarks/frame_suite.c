@@ -4,7 +4,7 @@
 
 #include "platform/headless.h"
 #include "render/gl/gl_renderer.h"
-#include "viewer/flight.h"
+#include "viewer/benchmark.h"
 
 enum { PIXELS = BENCH_WIDTH * BENCH_HEIGHT };
 
@@ -24,7 +24,7 @@ typedef struct runner {
 static islet_frame frame_on(const course *path, int number) {
     islet_frame frame = islet_frame_defaults(path->scene->world, BENCH_WIDTH, BENCH_HEIGHT);
     frame.antialias = false;
-    flight_frame(path->scene->world, number, path->frames, DEFAULT_HOUR, &frame);
+    benchmark_path(path->scene->world, number, path->frames, DEFAULT_HOUR, &frame);
     return frame;
 }
 

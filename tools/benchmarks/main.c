@@ -1,7 +1,7 @@
 #include "bench.h"
 
 #include "base/os/system.h"
-#include "viewer/report.h"
+#include "viewer/benchmark.h"
 
 #include <cjson/cJSON.h>
 
@@ -69,7 +69,7 @@ void race(contender *field, int count, int rounds) {
             times[i * rounds + max_int(round, 0)] = (float)(1000 * (system_seconds() - start));
         }
     for (int i = 0; i < count; i++) {
-        spread all = spread_of(times + (ptrdiff_t)i * rounds, rounds);
+        percentiles all = percentiles_of(times + (ptrdiff_t)i * rounds, rounds);
         field[i].median_ms = all.p50;
         field[i].mean_ms = all.mean;
     }

@@ -1,8 +1,8 @@
 #include "bench.h"
 #include "stb_mesher.h"
 
-#include "viewer/build.h"
-#include "world/statistics.h"
+#include "viewer/document.h"
+#include "world/world.h"
 
 #include <limits.h>
 
@@ -68,14 +68,13 @@ static void compare_meshers(islet_engine *one, islet_engine *two, int size, int 
 
 /* What pressing N costs before the upload. Each round has a seed of its own. */
 static void run_new_island(void *engine, int round) {
-    recipe what = {.terrain = islet_terrain_defaults()};
-    what.terrain.seed = (uint64_t)round;
-    build job;
-    build_init(&job, engine, &what, NEEDS_SHORE | NEEDS_MESH);
-    while (build_step(&job)) {
-    }
-    require(!job.failed, &job.error);
-    build_free(&job);
+    document doc = {.source.terrain = islet_terrain_defaults()};
+    doc.source.terrain.seed = (uint64_t)round;
+    islet_error error;
+    require(task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, NEEDS_SHORE | NEEDS_MESH),
+                        &error),
+            &error);
+    document_free(&doc);
 }
 
 void suite_mesh(void) {

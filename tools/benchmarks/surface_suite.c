@@ -3,7 +3,7 @@
 #include "base/os/system.h"
 #include "mesh/smooth_mesh.h"
 #include "terrain/noise.inl"
-#include "viewer/report.h"
+#include "viewer/benchmark.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -22,10 +22,10 @@ static void sample_terrain(volume values) {
     FOR_EACH_CELL (at, ((region){.max = CELL(SIDE / LANES, SIDE, SIDE)})) {
         floats x = to_floats(lane_numbers() + at.x * LANES);
         float y = (float)at.y, z = (float)at.z;
-        places over = scaled((places){x, splat(z)}, 1.0f / 64);
+        map_points over = scaled((map_points){x, splat(z)}, 1.0f / 64);
         floats height = 120 + 55 * fractal_noise(1, over, 5, 0.5f);
-        floats ledges = value_noise(2, scaled((places){x + y, splat(z - 0.6f * y)}, 1.0f / 19)) *
-                        value_noise(3, scaled((places){x - z, splat(1.7f * y)}, 1.0f / 23));
+        floats ledges = value_noise(2, scaled((map_points){x + y, splat(z - 0.6f * y)}, 1.0f / 19)) *
+                        value_noise(3, scaled((map_points){x - z, splat(1.7f * y)}, 1.0f / 23));
         floats inland = vmin(vmin(x, SIDE - 1 - x), splat(min_float(z, SIDE - 1 - z))) - 1.3f;
         store_floats(&values[at.y][at.z][at.x * LANES],
                      vmin(height - y + 24 * ledges, vmin(inland, splat(y - 60.4f))));
@@ -129,8 +129,8 @@ void suite_surface(void) {
                 "against %.0f",
                 last[1].triangles, last[0].triangles, last[1].volume, last[2].volume,
                 last[0].volume);
-    double vtk = spread_of(ms[0], ROUNDS).p50, cubes = spread_of(ms[1], ROUNDS).p50,
-           contours = spread_of(ms[2], ROUNDS).p50;
+    double vtk = percentiles_of(ms[0], ROUNDS).p50, cubes = percentiles_of(ms[1], ROUNDS).p50,
+           contours = percentiles_of(ms[2], ROUNDS).p50;
     result("triangles", 0, last[1].triangles);
     result("flying_edges_ms", 0, vtk);
     result("marching_cubes_ms", 0, cubes);

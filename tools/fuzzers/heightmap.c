@@ -10,12 +10,10 @@ static islet_world *parse(islet_engine *engine, const uint8_t *bytes, size_t siz
                           islet_error *error) {
     engine->memory.byte_limit = 16 << 20;
     islet_load_desc desc = {.size = 24, .encoding = ISLET_ENCODING_GREY, .sea_level = NAN};
-    heightmap_job *job =
-        heightmap_start(engine, bytes, size, size % 8 ? "input.tga" : "input.r16", &desc, error);
-    bool working = job != NULL;
-    while (working && heightmap_progress(job) < 1)
-        working = heightmap_step(job, error);
-    return heightmap_finish(job, NULL, NULL);
+    load_result result = {0};
+    const char *name = size % 8 ? "input.tga" : "input.r16";
+    task_finish(heightmap_task(engine, bytes, size, name, &desc, &result), error);
+    return result.world;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

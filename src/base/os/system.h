@@ -1,4 +1,4 @@
-/* What we ask the operating system. */
+/* Clocks, cores, memory and entropy, from the operating system. */
 #pragma once
 
 #include <stdbool.h>

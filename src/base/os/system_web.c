@@ -1,4 +1,4 @@
-/* base/os/system.h in a browser. It has no system_sleep(), so nothing that sleeps can be linked. */
+/* base/os/system.h in a browser.  */
 #include "base/os/system.h"
 
 #include <emscripten/emscripten.h>
@@ -9,6 +9,11 @@ uint32_t page_random(void);
 
 double system_seconds(void) {
     return emscripten_get_now() / 1000;
+}
+
+/* A page may not block. */
+void system_sleep(double seconds) {
+    (void)seconds;
 }
 
 int system_core_count(void) {

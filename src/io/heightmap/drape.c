@@ -1,3 +1,5 @@
+/* Draping a colour map: resamples it to the world, rounds its colours until they fit the palette,
+ * and fills the columns with them over stone. */
 #include "io/heightmap/drape.h"
 
 #include <string.h>
@@ -10,16 +12,16 @@ static bool mark(uint64_t *bits, uint32_t colour) {
     return is_new;
 }
 
-static uint32_t *columns_at(const drape *cloth, const islet_world *world, int z) {
-    return cloth->columns + (size_t)z * (size_t)world->size.x;
+static uint32_t *columns_at(const drape *self, const islet_world *world, int z) {
+    return self->columns + (size_t)z * (size_t)world->size.x;
 }
 
-bool drape_start(drape *cloth, const islet_world *world) {
+bool drape_start(drape *self, const islet_world *world) {
     allocator *memory = &world->engine->memory;
-    cloth->columns =
+    self->columns =
         memory_alloc(memory, (size_t)world->size.x * (size_t)world->size.z, sizeof(uint32_t));
-    cloth->used = NEW_ARRAY(memory, uint64_t, COLOUR_WORDS);
-    return cloth->columns && cloth->used;
+    self->used = NEW_ARRAY(memory, uint64_t, COLOUR_WORDS);
+    return self->columns && self->used;
 }
 
 static uint32_t average_over(const image *picture, const footprint *across, const footprint *down) {
@@ -36,13 +38,13 @@ static uint32_t average_over(const image *picture, const footprint *across, cons
            (uint32_t)(sums[0] + 0.5);
 }
 
-void drape_resample_row(drape *cloth, const islet_world *world, int z) {
-    footprint down = footprint_of(z, cloth->picture.height, world->size.z, 0);
-    uint32_t *row = columns_at(cloth, world, z);
+void drape_resample_row(drape *self, const islet_world *world, int z) {
+    footprint down = footprint_of(z, self->picture.height, world->size.z, 0);
+    uint32_t *row = columns_at(self, world, z);
     for (int x = 0; x < world->size.x; x++) {
-        footprint across = footprint_of(x, cloth->picture.width, world->size.x, 0);
-        row[x] = average_over(&cloth->picture, &across, &down);
-        mark(cloth->used, row[x]);
+        footprint across = footprint_of(x, self->picture.width, world->size.x, 0);
+        row[x] = average_over(&self->picture, &across, &down);
+        mark(self->used, row[x]);
     }
 }
 
@@ -55,34 +57,34 @@ static uint32_t rounded(uint32_t colour, int spacing) {
     return result;
 }
 
-static bool fits_palette(const drape *cloth, uint64_t *seen) {
+static bool fits_palette(const drape *self, uint64_t *seen) {
     memset(seen, 0, COLOUR_WORDS * sizeof *seen);
     int count = 0;
     for (uint32_t word = 0; word < COLOUR_WORDS && count <= MAX_DRAPE_COLOURS; word++)
-        for (uint64_t bits = cloth->used[word]; bits; bits &= bits - 1)
-            count += mark(seen, rounded(64 * word + (uint32_t)lowest_bit(bits), cloth->spacing));
+        for (uint64_t bits = self->used[word]; bits; bits &= bits - 1)
+            count += mark(seen, rounded(64 * word + (uint32_t)lowest_bit(bits), self->spacing));
     return count <= MAX_DRAPE_COLOURS;
 }
 
 /* A spacing of 7 fits any picture. */
-bool drape_choose_spacing(drape *cloth, allocator *memory, note *remarks) {
-    image_free(&cloth->picture);
+bool drape_choose_spacing(drape *self, allocator *memory, note *remarks) {
+    image_free(&self->picture);
     uint64_t *seen = memory_alloc(memory, COLOUR_WORDS, sizeof *seen);
     if (!seen)
         return false;
-    for (cloth->spacing = 1; !fits_palette(cloth, seen);)
-        cloth->spacing++;
+    for (self->spacing = 1; !fits_palette(self, seen);)
+        self->spacing++;
     memory_free(seen);
-    if (cloth->spacing > 1)
+    if (self->spacing > 1)
         note_add(remarks, "the colour map has over %d colours, so each moved by up to %d in 255",
-                 MAX_DRAPE_COLOURS, cloth->spacing / 2);
+                 MAX_DRAPE_COLOURS, self->spacing / 2);
     return true;
 }
 
-bool drape_index_row(drape *cloth, islet_world *world, int z, islet_error *error) {
-    uint32_t *row = columns_at(cloth, world, z);
+bool drape_index_row(drape *self, islet_world *world, int z, islet_error *error) {
+    uint32_t *row = columns_at(self, world, z);
     for (int x = 0; x < world->size.x; x++) {
-        uint32_t colour = cloth->spacing > 1 ? rounded(row[x], cloth->spacing) : row[x];
+        uint32_t colour = self->spacing > 1 ? rounded(row[x], self->spacing) : row[x];
         voxel entry;
         if (!palette_entry(&world->palette, &world->engine->memory, colour, &entry, error))
             return false;
@@ -133,7 +135,7 @@ static bool fill_stone(islet_world *world, const raster *map, region area) {
     return true;
 }
 
-bool drape_fill(const drape *cloth, islet_world *world, const raster *map, int chunk_x,
+bool drape_fill(const drape *self, islet_world *world, const raster *map, int chunk_x,
                 int chunk_z) {
     region area = world_columns_of(world, chunk_x, chunk_z);
     if (!fill_stone(world, map, area))
@@ -141,14 +143,14 @@ bool drape_fill(const drape *cloth, islet_world *world, const raster *map, int c
     for (int z = area.min.z; z < area.max.z; z++)
         for (int x = area.min.x; x < area.max.x; x++)
             for (int y = bedrock_at(map, x, z), top = top_at(map, x, z); y < top; y++)
-                if (!world_set(world, CELL(x, y, z), (voxel)columns_at(cloth, world, z)[x]))
+                if (!world_set(world, CELL(x, y, z), (voxel)columns_at(self, world, z)[x]))
                     return false;
     return true;
 }
 
-void drape_free(drape *cloth) {
-    image_free(&cloth->picture);
-    memory_free(cloth->columns);
-    memory_free(cloth->used);
-    *cloth = (drape){0};
+void drape_free(drape *self) {
+    image_free(&self->picture);
+    memory_free(self->columns);
+    memory_free(self->used);
+    *self = (drape){0};
 }

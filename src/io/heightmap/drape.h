@@ -16,16 +16,15 @@ typedef struct drape {
 } drape;
 
 /* `picture` is set. False when out of memory. Then do each of the others in turn, for every row. */
-bool drape_start(drape *cloth, const islet_world *world);
-void drape_resample_row(drape *cloth, const islet_world *world, int z);
+bool drape_start(drape *self, const islet_world *world);
+void drape_resample_row(drape *self, const islet_world *world, int z);
 
 /* Once, not for each row: finds the finest spacing that fits the palette. */
-bool drape_choose_spacing(drape *cloth, allocator *memory, note *remarks);
-bool drape_index_row(drape *cloth, islet_world *world, int z, islet_error *error);
+bool drape_choose_spacing(drape *self, allocator *memory, note *remarks);
+bool drape_index_row(drape *self, islet_world *world, int z, islet_error *error);
 
 /* As landscape_fill(), from `map` in voxels. */
-bool drape_fill(const drape *cloth, islet_world *world, const raster *map, int chunk_x,
-                int chunk_z);
+bool drape_fill(const drape *self, islet_world *world, const raster *map, int chunk_x, int chunk_z);
 
 /* Also takes one that is all zeros. */
-void drape_free(drape *cloth);
+void drape_free(drape *self);

@@ -1,4 +1,5 @@
-#include "io/heightmap/export.h"
+/* Writing a world as seen from above: its heights, and their colours. */
+#include "io/heightmap/heightmap.h"
 
 #include "base/os/file.h"
 #include "base/path.h"
@@ -84,16 +85,19 @@ bool heightmap_check_paths(const char *path, const char *colormap_path, islet_er
     if (!path_ends_in(path, ".png") && !path_ends_in(path, ".r16") && !path_ends_in(path, ".raw"))
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: a heightmap is .png, .r16 or .raw", path);
     if (colormap_path && !path_ends_in(colormap_path, ".png"))
-        return fail(error, ISLET_ERROR_ARGUMENT, "%s: --colormap-out writes .png", colormap_path);
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s: the export's `colormap` writes .png",
+                    colormap_path);
     return !colormap_path || !file_is_same(path, colormap_path) ||
-           fail(error, ISLET_ERROR_ARGUMENT, "%s: --colormap-out names the heightmap itself", path);
+           fail(error, ISLET_ERROR_ARGUMENT,
+                "%s: the export's `colormap` names the heightmap itself", path);
 }
 
 static void explain(const islet_world *world, const char *path, note *remarks) {
     char raw_size[40] = "";
     if (!path_ends_in(path, ".png") && world->size.x != world->size.z)
-        snprintf(raw_size, sizeof raw_size, " --raw-size %dx%d", world->size.x, world->size.z);
-    note_add(remarks, "a voxel is %d of 65535; to open it at the same scale, give --height %d%s",
+        snprintf(raw_size, sizeof raw_size, " " RAW_SIZE_FIELDS " %dx%d", world->size.x,
+                 world->size.z);
+    note_add(remarks, "a voxel is %d of 65535; to open it at the same scale, give `height` %d%s",
              layer_units(world->size.y), world->size.y, raw_size);
 }
 

@@ -1,6 +1,7 @@
+/* The vertical scale of a heightmap: a piecewise linear map from its units to voxels. */
 #include "io/heightmap/fit.h"
 
-#include "terrain/description.h"
+#include "terrain/terrain.h"
 
 /* In voxels a column. Rougher than this on average, a map turns to a bed of nails. */
 #define USUAL_STEP 0.6

@@ -47,3 +47,11 @@ height_fit fit_choose(const raster *map, const map_survey *survey, fit_request w
 
 /* In voxels. */
 float fit_height(const height_fit *fit, float value);
+
+/* ---- The shelf: a bed for a sea that the map stores flat ---- */
+
+/* `map` is in voxels. Sweep every row with `way` 1 from the top, then with -1 from the bottom. */
+void shelf_sweep_row(const raster *map, const height_fit *fit, int z, int way);
+
+/* Sinks a row's sea to its full depth, from which the sweeps raise it toward the shore. */
+void shelf_sink_row(const raster *map, const height_fit *fit, int z);

@@ -1,4 +1,5 @@
-#include "io/heightmap/geotiff.h"
+/* TIFF and GeoTIFF files of one band, through libtiff. */
+#include "io/heightmap/height_file.h"
 
 #include "io/words.h"
 
@@ -229,15 +230,15 @@ static bool read_block(height_file *file, tiff_state *state, uint32_t west, uint
     return true;
 }
 
-static bool read_blocks(height_file *file, islet_error *error) {
+static bool read_blocks(height_file *file, task *work) {
     tiff_state *state = file->state;
     int across = divide_up(file->map.width, (int)state->block_width);
     int down = divide_up(file->map.depth, (int)state->block_depth);
-    row_span blocks = rows_next(&file->parts, across * down, block_bytes(state));
+    item_range blocks = raster_next_batch(work, across * down, block_bytes(state));
     for (int i = blocks.first; i < blocks.end; i++)
         if (!read_block(file, state, (uint32_t)(i % across) * state->block_width,
                         (uint32_t)(i / across) * state->block_depth))
-            return fail_tiff(state, error);
+            return fail_tiff(state, &work->error);
     return true;
 }
 

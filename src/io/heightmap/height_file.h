@@ -18,10 +18,10 @@ struct height_file {
     bool is_unitless_if_small; /* it is not in metres after all, if it stays within -1 to 1 */
     bool is_16_bit;            /* and in a format that Islet exports */
     void *state;
-    bool (*read)(height_file *file, islet_error *error); /* a few more of the `parts` */
-    void (*close)(void *state);                          /* if there is a `state` */
+    bool (*read)(height_file *file, task *work); /* the next batch of rows or blocks */
+    void (*close)(void *state);                  /* if there is a `state` */
     /* Kept by reading: */
-    row_span parts;
+
     elevation range;
 };
 
@@ -48,7 +48,12 @@ static inline float elevation_add(elevation *range, double value) {
     return (float)value;
 }
 
-/* The next rows, for a format whose parts are those. */
-static inline row_span height_file_rows(height_file *file) {
-    return rows_next(&file->parts, file->map.depth, 2 * (size_t)file->map.width);
+static inline item_range height_file_rows(const height_file *file, task *work) {
+    return raster_next_batch(work, file->map.depth, 2 * (size_t)file->map.width);
 }
+
+/* Reads a file's header, and sets the fields above. */
+typedef bool height_file_opener(height_file *file, islet_error *error);
+height_file_opener geotiff_open, height_image_open, hgt_open, r16_open;
+
+bool geotiff_recognises(reader in);

@@ -1,29 +1,23 @@
-/* Opening a heightmap of any format as a world, in steps. Messages leave out the heightmap's path,
- * but name the colour map's. */
+/* Heightmaps: opening one of any format as a world, and writing a world as one. */
 #pragma once
 
-#include "base/error.h"
+#include "io/load.h"
 
-/* In the file's units, without the voids. */
-typedef struct elevation {
-    double min, max;
-    uint64_t voids;
-} elevation;
-
-typedef struct heightmap_job heightmap_job;
+/* How messages name the pair. */
+#define RAW_SIZE_FIELDS "`raw_width` x `raw_depth`"
 
 /* By its signature, or else by its extension. */
 bool heightmap_recognises(const uint8_t *bytes, size_t size, const char *path);
 
-/* `bytes` and `desc` outlive the job. */
-heightmap_job *heightmap_start(islet_engine *engine, const uint8_t *bytes, size_t size,
-                               const char *path, const islet_load_desc *desc, islet_error *error);
+/* Sets the result's world, elevation and note. `bytes` and `desc` must outlive the task. An image
+ * is decoded in one step. Messages leave out the heightmap's path, but name the colour map's. */
+task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
+                     const islet_load_desc *desc, load_result *result);
 
-/* Works for a few milliseconds, but decodes an image in one step. After a failure, only finish. */
-bool heightmap_step(heightmap_job *job, islet_error *error);
+/* Whether heightmap_save() takes these names. */
+bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);
 
-/* From 0 to exactly 1. */
-float heightmap_progress(const heightmap_job *job);
-
-/* Frees the job. The result is NULL if it was unfinished. Any argument may be NULL. */
-islet_world *heightmap_finish(heightmap_job *job, elevation *range, note *remarks);
+/* 16-bit .png, .r16 or .raw by the extension, and a .png of colours unless `colormap_path` is NULL.
+ * Neither file is replaced unless both were written. Messages name the path. */
+bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
+                    note *remarks, islet_error *error);

@@ -1,8 +1,10 @@
-#include "io/heightmap/outliers.h"
+/* Telling outliers from summits, by a histogram. A summit is joined to the rest by every height
+ * between; an outlier is one of a few samples beyond a wide gap. */
+#include "io/heightmap/import.h"
 
 #include <string.h>
 
-enum { FEWEST_TO_JUDGE = 64, SAMPLES_PER_WILD_ONE = 1000, WILD_IN_ANY_MAP = 8 };
+enum { FEWEST_TO_JUDGE = 64, SAMPLES_PER_OUTLIER = 1000, OUTLIERS_IN_ANY_MAP = 8 };
 
 /* Rises with the value. */
 static int bin_of(float value) {
@@ -18,28 +20,29 @@ static void merge(height_bin *into, height_bin more) {
     *into = more;
 }
 
-void histogram_add(histogram *tally, const float *values, int count) {
+void histogram_add(histogram *heights, const float *values, int count) {
     for (int i = 0; i < count; i++) {
         if (isnan(values[i]))
             continue;
-        merge(&tally->bins[bin_of(values[i])], (height_bin){1, values[i], values[i]});
-        tally->count++;
+        merge(&heights->bins[bin_of(values[i])], (height_bin){1, values[i], values[i]});
+        heights->count++;
     }
 }
 
 /* The bin reached from `bin`, in direction `way`, once more than `skipped` samples are passed. */
-static int bin_past(const histogram *tally, int bin, int way, size_t skipped) {
-    for (size_t passed = tally->bins[bin].count; passed <= skipped;
-         passed += tally->bins[bin].count)
+static int bin_past(const histogram *heights, int bin, int way, size_t skipped) {
+    for (size_t passed = heights->bins[bin].count; passed <= skipped;
+         passed += heights->bins[bin].count)
         bin += way;
     return bin;
 }
 
 /* Takes in bins from `*next` outward, until a gap of over half the body's range. A body that is
  * level cannot be flattened, so it takes them all. */
-static void spread(const histogram *tally, height_bin *body, int *next, int way, bool is_level) {
-    for (; *next >= 0 && *next < COUNT_OF(tally->bins); *next += way) {
-        height_bin bin = tally->bins[*next];
+static void grow_inliers(const histogram *heights, height_bin *body, int *next, int way,
+                         bool is_level) {
+    for (; *next >= 0 && *next < COUNT_OF(heights->bins); *next += way) {
+        height_bin bin = heights->bins[*next];
         if (bin.count == 0)
             continue;
         float gap = way > 0 ? bin.low - body->high : body->low - bin.high;
@@ -49,21 +52,21 @@ static void spread(const histogram *tally, height_bin *body, int *next, int way,
     }
 }
 
-height_bin histogram_tame(const histogram *tally) {
-    size_t few = tally->count / FEWEST_TO_JUDGE;
-    if (few > WILD_IN_ANY_MAP)
-        few = WILD_IN_ANY_MAP + tally->count / SAMPLES_PER_WILD_ONE;
-    int below = bin_past(tally, 0, 1, few) - 1;
-    int above = bin_past(tally, COUNT_OF(tally->bins) - 1, -1, few) + 1;
+height_bin histogram_inliers(const histogram *heights) {
+    size_t few = heights->count / FEWEST_TO_JUDGE;
+    if (few > OUTLIERS_IN_ANY_MAP)
+        few = OUTLIERS_IN_ANY_MAP + heights->count / SAMPLES_PER_OUTLIER;
+    int below = bin_past(heights, 0, 1, few) - 1;
+    int above = bin_past(heights, COUNT_OF(heights->bins) - 1, -1, few) + 1;
     height_bin body = {0};
     for (int bin = below + 1; bin < above; bin++)
-        if (tally->bins[bin].count > 0)
-            merge(&body, tally->bins[bin]);
+        if (heights->bins[bin].count > 0)
+            merge(&body, heights->bins[bin]);
     bool is_level = body.low == body.high;
     for (uint32_t before = 0; before != body.count;) {
         before = body.count;
-        spread(tally, &body, &above, 1, is_level);
-        spread(tally, &body, &below, -1, is_level);
+        grow_inliers(heights, &body, &above, 1, is_level);
+        grow_inliers(heights, &body, &below, -1, is_level);
     }
     return body;
 }

@@ -1,3 +1,4 @@
+/* Allocating rasters, and resampling them with a box filter that leaves out voids. */
 #include "io/heightmap/raster.h"
 
 bool raster_create(raster *map, allocator *memory, int width, int depth) {
@@ -9,12 +10,6 @@ bool raster_create(raster *map, allocator *memory, int width, int depth) {
 void raster_free(raster *map) {
     memory_free(map->values);
     map->values = NULL;
-}
-
-row_span rows_next(row_span *rows, int total, size_t cost) {
-    int first = rows->end == rows->total ? 0 : rows->end;
-    *rows = (row_span){first, min_int(first + 1 + (int)(SAMPLES_PER_STEP / cost), total), total};
-    return *rows;
 }
 
 footprint footprint_of(int index, int count, int new_count, double wide) {

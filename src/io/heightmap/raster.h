@@ -1,8 +1,7 @@
-/* A rectangle of heights as a file has them, and the means to work through one in steps. */
+/* A rectangle of heights as a file has them, and resampling one. */
 #pragma once
 
-#include "base/maths.h"
-#include "base/memory.h"
+#include "base/task.h"
 
 #include <math.h>
 
@@ -25,21 +24,16 @@ void raster_free(raster *map);
 
 enum { SAMPLES_PER_STEP = 1 << 19 };
 
-/* Rows from `first` up to `end`, of `total`. */
-typedef struct row_span {
-    int first, end, total;
-} row_span;
-
-/* Moves on to a few milliseconds' worth of rows, at `cost` samples each. Starts again from the top
- * if `rows` is zeroed or has reached its end. */
-row_span rows_next(row_span *rows, int total, size_t cost);
-
-/* From 0 to exactly 1. */
-static inline float rows_progress(row_span rows) {
-    return rows.total ? (float)rows.end / (float)rows.total : 0;
+/* How many rows or blocks, at `cost` samples each, are a few milliseconds' worth. */
+static inline int raster_batch_size(size_t cost) {
+    return 1 + (int)(SAMPLES_PER_STEP / cost);
 }
 
-/* The stretch of source samples that one resampled one averages. */
+static inline item_range raster_next_batch(task *work, int count, size_t cost) {
+    return task_next_batch(work, count, raster_batch_size(cost));
+}
+
+/* The range of source samples that one resampled one averages. */
 typedef struct footprint {
     double from, to;
     int first, end;

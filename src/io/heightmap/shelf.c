@@ -1,5 +1,6 @@
-/* A chamfer distance transform, done on the heights themselves. */
-#include "io/heightmap/shelf.h"
+/* A sea bed that deepens with the distance from land: a chamfer distance transform, done on the
+ * heights themselves. */
+#include "io/heightmap/fit.h"
 
 #define DIAGONAL 1.41421356f
 

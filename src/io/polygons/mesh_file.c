@@ -1,6 +1,6 @@
 #include "io/polygons/mesh_file.h"
 
-#include "world/statistics.h"
+#include "world/world.h"
 
 typedef struct pass {
     mesh_file *file;

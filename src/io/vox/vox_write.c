@@ -4,7 +4,7 @@
 #include "base/os/file.h"
 #include "io/vox/quantise.h"
 #include "io/writer.h"
-#include "world/statistics.h"
+#include "world/world.h"
 
 #include <string.h>
 

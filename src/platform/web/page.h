@@ -1,11 +1,11 @@
-/* Between the program and its page. page/islet.d.ts says the same for the other side. */
+/* Between the program and its page. web/page/islet.d.ts says the same for the other side. */
 #pragma once
 
 #include <emscripten/emscripten.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* ---- What the page does for us, through imports.js ---- */
+/* ---- What the page does for us, through web/imports.js ---- */
 
 void page_set_title(const char *title);
 void page_say(const char *message);
@@ -14,11 +14,16 @@ void page_say(const char *message);
  * history, unless it `corrects` the present one. */
 void page_set_code(const char *code, bool corrects);
 
+void page_share(void);
+
+/* Makes a button that runs a command. The icon is an SVG path. */
+void page_add_button(const char *name, const char *title, const char *key, const char *icon);
+
 /* Each brings its own canvas to the front. The bytes are red, green, blue and alpha. */
 void page_show_pixels(const void *bytes, int width, int height);
 void page_show_webgl(void);
 
-/* ---- What the page calls: main.c ---- */
+/* ---- What the page calls: web/main.c ---- */
 
 #define FOR_PAGE EMSCRIPTEN_KEEPALIVE
 
@@ -27,18 +32,19 @@ FOR_PAGE bool app_start(const char *code, int width, int height);
 FOR_PAGE bool app_frame(void);
 
 FOR_PAGE void app_open(const char *code);
+FOR_PAGE void app_run(const char *name); /* a command */
 FOR_PAGE void app_set_webgl(bool usable);
 
 /* For scripts. The first gives JSON, and the second an error's message or "". */
 FOR_PAGE const char *app_facts(void);
 FOR_PAGE const char *app_edit(const char *lines);
 
-/* ---- window.c, in the units of platform/input.h and platform/window.h ---- */
+/* ---- window.c, in the terms of platform/event.h and platform/window.h ---- */
 
-FOR_PAGE void on_screen(int width, int height, float density, double refresh, bool by_touch);
-FOR_PAGE void on_key(int key, unsigned move, bool control, bool shift, bool repeat);
-FOR_PAGE void on_moves(unsigned moves);
-FOR_PAGE void on_drag(bool pans, bool held, float x, float y);
+FOR_PAGE void on_screen(int width, int height, int units_wide, int units_high, float density,
+                        double refresh, bool by_touch);
+FOR_PAGE void on_key(int kind, int key, int position, bool control, bool shift, bool repeat);
+FOR_PAGE void on_text(uint32_t character);
+FOR_PAGE void on_pointer(int kind, int id, int button, bool is_touch, float x, float y);
 FOR_PAGE void on_wheel(float notches);
-FOR_PAGE void on_click(float x, float y);
-FOR_PAGE void on_cursor(bool present, float x, float y);
+FOR_PAGE void on_focus_lost(void);

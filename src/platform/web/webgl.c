@@ -1,3 +1,4 @@
+/* Makes the page's WebGL 2 context, and gives glad its functions under their desktop names. */
 #include "platform/web/webgl.h"
 
 #include "base/maths.h"

@@ -7,7 +7,7 @@
 
 struct window {
     window_state state;
-    input pending;
+    event_queue events;
 };
 
 static window page = {.state = {.focused = true}};
@@ -34,12 +34,9 @@ const islet_error *window_why_not_core(const window *self) {
     return &why;
 }
 
-input window_poll(window *self, double seconds) {
+event_queue *window_poll(window *self, double seconds) {
     (void)seconds;
-    input all = self->pending;
-    self->pending =
-        (input){.moves = all.moves, .left.held = all.left.held, .right.held = all.right.held};
-    return all;
+    return &self->events;
 }
 
 window_state window_get_state(const window *self) {
@@ -70,9 +67,13 @@ void window_set_title(window *self, const char *title) {
 
 /* ---- Events ---- */
 
-void on_screen(int width, int height, float density, double refresh, bool by_touch) {
+void on_screen(int width, int height, int units_wide, int units_high, float density, double refresh,
+               bool by_touch) {
     window_state *state = &page.state;
-    page.pending.disturbed |= width != state->width || height != state->height;
+    if (width != state->width || height != state->height)
+        event_queue_push(&page.events, (event){.kind = EVENT_WINDOW_CHANGE});
+    state->units_wide = units_wide;
+    state->units_high = units_high;
     state->width = width;
     state->height = height;
     state->visible = width > 0 && height > 0;
@@ -81,33 +82,24 @@ void on_screen(int width, int height, float density, double refresh, bool by_tou
     state->by_touch = by_touch;
 }
 
-void on_key(int key, unsigned move, bool control, bool shift, bool repeat) {
-    input *in = &page.pending;
-    if (in->press_count < MAX_PRESSES)
-        in->presses[in->press_count++] = (key_press){key, move, control, shift, repeat};
+void on_key(int kind, int key, int position, bool control, bool shift, bool repeat) {
+    key_event press = {key, position, control, shift, .repeat = repeat};
+    event_queue_push(&page.events, (event){(event_kind)kind, .key = press});
 }
 
-void on_moves(unsigned moves) {
-    page.pending.moves = moves;
+void on_text(uint32_t character) {
+    event_queue_push(&page.events, (event){EVENT_TEXT, .character = character});
 }
 
-void on_drag(bool pans, bool held, float x, float y) {
-    drag *hand = pans ? &page.pending.right : &page.pending.left;
-    *hand = (drag){held, hand->x + x, hand->y + y};
+void on_pointer(int kind, int id, int button, bool is_touch, float x, float y) {
+    pointer_event pointer = {id, button, is_touch, x, y};
+    event_queue_push(&page.events, (event){(event_kind)kind, .pointer = pointer});
 }
 
 void on_wheel(float notches) {
-    page.pending.wheel += notches;
+    event_queue_push(&page.events, (event){EVENT_WHEEL, .notches = notches});
 }
 
-void on_click(float x, float y) {
-    input *in = &page.pending;
-    if (in->click_count < MAX_PRESSES)
-        in->clicks[in->click_count++] = (click){x, y};
-}
-
-void on_cursor(bool present, float x, float y) {
-    page.state.has_cursor = present;
-    page.state.cursor_x = x;
-    page.state.cursor_y = y;
+void on_focus_lost(void) {
+    event_queue_push(&page.events, (event){.kind = EVENT_FOCUS_LOST});
 }

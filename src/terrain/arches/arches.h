@@ -1,56 +1,87 @@
-/* The field of an island of arches. What depends only on the place on the map is worked out once,
- * as a site; a site and a height then give the field. */
+/* The arches generator: headlands and fins of rock, undercut and pierced by tunnels. What depends
+ * only on the place on the map is worked out once, as a profile; a profile and a height then give
+ * the field. Every length is in voxels. */
 #pragma once
 
-#include "base/cpu.h"
-#include "base/engine.h"
-#include "terrain/arches/plan.h"
-#include "world/field.h"
+#include "terrain/generator.h"
 
-/* In voxels. */
-typedef struct site {
+task *arches_heights_task(islet_engine *engine, terrain_shape *shape);
+
+/* Green from the shore to the summit. */
+void arches_set_climate(landscape *land, const islet_terrain_desc *desc);
+
+bool arches_carve(const void *overhangs, const landscape *land, int chunk_x, int chunk_z);
+field arches_field(const void *overhangs);
+
+/* ---- The plan: what the seed decides ---- */
+
+typedef struct map_point {
+    float x, z;
+} map_point;
+
+/* All within `radius` of a line, seen from above. */
+typedef struct capsule {
+    map_point from, to;
+    float radius;
+    float from_height, to_height; /* above the sea */
+} capsule;
+
+enum { MAX_CAPSULES = 64 };
+
+typedef struct capsule_list {
+    capsule items[MAX_CAPSULES];
+    int count;
+} capsule_list;
+
+typedef struct arches_plan {
+    capsule_list rocks, tunnels, beaches;
+    uint32_t outline_key, hill_key, bed_key, crag_key;
+    float size, sea_level, ceiling;
+    float cliff;    /* a usual cliff's height above the sea: the measure of all else */
+    float crag;     /* the most that noise moves a wall in or out */
+    float rounding; /* of the edges where walls, tunnels and tops meet */
+    int octaves;
+} arches_plan;
+
+void arches_plan_for(arches_plan *plan, const islet_terrain_desc *desc);
+
+/* ---- The field ---- */
+
+/* The rock at one place on the map. */
+typedef struct rock_profile {
     float top;      /* of the rock, if it reaches here */
     float bed;      /* the height of the sea bed or the beach */
     float inland;   /* from the cliffs' outline; negative at sea */
     float undercut; /* how far the sea has eaten in under that outline */
     float vault;    /* the square of a tunnel's height above the sea; negative outside any */
-} site;
+} rock_profile;
 
 /* Fills row `z` of a `side` x `side` grid over the world. */
-typedef void site_sampler(const arches_plan *plan, int side, int z, site *sites);
+typedef void profile_sampler(const arches_plan *plan, int side, int z, rock_profile *profiles);
 
-/* The field at `count` points a voxel apart, from `first`. Upward they share one site, and along +X
- * each has its own. `values` has room for `count` rounded up to a multiple of MAX_LANES. */
-typedef void rock_sampler(const arches_plan *plan, const site *sites, const float first[3],
-                          int count, float *values);
+/* The field at `count` points a voxel apart, from `first`. Upward they share one profile, and along
+ * +X each has its own. `values` has room for `count` rounded up to a multiple of MAX_LANES. */
+typedef void rock_sampler(const arches_plan *plan, const rock_profile *profiles,
+                          const float first[3], int count, float *values);
 
-DECLARE_KERNEL(site_sampler, arches_sample_sites);
+DECLARE_KERNEL(profile_sampler, arches_sample_profiles);
 DECLARE_KERNEL(rock_sampler, arches_sample_up);
 DECLARE_KERNEL(rock_sampler, arches_sample_east);
 
 typedef struct arches {
     arches_plan plan;
     cpu_path cpu;
-    int side;     /* of the grid of sites, which a large world stretches */
-    site sites[]; /* row by row along Z */
+    int side;                /* of the grid of profiles, which a large world stretches */
+    rock_profile profiles[]; /* row by row along Z */
 } arches;
 
-/* Free it with memory_free(). NULL when out of memory. Survey every row before any other use. */
-arches *arches_create(islet_engine *engine, const islet_terrain_desc *desc);
-void arches_survey_row(arches *isle, int z);
+rock_profile arches_profile(const arches *map, int x, int z);
 
-site arches_site(const arches *isle, int x, int z);
-
-/* Whether walls or tunnels come near. If not, the column is plain ground up to arches_height(). */
-bool arches_is_carved(const arches *isle, site here);
-
-/* The height of the ground that plants may stand on; 0 for none. */
-float arches_height(const arches *isle, int x, int z);
+/* Whether walls or tunnels come near. If not, the column is plain ground up to its height. */
+bool arches_is_carved(const arches *map, rock_profile here);
 
 /* The field at the lowest `count` voxels of a column; `values` is as a rock_sampler's. */
-void arches_column(const arches *isle, int x, int z, int count, float *values);
-
-field arches_field(const arches *isle);
+void arches_column(const arches *map, int x, int z, int count, float *values);
 
 /* Turns the square of a height in a tunnel into about a distance from its roof. */
 static inline float arches_vault_scale(const arches_plan *plan) {

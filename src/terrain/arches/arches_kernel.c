@@ -1,25 +1,27 @@
+/* The rock of an island of arches as a signed distance field: a smooth union of capsules seen from
+ * above, less the tunnels, with 3D noise on the walls. */
 #include "terrain/arches/arches.h"
 
 #include "terrain/island/shape.inl"
 
-/* A site in each lane. */
-typedef struct sites {
+/* A profile in each lane. */
+typedef struct profile_lanes {
     floats top, bed, inland, undercut, vault;
-} sites;
+} profile_lanes;
 
 /* Of the nearest point on a capsule's line. */
-typedef struct approach {
+typedef struct capsule_distance {
     floats distance, height;
-} approach;
+} capsule_distance;
 
-static approach approach_to(const capsule *shape, places at) {
+static capsule_distance distance_to_capsule(const capsule *shape, map_points at) {
     float east = shape->to.x - shape->from.x, south = shape->to.z - shape->from.z;
     floats x = at.x - shape->from.x, z = at.z - shape->from.z;
     floats share = vclamp((x * east + z * south) / (east * east + south * south + 0.01f), 0, 1);
     x -= share * east;
     z -= share * south;
-    return (approach){vsqrt(x * x + z * z),
-                      shape->from_height + share * (shape->to_height - shape->from_height)};
+    return (capsule_distance){vsqrt(x * x + z * z),
+                              shape->from_height + share * (shape->to_height - shape->from_height)};
 }
 
 /* The lesser, with the corner rounded where they are within `width` of each other. */
@@ -29,11 +31,11 @@ ALWAYS_INLINE floats soft_min(floats a, floats b, float width) {
 }
 
 /* The outline is the union of the rocks. Each place is most like the rock that it is deepest in. */
-static void raise_rocks(const arches_plan *plan, places at, sites *out) {
+static void raise_rocks(const arches_plan *plan, map_points at, profile_lanes *out) {
     floats outside = splat(plan->size), weights = {0}, height = {0}, radius = {0};
     for (int i = 0; i < plan->rocks.count; i++) {
         const capsule *rock = &plan->rocks.items[i];
-        approach way = approach_to(rock, at);
+        capsule_distance way = distance_to_capsule(rock, at);
         float sway = min_float(rock->radius, 0.6f * plan->cliff);
         floats far = vmax(1 + (way.distance - rock->radius) / sway, splat(0));
         floats weight = 1 / (0.5f + far * far);
@@ -54,19 +56,19 @@ static void raise_rocks(const arches_plan *plan, places at, sites *out) {
 }
 
 /* Tops roll gently, and fall away toward the edge. */
-static floats plateau(const arches_plan *plan, places at, const sites *rock) {
-    places coarse = scaled(at, 1.1f / plan->cliff);
+static floats plateau(const arches_plan *plan, map_points at, const profile_lanes *rock) {
+    map_points coarse = scaled(at, 1.1f / plan->cliff);
     floats hills = fractal_noise(plan->hill_key, coarse, plan->octaves + 1, 0.42f);
     floats depth = vsmoothstep(0, 0.7f * plan->cliff, rock->inland);
     floats height = rock->top + plan->cliff * (hills * (0.05f + 0.13f * depth) + 0.03f * depth);
     return under_ceiling(plan->sea_level + vmax(height, splat(1.5f)), plan->ceiling);
 }
 
-static floats vault(const arches_plan *plan, places at) {
+static floats vault(const arches_plan *plan, map_points at) {
     floats highest = splat(-4 * plan->cliff * plan->cliff - 64);
     for (int i = 0; i < plan->tunnels.count; i++) {
         const capsule *tunnel = &plan->tunnels.items[i];
-        approach way = approach_to(tunnel, at);
+        capsule_distance way = distance_to_capsule(tunnel, at);
         floats radii = way.distance / tunnel->radius;
         highest = vmax(highest, way.height * way.height * (1 - radii * radii));
     }
@@ -74,27 +76,27 @@ static floats vault(const arches_plan *plan, places at) {
 }
 
 /* Shallows round the rocks, and beaches that keep out of the tunnels. */
-static floats bed(const arches_plan *plan, places at, const sites *rock) {
+static floats bed(const arches_plan *plan, map_points at, const profile_lanes *rock) {
     floats ripple = fractal_noise(plan->bed_key, scaled(at, 9 / plan->size), 4, 0.5f), sand = {0};
     for (int i = 0; i < plan->beaches.count; i++) {
         const capsule *beach = &plan->beaches.items[i];
-        floats radii = approach_to(beach, at).distance / beach->radius;
+        floats radii = distance_to_capsule(beach, at).distance / beach->radius;
         sand = vmax(sand, vsmoothstep(2.1f, 0.3f, radii + 0.35f * ripple));
     }
     sand *= vsmoothstep(0, -0.3f * plan->cliff * plan->cliff, rock->vault);
     floats shelf = vsmoothstep(-0.17f, 0.01f, rock->inland / plan->size + 0.035f * ripple);
     floats height = vmix(shelf * plan->sea_level * (0.58f + 0.1f * ripple),
                          splat(1.1f * plan->sea_level + 0.9f), sand);
-    places centred = {at.x * (2 / plan->size) - 1, at.z * (2 / plan->size) - 1};
+    map_points centred = {at.x * (2 / plan->size) - 1, at.z * (2 / plan->size) - 1};
     return height * vsmoothstep(1, 0.8f, outwardness(centred));
 }
 
-void KERNEL(arches_sample_sites)(const arches_plan *plan, int side, int z, site *row) {
+void KERNEL(arches_sample_profiles)(const arches_plan *plan, int side, int z, rock_profile *row) {
     float step = plan->size / (float)side;
     for (int x = 0; x < side; x += LANES) {
-        places at = {(to_floats(lane_numbers() + x) + 0.5f) * step,
-                     splat(((float)z + 0.5f) * step)};
-        sites some;
+        map_points at = {(to_floats(lane_numbers() + x) + 0.5f) * step,
+                         splat(((float)z + 0.5f) * step)};
+        profile_lanes some;
         raise_rocks(plan, at, &some);
         floats to_side = vmin(vmin(at.x, plan->size - at.x), vmin(at.z, plan->size - at.z));
         some.inland = vmin(some.inland, to_side - 1 - plan->crag);
@@ -102,19 +104,19 @@ void KERNEL(arches_sample_sites)(const arches_plan *plan, int side, int z, site 
         some.vault = vault(plan, at);
         some.bed = bed(plan, at, &some);
         for (int i = 0; i < LANES && x + i < side; i++)
-            row[x + i] =
-                (site){some.top[i], some.bed[i], some.inland[i], some.undercut[i], some.vault[i]};
+            row[x + i] = (rock_profile){some.top[i], some.bed[i], some.inland[i], some.undercut[i],
+                                        some.vault[i]};
     }
 }
 
 /* From -1 to 1. Squashed from above, so that it wears the rock into ledges. */
-ALWAYS_INLINE floats crags(const arches_plan *plan, places at, floats y) {
+ALWAYS_INLINE floats crags(const arches_plan *plan, map_points at, floats y) {
     floats sum = {0};
     float weight = 0.55f;
     at = scaled(at, 2.4f / plan->cliff);
     y *= 5.5f / plan->cliff;
     for (int i = 0; i < plan->octaves; i++) {
-        sum += weight * solid_noise(plan->crag_key, at, y);
+        sum += weight * value_noise_3d(plan->crag_key, at, y);
         at = next_octave(at);
         y = 2.2f * y + 0.37f;
         weight *= 0.55f;
@@ -122,7 +124,8 @@ ALWAYS_INLINE floats crags(const arches_plan *plan, places at, floats y) {
     return vclamp(1.3f * sum, -1, 1);
 }
 
-ALWAYS_INLINE floats rock_at(const arches_plan *plan, const sites *here, places at, floats y) {
+ALWAYS_INLINE floats rock_at(const arches_plan *plan, const profile_lanes *here, map_points at,
+                             floats y) {
     floats above = y - plan->sea_level, share = above / (here->top - plan->sea_level);
     floats worn = vsmoothstep(0.85f, 0.1f, share) * vsmoothstep(-0.2f, 0.05f, share);
     floats rough = plan->crag * crags(plan, at, y), rise = vmax(above, splat(0));
@@ -132,27 +135,27 @@ ALWAYS_INLINE floats rock_at(const arches_plan *plan, const sites *here, places 
     return vmax(rock, here->bed - y);
 }
 
-void KERNEL(arches_sample_up)(const arches_plan *plan, const site *one, const float first[3],
-                              int count, float *values) {
-    sites here = {splat(one->top), splat(one->bed), splat(one->inland), splat(one->undercut),
-                  splat(one->vault)};
-    places at = {splat(first[0]), splat(first[2])};
+void KERNEL(arches_sample_up)(const arches_plan *plan, const rock_profile *one,
+                              const float first[3], int count, float *values) {
+    profile_lanes here = {splat(one->top), splat(one->bed), splat(one->inland),
+                          splat(one->undercut), splat(one->vault)};
+    map_points at = {splat(first[0]), splat(first[2])};
     for (int i = 0; i < count; i += LANES)
         store_floats(values + i,
                      rock_at(plan, &here, at, to_floats(lane_numbers() + i) + first[1]));
 }
 
-void KERNEL(arches_sample_east)(const arches_plan *plan, const site *row, const float first[3],
-                                int count, float *values) {
+void KERNEL(arches_sample_east)(const arches_plan *plan, const rock_profile *row,
+                                const float first[3], int count, float *values) {
     for (int i = 0; i < count; i += LANES) {
         ints index = lane_numbers() + i;
-        places at = {to_floats(index) + first[0], splat(first[2])};
+        map_points at = {to_floats(index) + first[0], splat(first[2])};
         index &= index < count;
-        sites here = {(floats)gather(&row->top, index, sizeof *row),
-                      (floats)gather(&row->bed, index, sizeof *row),
-                      (floats)gather(&row->inland, index, sizeof *row),
-                      (floats)gather(&row->undercut, index, sizeof *row),
-                      (floats)gather(&row->vault, index, sizeof *row)};
+        profile_lanes here = {(floats)gather(&row->top, index, sizeof *row),
+                              (floats)gather(&row->bed, index, sizeof *row),
+                              (floats)gather(&row->inland, index, sizeof *row),
+                              (floats)gather(&row->undercut, index, sizeof *row),
+                              (floats)gather(&row->vault, index, sizeof *row)};
         store_floats(values + i, rock_at(plan, &here, at, splat(first[1])));
     }
 }

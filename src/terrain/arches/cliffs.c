@@ -1,18 +1,20 @@
-#include "terrain/arches/cliffs.h"
+/* The voxels and materials of an island of arches, in the columns that a height cannot describe. */
+#include "terrain/arches/arches.h"
 
 #include "base/simd.h"
 #include "terrain/salts.h"
 
 /* What one column's materials depend on. */
-typedef struct cliff {
+typedef struct cliff_column {
     const uint8_t *strata; /* for each height */
-    site here;
+    rock_profile here;
     float patch;
     float turf_line; /* what faces the sky above this is grassed */
     float sea_level;
-} cliff;
+} cliff_column;
 
-void cliffs_set_climate(landscape *land) {
+void arches_set_climate(landscape *land, const islet_terrain_desc *desc) {
+    (void)desc;
     float height = (float)land->world->size.y;
     land->tree_line = 2.5f * height;
     land->snow_line = 3 * height;
@@ -23,7 +25,7 @@ void cliffs_set_climate(landscape *land) {
 }
 
 /* `depth` counts the solid voxels between this one and the air above it. */
-static voxel material_at(const cliff *column, int y, int depth) {
+static voxel material_at(const cliff_column *column, int y, int depth) {
     float centre = (float)y + 0.5f;
     if (centre < column->here.bed && depth < 3) {
         if (depth > 0 || centre + 1 > column->sea_level)
@@ -37,10 +39,11 @@ static voxel material_at(const cliff *column, int y, int depth) {
     return column->strata[y];
 }
 
-static bool carve_column(const arches *isle, islet_world *world, const cliff *column, cell at) {
+static bool carve_column(const arches *map, islet_world *world, const cliff_column *column,
+                         cell at) {
     float values[ISLET_MAX_HEIGHT + MAX_LANES];
     int count = min_int((int)max_float(column->here.top, column->here.bed) + 1, world->size.y);
-    arches_column(isle, at.x, at.z, count, values);
+    arches_column(map, at.x, at.z, count, values);
     int depth = 0, x = at.x & CHUNK_MASK, z = at.z & CHUNK_MASK;
     for (at.y = count - 1; at.y >= 0; at.y--) {
         voxel value = values[at.y] > 0 ? material_at(column, at.y, depth) : AIR;
@@ -53,22 +56,23 @@ static bool carve_column(const arches *isle, islet_world *world, const cliff *co
     return true;
 }
 
-bool cliffs_carve(const arches *isle, const landscape *land, int chunk_x, int chunk_z) {
-    const arches_plan *plan = &isle->plan;
+bool arches_carve(const void *overhangs, const landscape *land, int chunk_x, int chunk_z) {
+    const arches *map = overhangs;
+    const arches_plan *plan = &map->plan;
     uint8_t strata[ISLET_MAX_HEIGHT] = {0};
     float thickness = max_float(plan->cliff / 40, 1);
     for (int y = 0; y < land->world->size.y; y++)
         strata[y] = landscape_stratum(land, (int)((float)y / thickness));
     region floor = world_columns_of(land->world, chunk_x, chunk_z);
     FOR_EACH_CELL (at, floor) {
-        site here = arches_site(isle, at.x, at.z);
-        if (!arches_is_carved(isle, here))
+        rock_profile here = arches_profile(map, at.x, at.z);
+        if (!arches_is_carved(map, here))
             continue;
-        cliff column = {strata, here, landscape_patch(land, SALT_PATCH, at.x, at.z),
-                        max_float(here.top - 1.5f - 0.5f * plan->rounding,
-                                  plan->sea_level + 0.4f * plan->cliff),
-                        plan->sea_level};
-        if (!carve_column(isle, land->world, &column, at))
+        cliff_column column = {strata, here, landscape_patch(land, SALT_PATCH, at.x, at.z),
+                               max_float(here.top - 1.5f - 0.5f * plan->rounding,
+                                         plan->sea_level + 0.4f * plan->cliff),
+                               plan->sea_level};
+        if (!carve_column(map, land->world, &column, at))
             return false;
     }
     return true;

@@ -1,27 +1,26 @@
-/* Arches are built, not found in noise. The seed picks a layout of headlands and thin fins, jostles
+/* Arches are built, not found in noise. The seed picks a layout of headlands and thin fins, jitters
  * it, and drives tunnels through the fins. Fins run across the view from the south, so that the
  * first sight of the island is through them. */
-#include "terrain/arches/plan.h"
+#include "terrain/arches/arches.h"
 
-#include "terrain/description.h"
 #include "terrain/noise.inl"
 #include "terrain/salts.h"
 
 #include <assert.h>
 
-typedef enum stroke_kind { END, HEADLAND, FIN, CAVE, BEACH } stroke_kind;
+typedef enum landform_kind { END, HEADLAND, FIN, CAVE, BEACH } landform_kind;
 
-/* Places and radii are in hundredths of half the world, from its middle. Strokes that share an end
- * are jostled together. */
-typedef struct stroke {
-    stroke_kind kind;
+/* Places and radii are in hundredths of half the world, from its middle. Landforms that share an
+ * end are jittered together. */
+typedef struct landform {
+    landform_kind kind;
     int from[2], to[2], radius;
     float from_height, to_height; /* in cliffs */
-} stroke;
+} landform;
 
-enum { MAX_STROKES = 14, MAX_ARCHES_A_FIN = 3, MAX_STACKS = 8, SMALL_SIZE = 44 };
+enum { MAX_LANDFORMS = 14, MAX_ARCHES_A_FIN = 3, MAX_STACKS = 8, SMALL_SIZE = 44 };
 
-static const stroke layouts[][MAX_STROKES] = {
+static const landform layouts[][MAX_LANDFORMS] = {
     /* a headland with two arms */
     {{HEADLAND, {-12, -52}, {16, -46}, 26, 1, 1.12f},
      {HEADLAND, {6, -40}, {4, -8}, 25, 1.05f, 0.82f},
@@ -68,57 +67,58 @@ static const stroke layouts[][MAX_STROKES] = {
 };
 
 /* A small world has voxels enough for two arches, and no more. */
-static const stroke small_layout[MAX_STROKES] = {{HEADLAND, {0, -40}, {0, 0}, 16, 1.05f, 1},
-                                                 {FIN, {0, 0}, {-72, 10}, 11, 1, 0.85f},
-                                                 {FIN, {0, 0}, {72, 6}, 11, 1, 1}};
+static const landform small_layout[MAX_LANDFORMS] = {{HEADLAND, {0, -40}, {0, 0}, 16, 1.05f, 1},
+                                                     {FIN, {0, 0}, {-72, 10}, 11, 1, 0.85f},
+                                                     {FIN, {0, 0}, {72, 6}, 11, 1, 1}};
 
 static void add(capsule_list *list, capsule shape) {
     assert(list->count < MAX_CAPSULES);
     list->items[list->count++] = shape;
 }
 
-static float apart(spot a, spot b) {
+static float distance_between(map_point a, map_point b) {
     return __builtin_sqrtf((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
-static spot between(spot a, spot b, float share) {
-    return (spot){mix(a.x, b.x, share), mix(a.z, b.z, share)};
+static map_point between(map_point a, map_point b, float share) {
+    return (map_point){mix(a.x, b.x, share), mix(a.z, b.z, share)};
 }
 
-static random_key dice_at(uint64_t seed, const int place[2]) {
-    return (random_key){seed, SALT_STROKE, place[0] * 256 + place[1]};
+static random_key key_at(uint64_t seed, const int place[2]) {
+    return (random_key){seed, SALT_LANDFORM, place[0] * 256 + place[1]};
 }
 
 /* The whole layout is mirrored and sheared, and each place moves a little by itself. */
-static spot jostled(const arches_plan *plan, uint64_t seed, const int place[2]) {
-    random_key whole = {seed, SALT_ARCHES, 0}, own = dice_at(seed, place);
+static map_point jittered(const arches_plan *plan, uint64_t seed, const int place[2]) {
+    random_key whole = {seed, SALT_ARCHES, 0}, own = key_at(seed, place);
     float x = (float)place[0] + random_range(own, 0, -3, 3),
           z = (float)place[1] + random_range(own, 1, -5, 5);
     z += x * random_range(whole, 0, -0.12f, 0.12f);
     x *= random_range(whole, 1, -1, 1) < 0 ? -1.0f : 1.0f;
-    return (spot){(x + 100) * plan->size / 200, (z + 100) * plan->size / 200};
+    return (map_point){(x + 100) * plan->size / 200, (z + 100) * plan->size / 200};
 }
 
-static capsule capsule_of(const arches_plan *plan, uint64_t seed, const stroke *line) {
-    random_key from = dice_at(seed, line->from), to = dice_at(seed, line->to);
-    return (capsule){jostled(plan, seed, line->from), jostled(plan, seed, line->to),
+static capsule capsule_of(const arches_plan *plan, uint64_t seed, const landform *line) {
+    random_key from = key_at(seed, line->from), to = key_at(seed, line->to);
+    return (capsule){jittered(plan, seed, line->from), jittered(plan, seed, line->to),
                      (float)line->radius * random_range(to, 2, 0.92f, 1.1f) * plan->size / 200,
                      line->from_height * random_range(from, 3, 0.92f, 1.06f) * plan->cliff,
                      line->to_height * random_range(to, 3, 0.92f, 1.06f) * plan->cliff};
 }
 
 /* It points at where the first camera stands, more or less. */
-static void pierce(arches_plan *plan, capsule fin, float share, float span, random_key chance) {
-    spot middle = between(fin.from, fin.to, share), eye = {0.42f * plan->size, 1.9f * plan->size};
-    float reach = 1.5f * fin.radius / apart(middle, eye);
+static void pierce(arches_plan *plan, capsule fin, float share, float span, random_key key) {
+    map_point middle = between(fin.from, fin.to, share),
+              eye = {0.42f * plan->size, 1.9f * plan->size};
+    float reach = 1.5f * fin.radius / distance_between(middle, eye);
     float room = mix(fin.from_height, fin.to_height, share);
-    float height = min_float(room * random_range(chance, 0, 0.68f, 0.76f), room - 2.4f);
-    float radius = min_float(span * random_range(chance, 1, 0.29f, 0.33f), 0.8f * room);
+    float height = min_float(room * random_range(key, 0, 0.68f, 0.76f), room - 2.4f);
+    float radius = min_float(span * random_range(key, 1, 0.29f, 0.33f), 0.8f * room);
     add(&plan->tunnels, (capsule){between(middle, eye, -reach), between(middle, eye, reach), radius,
                                   height, height});
 }
 
-static void add_pier(arches_plan *plan, spot at, float radius, float height) {
+static void add_pier(arches_plan *plan, map_point at, float radius, float height) {
     add(&plan->rocks, (capsule){at, at, radius, height, height});
 }
 
@@ -127,14 +127,14 @@ static void add_fin(arches_plan *plan, capsule fin, uint64_t seed) {
     add(&plan->rocks, fin);
     add_pier(plan, fin.to, max_float(1.45f * fin.radius - 0.6f, 1.3f), fin.to_height);
     add_pier(plan, fin.from, max_float(1.3f * fin.radius - 0.6f, 1.3f), fin.from_height);
-    float length = apart(fin.from, fin.to);
+    float length = distance_between(fin.from, fin.to);
     int count = clamp_int((int)(length / (1.25f * plan->cliff)), 1, MAX_ARCHES_A_FIN);
     for (int i = 0; i < count; i++)
         pierce(plan, fin, ((float)i + 0.5f) / (float)count, length / (float)count,
                (random_key){seed, SALT_TUNNEL, plan->tunnels.count});
 }
 
-static void add_stroke(arches_plan *plan, uint64_t seed, const stroke *line) {
+static void add_landform(arches_plan *plan, uint64_t seed, const landform *line) {
     capsule shape = capsule_of(plan, seed, line);
     if (line->kind == CAVE)
         shape.radius = min_float(shape.radius, 0.6f * plan->cliff);
@@ -147,25 +147,27 @@ static void add_stroke(arches_plan *plan, uint64_t seed, const stroke *line) {
 }
 
 /* From a place to the nearest rock, roughly. */
-static float sea_room(const arches_plan *plan, spot at) {
+static float distance_to_rock(const arches_plan *plan, map_point at) {
     float least = plan->size;
     for (const capsule *rock = plan->rocks.items; rock < plan->rocks.items + plan->rocks.count;
          rock++)
         for (int i = 0; i <= 4; i++)
-            least = min_float(least, apart(at, between(rock->from, rock->to, (float)i / 4)) -
-                                         rock->radius);
+            least =
+                min_float(least, distance_between(at, between(rock->from, rock->to, (float)i / 4)) -
+                                     rock->radius);
     return least;
 }
 
-static bool blocks_a_tunnel(const arches_plan *plan, spot at, float radius) {
+static bool blocks_a_tunnel(const arches_plan *plan, map_point at, float radius) {
     for (int i = 0; i < plan->tunnels.count; i++) {
         const capsule *way = &plan->tunnels.items[i];
-        float length = apart(way->from, way->to);
+        float length = distance_between(way->from, way->to);
         float along = ((at.x - way->from.x) * (way->to.x - way->from.x) +
                        (at.z - way->from.z) * (way->to.z - way->from.z)) /
                       length;
         if (__builtin_fabsf(along) < 2.3f * plan->cliff &&
-            apart(at, between(way->from, way->to, along / length)) < 0.85f * way->radius + radius)
+            distance_between(at, between(way->from, way->to, along / length)) <
+                0.85f * way->radius + radius)
             return true;
     }
     return false;
@@ -174,14 +176,14 @@ static bool blocks_a_tunnel(const arches_plan *plan, spot at, float radius) {
 /* Stacks stand near the cliffs that they were cut from, and the farther out the lower. */
 static void add_stacks(arches_plan *plan, uint64_t seed) {
     int most = plan->rocks.count + min_int((int)plan->size / 24, MAX_STACKS);
-    spot middle = {plan->size / 2, plan->size / 2};
+    map_point middle = {plan->size / 2, plan->size / 2};
     for (int attempt = 0; attempt < 240 && plan->rocks.count < most; attempt++) {
-        random_key chance = {seed, SALT_STACK, attempt};
-        spot at = {random_range(chance, 0, 0, plan->size),
-                   random_range(chance, 1, 0.15f * plan->size, 0.84f * plan->size)};
-        float bulk = random_range(chance, 2, 0, 1), room = sea_room(plan, at) / plan->size;
+        random_key key = {seed, SALT_STACK, attempt};
+        map_point at = {random_range(key, 0, 0, plan->size),
+                        random_range(key, 1, 0.15f * plan->size, 0.84f * plan->size)};
+        float bulk = random_range(key, 2, 0, 1), room = distance_to_rock(plan, at) / plan->size;
         float radius = max_float(mix(0.09f, 0.17f, bulk) * plan->cliff, 1.4f);
-        if (apart(at, middle) + radius < 0.47f * plan->size && room < 0.19f &&
+        if (distance_between(at, middle) + radius < 0.47f * plan->size && room < 0.19f &&
             room > 0.02f + radius / plan->size && !blocks_a_tunnel(plan, at, radius))
             add_pier(plan, at, radius, mix(0.25f, 0.95f, bulk) * (1 - 2 * room) * plan->cliff);
     }
@@ -205,9 +207,9 @@ void arches_plan_for(arches_plan *plan, const islet_terrain_desc *desc) {
         .rounding = 0.09f * cliff,
         .octaves = clamp_int(highest_bit((uint64_t)cliff) - 2, 2, 4),
     };
-    const stroke *line = layouts[hash_at(seed, SALT_ARCHES, -1, 0) % COUNT_OF(layouts)];
+    const landform *line = layouts[hash_at(seed, SALT_ARCHES, -1, 0) % COUNT_OF(layouts)];
     for (line = desc->size < SMALL_SIZE ? small_layout : line; line->kind != END; line++)
-        add_stroke(plan, seed, line);
+        add_landform(plan, seed, line);
     if (desc->size >= SMALL_SIZE)
         add_stacks(plan, seed);
 }

@@ -2,20 +2,21 @@
  * waterline and the mountains' scale, so that no seed is a sandbank or a wall. */
 #include "terrain/island/island.h"
 
-#include "terrain/description.h"
 #include "terrain/noise.inl"
 #include "terrain/salts.h"
+
+#include <assert.h>
 
 enum { SURVEY_SIDE = 32, SURVEY_AREA = SURVEY_SIDE * SURVEY_SIDE };
 
 /* A lobe before the seed moves it. `peak` is the weight of a mountain on it. */
-typedef struct sketch {
+typedef struct lobe_template {
     float x, z, radius, weight, peak;
-} sketch;
+} lobe_template;
 
-enum { SKETCH_LOBES = 7 };
+enum { LAYOUT_LOBES = 7 };
 
-static const sketch layouts[][SKETCH_LOBES] = {
+static const lobe_template layouts[][LAYOUT_LOBES] = {
     /* a long ridge */
     {{-0.52f, 0.14f, 0.5f, 0.9f, 0.5f},
      {-0.1f, -0.06f, 0.62f, 1.1f, 1},
@@ -59,31 +60,32 @@ static const sketch layouts[][SKETCH_LOBES] = {
      {-0.42f, 0.3f, 0.36f, 0.6f, 0}},
 };
 
-typedef struct heading {
+typedef struct bearing {
     float x, z;
-} heading;
+} bearing;
 
-static heading roll_heading(random_key chance) {
-    float x = random_range(chance, 0, -1, 1), z = random_range(chance, 1, -1, 1);
+static bearing random_bearing(random_key key) {
+    float x = random_range(key, 0, -1, 1), z = random_range(key, 1, -1, 1);
     float length = __builtin_sqrtf(x * x + z * z);
-    return length > 0 ? (heading){x / length, z / length} : (heading){1, 0};
+    return length > 0 ? (bearing){x / length, z / length} : (bearing){1, 0};
 }
 
-static void add_lobe(island_plan *plan, sketch shape, heading turn, random_key chance) {
-    float x = shape.x + random_range(chance, 0, -0.07f, 0.07f);
-    float z = shape.z + random_range(chance, 1, -0.07f, 0.07f);
+static void add_lobe(island_plan *plan, lobe_template shape, bearing turn, random_key key) {
+    float x = shape.x + random_range(key, 0, -0.07f, 0.07f);
+    float z = shape.z + random_range(key, 1, -0.07f, 0.07f);
     lobe bump = {turn.x * x - turn.z * z, turn.z * x + turn.x * z,
-                 1 / (shape.radius * random_range(chance, 2, 0.88f, 1.12f)), shape.weight};
+                 1 / (shape.radius * random_range(key, 2, 0.88f, 1.12f)), shape.weight};
+    assert(plan->lobe_count < MAX_LOBES);
     plan->lobes[plan->lobe_count++] = bump;
     if (shape.peak > 0 && plan->peak_count < MAX_PEAKS)
         plan->peaks[plan->peak_count++] = (lobe){bump.x, bump.z, bump.inverse_radius * 1.05f,
-                                                 shape.peak * random_range(chance, 3, 0.8f, 1.2f)};
+                                                 shape.peak * random_range(key, 3, 0.8f, 1.2f)};
 }
 
 static void add_layout(island_plan *plan, uint64_t seed) {
-    const sketch *layout = layouts[hash_at(seed, SALT_LAYOUT, -1, 0) % COUNT_OF(layouts)];
-    heading turn = roll_heading((random_key){seed, SALT_LAYOUT, 0});
-    for (int i = 0; i < SKETCH_LOBES && layout[i].radius > 0; i++)
+    const lobe_template *layout = layouts[hash_at(seed, SALT_LAYOUT, -1, 0) % COUNT_OF(layouts)];
+    bearing turn = random_bearing((random_key){seed, SALT_LAYOUT, 0});
+    for (int i = 0; i < LAYOUT_LOBES && layout[i].radius > 0; i++)
         add_lobe(plan, layout[i], turn, (random_key){seed, SALT_LOBE, i});
 }
 
@@ -101,12 +103,11 @@ static float crowding(const island_plan *plan, float x, float z) {
 static void add_islets(island_plan *plan, uint64_t seed) {
     int wanted = plan->lobe_count + 1 + (int)(hash_at(seed, SALT_ISLET, -1, 0) % 4);
     for (int attempt = 0; attempt < 24 && plan->lobe_count < wanted; attempt++) {
-        random_key chance = {seed, SALT_ISLET, attempt};
-        heading toward = roll_heading(chance);
-        float distance = random_range(chance, 2, 0.62f, 0.84f);
+        random_key key = {seed, SALT_ISLET, attempt};
+        bearing toward = random_bearing(key);
+        float distance = random_range(key, 2, 0.62f, 0.84f);
         lobe islet = {toward.x * distance, toward.z * distance,
-                      1 / random_range(chance, 3, 0.13f, 0.22f),
-                      random_range(chance, 4, 0.6f, 1.2f)};
+                      1 / random_range(key, 3, 0.13f, 0.22f), random_range(key, 4, 0.6f, 1.2f)};
         if (crowding(plan, islet.x, islet.z) <= 0)
             plan->lobes[plan->lobe_count++] = islet;
     }
@@ -120,7 +121,10 @@ static float value_at_rank(const float *values, int rank) {
         int above = 0;
         for (int i = 0; i < SURVEY_AREA; i++)
             above += values[i] > middle;
-        *(above > rank ? &low : &high) = middle;
+        if (above > rank)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }
@@ -136,6 +140,7 @@ void island_set_waterline(island_plan *plan, float land_share) {
 
 /* The largest scale at which no sample passes the summit. */
 void island_set_summit(island_plan *plan, float share, int side) {
+    assert(side <= MAX_SURVEY_SIDE);
     float summit = plan->sea_level + (plan->ceiling - plan->sea_level) * share, scale = 8 * summit;
     for (int z = 0; z < side; z++) {
         float low[MAX_SURVEY_SIDE], high[MAX_SURVEY_SIDE];
@@ -169,11 +174,54 @@ island_plan island_outline_for(const islet_terrain_desc *desc, uint64_t seed) {
     return plan;
 }
 
-island_plan island_plan_for(const islet_terrain_desc *desc, cpu_path cpu) {
+static island_plan island_plan_for(const islet_terrain_desc *desc, cpu_path cpu) {
     random_key character = {desc->seed, SALT_CHARACTER, 0};
     island_plan plan = island_outline_for(desc, desc->seed);
     plan.sample_row = KERNEL_FOR(cpu, island_sample_row);
     island_set_waterline(&plan, random_range(character, 4, 0.35f, 0.41f));
     island_set_summit(&plan, random_range(character, 5, 0.74f, 0.92f), SURVEY_SIDE);
     return plan;
+}
+
+/* ---- Tasks ---- */
+
+typedef struct island_sampling {
+    const island_plan *plan;
+    heightfield *ground;
+} island_sampling;
+
+static bool sample_row(void *context, int z, int worker) {
+    (void)worker;
+    const island_sampling *self = context;
+    self->plan->sample_row(self->plan, LAYER_HEIGHT, self->ground->width, z,
+                           heightfield_row(self->ground, z));
+    return true;
+}
+
+static bool sample_rows(task *work) {
+    const heightfield *ground = ((island_sampling *)work->context)->ground;
+    return task_parallel_batch(work, ground->depth, HEIGHTS_PER_STEP / ground->width, sample_row);
+}
+
+task *island_sample_task(islet_engine *engine, const island_plan *plan, heightfield *ground) {
+    static const task_stage stages[] = {{sample_rows, 1}, {0}};
+    island_sampling start = {plan, ground};
+    return task_create(engine, stages, &start, sizeof start, NULL);
+}
+
+typedef struct island_heights {
+    terrain_shape *shape;
+    island_plan plan;
+} island_heights;
+
+static bool plan_and_sample(task *work) {
+    island_heights *self = work->context;
+    self->plan = island_plan_for(&self->shape->desc, work->engine->cpu);
+    return task_delegate(work, island_sample_task(work->engine, &self->plan, &self->shape->ground));
+}
+
+task *island_heights_task(islet_engine *engine, terrain_shape *shape) {
+    static const task_stage stages[] = {{plan_and_sample, 1}, {0}};
+    island_heights start = {.shape = shape};
+    return task_create(engine, stages, &start, sizeof start, NULL);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "terrain/ridges/diamond_square.h"
+#include "terrain/generator.h"
 
 /* A soft round bump. A negative weight digs a bay. */
 typedef struct lobe {
@@ -32,7 +32,7 @@ typedef enum island_layer {
 typedef void island_sampler(const island_plan *plan, island_layer layer, int side, int z,
                             float *values);
 
-/* All that the seed decides. */
+/* All that the seed decides. Another generator may make it the first member of its own plan. */
 struct island_plan {
     island_sampler *sample_row;
     island_keys keys;
@@ -47,11 +47,6 @@ struct island_plan {
     float inland;     /* 1 / (the highest land value - shore) */
     /* In voxels: */
     float sea_level, hill_height, cliff_height, mountain_height, ceiling;
-    /* Only for ridges: */
-    const lattice *midpoints;
-    float range_frequency;
-    float ample_room;  /* mountains with this much room stand half as high as they can */
-    float crest_width; /* of the rounding, in the lattice's values */
 };
 
 DECLARE_KERNEL(island_sampler, island_sample_row);
@@ -66,4 +61,7 @@ void island_set_waterline(island_plan *plan, float land_share);
  * `side` x `side` samples can tell. */
 void island_set_summit(island_plan *plan, float share, int side);
 
-island_plan island_plan_for(const islet_terrain_desc *desc, cpu_path cpu);
+/* Sets the heights from a finished plan, which must outlive the task. */
+task *island_sample_task(islet_engine *engine, const island_plan *plan, heightfield *ground);
+
+task *island_heights_task(islet_engine *engine, terrain_shape *shape);

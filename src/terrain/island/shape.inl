@@ -6,21 +6,21 @@
 #include "terrain/noise.inl"
 
 /* The centres of cells from `x` on, in row `z` of a `side` x `side` grid over the world. */
-static inline places grid_places(int side, int x, int z) {
+static inline map_points grid_points(int side, int x, int z) {
     float step = 2 / (float)side;
-    return (places){(to_floats(lane_numbers() + x) + 0.5f) * step - 1,
-                    splat(((float)z + 0.5f) * step - 1)};
+    return (map_points){(to_floats(lane_numbers() + x) + 0.5f) * step - 1,
+                        splat(((float)z + 0.5f) * step - 1)};
 }
 
 /* Squared, in the lobe's radii. */
-static inline floats distance_from(const lobe *bump, places at) {
+static inline floats distance_from(const lobe *bump, map_points at) {
     floats x = (at.x - bump->x) * bump->inverse_radius;
     floats z = (at.z - bump->z) * bump->inverse_radius;
     return x * x + z * z;
 }
 
 /* `spread` scales each lobe's area. */
-static inline floats outline(const island_plan *plan, places at, float spread) {
+static inline floats outline(const island_plan *plan, map_points at, float spread) {
     floats sum = {0};
     for (const lobe *bump = plan->lobes; bump < plan->lobes + plan->lobe_count; bump++) {
         floats inside = vmax(1 - distance_from(bump, at) * (1 / spread), splat(0));
@@ -30,26 +30,27 @@ static inline floats outline(const island_plan *plan, places at, float spread) {
     return sum / (sum + 0.8f);
 }
 
-static inline places warped(const island_plan *plan, places at) {
-    places coarse = scaled(at, 2.3f);
+static inline map_points warped(const island_plan *plan, map_points at) {
+    map_points coarse = scaled(at, 2.3f);
     int octaves = plan->octaves - 2;
-    return (places){at.x + plan->warp * fractal_noise(plan->keys.warp_x, coarse, octaves, 0.5f),
-                    at.z + plan->warp * fractal_noise(plan->keys.warp_z, coarse, octaves, 0.5f)};
+    return (map_points){at.x + plan->warp * fractal_noise(plan->keys.warp_x, coarse, octaves, 0.5f),
+                        at.z +
+                            plan->warp * fractal_noise(plan->keys.warp_z, coarse, octaves, 0.5f)};
 }
 
 /* From 0 in the middle of the world to 1 at its sides, in rounded squares. */
-static inline floats outwardness(places at) {
+static inline floats outwardness(map_points at) {
     floats x2 = at.x * at.x, z2 = at.z * at.z;
     return vsqrt(vsqrt(x2 * x2 + z2 * z2));
 }
 
 typedef struct coast {
-    places bent;
+    map_points bent;
     floats falloff, shelf; /* of the land, and of the wider shallows: both 0 at the world's sides */
 } coast;
 
-ALWAYS_INLINE coast coast_at(const island_plan *plan, places at) {
-    places bent = warped(plan, at);
+ALWAYS_INLINE coast coast_at(const island_plan *plan, map_points at) {
+    map_points bent = warped(plan, at);
     floats outward = outwardness(at);
     return (coast){bent, outline(plan, bent, 1) * vsmoothstep(0.95f, 0.6f, outward),
                    outline(plan, bent, 1.9f) * vsmoothstep(1, 0.76f, outward)};

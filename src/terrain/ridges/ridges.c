@@ -1,11 +1,16 @@
-/* What roughness decides: how slowly the displacement shrinks, how sharp the crests are, and how
- * high the summit stands. */
+/* Planning an island of ridges. Roughness decides how slowly the displacement shrinks, how sharp
+ * the crests are, and how high the summit stands. */
 #include "terrain/ridges/ridges.h"
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "terrain/description.h"
+
 #include "terrain/salts.h"
+
+typedef struct ridges_heights {
+    terrain_shape *shape;
+    ridges_plan plan;
+} ridges_heights;
 
 static float roughness_of(const islet_terrain_desc *desc) {
     return (float)terrain_roughness(desc) / 100;
@@ -13,30 +18,53 @@ static float roughness_of(const islet_terrain_desc *desc) {
 
 /* The lattice is stretched over the world, so it never has more points than the world has columns.
  * A persistence far above a half would make each finer slope steeper, and end in needles. */
-bool ridges_start_lattice(lattice *grid, allocator *memory, const islet_terrain_desc *desc) {
+static bool displace_midpoints(task *work) {
+    ridges_heights *self = work->context;
+    const islet_terrain_desc *desc = &self->shape->desc;
     float roughness = roughness_of(desc);
     float persistence = 0.22f + 0.36f * roughness / (roughness + 0.11f);
-    return lattice_start(grid, memory, desc->seed, 1 << highest_bit((uint64_t)desc->size),
-                         persistence);
+    lattice *grid = &self->plan.midpoints;
+    grid->side = 1 << highest_bit((uint64_t)desc->size);
+    grid->values =
+        memory_alloc(&work->engine->memory, (size_t)grid->side * (size_t)grid->side, sizeof(float));
+    if (!grid->values)
+        return fail_memory(&work->error, "the terrain");
+    return task_delegate(work, diamond_square_task(work->engine, *grid, desc->seed, persistence));
 }
 
-island_plan ridges_plan_for(const islet_terrain_desc *desc, const lattice *grid, cpu_path cpu) {
+/* The plan has its midpoints already. */
+static void finish_plan(ridges_plan *plan, const islet_terrain_desc *desc, cpu_path cpu) {
     float alpine = smoothstep(0, 0.3f, roughness_of(desc));
     uint64_t seed = hash_add(desc->seed, SALT_MIDPOINT); /* not the plain island's outline */
-    island_plan plan = island_outline_for(desc, seed);
-    plan.sample_row = KERNEL_FOR(cpu, ridges_sample_row);
-    plan.midpoints = grid;
-    plan.crest_width = 0.3f * (1 - alpine) * (1 - alpine) + 0.02f;
-    /* A world that is wide for its height gets more ranges, nearer its coast, with the same slopes.
-     */
-    float breadth = (float)desc->size / (plan.ceiling - plan.sea_level);
-    plan.range_frequency = clamp(0.28f * __builtin_sqrtf(breadth), 0.3f, 1.2f);
-    plan.ample_room = 0.06f + 6 / (breadth * breadth);
-    island_set_waterline(&plan,
-                         random_range((random_key){seed, SALT_CHARACTER, 0}, 4, 0.36f, 0.41f));
+    island_plan *island = &plan->island;
+    *island = island_outline_for(desc, seed);
+    island->sample_row = KERNEL_FOR(cpu, ridges_sample_row);
+    plan->crest_width = 0.3f * (1 - alpine) * (1 - alpine) + 0.02f;
+    /* A world that is wide for its height gets more ranges, nearer its coast, and no flatter. */
+    float breadth = (float)desc->size / (island->ceiling - island->sea_level);
+    plan->range_frequency = clamp(0.28f * __builtin_sqrtf(breadth), 0.3f, 1.2f);
+    plan->ample_room = 0.06f + 6 / (breadth * breadth);
+    random_key character = {seed, SALT_CHARACTER, 0};
+    island_set_waterline(island, random_range(character, 4, 0.36f, 0.41f));
     /* A coarse survey would miss the sharp peaks. */
-    island_set_summit(&plan, mix(0.2f, 0.94f, alpine), min_int(desc->size, MAX_SURVEY_SIDE));
-    return plan;
+    island_set_summit(island, mix(0.2f, 0.94f, alpine), min_int(desc->size, MAX_SURVEY_SIDE));
+}
+
+static bool plan_and_sample(task *work) {
+    ridges_heights *self = work->context;
+    finish_plan(&self->plan, &self->shape->desc, work->engine->cpu);
+    return task_delegate(
+        work, island_sample_task(work->engine, &self->plan.island, &self->shape->ground));
+}
+
+static void release(void *context) {
+    memory_free(((ridges_heights *)context)->plan.midpoints.values);
+}
+
+task *ridges_heights_task(islet_engine *engine, terrain_shape *shape) {
+    static const task_stage stages[] = {{displace_midpoints, 1}, {plan_and_sample, 3}, {0}};
+    ridges_heights start = {.shape = shape};
+    return task_create(engine, stages, &start, sizeof start, release);
 }
 
 void ridges_set_climate(landscape *land, const islet_terrain_desc *desc) {

@@ -2,15 +2,35 @@
 #pragma once
 
 #include "terrain/island/island.h"
-#include "terrain/landscape.h"
 
-/* False when out of memory. */
-bool ridges_start_lattice(lattice *grid, allocator *memory, const islet_terrain_desc *desc);
-
-/* `grid` is complete, and outlives the plan. */
-island_plan ridges_plan_for(const islet_terrain_desc *desc, const lattice *grid, cpu_path cpu);
+task *ridges_heights_task(islet_engine *engine, terrain_shape *shape);
 
 /* Opens the forests of gentle ground into meadows, and brings the snow down the alps. */
 void ridges_set_climate(landscape *land, const islet_terrain_desc *desc);
 
+/* ---- Diamond-square ---- */
+
+/* The points that the square starts with, along each side. */
+enum { LATTICE_START = 8 };
+
+/* A square of heights that wraps round. */
+typedef struct lattice {
+    float *values; /* row by row; roughly from -1 to 1 */
+    int side; /* a power of two above LATTICE_START; doubling it adds detail to the same shape */
+} lattice;
+
+/* Sets every value. The displacement is multiplied by `persistence` as the interval halves. */
+task *diamond_square_task(islet_engine *engine, lattice grid, uint64_t seed, float persistence);
+
+/* ---- For the kernel ---- */
+
+typedef struct ridges_plan {
+    island_plan island;
+    lattice midpoints;
+    float range_frequency;
+    float ample_room;  /* mountains with this much room stand half as high as they can */
+    float crest_width; /* of the rounding, in the lattice's values */
+} ridges_plan;
+
+/* Its plan must be that of a ridges_plan. */
 DECLARE_KERNEL(island_sampler, ridges_sample_row);

@@ -1,9 +1,8 @@
 // Joins the page to the program, and calls it for each frame.
 /** @import {Program} from './islet.js' */
 import {readAddress, writeAddress} from './address.js';
+import {listenToKeys, listenToPointers} from './events.js';
 import load from './islet.js';
-import {keyNumber, listenToKeys} from './keys.js';
-import {Pointers} from './pointers.js';
 import {Screen} from './screen.js';
 
 /**
@@ -22,6 +21,8 @@ const stage = find('stage', HTMLElement), message = find('message', HTMLElement)
 const screen = new Screen(stage, find('webgl', HTMLCanvasElement), find('flat', HTMLCanvasElement));
 let messageTimer = 0;
 let drawFrame = () => {};
+/** @type {(name: string) => void} */
+let runCommand = () => {};
 
 /** It may quote the address, so it goes in as text and nothing else. @param {string} text */
 function say(text) {
@@ -46,18 +47,22 @@ async function share() {
     }
 }
 
-/** @param {Program} program */
-function listenToButtons(program) {
-    const presses = (/** @type {string} */ name, control = false) => () =>
-        program._on_key(keyNumber(name), 0, control, false, false);
-    const actions = {
-        help: presses('F1'), undo: presses('z', true), surface: presses('m'), dice: presses('n'), share,
-    };
-    for (const [id, action] of Object.entries(actions)) {
-        const button = find(id, HTMLButtonElement);
-        button.addEventListener('click', action);
-        button.addEventListener('mousedown', event => event.preventDefault()); // keys stay the viewer's
-    }
+/**
+ * @param {string} name of its command
+ * @param {string} title
+ * @param {string} key
+ * @param {string} icon
+ */
+function addButton(name, title, key, icon) {
+    const button = find('button', HTMLTemplateElement).content.firstElementChild?.cloneNode(true);
+    if (!(button instanceof HTMLButtonElement))
+        throw new Error('the page has no button');
+    Object.assign(button, {id: name, title: key ? `${title} (${key})` : title, ariaLabel: title});
+    button.querySelector('path')?.setAttribute('d', icon);
+    button.querySelector('span')?.append(title);
+    button.addEventListener('click', () => runCommand(name));
+    button.addEventListener('mousedown', event => event.preventDefault()); // keys stay the viewer's
+    find('buttons', HTMLElement).append(button);
 }
 
 /** @param {Program} program */
@@ -84,17 +89,18 @@ function offerToScripts(program) {
 
 /** @param {Program} program */
 function start(program) {
-    const pointers = new Pointers(stage, program);
+    const byTouch = listenToPointers(stage, program);
     const measure = () => {
         screen.measure();
-        program._on_screen(screen.width, screen.height, screen.density, screen.refresh, pointers.byTouch);
+        program._on_screen(screen.width, screen.height, stage.clientWidth, stage.clientHeight,
+            screen.density, screen.refresh, byTouch());
     };
     measure();
     if (!program.ccall('app_start', 'boolean', ['string', 'number', 'number'],
                        [readAddress(), screen.width, screen.height]))
         throw message.textContent;
     listenToKeys(program);
-    listenToButtons(program);
+    runCommand = name => program.ccall('app_run', null, ['string'], [name]);
     listenToBrowser(program);
     offerToScripts(program);
     drawFrame = () => {
@@ -121,6 +127,8 @@ requestAnimationFrame(animate);
 load({
     page: {
         say,
+        share,
+        addButton,
         setTitle: title => { document.title = title; },
         setCode: writeAddress,
         showPixels: picture => screen.showPixels(picture),

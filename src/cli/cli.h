@@ -1,0 +1,47 @@
+/* The subcommands, and the chores that they share. ISLET_ERROR_ARGUMENT from one is wrong usage. */
+#pragma once
+
+#include "base/error.h"
+#include "base/image.h"
+#include "base/os/file.h"
+#include "cli/options.h"
+#include "platform/headless.h"
+#include "viewer/display.h"
+
+#include <cjson/cJSON.h>
+
+typedef bool subcommand_function(islet_engine *engine, const options *given, islet_error *error);
+
+subcommand_function run_view, run_render, run_export, run_info, run_bench;
+
+/* Works out WORLD and the options that shape one. Says so on stderr if it picks a seed. */
+bool choose_source(const options *given, world_source *out, islet_error *error);
+
+/* Runs document_task() for a document that has only its source, with a progress bar if that takes a
+ * while. Free the document whatever the result. */
+bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
+                   islet_error *error);
+
+/* Prints a message of the library's to stderr, after its `subject` unless that is NULL. */
+void print_message(const char *subject, const char *message, const char *ending);
+
+/* Prints nothing for an empty note. */
+void print_note(const char *path, const note *remarks);
+
+/* Shown only on a terminal. A progress of 1 takes it away. */
+void show_progress(const char *label, float progress);
+
+/* A renderer that needs no display, with a world ready for it. */
+typedef struct offscreen {
+    headless *context;
+    islet_renderer *renderer;
+    document doc;
+} offscreen;
+
+/* Close it whatever the result. */
+bool offscreen_open(offscreen *self, islet_engine *engine, const options *given,
+                    islet_error *error);
+void offscreen_close(offscreen *self);
+
+/* Prints it and frees it. It may be NULL, for want of memory. */
+bool print_json(cJSON *object, islet_error *error);

@@ -1,0 +1,91 @@
+/* From WORLD and the options that shape one to a source, and from that to a document. */
+#include "cli/cli.h"
+
+#include "base/os/system.h"
+#include "terrain/terrain.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+/* A code starts with a digit and has no dot or slash. Anything else must be a file. */
+static bool read_world_argument(const char *world, world_source *out, islet_error *error) {
+    if (isdigit((unsigned char)world[0]) && !strpbrk(world, "./")) {
+        if (islet_terrain_parse(world, &out->terrain, error))
+            return true;
+        error->status = ISLET_ERROR_ARGUMENT;
+        return false;
+    }
+    out->file = path_copy(world);
+    if (file_is_readable(world))
+        return true;
+    return fail(error, ISLET_ERROR_FILE, "%s: %s%s", world, strerror(errno),
+                strpbrk(world, "./") ? "" : " (to use text as a seed, put --seed before it)");
+}
+
+static bool shape_terrain(const options *given, islet_terrain_desc *terrain, islet_error *error) {
+    if (given->terrain >= 0)
+        terrain->kind = (islet_terrain_kind)given->terrain;
+    if (given->size >= 0)
+        terrain->size = given->size;
+    if (given->height >= 0)
+        terrain->height = given->height;
+    if (given->seed)
+        terrain->seed = seed_from_text(given->seed);
+    if (given->roughness >= 0 && !terrain_uses_roughness(terrain->kind))
+        return fail(error, ISLET_ERROR_ARGUMENT, "--roughness goes with --terrain ridges");
+    if (given->roughness >= 0)
+        terrain->roughness = given->roughness;
+    if (!terrain_check(terrain, error)) {
+        error->status = ISLET_ERROR_ARGUMENT;
+        return false;
+    }
+    if (!given->world && !given->seed && terrain_has_ground(terrain->kind)) {
+        terrain->seed = seed_at_random();
+        fprintf(stderr, "islet: a random seed; this world's code is %s\n",
+                code_format(terrain).text);
+    }
+    return true;
+}
+
+bool choose_source(const options *given, world_source *out, islet_error *error) {
+    *out = (world_source){islet_terrain_defaults(), .edits = given->edits,
+                          .floating = given->gravity == SWITCH_OFF};
+    if ((given->world != NULL) + (given->seed != NULL) + given->resume > 1)
+        return fail(error, ISLET_ERROR_ARGUMENT, "give only one of WORLD, --seed and --resume");
+    if (given->world && !read_world_argument(given->world, out, error))
+        return false;
+    if (given->resume)
+        out->file = given->resumed;
+    out->resumed = given->resume;
+    out->loading = given->loading;
+    out->loading.encoding = (islet_encoding)(given->encoding + 1);
+    if (!source_is_file(out) && load_first_option(&out->loading))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with a heightmap",
+                    load_first_option(&out->loading));
+    if (!source_is_file(out))
+        return shape_terrain(given, &out->terrain, error);
+    out->loading.size = max_int(given->size, 0);
+    out->loading.height = max_int(given->height, 0);
+    return (given->terrain < 0 && given->roughness < 0) ||
+           fail(error, ISLET_ERROR_ARGUMENT, "%s: a file has its own terrain", out->file.path);
+}
+
+bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
+                   islet_error *error) {
+    double quiet_until = system_seconds() + 0.3;
+    task *work = document_task(engine, doc, given->settings.surface, needs);
+    while (work && task_step(work))
+        if (system_seconds() > quiet_until)
+            show_progress("building", work->progress);
+    show_progress("building", 1);
+    if (!task_finish(work, error))
+        return false;
+    print_note(source_is_file(&doc->source) ? doc->source.file.path : doc->world->code,
+               &doc->loaded.note);
+    if (given->verbose)
+        fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
+                doc->generate_ms, doc->mesh_ms, jobs_thread_count(engine->jobs),
+                cpu_name(engine->cpu));
+    return true;
+}

@@ -1,0 +1,14 @@
+/* What a command-line program needs of its process: arguments, the terminal, and signals. */
+#pragma once
+
+#include <getopt.h>
+#include <stdbool.h>
+
+bool process_stderr_is_terminal(void);
+
+/* A limit on a file's size then fails the write, which we clean up after, and does not kill us. */
+void process_survive_file_limits(void);
+
+/* Catches the signals that ask a program to end, such as Ctrl+C or logging out. A second kills. */
+void process_catch_interrupts(void);
+bool process_was_interrupted(void);

@@ -1,0 +1,52 @@
+/* Generated terrain, as the rest of Islet sees it: descriptions, world codes, and the tasks that
+ * make a world and its smooth surface. */
+#pragma once
+
+#include "base/task.h"
+#include "world/world.h"
+
+/* ---- Descriptions ---- */
+
+enum { TERRAIN_KINDS = ISLET_TERRAIN_ARCHES + 1 };
+
+const char *terrain_name(islet_terrain_kind kind);
+bool terrain_uses_roughness(islet_terrain_kind kind);
+
+/* False for a kind that is all air, whatever the seed. */
+bool terrain_has_ground(islet_terrain_kind kind);
+
+/* The height that a description gives, its own or the one that follows its size. */
+int terrain_height(const islet_terrain_desc *desc);
+int terrain_sea_level(const islet_terrain_desc *desc);
+
+/* In whole hundredths, which is all that a world code keeps and so all that counts. */
+int terrain_roughness(const islet_terrain_desc *desc);
+
+bool terrain_check(const islet_terrain_desc *desc, islet_error *error);
+
+/* ---- World codes ----
+ * One URL-safe word that rebuilds a generated world. It is the seed, then a part for each setting
+ * that is not the default: "42", "42-s512-h80", and "42-ridges-r30" for a roughness of 0.3. */
+
+typedef struct world_code {
+    char text[CODE_BYTES];
+} world_code;
+
+world_code code_format(const islet_terrain_desc *desc);
+
+/* A whole number that fits 64 bits is itself; any other text is hashed. */
+uint64_t seed_from_text(const char *text);
+
+/* Short enough to read out. */
+uint64_t seed_at_random(void);
+
+/* ---- Tasks ---- */
+
+/* Sets `*result` in its last step. */
+task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
+                            islet_world **result);
+
+/* Gives a world its crossings, from the generator or heightmap that made it. The world may be
+ * edited between steps. The last step sets `is_smooth` and marks every chunk dirty. If the task
+ * fails or is cancelled, the world is whole but not smooth. */
+task *terrain_smooth_task(islet_world *world);

@@ -1,0 +1,44 @@
+/* A document is an open world: where it came from, its voxels, and its scene. */
+#pragma once
+
+#include "base/path.h"
+#include "io/edit_lines.h"
+#include "io/load.h"
+#include "scene/scene.h"
+
+/* All that is needed to open a world again. A path is empty where there is none. */
+typedef struct world_source {
+    islet_terrain_desc terrain;
+    path_buffer file; /* to open in place of the terrain */
+    islet_load_desc loading;
+    bool resumed;         /* that file is an autosave, and no place to save by hand */
+    edit_list edits;      /* borrowed */
+    bool floating;        /* there is no gravity */
+    path_buffer autosave; /* the world as it was left, in place of the file, terrain and edits */
+    path_buffer home;     /* where it is saved by hand */
+} world_source;
+
+/* The same kind of terrain and gravity, with no file and no edits. */
+world_source source_like(const world_source *source);
+
+static inline bool source_is_file(const world_source *source) {
+    return source->file.path[0] != '\0';
+}
+
+/* The file's own name, or the world code. */
+path_buffer source_name(const world_source *source);
+
+typedef struct document {
+    world_source source;
+    islet_world *world;
+    islet_scene *scene;
+    load_result loaded; /* what there is to tell of its file and its edits */
+    double generate_ms, mesh_ms;
+} document;
+
+/* Makes whatever the document lacks: its world, with the source's edits; the crossings for a smooth
+ * `surface`, which come before any edit; and the layers of its scene in `needs`. */
+task *document_task(islet_engine *engine, document *doc, islet_surface surface, unsigned needs);
+
+/* It may be zeroed, or half made. */
+void document_free(document *doc);

@@ -1,0 +1,308 @@
+/* The viewer's state machine: what starts each mode, and what happens when its task ends. The
+ * settings say what the user wants drawn, and every way back to playing catches up with them. */
+#include "viewer/modes.h"
+
+#include "base/os/system.h"
+
+#include <assert.h>
+
+/* Long enough for a default island, which is then on show in the very next frame. */
+static const double FIRST_WAIT = 0.012;
+
+/* What each frame gives to a task that runs on the frame's own thread. */
+static const double SECONDS_PER_FRAME = 0.025;
+
+void viewer_enter(viewer *self, viewer_mode mode, task *work) {
+    task_destroy(self->work);
+    if (self->mode == MODE_LOADING)
+        document_free(&self->navigation.next);
+    if (self->mode == MODE_BENCHMARK) {
+        benchmark_free(&self->benchmark);
+        window_set_vsync(self->display.window, true);
+    }
+    governor_discount(&self->governor);
+    self->mode = mode;
+    self->work = work;
+}
+
+/* ---- The world on show ---- */
+
+void viewer_settle(viewer *self) {
+    islet_error error;
+    if (self->sandbox && !sandbox_settle(self->sandbox, &error))
+        viewer_notify(self, "%s", error.message);
+}
+
+/* A camera from the command line belongs to the first world, and to islands rolled after it. */
+void viewer_reset_camera(viewer *self) {
+    const islet_world *world = self->shown.world;
+    settings wanted = self->settings;
+    wanted.has_camera &=
+        strcmp(self->shown.source.file.path, self->navigation.first_file.path) == 0;
+    islet_camera camera = settings_frame(&wanted, world).camera;
+    self->camera = wanted.wrap && !wanted.has_camera
+                       ? camera_control_start_wrapped(world, camera.fov)
+                       : camera_control_start(world, &camera);
+    self->camera.touched |= wanted.has_camera;
+}
+
+window_title title_for(const world_source *source, const char *code) {
+    window_title title;
+    snprintf(title.text, sizeof title.text, "Islet - %.300s",
+             source->resumed && *code ? code : source_name(source).path);
+    return title;
+}
+
+/* ---- Preparing ---- */
+
+void viewer_announce_drawing(viewer *self) {
+    renderer_kind kind = self->display.kind;
+    const char *remark = "";
+    if (self->frame.surface != ISLET_SURFACE_BLOCKS && kind != RENDERER_GL)
+        remark = ". The CPU renderers draw blocks";
+    else if (self->settings.renderer == RENDERER_AUTO && kind != self->display.automatic)
+        remark = ", as the CPU renderers draw blocks";
+    else if (kind == RENDERER_RAYTRACE)
+        remark = ". Let go, and it refines";
+    viewer_notify(self, "Surface: %s. Renderer: %s%s", surface_names[self->frame.surface],
+                  renderer_names[kind], remark);
+}
+
+void viewer_restart_governor(viewer *self, fallback last_resort) {
+    self->governor = governor_start(1.0 / self->settings.target_fps);
+    self->governor.level = max_int(self->settings.quality, QUALITY_HIGH);
+    self->governor.fallback = last_resort;
+}
+
+static bool draws_as_wanted(viewer *self) {
+    return self->frame.surface == self->settings.surface &&
+           self->display.kind == display_wanted(&self->display, &self->settings);
+}
+
+/* Once the user has changed either, the governor no longer picks a renderer. */
+static void draw_as_wanted(viewer *self) {
+    display_use(&self->display, display_wanted(&self->display, &self->settings), NULL);
+    self->frame.surface = self->settings.surface;
+    viewer_restart_governor(self, FALLBACK_NONE);
+    viewer_announce_drawing(self);
+}
+
+/* The task that readies a document for what the settings ask. */
+static task *task_for(viewer *self, document *doc) {
+    islet_surface surface = self->settings.surface;
+    renderer_kind kind = display_wanted(&self->display, &self->settings);
+    return document_task(self->engine, doc, surface,
+                         renderer_needs(self->display.made[kind], surface));
+}
+
+static void give_up_preparing(viewer *self, const char *why) {
+    viewer_notify(self, "%s", why);
+    self->settings.surface = self->frame.surface;
+    if (!draws_as_wanted(self))
+        self->settings.renderer = self->display.kind;
+    viewer_enter(self, MODE_PLAYING, NULL);
+}
+
+void viewer_prepare(viewer *self) {
+    viewer_settle(self);
+    viewer_enter(self, MODE_PREPARING, task_for(self, &self->shown));
+    if (!self->work)
+        give_up_preparing(self, "not enough memory");
+}
+
+/* It changes the scene that is being drawn, so it runs between frames and not beside them. The
+ * crossings that it may add are no edit, and need no autosave. */
+static void continue_preparing(viewer *self) {
+    const islet_world *world = self->shown.world;
+    bool was_saved = self->saves.saved_revision == world->revision;
+    double until = system_seconds() + SECONDS_PER_FRAME;
+    while (task_step(self->work) && system_seconds() < until) {
+    }
+    if (was_saved)
+        self->saves.saved_revision = world->revision;
+
+    if (self->work->state == TASK_FAILED) {
+        give_up_preparing(self, self->work->error.message);
+    } else if (self->work->state == TASK_DONE) {
+        viewer_enter(self, MODE_PLAYING, NULL);
+        draw_as_wanted(self);
+    } else if (self->settings.surface != ISLET_SURFACE_BLOCKS &&
+               self->settings.surface != self->frame.surface) {
+        self->frame.surface = ISLET_SURFACE_BLOCKS; /* a scene holds one smooth mesh at a time */
+    }
+}
+
+/* ---- Exporting ---- */
+
+static void finish_exporting(viewer *self) {
+    const export_result *result = &self->exported;
+    if (self->work->state == TASK_DONE)
+        viewer_notify(self, "Exported %s%s%s", result->name.path, *result->remarks.text ? ": " : "",
+                      result->remarks.text);
+    else
+        viewer_notify(self, "%s", self->work->error.message);
+    viewer_enter(self, MODE_PLAYING, NULL);
+}
+
+/* ---- Leaving a world ---- */
+
+bool viewer_autosave(viewer *self, islet_error *error) {
+    if (self->mode == MODE_EXPORTING && task_wait(self->work, INFINITY))
+        finish_exporting(self);
+    viewer_settle(self);
+    error->status = ISLET_OK;
+    return !viewer_has_world(self) || autosave_now(&self->saves, &self->shown, error);
+}
+
+bool viewer_may_leave(viewer *self) {
+    islet_error error;
+    bool saved = viewer_autosave(self, &error), warned = self->may_lose_edits;
+    if (error.status != ISLET_OK)
+        fprintf(stderr, "islet: %s\n", error.message);
+    if (error.status != ISLET_OK && (saved || !warned))
+        viewer_notify(self, "%s%s", error.message,
+                      saved ? "" : ". Do that again to lose your edits");
+    self->may_lose_edits = !saved;
+    return saved || warned;
+}
+
+/* ---- Loading ---- */
+
+static void start_loading(viewer *self, const world_source *source, bool is_back) {
+    navigation *way = &self->navigation;
+    viewer_enter(self, MODE_PLAYING, NULL);
+    way->next.source = *source;
+    way->next_name = source_name(source);
+    way->next_is_back = is_back;
+    task *work = task_for(self, &way->next);
+    if (!work) {
+        viewer_notify(self, "not enough memory");
+        return;
+    }
+    viewer_enter(self, MODE_LOADING, work);
+    task_submit(work, PRIORITY_HIGH);
+    task_wait(work, FIRST_WAIT);
+}
+
+void viewer_load(viewer *self, const world_source *source) {
+    if (viewer_may_leave(self))
+        start_loading(self, source, false);
+}
+
+void viewer_go_back(viewer *self) {
+    const navigation *way = &self->navigation;
+    if (!viewer_may_leave(self))
+        return;
+    if (way->back.count == 0)
+        viewer_notify(self, "This is the first island");
+    else
+        start_loading(self, &way->back.items[way->back.count - 1], true);
+}
+
+/* With no memory for it, there is only one way back fewer. */
+static void remember_shown(viewer *self) {
+    navigation *way = &self->navigation;
+    if (way->back.count == MAX_BACK_STEPS) {
+        way->back.count--;
+        memmove(way->back.items, way->back.items + 1, way->back.count * sizeof(world_source));
+    }
+    (void)APPEND(&self->engine->memory, way->back, self->shown.source);
+}
+
+static void replace_shown(viewer *self, sandbox *box) {
+    navigation *way = &self->navigation;
+    if (!way->next_is_back && viewer_has_world(self))
+        remember_shown(self);
+    sandbox_destroy(self->sandbox);
+    save_state_free(&self->saves);
+    document_free(&self->shown);
+    self->shown = way->next;
+    way->next = (document){0};
+    self->sandbox = box;
+    self->saves = save_state_for(&self->shown);
+    self->may_lose_edits = false;
+    self->hud.counted_revision = 0;
+}
+
+static void introduce_shown(viewer *self, cell old_size) {
+    const document *doc = &self->shown;
+    window_set_title(self->display.window, title_for(&doc->source, doc->world->code).text);
+    if (self->settings.wrap || source_is_file(&doc->source) || doc->world->sea_level == 0 ||
+        memcmp(&old_size, &doc->world->size, sizeof old_size) != 0)
+        viewer_reset_camera(self);
+    if (!draws_as_wanted(self))
+        draw_as_wanted(self);
+    if (*doc->loaded.note.text) {
+        viewer_notify(self, "%s", doc->loaded.note.text);
+        fprintf(stderr, "islet: %s: %s\n", source_name(&doc->source).path, self->hud.notice);
+    }
+}
+
+static bool finish_loading(viewer *self, islet_error *error) {
+    navigation *way = &self->navigation;
+    bool is_first = !viewer_has_world(self);
+    cell old_size = self->shown.world->size;
+    sandbox *box = NULL;
+    *error = self->work->error;
+    if (self->work->state == TASK_DONE) {
+        box = sandbox_create(way->next.world, !way->next.source.floating);
+        fail_memory(error, "editing");
+    }
+    if (way->next_is_back) /* even after a failure, or a lost file would bar the way for good */
+        way->back.count--;
+    if (box)
+        replace_shown(self, box);
+    viewer_enter(self, MODE_PLAYING, NULL);
+
+    if (box) {
+        introduce_shown(self, old_size);
+        if (is_first && self->options.benchmark)
+            viewer_start_benchmark(self);
+    } else if (!is_first) {
+        viewer_notify(self, "%s", error->message);
+        if (!draws_as_wanted(self))
+            viewer_prepare(self);
+    }
+    return box || !is_first;
+}
+
+/* ---- The benchmark ---- */
+
+void viewer_start_benchmark(viewer *self) {
+    assert(self->mode == MODE_PLAYING);
+    const viewer_options *options = &self->options;
+    islet_error error;
+    int frames = options->benchmark && options->frames > 0 ? options->frames : BENCHMARK_FRAMES;
+    if (!benchmark_start(&self->benchmark, &self->engine->memory, frames, &error)) {
+        viewer_notify(self, "%s", error.message);
+        return;
+    }
+    viewer_enter(self, MODE_BENCHMARK, NULL);
+    self->frames.benchmark_is_warm = false;
+    self->settings.show_statistics = true;
+    self->hud.panel = PANEL_NONE;
+    window_set_vsync(self->display.window, false);
+}
+
+static void finish_benchmark(viewer *self) {
+    benchmark_finish(&self->benchmark, self->display.renderer, &self->shown);
+    snprintf(self->hud.message, sizeof self->hud.message, "%s",
+             benchmark_describe(&self->benchmark).text);
+    self->hud.panel = PANEL_MESSAGE;
+    fputs(self->hud.message, stdout);
+    fflush(stdout);
+    viewer_enter(self, MODE_PLAYING, NULL);
+}
+
+bool viewer_update_mode(viewer *self, islet_error *error) {
+    double wait = jobs_run_in_background(self->engine->jobs) ? 0 : SECONDS_PER_FRAME;
+    if (self->mode == MODE_LOADING && task_wait(self->work, wait))
+        return finish_loading(self, error);
+    if (self->mode == MODE_PREPARING)
+        continue_preparing(self);
+    else if (self->mode == MODE_EXPORTING && task_wait(self->work, wait))
+        finish_exporting(self);
+    else if (self->mode == MODE_BENCHMARK && self->benchmark.count == self->benchmark.wanted)
+        finish_benchmark(self);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The settings' names and defaults, and the frame that follows from them. */
+#include "viewer/settings.h"
+
+#include "scene/camera.h"
+#include "scene/light.h"
+
+const char *const renderer_names[] = {"auto", "gl", "voxelspace", "raytrace", NULL};
+const char *const surface_names[] = {"blocks", "marching-cubes", "dual-contouring", NULL};
+
+settings settings_defaults(int width, int height) {
+    return (settings){.width = width,
+                      .height = height,
+                      .camera.fov = DEFAULT_FOV,
+                      .hour = DEFAULT_HOUR,
+                      .fog = 1,
+                      .clouds = true,
+                      .quality = QUALITY_AUTO,
+                      .target_fps = 60};
+}
+
+islet_frame settings_frame(const settings *wanted, const islet_world *world) {
+    islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
+    float aspect = (float)wanted->width / (float)wanted->height;
+    frame.camera = wanted->has_camera ? wanted->camera
+                   : wanted->wrap     ? camera_over_tiles(world, wanted->camera.fov)
+                                      : camera_framing(world, aspect, wanted->camera.fov);
+    frame.hour = wanted->hour;
+    frame.fog = wanted->fog;
+    frame.clouds = wanted->clouds;
+    frame.wrap = wanted->wrap;
+    frame.surface = wanted->surface;
+    return frame;
+}

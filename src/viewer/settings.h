@@ -1,0 +1,35 @@
+/* All that the user has chosen about how a world is shown. Options and keys both change it. */
+#pragma once
+
+#include <islet/islet.h>
+
+typedef enum renderer_kind {
+    RENDERER_AUTO,
+    RENDERER_GL,
+    RENDERER_VOXELSPACE,
+    RENDERER_RAYTRACE,
+    RENDERER_KINDS,
+} renderer_kind;
+
+/* In the order of renderer_kind and of islet_surface. Each ends in NULL. */
+extern const char *const renderer_names[], *const surface_names[];
+
+enum { QUALITY_AUTO = -1 };
+
+typedef struct settings {
+    int width, height;
+    islet_camera camera; /* its field of view always counts; the rest only with `has_camera` */
+    bool has_camera;
+    float hour, fog;
+    bool time_paused, clouds, wrap;
+    islet_surface surface;
+    renderer_kind renderer;
+    int quality; /* one of the governor's levels, or QUALITY_AUTO to let it choose */
+    int target_fps;
+    bool show_statistics;
+} settings;
+
+settings settings_defaults(int width, int height);
+
+/* The frame that they ask for. */
+islet_frame settings_frame(const settings *wanted, const islet_world *world);

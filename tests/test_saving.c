@@ -1,0 +1,78 @@
+/* Autosaving, with the clock passed in. */
+#include "support/support.h"
+
+#include "io/load.h"
+#include "platform/autosaves.h"
+#include "viewer/saving.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/islet-test-XXXXXX";
+
+static size_t count_autosaves(bool removing) {
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "%s/islet/*", folder);
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    for (size_t i = 0; removing && i < count; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+    return count;
+}
+
+static uint64_t newest_hash(islet_engine *engine) {
+    path_buffer name;
+    islet_error error;
+    assert_ok(autosave_find_newest(&name, &error), error);
+    islet_world *world = islet_world_load(engine, name.path, NULL, &error);
+    assert_ok(world, error);
+    uint64_t hash = islet_world_hash(world);
+    islet_world_destroy(world);
+    return hash;
+}
+
+static void an_edit_is_saved_within_a_minute(void **state) {
+
+    islet_world *world = new_island(*state, 3, 64, 0);
+    document doc = {.world = world};
+    save_state saves = save_state_for(&doc);
+    islet_error error;
+    assert_ok(autosave_tick(&saves, &doc, 1000, &error), error);
+    for (int second = 2000; second <= 2121; second++) {
+        fill_region(world, region_of_cell(CELL(second % 64, 20, 1)), MATERIAL_MAPLE);
+        fill_region(world, region_of_cell(CELL(0, 0, 0)), (voxel)(1 + second % 20));
+        assert_ok(autosave_tick(&saves, &doc, second, &error), error);
+        assert_int_equal(count_autosaves(false), second >= 2060);
+        if (second == 2060 || second == 2121)
+            assert_int_equal(newest_hash(*state), islet_world_hash(world));
+    }
+    save_state_free(&saves);
+    document_free(&doc);
+    count_autosaves(true);
+}
+
+static void only_so_many_are_kept(void **state) {
+    path_buffer name;
+    islet_error error;
+    for (int i = 0; i < AUTOSAVES_KEPT + 5; i++) {
+        assert_ok(autosave_name_new(&name, &error), error);
+        fclose(fopen(name.path, "w"));
+    }
+    assert_int_equal(access(name.path, F_OK), 0);
+    assert_int_equal(count_autosaves(true), AUTOSAVES_KEPT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edit_is_saved_within_a_minute),
+        cmocka_unit_test(only_so_many_are_kept),
+    };
+    if (!mkdtemp(folder))
+        return 1;
+    setenv("XDG_STATE_HOME", folder, 1);
+    int failed = cmocka_run_group_tests(tests, engine_open, engine_close);
+    return failed || chdir(folder) || rmdir("islet") || rmdir(folder);
+}
