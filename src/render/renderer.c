@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/error.h"
+#include "io/png.h"
 
 #include <stdio.h>
 
@@ -115,6 +116,18 @@ bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_fram
     for (int i = 0; frame->transparent && i < frame->width * frame->height; i++)
         pixels[i] = without_opacity_in(pixels[i]);
     return true;
+}
+
+bool islet_render_png(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                      const char *path, islet_error *error) {
+    image picture = {0};
+    bool written =
+        frame_check(frame, error) &&
+        image_resize(&picture, &renderer->engine->memory, frame->width, frame->height, error) &&
+        islet_render(renderer, scene, frame, picture.pixels, error) &&
+        png_save(&picture, path, error);
+    image_free(&picture);
+    return written;
 }
 
 bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,

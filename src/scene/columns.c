@@ -2,8 +2,8 @@
 
 #include "base/image.h"
 #include "mesh/blocks.h"
-#include "render/voxelspace/entry.h"
-#include "scene/plot_bits.h"
+#include "scene/baked_face.h"
+#include "scene/column_bits.h"
 
 #include <string.h>
 

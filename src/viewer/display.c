@@ -4,7 +4,7 @@
 #include "base/image.h"
 #include "base/os/system.h"
 #include "render/gl/gl_renderer.h"
-#include "render/raytrace/tracer.h"
+#include "render/raytrace/raytracer.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #include "embree_peer.h"
 #include "plain_dda.h"
 
-#include "render/cpu/screen.h"
+#include "render/cpu/raster.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A box is drawn by casting each pixel's ray at it, and lit as in shaders/box.vert. */
-#include "render/cpu/sea.h"
+#include "render/cpu/sea.inl"
 #include "render/cpu/sprites.h"
 
 ALWAYS_INLINE triples box_colour(const light *sky, const scene_box *box, triples normal) {

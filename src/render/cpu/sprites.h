@@ -1,7 +1,7 @@
 /* A shot's boxes and points, drawn over finished rows by the CPU renderers. */
 #pragma once
 
-#include "render/cpu/screen.h"
+#include "render/cpu/raster.h"
 #include "render/renderer.h"
 
 /* In pixels, without `right` and `bottom`. */

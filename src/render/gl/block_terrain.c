@@ -1,5 +1,5 @@
 /* Blocks on the device. An item is a quad, and all quads share one pattern of indices. */
-#include "render/gl/terrain_kind.h"
+#include "render/gl/terrain_ops.h"
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
 /* A smooth surface on the device. Each chunk owns a range of vertices and a range of triangles. */
-#include "render/gl/terrain_kind.h"
+#include "render/gl/terrain_ops.h"
 
 enum { STAGING_TRIANGLES = 2048, OVERHANG = 2 };
 

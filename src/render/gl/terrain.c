@@ -1,4 +1,4 @@
-#include "render/gl/terrain_kind.h"
+#include "render/gl/terrain_ops.h"
 
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
 /* The terrain on the device: one vertex buffer, in which each chunk owns a range, and one draw. */
 #pragma once
 
-#include "render/gl/store.h"
+#include "render/gl/arena.h"
 #include "scene/change_log.h"
 
 typedef struct terrain_kind terrain_kind;

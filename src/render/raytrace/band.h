@@ -1,10 +1,10 @@
 /* Tracing and shading a band of the picture, one packet high. */
 #pragma once
 
-#include "render/cpu/face_look.h"
-#include "render/cpu/screen.h"
+#include "render/cpu/raster.h"
 #include "render/raytrace/packet.h"
 #include "render/renderer.h"
+#include "scene/baked_face.h"
 
 enum { PLAIN_PICTURE = -1 };
 

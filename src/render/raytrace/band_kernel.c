@@ -2,8 +2,8 @@
  * from the sea. A photograph adds scattered rays for sky light, bounce and reflection. */
 #include "render/raytrace/band.h"
 
-#include "render/cpu/sea.h"
-#include "render/raytrace/gathering.h"
+#include "render/cpu/sea.inl"
+#include "render/raytrace/path_tracing.h"
 #include "world/ray.h"
 
 enum { VECTORS = PACKET_RAYS / LANES, CACHED_LOOKS = 256 };

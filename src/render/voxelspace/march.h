@@ -1,8 +1,8 @@
 /* Marching one line: a fan of rays that lie in one vertical plane, numbered from the lowest up. */
 #pragma once
 
-#include "render/voxelspace/entry.h"
-#include "render/voxelspace/window.h"
+#include "render/voxelspace/packed_hit.h"
+#include "render/voxelspace/wrap_area.h"
 #include "scene/columns.h"
 
 /* constant + by_height * y + by_distance * d, for a point at height y and distance d over the

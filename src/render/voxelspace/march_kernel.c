@@ -3,7 +3,7 @@
  * ground are noted on the way, each with the ground that hides it, and painted back to front. */
 #include "render/voxelspace/march.h"
 
-#include "render/voxelspace/far.h"
+#include "render/voxelspace/far_field.inl"
 
 #include <math.h>
 

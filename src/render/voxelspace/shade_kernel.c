@@ -1,9 +1,9 @@
 /* Shading a row, a stretch at a time. Each stage is a short loop over the stretch, so that the
  * processor can overlap one vector's slow steps with the next's. */
-#include "render/cpu/sea.h"
-#include "render/voxelspace/locate.h"
+#include "render/cpu/sea.inl"
+#include "render/voxelspace/pcf.inl"
 #include "render/voxelspace/resolve.h"
-#include "render/voxelspace/sunlit.h"
+#include "render/voxelspace/unpack_hits.inl"
 
 /* Open water changes slowly along a row, so it is worked out at every SPACING'th pixel. Where those
  * find foam, a glint or the edge of a shadow, it is worked out at every one. */

@@ -1,5 +1,5 @@
-#include "render/voxelspace/locate.h"
-#include "render/voxelspace/sunlit.h"
+#include "render/voxelspace/pcf.inl"
+#include "render/voxelspace/unpack_hits.inl"
 
 void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origin, vec3s step,
                                vec3s ray, uint16_t *depths) {

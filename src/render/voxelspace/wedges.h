@@ -6,7 +6,7 @@
  * known by its slope. A wedge is a run of lines close enough to leave no pixel between them. */
 #pragma once
 
-#include "render/cpu/screen.h"
+#include "render/cpu/raster.h"
 #include "render/voxelspace/march.h"
 
 typedef struct wedge {

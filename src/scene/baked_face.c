@@ -1,4 +1,4 @@
-#include "render/cpu/face_look.h"
+#include "scene/baked_face.h"
 
 #include "mesh/blocks.h"
 

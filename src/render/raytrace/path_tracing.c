@@ -1,4 +1,4 @@
-#include "render/raytrace/gathering.h"
+#include "render/raytrace/path_tracing.h"
 
 #include "base/hash.h"
 #include "scene/occupancy_tree.h"

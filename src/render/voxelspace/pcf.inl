@@ -1,7 +1,7 @@
 /* Looking up the CPU's shadow map, filtered as OpenGL filters its own. */
 #pragma once
 
-#include "render/cpu/triples.h"
+#include "render/cpu/wide_vec3.inl"
 #include "render/voxelspace/shadows.h"
 
 /* From the world to a line, a ray and a stored depth. With no `depths`, all is lit. */

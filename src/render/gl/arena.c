@@ -1,4 +1,4 @@
-#include "render/gl/store.h"
+#include "render/gl/arena.h"
 
 #include "base/error.h"
 

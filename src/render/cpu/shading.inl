@@ -2,9 +2,9 @@
  * shaders/light.glsl and the terrain and sky shaders, and keeps their names. */
 #pragma once
 
-#include "render/cpu/face_look.h"
-#include "render/cpu/screen.h"
-#include "render/cpu/triples.h"
+#include "render/cpu/raster.h"
+#include "render/cpu/wide_vec3.inl"
+#include "scene/baked_face.h"
 #include "scene/light.h"
 
 /* Rays from the eye. */

@@ -1,4 +1,4 @@
-#include "scene/plot_bits.h"
+#include "scene/column_bits.h"
 
 #include "scene/tiling.h"
 

@@ -1,9 +1,9 @@
-#include "render/raytrace/tracer.h"
+#include "render/raytrace/raytracer.h"
 
 #include "base/error.h"
 #include "render/cpu/sprites.h"
 #include "render/raytrace/band.h"
-#include "render/raytrace/gathering.h"
+#include "render/raytrace/path_tracing.h"
 
 /* A pixel's samples, summed in linear colour. 65536 of them fit. */
 typedef struct exposure {

@@ -25,3 +25,13 @@ static inline uint32_t jittered(uint32_t plain, cell at) {
 }
 
 face_look face_look_at(const islet_world *world, cell at, int face);
+
+enum { BAKED_TAG_BITS = 0x010103 };
+
+/* Trades four of the colour's least significant bits for the face's axis plus one (bits 0 and 1)
+ * and the top two bits of the voxel's y (bits 8 and 16). The result is never 0. Columns store their
+ * faces like this, so that Voxel Space can fit a whole hit in 64 bits. */
+static inline uint32_t entry_look(face_look look, int axis, int y) {
+    return (look & ~(uint32_t)BAKED_TAG_BITS) | (uint32_t)(axis + 1) | (uint32_t)(y & 256) |
+           (uint32_t)(y & 512) << 7;
+}

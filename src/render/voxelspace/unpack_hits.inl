@@ -1,8 +1,8 @@
 /* From entries back to points on faces. */
 #pragma once
 
-#include "render/cpu/shading.h"
-#include "render/voxelspace/entry.h"
+#include "render/cpu/shading.inl"
+#include "render/voxelspace/packed_hit.h"
 
 typedef struct entry_words {
     words low, high;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "render/cpu/shading.h"
+#include "render/cpu/shading.inl"
 #include "render/renderer.h"
 
 typedef struct sea_patch {
