@@ -91,9 +91,12 @@ static double colour_difference(stage *set, islet_renderer *renderer, const isle
         for (int x = 0; x + 8 <= frame->width; x += 8) {
             double difference =
                 block_difference(pixels, reference, y * frame->width + x, frame->width);
-            sums[0] += difference, counts[0]++;
-            if (depth[(y + 4) * frame->width + x + 4] > 0)
-                sums[1] += difference, counts[1]++;
+            sums[0] += difference;
+            counts[0]++;
+            if (depth[(y + 4) * frame->width + x + 4] > 0) {
+                sums[1] += difference;
+                counts[1]++;
+            }
         }
     memory_free(pixels);
     memory_free(depth);

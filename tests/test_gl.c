@@ -14,7 +14,8 @@ static islet_world *new_patchwork(islet_engine *engine) {
     uint64_t chance = 1;
     for (int i = 0; i < 2500; i++) {
         region patch = random_region(&chance, world->size, 9);
-        patch.min.y = 3, patch.max.y = 4;
+        patch.min.y = 3;
+        patch.max.y = 4;
         fill_region(world, patch, (voxel)(i % 16));
     }
     return world;
@@ -128,9 +129,11 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 1, 128, 0), 160, 90);
     gl_renderer *gl = as_gl(set->gl);
     GladGLContext real = gl->gl;
-    draw_arrays = real.DrawArrays, draw_instanced = real.DrawArraysInstanced,
+    draw_arrays = real.DrawArrays;
+    draw_instanced = real.DrawArraysInstanced;
     draw_many = real.MultiDrawElementsBaseVertex;
-    gl->gl.DrawArrays = count_arrays, gl->gl.DrawArraysInstanced = count_instanced,
+    gl->gl.DrawArrays = count_arrays;
+    gl->gl.DrawArraysInstanced = count_instanced;
     gl->gl.MultiDrawElementsBaseVertex = count_many;
     overlay *hud = overlay_create(&set->engine->memory, NULL);
     gl_overlay *hud_pass = gl_overlay_create(as_gl(set->gl), NULL);

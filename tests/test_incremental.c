@@ -200,7 +200,10 @@ static void every_renderer_shows_a_box_through_the_water(void **state) {
                                {{62, 8.5f, 38}, {4, 0.8f, 4}, 0xffffe020}};
     const islet_point point = {{48, 8, 42}, 0.5f, 0xffff0000};
     uint32_t *bare = shoot(set->gl, set->scene, &frame);
-    frame.boxes = boxes, frame.box_count = 2, frame.points = &point, frame.point_count = 1;
+    frame.boxes = boxes;
+    frame.box_count = 2;
+    frame.points = &point;
+    frame.point_count = 1;
     uint32_t *expected = shoot(set->gl, set->scene, &frame);
     for (int kind = 1; kind < RENDERERS; kind++) {
         uint32_t *pixels = shoot(renderer_of(set, kind), set->scene, &frame);

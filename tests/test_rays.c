@@ -19,9 +19,10 @@ static float time_in(const float origin[3], const float direction[3], cell at) {
         float high = ((float)(at.axis[i] + 1) - origin[i]) * (1 / direction[i]);
         if (direction[i] == 0 && floorf(origin[i]) != (float)at.axis[i])
             return -1;
-        if (direction[i] != 0)
-            enter = max_float(enter, min_float(low, high)),
+        if (direction[i] != 0) {
+            enter = max_float(enter, min_float(low, high));
             leave = min_float(leave, max_float(low, high));
+        }
     }
     return enter < leave ? enter : -1;
 }
@@ -31,8 +32,10 @@ static float brute_force(const islet_world *world, const float origin[3], const 
     float best = INFINITY;
     FOR_EACH_CELL (at, world_region(world)) {
         float time = world_get(world, at) == AIR ? -1 : time_in(origin, direction, at);
-        if (time >= 0 && time < best)
-            best = time, *found = at;
+        if (time >= 0 && time < best) {
+            best = time;
+            *found = at;
+        }
     }
     return best;
 }

@@ -108,8 +108,10 @@ static void night_is_dark_yet_readable(void **state) {
         uint32_t *pixels = shoot(renderer, set->scene, &frame);
         double sum = 0, count = 0;
         for (int i = 0; i < 160 * 90; i++)
-            if (depth[i] > 0)
-                sum += brightness(pixels[i]), count++;
+            if (depth[i] > 0) {
+                sum += brightness(pixels[i]);
+                count++;
+            }
         assert_between(sum / count, hour ? 100 : 35, hour ? 200 : 80);
         memory_free(pixels);
     }
@@ -161,7 +163,10 @@ static void boxes_and_points_are_hidden_by_terrain(void **state) {
     const islet_box boxes[] = {{{20, 8, 20}, {2, 2, 2}, 0xffff0000},
                                {{70, 2, 20}, {1, 1, 1}, 0xffff0000}};
     const islet_point points[] = {{{20, 8, 70}, 2, 0xffff0000}, {{70, 2, 70}, 2, 0xffff0000}};
-    frame.boxes = boxes, frame.box_count = 2, frame.points = points, frame.point_count = 2;
+    frame.boxes = boxes;
+    frame.box_count = 2;
+    frame.points = points;
+    frame.point_count = 2;
     uint32_t *pixels = shoot(renderer, ((stage *)*state)->scene, &frame);
     for (int i = 0; i < 2; i++) {
         assert_int_equal((pixels[pixel_of(&frame, vec3_from(boxes[i].centre))] >> 8 & 255) < 80,

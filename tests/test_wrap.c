@@ -31,8 +31,10 @@ static islet_frame show_wrapped(stage *set, islet_world *world) {
 }
 
 static islet_frame moved_by(islet_frame frame, int x, int z) {
-    frame.camera.eye[0] += (float)x, frame.camera.target[0] += (float)x;
-    frame.camera.eye[2] += (float)z, frame.camera.target[2] += (float)z;
+    frame.camera.eye[0] += (float)x;
+    frame.camera.target[0] += (float)x;
+    frame.camera.eye[2] += (float)z;
+    frame.camera.target[2] += (float)z;
     return frame;
 }
 
@@ -200,7 +202,8 @@ static void the_ray_tracer_ignores_it(void **state) {
     stage *set = *state;
     islet_frame frame = show_wrapped(set, new_hills(set->engine, CELL(45, 30, 70), 1)), plain;
     frame.camera = camera_framing(set->world, 1.6f, DEFAULT_FOV);
-    plain = frame, plain.wrap = false;
+    plain = frame;
+    plain.wrap = false;
     uint32_t *before = shoot(set->tracer, set->scene, &plain);
     memory_free(shoot(set->voxelspace, set->scene, &frame));
     assert_between(colours_alike(before, shoot(set->tracer, set->scene, &frame), 0), 1, 1);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "io/png.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 islet_frame islet_frame_defaults(const islet_world *world, int width, int height) {
@@ -46,9 +47,13 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
 static void list_boxes(frame_data *out) {
     const islet_frame *frame = &out->frame;
     int count = 0;
-    if (frame->clouds && !frame->transparent)
-        count = (frame->wrap ? scenery_tiled_clouds : scenery_clouds)(
-            out->scene->world, out->pinhole.eye, frame->seconds, out->boxes);
+    if (frame->clouds && !frame->transparent) {
+        const islet_world *world = out->scene->world;
+        vec3s eye = out->pinhole.eye;
+        count = frame->wrap ? scenery_tiled_clouds(world, eye, frame->seconds, out->boxes)
+                            : scenery_clouds(world, eye, frame->seconds, out->boxes);
+    }
+    assert(count + frame->box_count <= SHOT_BOXES);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
         out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->moved),
@@ -67,6 +72,7 @@ static void list_points(frame_data *out) {
     for (int i = 0; frame->wrap && i < motes; i++)
         scenery_tile_mote(world, out->pinhole.eye, &out->points[count + i]);
     count += motes;
+    assert(count + frame->point_count <= SHOT_POINTS);
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
         out->points[count++] = (scene_point){glms_vec3_add(vec3_from(point->position), out->moved),
@@ -120,9 +126,10 @@ bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_fram
 
 bool islet_render_png(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                       const char *path, islet_error *error) {
+    if (!frame_check(frame, error))
+        return false;
     image picture = {0};
     bool written =
-        frame_check(frame, error) &&
         image_resize(&picture, &renderer->engine->memory, frame->width, frame->height, error) &&
         islet_render(renderer, scene, frame, picture.pixels, error) &&
         png_save(&picture, path, error);
@@ -138,6 +145,7 @@ bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const isle
 
 islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
                                        islet_error *error) {
+    assert(size >= sizeof(islet_renderer));
     islet_renderer *renderer = memory_alloc_zeroed(&engine->memory, 1, size);
     if (!renderer) {
         fail_memory(error, "the renderer");

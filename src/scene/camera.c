@@ -124,9 +124,9 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
     orbit_pose pose = {glms_vec3_scale(cell_to_vec3(cell_add(dry.min, dry.max)), 0.5f),
                        glm_rad(-22), glm_rad(24), 1};
     pinhole view = lens_at(pose, aspect, fov);
-    for (int i = 0; step > 1 && world->sea_level == 0 && i < 8;
-         i++) /* a speck may lie between them */
-        take_in(&pose, &view, cell_to_vec3(region_corner(box, i)));
+    if (step > 1 && world->sea_level == 0) /* a lone voxel may lie between the sampled columns */
+        for (int i = 0; i < 8; i++)
+            take_in(&pose, &view, cell_to_vec3(region_corner(box, i)));
     FOR_EACH_CELL (nth, columns) {
         region column = dry_column(world, box, step, nth);
         for (int i = 0; i < 8 && !region_is_empty(column); i++)
@@ -137,7 +137,9 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
 
 islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
     bool is_island = world->sea_level > 0 && world->code[0];
-    return camera_at((is_island ? frame_island : frame_model)(world, aspect, fov), fov);
+    orbit_pose pose =
+        is_island ? frame_island(world, aspect, fov) : frame_model(world, aspect, fov);
+    return camera_at(pose, fov);
 }
 
 /* ---- Over tiles ---- */
@@ -176,8 +178,10 @@ islet_camera camera_over_tiles(const islet_world *world, float fov) {
         float lift = max_float(tiled_ground(world, eye) + room - eye.y, 0);
         eye.y += lift;
         int score = land_in_sight(world, eye) - (lift > 0) * SIGHT_LINES * SIGHT_STEPS;
-        if (score > most)
-            most = score, best = eye;
+        if (score > most) {
+            most = score;
+            best = eye;
+        }
     }
     islet_camera back = camera_at((orbit_pose){best, TILES_YAW, TILES_PITCH, -TILES_DISTANCE}, fov);
     return (islet_camera){{best.x, best.y, best.z}, {back.eye[0], back.eye[1], back.eye[2]}, fov};

@@ -4,6 +4,8 @@
 
 #include "world/grid.h"
 
+#include <assert.h>
+
 enum { LOGGED_CHANGES = 256 };
 
 typedef struct change_log {
@@ -22,5 +24,6 @@ static inline bool change_log_reaches(const change_log *log, uint64_t seen) {
 }
 
 static inline region change_log_at(const change_log *log, uint64_t number) {
+    assert(number < log->count && change_log_reaches(log, number));
     return log->boxes[number % LOGGED_CHANGES];
 }

@@ -2,6 +2,7 @@
 
 #include "scene/tiling.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct bit_cube {
@@ -20,10 +21,12 @@ static void swap_blocks(uint32_t *restrict low, uint32_t *restrict high, int siz
  * then of each quarter, and so on. */
 static void transpose(bit_cube *cube) {
     uint32_t mask = 0xffff;
-    for (int size = CHUNK_SIDE / 2; size > 0; size /= 2, mask ^= mask << size)
+    for (int size = CHUNK_SIDE / 2; size > 0; size /= 2) {
         for (int y = 0; y < CHUNK_SIDE; y++)
             if (!(y & size))
                 swap_blocks(cube->at[y], cube->at[y + size], size, mask);
+        mask ^= mask << size / 2;
+    }
 }
 
 /* Along one axis, the columns that come from the chunk at an offset of -1, 0 or 1. */
@@ -58,7 +61,9 @@ static int count_layers(const islet_world *world, cell position) {
 }
 
 void plot_bits_read(plot_bits *bits, const islet_world *world, cell position) {
-    bits->layers = bits->first_open = count_layers(world, position);
+    assert(position.y == 0);
+    bits->layers = count_layers(world, position);
+    bits->first_open = bits->layers;
     bits->east = bits->layers + 2;
     bits->south = bits->east * PLOT_SIDE;
     memset(bits->words, 0, (size_t)bits->south * PLOT_SIDE * sizeof *bits->words);
@@ -83,7 +88,8 @@ static uint32_t column_word(const islet_world *world, cell at, int layer) {
 void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position) {
     region own = world_columns_of(world, position.x, position.z);
     region around = region_grow(own, 1);
-    around.min.y = 0, around.max.y = 1;
+    around.min.y = 0;
+    around.max.y = 1;
     FOR_EACH_CELL (at, around) {
         if (region_holds(world_region(world), at))
             continue;

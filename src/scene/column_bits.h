@@ -4,6 +4,8 @@
 
 #include "world/world.h"
 
+#include <assert.h>
+
 enum { PLOT_SIDE = CHUNK_SIDE + 2 };
 
 /* A column is 32 voxels to a word from y = 0 up, with a word of air below and above. */
@@ -26,6 +28,7 @@ void plot_bits_join(const plot_bits *bits, const islet_world *world, cell positi
 
 /* The word for y = 0. `x` and `z` are from -1 to CHUNK_SIDE. */
 static inline uint32_t *plot_column(const plot_bits *bits, int x, int z) {
+    assert(x >= -1 && x <= CHUNK_SIDE && z >= -1 && z <= CHUNK_SIDE);
     return bits->words + (z + 1) * bits->south + (x + 1) * bits->east + 1;
 }
 

@@ -5,6 +5,7 @@
 #include "scene/baked_face.h"
 #include "scene/column_bits.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { SMALL_GAP = 6 };
@@ -37,12 +38,14 @@ column_map *columns_create(const islet_world *world) {
     size_t columns = (size_t)map->stride * (size_t)world->size.z;
     map->plots = NEW_ARRAY(memory, plot, world->grid.x * world->grid.z);
     map->builders = NEW_ARRAY(memory, builder, jobs_thread_count(world->engine->jobs));
-    if (dirty_list_init(&map->changes, world, DIRTY_COLUMNS) && map->plots && map->builders &&
-        memory_reserve(memory, &map->grounds, columns, sizeof(void *)) &&
-        RESERVE(memory, map->far, columns))
-        return map;
-    columns_destroy(map);
-    return NULL;
+    bool ready =
+        dirty_list_init(&map->changes, world, DIRTY_COLUMNS) && map->plots && map->builders;
+    if (!ready || !memory_reserve(memory, &map->grounds, columns, sizeof(void *)) ||
+        !RESERVE(memory, map->far, columns)) {
+        columns_destroy(map);
+        return NULL;
+    }
+    return map;
 }
 
 void columns_destroy(column_map *map) {
@@ -119,15 +122,17 @@ static uint32_t open_sided(const site *at, int word) {
 
 /* The first y from `y` up whose voxel is solid, or is not; else the top of the last layer. */
 static int next_where(const site *at, int y, bool solid) {
-    for (int word = y >> CHUNK_SHIFT; word < at->bits.layers; y = ++word * CHUNK_SIDE) {
+    for (int word = y >> CHUNK_SHIFT; word < at->bits.layers; word++) {
         uint32_t matches = (solid ? at->solid[word] : ~at->solid[word]) >> (y & CHUNK_MASK);
         if (matches)
             return y + lowest_bit(matches);
+        y = (word + 1) * CHUNK_SIDE;
     }
     return at->bits.layers * CHUNK_SIDE;
 }
 
 static void write_span(const site *at, int bottom, int top, column_span *out) {
+    assert(0 <= bottom && bottom <= top && top <= ISLET_MAX_HEIGHT);
     *out = (column_span){.bottom = (uint16_t)bottom, .top = (uint16_t)top};
     if (top == bottom)
         return;
@@ -156,8 +161,11 @@ static size_t write_column(const site *at, column_span *first) {
         out = (column_span *)next_span(out);
         bottom = next_where(at, top, true);
     }
-    for (column_span *each = first; count--; each = (column_span *)next_span(each))
-        each->spans_above = (uint16_t)count;
+    column_span *each = first;
+    for (int above = count - 1; above >= 0; above--) {
+        each->spans_above = (uint16_t)above;
+        each = (column_span *)next_span(each);
+    }
     return (size_t)((char *)out - (char *)first);
 }
 
@@ -217,6 +225,7 @@ static bool draft_plot(const column_map *map, builder *job, cell position, regio
         column.z = at.z;
         column.solid = plot_column(&job->bits, at.x & CHUNK_MASK, at.z & CHUNK_MASK);
         start[1] = *start + write_column(&column, (column_span *)(job->draft + *start));
+        assert(start[1] - start[0] <= most);
         start++;
     }
     return true;
@@ -264,6 +273,7 @@ static bool keep_draft(column_map *map, const builder *job, plot *own, region co
 static bool build_plot(void *context, cell position, int worker) {
     column_map *map = context;
     const islet_world *world = map->changes.world;
+    assert(worker < jobs_thread_count(world->engine->jobs));
     builder *job = &map->builders[worker];
     plot *own = &map->plots[world_chunk_index(world, position)];
     region columns = world_columns_of(world, position.x, position.z);

@@ -5,6 +5,8 @@
 #include "scene/change_log.h"
 #include "scene/tiling.h"
 
+#include <assert.h>
+
 /* A voxel with a side in the open. */
 typedef struct wall {
     uint32_t y;
@@ -58,6 +60,7 @@ bool columns_step(column_map *map, int limit);
 void columns_destroy(column_map *map);
 
 static inline int column_index(const column_map *map, int x, int z) {
+    assert(x >= 0 && x < map->changes.world->size.x && z >= 0 && z < map->changes.world->size.z);
     return z * map->stride + x;
 }
 

@@ -4,6 +4,8 @@
 #include "base/vec.h"
 #include "world/world.h"
 
+#include <stddef.h>
+
 /* Laid out as the std140 block in shaders/light.glsl. Colours are linear; directions are of unit
  * length and point toward the thing. */
 typedef struct light {
@@ -30,6 +32,8 @@ typedef struct light {
     float wave_phases[4];
     float waves_east[4], waves_south[4]; /* past the block, for the CPU: crests a wave unit */
 } light;
+
+_Static_assert(offsetof(light, waves_east) == 11 * sizeof(float[4]), "shaders read it as 11 vec4s");
 
 light light_for(const islet_world *world, const islet_frame *frame);
 

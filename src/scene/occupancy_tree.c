@@ -1,17 +1,21 @@
 #include "scene/occupancy_tree.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool add_grids(occupancy_tree *tree, const islet_world *world) {
     for (tree->top = CHUNK_LEVELS;; tree->top++) {
+        assert(tree->top < TREE_LEVELS);
         int side = 1 << child_shift(tree->top + 1);
         cell size = CELL(divide_up(world->size.x, side), divide_up(world->size.y, side),
                          divide_up(world->size.z, side));
         int count = size.x * size.y * size.z;
         tree->grid_sizes[tree->top] = size;
         tree->grids[tree->top] = NEW_ARRAY(&world->engine->memory, uint64_t, count);
-        if (count == 1 || !tree->grids[tree->top])
-            return tree->grids[tree->top] != NULL;
+        if (!tree->grids[tree->top])
+            return false;
+        if (count == 1)
+            return true;
     }
 }
 
@@ -58,17 +62,23 @@ static bool build_chunk(void *context, cell position, int worker) {
     occupancy_tree *tree = context;
     const islet_world *world = tree->changes.world;
     const chunk *part = world_chunk(world, position);
-    chunk_nodes *nodes = part->cells ? NEW(&world->engine->memory, chunk_nodes) : NULL;
-    region bricks = {.max = CELL(8, nodes ? 8 : 0, 8)};
+    int index = world_chunk_index(world, position);
+    if (!part->cells) {
+        replace_nodes(tree, index, chunk_is_filled(part) ? &tree->full : NULL);
+        return true;
+    }
+    chunk_nodes *nodes = NEW(&world->engine->memory, chunk_nodes);
+    replace_nodes(tree, index, nodes);
+    if (!nodes)
+        return false;
+    region bricks = {.max = CELL(8, 8, 8)};
     FOR_EACH_CELL (nth, bricks) {
         cell at = CELL(4 * nth.x, 4 * nth.y, 4 * nth.z);
         uint64_t brick = brick_at(part->cells, at);
         nodes->lower[chunk_octant(at)][child_number(at, 1)] = brick;
         nodes->upper[chunk_octant(at)] |= (uint64_t)(brick != 0) << child_number(at, 1);
     }
-    replace_nodes(tree, world_chunk_index(world, position),
-                  chunk_is_filled(part) ? &tree->full : nodes);
-    return nodes || !part->cells;
+    return true;
 }
 
 /* Passes a chunk's news up through the levels that chunks share. */

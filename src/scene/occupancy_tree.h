@@ -4,6 +4,8 @@
 
 #include "world/dirty_list.h"
 
+#include <assert.h>
+
 enum { TREE_LEVELS = 6, CHUNK_LEVELS = 2 };
 
 /* The two lowest levels of one chunk. */
@@ -47,6 +49,7 @@ static inline int chunk_octant(cell at) {
 }
 
 static inline uint64_t *tree_grid_node(const occupancy_tree *tree, cell at, int level) {
+    assert(level >= CHUNK_LEVELS && level <= tree->top);
     int shift = child_shift(level + 1);
     cell size = tree->grid_sizes[level];
     return &tree->grids[level]
@@ -62,6 +65,7 @@ static inline uint64_t tree_node(const occupancy_tree *tree, cell at, int level)
     if (level >= CHUNK_LEVELS)
         return *tree_grid_node(tree, at, level);
     const chunk_nodes *nodes = tree_chunk(tree, at);
+    assert(nodes);
     return level == 1 ? nodes->upper[chunk_octant(at)]
                       : nodes->lower[chunk_octant(at)][child_number(at, 1)];
 }

@@ -5,7 +5,9 @@
 /* So that vector code may read a whole word at the last byte, and a row past it. */
 enum { SPARE_BYTES = ISLET_MAX_SIZE + 4 };
 
+/* The side of a chunk's columns together with those within reach of them. */
 enum { WINDOW = CHUNK_SIDE + 2 * SHORE_REACH };
+_Static_assert(WINDOW <= 64, "a row of the waterline is one word");
 
 shore_map *shore_create(const islet_world *world) {
     allocator *memory = &world->engine->memory;
@@ -61,28 +63,28 @@ static uint8_t nearness_at(const uint64_t *rows, int x) {
     return (uint8_t)(255 * (1 - sqrtf((float)nearest) / SHORE_REACH));
 }
 
-static void map_columns(shore_map *shore, cell position) {
+static bool map_columns(void *context, cell position, int worker) {
+    (void)worker;
+    shore_map *shore = context;
     const islet_world *world = shore->changes.world;
     region columns = world_columns_of(world, position.x, position.z);
     uint64_t rows[WINDOW], any = 0;
     bool tiled = shore->seams.joined && is_by_a_seam(world, position);
-    for (int i = 0; i < WINDOW; i++)
-        any |= rows[i] = (tiled ? tiled_waterline_row : waterline_row)(
-            world, position.x, columns.min.z + i - SHORE_REACH);
+    for (int i = 0; i < WINDOW; i++) {
+        int z = columns.min.z + i - SHORE_REACH;
+        rows[i] =
+            tiled ? tiled_waterline_row(world, position.x, z) : waterline_row(world, position.x, z);
+        any |= rows[i];
+    }
     FOR_EACH_CELL (at, columns)
         shore->nearness[at.z * world->size.x + at.x] =
             any ? nearness_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;
-}
-
-static bool map_task(void *context, cell position, int worker) {
-    (void)worker;
-    map_columns(context, position);
     return true;
 }
 
 void shore_step(shore_map *shore, int limit) {
     dirty_list *changes = &shore->changes;
-    dirty_list_rebuild(changes, limit, map_task, shore);
+    dirty_list_rebuild(changes, limit, map_columns, shore);
     for (int i = changes->step_start; i < changes->done; i++) {
         cell position = world_chunk_position(changes->world, changes->queue[i]);
         change_log_add(&shore->log, world_columns_of(changes->world, position.x, position.z));

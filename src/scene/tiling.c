@@ -1,5 +1,7 @@
 #include "scene/tiling.h"
 
+#include <assert.h>
+
 float tiled_ground(const islet_world *world, vec3s point) {
     cell at = tiled_cell(world, CELL(floor_to_int(point.x), 0, floor_to_int(point.z)));
     return (float)max_int(world_column_top(world, at.x, at.z), world->sea_level);
@@ -42,6 +44,7 @@ static bool changed_across(const islet_world *world, cell position, uint32_t rev
 }
 
 void seams_queue(seams *self, dirty_list *changes, bool joined) {
+    assert(dirty_list_is_empty(changes) && changes->unit == DIRTY_COLUMNS);
     const islet_world *world = changes->world;
     bool switched = self->joined != joined;
     if (!switched && (!joined || self->revision == world->revision))

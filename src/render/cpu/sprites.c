@@ -2,6 +2,8 @@
 
 #include "base/image.h"
 
+#include <assert.h>
+
 /* The pixels whose middles lie between two corners. */
 static pixel_rectangle covered(const screen *camera, vec3s low, vec3s high) {
     float width = (float)camera->width, height = (float)camera->height;
@@ -101,6 +103,7 @@ static void paint_point(const point_sprite *sprite, const frame_data *view, cons
 }
 
 void sprites_draw(const sprites *list, const frame_data *view, const screen *camera, canvas rows) {
+    assert(0 <= rows.top && rows.bottom <= camera->height);
     box_painter *paint = KERNEL_FOR(view->scene->world->engine->cpu, paint_box);
     for (const box_sprite *box = list->boxes; box < list->boxes + list->box_count; box++)
         if (box->area.top < rows.bottom && box->area.bottom > rows.top)

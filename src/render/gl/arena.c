@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <assert.h>
+
 enum { SPARE_ITEMS = 16384 };
 
 /* So that a count of indices fits a GLsizei, at up to six to an item. */
@@ -32,6 +34,7 @@ static GLintptr bytes_of(const gl_store *store, size_t items) {
 }
 
 void gl_store_write(gl_api gl, gl_store *store, uint32_t start, uint32_t count, const void *items) {
+    assert(start + count <= store->capacity);
     if (count > 0)
         gl->BufferSubData(store->target, bytes_of(store, start), bytes_of(store, count), items);
     store->uploaded += count;
@@ -73,6 +76,7 @@ bool gl_store_clear(gl_api gl, gl_store *store, size_t items, islet_error *error
 }
 
 void gl_store_append(gl_store *store, int index, uint32_t count) {
+    assert(index < store->chunks && count <= store->capacity - store->used);
     store->ranges[index] = (chunk_range){store->used, count, count};
     store->used += count;
     store->held += count;
@@ -123,6 +127,7 @@ static bool compact(gl_api gl, gl_store *store, size_t extra, islet_error *error
 }
 
 static void set_count(gl_api gl, gl_store *store, chunk_range *range, uint32_t count) {
+    assert(count <= range->capacity && range->count <= store->held);
     erase(gl, store, range->start + count, range->start + range->count);
     store->held = store->held - range->count + count;
     range->count = count;

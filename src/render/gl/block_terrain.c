@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <assert.h>
+
 enum { INDICES_PER_QUAD = 6, STAGING_QUADS = 1024 };
 
 /* A larger mesh is not worth holding twice: another renderer then meshes it again. */
@@ -35,6 +37,7 @@ static bool attach(gl_api gl, gl_terrain *terrain, islet_error *error) {
 
 static void write_quads(gl_api gl, gl_terrain *terrain, int index) {
     chunk_range range = terrain->vertices.ranges[index];
+    assert(range.count == 0 || terrain->scene->mesh->chunks[index].quads);
     gl_store_write(gl, &terrain->vertices, range.start, range.count,
                    terrain->scene->mesh->chunks[index].quads);
 }
@@ -88,4 +91,9 @@ static void list(gl_terrain *terrain, int index, region box, vec4s viewer) {
 }
 
 const terrain_kind block_terrain = {
-    sizeof(block_quad), INDICES_PER_QUAD * sizeof(uint32_t), 0, load, update, list};
+    .vertex_item_size = sizeof(block_quad),
+    .index_item_size = INDICES_PER_QUAD * sizeof(uint32_t),
+    .load = load,
+    .update = update,
+    .list = list,
+};

@@ -27,9 +27,10 @@ static bool draw_offscreen(gl_renderer *self, islet_error *error) {
     const islet_frame *frame = &self->base.current.frame;
     bool sampled = wants_samples(frame);
     if (!prepare(self, error) ||
-        !gl_target_bind(gl, &self->plain, shape_of(frame, 0, GL_RGBA8), error) ||
-        (sampled &&
-         !gl_target_bind(gl, &self->multisampled, shape_of(frame, SAMPLES, GL_RGBA8), error)))
+        !gl_target_bind(gl, &self->plain, shape_of(frame, 0, GL_RGBA8), error))
+        return false;
+    if (sampled &&
+        !gl_target_bind(gl, &self->multisampled, shape_of(frame, SAMPLES, GL_RGBA8), error))
         return false;
     gl_passes_draw(gl, &self->passes, &self->base.current, &self->base.stats);
     if (sampled)
@@ -82,7 +83,6 @@ bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_fr
 static void destroy(islet_renderer *renderer) {
     gl_renderer *self = (gl_renderer *)renderer;
     gl_passes_free(&self->gl, &self->passes);
-
     gl_timer_free(&self->gl, &self->timer);
     gl_target_free(&self->gl, &self->plain);
     gl_target_free(&self->gl, &self->multisampled);

@@ -43,8 +43,9 @@ static void set_defaults(gl_api gl) {
 
 /* An error that the host has not collected would be taken for ours. */
 static void forget_errors(gl_api gl) {
-    for (int i = 0; i < 16 && gl->GetError() != GL_NO_ERROR; i++) {
-    }
+    for (int i = 0; i < 16; i++) /* a lost context may report errors for ever */
+        if (gl->GetError() == GL_NO_ERROR)
+            return;
 }
 
 bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/os/system.h"
 
+#include <assert.h>
+
 enum { QUEUED_BYTES_PER_TRIANGLE = 100 }; /* about what llvmpipe needs to draw a terrain */
 
 /* The std140 block in shaders/light.glsl. */
@@ -186,8 +188,9 @@ static bool load_terrain(gl_api gl, gl_passes *passes, const islet_scene *scene,
     if (!passes->terrain.on_gpu &&
         !system_has_room(DRAWING_ROOM + triangles * QUEUED_BYTES_PER_TRIANGLE))
         return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
-    if ((is_smooth && !build_smooth_programs(gl, &passes->for_smooth, error)) ||
-        !gl_terrain_load(gl, &passes->terrain, scene, surface, error))
+    if (is_smooth && !build_smooth_programs(gl, &passes->for_smooth, error))
+        return false;
+    if (!gl_terrain_load(gl, &passes->terrain, scene, surface, error))
         return false;
     gl_shadow_reset(gl, &passes->shadow, scene->world, programs_in_use(passes)->shadow);
     return true;
@@ -198,8 +201,9 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, ren
     const islet_scene *scene = view->scene;
     bool is_new = scene->id != passes->scene_id || view->frame.surface != passes->terrain.surface;
     passes->scene_id = 0;
-    if (is_new ? !load_terrain(gl, passes, scene, view->frame.surface, error)
-               : !gl_terrain_update(gl, &passes->terrain, error))
+    bool uploaded = is_new ? load_terrain(gl, passes, scene, view->frame.surface, error)
+                           : gl_terrain_update(gl, &passes->terrain, error);
+    if (!uploaded)
         return false;
     gl_textures_update(gl, &passes->textures, scene, is_new);
     if (is_new && !gl_check(gl, "the scene", error))
@@ -215,6 +219,7 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, ren
 
 static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *view,
                                    GLuint program, render_stats *stats) {
+    assert(passes->scene_id == view->scene->id);
     vec3s eye = view->pinhole.eye;
     gl_sight sight = {gl_world_to_clip(view), .viewer = {{eye.x, eye.y, eye.z, 1}}};
     gl->Viewport(0, 0, view->frame.width, view->frame.height);

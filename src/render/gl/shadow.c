@@ -1,5 +1,7 @@
 #include "render/gl/shadow.h"
 
+#include <assert.h>
+
 /* The parts of the map that are being drawn again, in texels. */
 typedef struct patches {
     const gl_shadow *shadow;
@@ -72,6 +74,7 @@ static void scissor(gl_api gl, region texels) {
 /* Clears what changed chunks cover. Between the patches, drawing again changes no depth. */
 static void draw_patches(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain, gl_sight sight,
                          render_stats *stats) {
+    assert(change_log_reaches(&terrain->log, shadow->changes_seen));
     patches stale = {.shadow = shadow};
     gl->Enable(GL_SCISSOR_TEST);
     for (uint64_t i = shadow->changes_seen; i < terrain->log.count; i++) {

@@ -92,4 +92,10 @@ static void list(gl_terrain *terrain, int index, region box, vec4s viewer) {
 }
 
 const terrain_kind smooth_terrain = {
-    sizeof(smooth_vertex), sizeof(triangle), OVERHANG, load, update, list};
+    .vertex_item_size = sizeof(smooth_vertex),
+    .index_item_size = sizeof(triangle),
+    .overhang = OVERHANG,
+    .load = load,
+    .update = update,
+    .list = list,
+};

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <string.h>
 
 static GLuint attach(gl_api gl, GLenum attachment, GLenum format, gl_target_shape shape) {
@@ -66,6 +67,7 @@ static void swap_bytes(unsigned char *restrict a, unsigned char *restrict b, siz
 }
 
 void gl_target_read(gl_api gl, const gl_target *target, GLenum format, GLenum type, void *pixels) {
+    assert(target->shape.samples == 0);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     gl->ReadPixels(0, 0, target->shape.width, target->shape.height, format, type, pixels);
     unsigned char *bytes = pixels;

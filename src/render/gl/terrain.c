@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <cglm/struct/box.h>
 #include <cglm/struct/frustum.h>
 
@@ -34,9 +35,9 @@ static bool make_lists(gl_api gl, gl_terrain *terrain) {
     terrain->run_counts = NEW_ARRAY(memory, GLsizei, runs);
     terrain->run_offsets = NEW_ARRAY(memory, const void *, runs);
     terrain->run_bases = NEW_ARRAY(memory, GLint, runs);
-    return terrain->revisions && terrain->run_bases && terrain->run_counts &&
-           terrain->run_offsets &&
-           gl_store_open(gl, &terrain->vertices, GL_ARRAY_BUFFER, terrain->kind->vertex_item_size,
+    if (!terrain->revisions || !terrain->run_counts || !terrain->run_offsets || !terrain->run_bases)
+        return false;
+    return gl_store_open(gl, &terrain->vertices, GL_ARRAY_BUFFER, terrain->kind->vertex_item_size,
                          memory, chunks) &&
            gl_store_open(gl, &terrain->indices, GL_ELEMENT_ARRAY_BUFFER,
                          terrain->kind->index_item_size, memory, chunks);
@@ -131,6 +132,7 @@ static void draw_listed(gl_api gl, const gl_terrain *terrain, render_stats *stat
 }
 
 void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats) {
+    assert(terrain->revision == terrain->scene->world->revision);
     gl->BindVertexArray(terrain->layout);
     if (has_multi_draw(gl)) {
         list_visible(terrain, sight);

@@ -3,6 +3,8 @@
 
 #include "render/gl/terrain.h"
 
+#include <assert.h>
+
 enum { RUNS_PER_CHUNK = FACE_COUNT / 2 };
 
 struct terrain_kind {
@@ -22,6 +24,7 @@ bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision);
 
 static inline void gl_terrain_add_run(gl_terrain *terrain, uint32_t first_index, uint32_t indices,
                                       uint32_t base_vertex) {
+    assert(terrain->runs <= terrain->vertices.chunks * RUNS_PER_CHUNK);
     terrain->run_offsets[terrain->runs] = gl_offset(first_index * sizeof(uint32_t));
     terrain->run_bases[terrain->runs] = (GLint)base_vertex;
     terrain->run_counts[terrain->runs] = (GLsizei)indices;

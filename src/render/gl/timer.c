@@ -1,5 +1,7 @@
 #include "render/gl/timer.h"
 
+#include <assert.h>
+
 void gl_timer_init(gl_api gl, gl_timer *timer) {
     GLint bits = 0;
     if (gl->GetQueryiv)
@@ -26,6 +28,7 @@ static void collect(gl_api gl, gl_timer *timer) {
 void gl_timer_begin(gl_api gl, gl_timer *timer) {
     if (!timer->works)
         return;
+    assert(!timer->running);
     collect(gl, timer);
     timer->running = timer->begun - timer->read < TIMER_QUERIES;
     if (timer->running)

@@ -6,6 +6,8 @@
 #include "render/raytrace/path_tracing.h"
 #include "world/ray.h"
 
+#include <assert.h>
+
 enum { VECTORS = PACKET_RAYS / LANES, CACHED_LOOKS = 256 };
 
 static const float SEA_SHADOW_REACH = 1e5f;
@@ -203,6 +205,7 @@ static void put_block(const block *part, canvas rows, const void *values, void *
 }
 
 void KERNEL(trace_band)(const trace_job *job, canvas rows) {
+    assert(rows.top < rows.bottom && rows.bottom - rows.top <= PACKET_SIDE);
     block part = {.job = job, .top = rows.top};
     for (; part.left < job->camera.width; part.left += PACKET_SIDE) {
         uint32_t pixels[PACKET_RAYS];

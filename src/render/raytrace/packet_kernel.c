@@ -6,6 +6,8 @@
 #include "base/simd.h"
 #include "world/ray.h"
 
+#include <assert.h>
+
 enum { VECTORS = PACKET_RAYS / LANES };
 
 typedef float quad __attribute__((vector_size(16)));
@@ -69,7 +71,8 @@ static void bound_axis(beam *bounds, const traversal *walk, const packet *rays, 
 /* `lead` is a ray that takes part. The beam starts at the hindmost origin. */
 static void aim(traversal *walk, const packet *rays, int lead) {
     beam *bounds = &walk->bounds;
-    bounds->major = walk->mirror = 0;
+    walk->mirror = 0;
+    bounds->major = 0;
     for (int i = 0; i < 3; i++) {
         walk->mirror |= (rays->direction[i][lead] < 0 ? 3 : 0) << child_bit(i);
         if (fabsf(rays->direction[i][lead]) > fabsf(rays->direction[bounds->major][lead]))
@@ -188,7 +191,8 @@ ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
 
 // NOLINTNEXTLINE(misc-no-recursion): at most TREE_LEVELS deep
 static void visit(traversal *walk, cell origin, int level) {
-    if (level < 1)
+    assert(level >= 1);
+    if (level < 1) /* so that the compiler drops tree_node()'s lowest case */
         __builtin_unreachable();
     uint64_t children =
         tree_node(walk->tree, origin, level) & children_in_beam(walk, origin, level);

@@ -4,11 +4,14 @@
 #include "scene/occupancy_tree.h"
 #include "world/ray.h"
 
+#include <assert.h>
+
 static const float KEY_RADIUS = 0.035f; /* radians; wider than the sun's, for a miniature's look */
 
 /* Steps by irrational fractions, which keep any run of samples spread out. */
 float sampler_number(sampler chance, int dimension) {
     static const uint32_t steps[] = {0xc13fa9a9, 0x91e10da6, 0x6a09e668, 0xbb67ae86};
+    assert(dimension >= 0 && dimension < COUNT_OF(steps));
     uint32_t shift = hash_at(0, (uint32_t)dimension, chance.x, chance.y);
     return hash_between(shift + (uint32_t)chance.sample * steps[dimension], 0, 1);
 }

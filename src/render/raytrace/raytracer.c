@@ -5,6 +5,8 @@
 #include "render/raytrace/band.h"
 #include "render/raytrace/path_tracing.h"
 
+#include <assert.h>
+
 /* A pixel's samples, summed in linear colour. 65536 of them fit. */
 typedef struct exposure {
     uint32_t channels[4];
@@ -66,7 +68,9 @@ static void run_band(void *context, int item, int worker) {
     if (job->depth_only)
         return;
     sprites_draw(&self->sprites, job->view, &job->camera, rows);
-    for (int i = 0; job->sample >= 0 && i < (rows.bottom - rows.top) * job->camera.width; i++)
+    if (job->sample == PLAIN_PICTURE)
+        return;
+    for (int i = 0; i < (rows.bottom - rows.top) * job->camera.width; i++)
         rows.pixels[i] = develop(&self->film[start + (size_t)i], rows.pixels[i], job->sample);
 }
 
@@ -74,7 +78,7 @@ static void run_pass(tracer *self, int sample, bool depth_only) {
     const frame_data *view = &self->base.current;
     self->job = (trace_job){view, screen_for(&view->pinhole, view->frame.width, view->frame.height),
                             sample, depth_only};
-    if (sample >= 0)
+    if (sample != PLAIN_PICTURE)
         jitter_camera(&self->job.camera, &view->frame, sample);
     self->sprites.sun_at = sun_by_ray;
     self->sprites.sun_context = view;
@@ -86,14 +90,17 @@ static void run_pass(tracer *self, int sample, bool depth_only) {
 
 bool raytracer_accumulate(islet_renderer *renderer, int number, uint32_t *pixels,
                           islet_error *error) {
+    assert(renderer->ops == &raytracer_ops && number >= PLAIN_PICTURE);
     tracer *self = (tracer *)renderer;
     allocator *memory = &renderer->engine->memory;
     size_t width = (size_t)renderer->current.frame.width,
            height = (size_t)renderer->current.frame.height;
-    if (!RESERVE(memory, self->scratch,
-                 width * PACKET_SIDE * (size_t)jobs_thread_count(renderer->engine->jobs)) ||
-        (number == 0 && !RESERVE(memory, self->film, width * height)))
+    size_t workers = (size_t)jobs_thread_count(renderer->engine->jobs);
+    if (!RESERVE(memory, self->scratch, width * PACKET_SIDE * workers))
         return fail_memory(error, "the picture");
+    if (number == 0 && !RESERVE(memory, self->film, width * height))
+        return fail_memory(error, "the picture");
+    assert(number == PLAIN_PICTURE || self->film);
     self->pixels = pixels;
     self->depths = self->scratch;
     run_pass(self, number, false);

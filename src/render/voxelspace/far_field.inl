@@ -5,6 +5,7 @@
 #include "base/simd.h"
 #include "render/voxelspace/march.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { FAR_BATCH = 64 };
@@ -47,6 +48,7 @@ ALWAYS_INLINE ints window_columns(const tile_window *window, int i, ints place) 
  * a ray that no sample shows above. */
 ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan,
                              const tile_window *window, float from, float step, int count) {
+    assert(count > 0 && count <= FAR_BATCH);
     cell size = line_bounds(map, window);
     uint32_t indices[FAR_BATCH] = {0};
     for (int i = 0; i < count; i += LANES) {

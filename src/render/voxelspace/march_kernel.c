@@ -5,9 +5,12 @@
 
 #include "render/voxelspace/far_field.inl"
 
+#include <assert.h>
 #include <math.h>
 
 enum { BURST = 4 };
+
+_Static_assert(3 * BURST <= LINE_OVERRUN, "fill() writes up to three vectors at a time");
 
 typedef entry burst __attribute__((vector_size(BURST * sizeof(entry))));
 
@@ -121,6 +124,7 @@ ALWAYS_INLINE int fill(entry *entries, int from, int end, entry value, int burst
 }
 
 ALWAYS_INLINE void queue_run(march *m, int end, entry value) {
+    assert(m->next_run < m->runs + RUN_ROOM && end <= m->fan.last);
     *m->next_run++ = (run){value, end};
     m->filled = max_int(m->filled, end);
 }
@@ -345,6 +349,7 @@ static void find_stretch(const column_map *map, const line *fan, float *from, fl
 }
 
 void KERNEL(march_line)(const column_map *map, const line *fan, entry *entries, floater *floaters) {
+    assert(0 <= fan->first && fan->first < fan->last);
     run runs[RUN_ROOM];
     march m = {.runs = runs,
                .next_run = runs,
@@ -357,8 +362,12 @@ void KERNEL(march_line)(const column_map *map, const line *fan, entry *entries, 
     float from, to;
     find_stretch(map, fan, &from, &to);
     m.last_top = from > 0 ? 0 : ISLET_MAX_HEIGHT; /* the eye's own column shows no wall */
-    if (from < to)
-        (fan->eye_height > 0 ? march_above : march_beneath)(&m, from, to);
+    if (from < to) {
+        if (fan->eye_height > 0)
+            march_above(&m, from, to);
+        else
+            march_beneath(&m, from, to);
+    }
     fill(entries, m.written, fan->last, 0, 3);
     while (m.floater_count > 0)
         paint_floater(&m, &floaters[--m.floater_count]);

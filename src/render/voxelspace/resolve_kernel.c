@@ -2,6 +2,8 @@
 
 #include "base/simd.h"
 
+#include <assert.h>
+
 static void resolve_row(const resolve_job *job, const wedge *part, const entry *lines, int y,
                         int left, int right) {
     const fan_layout *layout = job->layout;
@@ -14,6 +16,7 @@ static void resolve_row(const resolve_job *job, const wedge *part, const entry *
     uint32_t *low = job->low + start, *high = job->high + start;
     const entry *rays =
         lines + (part->reversed ? layout->size[major] - 1 : 0) + (major ? sign * y : 0);
+    assert(0 <= left && right <= layout->size[0] && right <= ISLET_MAX_RESOLUTION);
     int indices[ISLET_MAX_RESOLUTION + LANES];
     for (int x = left; x < right; x += LANES) {
         floats across = to_floats(lane_numbers() + x) - centre;

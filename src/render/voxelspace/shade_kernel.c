@@ -5,6 +5,8 @@
 #include "render/voxelspace/resolve.h"
 #include "render/voxelspace/unpack_hits.inl"
 
+#include <assert.h>
+
 /* Open water changes slowly along a row, so it is worked out at every SPACING'th pixel. Where those
  * find foam, a glint or the edge of a shadow, it is worked out at every one. */
 enum { SPACING = 4, SAMPLES = 64, PER_VECTOR = LANES / SPACING };
@@ -126,8 +128,10 @@ ALWAYS_INLINE floats between_samples(const float *values) {
     from = _mm256_blend_ps(splat(values[0]), splat(values[1]), 0xf0);
     to = _mm256_blend_ps(splat(values[1]), splat(values[2]), 0xf0);
 #else
-    for (int lane = 0; lane < LANES; lane++)
-        from[lane] = values[lane / SPACING], to[lane] = values[lane / SPACING + 1];
+    for (int lane = 0; lane < LANES; lane++) {
+        from[lane] = values[lane / SPACING];
+        to[lane] = values[lane / SPACING + 1];
+    }
 #endif
     return vmix(from, to, to_floats(lane_numbers() % SPACING) / (float)SPACING);
 }
@@ -264,6 +268,7 @@ static void write_pixels(const stretch *row, bool see_through) {
 }
 
 static void shade_stretch(stretch *row) {
+    assert(row->vectors <= VECTORS);
     bool seaward = is_seaward(row->view, splat3(row->first_ray))[0];
     row->sea_depth = sea_depth(row->view, row->camera.eye.y, splat3(row->first_ray))[0];
     if (row->window)

@@ -2,6 +2,7 @@
 
 #include "scene/light.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { FRAMES_PER_MAP = 32, SPARE_COLUMNS = 4, MOST_TILES_MENDED = 8 };
@@ -142,8 +143,10 @@ static void mend_lines(shadow_job *job, const shadow_map *map, int drawn, uint64
 
 /* Draws more of the next map, and shows it once it is whole. */
 static void advance(shadows *self, shadow_job *job, int count) {
+    assert(self->lines_done + count <= self->next.side);
     for (int i = 0; i < count; i++)
-        job->lines[i] = (uint16_t)self->lines_done++;
+        job->lines[i] = (uint16_t)(self->lines_done + i);
+    self->lines_done += count;
     job->map = &self->next;
     parallel_for(job->engine->jobs, count, draw_line, job);
     if (self->lines_done < self->next.side)

@@ -1,9 +1,12 @@
 #include "render/voxelspace/pcf.inl"
 #include "render/voxelspace/unpack_hits.inl"
 
+#include <assert.h>
+
 void KERNEL(write_shadow_line)(const entry *line_entries, int count, vec3s origin, vec3s step,
                                vec3s ray, uint16_t *depths) {
     typedef uint16_t shorts __attribute__((vector_size(2 * LANES)));
+    assert(count % LANES == 0);
     for (int i = 0; i < count; i += LANES) {
         ints numbers = lane_numbers() + i;
         entry_words found = load_entries(line_entries + i);

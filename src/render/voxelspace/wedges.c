@@ -1,5 +1,7 @@
 #include "render/voxelspace/wedges.h"
 
+#include <assert.h>
+
 /* For a level camera. From this far away, the lines are as good as parallel. */
 static const double FARTHEST_CENTRE = 1e8;
 
@@ -49,6 +51,7 @@ static void cut_sector(fan_layout *layout, wedge part, int lines) {
 }
 
 void lay_out_wedges(fan_layout *layout, const screen *camera, int lines_per_wedge) {
+    assert(lines_per_wedge > 0 && lines_per_wedge <= MAX_WEDGE_LINES);
     bool looking_down = camera->forward.y <= 0;
     double cosine = -camera->down.y / camera->pixel_angle;
     double offset = fmin(cosine / (fmax(fabsf(camera->forward.y), 1e-30) * camera->pixel_angle),
@@ -103,6 +106,7 @@ static range coordinates_of(const fan_layout *layout, const wedge *part, double 
 /* Ray i is (a + i * da) over the ground and (b + i * db) upward; solve for the i through a point.
  */
 line wedge_line(const fan_layout *layout, const wedge *part, int number) {
+    assert(number >= 0 && number < part->line_count);
     double step = (part->to - part->from) / part->line_count,
            slope = part->from + (number + 0.5) * step;
     range used = coordinates_of(layout, part, slope, step);

@@ -5,6 +5,8 @@
 #include "scene/camera.h"
 #include "scene/tiling.h"
 
+#include <assert.h>
+
 enum { WINDOW_SIDE = ISLET_MAX_SIZE };
 
 typedef struct tile_window {
@@ -24,6 +26,7 @@ static inline tile_window window_at(const islet_world *world, int x, int z) {
 
 /* The tile's column for one of the window's, with no division. */
 ALWAYS_INLINE int window_column(const tile_window *window, int i, int place) {
+    assert(place >= 0 && place < WINDOW_SIDE);
     int from_tile = place + window->first[i];
     return from_tile - window->side[i] * (int)((uint64_t)from_tile * window->inverse[i] >> 32);
 }
