@@ -1,7 +1,7 @@
 // The light model, put in front of every shader. Colours are linear until encode().
 //
 // Fragment shaders read no uniforms: llvmpipe fetches each one again for every pixel, at some 25
-// instructions a number, where a flat input costs one. Those that need the light have it relayed.
+// instructions a number, where a flat input costs one. Those that need the light have it flat_light.
 
 // Shadows are drawn before the blocks are filled, and WebGL counts a declared block as used.
 #if defined(VERTEX_STAGE) && !defined(UNLIT)
@@ -16,19 +16,19 @@ layout(std140) uniform View { // src/render/gl/passes.c
     mat4 to_shadow;
     vec3 eye;     float near_plane;
     vec3 forward; float pixel_angle;
-    vec3 right;   float shadow_lift;
+    vec3 right;   float normal_offset;
     vec3 up;      float unused;
 };
 
 // The vertices of one triangle that covers the screen.
 vec2 screen_corner(int vertex) { return vec2(vertex & 1, vertex >> 1) * 4.0 - 1.0; }
 vec3 screen_ray(vec2 at) { return forward + right * at.x + up * at.y; }
-#elif defined(RELAY)
-flat in vec4 relayed[11];
-#define light relayed
+#elif defined(LIGHT_AS_VARYING)
+flat in vec4 flat_light[11];
+#define light flat_light
 #endif
 
-vec3 decode(vec3 shown) { return shown * shown; }
+vec3 decode(vec3 encoded) { return encoded * encoded; }
 vec3 encode(vec3 colour) { return sqrt(colour); }
 
 // Water takes red first, then all. `depth` is 0 at the surface and 1 where the sea bed vanishes.
@@ -48,14 +48,14 @@ float sunlit(vec3 map_position) {
 #endif
 }
 
-#if defined(HAS_BLOCKS) || defined(RELAY)
+#if defined(HAS_BLOCKS) || defined(LIGHT_AS_VARYING)
 // src/render/light.h
 #define key_direction  light[0].xyz
 #define fog_density    light[0].w
 #define key_colour     light[1].xyz
 #define sea_height     light[1].w
 #define sky_light      light[2].xyz
-#define murk           light[2].w
+#define turbidity      light[2].w
 #define ground_light   light[3].xyz
 #define wave_scale     light[3].w
 #define zenith         light[4].xyz
@@ -94,5 +94,5 @@ vec4 fog(vec3 direction, float distance) {
     return vec4(haze(direction) * (1.0 - clear), clear);
 }
 
-float water_depth(float height) { return (sea_height - height) * murk; }
+float water_depth(float height) { return (sea_height - height) * turbidity; }
 #endif

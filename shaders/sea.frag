@@ -8,17 +8,17 @@ uniform sampler2D shore_map;
 out vec4 pixel;
 
 // Close to a sine, with a period of 1.
-float swell(float phase) {
+float fast_sine(float phase) {
     float t = fract(phase) * 2.0 - 1.0;
     return 4.0 * t * (1.0 - abs(t));
 }
 
 // Four crossing trains of waves. Each bends the next, which hides their repeats.
 vec4 waves(vec2 at) {
-    float a = swell(dot(at, vec2(0.031, 0.047)) + wave_phases.x);
-    float b = swell(dot(at, vec2(-0.083, 0.101)) + wave_phases.y + 0.23 * a);
-    float c = swell(dot(at, vec2(0.211, 0.089)) + wave_phases.z + 0.27 * b);
-    float d = swell(dot(at, vec2(-0.113, 0.397)) + wave_phases.w + 0.31 * c - 0.4 * a);
+    float a = fast_sine(dot(at, vec2(0.031, 0.047)) + wave_phases.x);
+    float b = fast_sine(dot(at, vec2(-0.083, 0.101)) + wave_phases.y + 0.23 * a);
+    float c = fast_sine(dot(at, vec2(0.211, 0.089)) + wave_phases.z + 0.27 * b);
+    float d = fast_sine(dot(at, vec2(-0.113, 0.397)) + wave_phases.w + 0.31 * c - 0.4 * a);
     return vec4(a, b, c, d);
 }
 
@@ -26,10 +26,10 @@ vec4 waves(vec2 at) {
 float foam(vec2 at, vec4 wave) {
     vec2 place = at * vec2(shore_scale_x, shore_scale_z);
     bool on_map = all(lessThan(abs(place - 0.5), vec2(0.5)));
-    float near = on_map ? texture(shore_map, place).r : 0.0;
-    float rim = clamp((near + 0.04 * wave.z - 0.72) * 12.0, 0.0, 1.0);
-    float line = clamp(swell(near * 2.2 - foam_phase + 0.2 * wave.y) * 4.0 - 2.8, 0.0, 1.0);
-    return max(0.85 * rim, line * near * (0.6 + 0.3 * wave.w));
+    float proximity = on_map ? texture(shore_map, place).r : 0.0;
+    float rim = clamp((proximity + 0.04 * wave.z - 0.72) * 12.0, 0.0, 1.0);
+    float line = clamp(fast_sine(proximity * 2.2 - foam_phase + 0.2 * wave.y) * 4.0 - 2.8, 0.0, 1.0);
+    return max(0.85 * rim, line * proximity * (0.6 + 0.3 * wave.w));
 }
 
 void main() {
@@ -46,20 +46,20 @@ void main() {
                             dot(wave, vec4(0.012, 0.02, 0.012, 0.03)));
     vec3 normal = vec3(tilt.x, 1.0 - 0.5 * dot(tilt, tilt), tilt.y);
     float facing = max(-dot(direction, normal), 0.0);
-    vec3 mirrored = direction + 2.0 * facing * normal;
+    vec3 reflected = direction + 2.0 * facing * normal;
     float grazing = (1.0 - facing) * (1.0 - facing);
-    float mirror = 0.02 + 0.6 * grazing * grazing * grazing * grazing;
+    float fresnel = 0.02 + 0.6 * grazing * grazing * grazing * grazing;
 
     float sun = sunlit(eye_on_map + ray_on_map * (distance * to_unit));
-    float froth = foam(position.xz, wave);
-    vec4 air = fog(mirrored, distance);
-    float shown = (1.0 - mirror) * (0.72 + 0.28 * sun); // of what lies beneath
-    vec3 colour = deep_water * shown + sky_gradient(mirrored) * mirror +
-                  key_colour * (sun * (0.25 + 3.0 * mirror) * lobe(dot(mirrored, key_direction), 220.0));
-    colour = mix(colour, sky_light * 1.2 + key_colour * (sun * (0.2 + key_direction.y)), froth);
+    float foam_cover = foam(position.xz, wave);
+    vec4 air = fog(reflected, distance);
+    float through = (1.0 - fresnel) * (0.72 + 0.28 * sun); // of what lies beneath
+    vec3 colour = deep_water * through + sky_gradient(reflected) * fresnel +
+                  key_colour * (sun * (0.25 + 3.0 * fresnel) * lobe(dot(reflected, key_direction), 220.0));
+    colour = mix(colour, sky_light * 1.2 + key_colour * (sun * (0.2 + key_direction.y)), foam_cover);
     colour = colour * air.a + air.rgb;
 
     // That is the colour over deep water. Blending adds how the sea bed differs from deep water.
-    shown *= (1.0 - froth) * air.a;
-    pixel = vec4(encode(colour) - shown * encode(deep_water), 1.0 - shown);
+    through *= (1.0 - foam_cover) * air.a;
+    pixel = vec4(encode(colour) - through * encode(deep_water), 1.0 - through);
 }

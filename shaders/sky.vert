@@ -1,9 +1,9 @@
 out vec3 ray;
-flat out vec4 relayed[11];
+flat out vec4 flat_light[11];
 
 void main() {
     vec2 corner = screen_corner(gl_VertexID);
     ray = screen_ray(corner);
-    relayed = light;
+    flat_light = light;
     gl_Position = vec4(corner, 1.0, 1.0);
 }

@@ -12,24 +12,24 @@ vec3 paint(uint entry) {
     return decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8), 0).bgr);
 }
 
-// `facing` is the share of the sun that falls here, and `lift` moves the shadow's lookup.
-void shade(vec3 from_eye, vec3 normal, vec3 albedo, float openness, float facing, vec3 lift) {
+// `facing` is the share of the sun that falls here, and `shadow_offset` moves the shadow's lookup.
+void shade(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing, vec3 shadow_offset) {
     float distance = length(from_eye);
     vec3 position = eye + from_eye;
     vec4 air = fog(from_eye / distance, distance);
-    float sun = max(facing, 0.0) * (0.7 + 0.3 * openness);
+    float sun = max(facing, 0.0) * (0.7 + 0.3 * ao);
     albedo *= air.a;
-    in_shade = vec4(albedo * ambient(normal) * (0.25 + 0.75 * openness) + air.rgb,
+    in_shade = vec4(albedo * ambient(normal) * (0.25 + 0.75 * ao) + air.rgb,
                     water_depth(position.y));
     from_sun = vec4(albedo * key_colour * sun, air.a);
-    on_map = vec4((to_shadow * vec4(position + lift, 1.0)).xyz, deep_water.g);
+    on_map = vec4((to_shadow * vec4(position + shadow_offset, 1.0)).xyz, deep_water.g);
     in_voxel = vec4(position - 0.5 * normal, deep_water.b);
 }
 #endif
 
 #ifdef SMOOTH
 layout(location = 0) in vec3 place; // src/mesh/smooth.h
-layout(location = 1) in uvec2 look; // the normal and openness, then the entry
+layout(location = 1) in uvec2 attributes; // the normal and ao, then the entry
 
 void main() {
     vec3 from_eye = place - eye;
@@ -37,14 +37,14 @@ void main() {
 #ifdef DEPTH_PASS
     to_surface = from_eye;
 #else
-    vec3 normal = vec3(ivec3(uvec3(look.x) << uvec3(24, 16, 8)) >> 24) / 127.0;
+    vec3 normal = vec3(ivec3(uvec3(attributes.x) << uvec3(24, 16, 8)) >> 24) / 127.0;
 
     // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
-    vec3 lift = normal * (shadow_lift + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
-    shade(from_eye, normal, paint(look.y), float(look.x >> 24) / 255.0,
-          facing * smoothstep(0.0, 0.15, facing), lift);
+    vec3 shadow_offset = normal * (normal_offset + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
+    shade(from_eye, normal, paint(attributes.y), float(attributes.x >> 24) / 255.0,
+          facing * smoothstep(0.0, 0.15, facing), shadow_offset);
 
     // A grain finer than the mesh keeps near ground from looking out of focus. Its cells lie askew,
     // so that no flat face runs between two, and it fades before they are as small as a pixel.
@@ -76,7 +76,7 @@ void main() {
 #else
     vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
     shade(from_eye, normal, paint(vertex.y >> 16), float(vertex.x >> 30) / 3.0,
-          dot(normal, key_direction), normal * shadow_lift);
+          dot(normal, key_direction), normal * normal_offset);
 #endif
 }
 #endif

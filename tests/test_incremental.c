@@ -97,31 +97,31 @@ static void assert_same_map(const shadow_map *a, const shadow_map *b) {
         assert_true(memcmp(a->depths + at, b->depths + at, (size_t)a->side * 2) == 0);
 }
 
-static void mended_shadow_maps_equal_fresh_ones_while_the_sun_moves(void **state) {
+static void patched_shadow_maps_equal_fresh_ones_while_the_sun_moves(void **state) {
     stage *set = *state;
-    static entry entries[MAX_SHADOW_SIDE + LINE_OVERRUN];
-    static floater floaters[MAX_FLOATERS];
-    workspace space = {entries, floaters};
+    static packed_hit hits[MAX_SHADOW_SIDE + LINE_OVERRUN];
+    static floating_span floating[MAX_FLOATING_SPANS];
+    march_buffers buffers = {hits, floating};
     islet_engine *engine = new_engine(1);
     islet_frame frame = stage_show(set, new_island(set->engine, 6, 70, 0), WIDTH, HEIGHT);
-    shadows mended = {0};
+    cpu_shadows patched = {0};
     uint64_t chance = 2;
     for (int i = 0; i < 70; i++) {
         edit_at_random(&chance, set->world);
         assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
         frame.hour += 0.002f;
         vec3s sun = light_for(set->world, &frame).key_direction;
-        assert_true(shadows_update(&mended, engine, set->scene, sun, &space));
-        assert_true(i != 20 || mended.lines_done > 0);
+        assert_true(shadows_update(&patched, engine, set->scene, sun, &buffers));
+        assert_true(i != 20 || patched.lines_done > 0);
         if (i % 17 > 0)
             continue;
-        shadows fresh = {0};
+        cpu_shadows fresh = {0};
         assert_true(
-            shadows_update(&fresh, engine, set->scene, mended.shown.view.direction, &space));
-        assert_same_map(&mended.shown, &fresh.shown);
+            shadows_update(&fresh, engine, set->scene, patched.front.view.direction, &buffers));
+        assert_same_map(&patched.front, &fresh.front);
         shadows_free(&fresh);
     }
-    shadows_free(&mended);
+    shadows_free(&patched);
     end_engine(engine);
 }
 
@@ -252,7 +252,7 @@ static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
-        cmocka_unit_test(mended_shadow_maps_equal_fresh_ones_while_the_sun_moves),
+        cmocka_unit_test(patched_shadow_maps_equal_fresh_ones_while_the_sun_moves),
         cmocka_unit_test(an_edit_costs_only_the_chunks_that_it_touches),
         cmocka_unit_test(the_vertex_buffer_follows_the_mesh_up_and_down),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),

@@ -8,7 +8,7 @@
 #define LANES 16
 #undef KERNEL
 #define KERNEL(name) name##_sixteen
-packet_tracer trace_packet_sixteen;
+trace_packet_function trace_packet_sixteen;
 #include "render/raytrace/packet_kernel.c" // NOLINT(bugprone-suspicious-include)
 
 /* When a ray is in a voxel, by the definition; negative if never. */
@@ -89,8 +89,8 @@ static void one_ray_agrees_with_brute_force(void **state) {
 }
 
 /* Rays from one point, parallel rays, or rays with nothing in common. */
-static packet random_packet(uint64_t *chance, cell size, int kind) {
-    packet rays;
+static ray_packet random_packet(uint64_t *chance, cell size, int kind) {
+    ray_packet rays;
     float origin[3], direction[3];
     for (int n = 0; n < PACKET_RAYS; n++) {
         if (n == 0 || kind == 2)
@@ -105,8 +105,9 @@ static packet random_packet(uint64_t *chance, cell size, int kind) {
     return rays;
 }
 
-static void check_packet(const occupancy_tree *tree, packet_tracer *trace, const packet *given) {
-    packet rays = *given;
+static void check_packet(const occupancy_tree *tree, trace_packet_function *trace,
+                         const ray_packet *given) {
+    ray_packet rays = *given;
     trace(tree, &rays);
     for (int n = 0; n < PACKET_RAYS; n++) {
         const float origin[3] = {rays.origin[0][n], rays.origin[1][n], rays.origin[2][n]};
@@ -140,7 +141,7 @@ static void packets_agree_with_single_rays_on_every_path_and_after_edits(void **
                 fill_region(worlds[w], random_region(&chance, worlds[w]->size, 70),
                             (voxel)(i % 600 == 0));
             assert_true(tree_step(tree, INT32_MAX));
-            packet rays = random_packet(&chance, worlds[w]->size, i % 20 ? i % 2 : 2);
+            ray_packet rays = random_packet(&chance, worlds[w]->size, i % 20 ? i % 2 : 2);
             check_packet(tree, trace_packet_sixteen, &rays);
             for (cpu_path path = CPU_BASELINE; path <= cpu_detect(); path++)
                 check_packet(tree, KERNEL_FOR(path, trace_packet), &rays);

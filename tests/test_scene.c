@@ -69,9 +69,9 @@ static void no_light_leaks_into_a_closed_room(void **state) {
     for (int hour = 7; hour <= 12; hour++) {
         frame.hour = (float)hour;
         uint32_t *pixels = shoot(renderer, set->scene, &frame);
-        light sky = renderer->current.light; /* no surface can outshine the sky's own light */
+        light lighting = renderer->current.light; /* no surface can outshine the sky's own light */
         for (int pixel = 0; pixel < 200 * 200; pixel++)
-            assert_between(pixels[pixel] >> 16 & 255, 0, 255 * sqrt(sky.sky_light.x * 1.02));
+            assert_between(pixels[pixel] >> 16 & 255, 0, 255 * sqrt(lighting.sky_light.x * 1.02));
         memory_free(pixels);
     }
 }

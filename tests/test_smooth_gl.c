@@ -196,9 +196,9 @@ static void the_floor_is_drawn_only_from_below(void **state) {
     }
 }
 
-static void assert_in_proportion(const gl_store *store, size_t items) {
-    assert_int_equal(store->held, items);
-    assert_between(store->capacity, (double)items, 3.5 * (double)items + 50000);
+static void assert_in_proportion(const gl_arena *arena, size_t items) {
+    assert_int_equal(arena->live, items);
+    assert_between(arena->capacity, (double)items, 3.5 * (double)items + 50000);
 }
 
 /* Chunks swell and empty in turn, so that their ranges keep moving. */
@@ -228,7 +228,7 @@ static void the_buffers_follow_the_mesh_up_and_down(void **state) {
         if (i == 7 || i == 14)
             assert_both_look_fresh(set, plain, frame);
     }
-    assert_true(terrain->vertices.moves > 0 && terrain->indices.capacity < largest);
+    assert_true(terrain->vertices.compactions > 0 && terrain->indices.capacity < largest);
     islet_renderer_destroy(plain);
 }
 

@@ -5,17 +5,17 @@
 #include <string.h>
 
 static void check_cover(const islet_camera *camera, int width, int height) {
-    static fan_layout layout;
+    static wedge_layout layout;
     static uint8_t owners[ISLET_MAX_RESOLUTION];
     pinhole view = pinhole_for(camera, width, height);
-    screen pixels = screen_for(&view, width, height);
+    raster_camera pixels = raster_camera_for(&view, width, height);
     lay_out_wedges(&layout, &pixels, 32);
     assert_true(layout.count < MAX_WEDGES);
     for (int y = 0; y < height; y += 1 + height / 300) {
         memset(owners, 0, width);
-        for (const wedge *part = layout.wedges; part < layout.wedges + layout.count; part++) {
+        for (const wedge *slice = layout.wedges; slice < layout.wedges + layout.count; slice++) {
             int left, right;
-            for (wedge_row(&layout, part, y, &left, &right); left < right; left++)
+            for (wedge_row(&layout, slice, y, &left, &right); left < right; left++)
                 owners[left]++;
         }
         for (int x = 0; x < width; x++)

@@ -89,8 +89,8 @@ static void assert_same_shore(const islet_scene *wrapped, const islet_scene *rea
     cell tile = wrapped->world->size;
     region columns = {.max = CELL(tile.x, 1, tile.z)};
     FOR_EACH_CELL (at, columns)
-        assert_int_equal(wrapped->shore->nearness[at.z * tile.x + at.x],
-                         real->shore->nearness[(tile.z + at.z) * TILES * tile.x + tile.x + at.x]);
+        assert_int_equal(wrapped->shore->proximity[at.z * tile.x + at.x],
+                         real->shore->proximity[(tile.z + at.z) * TILES * tile.x + tile.x + at.x]);
 }
 
 /* Waves and jitter differ from one real tile to the next, so the sea is drained for the pictures,

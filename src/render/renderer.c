@@ -53,10 +53,10 @@ static void list_boxes(frame_data *out) {
         count = frame->wrap ? scenery_tiled_clouds(world, eye, frame->seconds, out->boxes)
                             : scenery_clouds(world, eye, frame->seconds, out->boxes);
     }
-    assert(count + frame->box_count <= SHOT_BOXES);
+    assert(count + frame->box_count <= MAX_FRAME_BOXES);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
-        out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->moved),
+        out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->origin_shift),
                                           vec3_from(box->half_size), box->colour, 0};
     }
     out->box_count = count;
@@ -72,11 +72,12 @@ static void list_points(frame_data *out) {
     for (int i = 0; frame->wrap && i < motes; i++)
         scenery_tile_mote(world, out->pinhole.eye, &out->points[count + i]);
     count += motes;
-    assert(count + frame->point_count <= SHOT_POINTS);
+    assert(count + frame->point_count <= MAX_FRAME_POINTS);
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
-        out->points[count++] = (scene_point){glms_vec3_add(vec3_from(point->position), out->moved),
-                                             1, point->radius, point->colour};
+        out->points[count++] =
+            (scene_point){glms_vec3_add(vec3_from(point->position), out->origin_shift), 1,
+                          point->radius, point->colour};
     }
     out->point_count = count;
 }
@@ -97,17 +98,17 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     out->frame = *frame;
     out->pinhole = pinhole_for(&frame->camera, frame->width, frame->height);
     out->frame.wrap = tiled;
-    out->moved = tiled ? tiled_homing(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
-    out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->moved);
+    out->origin_shift = tiled ? tiled_homing(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
+    out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->origin_shift);
     out->light = light_for(scene->world, &out->frame);
-    out->shown_deep_water = glms_vec3_sqrt(out->light.deep_water);
+    out->encoded_deep_water = glms_vec3_sqrt(out->light.deep_water);
     list_boxes(out);
     list_points(out);
     renderer->stats = (render_stats){0};
     return true;
 }
 
-static uint32_t without_opacity_in(uint32_t pixel) {
+static uint32_t unpremultiply(uint32_t pixel) {
     uint32_t opacity = pixel >> 24, plain = opacity << 24;
     for (int shift = 0; opacity > 0 && shift < 24; shift += 8)
         plain |= (uint32_t)min_int((int)((pixel >> shift & 255) * 255 / opacity), 255) << shift;
@@ -120,7 +121,7 @@ bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_fram
         !renderer->ops->render(renderer, pixels, error))
         return false;
     for (int i = 0; frame->transparent && i < frame->width * frame->height; i++)
-        pixels[i] = without_opacity_in(pixels[i]);
+        pixels[i] = unpremultiply(pixels[i]);
     return true;
 }
 

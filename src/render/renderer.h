@@ -7,8 +7,8 @@
 #include "scene/scenery.h"
 
 enum {
-    SHOT_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD,
-    SHOT_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT,
+    MAX_FRAME_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD,
+    MAX_FRAME_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT,
 };
 
 typedef struct frame_data {
@@ -16,12 +16,12 @@ typedef struct frame_data {
     islet_frame frame; /* with `wrap` only if the renderer heeds it */
     pinhole pinhole;
     /* By whole tiles, with all that is placed, to keep a tiled world's numbers small. */
-    vec3s moved;
+    vec3s origin_shift;
     light light;
-    vec3s shown_deep_water; /* what the sea lies over, off the world */
+    vec3s encoded_deep_water; /* what the sea lies over, off the world */
     int box_count, point_count;
-    scene_box boxes[SHOT_BOXES];
-    scene_point points[SHOT_POINTS];
+    scene_box boxes[MAX_FRAME_BOXES];
+    scene_point points[MAX_FRAME_POINTS];
 } frame_data;
 
 typedef struct renderer_ops {

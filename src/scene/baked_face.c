@@ -2,7 +2,7 @@
 
 #include "mesh/blocks.h"
 
-face_look face_look_at(const islet_world *world, cell at, int face) {
+baked_face bake_face(const islet_world *world, cell at, int face) {
     cell air = cell_add(at, face_normal(face));
     cell u = face_normal(2 * face_u_axis(face) + 1), v = face_normal(2 * face_v_axis(face) + 1);
     const chunk *part = world_chunk(world, chunk_holding(air));
@@ -17,5 +17,5 @@ face_look face_look_at(const islet_world *world, cell at, int face) {
         ring |= (int)(row >> (near.x & CHUNK_MASK) & 1) << i;
     }
     return jittered(world->palette.colours[world_get(world, at)], at) | (uint32_t)ring_light(ring)
-                                                                            << LOOK_LIGHT_SHIFT;
+                                                                            << BAKED_AO_SHIFT;
 }

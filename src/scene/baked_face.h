@@ -7,9 +7,9 @@
 
 /* The low 24 bits are the colour with its jitter. The high 8 are the occlusion of the corners, two
  * bits each in the order of VERTEX_CORNER. */
-typedef uint32_t face_look;
+typedef uint32_t baked_face;
 
-enum { LOOK_LIGHT_SHIFT = 24 };
+enum { BAKED_AO_SHIFT = 24 };
 
 /* As jitter() in shaders/terrain.frag. It scales linear light, so the shown colour by its root. */
 static inline uint32_t jittered(uint32_t plain, cell at) {
@@ -24,14 +24,14 @@ static inline uint32_t jittered(uint32_t plain, cell at) {
     return colour;
 }
 
-face_look face_look_at(const islet_world *world, cell at, int face);
+baked_face bake_face(const islet_world *world, cell at, int face);
 
 enum { BAKED_TAG_BITS = 0x010103 };
 
 /* Trades four of the colour's least significant bits for the face's axis plus one (bits 0 and 1)
  * and the top two bits of the voxel's y (bits 8 and 16). The result is never 0. Columns store their
  * faces like this, so that Voxel Space can fit a whole hit in 64 bits. */
-static inline uint32_t entry_look(face_look look, int axis, int y) {
-    return (look & ~(uint32_t)BAKED_TAG_BITS) | (uint32_t)(axis + 1) | (uint32_t)(y & 256) |
+static inline uint32_t tag_baked_face(baked_face baked, int axis, int y) {
+    return (baked & ~(uint32_t)BAKED_TAG_BITS) | (uint32_t)(axis + 1) | (uint32_t)(y & 256) |
            (uint32_t)(y & 512) << 7;
 }

@@ -62,7 +62,7 @@ orbit_pose camera_pose(const islet_camera *camera) {
 }
 
 /* Moves the pose back until `point` is in the picture. */
-static void take_in(orbit_pose *pose, const pinhole *view, vec3s point) {
+static void back_off_to_show(orbit_pose *pose, const pinhole *view, vec3s point) {
     vec3s offset = glms_vec3_sub(point, pose->target);
     float across = fabsf(glms_vec3_dot(offset, view->right)) / view->spread_x;
     float upward = fabsf(glms_vec3_dot(offset, view->up)) / view->spread_y;
@@ -71,7 +71,7 @@ static void take_in(orbit_pose *pose, const pinhole *view, vec3s point) {
         clamp(depth - glms_vec3_dot(offset, view->forward), pose->distance, CAMERA_RANGE / 2);
 }
 
-static pinhole lens_at(orbit_pose pose, float aspect, float fov) {
+static pinhole pinhole_at(orbit_pose pose, float aspect, float fov) {
     islet_camera camera = camera_at(pose, fov);
     pinhole view = pinhole_for(&camera, 1, 1);
     view.spread_x *= aspect;
@@ -85,20 +85,20 @@ static orbit_pose frame_island(const islet_world *world, float aspect, float fov
     float sea = (float)world->sea_level, radius = 0.44f * max_float(size.x, size.z);
     float lift = max_float(0.33f * (size.y - sea), 0.22f * radius);
     orbit_pose pose = {VEC3(size.x / 2, sea + lift, size.z / 2), glm_rad(-8), glm_rad(16), 1};
-    pinhole view = lens_at(pose, aspect, fov);
+    pinhole view = pinhole_at(pose, aspect, fov);
     for (int i = 0; i < 24; i++) {
         float angle = (float)i * PI / 12;
         vec3s shore =
             VEC3(size.x / 2 + radius * sinf(angle), sea, size.z / 2 + radius * cosf(angle));
-        take_in(&pose, &view, shore);
+        back_off_to_show(&pose, &view, shore);
     }
-    take_in(&pose, &view, VEC3(size.x / 2, size.y * 1.1f, size.z / 2));
+    back_off_to_show(&pose, &view, VEC3(size.x / 2, size.y * 1.1f, size.z / 2));
     return pose;
 }
 
 enum { MOST_COLUMNS = 256 }; /* are looked at, along a side */
 
-static region columns_to_try(region box, int step) {
+static region column_grid(region box, int step) {
     return (region){.max = CELL(divide_up(box.max.x - box.min.x, step), 1,
                                 divide_up(box.max.z - box.min.z, step))};
 }
@@ -114,7 +114,7 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
     region box = world_solid_bounds(world), dry = {0};
     int step =
         max_int(divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), MOST_COLUMNS), 1);
-    region columns = columns_to_try(box, step);
+    region columns = column_grid(box, step);
     FOR_EACH_CELL (nth, columns)
         dry = region_union(dry, dry_column(world, box, step, nth));
     if (world->sea_level == 0)
@@ -123,14 +123,14 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
         return frame_island(world, aspect, fov);
     orbit_pose pose = {glms_vec3_scale(cell_to_vec3(cell_add(dry.min, dry.max)), 0.5f),
                        glm_rad(-22), glm_rad(24), 1};
-    pinhole view = lens_at(pose, aspect, fov);
+    pinhole view = pinhole_at(pose, aspect, fov);
     if (step > 1 && world->sea_level == 0) /* a lone voxel may lie between the sampled columns */
         for (int i = 0; i < 8; i++)
-            take_in(&pose, &view, cell_to_vec3(region_corner(box, i)));
+            back_off_to_show(&pose, &view, cell_to_vec3(region_corner(box, i)));
     FOR_EACH_CELL (nth, columns) {
         region column = dry_column(world, box, step, nth);
         for (int i = 0; i < 8 && !region_is_empty(column); i++)
-            take_in(&pose, &view, cell_to_vec3(region_corner(column, i)));
+            back_off_to_show(&pose, &view, cell_to_vec3(region_corner(column, i)));
     }
     return pose;
 }

@@ -39,17 +39,17 @@ static int end_column(int offset) {
 }
 
 /* `offset.y` is the layer. */
-static void read_chunk(const plot_bits *bits, const chunk *part, cell offset) {
+static void read_chunk(const column_bits *bits, const chunk *part, cell offset) {
     bit_cube cube;
     if (part->cells) {
         memcpy(cube.at, part->cells->solid, sizeof cube.at);
         transpose(&cube);
     }
-    const plot_bits to = *bits; /* a copy, which no store can alias */
+    const column_bits to = *bits; /* a copy, which no store can alias */
     uint32_t uniform = chunk_row(part, 0, 0);
     for (int z = first_column(offset.z); z < end_column(offset.z); z++)
         for (int x = first_column(offset.x); x < end_column(offset.x); x++)
-            plot_column(&to, x, z)[offset.y] =
+            column_bits_at(&to, x, z)[offset.y] =
                 part->cells ? cube.at[x & CHUNK_MASK][z & CHUNK_MASK] : uniform;
 }
 
@@ -60,13 +60,13 @@ static int count_layers(const islet_world *world, cell position) {
     return position.y + 1;
 }
 
-void plot_bits_read(plot_bits *bits, const islet_world *world, cell position) {
+void column_bits_read(column_bits *bits, const islet_world *world, cell position) {
     assert(position.y == 0);
     bits->layers = count_layers(world, position);
     bits->first_open = bits->layers;
     bits->east = bits->layers + 2;
-    bits->south = bits->east * PLOT_SIDE;
-    memset(bits->words, 0, (size_t)bits->south * PLOT_SIDE * sizeof *bits->words);
+    bits->south = bits->east * COLUMN_BITS_SIDE;
+    memset(bits->words, 0, (size_t)bits->south * COLUMN_BITS_SIDE * sizeof *bits->words);
     region around = {CELL(-1, 0, -1), CELL(2, bits->layers + 1, 2)};
     FOR_EACH_CELL (offset, around) {
         const chunk *part = world_chunk(world, cell_add(position, offset));
@@ -85,7 +85,7 @@ static uint32_t column_word(const islet_world *world, cell at, int layer) {
     return word;
 }
 
-void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position) {
+void column_bits_wrap(const column_bits *bits, const islet_world *world, cell position) {
     region own = world_columns_of(world, position.x, position.z);
     region around = region_grow(own, 1);
     around.min.y = 0;
@@ -93,7 +93,7 @@ void plot_bits_join(const plot_bits *bits, const islet_world *world, cell positi
     FOR_EACH_CELL (at, around) {
         if (region_holds(world_region(world), at))
             continue;
-        uint32_t *column = plot_column(bits, at.x - own.min.x, at.z - own.min.z);
+        uint32_t *column = column_bits_at(bits, at.x - own.min.x, at.z - own.min.z);
         for (int layer = 0; layer <= bits->layers; layer++)
             column[layer] = column_word(world, tiled_cell(world, at), layer);
     }

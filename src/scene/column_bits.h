@@ -6,28 +6,28 @@
 
 #include <assert.h>
 
-enum { PLOT_SIDE = CHUNK_SIDE + 2 };
+enum { COLUMN_BITS_SIDE = CHUNK_SIDE + 2 };
 
 /* A column is 32 voxels to a word from y = 0 up, with a word of air below and above. */
-typedef struct plot_bits {
+typedef struct column_bits {
     uint32_t *words;
     int layers;      /* of chunks, up to the plot's highest that is not air */
     int east, south; /* words from one column to the next */
     int first_open;  /* the layers below this are solid throughout, rim and all */
-} plot_bits;
+} column_bits;
 
 /* How many `words` must have room for. */
-static inline size_t plot_bits_room(const islet_world *world) {
-    return (size_t)PLOT_SIDE * PLOT_SIDE * (size_t)(world->grid.y + 2);
+static inline size_t column_bits_size(const islet_world *world) {
+    return (size_t)COLUMN_BITS_SIDE * COLUMN_BITS_SIDE * (size_t)(world->grid.y + 2);
 }
 
-void plot_bits_read(plot_bits *bits, const islet_world *world, cell position);
+void column_bits_read(column_bits *bits, const islet_world *world, cell position);
 
 /* After that, fills the rim past the world's sides from the opposite sides. */
-void plot_bits_join(const plot_bits *bits, const islet_world *world, cell position);
+void column_bits_wrap(const column_bits *bits, const islet_world *world, cell position);
 
 /* The word for y = 0. `x` and `z` are from -1 to CHUNK_SIDE. */
-static inline uint32_t *plot_column(const plot_bits *bits, int x, int z) {
+static inline uint32_t *column_bits_at(const column_bits *bits, int x, int z) {
     assert(x >= -1 && x <= CHUNK_SIDE && z >= -1 && z <= CHUNK_SIDE);
     return bits->words + (z + 1) * bits->south + (x + 1) * bits->east + 1;
 }

@@ -1,5 +1,5 @@
 /* The world as Voxel Space sees it: for each column, its solid spans from the bottom up, and for
- * the distance a height map and a colour map. Looks are as entry_look() gives them. */
+ * the distance a height map and a colour map. Looks are as tag_baked_face() gives them. */
 #pragma once
 
 #include "scene/change_log.h"
@@ -10,7 +10,7 @@
 /* A voxel with a side in the open. */
 typedef struct wall {
     uint32_t y;
-    uint32_t looks[4]; /* west, east, north, south; 0 where hidden */
+    uint32_t baked_sides[4]; /* west, east, north, south; 0 where hidden */
 } wall;
 
 /* A column's first span is its ground, which starts at 0 and may be empty. The next follows this
@@ -18,7 +18,7 @@ typedef struct wall {
 typedef struct column_span {
     uint16_t bottom, top;
     uint16_t wall_count, spans_above;
-    uint32_t top_look, bottom_look;
+    uint32_t baked_top, baked_bottom;
     wall walls[];
 } column_span;
 
@@ -28,29 +28,29 @@ static inline const column_span *next_span(const column_span *below) {
 
 /* A column from afar: one span, with the small gaps under trees closed. */
 typedef struct far_column {
-    uint32_t top_look;
+    uint32_t baked_top;
     uint32_t side; /* the height, the sides' mean colour, and whether a large gap was closed */
 } far_column;
 
 enum { FAR_HEIGHT_SHIFT = 21, FAR_HAS_GAP = 1 };
 
 /* What belongs to one column of chunks. */
-typedef struct plot {
+typedef struct chunk_column {
     void *spans;
     int highest;
     region changed; /* the columns that differ, until that is logged */
-} plot;
+} chunk_column;
 
 typedef struct column_map {
     dirty_list changes;
     const column_span **grounds; /* [z][x] */
     far_column *far;             /* [z][x] */
     int stride;                  /* of those two */
-    plot *plots;
+    chunk_column *chunk_columns;
     int highest;    /* the top of the highest span */
     change_log log; /* of columns, as one layer */
-    seams seams;
-    struct builder *builders; /* one for each worker */
+    seam_state seams;
+    struct column_builder *builders; /* one for each worker */
     uint8_t ring_lights[1 << 9];
 } column_map;
 

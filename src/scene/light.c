@@ -4,14 +4,14 @@
 static const float TILED_FOG_SPAN = 400;
 
 /* The colours for one height of the sun, as they would show on screen. */
-typedef struct mood {
+typedef struct light_keyframe {
     float sun_height; /* the sine of its elevation */
     uint32_t zenith, horizon, glow, key, sky_light, ground_light;
     float key_strength;
-} mood;
+} light_keyframe;
 
 /* The key light is out at the horizon, where the moon takes over from the sun. */
-static const mood moods[] = {
+static const light_keyframe keyframes[] = {
     {-0.30f, 0x0b1436, 0x30467a, 0x000000, 0xa4b8e8, 0x5e6c98, 0x485072, 0.42f},
     {-0.14f, 0x1a2556, 0x585488, 0x6a3028, 0x98a4e0, 0x686c9e, 0x4e4c6c, 0.25f},
     {-0.03f, 0x35468a, 0xb98a9c, 0xd86420, 0xff7a40, 0x8880b0, 0x65526a, 0},
@@ -25,11 +25,11 @@ static vec3s blend(uint32_t from, uint32_t to, float amount) {
     return glms_vec3_lerp(colour_to_linear(from), colour_to_linear(to), amount);
 }
 
-static void set_mood(light *out, float sun_height) {
-    const mood *low = moods;
-    while (low + 2 < moods + COUNT_OF(moods) && low[1].sun_height < sun_height)
+static void set_colours(light *out, float sun_height) {
+    const light_keyframe *low = keyframes;
+    while (low + 2 < keyframes + COUNT_OF(keyframes) && low[1].sun_height < sun_height)
         low++;
-    const mood *high = low + 1;
+    const light_keyframe *high = low + 1;
     float t = clamp((sun_height - low->sun_height) / (high->sun_height - low->sun_height), 0, 1);
     out->zenith = blend(low->zenith, high->zenith, t);
     out->horizon = blend(low->horizon, high->horizon, t);
@@ -39,7 +39,7 @@ static void set_mood(light *out, float sun_height) {
     out->key_colour = glms_vec3_scale(blend(low->key, high->key, t),
                                       mix(low->key_strength, high->key_strength, t));
     out->key_direction =
-        sun_height > moods[2].sun_height ? out->sun_direction : out->moon_direction;
+        sun_height > keyframes[2].sun_height ? out->sun_direction : out->moon_direction;
     out->darkness = smoothstep(0.02f, -0.2f, sun_height);
 }
 
@@ -58,12 +58,12 @@ static vec3s moon_at(float hour) {
 }
 
 /* The light skims no lower than this, or shadows would have no end. */
-static vec3s lifted(vec3s direction) {
+static vec3s above_horizon(vec3s direction) {
     direction.y = max_float(direction.y, 0.07f);
     return glms_vec3_normalize(direction);
 }
 
-static float cycle(double seconds, double period) {
+static float phase_of(double seconds, double period) {
     return (float)(seconds / period - floor(seconds / period));
 }
 
@@ -74,17 +74,17 @@ static void set_sea(light *out, const islet_world *world, double seconds) {
     out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
     out->deep_water.x = 0.014f * out->deep_water.y; /* so shaders/terrain.frag needs only two */
     out->sea_height = world->sea_level > 0 ? sea_surface(world) : -1e9f;
-    out->murk = 1 / clamp(sea_surface(world) - 1, 1, 15);
+    out->turbidity = 1 / clamp(sea_surface(world) - 1, 1, 15);
     out->wave_scale = sqrtf(128 / max_float(world_span(world), 128));
     out->shore_scale_x = 1 / (float)world->size.x;
     out->shore_scale_z = 1 / (float)world->size.z;
-    out->foam_phase = cycle(seconds, 4.5);
+    out->foam_phase = phase_of(seconds, 4.5);
     for (int i = 0; i < COUNT_OF(periods); i++)
-        out->wave_phases[i] = cycle(seconds, periods[i]);
+        out->wave_phases[i] = phase_of(seconds, periods[i]);
 }
 
 /* A tile holds a whole number of each wave. */
-static float crests(float usual, float tile_side, bool tiled) {
+static float wave_frequency(float usual, float tile_side, bool tiled) {
     return tiled ? roundf(usual * tile_side) / tile_side : usual;
 }
 
@@ -92,16 +92,17 @@ static void set_waves(light *out, const islet_world *world, bool tiled) {
     static const float east[] = {0.031f, -0.083f, 0.211f, -0.113f},
                        south[] = {0.047f, 0.101f, 0.089f, 0.397f};
     for (int i = 0; i < COUNT_OF(east); i++) {
-        out->waves_east[i] = crests(east[i], out->wave_scale * (float)world->size.x, tiled);
-        out->waves_south[i] = crests(south[i], out->wave_scale * (float)world->size.z, tiled);
+        out->waves_east[i] = wave_frequency(east[i], out->wave_scale * (float)world->size.x, tiled);
+        out->waves_south[i] =
+            wave_frequency(south[i], out->wave_scale * (float)world->size.z, tiled);
     }
 }
 
 light light_for(const islet_world *world, const islet_frame *frame) {
-    float hour = 24 * cycle(frame->hour, 24);
+    float hour = 24 * phase_of(frame->hour, 24);
     light out = {.sun_direction = sun_at(hour), .moon_direction = moon_at(hour)};
-    set_mood(&out, out.sun_direction.y);
-    out.key_direction = lifted(out.key_direction);
+    set_colours(&out, out.sun_direction.y);
+    out.key_direction = above_horizon(out.key_direction);
     out.fog_density = frame->fog * 0.045f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
     set_sea(&out, world, frame->seconds);
     set_waves(&out, world, frame->wrap);

@@ -14,7 +14,7 @@ typedef struct light {
     vec3s key_colour;
     float sea_height; /* far below everything when there is no sea */
     vec3s sky_light;  /* ambient, on a face that looks up */
-    float murk;       /* 1 / the depth at which the sea bed vanishes */
+    float turbidity;  /* 1 / the depth at which the sea bed vanishes */
     vec3s ground_light;
     float wave_scale; /* wave units per voxel */
     vec3s zenith;
@@ -48,6 +48,6 @@ static inline float world_span(const islet_world *world) {
 /* Light is worked in linear colour. The display curve is taken as a plain square, which is close to
  * sRGB's, costs one square root to undo, and returns a fully lit colour unchanged. */
 static inline vec3s colour_to_linear(uint32_t rgb) {
-    vec3s shown = VEC3((float)(rgb >> 16 & 255), (float)(rgb >> 8 & 255), (float)(rgb & 255));
-    return glms_vec3_scale(glms_vec3_mul(shown, shown), 1.0f / (255 * 255));
+    vec3s encoded = VEC3((float)(rgb >> 16 & 255), (float)(rgb >> 8 & 255), (float)(rgb & 255));
+    return glms_vec3_scale(glms_vec3_mul(encoded, encoded), 1.0f / (255 * 255));
 }

@@ -24,8 +24,8 @@ occupancy_tree *tree_create(const islet_world *world) {
     if (!tree)
         return NULL;
     memset(&tree->full, 0xff, sizeof tree->full);
-    tree->parts = NEW_ARRAY(&world->engine->memory, chunk_nodes *, world_chunk_count(world));
-    if (dirty_list_init(&tree->changes, world, DIRTY_CHUNKS) && tree->parts &&
+    tree->chunks = NEW_ARRAY(&world->engine->memory, chunk_nodes *, world_chunk_count(world));
+    if (dirty_list_init(&tree->changes, world, DIRTY_CHUNKS) && tree->chunks &&
         add_grids(tree, world))
         return tree;
     tree_destroy(tree);
@@ -33,20 +33,20 @@ occupancy_tree *tree_create(const islet_world *world) {
 }
 
 static void replace_nodes(occupancy_tree *tree, int index, chunk_nodes *nodes) {
-    if (tree->parts[index] != &tree->full)
-        memory_free(tree->parts[index]);
-    tree->parts[index] = nodes;
+    if (tree->chunks[index] != &tree->full)
+        memory_free(tree->chunks[index]);
+    tree->chunks[index] = nodes;
 }
 
 void tree_destroy(occupancy_tree *tree) {
     if (!tree)
         return;
-    for (int i = 0; tree->parts && i < tree->changes.count; i++)
+    for (int i = 0; tree->chunks && i < tree->changes.count; i++)
         replace_nodes(tree, i, NULL);
     for (int level = 0; level < TREE_LEVELS; level++)
         memory_free(tree->grids[level]);
     dirty_list_free(&tree->changes);
-    memory_free(tree->parts);
+    memory_free(tree->chunks);
     memory_free(tree);
 }
 
@@ -83,7 +83,7 @@ static bool build_chunk(void *context, cell position, int worker) {
 
 /* Passes a chunk's news up through the levels that chunks share. */
 static void update_grids(occupancy_tree *tree, int index) {
-    const chunk_nodes *nodes = tree->parts[index];
+    const chunk_nodes *nodes = tree->chunks[index];
     cell origin = chunk_region(world_chunk_position(tree->changes.world, index)).min;
     for (int octant = 0; octant < 8; octant++) {
         cell at =

@@ -16,7 +16,7 @@ typedef struct chunk_nodes {
 
 typedef struct occupancy_tree {
     dirty_list changes;
-    chunk_nodes **parts; /* NULL for a chunk of air; `full` for a filled one */
+    chunk_nodes **chunks; /* NULL for a chunk of air; `full` for a filled one */
     chunk_nodes full;
     int top;                      /* the level with one node over the whole world */
     uint64_t *grids[TREE_LEVELS]; /* from CHUNK_LEVELS up, every node, in FOR_EACH_CELL order */
@@ -57,7 +57,7 @@ static inline uint64_t *tree_grid_node(const occupancy_tree *tree, cell at, int 
 }
 
 static inline const chunk_nodes *tree_chunk(const occupancy_tree *tree, cell at) {
-    return tree->parts[world_chunk_index(tree->changes.world, chunk_holding(at))];
+    return tree->chunks[world_chunk_index(tree->changes.world, chunk_holding(at))];
 }
 
 /* The node that holds a voxel. Its parent must say that it is occupied. */

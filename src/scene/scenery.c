@@ -103,11 +103,11 @@ int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, sc
 
 /* ---- Stars ---- */
 
-int scenery_stars(const islet_world *world, const light *sky, float hour, double seconds,
+int scenery_stars(const islet_world *world, const light *lighting, float hour, double seconds,
                   scene_point *points) {
     static const uint32_t tints[] = {0xffffff, 0xcfdcff, 0xffe9c8, 0xe6eeff};
     int count = 0;
-    for (int i = 0; sky->darkness > 0 && i < STAR_COUNT; i++) {
+    for (int i = 0; lighting->darkness > 0 && i < STAR_COUNT; i++) {
         random_key chance = {world->seed, SALT_STAR, i};
         /* They crowd toward the horizon, which is all of the sky that an orbit shows. */
         float height = powf(random_range(chance, 0, 0, 1), 1.5f),
@@ -116,9 +116,10 @@ int scenery_stars(const islet_world *world, const light *sky, float hour, double
         vec3s direction = VEC3(level * sinf(bearing), height, level * cosf(bearing));
         float rank = random_range(chance, 2, 0, 1), size = rank * rank * rank;
         float twinkle = 0.85f + 0.15f * sway(seconds, random_range(chance, 3, 1, 4), (float)i);
-        float opacity = smoothstep(0.7f * (1 - rank), 1, sky->darkness) * (0.5f + 0.5f * rank) *
-                        twinkle * smoothstep(0, 0.035f, height) *
-                        smoothstep(0.9988f, 0.996f, glms_vec3_dot(direction, sky->moon_direction));
+        float opacity =
+            smoothstep(0.7f * (1 - rank), 1, lighting->darkness) * (0.5f + 0.5f * rank) * twinkle *
+            smoothstep(0, 0.035f, height) *
+            smoothstep(0.9988f, 0.996f, glms_vec3_dot(direction, lighting->moon_direction));
         if (opacity > 0.01f)
             points[count++] = (scene_point){direction, 0, 0.0013f + 0.0014f * size,
                                             with_opacity(tints[i % COUNT_OF(tints)], opacity)};
@@ -137,10 +138,11 @@ static vec3s mote_place(random_key chance, cell home, double seconds) {
 }
 
 /* Pollen fades out as the fireflies, which blink, come in. They keep to the low land. */
-int scenery_motes(const islet_world *world, const light *sky, double seconds, scene_point *points) {
-    bool night = sky->darkness > 0.3f;
-    float presence =
-        night ? smoothstep(0.3f, 0.8f, sky->darkness) : smoothstep(0.3f, 0, sky->darkness);
+int scenery_motes(const islet_world *world, const light *lighting, double seconds,
+                  scene_point *points) {
+    bool night = lighting->darkness > 0.3f;
+    float presence = night ? smoothstep(0.3f, 0.8f, lighting->darkness)
+                           : smoothstep(0.3f, 0, lighting->darkness);
     int count = 0;
     for (int i = 0; world->sea_level > 0 && i < MOTE_COUNT; i++) {
         random_key chance = {world->seed, SALT_MOTE, i};

@@ -13,7 +13,7 @@ typedef struct scene_box {
 
 typedef struct scene_point {
     vec3s position;
-    float nearness; /* 0 for a star: then `position` is a direction and `radius` an angle */
+    float w; /* 0 for a star: then `position` is a direction and `radius` an angle */
     float radius;
     uint32_t colour; /* with its opacity */
 } scene_point;
@@ -21,9 +21,10 @@ typedef struct scene_point {
 /* Each writes at most its count (of puffs, for clouds), and returns how many it wrote. */
 int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);
 int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);
-int scenery_stars(const islet_world *world, const light *sky, float hour, double seconds,
+int scenery_stars(const islet_world *world, const light *lighting, float hour, double seconds,
                   scene_point *points);
-int scenery_motes(const islet_world *world, const light *sky, double seconds, scene_point *points);
+int scenery_motes(const islet_world *world, const light *lighting, double seconds,
+                  scene_point *points);
 
 /* Moves a mote to its copy nearest the eye. It fades out before another copy takes over. */
 void scenery_tile_mote(const islet_world *world, vec3s eye, scene_point *mote);

@@ -6,16 +6,16 @@
 enum { SPARE_BYTES = ISLET_MAX_SIZE + 4 };
 
 /* The side of a chunk's columns together with those within reach of them. */
-enum { WINDOW = CHUNK_SIDE + 2 * SHORE_REACH };
-_Static_assert(WINDOW <= 64, "a row of the waterline is one word");
+enum { PADDED_SIDE = CHUNK_SIDE + 2 * SHORE_REACH };
+_Static_assert(PADDED_SIDE <= 64, "a row of the waterline is one word");
 
 shore_map *shore_create(const islet_world *world) {
     allocator *memory = &world->engine->memory;
     shore_map *shore = NEW(memory, shore_map);
     if (!shore)
         return NULL;
-    shore->nearness = NEW_ARRAY(memory, uint8_t, world->size.x * world->size.z + SPARE_BYTES);
-    if (dirty_list_init(&shore->changes, world, DIRTY_COLUMNS) && shore->nearness)
+    shore->proximity = NEW_ARRAY(memory, uint8_t, world->size.x * world->size.z + SPARE_BYTES);
+    if (dirty_list_init(&shore->changes, world, DIRTY_COLUMNS) && shore->proximity)
         return shore;
     shore_destroy(shore);
     return NULL;
@@ -25,7 +25,7 @@ void shore_destroy(shore_map *shore) {
     if (!shore)
         return;
     dirty_list_free(&shore->changes);
-    memory_free(shore->nearness);
+    memory_free(shore->proximity);
     memory_free(shore);
 }
 
@@ -43,7 +43,7 @@ static uint64_t waterline_row(const islet_world *world, int chunk_x, int z) {
 
 static uint64_t tiled_waterline_row(const islet_world *world, int chunk_x, int z) {
     uint64_t row = 0;
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < PADDED_SIDE; i++) {
         cell at = CELL(chunk_x * CHUNK_SIDE - SHORE_REACH + i, world->sea_level - 1, z);
         row |= (uint64_t)(world_get(world, tiled_cell(world, at)) != 0) << i;
     }
@@ -51,7 +51,7 @@ static uint64_t tiled_waterline_row(const islet_world *world, int chunk_x, int z
 }
 
 /* `rows` starts SHORE_REACH north of the column. */
-static uint8_t nearness_at(const uint64_t *rows, int x) {
+static uint8_t proximity_at(const uint64_t *rows, int x) {
     if (rows[SHORE_REACH] >> (x + SHORE_REACH) & 1)
         return 255;
     int nearest = SHORE_REACH * SHORE_REACH;
@@ -68,17 +68,17 @@ static bool map_columns(void *context, cell position, int worker) {
     shore_map *shore = context;
     const islet_world *world = shore->changes.world;
     region columns = world_columns_of(world, position.x, position.z);
-    uint64_t rows[WINDOW], any = 0;
+    uint64_t rows[PADDED_SIDE], any = 0;
     bool tiled = shore->seams.joined && is_by_a_seam(world, position);
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < PADDED_SIDE; i++) {
         int z = columns.min.z + i - SHORE_REACH;
         rows[i] =
             tiled ? tiled_waterline_row(world, position.x, z) : waterline_row(world, position.x, z);
         any |= rows[i];
     }
     FOR_EACH_CELL (at, columns)
-        shore->nearness[at.z * world->size.x + at.x] =
-            any ? nearness_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;
+        shore->proximity[at.z * world->size.x + at.x] =
+            any ? proximity_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;
     return true;
 }
 

@@ -8,9 +8,9 @@ enum { SHORE_REACH = TOUCH_MARGIN }; /* in voxels */
 
 typedef struct shore_map {
     dirty_list changes;
-    uint8_t *nearness; /* [z][x]: 255 on land, falling to 0 at SHORE_REACH from it */
+    uint8_t *proximity; /* [z][x]: 255 on land, falling to 0 at SHORE_REACH from it */
     change_log log;
-    seams seams;
+    seam_state seams;
 } shore_map;
 
 /* NULL when out of memory. */

@@ -23,4 +23,4 @@ bool sun_view_is_stale(const sun_view *view, vec3s direction, bool on_gpu);
 
 /* A lookup moves this many texels off its face, which is as far as filtering reaches. No face then
  * shades itself, however low the light, and no depth bias lets light under a wall. */
-#define SHADOW_LIFT 1.5f
+#define SHADOW_NORMAL_OFFSET 1.5f

@@ -43,7 +43,7 @@ static bool changed_across(const islet_world *world, cell position, uint32_t rev
     return false;
 }
 
-void seams_queue(seams *self, dirty_list *changes, bool joined) {
+void seams_queue(seam_state *self, dirty_list *changes, bool joined) {
     assert(dirty_list_is_empty(changes) && changes->unit == DIRTY_COLUMNS);
     const islet_world *world = changes->world;
     bool switched = self->joined != joined;
@@ -56,5 +56,5 @@ void seams_queue(seams *self, dirty_list *changes, bool joined) {
             (switched || changed_across(world, position, self->revision)))
             changes->queue[changes->queued++] = unit;
     }
-    *self = (seams){joined, world->revision};
+    *self = (seam_state){joined, world->revision};
 }

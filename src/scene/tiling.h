@@ -28,14 +28,14 @@ static inline float tiled_period(int side) {
 vec3s tiled_homing(const islet_world *world, vec3s point);
 
 /* Whether a layer of a scene sees the opposite side of the world past each side, or air. */
-typedef struct seams {
+typedef struct seam_state {
     bool joined;
     uint32_t revision; /* of the world, when they were last brought up to date */
-} seams;
+} seam_state;
 
 /* Queues the columns of chunks that joining or parting the seams changes, or that an edit across
  * them has. The follower must be current. */
-void seams_queue(seams *self, dirty_list *changes, bool joined);
+void seams_queue(seam_state *self, dirty_list *changes, bool joined);
 
 /* Whether any column within TOUCH_MARGIN of this column of chunks is outside the world. */
 bool is_by_a_seam(const islet_world *world, cell position);

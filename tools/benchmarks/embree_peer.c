@@ -41,7 +41,7 @@ void embree_destroy(embree_peer *peer) {
     memory_free(peer);
 }
 
-void embree_trace(const embree_peer *peer, packet *rays) {
+void embree_trace(const embree_peer *peer, ray_packet *rays) {
     _Alignas(64) int valid[PACKET_RAYS];
     struct RTCRayHit16 query;
     struct RTCIntersectContext context;

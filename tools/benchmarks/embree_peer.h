@@ -9,4 +9,4 @@ embree_peer *embree_create(const islet_world *world);
 void embree_destroy(embree_peer *peer);
 
 /* With rtcIntersect16. Sets each ray's time, to 0 for a miss. */
-void embree_trace(const embree_peer *peer, packet *rays);
+void embree_trace(const embree_peer *peer, ray_packet *rays);

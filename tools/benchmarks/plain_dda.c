@@ -40,7 +40,7 @@ static float walk(const plain_grid *grid, const float origin[3], const float dir
     return time;
 }
 
-void plain_trace(const plain_grid *grid, packet *rays) {
+void plain_trace(const plain_grid *grid, ray_packet *rays) {
     for (int i = 0; i < PACKET_RAYS; i++) {
         const float origin[3] = {rays->origin[0][i], rays->origin[1][i], rays->origin[2][i]};
         const float direction[3] = {rays->direction[0][i], rays->direction[1][i],

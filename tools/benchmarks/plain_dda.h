@@ -11,4 +11,4 @@ typedef struct plain_grid {
 plain_grid plain_grid_from(const islet_world *world);
 
 /* Sets each ray's time, to 0 for a miss. */
-void plain_trace(const plain_grid *grid, packet *rays);
+void plain_trace(const plain_grid *grid, ray_packet *rays);

@@ -17,11 +17,11 @@ typedef struct side {
     const occupancy_tree *tree; /* one of these three */
     const embree_peer *embree;
     const plain_grid *plain;
-    screen camera;
+    raster_camera camera;
     float *times; /* packet after packet */
 } side;
 
-static void trace(const side *self, packet *rays) {
+static void trace(const side *self, ray_packet *rays) {
     if (self->embree) {
         embree_trace(self->embree, rays);
     } else if (self->plain) {
@@ -36,8 +36,8 @@ static void trace(const side *self, packet *rays) {
 static void trace_band(void *context, int band, int worker) {
     (void)worker;
     const side *self = context;
-    screen camera = self->camera;
-    packet rays;
+    raster_camera camera = self->camera;
+    ray_packet rays;
     for (int left = 0; left < BENCH_WIDTH && !(self->plain && band % PLAIN_THINNING);
          left += PACKET_SIDE) {
         for (int axis = 0; axis < 3; axis++)
@@ -61,7 +61,7 @@ static void run_side(void *context, int round) {
                        0.3f + 2 * PI * (float)round / VIEWS, glm_rad(35), 0.9f * size.x};
     islet_camera camera = camera_at(pose, DEFAULT_FOV);
     pinhole view = pinhole_for(&camera, BENCH_WIDTH, BENCH_HEIGHT);
-    self->camera = screen_for(&view, BENCH_WIDTH, BENCH_HEIGHT);
+    self->camera = raster_camera_for(&view, BENCH_WIDTH, BENCH_HEIGHT);
     parallel_for(self->jobs, BANDS, trace_band, self);
 }
 

@@ -4,52 +4,52 @@
 #include "base/simd.h"
 #include "base/vec.h"
 
-typedef union triples {
+typedef union wide_vec3 {
     struct {
         floats x, y, z;
     };
     floats axis[3];
-} triples;
+} wide_vec3;
 
-#define TRIPLES(x, y, z) ((triples){{x, y, z}})
+#define WIDE_VEC3(x, y, z) ((wide_vec3){{x, y, z}})
 
-ALWAYS_INLINE triples splat3(vec3s value) {
-    return TRIPLES(splat(value.x), splat(value.y), splat(value.z));
+ALWAYS_INLINE wide_vec3 splat3(vec3s value) {
+    return WIDE_VEC3(splat(value.x), splat(value.y), splat(value.z));
 }
 
-ALWAYS_INLINE triples add3(triples a, triples b) {
-    return TRIPLES(a.x + b.x, a.y + b.y, a.z + b.z);
+ALWAYS_INLINE wide_vec3 add3(wide_vec3 a, wide_vec3 b) {
+    return WIDE_VEC3(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
-ALWAYS_INLINE triples times3(triples a, triples b) {
-    return TRIPLES(a.x * b.x, a.y * b.y, a.z * b.z);
+ALWAYS_INLINE wide_vec3 mul3(wide_vec3 a, wide_vec3 b) {
+    return WIDE_VEC3(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-ALWAYS_INLINE triples scale3(triples a, floats by) {
-    return TRIPLES(a.x * by, a.y * by, a.z * by);
+ALWAYS_INLINE wide_vec3 scale3(wide_vec3 a, floats by) {
+    return WIDE_VEC3(a.x * by, a.y * by, a.z * by);
 }
 
 /* a + b * amount */
-ALWAYS_INLINE triples step3(triples a, triples b, floats amount) {
+ALWAYS_INLINE wide_vec3 muladd3(wide_vec3 a, wide_vec3 b, floats amount) {
     return add3(a, scale3(b, amount));
 }
 
-ALWAYS_INLINE triples mix3(triples from, triples to, floats amount) {
-    return TRIPLES(vmix(from.x, to.x, amount), vmix(from.y, to.y, amount),
-                   vmix(from.z, to.z, amount));
+ALWAYS_INLINE wide_vec3 mix3(wide_vec3 from, wide_vec3 to, floats amount) {
+    return WIDE_VEC3(vmix(from.x, to.x, amount), vmix(from.y, to.y, amount),
+                     vmix(from.z, to.z, amount));
 }
 
-ALWAYS_INLINE triples pick3(ints mask, triples yes, triples no) {
-    return TRIPLES(vselect(mask, yes.x, no.x), vselect(mask, yes.y, no.y),
-                   vselect(mask, yes.z, no.z));
+ALWAYS_INLINE wide_vec3 select3(ints mask, wide_vec3 yes, wide_vec3 no) {
+    return WIDE_VEC3(vselect(mask, yes.x, no.x), vselect(mask, yes.y, no.y),
+                     vselect(mask, yes.z, no.z));
 }
 
-ALWAYS_INLINE floats dot3(triples a, triples b) {
+ALWAYS_INLINE floats dot3(wide_vec3 a, wide_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 /* These two are good to about 11 bits, and may differ between processors. */
-ALWAYS_INLINE floats rough_inverse(floats value) {
+ALWAYS_INLINE floats approx_reciprocal(floats value) {
 #if defined(X86) && LANES == 16
     return _mm512_rcp14_ps(value);
 #elif defined(X86)
@@ -59,7 +59,7 @@ ALWAYS_INLINE floats rough_inverse(floats value) {
 #endif
 }
 
-ALWAYS_INLINE floats rough_inverse_root(floats value) {
+ALWAYS_INLINE floats approx_rsqrt(floats value) {
 #if defined(X86) && LANES == 16
     return _mm512_rsqrt14_ps(value);
 #elif defined(X86)
@@ -71,13 +71,13 @@ ALWAYS_INLINE floats rough_inverse_root(floats value) {
 
 /* e to the minus `value`, which must not be negative: a series for a quarter of it, squared twice.
  */
-ALWAYS_INLINE floats rough_decay(floats value) {
+ALWAYS_INLINE floats approx_exp_negative(floats value) {
     floats x = vmin(value, splat(64));
-    floats quarter = rough_inverse(1 + x * (0.25f + x * (0.03125f + x * 0.003f)));
+    floats quarter = approx_reciprocal(1 + x * (0.25f + x * (0.03125f + x * 0.003f)));
     return quarter * quarter * (quarter * quarter);
 }
 
-ALWAYS_INLINE floats vfraction(floats value) {
+ALWAYS_INLINE floats vfract(floats value) {
 #if defined(X86) && LANES >= 8
     return value - X86(floor_ps)(value);
 #else
@@ -87,16 +87,16 @@ ALWAYS_INLINE floats vfraction(floats value) {
 
 /* The same place in the first tile, along an axis on which tiles are `side` long. */
 ALWAYS_INLINE floats within_tile(floats place, int side) {
-    return vfraction(place * (1 / (float)side)) * (float)side;
+    return vfract(place * (1 / (float)side)) * (float)side;
 }
 
 /* Zero in the lanes outside the mask. */
-ALWAYS_INLINE floats only(ints mask, floats value) {
+ALWAYS_INLINE floats zero_unless(ints mask, floats value) {
     return (floats)(mask & (ints)value);
 }
 
 /* For the end of a row: these touch only the first `count` lanes' memory, if that is fewer. */
-ALWAYS_INLINE words load_some(const void *from, int count) {
+ALWAYS_INLINE words load_partial(const void *from, int count) {
     if (count >= LANES)
         return load_words(from);
     uint32_t some[LANES] = {0};
@@ -104,7 +104,7 @@ ALWAYS_INLINE words load_some(const void *from, int count) {
     return load_words(some);
 }
 
-ALWAYS_INLINE void store_some(void *to, words value, int count) {
+ALWAYS_INLINE void store_partial(void *to, words value, int count) {
     if (count >= LANES) {
         store_words(to, value);
         return;

@@ -100,9 +100,9 @@ bool gl_check(gl_api gl, const char *doing, islet_error *error) {
 
 void gl_stream_init(gl_api gl, gl_stream *stream, const gl_attribute *attributes, size_t stride,
                     GLuint divisor) {
-    gl->GenVertexArrays(1, &stream->layout);
+    gl->GenVertexArrays(1, &stream->vertex_array);
     gl->GenBuffers(1, &stream->buffer);
-    gl->BindVertexArray(stream->layout);
+    gl->BindVertexArray(stream->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, stream->buffer);
     for (GLuint i = 0; attributes[i].count > 0; i++) {
         gl_attribute input = attributes[i];
@@ -115,13 +115,13 @@ void gl_stream_init(gl_api gl, gl_stream *stream, const gl_attribute *attributes
 
 void gl_stream_free(gl_api gl, gl_stream *stream) {
     gl->DeleteProgram(stream->program);
-    gl->DeleteVertexArrays(1, &stream->layout);
+    gl->DeleteVertexArrays(1, &stream->vertex_array);
     gl->DeleteBuffers(1, &stream->buffer);
 }
 
 void gl_stream_load(gl_api gl, const gl_stream *stream, const void *data, size_t bytes) {
     gl->UseProgram(stream->program);
-    gl->BindVertexArray(stream->layout);
+    gl->BindVertexArray(stream->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, stream->buffer);
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, data, GL_STREAM_DRAW);
 }

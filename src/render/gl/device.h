@@ -41,7 +41,7 @@ typedef struct gl_attribute {
 
 /* A program with a buffer that is written afresh for each draw. */
 typedef struct gl_stream {
-    GLuint program, layout, buffer;
+    GLuint program, vertex_array, buffer;
 } gl_stream;
 
 /* `attributes` ends with a count of 0. With a `divisor` of 1 they advance by instance. */

@@ -42,7 +42,7 @@ static void set_defaults(gl_api gl) {
 }
 
 /* An error that the host has not collected would be taken for ours. */
-static void forget_errors(gl_api gl) {
+static void clear_errors(gl_api gl) {
     for (int i = 0; i < 16; i++) /* a lost context may report errors for ever */
         if (gl->GetError() == GL_NO_ERROR)
             return;
@@ -59,7 +59,7 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     GLint drawing = 0, reading = 0;
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawing);
     gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reading);
-    forget_errors(gl);
+    clear_errors(gl);
     set_defaults(gl);
     bool ready = gl_passes_prepare(gl, &self->passes, &renderer->current, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);

@@ -16,19 +16,19 @@ typedef struct view_block {
     vec3s forward;
     float pixel_angle;
     vec3s right; /* these two reach the edge of the screen */
-    float shadow_lift;
+    float normal_offset;
     vec3s up;
     float unused;
 } view_block;
 
-typedef struct recipe {
+typedef struct program_source {
     GLuint *program;
     const char *vertex, *fragment, *defines;
-} recipe;
+} program_source;
 
 /* Builds those that are still missing. */
-static bool build_each(gl_api gl, const recipe *table, int count, islet_error *error) {
-    for (const recipe *row = table; row < table + count; row++) {
+static bool build_each(gl_api gl, const program_source *table, int count, islet_error *error) {
+    for (const program_source *row = table; row < table + count; row++) {
         if (!*row->program)
             *row->program =
                 gl_program(gl, embedded_shaders, row->vertex, row->fragment, row->defines, error);
@@ -40,14 +40,15 @@ static bool build_each(gl_api gl, const recipe *table, int count, islet_error *e
 
 static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
     terrain_programs *blocks = &passes->for_blocks;
-    const recipe table[] = {
+    const program_source table[] = {
         {&blocks->shaded[0], "terrain.vert", "terrain.frag", ""},
         {&blocks->shaded[1], "terrain.vert", "terrain.frag", "#define SHADOWS\n"},
         {&blocks->depth, "terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
         {&blocks->shadow, "shadow.vert", "shadow.frag", "#define UNLIT\n"},
-        {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define RELAY\n"},
-        {&passes->sea_programs[1], "sea.vert", "sea.frag", "#define RELAY\n#define SHADOWS\n"},
-        {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define RELAY\n"},
+        {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define LIGHT_AS_VARYING\n"},
+        {&passes->sea_programs[1], "sea.vert", "sea.frag",
+         "#define LIGHT_AS_VARYING\n#define SHADOWS\n"},
+        {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define LIGHT_AS_VARYING\n"},
         {&passes->sky_programs[1], "sky.vert", "no_sky.frag", ""},
         {&passes->boxes.program, "box.vert", "box.frag", ""},
         {&passes->points.program, "point.vert", "point.frag", ""},
@@ -56,7 +57,7 @@ static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
 }
 
 static bool build_smooth_programs(gl_api gl, terrain_programs *smooth, islet_error *error) {
-    const recipe table[] = {
+    const program_source table[] = {
         {&smooth->shaded[0], "terrain.vert", "terrain.frag", "#define SMOOTH\n"},
         {&smooth->shaded[1], "terrain.vert", "terrain.frag", "#define SMOOTH\n#define SHADOWS\n"},
         {&smooth->depth, "terrain.vert", "depth.frag", "#define SMOOTH\n#define DEPTH_PASS\n"},
@@ -94,7 +95,7 @@ bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
     gl_stream_init(gl, &passes->points, point_inputs, sizeof(scene_point), 0);
     gl->GenBuffers(1, &passes->light_block);
     gl->GenBuffers(1, &passes->view_block);
-    gl->GenVertexArrays(1, &passes->no_layout);
+    gl->GenVertexArrays(1, &passes->empty_vertex_array);
     return build_programs(gl, passes, error);
 }
 
@@ -106,7 +107,7 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
     gl_stream_free(gl, &passes->points);
     gl->DeleteBuffers(1, &passes->light_block);
     gl->DeleteBuffers(1, &passes->view_block);
-    gl->DeleteVertexArrays(1, &passes->no_layout);
+    gl->DeleteVertexArrays(1, &passes->empty_vertex_array);
     for (int i = 0; i < VARIANTS; i++) {
         gl->DeleteProgram(passes->sea_programs[i]);
         gl->DeleteProgram(passes->sky_programs[i]);
@@ -119,12 +120,12 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
 
 /* As far out as it can go without cutting the world or the sea, since depth precision follows it.
  */
-static float near_plane(const frame_data *view) {
-    const pinhole *camera = &view->pinhole;
-    vec3s size = cell_to_vec3(view->scene->world->size);
+static float near_plane(const frame_data *current) {
+    const pinhole *camera = &current->pinhole;
+    vec3s size = cell_to_vec3(current->scene->world->size);
     vec3s nearest = glms_vec3_minv(glms_vec3_maxv(camera->eye, VEC3(0, 0, 0)), size);
     float clear = min_float(glms_vec3_distance(camera->eye, nearest),
-                            fabsf(camera->eye.y - view->light.sea_height));
+                            fabsf(camera->eye.y - current->light.sea_height));
     float corner = glms_vec3_norm(pinhole_ray(camera, 1, 1));
     return max_float(0.1f * clear, 0.08f) / corner;
 }
@@ -144,8 +145,8 @@ static mat4s camera_matrix(const pinhole *camera, float near, vec3s origin) {
     return matrix;
 }
 
-mat4s gl_world_to_clip(const frame_data *view) {
-    return camera_matrix(&view->pinhole, near_plane(view), VEC3(0, 0, 0));
+mat4s gl_world_to_clip(const frame_data *current) {
+    return camera_matrix(&current->pinhole, near_plane(current), VEC3(0, 0, 0));
 }
 
 static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
@@ -153,20 +154,20 @@ static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *d
     gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_STREAM_DRAW);
 }
 
-static void upload_blocks(gl_api gl, const gl_passes *passes, const frame_data *view) {
-    const pinhole *camera = &view->pinhole;
+static void upload_blocks(gl_api gl, const gl_passes *passes, const frame_data *current) {
+    const pinhole *camera = &current->pinhole;
     view_block block = {
-        .to_clip = camera_matrix(camera, near_plane(view), camera->eye),
+        .to_clip = camera_matrix(camera, near_plane(current), camera->eye),
         .to_shadow = gl_shadow_lookup(&passes->shadow),
         .eye = camera->eye,
-        .near_plane = near_plane(view),
+        .near_plane = near_plane(current),
         .forward = camera->forward,
-        .pixel_angle = 2 * camera->spread_y / (float)view->frame.height,
+        .pixel_angle = 2 * camera->spread_y / (float)current->frame.height,
         .right = glms_vec3_scale(camera->right, camera->spread_x),
-        .shadow_lift = SHADOW_LIFT * passes->shadow.view.texel,
+        .normal_offset = SHADOW_NORMAL_OFFSET * passes->shadow.view.texel,
         .up = glms_vec3_scale(camera->up, camera->spread_y),
     };
-    upload_block(gl, 0, passes->light_block, &view->light, sizeof view->light);
+    upload_block(gl, 0, passes->light_block, &current->light, sizeof current->light);
     upload_block(gl, 1, passes->view_block, &block, sizeof block);
 }
 
@@ -196,12 +197,13 @@ static bool load_terrain(gl_api gl, gl_passes *passes, const islet_scene *scene,
     return true;
 }
 
-bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats,
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, render_stats *stats,
                        islet_error *error) {
-    const islet_scene *scene = view->scene;
-    bool is_new = scene->id != passes->scene_id || view->frame.surface != passes->terrain.surface;
+    const islet_scene *scene = current->scene;
+    bool is_new =
+        scene->id != passes->scene_id || current->frame.surface != passes->terrain.surface;
     passes->scene_id = 0;
-    bool uploaded = is_new ? load_terrain(gl, passes, scene, view->frame.surface, error)
+    bool uploaded = is_new ? load_terrain(gl, passes, scene, current->frame.surface, error)
                            : gl_terrain_update(gl, &passes->terrain, error);
     if (!uploaded)
         return false;
@@ -210,30 +212,31 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *view, ren
         return false;
     passes->scene_id = scene->id;
     set_opaque_state(gl);
-    if (view->frame.shadows)
-        gl_shadow_update(gl, &passes->shadow, &passes->terrain, view->light.key_direction, stats);
+    if (current->frame.shadows)
+        gl_shadow_update(gl, &passes->shadow, &passes->terrain, current->light.key_direction,
+                         stats);
     gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
-    upload_blocks(gl, passes, view);
+    upload_blocks(gl, passes, current);
     return true;
 }
 
-static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *view,
+static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *current,
                                    GLuint program, render_stats *stats) {
-    assert(passes->scene_id == view->scene->id);
-    vec3s eye = view->pinhole.eye;
-    gl_sight sight = {gl_world_to_clip(view), .viewer = {{eye.x, eye.y, eye.z, 1}}};
-    gl->Viewport(0, 0, view->frame.width, view->frame.height);
+    assert(passes->scene_id == current->scene->id);
+    vec3s eye = current->pinhole.eye;
+    gl_culling culling = {gl_world_to_clip(current), .viewer = {{eye.x, eye.y, eye.z, 1}}};
+    gl->Viewport(0, 0, current->frame.width, current->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     gl->UseProgram(program);
-    gl_terrain_draw(gl, &passes->terrain, &sight, stats);
+    gl_terrain_draw(gl, &passes->terrain, &culling, stats);
 }
 
 /* Runs a program over the rows from `bottom` up to `top`, as one triangle. */
-static void draw_rows(gl_api gl, const frame_data *view, GLuint program, int bottom, int top,
+static void draw_rows(gl_api gl, const frame_data *current, GLuint program, int bottom, int top,
                       render_stats *stats) {
     if (bottom >= top)
         return;
-    gl->Scissor(0, bottom, view->frame.width, top - bottom);
+    gl->Scissor(0, bottom, current->frame.width, top - bottom);
     gl->UseProgram(program);
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
     stats->draw_calls++;
@@ -241,60 +244,62 @@ static void draw_rows(gl_api gl, const frame_data *view, GLuint program, int bot
 }
 
 /* Both come after the terrain, so only the pixels that show them are shaded. */
-static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *view,
+static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *current,
                              render_stats *stats) {
-    int height = view->frame.height, horizon = 0;
-    bool has_sea = view->scene->world->sea_level > 0;
+    int height = current->frame.height, horizon = 0;
+    bool has_sea = current->scene->world->sea_level > 0;
     if (has_sea)
-        horizon = clamp_int((int)lroundf((pinhole_horizon(&view->pinhole) + 1) / 2 * (float)height),
-                            0, height);
-    gl->BindVertexArray(passes->no_layout);
+        horizon = clamp_int(
+            (int)lroundf((pinhole_horizon(&current->pinhole) + 1) / 2 * (float)height), 0, height);
+    gl->BindVertexArray(passes->empty_vertex_array);
     gl->Enable(GL_SCISSOR_TEST);
-    draw_rows(gl, view, passes->sky_programs[view->frame.transparent], horizon, height, stats);
+    draw_rows(gl, current, passes->sky_programs[current->frame.transparent], horizon, height,
+              stats);
     gl->Enable(GL_BLEND);
-    if (has_sea && view->pinhole.eye.y > view->light.sea_height)
-        draw_rows(gl, view, passes->sea_programs[view->frame.shadows], 0, horizon, stats);
+    if (has_sea && current->pinhole.eye.y > current->light.sea_height)
+        draw_rows(gl, current, passes->sea_programs[current->frame.shadows], 0, horizon, stats);
     gl->Disable(GL_SCISSOR_TEST);
 }
 
-static void draw_boxes(gl_api gl, const gl_passes *passes, const frame_data *view,
+static void draw_boxes(gl_api gl, const gl_passes *passes, const frame_data *current,
                        render_stats *stats) {
     enum { FACING_TRIANGLES = 6 }; /* only the three sides toward the eye are drawn */
-    if (view->box_count == 0)
+    if (current->box_count == 0)
         return;
-    gl_stream_load(gl, &passes->boxes, view->boxes, (size_t)view->box_count * sizeof(scene_box));
-    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3 * FACING_TRIANGLES, view->box_count);
+    gl_stream_load(gl, &passes->boxes, current->boxes,
+                   (size_t)current->box_count * sizeof(scene_box));
+    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3 * FACING_TRIANGLES, current->box_count);
     stats->draw_calls++;
-    stats->triangles += (uint64_t)view->box_count * FACING_TRIANGLES;
+    stats->triangles += (uint64_t)current->box_count * FACING_TRIANGLES;
 }
 
-static void draw_points(gl_api gl, const gl_passes *passes, const frame_data *view,
+static void draw_points(gl_api gl, const gl_passes *passes, const frame_data *current,
                         render_stats *stats) {
-    if (view->point_count == 0)
+    if (current->point_count == 0)
         return;
-    gl_stream_load(gl, &passes->points, view->points,
-                   (size_t)view->point_count * sizeof(scene_point));
+    gl_stream_load(gl, &passes->points, current->points,
+                   (size_t)current->point_count * sizeof(scene_point));
     gl->Enable(GL_PROGRAM_POINT_SIZE);
     gl->DepthMask(GL_FALSE);
-    gl->DrawArrays(GL_POINTS, 0, view->point_count);
+    gl->DrawArrays(GL_POINTS, 0, current->point_count);
     gl->DepthMask(GL_TRUE);
     stats->draw_calls++;
 }
 
-void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *view, render_stats *stats) {
-    vec3s deep = view->shown_deep_water;
+void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, render_stats *stats) {
+    vec3s deep = current->encoded_deep_water;
     gl->ClearColor(deep.x, deep.y, deep.z, 1);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    clear_and_draw_terrain(gl, passes, view, programs_in_use(passes)->shaded[view->frame.shadows],
-                           stats);
+    clear_and_draw_terrain(gl, passes, current,
+                           programs_in_use(passes)->shaded[current->frame.shadows], stats);
     gl->Disable(GL_CULL_FACE);
-    draw_boxes(gl, passes, view, stats);
-    draw_sky_and_sea(gl, passes, view, stats);
-    draw_points(gl, passes, view, stats);
+    draw_boxes(gl, passes, current, stats);
+    draw_sky_and_sea(gl, passes, current, stats);
+    draw_points(gl, passes, current, stats);
 }
 
-void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *view,
+void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *current,
                           render_stats *stats) {
     gl->ClearColor(0, 0, 0, 0);
-    clear_and_draw_terrain(gl, passes, view, programs_in_use(passes)->depth, stats);
+    clear_and_draw_terrain(gl, passes, current, programs_in_use(passes)->depth, stats);
 }

@@ -3,11 +3,11 @@
 #include <assert.h>
 
 /* The parts of the map that are being drawn again, in texels. */
-typedef struct patches {
+typedef struct stale_rectangles {
     const gl_shadow *shadow;
     int count;
     region each[LOGGED_CHANGES], all;
-} patches;
+} stale_rectangles;
 
 void gl_shadow_init(gl_api gl, gl_shadow *shadow) {
     shadow->texture = gl_texture(gl, UNIT_SHADOW, GL_LINEAR);
@@ -55,8 +55,8 @@ mat4s gl_shadow_lookup(const gl_shadow *shadow) {
     return view_matrix(&shadow->view, 0);
 }
 
-static bool reaches_a_patch(const void *context, region voxels) {
-    const patches *stale = context;
+static bool touches_stale_texels(const void *context, region voxels) {
+    const stale_rectangles *stale = context;
     region texels = sun_view_texels(&stale->shadow->view, stale->shadow->side, voxels);
     if (region_is_empty(region_overlap(texels, stale->all)))
         return false;
@@ -72,10 +72,10 @@ static void scissor(gl_api gl, region texels) {
 }
 
 /* Clears what changed chunks cover. Between the patches, drawing again changes no depth. */
-static void draw_patches(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain, gl_sight sight,
-                         render_stats *stats) {
+static void redraw_changes(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain,
+                           gl_culling culling, render_stats *stats) {
     assert(change_log_reaches(&terrain->log, shadow->changes_seen));
-    patches stale = {.shadow = shadow};
+    stale_rectangles stale = {.shadow = shadow};
     gl->Enable(GL_SCISSOR_TEST);
     for (uint64_t i = shadow->changes_seen; i < terrain->log.count; i++) {
         region texels =
@@ -86,20 +86,20 @@ static void draw_patches(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain
         gl->Clear(GL_DEPTH_BUFFER_BIT);
     }
     scissor(gl, stale.all);
-    sight.wants = reaches_a_patch;
-    sight.context = &stale;
-    gl_terrain_draw(gl, terrain, &sight, stats);
+    culling.wants = touches_stale_texels;
+    culling.context = &stale;
+    gl_terrain_draw(gl, terrain, &culling, stats);
     gl->Disable(GL_SCISSOR_TEST);
 }
 
-static gl_sight begin_drawing(gl_api gl, const gl_shadow *shadow) {
-    gl_sight sight = {view_matrix(&shadow->view, -1),
-                      .viewer = glms_vec4(shadow->view.direction, 0)};
+static gl_culling begin_drawing(gl_api gl, const gl_shadow *shadow) {
+    gl_culling culling = {view_matrix(&shadow->view, -1),
+                          .viewer = glms_vec4(shadow->view.direction, 0)};
     gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
     gl->Viewport(0, 0, shadow->side, shadow->side);
     gl->UseProgram(shadow->program);
-    gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, sight.transform.raw[0]);
-    return sight;
+    gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, culling.transform.raw[0]);
+    return culling;
 }
 
 void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
@@ -107,13 +107,13 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
     if (!shadow->is_drawn || !change_log_reaches(&terrain->log, shadow->changes_seen) ||
         sun_view_is_stale(&shadow->view, direction, terrain->on_gpu)) {
         shadow->view = sun_view_for(terrain->scene->world, direction, shadow->side);
-        gl_sight sight = begin_drawing(gl, shadow);
+        gl_culling culling = begin_drawing(gl, shadow);
         gl->Clear(GL_DEPTH_BUFFER_BIT);
-        gl_terrain_draw(gl, terrain, &sight, stats);
+        gl_terrain_draw(gl, terrain, &culling, stats);
         if (!terrain->on_gpu)
             gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
     } else if (shadow->changes_seen != terrain->log.count) {
-        draw_patches(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
+        redraw_changes(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
     }
     shadow->is_drawn = true;
     shadow->changes_seen = terrain->log.count;

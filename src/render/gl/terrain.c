@@ -9,7 +9,7 @@
 enum { MOST_TRIANGLES_QUEUED = 1000000 };
 
 static void free_lists(gl_api gl, gl_terrain *terrain) {
-    gl->DeleteVertexArrays(1, &terrain->layout);
+    gl->DeleteVertexArrays(1, &terrain->vertex_array);
     memory_free(terrain->revisions);
     memory_free(terrain->run_counts);
     memory_free(terrain->run_offsets);
@@ -18,8 +18,8 @@ static void free_lists(gl_api gl, gl_terrain *terrain) {
 
 void gl_terrain_free(gl_api gl, gl_terrain *terrain) {
     free_lists(gl, terrain);
-    gl_store_free(gl, &terrain->vertices);
-    gl_store_free(gl, &terrain->indices);
+    gl_arena_free(gl, &terrain->vertices);
+    gl_arena_free(gl, &terrain->indices);
 }
 
 /* ---- Uploading ---- */
@@ -29,30 +29,30 @@ static bool make_lists(gl_api gl, gl_terrain *terrain) {
     int chunks = world_chunk_count(terrain->scene->world);
     int runs = chunks * RUNS_PER_CHUNK + 1; /* an empty run is written, and then not counted */
     free_lists(gl, terrain);
-    gl->GenVertexArrays(1, &terrain->layout);
-    gl->BindVertexArray(terrain->layout);
+    gl->GenVertexArrays(1, &terrain->vertex_array);
+    gl->BindVertexArray(terrain->vertex_array);
     terrain->revisions = NEW_ARRAY(memory, uint32_t, chunks);
     terrain->run_counts = NEW_ARRAY(memory, GLsizei, runs);
     terrain->run_offsets = NEW_ARRAY(memory, const void *, runs);
     terrain->run_bases = NEW_ARRAY(memory, GLint, runs);
     if (!terrain->revisions || !terrain->run_counts || !terrain->run_offsets || !terrain->run_bases)
         return false;
-    return gl_store_open(gl, &terrain->vertices, GL_ARRAY_BUFFER, terrain->kind->vertex_item_size,
+    return gl_arena_open(gl, &terrain->vertices, GL_ARRAY_BUFFER, terrain->ops->vertex_item_size,
                          memory, chunks) &&
-           gl_store_open(gl, &terrain->indices, GL_ELEMENT_ARRAY_BUFFER,
-                         terrain->kind->index_item_size, memory, chunks);
+           gl_arena_open(gl, &terrain->indices, GL_ELEMENT_ARRAY_BUFFER,
+                         terrain->ops->index_item_size, memory, chunks);
 }
 
 bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const islet_scene *scene,
                      islet_surface surface, islet_error *error) {
-    terrain->kind = surface == ISLET_SURFACE_BLOCKS ? &block_terrain : &smooth_terrain;
+    terrain->ops = surface == ISLET_SURFACE_BLOCKS ? &block_terrain_ops : &smooth_terrain_ops;
     terrain->scene = scene;
     terrain->surface = surface;
     terrain->revision = scene->world->revision;
     terrain->capacity = 0;
     if (!make_lists(gl, terrain))
         return fail_memory(error, "the terrain's ranges");
-    return terrain->kind->load(gl, terrain, error);
+    return terrain->ops->load(gl, terrain, error);
 }
 
 bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision) {
@@ -62,7 +62,7 @@ bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision) {
     const islet_world *world = terrain->scene->world;
     region voxels =
         region_overlap(chunk_region(world_chunk_position(world, index)), world_region(world));
-    change_log_add(&terrain->log, region_grow(voxels, terrain->kind->overhang));
+    change_log_add(&terrain->log, region_grow(voxels, terrain->ops->overhang));
     return true;
 }
 
@@ -70,21 +70,23 @@ bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error) {
     if (terrain->revision == terrain->scene->world->revision)
         return true;
     terrain->revision = terrain->scene->world->revision;
-    gl->BindVertexArray(terrain->layout);
+    gl->BindVertexArray(terrain->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices.buffer);
-    return terrain->kind->update(gl, terrain, error);
+    return terrain->ops->update(gl, terrain, error);
 }
 
 /* ---- Drawing ---- */
 
-static void list_chunk(gl_terrain *terrain, const gl_sight *sight, vec4s planes[6], cell position) {
+static void list_chunk(gl_terrain *terrain, const gl_culling *culling, vec4s planes[6],
+                       cell position) {
     int index = world_chunk_index(terrain->scene->world, position);
     if (terrain->vertices.ranges[index].count == 0)
         return;
-    region box = region_grow(chunk_region(position), terrain->kind->overhang);
+    region box = region_grow(chunk_region(position), terrain->ops->overhang);
     vec3s corners[2] = {cell_to_vec3(box.min), cell_to_vec3(box.max)};
-    if (glms_aabb_frustum(corners, planes) && (!sight->wants || sight->wants(sight->context, box)))
-        terrain->kind->list(terrain, index, box, sight->viewer);
+    if (glms_aabb_frustum(corners, planes) &&
+        (!culling->wants || culling->wants(culling->context, box)))
+        terrain->ops->list_runs(terrain, index, box, culling->viewer);
 }
 
 /* The nth of `count` chunks along an axis, going outward from the viewer: first one way, then the
@@ -95,17 +97,17 @@ static int outward(vec4s viewer, int axis, int count, int nth) {
     return nth <= nearest ? nearest - nth : nth;
 }
 
-static void list_visible(gl_terrain *terrain, const gl_sight *sight) {
+static void list_visible(gl_terrain *terrain, const gl_culling *culling) {
     const islet_world *world = terrain->scene->world;
     vec4s planes[6];
-    glms_frustum_planes(sight->transform, planes);
+    glms_frustum_planes(culling->transform, planes);
     planes[GLM_FAR] = planes[GLM_NEAR]; /* the camera has no far plane */
     terrain->runs = 0;
     FOR_EACH_CELL (nth, world_chunk_grid(world)) {
         cell position;
         for (int i = 0; i < 3; i++)
-            position.axis[i] = outward(sight->viewer, i, world->grid.axis[i], nth.axis[i]);
-        list_chunk(terrain, sight, planes, position);
+            position.axis[i] = outward(culling->viewer, i, world->grid.axis[i], nth.axis[i]);
+        list_chunk(terrain, culling, planes, position);
     }
 }
 
@@ -131,11 +133,12 @@ static void draw_listed(gl_api gl, const gl_terrain *terrain, render_stats *stat
     stats->triangles += indices / 3;
 }
 
-void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats) {
+void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_culling *culling,
+                     render_stats *stats) {
     assert(terrain->revision == terrain->scene->world->revision);
-    gl->BindVertexArray(terrain->layout);
+    gl->BindVertexArray(terrain->vertex_array);
     if (has_multi_draw(gl)) {
-        list_visible(terrain, sight);
+        list_visible(terrain, culling);
         draw_listed(gl, terrain, stats);
     } else {
         gl->DrawElements(GL_TRIANGLES, (GLsizei)terrain->index_count, GL_UNSIGNED_INT, NULL);

@@ -4,15 +4,15 @@
 #include "render/gl/arena.h"
 #include "scene/change_log.h"
 
-typedef struct terrain_kind terrain_kind;
+typedef struct gl_terrain_ops gl_terrain_ops;
 
 typedef struct gl_terrain {
-    const terrain_kind *kind;
+    const gl_terrain_ops *ops;
     const islet_scene *scene;
     islet_surface surface;
     bool on_gpu;
-    GLuint layout;
-    gl_store vertices, indices;
+    GLuint vertex_array;
+    gl_arena vertices, indices;
     uint32_t capacity;    /* of `vertices`, as the indices were last made for */
     uint32_t index_count; /* of a plain draw */
     uint32_t revision;    /* of the world, when last uploaded */
@@ -26,12 +26,12 @@ typedef struct gl_terrain {
 } gl_terrain;
 
 /* What a pass can see. With `viewer.w` 1 it looks from that point, with 0 from that direction. */
-typedef struct gl_sight {
+typedef struct gl_culling {
     mat4s transform;
     vec4s viewer;
     bool (*wants)(const void *context, region voxels); /* may be set, to leave out more chunks */
     const void *context;
-} gl_sight;
+} gl_culling;
 
 /* Uploads all of a scene's mesh. The scene is borrowed until the next load, and must be up to date
  * for that surface in this and every call below. */
@@ -43,4 +43,5 @@ void gl_terrain_free(gl_api gl, gl_terrain *terrain);
 bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error);
 
 /* Draws with the program in use, leaving out chunks out of sight and faces turned away. */
-void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_sight *sight, render_stats *stats);
+void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_culling *culling,
+                     render_stats *stats);

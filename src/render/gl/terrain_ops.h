@@ -7,17 +7,17 @@
 
 enum { RUNS_PER_CHUNK = FACE_COUNT / 2 };
 
-struct terrain_kind {
+struct gl_terrain_ops {
     size_t vertex_item_size, index_item_size;
     int overhang; /* how far a chunk's mesh may reach out of the chunk, in voxels */
     /* Both find the vertex array and its buffers bound. */
     bool (*load)(gl_api gl, gl_terrain *terrain, islet_error *error);
     bool (*update)(gl_api gl, gl_terrain *terrain, islet_error *error);
     /* Adds the runs of a chunk that may face the viewer. */
-    void (*list)(gl_terrain *terrain, int index, region box, vec4s viewer);
+    void (*list_runs)(gl_terrain *terrain, int index, region box, vec4s viewer);
 };
 
-extern const terrain_kind block_terrain, smooth_terrain;
+extern const gl_terrain_ops block_terrain_ops, smooth_terrain_ops;
 
 /* Whether a chunk's mesh, now of that revision, has to be uploaded. If so, logs the change. */
 bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision);

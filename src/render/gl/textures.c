@@ -17,7 +17,7 @@ static void patch_shore(gl_api gl, const shore_map *shore, region box) {
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, width);
     gl->TexSubImage2D(GL_TEXTURE_2D, 0, box.min.x, box.min.z, box.max.x - box.min.x,
                       box.max.z - box.min.z, GL_RED, GL_UNSIGNED_BYTE,
-                      &shore->nearness[box.min.z * width + box.min.x]);
+                      &shore->proximity[box.min.z * width + box.min.x]);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
@@ -26,7 +26,7 @@ static void upload_shore(gl_api gl, const shore_map *shore, uint64_t seen, bool 
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (is_new || !change_log_reaches(&shore->log, seen))
         gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, size.x, size.z, 0, GL_RED, GL_UNSIGNED_BYTE,
-                       shore->nearness);
+                       shore->proximity);
     else
         for (; seen < shore->log.count; seen++)
             patch_shore(gl, shore, change_log_at(&shore->log, seen));

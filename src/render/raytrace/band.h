@@ -8,12 +8,12 @@
 
 enum { PLAIN_PICTURE = -1 };
 
-typedef struct trace_job {
-    const frame_data *view;
-    screen camera;
+typedef struct trace_pass {
+    const frame_data *current;
+    raster_camera camera;
     int sample;      /* which of a photograph's, or PLAIN_PICTURE */
     bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */
-} trace_job;
+} trace_pass;
 
-typedef void band_tracer(const trace_job *job, canvas rows);
-DECLARE_KERNEL(band_tracer, trace_band);
+typedef void trace_band_function(const trace_pass *pass, pixel_band rows);
+DECLARE_KERNEL(trace_band_function, trace_band);

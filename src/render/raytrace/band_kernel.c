@@ -8,82 +8,82 @@
 
 #include <assert.h>
 
-enum { VECTORS = PACKET_RAYS / LANES, CACHED_LOOKS = 256 };
+enum { VECTORS = PACKET_RAYS / LANES, CACHED_FACES = 256 };
 
 static const float SEA_SHADOW_REACH = 1e5f;
 
 /* Neighbouring pixels mostly show the same few faces. */
-typedef struct look_cache {
-    uint64_t keys[CACHED_LOOKS];
-    face_look looks[CACHED_LOOKS];
-} look_cache;
+typedef struct face_cache {
+    uint64_t keys[CACHED_FACES];
+    baked_face faces[CACHED_FACES];
+} face_cache;
 
-typedef struct block {
-    const trace_job *job;
+typedef struct pixel_block {
+    const trace_pass *pass;
     int left, top;
-    sight looks[VECTORS];
-    surface faces[VECTORS];
-    triples normals[VECTORS];
+    view_rays views[VECTORS];
+    surface_hits faces[VECTORS];
+    wide_vec3 normals[VECTORS];
     floats sea_depths[VECTORS]; /* FAR_AWAY where the sea is not seen */
-    packet eye_rays, land_shadows, sea_shadows;
-    look_cache cache;
-} block;
+    ray_packet eye_rays, land_shadows, sea_shadows;
+    face_cache cache;
+} pixel_block;
 
-static sampler sampler_for(const block *part, int index) {
-    return (sampler){part->left + index % PACKET_SIDE, part->top + index / PACKET_SIDE,
-                     part->job->sample};
+static pixel_sampler sampler_for(const pixel_block *block, int index) {
+    return (pixel_sampler){block->left + index % PACKET_SIDE, block->top + index / PACKET_SIDE,
+                           block->pass->sample};
 }
 
-ALWAYS_INLINE void store_triples(float to[3][PACKET_RAYS], int n, triples value) {
+ALWAYS_INLINE void store3(float to[3][PACKET_RAYS], int n, wide_vec3 value) {
     for (int i = 0; i < 3; i++)
         store_floats(&to[i][n * LANES], value.axis[i]);
 }
 
-ALWAYS_INLINE vec3s lane_of(const triples *values, int lane) {
+ALWAYS_INLINE vec3s lane_of(const wide_vec3 *values, int lane) {
     return VEC3(values->x[lane], values->y[lane], values->z[lane]);
 }
 
-ALWAYS_INLINE void set_lane(triples *values, int lane, vec3s value) {
+ALWAYS_INLINE void set_lane(wide_vec3 *values, int lane, vec3s value) {
     for (int i = 0; i < 3; i++)
         values->axis[i][lane] = value.raw[i];
 }
 
-static void trace_from_eye(block *part) {
-    const screen *camera = &part->job->camera;
+static void trace_from_eye(pixel_block *block) {
+    const raster_camera *camera = &block->pass->camera;
     for (int n = 0; n < VECTORS; n++) {
         ints index = lane_numbers() + n * LANES;
-        triples rays = screen_rays(camera, to_floats(part->left + (index & 3)),
-                                   to_floats(part->top + (index >> 2)));
-        part->looks[n] = sight_along(rays);
-        store_triples(part->eye_rays.origin, n, splat3(camera->eye));
-        store_triples(part->eye_rays.direction, n, rays);
-        store_floats(&part->eye_rays.time[n * LANES], splat(INFINITY));
+        wide_vec3 rays = raster_rays(camera, to_floats(block->left + (index & 3)),
+                                     to_floats(block->top + (index >> 2)));
+        block->views[n] = view_rays_along(rays);
+        store3(block->eye_rays.origin, n, splat3(camera->eye));
+        store3(block->eye_rays.direction, n, rays);
+        store_floats(&block->eye_rays.time[n * LANES], splat(INFINITY));
     }
-    KERNEL(trace_packet)(part->job->view->scene->tree, &part->eye_rays);
+    KERNEL(trace_packet)(block->pass->current->scene->tree, &block->eye_rays);
 }
 
-static face_look look_of_hit(block *part, int index) {
-    const packet *rays = &part->eye_rays;
+static baked_face bake_hit(pixel_block *block, int index) {
+    const ray_packet *rays = &block->eye_rays;
     int axis = rays->axis[index] % AXIS_INSIDE,
         face = 2 * axis + (rays->direction[axis][index] < 0);
     cell at = CELL(rays->at[0][index], rays->at[1][index], rays->at[2][index]);
     uint64_t key = vertex_at(at) + ((uint64_t)(face + 1) << VERTEX_FACE);
     size_t slot = key * 0x9e3779b97f4a7c15u >> 56;
-    if (part->cache.keys[slot] != key) {
-        part->cache.keys[slot] = key;
-        part->cache.looks[slot] = face_look_at(part->job->view->scene->world, at, face);
+    if (block->cache.keys[slot] != key) {
+        block->cache.keys[slot] = key;
+        block->cache.faces[slot] = bake_face(block->pass->current->scene->world, at, face);
     }
-    return part->cache.looks[slot];
+    return block->cache.faces[slot];
 }
 
-static void read_hits(block *part, int n) {
-    const packet *rays = &part->eye_rays;
-    const screen *camera = &part->job->camera;
-    triples ray_of_pixel = part->looks[n].ray;
+static void read_hits(pixel_block *block, int n) {
+    const ray_packet *rays = &block->eye_rays;
+    const raster_camera *camera = &block->pass->camera;
+    wide_vec3 ray_of_pixel = block->views[n].ray;
     ints axis = load_ints(&rays->axis[n * LANES]);
-    surface face = {
+    surface_hits face = {
         .hit = axis >= 0, .along_x = (axis == 0) | (axis == AXIS_INSIDE), .along_y = axis == 1};
-    face.depth = only(face.hit, load_floats(&rays->time[n * LANES]));
+    face.depth = zero_unless(face.hit, load_floats(&rays->time[n * LANES]));
     for (int i = 0; i < 3; i++) {
         floats corner = to_floats(load_ints(&rays->at[i][n * LANES]));
         face.within.axis[i] =
@@ -91,132 +91,135 @@ static void read_hits(block *part, int n) {
         face.position.axis[i] = corner + face.within.axis[i];
     }
     FOR_EACH_BIT (lane, lane_bits(face.hit))
-        face.look[lane] = look_of_hit(part, n * LANES + lane);
-    part->faces[n] = face;
-    part->normals[n] = normal_of(face.along_x, face.along_y, ray_of_pixel);
-    floats sea = sea_depth(part->job->view, camera->eye.y, ray_of_pixel);
-    part->sea_depths[n] = vselect(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
+        face.baked[lane] = bake_hit(block, n * LANES + lane);
+    block->faces[n] = face;
+    block->normals[n] = normal_of(face.along_x, face.along_y, ray_of_pixel);
+    floats sea = sea_depth(block->pass->current, camera->eye.y, ray_of_pixel);
+    block->sea_depths[n] = vselect(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
 }
 
 /* Just off the face, and just inside its edges, so that a ray starts in the air that it looks into.
  */
-ALWAYS_INLINE triples off_face(const surface *face, triples normal) {
-    triples point;
+ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face, wide_vec3 normal) {
+    wide_vec3 point;
     for (int i = 0; i < 3; i++)
         point.axis[i] = face->position.axis[i] + 0.004f * (0.5f - face->within.axis[i]);
-    return step3(point, normal, splat(0.02f));
+    return muladd3(point, normal, splat(0.02f));
 }
 
-static void trace_shadows(block *part) {
-    const trace_job *job = part->job;
-    const light *sky = &job->view->light;
+static void trace_shadows(pixel_block *block) {
+    const trace_pass *pass = block->pass;
+    const light *lighting = &pass->current->light;
     for (int n = 0; n < VECTORS; n++) {
-        triples toward = splat3(sky->key_direction);
-        for (int lane = 0; job->sample >= 0 && lane < LANES; lane++)
-            set_lane(&toward, lane, soft_key_direction(sky, sampler_for(part, n * LANES + lane)));
-        floats reach = splat(job->view->frame.shadows ? INFINITY : 0);
-        ints on_sea = part->sea_depths[n] < SEA_SHADOW_REACH;
-        ints in_sun = part->faces[n].hit & (facing_key(sky, part->normals[n]) > 0);
-        store_triples(part->land_shadows.origin, n, off_face(&part->faces[n], part->normals[n]));
-        store_triples(part->land_shadows.direction, n, toward);
-        store_floats(&part->land_shadows.time[n * LANES], only(in_sun, reach));
-        store_triples(
-            part->sea_shadows.origin, n,
-            step3(splat3(job->camera.eye), part->looks[n].ray, only(on_sea, part->sea_depths[n])));
-        store_triples(part->sea_shadows.direction, n, toward);
-        store_floats(&part->sea_shadows.time[n * LANES], only(on_sea, reach));
+        wide_vec3 toward = splat3(lighting->key_direction);
+        for (int lane = 0; pass->sample >= 0 && lane < LANES; lane++)
+            set_lane(&toward, lane,
+                     soft_key_direction(lighting, sampler_for(block, n * LANES + lane)));
+        floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
+        ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
+        ints in_sun = block->faces[n].hit & (facing_key(lighting, block->normals[n]) > 0);
+        store3(block->land_shadows.origin, n, off_face(&block->faces[n], block->normals[n]));
+        store3(block->land_shadows.direction, n, toward);
+        store_floats(&block->land_shadows.time[n * LANES], zero_unless(in_sun, reach));
+        store3(block->sea_shadows.origin, n,
+               muladd3(splat3(pass->camera.eye), block->views[n].ray,
+                       zero_unless(on_sea, block->sea_depths[n])));
+        store3(block->sea_shadows.direction, n, toward);
+        store_floats(&block->sea_shadows.time[n * LANES], zero_unless(on_sea, reach));
     }
-    KERNEL(trace_packet)(job->view->scene->tree, &part->land_shadows);
-    KERNEL(trace_packet)(job->view->scene->tree, &part->sea_shadows);
+    KERNEL(trace_packet)(pass->current->scene->tree, &block->land_shadows);
+    KERNEL(trace_packet)(pass->current->scene->tree, &block->sea_shadows);
 }
 
-ALWAYS_INLINE floats sunlit(const packet *shadows, int n) {
-    return only(load_ints(&shadows->axis[n * LANES]) < 0, splat(1));
+ALWAYS_INLINE floats sunlit(const ray_packet *shadows, int n) {
+    return zero_unless(load_ints(&shadows->axis[n * LANES]) < 0, splat(1));
 }
 
-static triples shade_terrain(const block *part, int n) {
-    const frame_data *view = part->job->view;
-    const surface *face = &part->faces[n];
-    floats sun = facing_key(&view->light, part->normals[n]) * sunlit(&part->land_shadows, n);
-    if (part->job->sample < 0)
-        return terrain_colour(&view->light, face->look, openness_of(face), part->normals[n], sun);
-    triples gathered = {0}, start = off_face(face, part->normals[n]);
+static wide_vec3 shade_terrain(const pixel_block *block, int n) {
+    const frame_data *current = block->pass->current;
+    const surface_hits *face = &block->faces[n];
+    floats sun = facing_key(&current->light, block->normals[n]) * sunlit(&block->land_shadows, n);
+    if (block->pass->sample < 0)
+        return terrain_colour(&current->light, face->baked, interpolate_ao(face), block->normals[n],
+                              sun);
+    wide_vec3 indirect = {0}, start = off_face(face, block->normals[n]);
     FOR_EACH_BIT (lane, lane_bits(face->hit))
-        set_lane(&gathered, lane,
-                 gather_light(view, lane_of(&start, lane), lane_of(&part->normals[n], lane),
-                              sampler_for(part, n * LANES + lane)));
-    return times3(decode(face->look), step3(gathered, splat3(view->light.key_colour), sun));
+        set_lane(&indirect, lane,
+                 sample_indirect(current, lane_of(&start, lane), lane_of(&block->normals[n], lane),
+                                 sampler_for(block, n * LANES + lane)));
+    return mul3(decode(face->baked), muladd3(indirect, splat3(current->light.key_colour), sun));
 }
 
-static triples shade_sea(const block *part, int n, triples beneath) {
-    const frame_data *view = part->job->view;
-    ints on_sea = part->sea_depths[n] < FAR_AWAY, blocked = {0};
-    sea_patch sea = sea_patch_at(&view->light, &part->job->camera, &part->looks[n],
-                                 only(on_sea, part->sea_depths[n]));
-    triples blocker = {0};
-    FOR_EACH_BIT (lane,
-                  part->job->sample < 0 ? 0 : lane_bits(part->sea_depths[n] < SEA_SHADOW_REACH)) {
+static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
+    const frame_data *current = block->pass->current;
+    ints on_sea = block->sea_depths[n] < FAR_AWAY, blocked = {0};
+    sea_patch sea = sea_patch_at(&current->light, &block->pass->camera, &block->views[n],
+                                 zero_unless(on_sea, block->sea_depths[n]));
+    wide_vec3 blocker = {0};
+    FOR_EACH_BIT (
+        lane, block->pass->sample < 0 ? 0 : lane_bits(block->sea_depths[n] < SEA_SHADOW_REACH)) {
         vec3s colour = {0};
-        blocked[lane] =
-            -light_along(view, lane_of(&sea.position, lane), lane_of(&sea.mirrored, lane), &colour);
+        blocked[lane] = -trace_radiance(current, lane_of(&sea.position, lane),
+                                        lane_of(&sea.reflected, lane), &colour);
         set_lane(&blocker, lane, colour);
     }
-    sea_layer layer = sea_layer_at(view, &sea, shore_nearness(view, &sea),
-                                   sunlit(&part->sea_shadows, n), blocked, blocker);
-    return pick3(on_sea, step3(layer.colour, beneath, layer.clarity), beneath);
+    sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea),
+                                   sunlit(&block->sea_shadows, n), blocked, blocker);
+    return select3(on_sea, muladd3(layer.colour, beneath, layer.transmittance), beneath);
 }
 
-static void shade(block *part, uint32_t *pixels, float *depths) {
-    const frame_data *view = part->job->view;
+static void shade(pixel_block *block, uint32_t *pixels, float *depths) {
+    const frame_data *current = block->pass->current;
     for (int n = 0; n < VECTORS; n++)
-        read_hits(part, n);
-    trace_shadows(part);
+        read_hits(block, n);
+    trace_shadows(block);
     for (int n = 0; n < VECTORS; n++) {
-        const surface *face = &part->faces[n];
-        const sight *look = &part->looks[n];
-        triples shown = background(view, look);
+        const surface_hits *face = &block->faces[n];
+        const view_rays *view = &block->views[n];
+        wide_vec3 encoded = background(current, view);
         if (any_lane(face->hit))
-            shown = pick3(
-                face->hit,
-                as_seen(&view->light, look, shade_terrain(part, n), face->depth, face->position.y),
-                shown);
-        if (any_lane(part->sea_depths[n] < FAR_AWAY))
-            shown = shade_sea(part, n, shown);
-        store_words(pixels + n * LANES, finished_pixels(view, look->ray, face->hit, shown));
+            encoded = select3(face->hit,
+                              apply_fog(&current->light, view, shade_terrain(block, n), face->depth,
+                                        face->position.y),
+                              encoded);
+        if (any_lane(block->sea_depths[n] < FAR_AWAY))
+            encoded = shade_sea(block, n, encoded);
+        store_words(pixels + n * LANES, finished_pixels(current, view->ray, face->hit, encoded));
         store_floats(depths + n * LANES, vselect(face->hit, face->depth, splat(FAR_AWAY)));
     }
 }
 
-static void measure(const block *part, float *distances) {
+static void write_distances(const pixel_block *block, float *distances) {
     for (int n = 0; n < VECTORS; n++) {
-        floats depth = load_floats(&part->eye_rays.time[n * LANES]);
-        store_floats(distances + n * LANES, only(load_ints(&part->eye_rays.axis[n * LANES]) >= 0,
-                                                 depth * part->looks[n].length));
+        floats depth = load_floats(&block->eye_rays.time[n * LANES]);
+        store_floats(distances + n * LANES,
+                     zero_unless(load_ints(&block->eye_rays.axis[n * LANES]) >= 0,
+                                 depth * block->views[n].length));
     }
 }
 
 /* Copies a block's 32-bit values into the rows, less what hangs over their edges. */
-static void put_block(const block *part, canvas rows, const void *values, void *to) {
-    int width = part->job->camera.width;
+static void put_block(const pixel_block *block, pixel_band rows, const void *values, void *to) {
+    int width = block->pass->camera.width;
     for (int y = 0; y < rows.bottom - rows.top; y++)
-        for (int x = 0; x < min_int(PACKET_SIDE, width - part->left); x++)
-            memcpy((uint32_t *)to + y * width + part->left + x,
+        for (int x = 0; x < min_int(PACKET_SIDE, width - block->left); x++)
+            memcpy((uint32_t *)to + y * width + block->left + x,
                    (const uint32_t *)values + y * PACKET_SIDE + x, 4);
 }
 
-void KERNEL(trace_band)(const trace_job *job, canvas rows) {
+void KERNEL(trace_band)(const trace_pass *pass, pixel_band rows) {
     assert(rows.top < rows.bottom && rows.bottom - rows.top <= PACKET_SIDE);
-    block part = {.job = job, .top = rows.top};
-    for (; part.left < job->camera.width; part.left += PACKET_SIDE) {
+    pixel_block block = {.pass = pass, .top = rows.top};
+    for (; block.left < pass->camera.width; block.left += PACKET_SIDE) {
         uint32_t pixels[PACKET_RAYS];
         float depths[PACKET_RAYS];
-        trace_from_eye(&part);
-        if (job->depth_only) {
-            measure(&part, depths);
+        trace_from_eye(&block);
+        if (pass->depth_only) {
+            write_distances(&block, depths);
         } else {
-            shade(&part, pixels, depths);
-            put_block(&part, rows, pixels, rows.pixels);
+            shade(&block, pixels, depths);
+            put_block(&block, rows, pixels, rows.pixels);
         }
-        put_block(&part, rows, depths, rows.depths);
+        put_block(&block, rows, depths, rows.depths);
     }
 }

@@ -6,7 +6,7 @@
 
 enum { PACKET_SIDE = 4, PACKET_RAYS = PACKET_SIDE * PACKET_SIDE };
 
-typedef struct packet {
+typedef struct ray_packet {
     _Alignas(64) float origin[3][PACKET_RAYS];
     float direction[3][PACKET_RAYS];
     /* Going in, how far to look; 0 leaves a ray out. Coming out, the time of its hit. */
@@ -14,7 +14,7 @@ typedef struct packet {
     /* Coming out. With no hit, `axis` is -1 and the rest mean nothing. */
     int32_t at[3][PACKET_RAYS];
     int32_t axis[PACKET_RAYS];
-} packet;
+} ray_packet;
 
-typedef void packet_tracer(const occupancy_tree *tree, packet *rays);
-DECLARE_KERNEL(packet_tracer, trace_packet);
+typedef void trace_packet_function(const occupancy_tree *tree, ray_packet *rays);
+DECLARE_KERNEL(trace_packet_function, trace_packet);

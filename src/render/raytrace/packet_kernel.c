@@ -10,30 +10,30 @@
 
 enum { VECTORS = PACKET_RAYS / LANES };
 
-typedef float quad __attribute__((vector_size(16)));
-typedef int32_t quad_ints __attribute__((vector_size(16)));
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
 
 /* Where the rays can be on the other two axes, as they go along their major one: least U, least V,
  * then the greatest of each, negated. */
-typedef struct beam {
-    bool holds; /* if not, the rays are too scattered to bound */
+typedef struct packet_frustum {
+    bool is_valid; /* if not, the rays are too scattered to bound */
     int major, u, v;
     float start; /* on the major axis */
-    quad at_start, slope;
-} beam;
+    float4 at_start, slope;
+} packet_frustum;
 
-typedef struct traversal {
+typedef struct packet_traversal {
     floats origin[3][VECTORS], inverse[3][VECTORS];
     floats time[VECTORS];
     ints xz[VECTORS], y[VECTORS]; /* of the nearest hit so far; y is -1 for none */
     const occupancy_tree *tree;
-    beam bounds;
+    packet_frustum frustum;
     int mirror; /* the bits of a child's number that run against the rays */
-} traversal;
+} packet_traversal;
 
 /* ---- The beam ---- */
 
-static void load_rays(traversal *walk, const packet *rays) {
+static void load_rays(packet_traversal *walk, const ray_packet *rays) {
     for (int n = 0; n < VECTORS; n++) {
         for (int i = 0; i < 3; i++) { /* as ray_from() */
             floats origin = load_floats(&rays->origin[i][n * LANES]);
@@ -47,57 +47,59 @@ static void load_rays(traversal *walk, const packet *rays) {
     }
 }
 
-static void bound_axis(beam *bounds, const traversal *walk, const packet *rays, int axis,
-                       int slot) {
+static void bound_axis(packet_frustum *frustum, const packet_traversal *walk,
+                       const ray_packet *rays, int axis, int slot) {
     floats least[4] = {splat(INFINITY), splat(INFINITY), splat(INFINITY), splat(INFINITY)};
     for (int n = 0; n < VECTORS; n++) {
         floats slope =
-            load_floats(&rays->direction[axis][n * LANES]) * walk->inverse[bounds->major][n];
+            load_floats(&rays->direction[axis][n * LANES]) * walk->inverse[frustum->major][n];
         floats place =
-            walk->origin[axis][n] + slope * (bounds->start - walk->origin[bounds->major][n]);
-        slope = walk->mirror >> child_bit(bounds->major) & 1 ? -slope : slope;
+            walk->origin[axis][n] + slope * (frustum->start - walk->origin[frustum->major][n]);
+        slope = walk->mirror >> child_bit(frustum->major) & 1 ? -slope : slope;
         floats left_out = vselect(walk->time[n] > 0, splat(0), splat(INFINITY));
         least[0] = vmin(left_out + place, least[0]);
         least[1] = vmin(left_out - place, least[1]);
         least[2] = vmin(left_out + slope, least[2]);
         least[3] = vmin(left_out - slope, least[3]);
     }
-    bounds->at_start[slot] = least_lane(least[0]);
-    bounds->at_start[slot + 2] = least_lane(least[1]);
-    bounds->slope[slot] = least_lane(least[2]);
-    bounds->slope[slot + 2] = least_lane(least[3]);
+    frustum->at_start[slot] = least_lane(least[0]);
+    frustum->at_start[slot + 2] = least_lane(least[1]);
+    frustum->slope[slot] = least_lane(least[2]);
+    frustum->slope[slot + 2] = least_lane(least[3]);
 }
 
 /* `lead` is a ray that takes part. The beam starts at the hindmost origin. */
-static void aim(traversal *walk, const packet *rays, int lead) {
-    beam *bounds = &walk->bounds;
+static void fit_frustum(packet_traversal *walk, const ray_packet *rays, int lead) {
+    packet_frustum *frustum = &walk->frustum;
     walk->mirror = 0;
-    bounds->major = 0;
+    frustum->major = 0;
     for (int i = 0; i < 3; i++) {
         walk->mirror |= (rays->direction[i][lead] < 0 ? 3 : 0) << child_bit(i);
-        if (fabsf(rays->direction[i][lead]) > fabsf(rays->direction[bounds->major][lead]))
-            bounds->major = i;
+        if (fabsf(rays->direction[i][lead]) > fabsf(rays->direction[frustum->major][lead]))
+            frustum->major = i;
     }
-    bounds->u = (bounds->major + 1) % 3;
-    bounds->v = (bounds->major + 2) % 3;
-    float sign = rays->direction[bounds->major][lead] < 0 ? -1 : 1;
-    floats hindmost = splat(INFINITY);
-    ints astray = {0};
+    frustum->u = (frustum->major + 1) % 3;
+    frustum->v = (frustum->major + 2) % 3;
+    float sign = rays->direction[frustum->major][lead] < 0 ? -1 : 1;
+    floats rearmost = splat(INFINITY);
+    ints diverging = {0};
     for (int n = 0; n < VECTORS; n++) {
         ints active = walk->time[n] > 0;
-        hindmost = vselect(active, vmin(hindmost, sign * walk->origin[bounds->major][n]), hindmost);
-        astray |= active & (sign * load_floats(&rays->direction[bounds->major][n * LANES]) < 1e-6f);
+        rearmost =
+            vselect(active, vmin(rearmost, sign * walk->origin[frustum->major][n]), rearmost);
+        diverging |=
+            active & (sign * load_floats(&rays->direction[frustum->major][n * LANES]) < 1e-6f);
     }
-    bounds->start = sign * least_lane(hindmost);
-    bound_axis(bounds, walk, rays, bounds->u, 0);
-    bound_axis(bounds, walk, rays, bounds->v, 1);
-    float farthest = fabsf(bounds->start) + ISLET_MAX_SIZE, steepest = 0;
+    frustum->start = sign * least_lane(rearmost);
+    bound_axis(frustum, walk, rays, frustum->u, 0);
+    bound_axis(frustum, walk, rays, frustum->v, 1);
+    float farthest = fabsf(frustum->start) + ISLET_MAX_SIZE, steepest = 0;
     for (int i = 0; i < 4; i++) {
-        farthest = max_float(farthest, fabsf(bounds->at_start[i]));
-        steepest = max_float(steepest, fabsf(bounds->slope[i]));
+        farthest = max_float(farthest, fabsf(frustum->at_start[i]));
+        steepest = max_float(steepest, fabsf(frustum->slope[i]));
     }
-    bounds->at_start -= 4e-6f * farthest; /* room for every rounding error */
-    bounds->holds = !any_lane(astray) && steepest < 4;
+    frustum->at_start -= 4e-6f * farthest; /* room for every rounding error */
+    frustum->is_valid = !any_lane(diverging) && steepest < 4;
 }
 
 /* The children whose number along an axis is `first` or more. */
@@ -109,33 +111,34 @@ ALWAYS_INLINE uint64_t children_from(int axis, int first) {
     return masks[axis][first];
 }
 
-ALWAYS_INLINE quad least_of(quad a, quad b) {
-    quad_ints less = a < b;
-    return (quad)((less & (quad_ints)a) | (~less & (quad_ints)b));
+ALWAYS_INLINE float4 min4(float4 a, float4 b) {
+    int4 less = a < b;
+    return (float4)((less & (int4)a) | (~less & (int4)b));
 }
 
 /* The node's four slices along the major axis each cut the beam in a rectangle. */
-ALWAYS_INLINE uint64_t children_in_beam(const traversal *walk, cell origin, int level) {
-    const beam *bounds = &walk->bounds;
-    if (!bounds->holds)
+ALWAYS_INLINE uint64_t children_in_frustum(const packet_traversal *walk, cell origin, int level) {
+    const packet_frustum *frustum = &walk->frustum;
+    if (!frustum->is_valid)
         return ~0ull;
     float side = (float)(1 << child_shift(level));
-    float sign = walk->mirror >> child_bit(bounds->major) & 1 ? -1 : 1;
-    float u = (float)origin.axis[bounds->u], v = (float)origin.axis[bounds->v];
-    float gone = sign * ((float)origin.axis[bounds->major] - bounds->start);
-    quad step = bounds->slope * sign;
-    quad edges = (bounds->at_start + bounds->slope * gone - (quad){u, v, -u, -v}) * (1 / side) +
-                 least_of(step, (quad){0});
+    float sign = walk->mirror >> child_bit(frustum->major) & 1 ? -1 : 1;
+    float u = (float)origin.axis[frustum->u], v = (float)origin.axis[frustum->v];
+    float gone = sign * ((float)origin.axis[frustum->major] - frustum->start);
+    float4 step = frustum->slope * sign;
+    float4 edges =
+        (frustum->at_start + frustum->slope * gone - (float4){u, v, -u, -v}) * (1 / side) +
+        min4(step, (float4){0});
     uint64_t children = 0;
 #pragma GCC unroll 4
     for (int slice = 0; slice < 4; slice++, edges += step) {
-        quad limits = edges * (quad){1, 1, -1, -1} + (quad){0, 0, 1, 1};
-        quad_ints first = __builtin_convertvector(
-            least_of(-least_of(-limits, (quad){0}), (quad){4, 4, 4, 4}), quad_ints);
+        float4 limits = edges * (float4){1, 1, -1, -1} + (float4){0, 0, 1, 1};
+        int4 first =
+            __builtin_convertvector(min4(-min4(-limits, (float4){0}), (float4){4, 4, 4, 4}), int4);
         children |=
-            (children_from(bounds->major, slice) ^ children_from(bounds->major, slice + 1)) &
-            children_from(bounds->u, first[0]) & children_from(bounds->v, first[1]) &
-            ~(children_from(bounds->u, first[2]) | children_from(bounds->v, first[3]));
+            (children_from(frustum->major, slice) ^ children_from(frustum->major, slice + 1)) &
+            children_from(frustum->u, first[0]) & children_from(frustum->v, first[1]) &
+            ~(children_from(frustum->u, first[2]) | children_from(frustum->v, first[3]));
     }
     return children;
 }
@@ -156,7 +159,8 @@ ALWAYS_INLINE uint64_t mirrored(uint64_t children, int mirror) {
 }
 
 /* The rays that pass through a cube before their nearest hit so far, and when they enter it. */
-ALWAYS_INLINE ints passes_through(const traversal *walk, int n, cell at, int side, floats *enter) {
+ALWAYS_INLINE ints passes_through(const packet_traversal *walk, int n, cell at, int side,
+                                  floats *enter) {
     floats leave = walk->time[n];
     *enter = splat(0);
 #pragma GCC unroll 3
@@ -175,8 +179,8 @@ ALWAYS_INLINE cell child_origin(cell origin, int number, int level) {
         origin, CELL((number & 3) << shift, (number >> 4) << shift, (number >> 2 & 3) << shift));
 }
 
-ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
-    uint64_t voxels = tree_node(walk->tree, origin, 0) & children_in_beam(walk, origin, 0);
+ALWAYS_INLINE void visit_voxels(packet_traversal *walk, cell origin) {
+    uint64_t voxels = tree_node(walk->tree, origin, 0) & children_in_frustum(walk, origin, 0);
     for (; voxels; voxels &= voxels - 1) {
         cell at = child_origin(origin, lowest_bit(voxels), 0);
         for (int n = 0; n < VECTORS; n++) {
@@ -190,12 +194,12 @@ ALWAYS_INLINE void visit_voxels(traversal *walk, cell origin) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most TREE_LEVELS deep
-static void visit(traversal *walk, cell origin, int level) {
+static void visit(packet_traversal *walk, cell origin, int level) {
     assert(level >= 1);
     if (level < 1) /* so that the compiler drops tree_node()'s lowest case */
         __builtin_unreachable();
     uint64_t children =
-        tree_node(walk->tree, origin, level) & children_in_beam(walk, origin, level);
+        tree_node(walk->tree, origin, level) & children_in_frustum(walk, origin, level);
     for (children = mirrored(children, walk->mirror); children; children &= children - 1) {
         cell at = child_origin(origin, lowest_bit(children) ^ walk->mirror, level);
         ints wanted = {0};
@@ -209,7 +213,7 @@ static void visit(traversal *walk, cell origin, int level) {
     }
 }
 
-static void store_hits(const traversal *walk, packet *rays) {
+static void store_hits(const packet_traversal *walk, ray_packet *rays) {
     for (int n = 0; n < VECTORS; n++) {
         ints at[3] = {walk->xz[n] & 0xffff, walk->y[n], walk->xz[n] >> 16};
         ints axis = splat_int(AXIS_INSIDE);
@@ -224,15 +228,15 @@ static void store_hits(const traversal *walk, packet *rays) {
     }
 }
 
-void KERNEL(trace_packet)(const occupancy_tree *tree, packet *rays) {
-    traversal walk;
+void KERNEL(trace_packet)(const occupancy_tree *tree, ray_packet *rays) {
+    packet_traversal walk;
     walk.tree = tree;
     load_rays(&walk, rays);
     int lead = 0;
     while (lead < PACKET_RAYS && !(rays->time[lead] > 0))
         lead++;
     if (lead < PACKET_RAYS) {
-        aim(&walk, rays, lead);
+        fit_frustum(&walk, rays, lead);
         visit(&walk, CELL(0, 0, 0), tree->top);
     }
     store_hits(&walk, rays);

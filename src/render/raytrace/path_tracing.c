@@ -9,62 +9,63 @@
 static const float KEY_RADIUS = 0.035f; /* radians; wider than the sun's, for a miniature's look */
 
 /* Steps by irrational fractions, which keep any run of samples spread out. */
-float sampler_number(sampler chance, int dimension) {
+float sampler_number(pixel_sampler sampler, int dimension) {
     static const uint32_t steps[] = {0xc13fa9a9, 0x91e10da6, 0x6a09e668, 0xbb67ae86};
     assert(dimension >= 0 && dimension < COUNT_OF(steps));
-    uint32_t shift = hash_at(0, (uint32_t)dimension, chance.x, chance.y);
-    return hash_between(shift + (uint32_t)chance.sample * steps[dimension], 0, 1);
+    uint32_t shift = hash_at(0, (uint32_t)dimension, sampler.x, sampler.y);
+    return hash_between(shift + (uint32_t)sampler.sample * steps[dimension], 0, 1);
 }
 
 /* A point of the unit disc across `axis`, which is of unit length and not along `other`. */
-static vec3s on_disc(vec3s axis, vec3s other, sampler chance, int dimension) {
+static vec3s on_disc(vec3s axis, vec3s other, pixel_sampler sampler, int dimension) {
     vec3s u = glms_vec3_normalize(glms_vec3_cross(axis, other)), v = glms_vec3_cross(axis, u);
-    float radius = sqrtf(sampler_number(chance, dimension)),
-          angle = 2 * PI * sampler_number(chance, dimension + 1);
+    float radius = sqrtf(sampler_number(sampler, dimension)),
+          angle = 2 * PI * sampler_number(sampler, dimension + 1);
     return vec3_muladd(glms_vec3_scale(u, radius * cosf(angle)), v, radius * sinf(angle));
 }
 
-vec3s soft_key_direction(const light *sky, sampler chance) {
-    return vec3_muladd(sky->key_direction, on_disc(sky->key_direction, VEC3(0, 1, 0), chance, 2),
-                       KEY_RADIUS);
+vec3s soft_key_direction(const light *lighting, pixel_sampler sampler) {
+    return vec3_muladd(lighting->key_direction,
+                       on_disc(lighting->key_direction, VEC3(0, 1, 0), sampler, 2), KEY_RADIUS);
 }
 
-static bool cast(const frame_data *view, vec3s origin, vec3s direction, ray_hit *hit) {
+static bool cast(const frame_data *current, vec3s origin, vec3s direction, ray_hit *hit) {
     ray line = ray_from(origin.raw, direction.raw);
-    return ray_walk(&line, view->scene->world->size, INFINITY, tree_empty_side, view->scene->tree,
-                    hit);
+    return ray_walk(&line, current->scene->world->size, INFINITY, tree_empty_side,
+                    current->scene->tree, hit);
 }
 
-float sun_by_ray(const void *view, vec3s point) {
+float cast_shadow_ray(const void *current, vec3s point) {
     ray_hit blocker;
-    return cast(view, point, ((const frame_data *)view)->light.key_direction, &blocker) ? 0 : 1;
+    return cast(current, point, ((const frame_data *)current)->light.key_direction, &blocker) ? 0
+                                                                                              : 1;
 }
 
 /* One bounce is traced. A share of the sky's light stands for all the later ones. */
-bool light_along(const frame_data *view, vec3s origin, vec3s direction, vec3s *colour) {
-    const light *sky = &view->light;
+bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, vec3s *colour) {
+    const light *lighting = &current->light;
     ray_hit hit, blocker;
-    if (!cast(view, origin, direction, &hit))
+    if (!cast(current, origin, direction, &hit))
         return false;
-    vec3s normal = VEC3(0, 0, 0), arriving = glms_vec3_scale(sky->sky_light, 0.6f);
+    vec3s normal = VEC3(0, 0, 0), arriving = glms_vec3_scale(lighting->sky_light, 0.6f);
     if (hit.axis != AXIS_INSIDE)
         normal.raw[hit.axis] = direction.raw[hit.axis] < 0 ? 1 : -1;
     vec3s point = vec3_muladd(vec3_muladd(origin, direction, hit.time), normal, 0.01f);
-    float facing = glms_vec3_dot(normal, sky->key_direction);
-    if (facing > 0 && !cast(view, point, sky->key_direction, &blocker))
-        arriving = vec3_muladd(arriving, sky->key_colour, facing);
+    float facing = glms_vec3_dot(normal, lighting->key_direction);
+    if (facing > 0 && !cast(current, point, lighting->key_direction, &blocker))
+        arriving = vec3_muladd(arriving, lighting->key_colour, facing);
     *colour = glms_vec3_mul(arriving, colour_to_linear(islet_world_colour(
-                                          view->scene->world, hit.at.x, hit.at.y, hit.at.z)));
+                                          current->scene->world, hit.at.x, hit.at.y, hit.at.z)));
     return true;
 }
 
 /* Lifting a point of the disc to the dome weights directions by their cosine, as a matt face does.
  */
-vec3s gather_light(const frame_data *view, vec3s point, vec3s normal, sampler chance) {
-    vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), chance, 0), colour;
+vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixel_sampler sampler) {
+    vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), sampler, 0), colour;
     vec3s direction = vec3_muladd(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
-    if (light_along(view, point, direction, &colour))
+    if (trace_radiance(current, point, direction, &colour))
         return colour;
-    return glms_vec3_scale(direction.y > 0 ? view->light.sky_light : view->light.ground_light,
+    return glms_vec3_scale(direction.y > 0 ? current->light.sky_light : current->light.ground_light,
                            1.15f);
 }

@@ -5,20 +5,20 @@
 #include "render/renderer.h"
 
 /* Evenly spread numbers from 0 to 1 for one pixel, shifted so that its neighbours' differ. */
-typedef struct sampler {
+typedef struct pixel_sampler {
     int x, y, sample;
-} sampler;
+} pixel_sampler;
 
-float sampler_number(sampler chance, int dimension);
+float sampler_number(pixel_sampler sampler, int dimension);
 
 /* Toward somewhere on the key light's disc. */
-vec3s soft_key_direction(const light *sky, sampler chance);
+vec3s soft_key_direction(const light *lighting, pixel_sampler sampler);
 
 /* The light from one random direction in front of a face: the sky's, or the terrain's bounce. */
-vec3s gather_light(const frame_data *view, vec3s point, vec3s normal, sampler chance);
+vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixel_sampler sampler);
 
 /* The light of the terrain that a ray meets. False if it meets none. */
-bool light_along(const frame_data *view, vec3s origin, vec3s direction, vec3s *colour);
+bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, vec3s *colour);
 
-/* A sun_finder for a shot. */
-float sun_by_ray(const void *view, vec3s point);
+/* A shadow_query for a shot. */
+float cast_shadow_ray(const void *current, vec3s point);

@@ -8,31 +8,31 @@
 #include <assert.h>
 
 /* A pixel's samples, summed in linear colour. 65536 of them fit. */
-typedef struct exposure {
+typedef struct sample_sum {
     uint32_t channels[4];
-} exposure;
+} sample_sum;
 
-typedef struct tracer {
+typedef struct raytracer {
     islet_renderer base;
-    trace_job job;
-    sprites sprites;
+    trace_pass pass;
+    sprite_list sprites;
     uint32_t *pixels;
     float *depths;  /* the caller's for a depth pass; else `scratch` */
     float *scratch; /* one band for each worker */
-    exposure *film;
-} tracer;
+    sample_sum *accumulation;
+} raytracer;
 
 /* ---- Photographs ---- */
 
-static uint32_t develop(exposure *sum, uint32_t sample, int number) {
+static uint32_t accumulate_and_resolve(sample_sum *sum, uint32_t sample, int number) {
     if (number == 0)
-        *sum = (exposure){0};
+        *sum = (sample_sum){0};
     sum->channels[3] += sample >> 24;
     float opacity = (float)sum->channels[3] / (float)(number + 1);
     uint32_t pixel = (uint32_t)(opacity + 0.5f) << 24;
     for (int i = 0; i < 3; i++) {
-        uint32_t shown = sample >> 8 * i & 255;
-        sum->channels[i] += shown * shown;
+        uint32_t encoded = sample >> 8 * i & 255;
+        sum->channels[i] += encoded * encoded;
         float linear = (float)sum->channels[i] / (float)(number + 1);
         pixel |= (uint32_t)(sqrtf(linear * opacity / 255) + 0.5f) << 8 * i;
     }
@@ -41,66 +41,68 @@ static uint32_t develop(exposure *sum, uint32_t sample, int number) {
 
 /* Moves the eye within the lens and the rays within their pixels. The whole picture moves alike, so
  * that packets keep together. */
-static void jitter_camera(screen *camera, const islet_frame *frame, int number) {
-    sampler chance = {.sample = number};
-    float radius = frame->aperture / 2 * sqrtf(sampler_number(chance, 2)) / camera->pixel_angle;
-    float angle = 2 * PI * sampler_number(chance, 3);
+static void jitter_camera(raster_camera *camera, const islet_frame *frame, int number) {
+    pixel_sampler sampler = {.sample = number};
+    float radius = frame->aperture / 2 * sqrtf(sampler_number(sampler, 2)) / camera->pixel_angle;
+    float angle = 2 * PI * sampler_number(sampler, 3);
     vec3s shift = vec3_muladd(glms_vec3_scale(camera->across, radius * cosf(angle)), camera->down,
                               radius * sinf(angle));
     float focus = glms_vec3_distance(vec3_from(frame->camera.target), camera->eye);
     camera->eye = glms_vec3_add(camera->eye, shift);
     camera->corner = vec3_muladd(camera->corner, shift, -1 / focus);
-    camera->corner = vec3_muladd(camera->corner, camera->across, sampler_number(chance, 0) - 0.5f);
-    camera->corner = vec3_muladd(camera->corner, camera->down, sampler_number(chance, 1) - 0.5f);
+    camera->corner = vec3_muladd(camera->corner, camera->across, sampler_number(sampler, 0) - 0.5f);
+    camera->corner = vec3_muladd(camera->corner, camera->down, sampler_number(sampler, 1) - 0.5f);
 }
 
 /* ---- Passes ---- */
 
 static void run_band(void *context, int item, int worker) {
-    tracer *self = context;
-    const trace_job *job = &self->job;
-    size_t band_area = (size_t)job->camera.width * PACKET_SIDE, start = (size_t)item * band_area;
-    canvas rows = {.top = item * PACKET_SIDE,
-                   .bottom = min_int((item + 1) * PACKET_SIDE, job->camera.height)};
-    rows.depths = self->depths + (job->depth_only ? start : (size_t)worker * band_area);
-    rows.pixels = job->depth_only ? NULL : self->pixels + start;
-    KERNEL_FOR(self->base.engine->cpu, trace_band)(job, rows);
-    if (job->depth_only)
+    raytracer *self = context;
+    const trace_pass *pass = &self->pass;
+    size_t band_area = (size_t)pass->camera.width * PACKET_SIDE, start = (size_t)item * band_area;
+    pixel_band rows = {.top = item * PACKET_SIDE,
+                       .bottom = min_int((item + 1) * PACKET_SIDE, pass->camera.height)};
+    rows.depths = self->depths + (pass->depth_only ? start : (size_t)worker * band_area);
+    rows.pixels = pass->depth_only ? NULL : self->pixels + start;
+    KERNEL_FOR(self->base.engine->cpu, trace_band)(pass, rows);
+    if (pass->depth_only)
         return;
-    sprites_draw(&self->sprites, job->view, &job->camera, rows);
-    if (job->sample == PLAIN_PICTURE)
+    sprites_draw(&self->sprites, pass->current, &pass->camera, rows);
+    if (pass->sample == PLAIN_PICTURE)
         return;
-    for (int i = 0; i < (rows.bottom - rows.top) * job->camera.width; i++)
-        rows.pixels[i] = develop(&self->film[start + (size_t)i], rows.pixels[i], job->sample);
+    for (int i = 0; i < (rows.bottom - rows.top) * pass->camera.width; i++)
+        rows.pixels[i] = accumulate_and_resolve(&self->accumulation[start + (size_t)i],
+                                                rows.pixels[i], pass->sample);
 }
 
-static void run_pass(tracer *self, int sample, bool depth_only) {
-    const frame_data *view = &self->base.current;
-    self->job = (trace_job){view, screen_for(&view->pinhole, view->frame.width, view->frame.height),
-                            sample, depth_only};
+static void run_pass(raytracer *self, int sample, bool depth_only) {
+    const frame_data *current = &self->base.current;
+    self->pass = (trace_pass){
+        current, raster_camera_for(&current->pinhole, current->frame.width, current->frame.height),
+        sample, depth_only};
     if (sample != PLAIN_PICTURE)
-        jitter_camera(&self->job.camera, &view->frame, sample);
-    self->sprites.sun_at = sun_by_ray;
-    self->sprites.sun_context = view;
+        jitter_camera(&self->pass.camera, &current->frame, sample);
+    self->sprites.sun_at = cast_shadow_ray;
+    self->sprites.sun_context = current;
     if (!depth_only)
-        sprites_place(&self->sprites, view, &self->job.camera);
-    parallel_for(self->base.engine->jobs, divide_up(view->frame.height, PACKET_SIDE), run_band,
+        sprites_place(&self->sprites, current, &self->pass.camera);
+    parallel_for(self->base.engine->jobs, divide_up(current->frame.height, PACKET_SIDE), run_band,
                  self);
 }
 
 bool raytracer_accumulate(islet_renderer *renderer, int number, uint32_t *pixels,
                           islet_error *error) {
     assert(renderer->ops == &raytracer_ops && number >= PLAIN_PICTURE);
-    tracer *self = (tracer *)renderer;
+    raytracer *self = (raytracer *)renderer;
     allocator *memory = &renderer->engine->memory;
     size_t width = (size_t)renderer->current.frame.width,
            height = (size_t)renderer->current.frame.height;
     size_t workers = (size_t)jobs_thread_count(renderer->engine->jobs);
     if (!RESERVE(memory, self->scratch, width * PACKET_SIDE * workers))
         return fail_memory(error, "the picture");
-    if (number == 0 && !RESERVE(memory, self->film, width * height))
+    if (number == 0 && !RESERVE(memory, self->accumulation, width * height))
         return fail_memory(error, "the picture");
-    assert(number == PLAIN_PICTURE || self->film);
+    assert(number == PLAIN_PICTURE || self->accumulation);
     self->pixels = pixels;
     self->depths = self->scratch;
     run_pass(self, number, false);
@@ -122,15 +124,15 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
 
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
     (void)error;
-    ((tracer *)renderer)->depths = distances;
-    run_pass((tracer *)renderer, PLAIN_PICTURE, true);
+    ((raytracer *)renderer)->depths = distances;
+    run_pass((raytracer *)renderer, PLAIN_PICTURE, true);
     return true;
 }
 
 static void destroy(islet_renderer *renderer) {
-    tracer *self = (tracer *)renderer;
+    raytracer *self = (raytracer *)renderer;
     memory_free(self->scratch);
-    memory_free(self->film);
+    memory_free(self->accumulation);
     memory_free(self);
 }
 
@@ -138,5 +140,5 @@ const renderer_ops raytracer_ops = {
     "raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth, destroy, .wraps = false};
 
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {
-    return renderer_create_on_cpu(engine, &raytracer_ops, sizeof(tracer), error);
+    return renderer_create_on_cpu(engine, &raytracer_ops, sizeof(raytracer), error);
 }

@@ -20,7 +20,7 @@ typedef struct far_samples {
 } far_samples;
 
 /* As ray_above(). */
-ALWAYS_INLINE ints rays_above(const line *fan, floats height, floats distance) {
+ALWAYS_INLINE ints rays_above(const ray_fan *fan, floats height, floats distance) {
     floats over =
         fan->over.constant + fan->over.by_height * height + fan->over.by_distance * distance;
     floats under =
@@ -37,36 +37,35 @@ ALWAYS_INLINE ints column_along(float start, float step, int side, floats distan
     return column;
 }
 
-/* As window_column(). */
-ALWAYS_INLINE ints window_columns(const tile_window *window, int i, ints place) {
-    ints from_tile = place + window->first[i];
-    float per_side = 1 / (float)window->side[i];
-    return from_tile - window->side[i] * to_ints((to_floats(from_tile) + 0.5f) * per_side);
+/* As wrap_column(). */
+ALWAYS_INLINE ints wrap_columns(const wrap_area *area, int i, ints place) {
+    ints from_tile = place + area->first[i];
+    float per_side = 1 / (float)area->side[i];
+    return from_tile - area->side[i] * to_ints((to_floats(from_tile) + 0.5f) * per_side);
 }
 
 /* Separate loops, so that the loads from the map, which often miss the cache, all overlap. Returns
  * a ray that no sample shows above. */
-ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line *fan,
-                             const tile_window *window, float from, float step, int count) {
+ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const ray_fan *fan,
+                             const wrap_area *area, float from, float step, int count) {
     assert(count > 0 && count <= FAR_BATCH);
-    cell size = line_bounds(map, window);
+    cell size = march_bounds(map, area);
     uint32_t indices[FAR_BATCH] = {0};
     for (int i = 0; i < count; i += LANES) {
         floats distance = from + (to_floats(lane_numbers() + i) + 0.5f) * step, since_x, since_z;
         ints x = column_along(fan->x, fan->step_x, size.x, distance, &since_x);
         ints z = column_along(fan->z, fan->step_z, size.z, distance, &since_z);
-        ints index = window
-                         ? window_columns(window, 1, z) * map->stride + window_columns(window, 0, x)
-                         : z * map->stride + x;
+        ints index = area ? wrap_columns(area, 1, z) * map->stride + wrap_columns(area, 0, x)
+                          : z * map->stride + x;
         store_words(indices + i, (words)index);
-        store_words(out->columns + i, (words)(x | z << ENTRY_Z_SHIFT));
+        store_words(out->columns + i, (words)(x | z << HIT_Z_SHIFT));
         store_words(out->side_ends + i, (words)(since_x < since_z));
         store_floats(out->entered + i, distance - vmin(since_x, since_z));
     }
     const far_column *far = map->far;
     for (int i = 0; i < divide_up(count, LANES) * LANES; i++) {
         far_column found = far[indices[i]];
-        out->tops[i] = found.top_look;
+        out->tops[i] = found.baked_top;
         out->sides[i] = found.side;
     }
     for (int i = 0; i < count; i += LANES)
@@ -84,7 +83,7 @@ ALWAYS_INLINE int sample_far(far_samples *out, const column_map *map, const line
         store_words(out->sides + i,
                     (top & 0x010100) | colour | 0xff000000 | (words)(3 + 2 * across_x));
         store_words(out->columns + i, load_words(out->columns + i) | (words)(height - 1)
-                                                                         << ENTRY_Y_SHIFT);
+                                                                         << HIT_Y_SHIFT);
         store_words(out->side_ends + i, (words)side_end);
         store_words(out->top_ends + i, (words)top_end);
         highest = vmax(highest, vmax(to_floats(side_end), to_floats(top_end)));

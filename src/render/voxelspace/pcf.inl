@@ -9,7 +9,7 @@ typedef struct shadow_lookup {
     const uint16_t *depths;
     int side, stride;
     vec3s axes[3], offset;
-    float lift;
+    float normal_offset;
     cell tile;
 } shadow_lookup;
 
@@ -17,7 +17,8 @@ static inline shadow_lookup shadow_lookup_for(const shadow_map *map) {
     if (!map)
         return (shadow_lookup){0};
     shadow_lookup lookup = {map->depths, map->side, map->stride,
-                            .lift = SHADOW_LIFT * map->view.texel, .tile = map->tile};
+                            .normal_offset = SHADOW_NORMAL_OFFSET * map->view.texel,
+                            .tile = map->tile};
     for (int i = 0; i < 3; i++) {
         float scale = i < 2 ? (float)map->side : SHADOW_DEPTH_SCALE;
         lookup.axes[i] = glms_vec3_scale(map->view.axes[i], scale);
@@ -26,7 +27,8 @@ static inline shadow_lookup shadow_lookup_for(const shadow_map *map) {
     return lookup;
 }
 
-ALWAYS_INLINE floats map_coordinate(const shadow_lookup *map, int axis, triples point, float most) {
+ALWAYS_INLINE floats map_coordinate(const shadow_lookup *map, int axis, wide_vec3 point,
+                                    float most) {
     vec3s by = map->axes[axis];
     return vclamp(map->offset.raw[axis] + by.x * point.x + by.y * point.y + by.z * point.z, 0,
                   most);
@@ -34,36 +36,36 @@ ALWAYS_INLINE floats map_coordinate(const shadow_lookup *map, int axis, triples 
 
 /* The share of two neighbouring texels that a depth is not behind. */
 ALWAYS_INLINE floats lit_between(words pair, ints depth, floats amount) {
-    return only((ints)(pair & 0xffff) >= depth, 1 - amount) +
-           only((ints)(pair >> 16) >= depth, amount);
+    return zero_unless((ints)(pair & 0xffff) >= depth, 1 - amount) +
+           zero_unless((ints)(pair >> 16) >= depth, amount);
 }
 
 /* A lookup is three steps, which a caller may run in separate loops: aim, fetch and filter. */
-typedef struct probe {
+typedef struct pcf_sample {
     ints texel, depth;
     floats across, up;
     words pairs[2];
-} probe;
+} pcf_sample;
 
-ALWAYS_INLINE void probe_aim(probe *at, const shadow_lookup *map, triples point) {
+ALWAYS_INLINE void pcf_project(pcf_sample *at, const shadow_lookup *map, wide_vec3 point) {
     floats across = map_coordinate(map, 0, point, (float)map->side - 2),
            up = map_coordinate(map, 1, point, (float)map->side - 2);
     at->depth = to_ints(map_coordinate(map, 2, point, SHADOW_DEPTH_SCALE));
     at->texel = to_ints(across) * map->stride + to_ints(up);
-    at->across = vfraction(across);
-    at->up = vfraction(up);
+    at->across = vfract(across);
+    at->up = vfract(up);
 }
 
 /* For a point anywhere, if the map is of a tiled world. */
-ALWAYS_INLINE void probe_aim_anywhere(probe *at, const shadow_lookup *map, triples point) {
+ALWAYS_INLINE void pcf_project_wrapped(pcf_sample *at, const shadow_lookup *map, wide_vec3 point) {
     if (map->tile.x) {
         point.x = within_tile(point.x, map->tile.x);
         point.z = within_tile(point.z, map->tile.z);
     }
-    probe_aim(at, map, point);
+    pcf_project(at, map, point);
 }
 
-ALWAYS_INLINE void probe_fetch(probe *at, const shadow_lookup *map) {
+ALWAYS_INLINE void pcf_fetch(pcf_sample *at, const shadow_lookup *map) {
     const uint16_t *first = map->depths, *second = first + map->stride;
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++) {
@@ -74,7 +76,7 @@ ALWAYS_INLINE void probe_fetch(probe *at, const shadow_lookup *map) {
     }
 }
 
-ALWAYS_INLINE floats probe_filter(const probe *at) {
+ALWAYS_INLINE floats pcf_filter(const pcf_sample *at) {
     return vmix(lit_between(at->pairs[0], at->depth, at->up),
                 lit_between(at->pairs[1], at->depth, at->up), at->across);
 }

@@ -6,20 +6,21 @@
 #include "render/voxelspace/shadows.h"
 #include "render/voxelspace/wedges.h"
 
-typedef struct resolve_job {
-    const frame_data *view;
-    const fan_layout *layout;
+typedef struct resolve_pass {
+    const frame_data *current;
+    const wedge_layout *layout;
     const shadow_map *shadows; /* NULL for none */
-    const tile_window *window; /* NULL unless the world is tiled */
+    const wrap_area *area;     /* NULL unless the world is tiled */
     int stride;                /* entries from one line to the next */
     /* The two words of each pixel's entry. Shading then replaces `low` with its result. */
     uint32_t *low, *high;
-} resolve_job;
+} resolve_pass;
 
-typedef void wedge_resolver(const resolve_job *job, const wedge *part, const entry *lines);
-DECLARE_KERNEL(wedge_resolver, resolve_wedge);
+typedef void resolve_wedge_function(const resolve_pass *pass, const wedge *slice,
+                                    const packed_hit *lines);
+DECLARE_KERNEL(resolve_wedge_function, resolve_wedge);
 
 /* Leaves colours in `low` and depths in `high`, or else distances in `low`. */
-typedef void row_finisher(const resolve_job *job, int y);
-DECLARE_KERNEL(row_finisher, shade_row);
-DECLARE_KERNEL(row_finisher, measure_row);
+typedef void finish_row_function(const resolve_pass *pass, int y);
+DECLARE_KERNEL(finish_row_function, shade_row);
+DECLARE_KERNEL(finish_row_function, distance_row);

@@ -4,18 +4,18 @@
 
 #include <assert.h>
 
-static void resolve_row(const resolve_job *job, const wedge *part, const entry *lines, int y,
-                        int left, int right) {
-    const fan_layout *layout = job->layout;
+static void resolve_row(const resolve_pass *pass, const wedge *slice, const packed_hit *lines,
+                        int y, int left, int right) {
+    const wedge_layout *layout = pass->layout;
     float down = (float)(y - layout->centre[1]), centre = (float)layout->centre[0],
-          from = (float)part->from;
-    float lines_per_slope = (float)(part->line_count / (part->to - part->from)),
-          last_line = (float)part->line_count - 1;
-    int major = part->major, stride = job->stride, sign = part->reversed ? -1 : 1;
+          from = (float)slice->from;
+    float lines_per_slope = (float)(slice->line_count / (slice->to - slice->from)),
+          last_line = (float)slice->line_count - 1;
+    int major = slice->major, stride = pass->stride, sign = slice->reversed ? -1 : 1;
     size_t start = (size_t)y * (size_t)layout->size[0];
-    uint32_t *low = job->low + start, *high = job->high + start;
-    const entry *rays =
-        lines + (part->reversed ? layout->size[major] - 1 : 0) + (major ? sign * y : 0);
+    uint32_t *low = pass->low + start, *high = pass->high + start;
+    const packed_hit *rays =
+        lines + (slice->reversed ? layout->size[major] - 1 : 0) + (major ? sign * y : 0);
     assert(0 <= left && right <= layout->size[0] && right <= ISLET_MAX_RESOLUTION);
     int indices[ISLET_MAX_RESOLUTION + LANES];
     for (int x = left; x < right; x += LANES) {
@@ -30,17 +30,17 @@ static void resolve_row(const resolve_job *job, const wedge *part, const entry *
     }
 #pragma GCC unroll 4
     for (int x = left; x < right; x++) {
-        entry found = rays[indices[x - left]];
+        packed_hit found = rays[indices[x - left]];
         low[x] = (uint32_t)found;
         high[x] = (uint32_t)(found >> 32);
     }
 }
 
-void KERNEL(resolve_wedge)(const resolve_job *job, const wedge *part, const entry *lines) {
-    for (int y = 0; y < job->layout->size[1]; y++) {
+void KERNEL(resolve_wedge)(const resolve_pass *pass, const wedge *slice, const packed_hit *lines) {
+    for (int y = 0; y < pass->layout->size[1]; y++) {
         int left, right;
-        wedge_row(job->layout, part, y, &left, &right);
+        wedge_row(pass->layout, slice, y, &left, &right);
         if (left < right)
-            resolve_row(job, part, lines, y, left, right);
+            resolve_row(pass, slice, lines, y, left, right);
     }
 }

@@ -19,19 +19,19 @@ typedef struct wedge {
 
 enum { MAX_WEDGES = 4096, MAX_WEDGE_LINES = 48 };
 
-typedef struct fan_layout {
-    screen camera;
+typedef struct wedge_layout {
+    raster_camera camera;
     double centre[2]; /* the vanishing point, in pixels */
     int size[2];
     int count;
     wedge wedges[MAX_WEDGES];
-} fan_layout;
+} wedge_layout;
 
 /* Each pixel falls in exactly one wedge. */
-void lay_out_wedges(fan_layout *layout, const screen *camera, int lines_per_wedge);
+void lay_out_wedges(wedge_layout *layout, const raster_camera *camera, int lines_per_wedge);
 
 /* All but the distances at which detail is given up. */
-line wedge_line(const fan_layout *layout, const wedge *part, int number);
+ray_fan wedge_line(const wedge_layout *layout, const wedge *slice, int number);
 
 /* A wedge's pixels in row y are those from `left` up to `right`. */
-void wedge_row(const fan_layout *layout, const wedge *part, int y, int *left, int *right);
+void wedge_row(const wedge_layout *layout, const wedge *slice, int y, int *left, int *right);

@@ -7,26 +7,26 @@
 
 #include <assert.h>
 
-enum { WINDOW_SIDE = ISLET_MAX_SIZE };
+enum { WRAP_AREA_SIDE = ISLET_MAX_SIZE };
 
-typedef struct tile_window {
+typedef struct wrap_area {
     vec3s corner;          /* in the world, at height 0 */
     int first[2], side[2]; /* along X and Z: the tile's column at the corner, and its size */
     uint64_t inverse[2];   /* 2^32 / side, rounded up */
-} tile_window;
+} wrap_area;
 
-static inline tile_window window_at(const islet_world *world, int x, int z) {
-    tile_window window = {.corner = cell_to_vec3(CELL(x, 0, z)),
-                          .first = {wrap_int(x, world->size.x), wrap_int(z, world->size.z)},
-                          .side = {world->size.x, world->size.z}};
+static inline wrap_area wrap_area_at(const islet_world *world, int x, int z) {
+    wrap_area area = {.corner = cell_to_vec3(CELL(x, 0, z)),
+                      .first = {wrap_int(x, world->size.x), wrap_int(z, world->size.z)},
+                      .side = {world->size.x, world->size.z}};
     for (int i = 0; i < 2; i++)
-        window.inverse[i] = ((uint64_t)1 << 32) / (uint32_t)window.side[i] + 1;
-    return window;
+        area.inverse[i] = ((uint64_t)1 << 32) / (uint32_t)area.side[i] + 1;
+    return area;
 }
 
 /* The tile's column for one of the window's, with no division. */
-ALWAYS_INLINE int window_column(const tile_window *window, int i, int place) {
-    assert(place >= 0 && place < WINDOW_SIDE);
-    int from_tile = place + window->first[i];
-    return from_tile - window->side[i] * (int)((uint64_t)from_tile * window->inverse[i] >> 32);
+ALWAYS_INLINE int wrap_column(const wrap_area *area, int i, int place) {
+    assert(place >= 0 && place < WRAP_AREA_SIDE);
+    int from_tile = place + area->first[i];
+    return from_tile - area->side[i] * (int)((uint64_t)from_tile * area->inverse[i] >> 32);
 }
