@@ -1,3 +1,5 @@
+// A box's pixel: the colour from box.vert, tinted if it is under water.
+
 in vec4 colour;
 flat in vec3 deep;
 

@@ -1,3 +1,5 @@
+// Instanced boxes, for clouds and a frame's own, lit and fogged at each vertex.
+
 layout(location = 0) in vec3 centre;
 layout(location = 1) in vec3 half_size;
 layout(location = 2) in vec4 paint;

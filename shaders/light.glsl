@@ -1,14 +1,15 @@
 // The light model, put in front of every shader. Colours are linear until encode().
 //
 // Fragment shaders read no uniforms: llvmpipe fetches each one again for every pixel, at some 25
-// instructions a number, where a flat input costs one. Those that need the light have it flat_light.
+// instructions a number, where a flat input costs one. Those that need the light get it as a
+// flat varying.
 
-// Shadows are drawn before the blocks are filled, and WebGL counts a declared block as used.
+// Shadows are drawn before the uniform blocks are filled, and WebGL counts a declared one as used.
 #if defined(VERTEX_STAGE) && !defined(UNLIT)
-#define HAS_BLOCKS
+#define HAS_UNIFORM_BLOCKS
 #endif
 
-#ifdef HAS_BLOCKS
+#ifdef HAS_UNIFORM_BLOCKS
 layout(std140) uniform Light { vec4 light[11]; };
 
 layout(std140) uniform View { // src/render/gl/passes.c
@@ -48,8 +49,8 @@ float sunlit(vec3 map_position) {
 #endif
 }
 
-#if defined(HAS_BLOCKS) || defined(LIGHT_AS_VARYING)
-// src/render/light.h
+#if defined(HAS_UNIFORM_BLOCKS) || defined(LIGHT_AS_VARYING)
+// src/scene/light.h
 #define key_direction  light[0].xyz
 #define fog_density    light[0].w
 #define key_colour     light[1].xyz

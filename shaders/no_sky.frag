@@ -1,3 +1,5 @@
+// Stands in for sky.frag in a transparent picture, and clears what no terrain covers.
+
 out vec4 pixel;
 
 void main() {

@@ -1,3 +1,5 @@
+// A point sprite's pixel: a soft disc, with premultiplied alpha.
+
 flat in vec4 colour;
 
 out vec4 pixel;

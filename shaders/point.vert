@@ -1,3 +1,5 @@
+// Point sprites, for stars, motes and a frame's own, sized by their distance.
+
 layout(location = 0) in vec4 position; // w is 0 for a star, which is a direction
 layout(location = 1) in float radius;
 layout(location = 2) in vec4 paint;

@@ -1,3 +1,6 @@
+// The sea: each pixel's ray meets a plane, whose normal is tilted by waves. It reflects the sky by
+// a Fresnel term, and is blended over the sea bed. Its twin is src/render/cpu/sea.inl.
+
 in vec3 ray;
 in vec3 ray_on_map;
 flat in vec3 eye_on_map;
@@ -28,7 +31,8 @@ float foam(vec2 at, vec4 wave) {
     bool on_map = all(lessThan(abs(place - 0.5), vec2(0.5)));
     float proximity = on_map ? texture(shore_map, place).r : 0.0;
     float rim = clamp((proximity + 0.04 * wave.z - 0.72) * 12.0, 0.0, 1.0);
-    float line = clamp(fast_sine(proximity * 2.2 - foam_phase + 0.2 * wave.y) * 4.0 - 2.8, 0.0, 1.0);
+    float crest = fast_sine(proximity * 2.2 - foam_phase + 0.2 * wave.y);
+    float line = clamp(crest * 4.0 - 2.8, 0.0, 1.0);
     return max(0.85 * rim, line * proximity * (0.6 + 0.3 * wave.w));
 }
 
@@ -54,9 +58,10 @@ void main() {
     float foam_cover = foam(position.xz, wave);
     vec4 air = fog(reflected, distance);
     float through = (1.0 - fresnel) * (0.72 + 0.28 * sun); // of what lies beneath
-    vec3 colour = deep_water * through + sky_gradient(reflected) * fresnel +
-                  key_colour * (sun * (0.25 + 3.0 * fresnel) * lobe(dot(reflected, key_direction), 220.0));
-    colour = mix(colour, sky_light * 1.2 + key_colour * (sun * (0.2 + key_direction.y)), foam_cover);
+    float glint = sun * (0.25 + 3.0 * fresnel) * lobe(dot(reflected, key_direction), 220.0);
+    vec3 colour = deep_water * through + sky_gradient(reflected) * fresnel + key_colour * glint;
+    vec3 white = sky_light * 1.2 + key_colour * (sun * (0.2 + key_direction.y));
+    colour = mix(colour, white, foam_cover);
     colour = colour * air.a + air.rgb;
 
     // That is the colour over deep water. Blending adds how the sea bed differs from deep water.

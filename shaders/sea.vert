@@ -1,3 +1,5 @@
+// The sea's full-screen triangle, which hands sea.frag each pixel's ray and the plane's depth.
+
 out vec3 ray;
 out vec3 ray_on_map; // in the shadow map
 flat out vec3 eye_on_map;

@@ -1,2 +1,2 @@
-// Only depth is written.
+// The shadow pass writes only depth.
 void main() {}

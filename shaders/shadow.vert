@@ -1,3 +1,5 @@
+// The shadow pass: takes the terrain, of blocks or smooth, into light space.
+
 uniform mat4 to_map;
 
 #ifdef SMOOTH

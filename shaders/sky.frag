@@ -1,3 +1,5 @@
+// The sky: a gradient from haze to zenith, with the discs of the sun and the moon.
+
 in vec3 ray;
 
 out vec4 pixel;

@@ -1,3 +1,5 @@
+// The sky's full-screen triangle, at the far plane so that everything else hides it.
+
 out vec3 ray;
 flat out vec4 flat_light[11];
 

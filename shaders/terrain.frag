@@ -1,3 +1,6 @@
+// The terrain's pixel: adds the sun by the shadow map, then each voxel's jitter and the water's
+// tint.
+
 centroid in vec4 in_shade;
 centroid in vec4 from_sun;
 centroid in vec4 on_map;

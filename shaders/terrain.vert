@@ -1,3 +1,6 @@
+// The terrain, of blocks or smooth. Light and fog are worked out at each vertex (Gouraud shading),
+// which leaves terrain.frag little to do on a software rasteriser.
+
 uniform sampler2D palette;
 
 #ifdef DEPTH_PASS
@@ -29,7 +32,7 @@ void shade(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing, vec3
 
 #ifdef SMOOTH
 layout(location = 0) in vec3 place; // src/mesh/smooth.h
-layout(location = 1) in uvec2 attributes; // the normal and ao, then the entry
+layout(location = 1) in uvec2 attributes; // the normal and occlusion, then the palette entry
 
 void main() {
     vec3 from_eye = place - eye;
@@ -42,7 +45,8 @@ void main() {
     // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
-    vec3 shadow_offset = normal * (normal_offset + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
+    vec3 shadow_offset =
+        normal * (normal_offset + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
     shade(from_eye, normal, paint(attributes.y), float(attributes.x >> 24) / 255.0,
           facing * smoothstep(0.0, 0.15, facing), shadow_offset);
 

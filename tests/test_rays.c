@@ -1,10 +1,11 @@
+/* Single rays against brute force, and packets against single rays: all agree to the bit. */
 #include "support/support.h"
 
 #include "render/raytrace/packet.h"
 #include "world/ray.h"
 
-/* The tracer once more, sixteen lanes wide in portable code: the shape that it has with AVX-512,
- * checked on any machine. */
+/* The packet kernel once more, sixteen lanes wide in portable code: the shape that it has with
+ * AVX-512, checked on any machine. */
 #define LANES 16
 #undef KERNEL
 #define KERNEL(name) name##_sixteen

@@ -1,3 +1,4 @@
+/* Voxel Space's wedges cover the screen, at any pitch, field of view and size. */
 #include "support/support.h"
 
 #include "render/voxelspace/wedges.h"

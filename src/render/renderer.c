@@ -1,3 +1,5 @@
+/* The public render calls. Each checks its frame, brings the scene up to date, works out the
+ * camera, light and scenery once, and hands them to the renderer's table of functions. */
 #include "render/renderer.h"
 
 #include "base/error.h"

@@ -1,5 +1,5 @@
-/* What all renderers share: a frame is worked out into a shot, and a table of functions draws it.
- */
+/* What all renderers share: the data worked out from a frame, and the table of functions that draws
+ * it. */
 #pragma once
 
 #include "scene/camera.h"
@@ -15,10 +15,11 @@ typedef struct frame_data {
     const islet_scene *scene;
     islet_frame frame; /* with `wrap` only if the renderer heeds it */
     pinhole pinhole;
-    /* By whole tiles, with all that is placed, to keep a tiled world's numbers small. */
+    /* Whole tiles added to the eye, the boxes and the points, to keep a tiled world's coordinates
+     * small. */
     vec3s origin_shift;
     light light;
-    vec3s encoded_deep_water; /* what the sea lies over, off the world */
+    vec3s encoded_deep_water; /* what is under the sea where there is no terrain */
     int box_count, point_count;
     scene_box boxes[MAX_FRAME_BOXES];
     scene_point points[MAX_FRAME_POINTS];
@@ -27,8 +28,8 @@ typedef struct frame_data {
 typedef struct renderer_ops {
     const char *name;
     unsigned needs; /* of the scene, for blocks */
-    /* Each draws renderer->current and returns when it is finished. Colours come with their opacity
-     * multiplied in. OpenGL may be given no `pixels`, and then leaves the picture on its device. */
+    /* Each draws renderer->current and returns when it is finished. Colours have premultiplied
+     * alpha. OpenGL may be given no `pixels`, and then leaves the picture on its device. */
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
@@ -46,7 +47,7 @@ struct islet_renderer {
     const renderer_ops *ops;
     islet_engine *engine;
     char device[128];
-    bool on_gpu;                   /* where smoothing edges is nearly free */
+    bool on_gpu;                   /* then antialiasing is nearly free */
     void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
     render_stats stats;
     frame_data current;
@@ -56,8 +57,7 @@ struct islet_renderer {
 islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
                                        islet_error *error);
 
-/* The layers of a scene that it draws a surface from. Only a renderer of meshes heeds the surface.
- */
+/* The layers of a scene that it needs to draw a surface. Only OpenGL heeds the surface. */
 unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind);
 
 bool frame_check(const islet_frame *frame, islet_error *error);

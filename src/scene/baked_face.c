@@ -1,3 +1,5 @@
+/* Bakes one face straight from the world, for the ray tracer. Ambient occlusion comes from the
+ * mesher's own ring of 3 x 3 voxels in front of the face, so that all renderers agree. */
 #include "scene/baked_face.h"
 
 #include "mesh/blocks.h"

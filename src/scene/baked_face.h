@@ -1,4 +1,5 @@
-/* What the mesh and the terrain shader would make of one voxel face, in one word. */
+/* A voxel face's colour and ambient occlusion in one word: for the CPU renderers, what the mesh and
+ * the terrain shader give OpenGL. */
 #pragma once
 
 #include "world/world.h"
@@ -11,7 +12,8 @@ typedef uint32_t baked_face;
 
 enum { BAKED_AO_SHIFT = 24 };
 
-/* As jitter() in shaders/terrain.frag. It scales linear light, so the shown colour by its root. */
+/* As jitter() in shaders/terrain.frag. That scales linear colour, so this scales the encoded colour
+ * by the square root. */
 static inline uint32_t jittered(uint32_t plain, cell at) {
     uint32_t hash =
         (uint32_t)at.x * 0x9e3779b1u + (uint32_t)at.y * 0x85ebca6bu + (uint32_t)at.z * 0xc2b2ae35u;

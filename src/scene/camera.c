@@ -1,3 +1,5 @@
+/* The pinhole's basis, orbit poses, and automatic framing. A world is framed by moving the eye back
+ * along a fixed direction until every point of interest is inside the frustum. */
 #include "scene/camera.h"
 
 #include "base/error.h"
@@ -96,14 +98,14 @@ static orbit_pose frame_island(const islet_world *world, float aspect, float fov
     return pose;
 }
 
-enum { MOST_COLUMNS = 256 }; /* are looked at, along a side */
+enum { MOST_COLUMNS = 256 }; /* sampled along each side of a model */
 
 static region column_grid(region box, int step) {
     return (region){.max = CELL(divide_up(box.max.x - box.min.x, step), 1,
                                 divide_up(box.max.z - box.min.z, step))};
 }
 
-/* The part of one of them that is out of the water. */
+/* The part of a sampled column that is above the sea. */
 static region dry_column(const islet_world *world, region box, int step, cell nth) {
     int x = box.min.x + step * nth.x, z = box.min.z + step * nth.z;
     return (region){CELL(x, max_int(box.min.y, world->sea_level), z),
@@ -148,7 +150,7 @@ enum { VIEWPOINTS = 12, SIGHT_LINES = 5, SIGHT_STEPS = 24 };
 
 static const float TILES_YAW = -0.14f, TILES_PITCH = 0.13f, TILES_DISTANCE = 128;
 
-/* How many of some points on the ground ahead are dry and in sight. */
+/* Scores a viewpoint: how many sample points on the ground ahead are dry and not hidden. */
 static int land_in_sight(const islet_world *world, vec3s eye) {
     int seen = 0;
     for (int i = 0; i < SIGHT_LINES; i++) {

@@ -1,5 +1,5 @@
-/* The last few boxes of a world in which something derived from it has changed. A reader keeps the
- * count that it last saw, and so can redo just those. */
+/* A ring buffer of the boxes in which something derived from a world has changed. A reader keeps
+ * the count that it last saw, and so can redo just the newer boxes. */
 #pragma once
 
 #include "world/grid.h"
@@ -9,7 +9,7 @@
 enum { LOGGED_CHANGES = 256 };
 
 typedef struct change_log {
-    uint64_t count; /* ever */
+    uint64_t count; /* of all boxes ever added */
     region boxes[LOGGED_CHANGES];
 } change_log;
 

@@ -1,3 +1,5 @@
+/* Chunks keep a word for each row along X. Spans are found along Y, so each chunk's bits go through
+ * a recursive bit-matrix transpose, which turns 32 rows into 32 columns in five steps. */
 #include "scene/column_bits.h"
 
 #include "scene/tiling.h"

@@ -1,5 +1,5 @@
-/* Which voxels are solid in a plot (a column of chunks) and a rim of one voxel round it, turned
- * from rows of bits into columns of bits. */
+/* Which voxels are solid in a column of chunks and a rim of one voxel round it, as vertical columns
+ * of bits. */
 #pragma once
 
 #include "world/world.h"
@@ -11,7 +11,7 @@ enum { COLUMN_BITS_SIDE = CHUNK_SIDE + 2 };
 /* A column is 32 voxels to a word from y = 0 up, with a word of air below and above. */
 typedef struct column_bits {
     uint32_t *words;
-    int layers;      /* of chunks, up to the plot's highest that is not air */
+    int layers;      /* of chunks, up to the highest that is not air */
     int east, south; /* words from one column to the next */
     int first_open;  /* the layers below this are solid throughout, rim and all */
 } column_bits;
@@ -23,7 +23,8 @@ static inline size_t column_bits_size(const islet_world *world) {
 
 void column_bits_read(column_bits *bits, const islet_world *world, cell position);
 
-/* After that, fills the rim past the world's sides from the opposite sides. */
+/* For a tiled world, after column_bits_read(): fills the rim past the world's sides from the
+ * opposite sides. */
 void column_bits_wrap(const column_bits *bits, const islet_world *world, cell position);
 
 /* The word for y = 0. `x` and `z` are from -1 to CHUNK_SIDE. */

@@ -1,3 +1,6 @@
+/* Builds the run-length encoded columns, a column of chunks at a time. Each is drafted into a
+ * scratch buffer and compared with what is stored, so that only columns which really differ are
+ * logged, and only their shadows are drawn again. */
 #include "scene/columns.h"
 
 #include "base/image.h"
@@ -10,7 +13,7 @@
 
 enum { SMALL_GAP = 6 };
 
-/* One worker's. A plot is drafted here, as its size is not known until the end. */
+/* One worker's scratch space. Spans are drafted here, as their size is not known until the end. */
 typedef struct column_builder {
     column_bits bits;
     char *draft;
@@ -65,7 +68,7 @@ void columns_destroy(column_map *map) {
     memory_free(map);
 }
 
-/* ---- Looks: as bake_face() gives them, but from the plot's bits ---- */
+/* ---- Baking faces: as bake_face(), but from the columns of bits ---- */
 
 ALWAYS_INLINE uint32_t colour_at(const column_cursor *at, int y) {
     const chunk *part = at->lowest_chunk + (y >> CHUNK_SHIFT) * at->map->changes.count;
@@ -78,7 +81,7 @@ ALWAYS_INLINE uint32_t bake(const column_cursor *at, uint32_t colour, uint32_t r
     return tag_baked_face(colour | (uint32_t)at->map->ring_lights[ring] << BAKED_AO_SHIFT, axis, y);
 }
 
-/* The ring round this column at height `y`. */
+/* The 3 x 3 voxels round this column at height `y`, as ring_light() takes them. */
 ALWAYS_INLINE uint32_t horizontal_ring(const column_cursor *at, int y) {
     const uint32_t *middle = at->solid + (y >> CHUNK_SHIFT);
     uint32_t ring = 0, bit = 1u << (y & CHUNK_MASK);
@@ -89,7 +92,8 @@ ALWAYS_INLINE uint32_t horizontal_ring(const column_cursor *at, int y) {
     return ring;
 }
 
-/* The upright ring round height `y` of a column, whose neighbours in it are `step` words away. */
+/* The same for a side face: round height `y` of a column, whose neighbours are `step` words away.
+ */
 ALWAYS_INLINE uint32_t vertical_ring(const uint32_t *column, int step, int y) {
     uint32_t ring = 0;
     for (int i = 0; i < 3; i++) {
@@ -116,6 +120,7 @@ ALWAYS_INLINE wall wall_at(const column_cursor *at, int y, uint32_t colour) {
 
 /* ---- Writing spans ---- */
 
+/* The solid voxels of one word that have air on any of their four sides. */
 static uint32_t exposed_sides(const column_cursor *at, int word) {
     const uint32_t *own = at->solid + word;
     int east = at->bits.east, south = at->bits.south;
@@ -171,7 +176,7 @@ static size_t write_column(const column_cursor *at, column_span *first) {
     return (size_t)((char *)out - (char *)first);
 }
 
-/* ---- The distance ---- */
+/* ---- The far field ---- */
 
 /* Darkened by the mean occlusion, as the light model would. */
 static uint32_t mean_side_colour(const column_span *highest) {
@@ -204,7 +209,7 @@ static far_column far_from(const column_span *span) {
     return (far_column){span->baked_top, far_side(span->top, side, has_gap)};
 }
 
-/* ---- Plots ---- */
+/* ---- Columns of chunks ---- */
 
 static bool draft_columns(const column_map *map, column_builder *builder, cell position,
                           region columns) {
@@ -245,7 +250,8 @@ static bool is_same_column(const column_span *a, const column_span *b) {
     }
 }
 
-/* Notes the columns in which the draft differs from the plot, and brings the height map in line. */
+/* Records the columns in which the draft differs from what is stored, and updates the height map.
+ */
 static void compare_draft(column_map *map, const column_builder *builder, chunk_column *owner,
                           region columns) {
     const size_t *start = builder->starts;

@@ -1,5 +1,6 @@
-/* The world as Voxel Space sees it: for each column, its solid spans from the bottom up, and for
- * the distance a height map and a colour map. Looks are as tag_baked_face() gives them. */
+/* The world as Voxel Space sees it: each column as solid spans from the bottom up (run-length
+ * encoding), and for the far field a height map with colours. Baked faces are as tag_baked_face()
+ * gives them. */
 #pragma once
 
 #include "scene/change_log.h"
@@ -7,7 +8,7 @@
 
 #include <assert.h>
 
-/* A voxel with a side in the open. */
+/* A voxel with at least one exposed side. */
 typedef struct wall {
     uint32_t y;
     uint32_t baked_sides[4]; /* west, east, north, south; 0 where hidden */
@@ -26,7 +27,7 @@ static inline const column_span *next_span(const column_span *below) {
     return (const column_span *)(below->walls + below->wall_count);
 }
 
-/* A column from afar: one span, with the small gaps under trees closed. */
+/* A column in the far field: one span, with the small gaps under trees closed. */
 typedef struct far_column {
     uint32_t baked_top;
     uint32_t side; /* the height, the sides' mean colour, and whether a large gap was closed */
@@ -48,7 +49,7 @@ typedef struct column_map {
     int stride;                  /* of those two */
     chunk_column *chunk_columns;
     int highest;    /* the top of the highest span */
-    change_log log; /* of columns, as one layer */
+    change_log log; /* of changed columns, as boxes one voxel high */
     seam_state seams;
     struct column_builder *builders; /* one for each worker */
     uint8_t ring_lights[1 << 9];

@@ -1,9 +1,11 @@
+/* The day cycle. The sun and the moon follow fixed arcs, and the colours of the sky and its light
+ * are interpolated between keyframes by the height of the sun. */
 #include "scene/light.h"
 
 /* A tiled world is seen equally far whatever its size. */
 static const float TILED_FOG_SPAN = 400;
 
-/* The colours for one height of the sun, as they would show on screen. */
+/* The colours for one height of the sun, encoded for display. */
 typedef struct light_keyframe {
     float sun_height; /* the sine of its elevation */
     uint32_t zenith, horizon, glow, key, sky_light, ground_light;
@@ -57,7 +59,7 @@ static vec3s moon_at(float hour) {
     return VEC3(cosf(height) * sinf(bearing), sinf(height), -cosf(height) * cosf(bearing));
 }
 
-/* The light skims no lower than this, or shadows would have no end. */
+/* Keeps the key light a little above the horizon, or shadows would have no end. */
 static vec3s above_horizon(vec3s direction) {
     direction.y = max_float(direction.y, 0.07f);
     return glms_vec3_normalize(direction);
@@ -83,7 +85,7 @@ static void set_sea(light *out, const islet_world *world, double seconds) {
         out->wave_phases[i] = phase_of(seconds, periods[i]);
 }
 
-/* A tile holds a whole number of each wave. */
+/* On a tiled world it is rounded, so that a tile holds a whole number of waves. */
 static float wave_frequency(float usual, float tile_side, bool tiled) {
     return tiled ? roundf(usual * tile_side) / tile_side : usual;
 }

@@ -30,7 +30,7 @@ typedef struct light {
     vec3s deep_water;
     float unused_2;
     float wave_phases[4];
-    float waves_east[4], waves_south[4]; /* past the block, for the CPU: crests a wave unit */
+    float waves_east[4], waves_south[4]; /* past the block, for the CPU: cycles per wave unit */
 } light;
 
 _Static_assert(offsetof(light, waves_east) == 11 * sizeof(float[4]), "shaders read it as 11 vec4s");

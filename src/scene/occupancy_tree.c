@@ -1,3 +1,5 @@
+/* Builds the sparse 64-tree. The two lowest levels belong to one chunk and are rebuilt in parallel;
+ * the levels above are shared between chunks, so one thread updates them afterwards. */
 #include "scene/occupancy_tree.h"
 
 #include <assert.h>
@@ -81,7 +83,7 @@ static bool build_chunk(void *context, cell position, int worker) {
     return true;
 }
 
-/* Passes a chunk's news up through the levels that chunks share. */
+/* Propagates a chunk's occupancy up through the levels that chunks share. */
 static void update_grids(occupancy_tree *tree, int index) {
     const chunk_nodes *nodes = tree->chunks[index];
     cell origin = chunk_region(world_chunk_position(tree->changes.world, index)).min;

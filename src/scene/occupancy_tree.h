@@ -1,5 +1,5 @@
-/* A hierarchy of occupancy masks. A node is one word with a bit for each of 4 x 4 x 4 children, so
- * nodes at level 0 are 4 voxels a side, at level 1 16, and so on. */
+/* A 64-tree of occupancy masks, with which rays skip empty space. A node is one word with a bit for
+ * each of 4 x 4 x 4 children, so nodes at level 0 are 4 voxels a side, at level 1 16, and so on. */
 #pragma once
 
 #include "world/dirty_list.h"
@@ -70,7 +70,7 @@ static inline uint64_t tree_node(const occupancy_tree *tree, cell at, int level)
                       : nodes->lower[chunk_octant(at)][child_number(at, 1)];
 }
 
-/* For ray_walk(). */
+/* For ray_walk(): the side of the largest empty cube known to hold a voxel, or 0 if it is solid. */
 static inline int tree_empty_side(const void *context, cell at) {
     const occupancy_tree *tree = context;
     const chunk_nodes *nodes = tree_chunk(tree, at);

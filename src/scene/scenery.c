@@ -1,3 +1,6 @@
+/* Places clouds, stars and motes (pollen by day, fireflies by night). Each one's position is a
+ * closed formula of a hash and the time, so nothing is simulated and any frame can be drawn alone.
+ */
 #include "scene/scenery.h"
 
 #include "base/hash.h"

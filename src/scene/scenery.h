@@ -13,7 +13,7 @@ typedef struct scene_box {
 
 typedef struct scene_point {
     vec3s position;
-    float w; /* 0 for a star: then `position` is a direction and `radius` an angle */
+    float w; /* homogeneous: 0 for a star, whose `position` is a direction and `radius` an angle */
     float radius;
     uint32_t colour; /* with its opacity */
 } scene_point;

@@ -1,3 +1,5 @@
+/* A truncated Euclidean distance transform of the land at the waterline. The reach is only a few
+ * voxels, so each column searches the rows of bits round it by brute force. */
 #include "scene/shore.h"
 
 #include <math.h>

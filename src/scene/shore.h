@@ -1,4 +1,4 @@
-/* How near each column is to land at the waterline. Foam is drawn from it. */
+/* The shore map: how near each column is to land at the waterline. Foam is drawn from it. */
 #pragma once
 
 #include "scene/change_log.h"

@@ -1,3 +1,4 @@
+/* Fits an orthographic projection along the key light to the eight corners of the world's box. */
 #include "scene/sun_view.h"
 
 /* An empty rim, so that a lookup clamped to the edge is lit. */
@@ -36,6 +37,6 @@ region sun_view_texels(const sun_view *view, int map_side, region box) {
     return texels;
 }
 
-bool sun_view_is_stale(const sun_view *view, vec3s direction, bool on_gpu) {
-    return glms_vec3_distance(view->direction, direction) > glm_rad(on_gpu ? 0.03f : 0.25f);
+bool sun_view_is_stale(const sun_view *view, vec3s direction, bool is_cheap) {
+    return glms_vec3_distance(view->direction, direction) > glm_rad(is_cheap ? 0.03f : 0.25f);
 }

@@ -1,3 +1,5 @@
+/* Wrapping points into the first tile, and keeping the seams up to date. A dirty list does not know
+ * that opposite sides touch, so the columns of chunks along them are queued here. */
 #include "scene/tiling.h"
 
 #include <assert.h>

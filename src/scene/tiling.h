@@ -4,7 +4,7 @@
 #include "base/vec.h"
 #include "world/dirty_list.h"
 
-/* How far over the ground it is seen, in voxels: the land, and the clouds. */
+/* The draw distance over the ground, in voxels: of the land, and of the clouds. */
 enum { TILED_REACH = 2040, TILED_CLOUD_REACH = 3500 };
 
 /* From 0 up to `side`, for negative places too. */
@@ -24,7 +24,8 @@ static inline float tiled_period(int side) {
     return (float)(divide_up(2 * TILED_CLOUD_REACH, side) * side);
 }
 
-/* The move, by whole periods, that brings a point nearest the origin. It changes no picture. */
+/* A floating origin: the shift, by whole periods, that brings a point nearest the origin. It
+ * changes no picture. */
 vec3s tiled_homing(const islet_world *world, vec3s point);
 
 /* Whether a layer of a scene sees the opposite side of the world past each side, or air. */
@@ -34,7 +35,7 @@ typedef struct seam_state {
 } seam_state;
 
 /* Queues the columns of chunks that joining or parting the seams changes, or that an edit across
- * them has. The follower must be current. */
+ * them has. The dirty list must be empty. */
 void seams_queue(seam_state *self, dirty_list *changes, bool joined);
 
 /* Whether any column within TOUCH_MARGIN of this column of chunks is outside the world. */

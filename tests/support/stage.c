@@ -1,3 +1,4 @@
+/* Opens a headless OpenGL context and the three renderers once for a whole group of tests. */
 #include "stage.h"
 
 int stage_open(void **state) {

@@ -1,4 +1,5 @@
-/* A box is drawn by casting each pixel's ray at it, and lit as in shaders/box.vert. */
+/* Draws a box by intersecting each pixel's ray with it (the slab test), lit as in shaders/box.vert.
+ */
 #include "render/cpu/sea.inl"
 #include "render/cpu/sprites.h"
 

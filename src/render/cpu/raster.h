@@ -1,4 +1,5 @@
-/* The camera as rays through pixels, and the rows that a CPU renderer draws into. */
+/* Raster space for the CPU renderers: the camera as rays through pixels, and the bands of rows that
+ * they draw into. */
 #pragma once
 
 #include "scene/camera.h"
@@ -26,7 +27,7 @@ static inline raster_camera raster_camera_for(const pinhole *view, int width, in
     };
 }
 
-/* A point's pixel coordinates times its depth, then its depth. */
+/* Homogeneous: a point's pixel coordinates times its depth, then its depth. */
 static inline vec3s raster_project(const raster_camera *camera, vec3s offset_from_eye) {
     float depth = glms_vec3_dot(offset_from_eye, camera->forward);
     vec3s from_corner = vec3_muladd(offset_from_eye, camera->corner, -depth);
@@ -37,7 +38,7 @@ static inline vec3s raster_project(const raster_camera *camera, vec3s offset_fro
 
 /* Rows `top` up to `bottom` of the picture; the pointers are to row `top`. */
 typedef struct pixel_band {
-    uint32_t *pixels; /* with their opacity multiplied in */
+    uint32_t *pixels; /* with premultiplied alpha */
     float *depths;    /* of the terrain, even under water; FAR_AWAY for none */
     int top, bottom;
 } pixel_band;

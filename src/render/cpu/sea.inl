@@ -1,4 +1,5 @@
-/* The sea and what lies behind the terrain, for both CPU renderers: the twin of shaders/sea.frag.
+/* The sea and the background, for both CPU renderers: the twin of shaders/sea.frag. The sea is a
+ * plane whose normal is tilted by four trains of waves, and it reflects the sky by a Fresnel term.
  */
 #pragma once
 
@@ -12,7 +13,7 @@ typedef struct sea_patch {
     floats distance;
 } sea_patch;
 
-/* FAR_AWAY where a ray does not come down on it. */
+/* The depth at which each ray meets the sea; FAR_AWAY where it does not come down on it. */
 ALWAYS_INLINE floats sea_depth(const frame_data *current, float eye_height, wide_vec3 ray) {
     float above = eye_height - current->light.sea_height;
     if (current->scene->world->sea_level == 0 || above <= 0)
@@ -20,6 +21,7 @@ ALWAYS_INLINE floats sea_depth(const frame_data *current, float eye_height, wide
     return vselect(ray.y < 0, above / vmax(-ray.y, splat(1e-5f)), splat(FAR_AWAY));
 }
 
+/* Two parabolas: close to a sine, with a period of 1. */
 ALWAYS_INLINE floats fast_sine(floats phase) {
     floats t = vfract(phase) * 2 - 1;
     return t * (4 - 4 * vabs(t));
@@ -111,14 +113,15 @@ ALWAYS_INLINE floats foam(const light *lighting, const sea_patch *sea, floats pr
     return vmax(0.85f * rim, ripple * proximity * (0.6f + 0.3f * sea->wave[3]));
 }
 
-/* A pixel of sea shows `colour`, plus `clarity` times whatever is shown beneath. */
+/* A pixel of sea is `colour` plus `transmittance` times what lies beneath, all encoded. */
 typedef struct sea_layer {
     wide_vec3 colour;
     floats transmittance;
     floats detail; /* how much of it is foam or glint, which change quickly */
 } sea_layer;
 
-/* `near` is shore_proximity(). Where `blocked`, the sea mirrors `blocker` and not the sky. */
+/* `proximity` is from shore_proximity(). Where `blocked`, the sea reflects `blocker` and not the
+ * sky. */
 ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch *sea,
                                      floats proximity, floats sun, ints blocked,
                                      wide_vec3 blocker) {
@@ -150,7 +153,8 @@ ALWAYS_INLINE ints is_seaward(const frame_data *current, wide_vec3 ray) {
     return current->scene->world->sea_level > 0 ? ray.y < 0 : splat_int(0);
 }
 
-/* As shown, for a ray that meets no terrain, before the sea's surface is laid over it. */
+/* The encoded colour of a ray that meets no terrain, before the sea's surface is blended over it.
+ */
 ALWAYS_INLINE wide_vec3 background(const frame_data *current, const view_rays *view) {
     ints seaward = is_seaward(current, view->ray);
     if (all_lanes(seaward))

@@ -9,7 +9,7 @@
 
 /* Rays from the eye. */
 typedef struct view_rays {
-    wide_vec3 ray;       /* as in `screen` */
+    wide_vec3 ray;       /* as in raster_camera */
     wide_vec3 direction; /* of unit length */
     floats length;       /* of `ray` */
 } view_rays;
@@ -21,7 +21,7 @@ typedef struct surface_hits {
     floats depth;
     wide_vec3 position;
     wide_vec3 within; /* the position less the voxel's low corner */
-    words baked;      /* a baked_face */
+    words baked;      /* a baked_face in each lane */
 } surface_hits;
 
 ALWAYS_INLINE wide_vec3 raster_rays(const raster_camera *camera, floats x, floats y) {
@@ -37,6 +37,7 @@ ALWAYS_INLINE view_rays view_rays_along(wide_vec3 ray) {
 
 /* ---- Colours ---- */
 
+/* From encoded bytes to linear colour; encode() goes back, to between 0 and 1. */
 ALWAYS_INLINE wide_vec3 decode(words rgb) {
     wide_vec3 encoded = WIDE_VEC3(to_floats((ints)(rgb >> 16 & 255)),
                                   to_floats((ints)(rgb >> 8 & 255)), to_floats((ints)(rgb & 255)));
@@ -60,8 +61,9 @@ ALWAYS_INLINE words pack_opaque(wide_vec3 encoded) {
     return 0xff000000u | to_byte(encoded.x) << 16 | to_byte(encoded.y) << 8 | to_byte(encoded.z);
 }
 
-/* ---- Air ---- */
+/* ---- Sky and fog ---- */
 
+/* 1 where two directions agree, falling off faster the higher the tightness. */
 ALWAYS_INLINE floats lobe(floats cosine, float tightness) {
     floats falloff = approx_reciprocal(1 + tightness - tightness * cosine);
     return falloff * falloff;
@@ -101,7 +103,7 @@ ALWAYS_INLINE wide_vec3 under_water(const light *lighting, wide_vec3 colour, flo
                    colour);
 }
 
-/* What reaches the screen of a colour at this distance. */
+/* Exponential fog, then the tint of the water, then the display curve. */
 ALWAYS_INLINE wide_vec3 apply_fog_with(const light *lighting, wide_vec3 haze_colour,
                                        wide_vec3 colour, floats distance, floats height) {
     return encode(under_water(
@@ -116,7 +118,7 @@ ALWAYS_INLINE wide_vec3 apply_fog(const light *lighting, const view_rays *view, 
 
 /* ---- Terrain ---- */
 
-/* A face always looks back along its ray. */
+/* A visible face is always turned toward its ray. */
 ALWAYS_INLINE wide_vec3 normal_of(ints along_x, ints along_y, wide_vec3 ray) {
     wide_vec3 back;
     for (int i = 0; i < 3; i++)
@@ -135,7 +137,7 @@ ALWAYS_INLINE floats facing_key(const light *lighting, wide_vec3 normal) {
     return vmax(dot3(normal, splat3(lighting->key_direction)), splat(0));
 }
 
-/* From 0 to 1, between the four corners. */
+/* Bilinear between the four corners: 0 is darkest, and 1 is open. */
 ALWAYS_INLINE floats interpolate_ao(const surface_hits *face) {
     floats u = vselect(face->along_x, face->within.z, face->within.x);
     floats v = vselect(face->along_y, face->within.z, face->within.y);

@@ -1,3 +1,5 @@
+/* Projects each box and point to a rectangle of pixels once a frame, so that a band of rows draws
+ * only those that it meets. Both are depth-tested against the terrain. */
 #include "render/cpu/sprites.h"
 
 #include "base/image.h"
@@ -16,7 +18,7 @@ static bool is_empty(pixel_rectangle bounds) {
     return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
 }
 
-/* One bit for each edge of the picture that a projected point lies beyond. */
+/* An outcode: one bit for each plane of the frustum that a projected point lies beyond. */
 static unsigned beyond_edges(const raster_camera *camera, vec3s point) {
     return (unsigned)((point.x < -point.z) | (point.x > (float)camera->width * point.z) << 1 |
                       (point.y < -point.z) << 2 | (point.y > (float)camera->height * point.z) << 3 |

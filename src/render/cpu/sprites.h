@@ -1,4 +1,4 @@
-/* A shot's boxes and points, drawn over finished rows by the CPU renderers. */
+/* A frame's boxes and points, drawn over finished rows by the CPU renderers. */
 #pragma once
 
 #include "render/cpu/raster.h"

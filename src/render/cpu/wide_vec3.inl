@@ -1,4 +1,5 @@
-/* A vector of points, directions or colours, and quick arithmetic that is good enough for light. */
+/* A point, direction or colour in each SIMD lane (a structure of arrays), and approximate
+ * arithmetic that is good enough for shading. */
 #pragma once
 
 #include "base/simd.h"
@@ -95,7 +96,7 @@ ALWAYS_INLINE floats zero_unless(ints mask, floats value) {
     return (floats)(mask & (ints)value);
 }
 
-/* For the end of a row: these touch only the first `count` lanes' memory, if that is fewer. */
+/* For the end of a row: these touch the memory of at most `count` lanes. */
 ALWAYS_INLINE words load_partial(const void *from, int count) {
     if (count >= LANES)
         return load_words(from);

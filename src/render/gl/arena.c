@@ -1,3 +1,5 @@
+/* A bump allocator with compaction. A chunk that outgrows its range gets a new one at the end, with
+ * room to spare; when the buffer is full or mostly empty, the ranges are packed into a new one. */
 #include "render/gl/arena.h"
 
 #include "base/error.h"

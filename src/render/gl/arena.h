@@ -1,4 +1,5 @@
-/* A buffer on the device in which each chunk owns a range. */
+/* An arena: one buffer on the device in which each chunk owns a range, so that an edit uploads only
+ * its chunks and the whole terrain is still one draw. */
 #pragma once
 
 #include "render/gl/device.h"
@@ -18,10 +19,10 @@ typedef struct gl_arena {
     uint32_t used, capacity; /* in items; no range reaches past `used` */
     size_t live;             /* the sum of the ranges' counts */
     uint32_t compactions;    /* how often the ranges have gone to a new buffer */
-    uint64_t uploaded;       /* items, ever */
+    uint64_t uploaded;       /* all items ever written */
 } gl_arena;
 
-/* Gives a zeroed or used store a new buffer with no room, and `chunks` empty ranges. */
+/* Gives a zeroed or used arena a new buffer with no room, and `chunks` empty ranges. */
 bool gl_arena_open(gl_api gl, gl_arena *arena, GLenum target, size_t item_size, allocator *memory,
                    int chunks);
 void gl_arena_free(gl_api gl, gl_arena *arena);

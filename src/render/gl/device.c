@@ -1,3 +1,4 @@
+/* Compiling and linking shaders, and the small OpenGL objects that passes are made of. */
 #include "render/gl/device.h"
 
 #include "base/error.h"
@@ -18,13 +19,13 @@ static bool fail_with_log(islet_error *error, const char *what, const char *name
     return fail(error, ISLET_ERROR_GRAPHICS, "OpenGL cannot %s %s: %s", what, name, log);
 }
 
-static bool attach_stage(gl_api gl, GLuint program, GLenum stage, embedded_file source,
-                         const char *defines, islet_error *error) {
+static bool attach_shader(gl_api gl, GLuint program, GLenum type, embedded_file source,
+                          const char *defines, islet_error *error) {
     const char *sources[] = {
-        preamble(gl), stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
+        preamble(gl), type == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
         defines,      (const char *)embedded_find(embedded_shaders, "light.glsl").bytes,
         "#line 1\n",  (const char *)source.bytes};
-    GLuint shader = gl->CreateShader(stage);
+    GLuint shader = gl->CreateShader(type);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);
     gl->CompileShader(shader);
     GLint compiled = 0;
@@ -36,7 +37,7 @@ static bool attach_stage(gl_api gl, GLuint program, GLenum stage, embedded_file 
     return compiled || fail_with_log(error, "compile", source.name, log);
 }
 
-static bool link_stages(gl_api gl, GLuint program, const char *name, islet_error *error) {
+static bool link_program(gl_api gl, GLuint program, const char *name, islet_error *error) {
     gl->LinkProgram(program);
     GLint linked = 0;
     char log[512] = "";
@@ -61,11 +62,11 @@ static void bind_inputs(gl_api gl, GLuint program) {
 GLuint gl_program(gl_api gl, const embedded_file *files, const char *vertex, const char *fragment,
                   const char *defines, islet_error *error) {
     GLuint program = gl->CreateProgram();
-    if (!attach_stage(gl, program, GL_VERTEX_SHADER, embedded_find(files, vertex), defines,
-                      error) ||
-        !attach_stage(gl, program, GL_FRAGMENT_SHADER, embedded_find(files, fragment), defines,
-                      error) ||
-        !link_stages(gl, program, fragment, error)) {
+    if (!attach_shader(gl, program, GL_VERTEX_SHADER, embedded_find(files, vertex), defines,
+                       error) ||
+        !attach_shader(gl, program, GL_FRAGMENT_SHADER, embedded_find(files, fragment), defines,
+                       error) ||
+        !link_program(gl, program, fragment, error)) {
         gl->DeleteProgram(program);
         return 0;
     }

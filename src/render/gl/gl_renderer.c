@@ -1,3 +1,5 @@
+/* The OpenGL renderer's life cycle, and its choice of framebuffer: the window's own where a frame
+ * needs neither multisampling nor scaling, and otherwise an offscreen one. */
 #include "render/gl/gl_renderer.h"
 
 #include "base/error.h"

@@ -1,10 +1,11 @@
-/* Drawing in someone else's context: whatever state it is found in, and leaving it tidy. */
+/* Drawing into a host program's OpenGL context. Its framebuffer bindings are saved and restored.
+ * Other state that the passes depend on is reset to OpenGL's defaults before and after. */
 #include "base/error.h"
 #include "render/gl/gl_renderer.h"
 
 #include <string.h>
 
-/* What the passes set, and what they take for granted, as a new context has it. */
+/* Resets all state that the passes change or depend on to that of a new context. */
 static void set_defaults(gl_api gl) {
     static const GLenum switches[] = {GL_BLEND,
                                       GL_CULL_FACE,

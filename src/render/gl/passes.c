@@ -1,3 +1,6 @@
+/* One frame of forward rendering: the shadow map if it is stale, then terrain, boxes, sky, sea and
+ * points. Opaque things go first, so that the sky and the sea shade only the pixels that show them.
+ */
 #include "render/gl/passes.h"
 
 #include "base/error.h"
@@ -15,7 +18,7 @@ typedef struct view_block {
     float near_plane;
     vec3s forward;
     float pixel_angle;
-    vec3s right; /* these two reach the edge of the screen */
+    vec3s right; /* `right` and `up` are scaled to reach the edge of the screen */
     float normal_offset;
     vec3s up;
     float unused;
@@ -243,7 +246,7 @@ static void draw_rows(gl_api gl, const frame_data *current, GLuint program, int 
     stats->triangles++;
 }
 
-/* Both come after the terrain, so only the pixels that show them are shaded. */
+/* The sky is above the horizon and the sea below it, so each is scissored to its own rows. */
 static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *current,
                              render_stats *stats) {
     int height = current->frame.height, horizon = 0;

@@ -4,8 +4,8 @@
 #include "render/gl/shadow.h"
 #include "render/gl/textures.h"
 
-/* Without and with shadows, or transparency. Software OpenGL runs both sides of a branch, so these
- * are programs. */
+/* Shader variants: without and with shadows, or a transparent sky. Software OpenGL runs both sides
+ * of a branch, so they are separate programs. */
 enum { VARIANTS = 2 };
 
 typedef struct terrain_programs {

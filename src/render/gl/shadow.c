@@ -1,3 +1,5 @@
+/* Shadow mapping with one cached depth texture. After an edit, only the rectangles of texels under
+ * changed chunks are cleared, and only the chunks that touch them are drawn. */
 #include "render/gl/shadow.h"
 
 #include <assert.h>
@@ -71,7 +73,7 @@ static void scissor(gl_api gl, region texels) {
                 texels.max.y - texels.min.y);
 }
 
-/* Clears what changed chunks cover. Between the patches, drawing again changes no depth. */
+/* Clears what changed chunks cover. Between those rectangles, drawing again changes no depth. */
 static void redraw_changes(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain,
                            gl_culling culling, render_stats *stats) {
     assert(change_log_reaches(&terrain->log, shadow->changes_seen));

@@ -83,6 +83,7 @@ static bool update(gl_api gl, gl_terrain *terrain, islet_error *error) {
     return true;
 }
 
+/* A chunk's last triangles are the underside of the world, which only a viewer below it can see. */
 static void list_runs(gl_terrain *terrain, int index, region box, vec4s viewer) {
     const smooth_chunk *part = mesh_of(terrain, index);
     box.max.y = 1;

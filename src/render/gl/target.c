@@ -1,3 +1,5 @@
+/* Framebuffer objects backed by renderbuffers: making them, resolving or scaling them with a blit,
+ * and reading them back. */
 #include "render/gl/target.h"
 
 #include "base/error.h"

@@ -1,3 +1,6 @@
+/* What the block terrain and the smooth one share: tracking uploads, and building the multi-draw.
+ * Chunks are culled against the frustum and listed from front to back, so that the depth test
+ * rejects hidden pixels before they are shaded. */
 #include "render/gl/terrain_ops.h"
 
 #include "base/error.h"

@@ -14,18 +14,19 @@ typedef struct gl_terrain {
     GLuint vertex_array;
     gl_arena vertices, indices;
     uint32_t capacity;    /* of `vertices`, as the indices were last made for */
-    uint32_t index_count; /* of a plain draw */
+    uint32_t index_count; /* of the whole mesh, for a device with no multi-draw */
     uint32_t revision;    /* of the world, when last uploaded */
     uint32_t *revisions;  /* of each chunk's mesh, likewise */
     change_log log;       /* of the chunks uploaded since the load */
 
-    GLsizei runs; /* the arguments of one multi-draw */
+    GLsizei runs; /* the arguments of one multi-draw; a run is a range of indices */
     GLsizei *run_counts;
     GLint *run_bases;
     const void **run_offsets;
 } gl_terrain;
 
-/* What a pass can see. With `viewer.w` 1 it looks from that point, with 0 from that direction. */
+/* What a pass can see, for culling. `viewer` is homogeneous: with w = 1 it looks from that point,
+ * with w = 0 from that direction. */
 typedef struct gl_culling {
     mat4s transform;
     vec4s viewer;

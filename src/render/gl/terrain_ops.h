@@ -31,7 +31,7 @@ static inline void gl_terrain_add_run(gl_terrain *terrain, uint32_t first_index,
     terrain->runs += indices > 0;
 }
 
-/* Whether the viewer can be in front of such a face anywhere in the box. */
+/* Back-face culling for a whole box: whether the viewer can be in front of any such face in it. */
 static inline bool may_face(vec4s viewer, region box, int face) {
     int axis = face / 2;
     float along = viewer.raw[axis];

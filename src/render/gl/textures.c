@@ -1,3 +1,4 @@
+/* Uploads the palette when it has grown, and the rectangles of the shore map that its log names. */
 #include "render/gl/textures.h"
 
 enum { PALETTE_WIDTH = 256 };

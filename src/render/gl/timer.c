@@ -1,3 +1,5 @@
+/* A ring of GL_TIME_ELAPSED queries. Each frame collects those that have finished, and begins one.
+ */
 #include "render/gl/timer.h"
 
 #include <assert.h>

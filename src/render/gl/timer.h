@@ -7,7 +7,7 @@ enum { TIMER_QUERIES = 6 };
 
 typedef struct gl_timer {
     GLuint queries[TIMER_QUERIES];
-    unsigned begun, read; /* counts, ever */
+    unsigned begun, read; /* how many queries, in all */
     bool works, running;
     double seconds; /* the newest result; 0 before the first */
 } gl_timer;

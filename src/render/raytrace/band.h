@@ -1,4 +1,4 @@
-/* Tracing and shading a band of the picture, one packet high. */
+/* The ray tracer's kernel, which traces and shades a band of the picture one packet high. */
 #pragma once
 
 #include "render/cpu/raster.h"
@@ -12,7 +12,7 @@ typedef struct trace_pass {
     const frame_data *current;
     raster_camera camera;
     int sample;      /* which of a photograph's, or PLAIN_PICTURE */
-    bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */
+    bool depth_only; /* the band's depths get distances, as islet_render_depth() gives them */
 } trace_pass;
 
 typedef void trace_band_function(const trace_pass *pass, pixel_band rows);

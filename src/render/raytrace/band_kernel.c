@@ -1,4 +1,4 @@
-/* Each block of pixels is three packets: from the eye, and toward the light from the terrain and
+/* Each block of 4 x 4 pixels is three packets: primary rays, and shadow rays from the terrain and
  * from the sea. A photograph adds scattered rays for sky light, bounce and reflection. */
 #include "render/raytrace/band.h"
 
@@ -12,7 +12,7 @@ enum { VECTORS = PACKET_RAYS / LANES, CACHED_FACES = 256 };
 
 static const float SEA_SHADOW_REACH = 1e5f;
 
-/* Neighbouring pixels mostly show the same few faces. */
+/* A direct-mapped cache of baked faces, since neighbouring pixels mostly show the same few. */
 typedef struct face_cache {
     uint64_t keys[CACHED_FACES];
     baked_face faces[CACHED_FACES];
@@ -98,7 +98,7 @@ static void read_hits(pixel_block *block, int n) {
     block->sea_depths[n] = vselect(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
 }
 
-/* Just off the face, and just inside its edges, so that a ray starts in the air that it looks into.
+/* A secondary ray's origin: just off the face and inside its edges, so that it starts in the air.
  */
 ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face, wide_vec3 normal) {
     wide_vec3 point;

@@ -1,6 +1,7 @@
-/* The packet descends the tree as one. At each node, a beam round all its rays picks out the few
- * children worth a look, with a handful of bit operations; the rays themselves are then tested
- * against those, nearest first, a vector at a time. */
+/* Packet traversal with frustum culling. The packet descends the tree as one. At each node, a
+ * frustum round all its rays selects the few children that they may touch, with a handful of bit
+ * operations; the rays themselves are then slab-tested against those, nearest first, a vector at a
+ * time. */
 #include "render/raytrace/packet.h"
 
 #include "base/simd.h"
@@ -13,8 +14,8 @@ enum { VECTORS = PACKET_RAYS / LANES };
 typedef float float4 __attribute__((vector_size(16)));
 typedef int32_t int4 __attribute__((vector_size(16)));
 
-/* Where the rays can be on the other two axes, as they go along their major one: least U, least V,
- * then the greatest of each, negated. */
+/* Bounds the rays on the other two axes, as linear functions of their major one. The lanes are the
+ * least U, the least V, then the greatest of each, negated. */
 typedef struct packet_frustum {
     bool is_valid; /* if not, the rays are too scattered to bound */
     int major, u, v;
@@ -31,7 +32,7 @@ typedef struct packet_traversal {
     int mirror; /* the bits of a child's number that run against the rays */
 } packet_traversal;
 
-/* ---- The beam ---- */
+/* ---- The frustum ---- */
 
 static void load_rays(packet_traversal *walk, const ray_packet *rays) {
     for (int n = 0; n < VECTORS; n++) {
@@ -68,7 +69,8 @@ static void bound_axis(packet_frustum *frustum, const packet_traversal *walk,
     frustum->slope[slot + 2] = least_lane(least[3]);
 }
 
-/* `lead` is a ray that takes part. The beam starts at the hindmost origin. */
+/* `lead` is an active ray, whose direction sets the major axis and the order of children. The
+ * frustum starts at the rearmost origin. */
 static void fit_frustum(packet_traversal *walk, const ray_packet *rays, int lead) {
     packet_frustum *frustum = &walk->frustum;
     walk->mirror = 0;
@@ -116,7 +118,7 @@ ALWAYS_INLINE float4 min4(float4 a, float4 b) {
     return (float4)((less & (int4)a) | (~less & (int4)b));
 }
 
-/* The node's four slices along the major axis each cut the beam in a rectangle. */
+/* The node's four slices along the major axis each cut the frustum in a rectangle. */
 ALWAYS_INLINE uint64_t children_in_frustum(const packet_traversal *walk, cell origin, int level) {
     const packet_frustum *frustum = &walk->frustum;
     if (!frustum->is_valid)

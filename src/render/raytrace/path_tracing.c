@@ -1,3 +1,5 @@
+/* Monte Carlo path tracing with one diffuse bounce, and a shadow ray at that bounce. Samples come
+ * from a Kronecker sequence, which converges faster than random numbers. */
 #include "render/raytrace/path_tracing.h"
 
 #include "base/hash.h"
@@ -59,8 +61,8 @@ bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, ve
     return true;
 }
 
-/* Lifting a point of the disc to the dome weights directions by their cosine, as a matt face does.
- */
+/* Cosine-weighted sampling, as a diffuse face needs, by Malley's method: a uniform point of the
+ * disc is projected up to the hemisphere. */
 vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixel_sampler sampler) {
     vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), sampler, 0), colour;
     vec3s direction = vec3_muladd(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));

@@ -1,10 +1,11 @@
-/* The light that a photograph gathers along scattered rays. They share no path, so each goes alone.
- */
+/* A photograph's scattered rays: sky light, bounce, reflection and soft shadows. All but the last
+ * are incoherent, so they are traced singly. */
 #pragma once
 
 #include "render/renderer.h"
 
-/* Evenly spread numbers from 0 to 1 for one pixel, shifted so that its neighbours' differ. */
+/* A low-discrepancy sequence from 0 to 1 for one pixel, shifted by a hash of the pixel
+ * (Cranley-Patterson rotation) so that neighbours differ. */
 typedef struct pixel_sampler {
     int x, y, sample;
 } pixel_sampler;
@@ -20,5 +21,5 @@ vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixe
 /* The light of the terrain that a ray meets. False if it meets none. */
 bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, vec3s *colour);
 
-/* A shadow_query for a shot. */
+/* A shadow_query whose context is a frame_data. */
 float cast_shadow_ray(const void *current, vec3s point);

@@ -1,3 +1,5 @@
+/* The ray tracer. A plain picture is one pass, shared among the workers in bands. A photograph is
+ * many passes, each with a jittered thin-lens camera, averaged in an accumulation buffer. */
 #include "render/raytrace/raytracer.h"
 
 #include "base/error.h"
@@ -24,6 +26,7 @@ typedef struct raytracer {
 
 /* ---- Photographs ---- */
 
+/* Adds sample `number` to a pixel's sum, and returns the mean so far, encoded. */
 static uint32_t accumulate_and_resolve(sample_sum *sum, uint32_t sample, int number) {
     if (number == 0)
         *sum = (sample_sum){0};

@@ -1,5 +1,5 @@
-/* Sampling the height map along a line, where columns are too small on screen to walk one by one.
- */
+/* The far field: where columns are too small on screen to walk one by one, the height map is
+ * sampled at even steps along the line, a vector at a time. */
 #pragma once
 
 #include "base/simd.h"
@@ -10,7 +10,8 @@
 
 enum { FAR_BATCH = 64 };
 
-/* For each sample, the two words of its entries, and the rays up to which they show. */
+/* For each sample, the words of the packed hits for its side and its top, and the rays up to which
+ * each shows. */
 typedef struct far_samples {
     uint32_t columns[FAR_BATCH], sides[FAR_BATCH], tops[FAR_BATCH];
     int side_ends[FAR_BATCH], top_ends[FAR_BATCH];

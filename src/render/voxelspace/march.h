@@ -1,4 +1,5 @@
-/* Marching one line: a fan of rays that lie in one vertical plane, numbered from the lowest up. */
+/* Marching one line of the screen, which is a fan of rays in one vertical plane, numbered from the
+ * lowest up. */
 #pragma once
 
 #include "render/voxelspace/packed_hit.h"
@@ -19,8 +20,7 @@ typedef struct ray_fan {
     int first, last;       /* without `last` */
     float far_distance;    /* from here on, columns are taken from the height map */
     float coarse_distance; /* from here on every second column, from twice as far every fourth... */
-    /* For a tiled world: the window that `x`, `z` and the entries are in, and the stretch to march.
-     */
+    /* For a tiled world: the area that `x`, `z` and the hits are in, and the distances to march. */
     const wrap_area *area;
     float from, to;
 } ray_fan;
@@ -38,22 +38,22 @@ ALWAYS_INLINE cell march_bounds(const column_map *map, const wrap_area *area) {
     return area ? CELL(WRAP_AREA_SIDE, 0, WRAP_AREA_SIDE) : map->changes.world->size;
 }
 
-/* A span off the ground, put by until the ground is drawn. */
+/* A span off the ground, deferred until the ground is drawn. */
 typedef struct floating_span {
     const column_span *span;
     packed_hit column;
     float near, far;
     int lowest_ray; /* those below are taken by nearer ground */
-    int side;       /* which of a wall's looks faces the eye; -1 in the eye's own column */
+    int side;       /* which of a wall's sides faces the eye; -1 in the eye's own column */
 } floating_span;
 
 /* Past this many on one line, the farthest are left out. */
 enum { MAX_FLOATING_SPANS = 1 << 15 };
 
-/* Filling may run this many entries past `last`. */
+/* Filling may write this many hits past `last`. */
 enum { LINE_OVERRUN = 16 };
 
-/* Sets entries[first] up to entries[last]. `floaters` is room for MAX_FLOATING_SPANS. */
+/* Sets hits[first] up to hits[last]. `floating` is room for MAX_FLOATING_SPANS. */
 typedef void march_line_function(const column_map *map, const ray_fan *fan, packed_hit *hits,
                                  floating_span *floating);
 DECLARE_KERNEL(march_line_function, march_line);

@@ -1,6 +1,7 @@
-/* The classic loop: walk the columns from front to back, project each one's height, and fill only
- * the rays above those already filled. That draws the ground, walls and tops apart. Spans off the
- * ground are noted on the way, each with the ground that hides it, and painted back to front. */
+/* The classic Voxel Space loop: walk the columns from front to back, project each one's height, and
+ * fill only the rays above those already filled (a y-buffer). That draws the ground's walls and
+ * tops with no overdraw. Spans off the ground are deferred, each with the ground that hides it, and
+ * then drawn back to front (the painter's algorithm). */
 #include "render/voxelspace/march.h"
 
 #include "render/voxelspace/far_field.inl"
@@ -24,7 +25,7 @@ typedef struct column_dda {
 
 static const float FIXED_ONE = 0x1p24f, NEVER = 0x1p36f;
 
-/* The rays from where the last run ended, up to `end`, all show one entry. */
+/* The rays from where the last run ended, up to `end`, all have the same hit. */
 typedef struct hit_run {
     packed_hit value;
     int end;
@@ -39,7 +40,7 @@ typedef struct march_state {
     ray_fan fan;
     packed_hit *hits;
     int filled;  /* rays below this have met the ground */
-    int written; /* and below this, their entries say so */
+    int written; /* and below this, their hits are written */
     hit_run *runs, *next_run;
     int last_top;
     floating_span *floating;
@@ -56,7 +57,7 @@ ALWAYS_INLINE float next_crossing(const column_dda *dda) {
     return (float)(dda->next_x < dda->next_z ? dda->next_x : dda->next_z) * (1 / FIXED_ONE);
 }
 
-/* Stands in the column that the line is in just past `distance`. */
+/* Starts in the column that the line is in just past `distance`. */
 ALWAYS_INLINE column_dda dda_at(const ray_fan *fan, cell size, float distance) {
     float past = distance * 1.000001f + 1e-4f;
     column_dda dda = {
@@ -79,7 +80,7 @@ ALWAYS_INLINE column_dda dda_at(const ray_fan *fan, cell size, float distance) {
     return dda;
 }
 
-/* By arithmetic, as which way it steps cannot be predicted. */
+/* Branchless, as which way it steps cannot be predicted. */
 ALWAYS_INLINE void advance(column_dda *dda) {
     int64_t across_x = -(dda->next_x < dda->next_z);
     dda->across_x = across_x;
@@ -153,7 +154,7 @@ ALWAYS_INLINE void fill_exactly(packed_hit *hits, int from, int end, packed_hit 
 
 /* ---- Spans off the ground ---- */
 
-/* Those above the eye are noted from the lowest, and those below it from the highest, so that
+/* Those above the eye are listed from the lowest, and those below it from the highest, so that
  * painting in reverse puts the nearer last. */
 ALWAYS_INLINE void defer_spans(march_state *m, const column_dda *dda, const column_span *span,
                                int count) {
@@ -253,6 +254,7 @@ static __attribute__((noinline)) float march_near_tiles(march_state *m, float fr
     return walk_columns(m, &area, from, to);
 }
 
+/* A far column with a large gap, such as an arch, is drawn from its spans after all. */
 static void march_gap(march_state *m, float distance) {
     column_dda dda = dda_at(&m->fan, march_bounds(m->map, m->fan.area), distance);
     draw_column(m, &dda, ground_at(m->map, m->fan.area, &dda));
@@ -277,7 +279,7 @@ ALWAYS_INLINE void fill_far(march_state *m, const far_samples *samples, int coun
     m->filled = m->written = filled;
 }
 
-/* Whether even the highest column would be hidden all along a stretch. */
+/* Whether even the highest column would be hidden all the way between two distances. */
 ALWAYS_INLINE bool is_hidden(const march_state *m, float from, float to) {
     int highest = m->map->highest;
     return ray_above(&m->fan, highest, (float)highest > m->fan.eye_height ? from : to) <= m->filled;
@@ -311,7 +313,7 @@ static __attribute__((noinline)) float march_far_tiles(march_state *m, float fro
 }
 
 /* From under the world even the ground hangs overhead. */
-static void march_beneath(march_state *m, float from, float to) {
+static __attribute__((noinline)) void march_beneath(march_state *m, float from, float to) {
     cell size = march_bounds(m->map, m->fan.area);
     for (column_dda dda = dda_at(&m->fan, size, from); dda.near < to && is_inside(&dda, size);
          advance(&dda)) {
@@ -321,7 +323,7 @@ static void march_beneath(march_state *m, float from, float to) {
     }
 }
 
-static void march_above(march_state *m, float from, float to) {
+static __attribute__((noinline)) void march_above(march_state *m, float from, float to) {
     queue_run(m, ray_above(&m->fan, 0, from), 0);
     fill_runs(m);
     float near_end = min_float(to, m->fan.far_distance);
@@ -335,7 +337,8 @@ static void march_above(march_state *m, float from, float to) {
     }
 }
 
-/* The stretch of the line that is over the world, less what even its lowest ray passes over. */
+/* The distances between which the line is over the world, less what even its lowest ray passes
+ * over. */
 static void clip_to_world(const column_map *map, const ray_fan *fan, float *from, float *to) {
     const float start[2] = {fan->x, fan->z}, step[2] = {fan->step_x, fan->step_z};
     cell size = march_bounds(map, fan->area);

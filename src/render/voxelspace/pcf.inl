@@ -1,4 +1,5 @@
-/* Looking up the CPU's shadow map, filtered as OpenGL filters its own. */
+/* Looking up the CPU's shadow map with 2 x 2 percentage-closer filtering (PCF), as OpenGL filters
+ * its own. */
 #pragma once
 
 #include "render/cpu/wide_vec3.inl"
@@ -40,7 +41,8 @@ ALWAYS_INLINE floats lit_between(words pair, ints depth, floats amount) {
            zero_unless((ints)(pair >> 16) >= depth, amount);
 }
 
-/* A lookup is three steps, which a caller may run in separate loops: aim, fetch and filter. */
+/* A lookup is three steps, which a caller may run in separate loops so that the loads overlap:
+ * project, fetch and filter. */
 typedef struct pcf_sample {
     ints texel, depth;
     floats across, up;
@@ -56,7 +58,7 @@ ALWAYS_INLINE void pcf_project(pcf_sample *at, const shadow_lookup *map, wide_ve
     at->up = vfract(up);
 }
 
-/* For a point anywhere, if the map is of a tiled world. */
+/* The same, but a tiled world's point is first wrapped into the map's tile. */
 ALWAYS_INLINE void pcf_project_wrapped(pcf_sample *at, const shadow_lookup *map, wide_vec3 point) {
     if (map->tile.x) {
         point.x = within_tile(point.x, map->tile.x);

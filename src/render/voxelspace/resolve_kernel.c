@@ -1,3 +1,5 @@
+/* Nearest-neighbour resampling from a wedge's lines to the picture's rows: a pixel's slope from the
+ * vanishing point gives its line, and its row or column gives the ray. */
 #include "render/voxelspace/resolve.h"
 
 #include "base/simd.h"

@@ -1,5 +1,5 @@
-/* Shading a row, a stretch at a time. Each stage is a short loop over the stretch, so that the
- * processor can overlap one vector's slow steps with the next's. */
+/* Deferred shading of a row of packed hits, a segment at a time. Each step is a short loop over the
+ * segment, so that the processor can overlap one vector's slow operations with the next's. */
 #include "render/cpu/sea.inl"
 #include "render/voxelspace/pcf.inl"
 #include "render/voxelspace/resolve.h"
@@ -33,7 +33,8 @@ typedef struct row_segment {
     coarse_samples coarse;
     floats depths[VECTORS], heights[VECTORS], sun[VECTORS], ao[VECTORS];
     floats proximity[VECTORS];
-    wide_vec3 normals[VECTORS], encoded[VECTORS];
+    wide_vec3 normals[VECTORS];
+    wide_vec3 colours[VECTORS]; /* linear until fog is applied, and then encoded */
     pcf_sample pcf[VECTORS];
     sea_patch patches[VECTORS];
     sea_layer layers[VECTORS];
@@ -56,9 +57,9 @@ ALWAYS_INLINE wide_vec3 rays_of(const row_segment *row, int n) {
     return rays_at(row->first_ray, &row->camera, lane_numbers() + n * LANES);
 }
 
-/* ---- Air and sea ---- */
+/* ---- Haze and sea ---- */
 
-/* For the vectors in `list`, from row->probes to row->sun. */
+/* For the vectors in `list`, from row->pcf to row->sun. */
 static void fetch_shadows(row_segment *row, const int *list, int count) {
     for (int i = 0; row->shadows.depths && i < count; i++)
         pcf_fetch(&row->pcf[list[i]], &row->shadows);
@@ -144,8 +145,8 @@ ALWAYS_INLINE bool is_smooth(const coarse_samples *coarse, int first) {
 }
 
 ALWAYS_INLINE void blend_sea(row_segment *row, int n, wide_vec3 colour, floats transmittance) {
-    row->encoded[n] = select3(row->sea_depth < row->depths[n],
-                              muladd3(colour, row->encoded[n], transmittance), row->encoded[n]);
+    row->colours[n] = select3(row->sea_depth < row->depths[n],
+                              muladd3(colour, row->colours[n], transmittance), row->colours[n]);
 }
 
 static void add_sea(row_segment *row) {
@@ -172,7 +173,7 @@ static void add_sea(row_segment *row) {
 
 /* ---- Terrain ---- */
 
-/* The eye, in the coordinates of the entries. */
+/* The eye, in the coordinates of the packed hits. */
 static vec3s eye_in(const wrap_area *area, const raster_camera *camera) {
     return area ? glms_vec3_sub(camera->eye, area->corner) : camera->eye;
 }
@@ -212,14 +213,14 @@ static void shade_land(row_segment *row) {
     const int *end = row->land + row->land_count;
     fetch_shadows(row, row->land, row->land_count);
     for (const int *n = row->land; n < end; n++)
-        row->encoded[*n] = terrain_colour(lighting, row->baked[*n], row->ao[*n], row->normals[*n],
+        row->colours[*n] = terrain_colour(lighting, row->baked[*n], row->ao[*n], row->normals[*n],
                                           facing_key(lighting, row->normals[*n]) * row->sun[*n]);
     for (const int *n = row->land; n < end; n++) {
         const coarse_samples *coarse = &row->coarse;
         int middle = *n * PER_VECTOR + PER_VECTOR / 2;
         vec3s air = VEC3(coarse->haze[0][middle], coarse->haze[1][middle], coarse->haze[2][middle]);
-        row->encoded[*n] =
-            apply_fog_with(lighting, splat3(air), row->encoded[*n],
+        row->colours[*n] =
+            apply_fog_with(lighting, splat3(air), row->colours[*n],
                            row->depths[*n] * coarse->length[middle], row->heights[*n]);
     }
 }
@@ -234,7 +235,7 @@ static void add_background(row_segment *row, bool seaward) {
             seaward || all_lanes(hit)
                 ? deep
                 : encode(sky_colour(&row->lighting, view_rays_along(rays_of(row, n)).direction));
-        row->encoded[n] = select3(hit, row->encoded[n], behind);
+        row->colours[n] = select3(hit, row->colours[n], behind);
     }
 }
 
@@ -253,13 +254,13 @@ static __attribute__((noinline)) void fade_distance(row_segment *row) {
         wide_vec3 behind =
             downward ? haze(&row->lighting, direction) : sky_colour(&row->lighting, direction);
         floats faded = vsmoothstep(FADE_START, TILED_REACH, vsqrt(square));
-        row->encoded[n] = mix3(row->encoded[n], encode(behind), faded);
+        row->colours[n] = mix3(row->colours[n], encode(behind), faded);
     }
 }
 
 static void write_pixels(const row_segment *row, bool transparent) {
     for (int n = 0; n < row->vectors; n++) {
-        words pixels = pack_opaque(row->encoded[n]);
+        words pixels = pack_opaque(row->colours[n]);
         __builtin_prefetch(row->low + SEGMENT_PIXELS + n * LANES);
         __builtin_prefetch(row->high + SEGMENT_PIXELS + n * LANES);
         store_partial(row->low + n * LANES,

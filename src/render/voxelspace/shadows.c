@@ -1,3 +1,5 @@
+/* Draws the CPU's shadow map by marching a line for each column of texels. It is double-buffered
+ * and time-sliced, so a moving sun costs each frame only a fraction of a map. */
 #include "render/voxelspace/shadows.h"
 
 #include "scene/light.h"
@@ -18,7 +20,7 @@ typedef struct shadow_pass {
     uint16_t lines[MAX_SHADOW_SIDE];
 } shadow_pass;
 
-/* The world's move for a change of 1 in a map coordinate. */
+/* The step in the world for a change of 1 in a map coordinate. */
 static vec3s unit_of(const sun_view *view, int axis) {
     return glms_vec3_divs(view->axes[axis], glms_vec3_norm2(view->axes[axis]));
 }
@@ -49,8 +51,8 @@ static float longest_shadow(const shadow_pass *pass, const shadow_map *map) {
     return min_float((float)pass->columns->highest * hypotf(sun.x, sun.z) / sun.y, WRAP_AREA_SIDE);
 }
 
-/* The map holds one tile, in the shade of those toward the light. So along each axis, the tile
- * lies at the window's far end from the light. */
+/* The map holds one tile, in the shade of those toward the light. So along each axis, the tile lies
+ * at the wrap area's far end from the light. */
 static int area_start(int side, float toward_light) {
     int margin = min_int(SPARE_COLUMNS, (WRAP_AREA_SIDE - side) / 2);
     return toward_light < 0 ? side + margin - WRAP_AREA_SIDE : -margin;
@@ -141,7 +143,7 @@ static void redraw_lines(shadow_pass *pass, const shadow_map *map, int drawn, ui
     parallel_for(pass->engine->jobs, count, draw_line, pass);
 }
 
-/* Draws more of the next map, and shows it once it is whole. */
+/* Draws more of the back map, and swaps the two once it is whole. */
 static void draw_back_lines(cpu_shadows *self, shadow_pass *pass, int count) {
     assert(self->lines_done + count <= self->back.side);
     for (int i = 0; i < count; i++)

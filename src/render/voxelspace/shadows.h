@@ -1,6 +1,6 @@
 /* The shadow map on the CPU. The light's rays lie in parallel vertical planes, so the same march
- * draws it, a line at a time. While one map is in use, the next is drawn a little each frame.
- * After an edit, only the lines that cross changed columns are drawn again. */
+ * draws it, a line at a time. While the front map is in use, the back one is drawn a little each
+ * frame. After an edit, only the lines that cross changed columns are drawn again. */
 #pragma once
 
 #include "render/voxelspace/march.h"
@@ -16,7 +16,7 @@ typedef struct shadow_map {
 
 typedef struct cpu_shadows {
     shadow_map front, back;
-    int lines_done; /* of `next`; 0 when it is not under way */
+    int lines_done; /* of `back`; 0 when it is not under way */
     uint64_t scene_id;
     uint64_t changes_seen; /* in the columns' log */
 } cpu_shadows;
@@ -31,7 +31,7 @@ enum { MAX_SHADOW_SIDE = 2304 };
 
 #define SHADOW_DEPTH_SCALE 65535.0f
 
-/* Each workspace must hold a line of MAX_SHADOW_SIDE. False when out of memory. */
+/* Each worker's buffers must hold a line of MAX_SHADOW_SIDE. False when out of memory. */
 bool shadows_update(cpu_shadows *self, islet_engine *engine, const islet_scene *scene,
                     vec3s direction, const march_buffers *buffers);
 void shadows_free(cpu_shadows *self);

@@ -1,3 +1,5 @@
+/* The vector code of the CPU's shadow map: turning a marched line into 16-bit depths, and a lookup
+ * at one point, for sprites. */
 #include "render/voxelspace/pcf.inl"
 #include "render/voxelspace/unpack_hits.inl"
 

@@ -1,4 +1,5 @@
-/* From entries back to points on faces. */
+/* From packed hits back to points on faces, by intersecting each pixel's own ray with the voxel
+ * that the march found. */
 #pragma once
 
 #include "render/cpu/shading.inl"
@@ -8,7 +9,7 @@ typedef struct hit_words {
     words low, high;
 } hit_words;
 
-/* Splits a vector's worth of neighbouring entries. */
+/* Splits a vector's worth of neighbouring hits into their words. */
 ALWAYS_INLINE hit_words load_hits(const packed_hit *first) {
     typedef packed_hit wide __attribute__((vector_size(LANES * sizeof(packed_hit))));
     wide all;
@@ -18,10 +19,10 @@ ALWAYS_INLINE hit_words load_hits(const packed_hit *first) {
 }
 
 /* A pixel's ray may pass up to half a pixel from the ray that was marched, and so just miss the
- * face. A top's plane still gives a good depth; a side's, seen edge on, would not, so there the
- * depth is held to the stretch that the ray spends nearest the column. A ray nearly along an axis
- * may pass a far column without coming near it, which shows in the thick haze over tiles; so
- * `steady` also holds the depth to the column along the axis that the ray mostly follows. */
+ * face. A top's plane still gives a good depth. A side's, seen edge on, would not, so there the
+ * depth is clamped to where the ray is nearest the column. A ray nearly along an axis may pass a
+ * far column without coming near it, which shows in the thick fog of a tiled world; so `tiled` also
+ * clamps the depth to the column along the axis that the ray mostly follows. */
 ALWAYS_INLINE surface_hits unpack_hits(hit_words found, wide_vec3 origin, wide_vec3 ray,
                                        bool tiled) {
     ints axis = (ints)(found.low & 3);

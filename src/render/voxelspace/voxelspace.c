@@ -1,6 +1,5 @@
 /* The Voxel Space renderer. Each worker takes a wedge of the screen, marches its lines into a
- * buffer that stays in its cache, and copies their entries to the pixels. Then the rows are shaded.
- */
+ * buffer that stays in its cache, and copies their hits to the pixels. Then the rows are shaded. */
 #include "base/error.h"
 #include "render/cpu/sprites.h"
 #include "render/voxelspace/resolve.h"
@@ -98,7 +97,7 @@ static bool prepare(voxelspace *self, islet_error *error) {
     return true;
 }
 
-/* The caller's buffer holds half of each pixel's entry until it is shaded. */
+/* The caller's buffer holds the low word of each pixel's hit until it is shaded. */
 static bool march(voxelspace *self, void *buffer, islet_error *error) {
     const islet_frame *frame = &self->base.current.frame;
     if (!prepare(self, error))

@@ -1,3 +1,6 @@
+/* Lays out wedges round the vertical vanishing point, which lets Voxel Space look up and down
+ * exactly where the classic method only shears. It works in doubles, since that point is very far
+ * off for a nearly level camera. */
 #include "render/voxelspace/wedges.h"
 
 #include <assert.h>

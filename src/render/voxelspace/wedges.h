@@ -30,7 +30,7 @@ typedef struct wedge_layout {
 /* Each pixel falls in exactly one wedge. */
 void lay_out_wedges(wedge_layout *layout, const raster_camera *camera, int lines_per_wedge);
 
-/* All but the distances at which detail is given up. */
+/* The fan of one line, complete but for `far_distance` and `coarse_distance`. */
 ray_fan wedge_line(const wedge_layout *layout, const wedge *slice, int number);
 
 /* A wedge's pixels in row y are those from `left` up to `right`. */

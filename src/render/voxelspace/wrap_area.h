@@ -1,5 +1,6 @@
-/* An entry has room for the columns of one square of the largest world's size. A tiled world is
- * marched through such a square, laid over the tiles where it is needed. */
+/* A packed hit has room for the columns of one square of the largest world's size. A tiled world is
+ * marched through such a square, laid over the tiles where it is needed, whose columns wrap into
+ * the one real tile. */
 #pragma once
 
 #include "scene/camera.h"
@@ -24,7 +25,7 @@ static inline wrap_area wrap_area_at(const islet_world *world, int x, int z) {
     return area;
 }
 
-/* The tile's column for one of the window's, with no division. */
+/* The tile's column for one of the area's: a modulo, by multiplying with the reciprocal. */
 ALWAYS_INLINE int wrap_column(const wrap_area *area, int i, int place) {
     assert(place >= 0 && place < WRAP_AREA_SIDE);
     int from_tile = place + area->first[i];
