@@ -182,6 +182,87 @@ static void a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_pict
     end_engine(five);
 }
 
+/* Close up, with no shadows, so that each voxel's jitter and occlusion cover many pixels. */
+static void voxels_have_the_same_colours_pixel_for_pixel(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_rubble(set->engine, 6, CELL(40, 30, 40), 5), 640, 360);
+    frame.camera = (islet_camera){{50, 40, 55}, {20, 15, 20}, 30};
+    frame.shadows = false;
+    frame.clouds = false;
+    uint32_t *expected = shoot(set->gl, set->scene, &frame);
+    islet_renderer *both[] = {set->tracer, set->voxelspace};
+    for (int n = 0; n < COUNT_OF(both); n++) {
+        uint32_t *pixels = shoot(both[n], set->scene, &frame);
+        int agreeing = 0, area = frame.width * frame.height;
+        for (int i = 0; i < area; i++)
+            agreeing += colour_distance(pixels[i], expected[i]) <= 3;
+        printf("pixels with the same colour: %.4f\n", (double)agreeing / area);
+        assert_between((double)agreeing / area, 0.9, 1);
+        memory_free(pixels);
+    }
+    memory_free(expected);
+}
+
+/* Far enough off to be in the height map, which by itself would fill the arch in. */
+static void voxelspace_sees_through_a_distant_arch(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(128, 64, 16));
+    fill_region(world, (region){CELL(0, 0, 4), CELL(128, 64, 12)}, MATERIAL_STONE);
+    fill_region(world, (region){CELL(30, 8, 4), CELL(98, 50, 12)}, AIR);
+    islet_frame frame = stage_show(set, world, 400, 300);
+    frame.camera = (islet_camera){{64, 30, 450}, {64, 30, 8}, 30};
+    assert_between(depth_agreement(set, set->voxelspace, &frame, 8, 0), 0.9, 1);
+}
+
+/* How many pixels of the middle row are partly covered. */
+static int blurred_width(stage *set, const islet_frame *frame) {
+    uint32_t *pixels = shoot(set->tracer, set->scene, frame);
+    int width = 0;
+    for (int x = 0; x < frame->width; x++) {
+        uint32_t opacity = pixels[frame->height / 2 * frame->width + x] >> 24;
+        width += opacity > 0 && opacity < 255;
+    }
+    memory_free(pixels);
+    return width;
+}
+
+/* A thin lens focused at f spreads a point at distance d over an angle of aperture * |1/d - 1/f|.
+ * A wall's edge runs down the middle of the picture, 20 voxels away. */
+static void the_aperture_blurs_by_the_thin_lens_formula(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(32, 32, 1));
+    fill_region(world, (region){.max = CELL(16, 32, 1)}, MATERIAL_STONE);
+    islet_frame frame = stage_show(set, world, 64, 16);
+    frame.camera = (islet_camera){{16, 16, 21}, {16, 16, 1}, 5};
+    frame.transparent = true;
+    frame.samples = 256;
+    frame.aperture = 2;
+    assert_between(blurred_width(set, &frame), 0, 2);
+    frame.camera.target[2] = 11;
+    double pixel_angle = 2 * tan(glm_rad(5) / 2) / 16,
+           blur = 2 * (1 / 10.0 - 1 / 20.0) / pixel_angle;
+    assert_between(blurred_width(set, &frame), blur - 2, blur + 2);
+}
+
+/* In a shaft, the floor sees little of the sky. A plain picture cannot know that; a photograph
+ * finds it with its scattered rays, and the walls' bounce keeps the floor from being black. */
+static void a_photograph_has_less_sky_light_down_a_shaft(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(16, 40, 16));
+    fill_region(world, world_region(world), MATERIAL_STONE);
+    fill_region(world, (region){CELL(4, 2, 4), CELL(12, 40, 12)}, AIR);
+    islet_frame frame = stage_show(set, world, 8, 8);
+    frame.camera = (islet_camera){{8, 10, 8}, {8, 2, 8}, 20};
+    uint32_t *plain = shoot(set->tracer, set->scene, &frame);
+    frame.samples = 64;
+    uint32_t *photograph = shoot(set->tracer, set->scene, &frame);
+    for (int i = 0; i < 8 * 8; i++)
+        assert_between(brightness(photograph[i]), 0.3 * brightness(plain[i]),
+                       0.6 * brightness(plain[i]));
+    memory_free(plain);
+    memory_free(photograph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_agree_from_random_cameras),
@@ -191,6 +272,10 @@ int main(void) {
         cmocka_unit_test(cpu_renderers_follow_edits_and_allocate_nothing),
         cmocka_unit_test(voxelspace_shadows_catch_up_with_a_creeping_sun),
         cmocka_unit_test(a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_picture),
+        cmocka_unit_test(voxels_have_the_same_colours_pixel_for_pixel),
+        cmocka_unit_test(voxelspace_sees_through_a_distant_arch),
+        cmocka_unit_test(the_aperture_blurs_by_the_thin_lens_formula),
+        cmocka_unit_test(a_photograph_has_less_sky_light_down_a_shaft),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

@@ -78,12 +78,10 @@ static void culled_and_edited_terrain_equals_one_plain_draw_of_a_fresh_mesh(void
                         (voxel)(i % 2 * i));
         }
         uint32_t *edited = shoot(set->gl, set->scene, &frame);
-        uint64_t culled_triangles = set->gl->stats.triangles;
         islet_scene *fresh = islet_scene_create(set->world, NULL);
         islet_renderer *other = islet_renderer_create_gl(set->engine, without_multi_draw, NULL);
         assert_same_picture(edited, shoot(other, fresh, &frame), &frame);
         assert_same_picture(shoot(plain, set->scene, &frame), shoot(other, fresh, &frame), &frame);
-        assert_true(culled_triangles < 4 * fresh->mesh->quad_count);
         islet_renderer_destroy(other);
         islet_scene_destroy(fresh);
     }
@@ -200,6 +198,69 @@ static void a_bad_shader_or_frame_is_one_clear_line(void **state) {
     assert_ok(islet_render(set->gl, set->scene, &good, NULL, &error), error);
 }
 
+/* A cube's face is two triangles. From above, the middle cube may show its top and all four sides,
+ * as the eye is over its chunk; each cube beside it loses one side, and each in a corner two. */
+static void chunks_outside_the_frustum_are_not_drawn(void **state) {
+    islet_frame frame = stage_show_cubes(*state);
+    assert_int_equal(stage_count_gl(*state, &frame, GL_PRIMITIVES_GENERATED),
+                     2 * (5 + 4 * 4 + 4 * 3));
+    frame.camera.fov = 4;
+    assert_int_equal(stage_count_gl(*state, &frame, GL_PRIMITIVES_GENERATED), 2 * 5);
+    frame.camera.target[1] = 400;
+    assert_int_equal(stage_count_gl(*state, &frame, GL_PRIMITIVES_GENERATED), 0);
+}
+
+/* From beyond any corner of the world, each of the nine cubes shows three faces. */
+static void faces_turned_away_are_not_drawn(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show_cubes(set);
+    for (int corner = 0; corner < 8; corner++) {
+        cell eye = region_corner(region_grow(world_region(set->world), 150), corner);
+        frame.camera = (islet_camera){{(float)eye.x, (float)eye.y, (float)eye.z}, {48, 16, 48}, 60};
+        assert_int_equal(stage_count_gl(set, &frame, GL_PRIMITIVES_GENERATED), 9 * 3 * 2);
+        assert_int_equal(set->gl->stats.triangles, 9 * 3 * 2);
+    }
+}
+
+/* Inside a cube, every face is sent to OpenGL, which must cull them. */
+static void the_backs_of_triangles_are_not_drawn(void **state) {
+    islet_frame frame = stage_show_cubes(*state);
+    frame.camera = (islet_camera){{48, 16, 48}, {48, 40, 48}, 60};
+    for (frame.surface = 0; frame.surface <= ISLET_SURFACE_DUAL_CONTOURING; frame.surface++) {
+        assert_true(stage_count_gl(*state, &frame, GL_PRIMITIVES_GENERATED) > 0);
+        assert_int_equal(stage_count_gl(*state, &frame, GL_SAMPLES_PASSED), 0);
+    }
+}
+
+/* The nearest of three cubes in a row fills the picture. */
+static void chunks_go_from_front_to_back_so_that_each_pixel_is_shaded_once(void **state) {
+    static const float eyes[][2] = {{-20, 48}, {116, 48}, {48, -20}, {48, 116}};
+    islet_frame frame = stage_show_cubes(*state);
+    for (int i = 0; i < COUNT_OF(eyes); i++) {
+        frame.camera = (islet_camera){{eyes[i][0], 16, eyes[i][1]}, {48, 16, 48}, 10};
+        assert_int_equal(stage_count_gl(*state, &frame, GL_SAMPLES_PASSED),
+                         frame.width * frame.height);
+    }
+}
+
+/* With no premultiplied alpha left in, a partly covered pixel is as bright as a covered one. */
+static void antialiased_edges_are_partly_transparent_and_keep_their_colour(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show_cubes(set);
+    frame.camera = (islet_camera){{48.3f, 60, 48.5f}, {48, 16, 48}, 25};
+    frame.antialias = true;
+    frame.transparent = true;
+    uint32_t *pixels = shoot(set->gl, set->scene, &frame);
+    int top = brightness(pixels[pixel_of(&frame, VEC3(48, 20, 48))]), edges = 0;
+    for (int i = 0; i < frame.width * frame.height; i++)
+        if (pixels[i] >> 24 > 0 && pixels[i] >> 24 < 255) {
+            assert_between(brightness(pixels[i]), 0.85 * top, 1.15 * top);
+            edges++;
+        }
+    assert_true(edges > 20);
+    memory_free(pixels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_background_shows_through_solid_ground),
@@ -209,6 +270,11 @@ int main(void) {
         cmocka_unit_test(the_benchmark_path_is_mostly_terrain),
         cmocka_unit_test(timer_queries_give_a_time),
         cmocka_unit_test(a_bad_shader_or_frame_is_one_clear_line),
+        cmocka_unit_test(chunks_outside_the_frustum_are_not_drawn),
+        cmocka_unit_test(faces_turned_away_are_not_drawn),
+        cmocka_unit_test(the_backs_of_triangles_are_not_drawn),
+        cmocka_unit_test(chunks_go_from_front_to_back_so_that_each_pixel_is_shaded_once),
+        cmocka_unit_test(antialiased_edges_are_partly_transparent_and_keep_their_colour),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

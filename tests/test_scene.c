@@ -191,6 +191,82 @@ static void a_transparent_picture_has_only_the_world(void **state) {
     memory_free(depth);
 }
 
+/* The green of the pixel that shows a point, in linear colour. */
+static double linear_green(const uint32_t *pixels, const islet_frame *frame, vec3s point) {
+    return colour_to_linear(pixels[pixel_of(frame, point)]).y;
+}
+
+/* The ground north of the pillar is in its shadow at noon, so it has only ambient light. Two of a
+ * corner's three neighbours are solid along the wall, which takes half of that light. */
+static void ambient_occlusion_darkens_the_foot_of_a_wall(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_pillar(set);
+    frame.camera = (islet_camera){{48, 9, 43}, {48, 4, 45.5f}, 30};
+    frame.hour = 12;
+    frame.fog = 0;
+    uint32_t *pixels = shoot(renderer, set->scene, &frame);
+    double near = linear_green(pixels, &frame, VEC3(47.5f, 4, 45.9f));
+    double far = linear_green(pixels, &frame, VEC3(47.5f, 4, 45.1f));
+    assert_between(near / far, 0.55 / 0.95 - 0.03, 0.55 / 0.95 + 0.03);
+    memory_free(pixels);
+}
+
+/* Twice the fog lets through the square of the share: so with colours a, b and c at no fog, some
+ * and twice as much, (c - b) / (b - a) is the share that some fog lets through. */
+static void fog_is_exponential_in_distance(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_pillar(set);
+    frame.camera = (islet_camera){{48, 400, 60}, {48, 0, 60}, 10};
+    frame.hour = 12;
+    double green[3];
+    for (int i = 0; i < 3; i++) {
+        frame.fog = 4 * (float)i;
+        uint32_t *pixels = shoot(renderer, set->scene, &frame);
+        green[i] = linear_green(pixels, &frame, VEC3(48.5f, 4, 42.5f)); /* dark, in the shadow */
+        memory_free(pixels);
+    }
+    double clear = exp(-4 * 0.045 * 396 / 96);
+    assert_between((green[2] - green[1]) / (green[1] - green[0]), clear - 0.05, clear + 0.05);
+}
+
+/* A pillar in deep water, with a roof over the sea to its east. */
+static islet_frame show_sea(stage *set) {
+    islet_world *world = new_world(set->engine, CELL(96, 24, 96));
+    world->sea_level = 10;
+    fill_region(world, (region){CELL(20, 0, 40), CELL(30, 11, 50)}, MATERIAL_STONE);
+    fill_region(world, (region){CELL(56, 20, 20), CELL(96, 21, 70)}, MATERIAL_STONE);
+    islet_frame frame = stage_show(set, world, 400, 400);
+    frame.hour = 12;
+    frame.clouds = false;
+    return frame;
+}
+
+static void foam_rims_the_shore_and_follows_an_edit(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_sea(set);
+    frame.camera = (islet_camera){{25, 50, 56}, {25, 10, 55}, 45};
+    float sea = sea_surface(set->world);
+    int rim = pixel_of(&frame, VEC3(25, sea, 50.3f)), open = pixel_of(&frame, VEC3(25, sea, 60.3f));
+    uint32_t *pixels = shoot(renderer, set->scene, &frame);
+    int water = brightness(pixels[open]);
+    assert_true(brightness(pixels[rim]) > water + 60);
+    memory_free(pixels);
+    fill_region(set->world, (region){CELL(20, 0, 50), CELL(30, 11, 60)}, MATERIAL_STONE);
+    pixels = shoot(renderer, set->scene, &frame);
+    assert_true(brightness(pixels[open]) > water + 60);
+    memory_free(pixels);
+}
+
+static void shadows_fall_on_the_sea(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_sea(set);
+    frame.camera = (islet_camera){{56, 19, 50}, {56, 10, 35}, 90};
+    int *darker = shadow_depths(set, frame);
+    assert_true(darker[pixel_of(&frame, VEC3(64, sea_surface(set->world), 35))] > 5);
+    assert_int_equal(darker[pixel_of(&frame, VEC3(48, sea_surface(set->world), 35))], 0);
+    memory_free(darker);
+}
+
 static int group;
 
 static int with_next_renderer(void **state) {
@@ -211,6 +287,10 @@ int main(void) {
         cmocka_unit_test(clouds_never_hide_the_island_in_the_default_view),
         cmocka_unit_test(boxes_and_points_are_hidden_by_terrain),
         cmocka_unit_test(a_transparent_picture_has_only_the_world),
+        cmocka_unit_test(ambient_occlusion_darkens_the_foot_of_a_wall),
+        cmocka_unit_test(fog_is_exponential_in_distance),
+        cmocka_unit_test(foam_rims_the_shore_and_follows_an_edit),
+        cmocka_unit_test(shadows_fall_on_the_sea),
     };
     int failed = 0;
     for (group = 0; group < 3; group++)

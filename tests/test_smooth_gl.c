@@ -261,6 +261,21 @@ static void only_opengl_needs_a_smooth_mesh_and_all_check_the_surface(void **sta
     assert_non_null(strstr(error.message, "surface is 3"));
 }
 
+static void chunks_outside_the_frustum_are_not_drawn(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show_cubes(set);
+    for (frame.surface = FIRST; frame.surface <= LAST; frame.surface++) {
+        islet_frame narrow = frame, away = frame;
+        narrow.camera.fov = 4;
+        away.camera.target[1] = 400;
+        unsigned all = stage_count_gl(set, &frame, GL_PRIMITIVES_GENERATED);
+        assert_true(all > 0);
+        assert_int_equal(all, set->scene->smooth->triangle_count);
+        assert_int_equal(stage_count_gl(set, &narrow, GL_PRIMITIVES_GENERATED), all / 9);
+        assert_int_equal(stage_count_gl(set, &away, GL_PRIMITIVES_GENERATED), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_is_as_deep_as_the_formula_says),
@@ -272,6 +287,7 @@ int main(void) {
         cmocka_unit_test(the_buffers_follow_the_mesh_up_and_down),
         cmocka_unit_test(a_frame_is_few_draws_and_no_allocations),
         cmocka_unit_test(only_opengl_needs_a_smooth_mesh_and_all_check_the_surface),
+        cmocka_unit_test(chunks_outside_the_frustum_are_not_drawn),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

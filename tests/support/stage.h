@@ -17,3 +17,10 @@ int stage_close(void **state);
 
 /* Takes the world, in place of the last. Returns its default frame, with no antialiasing. */
 islet_frame stage_show(stage *set, islet_world *world, int width, int height);
+
+/* What OpenGL itself counts in a depth pass: `query` is GL_PRIMITIVES_GENERATED or the like. */
+unsigned stage_count_gl(const stage *set, const islet_frame *frame, unsigned query);
+
+/* Shows 3 x 3 chunks with the same small cube in the middle of each. The camera is straight above
+ * the middle one, and sees all nine. */
+islet_frame stage_show_cubes(stage *set);

@@ -312,7 +312,8 @@ static __attribute__((noinline)) float march_far_tiles(march_state *m, float fro
     return sample_columns(m, &area, from, to, step);
 }
 
-/* From under the world even the ground hangs overhead. */
+/* From under the world even the ground hangs overhead. This and march_above() stay out of line, so
+ * that each has the registers to itself. */
 static __attribute__((noinline)) void march_beneath(march_state *m, float from, float to) {
     cell size = march_bounds(m->map, m->fan.area);
     for (column_dda dda = dda_at(&m->fan, size, from); dda.near < to && is_inside(&dda, size);
