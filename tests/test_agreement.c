@@ -239,7 +239,7 @@ static void the_aperture_blurs_by_the_thin_lens_formula(void **state) {
     frame.aperture = 2;
     assert_between(blurred_width(set, &frame), 0, 2);
     frame.camera.target[2] = 11;
-    double pixel_angle = 2 * tan(glm_rad(5) / 2) / 16,
+    double pixel_angle = 2 * tanf(glm_rad(5) / 2) / 16,
            blur = 2 * (1 / 10.0 - 1 / 20.0) / pixel_angle;
     assert_between(blurred_width(set, &frame), blur - 2, blur + 2);
 }
