@@ -196,9 +196,9 @@ static void the_floor_is_drawn_only_from_below(void **state) {
     }
 }
 
-static void assert_in_proportion(const gl_store *store, size_t items) {
-    assert_int_equal(store->held, items);
-    assert_between(store->capacity, (double)items, 3.5 * (double)items + 50000);
+static void assert_in_proportion(const gl_arena *arena, size_t items) {
+    assert_int_equal(arena->live, items);
+    assert_between(arena->capacity, (double)items, 3.5 * (double)items + 50000);
 }
 
 /* Chunks swell and empty in turn, so that their ranges keep moving. */
@@ -228,7 +228,7 @@ static void the_buffers_follow_the_mesh_up_and_down(void **state) {
         if (i == 7 || i == 14)
             assert_both_look_fresh(set, plain, frame);
     }
-    assert_true(terrain->vertices.moves > 0 && terrain->indices.capacity < largest);
+    assert_true(terrain->vertices.compactions > 0 && terrain->indices.capacity < largest);
     islet_renderer_destroy(plain);
 }
 
@@ -261,6 +261,21 @@ static void only_opengl_needs_a_smooth_mesh_and_all_check_the_surface(void **sta
     assert_non_null(strstr(error.message, "surface is 3"));
 }
 
+static void chunks_outside_the_frustum_are_not_drawn(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show_cubes(set);
+    for (frame.surface = FIRST; frame.surface <= LAST; frame.surface++) {
+        islet_frame narrow = frame, away = frame;
+        narrow.camera.fov = 4;
+        away.camera.target[1] = 400;
+        unsigned all = stage_count_gl(set, &frame, GL_PRIMITIVES_GENERATED);
+        assert_true(all > 0);
+        assert_int_equal(all, set->scene->smooth->triangle_count);
+        assert_int_equal(stage_count_gl(set, &narrow, GL_PRIMITIVES_GENERATED), all / 9);
+        assert_int_equal(stage_count_gl(set, &away, GL_PRIMITIVES_GENERATED), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_is_as_deep_as_the_formula_says),
@@ -272,6 +287,7 @@ int main(void) {
         cmocka_unit_test(the_buffers_follow_the_mesh_up_and_down),
         cmocka_unit_test(a_frame_is_few_draws_and_no_allocations),
         cmocka_unit_test(only_opengl_needs_a_smooth_mesh_and_all_check_the_surface),
+        cmocka_unit_test(chunks_outside_the_frustum_are_not_drawn),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

@@ -31,8 +31,10 @@ static islet_frame show_wrapped(stage *set, islet_world *world) {
 }
 
 static islet_frame moved_by(islet_frame frame, int x, int z) {
-    frame.camera.eye[0] += (float)x, frame.camera.target[0] += (float)x;
-    frame.camera.eye[2] += (float)z, frame.camera.target[2] += (float)z;
+    frame.camera.eye[0] += (float)x;
+    frame.camera.target[0] += (float)x;
+    frame.camera.eye[2] += (float)z;
+    frame.camera.target[2] += (float)z;
     return frame;
 }
 
@@ -87,8 +89,8 @@ static void assert_same_shore(const islet_scene *wrapped, const islet_scene *rea
     cell tile = wrapped->world->size;
     region columns = {.max = CELL(tile.x, 1, tile.z)};
     FOR_EACH_CELL (at, columns)
-        assert_int_equal(wrapped->shore->nearness[at.z * tile.x + at.x],
-                         real->shore->nearness[(tile.z + at.z) * TILES * tile.x + tile.x + at.x]);
+        assert_int_equal(wrapped->shore->proximity[at.z * tile.x + at.x],
+                         real->shore->proximity[(tile.z + at.z) * TILES * tile.x + tile.x + at.x]);
 }
 
 /* Waves and jitter differ from one real tile to the next, so the sea is drained for the pictures,
@@ -200,7 +202,8 @@ static void the_ray_tracer_ignores_it(void **state) {
     stage *set = *state;
     islet_frame frame = show_wrapped(set, new_hills(set->engine, CELL(45, 30, 70), 1)), plain;
     frame.camera = camera_framing(set->world, 1.6f, DEFAULT_FOV);
-    plain = frame, plain.wrap = false;
+    plain = frame;
+    plain.wrap = false;
     uint32_t *before = shoot(set->tracer, set->scene, &plain);
     memory_free(shoot(set->voxelspace, set->scene, &frame));
     assert_between(colours_alike(before, shoot(set->tracer, set->scene, &frame), 0), 1, 1);

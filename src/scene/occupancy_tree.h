@@ -1,8 +1,10 @@
-/* A hierarchy of occupancy masks. A node is one word with a bit for each of 4 x 4 x 4 children, so
- * nodes at level 0 are 4 voxels a side, at level 1 16, and so on. */
+/* A 64-tree of occupancy masks, with which rays skip empty space. A node is one word with a bit for
+ * each of 4 x 4 x 4 children, so nodes at level 0 are 4 voxels a side, at level 1 16, and so on. */
 #pragma once
 
 #include "world/dirty_list.h"
+
+#include <assert.h>
 
 enum { TREE_LEVELS = 6, CHUNK_LEVELS = 2 };
 
@@ -14,7 +16,7 @@ typedef struct chunk_nodes {
 
 typedef struct occupancy_tree {
     dirty_list changes;
-    chunk_nodes **parts; /* NULL for a chunk of air; `full` for a filled one */
+    chunk_nodes **chunks; /* NULL for a chunk of air; `full` for a filled one */
     chunk_nodes full;
     int top;                      /* the level with one node over the whole world */
     uint64_t *grids[TREE_LEVELS]; /* from CHUNK_LEVELS up, every node, in FOR_EACH_CELL order */
@@ -47,6 +49,7 @@ static inline int chunk_octant(cell at) {
 }
 
 static inline uint64_t *tree_grid_node(const occupancy_tree *tree, cell at, int level) {
+    assert(level >= CHUNK_LEVELS && level <= tree->top);
     int shift = child_shift(level + 1);
     cell size = tree->grid_sizes[level];
     return &tree->grids[level]
@@ -54,7 +57,7 @@ static inline uint64_t *tree_grid_node(const occupancy_tree *tree, cell at, int 
 }
 
 static inline const chunk_nodes *tree_chunk(const occupancy_tree *tree, cell at) {
-    return tree->parts[world_chunk_index(tree->changes.world, chunk_holding(at))];
+    return tree->chunks[world_chunk_index(tree->changes.world, chunk_holding(at))];
 }
 
 /* The node that holds a voxel. Its parent must say that it is occupied. */
@@ -62,11 +65,12 @@ static inline uint64_t tree_node(const occupancy_tree *tree, cell at, int level)
     if (level >= CHUNK_LEVELS)
         return *tree_grid_node(tree, at, level);
     const chunk_nodes *nodes = tree_chunk(tree, at);
+    assert(nodes);
     return level == 1 ? nodes->upper[chunk_octant(at)]
                       : nodes->lower[chunk_octant(at)][child_number(at, 1)];
 }
 
-/* For ray_walk(). */
+/* For ray_walk(): the side of the largest empty cube known to hold a voxel, or 0 if it is solid. */
 static inline int tree_empty_side(const void *context, cell at) {
     const occupancy_tree *tree = context;
     const chunk_nodes *nodes = tree_chunk(tree, at);

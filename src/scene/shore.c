@@ -1,3 +1,5 @@
+/* A truncated Euclidean distance transform of the land at the waterline. The reach is only a few
+ * voxels, so each column searches the rows of bits round it by brute force. */
 #include "scene/shore.h"
 
 #include <math.h>
@@ -5,15 +7,17 @@
 /* So that vector code may read a whole word at the last byte, and a row past it. */
 enum { SPARE_BYTES = ISLET_MAX_SIZE + 4 };
 
-enum { WINDOW = CHUNK_SIDE + 2 * SHORE_REACH };
+/* The side of a chunk's columns together with those within reach of them. */
+enum { PADDED_SIDE = CHUNK_SIDE + 2 * SHORE_REACH };
+_Static_assert(PADDED_SIDE <= 64, "a row of the waterline is one word");
 
 shore_map *shore_create(const islet_world *world) {
     allocator *memory = &world->engine->memory;
     shore_map *shore = NEW(memory, shore_map);
     if (!shore)
         return NULL;
-    shore->nearness = NEW_ARRAY(memory, uint8_t, world->size.x * world->size.z + SPARE_BYTES);
-    if (dirty_list_init(&shore->changes, world, DIRTY_COLUMNS) && shore->nearness)
+    shore->proximity = NEW_ARRAY(memory, uint8_t, world->size.x * world->size.z + SPARE_BYTES);
+    if (dirty_list_init(&shore->changes, world, DIRTY_COLUMNS) && shore->proximity)
         return shore;
     shore_destroy(shore);
     return NULL;
@@ -23,7 +27,7 @@ void shore_destroy(shore_map *shore) {
     if (!shore)
         return;
     dirty_list_free(&shore->changes);
-    memory_free(shore->nearness);
+    memory_free(shore->proximity);
     memory_free(shore);
 }
 
@@ -41,7 +45,7 @@ static uint64_t waterline_row(const islet_world *world, int chunk_x, int z) {
 
 static uint64_t tiled_waterline_row(const islet_world *world, int chunk_x, int z) {
     uint64_t row = 0;
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < PADDED_SIDE; i++) {
         cell at = CELL(chunk_x * CHUNK_SIDE - SHORE_REACH + i, world->sea_level - 1, z);
         row |= (uint64_t)(world_get(world, tiled_cell(world, at)) != 0) << i;
     }
@@ -49,7 +53,7 @@ static uint64_t tiled_waterline_row(const islet_world *world, int chunk_x, int z
 }
 
 /* `rows` starts SHORE_REACH north of the column. */
-static uint8_t nearness_at(const uint64_t *rows, int x) {
+static uint8_t proximity_at(const uint64_t *rows, int x) {
     if (rows[SHORE_REACH] >> (x + SHORE_REACH) & 1)
         return 255;
     int nearest = SHORE_REACH * SHORE_REACH;
@@ -61,28 +65,28 @@ static uint8_t nearness_at(const uint64_t *rows, int x) {
     return (uint8_t)(255 * (1 - sqrtf((float)nearest) / SHORE_REACH));
 }
 
-static void map_columns(shore_map *shore, cell position) {
+static bool map_columns(void *context, cell position, int worker) {
+    (void)worker;
+    shore_map *shore = context;
     const islet_world *world = shore->changes.world;
     region columns = world_columns_of(world, position.x, position.z);
-    uint64_t rows[WINDOW], any = 0;
+    uint64_t rows[PADDED_SIDE], any = 0;
     bool tiled = shore->seams.joined && is_by_a_seam(world, position);
-    for (int i = 0; i < WINDOW; i++)
-        any |= rows[i] = (tiled ? tiled_waterline_row : waterline_row)(
-            world, position.x, columns.min.z + i - SHORE_REACH);
+    for (int i = 0; i < PADDED_SIDE; i++) {
+        int z = columns.min.z + i - SHORE_REACH;
+        rows[i] =
+            tiled ? tiled_waterline_row(world, position.x, z) : waterline_row(world, position.x, z);
+        any |= rows[i];
+    }
     FOR_EACH_CELL (at, columns)
-        shore->nearness[at.z * world->size.x + at.x] =
-            any ? nearness_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;
-}
-
-static bool map_task(void *context, cell position, int worker) {
-    (void)worker;
-    map_columns(context, position);
+        shore->proximity[at.z * world->size.x + at.x] =
+            any ? proximity_at(rows + (at.z & CHUNK_MASK), at.x & CHUNK_MASK) : 0;
     return true;
 }
 
 void shore_step(shore_map *shore, int limit) {
     dirty_list *changes = &shore->changes;
-    dirty_list_rebuild(changes, limit, map_task, shore);
+    dirty_list_rebuild(changes, limit, map_columns, shore);
     for (int i = changes->step_start; i < changes->done; i++) {
         cell position = world_chunk_position(changes->world, changes->queue[i]);
         change_log_add(&shore->log, world_columns_of(changes->world, position.x, position.z));

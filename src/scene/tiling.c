@@ -1,4 +1,8 @@
+/* Wrapping points into the first tile, and keeping the seams up to date. A dirty list does not know
+ * that opposite sides touch, so the columns of chunks along them are queued here. */
 #include "scene/tiling.h"
+
+#include <assert.h>
 
 float tiled_ground(const islet_world *world, vec3s point) {
     cell at = tiled_cell(world, CELL(floor_to_int(point.x), 0, floor_to_int(point.z)));
@@ -41,7 +45,8 @@ static bool changed_across(const islet_world *world, cell position, uint32_t rev
     return false;
 }
 
-void seams_queue(seams *self, dirty_list *changes, bool joined) {
+void seams_queue(seam_state *self, dirty_list *changes, bool joined) {
+    assert(dirty_list_is_empty(changes) && changes->unit == DIRTY_COLUMNS);
     const islet_world *world = changes->world;
     bool switched = self->joined != joined;
     if (!switched && (!joined || self->revision == world->revision))
@@ -53,5 +58,5 @@ void seams_queue(seams *self, dirty_list *changes, bool joined) {
             (switched || changed_across(world, position, self->revision)))
             changes->queue[changes->queued++] = unit;
     }
-    *self = (seams){joined, world->revision};
+    *self = (seam_state){joined, world->revision};
 }

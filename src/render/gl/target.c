@@ -1,7 +1,10 @@
+/* Framebuffer objects backed by renderbuffers: making them, resolving or scaling them with a blit,
+ * and reading them back. */
 #include "render/gl/target.h"
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <string.h>
 
 static GLuint attach(gl_api gl, GLenum attachment, GLenum format, gl_target_shape shape) {
@@ -59,13 +62,14 @@ void gl_target_copy(gl_api gl, const gl_target *from, GLuint to, int width, int 
 
 static void swap_bytes(unsigned char *restrict a, unsigned char *restrict b, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        unsigned char held = a[i];
+        unsigned char live = a[i];
         a[i] = b[i];
-        b[i] = held;
+        b[i] = live;
     }
 }
 
 void gl_target_read(gl_api gl, const gl_target *target, GLenum format, GLenum type, void *pixels) {
+    assert(target->shape.samples == 0);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     gl->ReadPixels(0, 0, target->shape.width, target->shape.height, format, type, pixels);
     unsigned char *bytes = pixels;

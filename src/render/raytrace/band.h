@@ -1,19 +1,19 @@
-/* Tracing and shading a band of the picture, one packet high. */
+/* The ray tracer's kernel, which traces and shades a band of the picture one packet high. */
 #pragma once
 
-#include "render/cpu/face_look.h"
-#include "render/cpu/screen.h"
+#include "render/cpu/raster.h"
 #include "render/raytrace/packet.h"
 #include "render/renderer.h"
+#include "scene/baked_face.h"
 
 enum { PLAIN_PICTURE = -1 };
 
-typedef struct trace_job {
-    const frame_data *view;
-    screen camera;
+typedef struct trace_pass {
+    const frame_data *current;
+    raster_camera camera;
     int sample;      /* which of a photograph's, or PLAIN_PICTURE */
-    bool depth_only; /* the canvas's depths get distances, as islet_render_depth() gives them */
-} trace_job;
+    bool depth_only; /* the band's depths get distances, as islet_render_depth() gives them */
+} trace_pass;
 
-typedef void band_tracer(const trace_job *job, canvas rows);
-DECLARE_KERNEL(band_tracer, trace_band);
+typedef void trace_band_function(const trace_pass *pass, pixel_band rows);
+DECLARE_KERNEL(trace_band_function, trace_band);

@@ -1,10 +1,11 @@
-/* Drawing in someone else's context: whatever state it is found in, and leaving it tidy. */
+/* Drawing into a host program's OpenGL context. Its framebuffer bindings are saved and restored.
+ * Other state that the passes depend on is reset to OpenGL's defaults before and after. */
 #include "base/error.h"
 #include "render/gl/gl_renderer.h"
 
 #include <string.h>
 
-/* What the passes set, and what they take for granted, as a new context has it. */
+/* Resets all state that the passes change or depend on to that of a new context. */
 static void set_defaults(gl_api gl) {
     static const GLenum switches[] = {GL_BLEND,
                                       GL_CULL_FACE,
@@ -42,9 +43,10 @@ static void set_defaults(gl_api gl) {
 }
 
 /* An error that the host has not collected would be taken for ours. */
-static void forget_errors(gl_api gl) {
-    for (int i = 0; i < 16 && gl->GetError() != GL_NO_ERROR; i++) {
-    }
+static void clear_errors(gl_api gl) {
+    for (int i = 0; i < 16; i++) /* a lost context may report errors for ever */
+        if (gl->GetError() == GL_NO_ERROR)
+            return;
 }
 
 bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
@@ -58,7 +60,7 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     GLint drawing = 0, reading = 0;
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawing);
     gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reading);
-    forget_errors(gl);
+    clear_errors(gl);
     set_defaults(gl);
     bool ready = gl_passes_prepare(gl, &self->passes, &renderer->current, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
