@@ -8,7 +8,7 @@ static bool solid(const islet_world *world, cell at) {
 }
 
 /* At the grid point `corner` of the face that looks into `air`. */
-static int plain_light(const islet_world *world, cell air, int face, cell corner) {
+static int plain_ao(const islet_world *world, cell air, int face, cell corner) {
     int u = (face / 2 + 1) % 3, v = (face / 2 + 2) % 3;
     cell side_u = air, side_v = air, diagonal = air;
     diagonal.axis[u] = side_u.axis[u] += corner.axis[u] > air.axis[u] ? 1 : -1;
@@ -18,24 +18,24 @@ static int plain_light(const islet_world *world, cell air, int face, cell corner
     return 3 - solid(world, side_u) - solid(world, side_v) - solid(world, diagonal);
 }
 
-static int light_of(block_vertex vertex) {
+static int ao_of(block_vertex vertex) {
     return vertex_field(vertex, VERTEX_AO, 2);
 }
 
 /* What the quad's two triangles give at a point. */
-static float interpolated_light(const block_quad *quad, cell point) {
+static float interpolated_ao(const block_quad *quad, cell point) {
     vec3s start = cell_to_vec3(vertex_position(quad->corners[0]));
     vec3s offset = glms_vec3_sub(cell_to_vec3(point), start);
-    float along[2], lights[4];
+    float along[2], levels[4];
     for (int i = 0; i < 2; i++) {
         vec3s edge = glms_vec3_sub(cell_to_vec3(vertex_position(quad->corners[1 + 2 * i])), start);
         along[i] = glms_vec3_dot(offset, edge) / glms_vec3_norm2(edge);
     }
     for (int i = 0; i < 4; i++)
-        lights[i] = (float)light_of(quad->corners[i]);
+        levels[i] = (float)ao_of(quad->corners[i]);
     float far = max_float(along[0], along[1]), near = min_float(along[0], along[1]);
-    return (1 - far) * lights[0] + (far - near) * lights[along[0] > along[1] ? 1 : 3] +
-           near * lights[2];
+    return (1 - far) * levels[0] + (far - near) * levels[along[0] > along[1] ? 1 : 3] +
+           near * levels[2];
 }
 
 static void check_shape(const block_quad *quad) {
@@ -46,8 +46,7 @@ static void check_shape(const block_quad *quad) {
     vec3s turn = glms_vec3_cross(glms_vec3_sub(p[1], p[0]), glms_vec3_sub(p[2], p[0]));
     assert_true(glms_vec3_dot(turn, cell_to_vec3(face_normal(quad_face(quad)))) > 0);
     assert_true(glms_vec3_eqv(glms_vec3_add(p[0], p[2]), glms_vec3_add(p[1], p[3])));
-    assert_true(light_of(corners[0]) + light_of(corners[2]) >=
-                light_of(corners[1]) + light_of(corners[3]));
+    assert_true(ao_of(corners[0]) + ao_of(corners[2]) >= ao_of(corners[1]) + ao_of(corners[3]));
 }
 
 /* Returns how many voxel faces the quad covers, and marks them in `seen`. */
@@ -69,8 +68,8 @@ static uint64_t check_quad(const islet_world *world, const block_quad *quad, uin
             cell corner = low;
             corner.axis[(face / 2 + 1) % 3] += i & 1;
             corner.axis[(face / 2 + 2) % 3] += i >> 1;
-            assert_between(interpolated_light(quad, corner) -
-                               (float)plain_light(world, air, face, corner),
+            assert_between(interpolated_ao(quad, corner) -
+                               (float)plain_ao(world, air, face, corner),
                            -1e-4, 1e-4);
         }
         count++;
@@ -83,11 +82,11 @@ static void check_mesh(const islet_world *world, block_mesh *mesh) {
     uint8_t *seen =
         NEW_ARRAY(&world->engine->memory, uint8_t, world->size.x * world->size.y * world->size.z);
     uint64_t faces = 0, quads = 0;
-    for (const chunk_mesh *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
+    for (const chunk_mesh *own = mesh->chunks; own < mesh->chunks + mesh->changes.count; own++)
         for (int face = 0; face < FACE_COUNT; face++)
-            for (uint32_t i = part->first[face]; i < part->first[face + 1]; i++, quads++) {
-                assert_int_equal(quad_face(&part->quads[i]), face);
-                faces += check_quad(world, &part->quads[i], seen);
+            for (uint32_t i = own->first[face]; i < own->first[face + 1]; i++, quads++) {
+                assert_int_equal(quad_face(&own->quads[i]), face);
+                faces += check_quad(world, &own->quads[i], seen);
             }
     assert_int_equal(faces, world_count_exposed_faces(world));
     assert_int_equal(quads, mesh->quad_count);

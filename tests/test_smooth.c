@@ -28,16 +28,16 @@ static soup soup_of(const islet_world *world, int surface) {
     soup all = {0};
     smooth_mesh *mesh = smooth_mesh_create(world, surface);
     assert_true(smooth_mesh_step(mesh, INT_MAX));
-    for (const smooth_chunk *part = mesh->chunks; part < mesh->chunks + mesh->changes.count; part++)
-        for (uint32_t i = 0; i < 3 * part->triangle_count; i++)
+    for (const smooth_chunk *own = mesh->chunks; own < mesh->chunks + mesh->changes.count; own++)
+        for (uint32_t i = 0; i < 3 * own->triangle_count; i++)
             assert_true(APPEND(&world->engine->memory, all,
-                               part->vertices[part->triangles[i / 3].corners[i % 3]]));
+                               own->vertices[own->triangles[i / 3].corners[i % 3]]));
     assert_int_equal(all.count, 3 * mesh->triangle_count);
     smooth_mesh_destroy(mesh);
     return all;
 }
 
-static vec3s place_of(soup all, size_t i) {
+static vec3s position_of(soup all, size_t i) {
     return vec3_from(all.items[i].position);
 }
 
@@ -49,10 +49,10 @@ static vec3s normal_of(soup all, size_t i) {
 static double volume_of(soup all) {
     double sum = 0;
     for (size_t i = 0; i < all.count; i += 3)
-        sum +=
-            glms_vec3_dot(place_of(all, i),
-                          glms_vec3_cross(glms_vec3_sub(place_of(all, i + 1), place_of(all, i)),
-                                          glms_vec3_sub(place_of(all, i + 2), place_of(all, i))));
+        sum += glms_vec3_dot(
+            position_of(all, i),
+            glms_vec3_cross(glms_vec3_sub(position_of(all, i + 1), position_of(all, i)),
+                            glms_vec3_sub(position_of(all, i + 2), position_of(all, i))));
     return sum / 6;
 }
 
@@ -65,8 +65,8 @@ static void assert_closed(allocator *memory, soup all, bool manifold) {
     vec3s *forth = NEW_ARRAY(memory, vec3s, 2 * all.count),
           *back = NEW_ARRAY(memory, vec3s, 2 * all.count);
     for (size_t i = 0; i < all.count; i++) {
-        forth[2 * i] = back[2 * i + 1] = place_of(all, i);
-        forth[2 * i + 1] = back[2 * i] = place_of(all, i - i % 3 + (i + 1) % 3);
+        forth[2 * i] = back[2 * i + 1] = position_of(all, i);
+        forth[2 * i + 1] = back[2 * i] = position_of(all, i - i % 3 + (i + 1) % 3);
     }
     qsort(forth, all.count, 2 * sizeof(vec3s), compare_edges);
     qsort(back, all.count, 2 * sizeof(vec3s), compare_edges);
@@ -80,7 +80,7 @@ static void assert_closed(allocator *memory, soup all, bool manifold) {
 static float nearest_vertex(soup all, vec3s point) {
     float least = INFINITY;
     for (size_t i = 0; i < all.count; i++)
-        least = min_float(least, glms_vec3_distance(place_of(all, i), point));
+        least = min_float(least, glms_vec3_distance(position_of(all, i), point));
     return least;
 }
 
@@ -91,7 +91,7 @@ static void a_sphere_is_closed_round_and_open_to_the_sky(void **state) {
         assert_closed(&world->engine->memory, all, true);
         assert_between(volume_of(all) / (4 * PI / 3 * 27000), 0.998, 1.002);
         for (size_t i = 0; i < all.count; i++) {
-            vec3s out = glms_vec3_sub(place_of(all, i), VEC3(33.3f, 34.1f, 35.7f));
+            vec3s out = glms_vec3_sub(position_of(all, i), VEC3(33.3f, 34.1f, 35.7f));
             assert_between(glms_vec3_norm(out), 29.97, 30.03);
             assert_between(glms_vec3_dot(glms_vec3_normalize(out), normal_of(all, i)), 0.999,
                            1.001);
@@ -103,9 +103,10 @@ static void a_sphere_is_closed_round_and_open_to_the_sky(void **state) {
     islet_world_destroy(world);
 }
 
-/* Whether the box's surface cuts an edge of the corner's cell on each of the corner's three faces.
+/* Whether the box's surface crosses an edge of the corner's cube on each of the corner's three
+ * faces.
  */
-static bool cell_sees_all_faces(const primitive *box, vec3s corner) {
+static bool cube_sees_all_faces(const primitive *box, vec3s corner) {
     islet_shape shape = primitive_shape(box);
     unsigned faces = 0;
     for (int edge = 0; edge < 24; edge++) {
@@ -149,7 +150,7 @@ static void dual_contouring_finds_the_corners_of_a_box(void **state) {
             for (int i = 0; i < 3; i++)
                 corner =
                     vec3_muladd(corner, vec3_from(box.axes[i]), n >> i & 1 ? size[i] : -size[i]);
-            if (round >= 20 && !cell_sees_all_faces(&box, corner))
+            if (round >= 20 && !cube_sees_all_faces(&box, corner))
                 continue;
             assert_between(nearest_vertex(all, corner), 0, 0.05);
             turned_corners += round >= 20;
@@ -168,8 +169,8 @@ static void sharp_edges_are_shaded_sharp(void **state) {
     for (size_t i = 0; i < all.count; i++) {
         size_t first = i - i % 3;
         vec3s facing =
-            glms_vec3_cross(glms_vec3_sub(place_of(all, first + 1), place_of(all, first)),
-                            glms_vec3_sub(place_of(all, first + 2), place_of(all, first)));
+            glms_vec3_cross(glms_vec3_sub(position_of(all, first + 1), position_of(all, first)),
+                            glms_vec3_sub(position_of(all, first + 2), position_of(all, first)));
         assert_between(glms_vec3_dot(glms_vec3_normalize(facing), normal_of(all, i)), 0.99, 1.001);
     }
     assert_between(volume_of(all) / ((19.8 * 16.4 - 9.4 * 7.4) * 16.6), 0.998, 1.002);
@@ -185,7 +186,7 @@ static void a_crater_is_truly_round_and_undoes_exactly(void **state) {
     for (int surface = CUBES; surface <= CONTOURS; surface++) {
         soup all = soup_of(world, surface);
         for (size_t i = 0; i < all.count; i++) {
-            vec3s at = place_of(all, i);
+            vec3s at = position_of(all, i);
             float out = glms_vec3_distance(at, VEC3(31.6f, 29.2f, 32.4f));
             if (out < 20)
                 assert_between(min_float(fabsf(out - 9), fabsf(at.y - 30.3f)), 0, 0.06);
@@ -276,9 +277,10 @@ static void samples_give_the_surface_of_their_function(void **state) {
     soup all = soup_of(world, CUBES);
     assert_between(volume_of(all) / (4 * PI / 3 * 3375), 0.995, 1.005);
     for (size_t i = 0; i < all.count; i++)
-        assert_between(glms_vec3_dot(glms_vec3_normalize(glms_vec3_sub(place_of(all, i), centre)),
-                                     normal_of(all, i)),
-                       0.998, 1.001);
+        assert_between(
+            glms_vec3_dot(glms_vec3_normalize(glms_vec3_sub(position_of(all, i), centre)),
+                          normal_of(all, i)),
+            0.998, 1.001);
     islet_error error;
     samples[50000] = NAN;
     assert_false(islet_world_edit_samples(world, ISLET_CARVE, samples, 0, &error));

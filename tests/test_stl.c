@@ -1,8 +1,9 @@
+/* STL files, read back plainly and by admesh: each must be a closed, manifold surface. */
 #include "support/support.h"
 
 #include "base/os/file.h"
-#include "io/polygons/stl.h"
-#include "mesh/export/mend.h"
+#include "io/mesh_export/watertight.h"
+#include "io/mesh_export/writers.h"
 #include "world/statistics.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void assert_edges_pair_up(edge *edges, size_t count) {
 }
 
 /* The volume is summed in tetrahedra from the origin. */
-static void measure_facet(const stl_record *next, measures *sum, edge sides[3]) {
+static void measure_triangle(const stl_record *next, measures *sum, edge sides[3]) {
     const float(*at)[3] = next->corners;
     double cross[3], twice_area = 0, volume = 0;
     for (int i = 0; i < 3; i++) {
@@ -86,7 +87,7 @@ static measures measure_bytes(allocator *memory, const uint8_t *bytes, size_t si
     for (size_t i = 0; i < count; i++) {
         stl_record next;
         memcpy(&next, bytes + HEADER + i * RECORD, sizeof next);
-        measure_facet(&next, &sum, &edges[3 * i]);
+        measure_triangle(&next, &sum, &edges[3 * i]);
     }
     assert_edges_pair_up(edges, 3 * sum.count);
     memory_free(edges);
@@ -95,7 +96,7 @@ static measures measure_bytes(allocator *memory, const uint8_t *bytes, size_t si
     return sum;
 }
 
-/* Fails unless the file is a closed surface with sound facets. */
+/* Fails unless the file is a closed surface with sound triangles. */
 static measures measure_file(allocator *memory, const char *path) {
     uint8_t *bytes;
     size_t size;
@@ -157,7 +158,7 @@ static void a_full_world_is_closed_and_its_flat_sides_are_merged(void **state) {
     islet_world_destroy(world);
 }
 
-static void unmerged_it_has_two_facets_a_face_and_no_sea(void **state) {
+static void unmerged_it_has_two_triangles_a_face_and_no_sea(void **state) {
     islet_world *world = new_world(*state, CELL(40, 9, 20));
     fill_region(world, world_region(world), MATERIAL_STONE);
     world->sea_level = 4;
@@ -201,7 +202,7 @@ static void z_up_turns_without_mirroring(void **state) {
     islet_world_destroy(world);
 }
 
-/* ---- Mending ---- */
+/* ---- Repairs ---- */
 
 static void voxels_that_share_an_edge_are_joined(void **state) {
     islet_world *world = new_world(*state, CELL(40, 40, 40));
@@ -218,27 +219,27 @@ static void voxels_that_share_an_edge_are_joined(void **state) {
     islet_world_destroy(world);
 }
 
-/* A tetrahedron with a fifth corner half way along one edge, where a flat facet closes the gap. */
-static void a_flat_facet_is_given_area(void **state) {
+/* A tetrahedron with a fifth corner half way along one edge, where a sliver closes the gap. */
+static void a_sliver_is_given_area(void **state) {
     allocator *memory = &((islet_engine *)*state)->memory;
     vec3s o = {{0, 0, 0}}, x = {{6, 0, 0}}, y = {{0, 1, 0}}, z = {{0, 0, 1}}, half = {{3, 0, 0}};
-    facet facets[] = {{{o, y, x}},    {{o, z, y}},    {{x, y, z}},
-                      {{o, half, z}}, {{half, x, z}}, {{o, x, half}}};
-    facet_list mended = {0};
-    assert_true(mend_facets(&(facet_list){facets, 6}, 6, 0.02f, memory, &mended));
-    assert_int_equal(mended.count, 8);
+    soup_triangle triangles[] = {{{o, y, x}},    {{o, z, y}},    {{x, y, z}},
+                                 {{o, half, z}}, {{half, x, z}}, {{o, x, half}}};
+    triangle_soup repaired = {0};
+    assert_true(watertight_repair(&(triangle_soup){triangles, 6}, 6, 0.02f, memory, &repaired));
+    assert_int_equal(repaired.count, 8);
     edge edges[3 * 8];
     measures sum = {0};
     for (int i = 0; i < 8; i++) {
-        const vec3s *at = mended.items[i].corners;
+        const vec3s *at = repaired.items[i].corners;
         vec3s normal = glms_vec3_crossn(glms_vec3_sub(at[1], at[0]), glms_vec3_sub(at[2], at[0]));
         stl_record next = {.normal = {normal.x, normal.y, normal.z}};
         memcpy(next.corners, at, sizeof next.corners);
-        measure_facet(&next, &sum, &edges[3 * i]);
+        measure_triangle(&next, &sum, &edges[3 * i]);
     }
     assert_edges_pair_up(edges, COUNT_OF(edges));
     assert_between(sum.volume, 0.99999, 1.00001);
-    memory_free(mended.items);
+    memory_free(repaired.items);
 }
 
 /* A `percent` of 0 gives a checkerboard. */
@@ -259,7 +260,7 @@ static void assert_printable(const islet_world *world, float scale, double most_
     }
 }
 
-static void noise_is_mended_across_chunks_and_at_the_worlds_edge(void **state) {
+static void noise_is_repaired_across_chunks_and_at_the_worlds_edge(void **state) {
     const region boxes[] = {{CELL(27, 27, 27), CELL(37, 37, 37)},
                             {CELL(0, 0, 0), CELL(7, 7, 7)},
                             {CELL(4088, 58, 90), CELL(4096, 64, 100)}};
@@ -322,7 +323,7 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     allocator *memory = &world->engine->memory;
     sprinkle(world, (region){.max = CELL(4, 4, 4096)}, 1, 50);
     size_t limit = memory->byte_limit;
-    memory->byte_limit = memory->bytes + (2 << 20); /* the facets take five times that */
+    memory->byte_limit = memory->bytes + (2 << 20); /* the triangles take five times that */
     islet_error error;
     assert_ok(stl_save(world, &OPTIONS(ISLET_SURFACE_BLOCKS, 1, Z), PATH, NULL, &error), error);
     memory->byte_limit = limit;
@@ -369,12 +370,12 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_world_is_closed_and_its_flat_sides_are_merged),
-        cmocka_unit_test(unmerged_it_has_two_facets_a_face_and_no_sea),
+        cmocka_unit_test(unmerged_it_has_two_triangles_a_face_and_no_sea),
         cmocka_unit_test(a_sphere_has_its_volume),
         cmocka_unit_test(z_up_turns_without_mirroring),
         cmocka_unit_test(voxels_that_share_an_edge_are_joined),
-        cmocka_unit_test(a_flat_facet_is_given_area),
-        cmocka_unit_test(noise_is_mended_across_chunks_and_at_the_worlds_edge),
+        cmocka_unit_test(a_sliver_is_given_area),
+        cmocka_unit_test(noise_is_repaired_across_chunks_and_at_the_worlds_edge),
         cmocka_unit_test(islands_and_rubble_are_printable),
         cmocka_unit_test(sharp_shapes_far_from_the_origin_are_printable),
         cmocka_unit_test(a_pipe_will_do),

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 
-/* Whether the name and the options go together, and the files could be written. It leaves nothing.
- */
+/* Whether the name and the options go together, and the files could be written. It leaves no
+ * file behind. */
 bool export_check(const char *path, const islet_export_desc *desc, islet_error *error);
 
 bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,

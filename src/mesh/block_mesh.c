@@ -1,5 +1,8 @@
+/* Keeps each chunk's quads, and meshes again only the chunks that have changed. A chunk whose
+ * quads come out the same keeps its revision, so that it is not uploaded again. */
 #include "mesh/block_mesh.h"
 
+#include <assert.h>
 #include <string.h>
 
 block_mesh *block_mesh_create(const islet_world *world) {
@@ -37,32 +40,34 @@ static bool may_have_faces(const islet_world *world, cell position) {
     return false;
 }
 
-static bool is_unchanged(const chunk_mesh *part, const block_quad *quads, size_t count) {
-    return count == chunk_quad_count(part) &&
-           (count == 0 || (part->quads && memcmp(part->quads, quads, count * sizeof *quads) == 0));
+static bool is_unchanged(const chunk_mesh *cached, const block_quad *quads, size_t count) {
+    return count == chunk_quad_count(cached) &&
+           (count == 0 ||
+            (cached->quads && memcmp(cached->quads, quads, count * sizeof *quads) == 0));
 }
 
 static bool mesh_chunk(void *context, cell position, int worker) {
     block_mesh *mesh = context;
     const islet_world *world = mesh->changes.world;
+    assert(worker < jobs_thread_count(world->engine->jobs));
     block_quad *scratch = mesh->scratch + (size_t)worker * MAX_CHUNK_QUADS;
-    chunk_mesh *part = &mesh->chunks[world_chunk_index(world, position)];
-    chunk_mesh fresh = {.quads = part->quads, .revision = world_chunk(world, position)->revision};
+    chunk_mesh *cached = &mesh->chunks[world_chunk_index(world, position)];
+    chunk_mesh fresh = {.quads = cached->quads, .revision = world_chunk(world, position)->revision};
     block_mesher *mesher = KERNEL_FOR(world->engine->cpu, mesh_blocks);
     if (may_have_faces(world, position))
         mesher(world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
-    if (is_unchanged(part, scratch, count))
+    if (is_unchanged(cached, scratch, count))
         return true;
     if (count > 0) {
-        size_t room = part->quads ? round_up_capacity(count) : count;
-        fresh.quads = memory_grow(&world->engine->memory, part->quads, room, sizeof *scratch);
+        size_t room = cached->quads ? round_up_capacity(count) : count;
+        fresh.quads = memory_grow(&world->engine->memory, cached->quads, room, sizeof *scratch);
         if (!fresh.quads)
             return false;
         memcpy(fresh.quads, scratch, count * sizeof *scratch);
     }
-    mesh->quad_count += count - chunk_quad_count(part);
-    *part = fresh;
+    mesh->quad_count += count - chunk_quad_count(cached);
+    *cached = fresh;
     return true;
 }
 

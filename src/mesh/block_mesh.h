@@ -26,11 +26,11 @@ void block_mesh_destroy(block_mesh *mesh);
 /* Meshes up to `limit` of the chunks that have changed. False when out of memory. */
 bool block_mesh_step(block_mesh *mesh, int limit);
 
-/* Frees the quads once they are safe elsewhere, and keeps the counts. Restoring meshes them again.
- */
+/* Frees the quads, as when the GPU has a copy, and keeps their counts. Restoring them meshes
+ * every chunk again. */
 void block_mesh_free_quads(block_mesh *mesh);
 bool block_mesh_restore_quads(block_mesh *mesh);
 
-static inline uint32_t chunk_quad_count(const chunk_mesh *part) {
-    return part->first[FACE_COUNT];
+static inline uint32_t chunk_quad_count(const chunk_mesh *mesh) {
+    return mesh->first[FACE_COUNT];
 }

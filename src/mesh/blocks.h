@@ -22,7 +22,7 @@ typedef struct block_quad {
     block_vertex corners[4];
 } block_quad;
 
-/* A checkerboard. */
+/* The worst case, which is a checkerboard. */
 enum { MAX_CHUNK_QUADS = CHUNK_SIDE * CHUNK_SIDE * CHUNK_SIDE * 3 };
 
 /* The two axes that a face lies along. */
@@ -64,15 +64,20 @@ static inline region quad_region(const block_quad *quad) {
     return box;
 }
 
-/* The three by three voxels in front of a face decide its occlusion. A ring has one bit for each,
- * row by row along U. */
+/* ---- Ambient occlusion (AO) ----
+ * The three by three voxels in front of a face, its ring, decide its occlusion. A ring has one bit
+ * for each, row by row along U. */
+
 typedef struct quad_patterns {
-    uint8_t light[1 << 9];                /* for each ring, two bits for each corner */
-    block_quad quads[FACE_COUNT][1 << 8]; /* for each light, the voxel at the origin's face */
+    uint8_t ao[1 << 9];                   /* ring_light() of each ring */
+    block_quad quads[FACE_COUNT][1 << 8]; /* for each AO, a face of the voxel at the origin */
 } quad_patterns;
 
+/* The AO of a face's four corners, in two bits each. */
 uint8_t ring_light(int ring);
 void quad_patterns_init(quad_patterns *patterns);
+
+/* ---- The mesher ---- */
 
 /* Writes up to MAX_CHUNK_QUADS quads, grouped by face: face f's run from first[f] to
  * first[f + 1]. */

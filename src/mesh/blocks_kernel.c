@@ -1,75 +1,153 @@
-/* Meshing works on rows of 32 occupancy bits, a vector of rows at a time. For each direction it
- * finds the exposed faces, and sorts out those that could merge with a neighbour. Most cannot, and
- * go through a loop with no branch to mispredict; the rest are covered with rectangles, greedily.
- * Everything is inlined once per direction, so that offsets become constants. */
+/* The block mesher: binary greedy meshing, on rows of 32 occupancy bits and a vector of rows at
+ * a time. For each direction it finds the exposed faces, and picks out those that could merge
+ * with a neighbour. Most cannot, and go through a loop with no branch to mispredict; the rest
+ * are covered greedily with rectangles. Everything is inlined once per direction, so that
+ * offsets become constants. */
 #include "mesh/blocks.h"
-#include "mesh/neighbourhood.h"
 
-/* A set of faces, as [y + 1][z + 1] with bit x, in a rim of zeros. A row's number is its place in
- * this array, and in each plane of the neighbourhood. */
+#include "base/simd.h"
+
+#include <assert.h>
+
+/* ---- The chunk and its surroundings, laid out for vector loads ---- */
+
+enum { PADDED = CHUNK_SIDE + 2 };
+
+/* A chunk's occupancy with a rim from its 26 neighbours. Bit x of rows[dx + 1][row_number(y, z)] is
+ * the voxel at (x + dx, y, z), so a neighbour in any direction is a plain load. */
+typedef struct block_neighbourhood {
+    uint32_t rows[3][PADDED * PADDED];
+    uint64_t wide[PADDED * PADDED]; /* the same rows, with bit x + 1 for x from -1 to 32 */
+    uint32_t layers;                /* bit y: the layer has a voxel */
+} block_neighbourhood;
+
+ALWAYS_INLINE int row_number(int y, int z) {
+    return (y + 1) * PADDED + z + 1;
+}
+
+ALWAYS_INLINE words load_rows(const chunk *part, int y, int z) {
+    if (part->cells)
+        return load_words(&part->cells->solid[y][z]);
+    return (words)splat_int(part->fill == AIR ? 0 : -1);
+}
+
+/* `line` is three chunks from west to east. */
+ALWAYS_INLINE void gather_rim_row(block_neighbourhood *near, const chunk *const line[3], int y,
+                                  int z) {
+    int local_y = y & CHUNK_MASK, local_z = z & CHUNK_MASK;
+    uint32_t row = chunk_row(line[1], local_y, local_z);
+    near->rows[0][row_number(y, z)] = row << 1 | chunk_row(line[0], local_y, local_z) >> CHUNK_MASK;
+    near->rows[1][row_number(y, z)] = row;
+    near->rows[2][row_number(y, z)] = row >> 1 | chunk_row(line[2], local_y, local_z) << CHUNK_MASK;
+}
+
+/* Returns whether the chunk itself has a voxel in this layer. */
+ALWAYS_INLINE bool gather_layer(block_neighbourhood *near, const chunk *around[3][3], int y) {
+    words any = {0};
+    for (int z = 0; z < CHUNK_SIDE; z += LANES) {
+        words row = load_rows(around[1][1], y & CHUNK_MASK, z);
+        words west = load_rows(around[1][0], y & CHUNK_MASK, z);
+        words east = load_rows(around[1][2], y & CHUNK_MASK, z);
+        store_words(&near->rows[0][row_number(y, z)], row << 1 | west >> CHUNK_MASK);
+        store_words(&near->rows[1][row_number(y, z)], row);
+        store_words(&near->rows[2][row_number(y, z)], row >> 1 | east << CHUNK_MASK);
+        any |= row;
+    }
+    gather_rim_row(near, around[0], y, -1);
+    gather_rim_row(near, around[2], y, CHUNK_SIDE);
+    return any_lane(any != 0);
+}
+
+static inline void neighbourhood_gather(block_neighbourhood *near, const islet_world *world,
+                                        cell position) {
+    const chunk *around[3][3][3];
+    world_chunks_around(world, position, around);
+    /* Ask for all of it at once: these rows are seldom in the cache. */
+    for (int x = -1; x <= 1; x++) {
+        const chunk_cells *cells = world_chunk(world, cell_add(position, CELL(x, 0, 0)))->cells;
+        for (int y = 0; cells && y < CHUNK_SIDE; y++) {
+            __builtin_prefetch(&cells->solid[y][0]);
+            __builtin_prefetch(&cells->solid[y][CHUNK_SIDE / 2]);
+        }
+    }
+    gather_layer(near, around[0], -1);
+    near->layers = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        near->layers |= (uint32_t)gather_layer(near, around[1], y) << y;
+    gather_layer(near, around[2], CHUNK_SIDE);
+    for (int row = 0; row < PADDED * PADDED; row++)
+        near->wide[row] = near->rows[0][row] | (uint64_t)near->rows[2][row] << 2;
+}
+
+/* ---- The mesher's state ---- */
+
+/* A set of faces, as [y + 1][z + 1] with bit x, in a rim of zeros. row_number() indexes it, as
+ * it does the neighbourhood. */
 typedef uint32_t face_set[PADDED * PADDED];
 
 /* A voxel's index in its chunk: y, z and x in five bits each. */
-typedef size_t place;
+typedef size_t voxel_index;
 
-enum { BATCH = 4 }; /* lists are written this many at a time, so that their loops are predictable */
+enum { UNROLL = 4 }; /* list entries written at a time, so that the loop is predictable */
 
-/* The first place of each row. */
-typedef struct row_list {
+/* Rows that have faces, each by the index of its voxel at x = 0. */
+typedef struct face_row_list {
     uint16_t *end;
-    uint16_t items[CHUNK_SIDE * CHUNK_SIDE + BATCH];
-} row_list;
+    uint16_t items[CHUNK_SIDE * CHUNK_SIDE + UNROLL];
+} face_row_list;
 
-typedef struct mesher {
-    neighbourhood near;
-    face_set open;           /* exposed, and in no quad yet */
+typedef struct greedy_mesher {
+    block_neighbourhood near;
+    face_set mergeable;      /* might merge, and is in no quad yet */
     face_set even_u, even_v; /* exposed, with occlusion that does not change along the axis */
-    uint32_t lone[CHUNK_SIDE * CHUNK_SIDE]; /* by place, with no rim */
-    row_list lone_rows, open_rows;
-    uint16_t lone_faces[CHUNK_SIDE * CHUNK_SIDE * CHUNK_SIDE / 2 + BATCH];
-} mesher;
+    uint32_t single[CHUNK_SIDE * CHUNK_SIDE]; /* cannot merge; as [y][z], with no rim */
+    face_row_list single_rows, mergeable_rows;
+    uint16_t single_faces[CHUNK_SIDE * CHUNK_SIDE * CHUNK_SIDE / 2 + UNROLL];
+} greedy_mesher;
 
 /* What stays the same for a whole chunk. Passed by value, it stays in registers. */
-typedef struct source {
-    const byte_cube *low, *high; /* NULL for none */
+typedef struct quad_inputs {
+    const byte_cube *low, *high; /* the bytes of each voxel; NULL where the chunk has none */
     const quad_patterns *patterns;
     block_vertex origin; /* with the colour of a uniform chunk */
-} source;
+} quad_inputs;
 
-typedef struct extent {
+typedef struct quad_size {
     int u, v;
-} extent;
+} quad_size;
 
-ALWAYS_INLINE cell cell_of(place at) {
+ALWAYS_INLINE cell cell_of(voxel_index at) {
     return CELL(at & CHUNK_MASK, (int)(at >> 2 * CHUNK_SHIFT), at >> CHUNK_SHIFT & CHUNK_MASK);
 }
 
-ALWAYS_INLINE ptrdiff_t row_of(place at) {
+ALWAYS_INLINE ptrdiff_t row_of(voxel_index at) {
     return (ptrdiff_t)((at >> CHUNK_SHIFT) + 2 * (at >> 2 * CHUNK_SHIFT)) + row_number(0, 0);
 }
 
-/* From one to the next along Y or Z. */
+/* From one row, or one voxel's index, to the next along Y or Z. */
 ALWAYS_INLINE ptrdiff_t row_step(int axis) {
     return axis == 1 ? PADDED : 1;
 }
 
-ALWAYS_INLINE place place_step(int axis) {
+ALWAYS_INLINE voxel_index index_step(int axis) {
     return axis == 1 ? CHUNK_SIDE * CHUNK_SIDE : CHUNK_SIDE;
 }
 
 /* Appends first + bit * stride for each set bit. */
-ALWAYS_INLINE uint16_t *append_bits(uint16_t *end, uint32_t bits, place first, place stride) {
+ALWAYS_INLINE uint16_t *append_bits(uint16_t *end, uint32_t bits, voxel_index first,
+                                    voxel_index stride) {
     uint16_t *last = end + count_bits(bits);
     do {
 #pragma GCC unroll 4
-        for (int i = 0; i < BATCH; i++, bits &= bits - 1)
-            *end++ = (uint16_t)(first + (place)lowest_bit_or_32(bits) * stride);
+        for (int i = 0; i < UNROLL; i++, bits &= bits - 1)
+            *end++ = (uint16_t)(first + (voxel_index)lowest_bit_or_32(bits) * stride);
     } while (bits);
     return last;
 }
 
 /* The row of the voxels that lie one step out from a face, then du along U and dv along V. */
-ALWAYS_INLINE const uint32_t *row_beside(const mesher *m, int face, ptrdiff_t row, int du, int dv) {
+ALWAYS_INLINE const uint32_t *row_beside(const greedy_mesher *m, int face, ptrdiff_t row, int du,
+                                         int dv) {
     cell d = face_normal(face);
     d.axis[face_u_axis(face)] += du;
     d.axis[face_v_axis(face)] += dv;
@@ -78,12 +156,12 @@ ALWAYS_INLINE const uint32_t *row_beside(const mesher *m, int face, ptrdiff_t ro
 
 /* ---- Finding faces ---- */
 
-ALWAYS_INLINE words exposed(const mesher *m, int face, ptrdiff_t row) {
+ALWAYS_INLINE words exposed(const greedy_mesher *m, int face, ptrdiff_t row) {
     return load_words(&m->near.rows[1][row]) & ~load_words(row_beside(m, face, row, 0, 0));
 }
 
 /* Occlusion is even along an axis where the voxels before a face mirror those after it. */
-ALWAYS_INLINE void find_faces(mesher *m, int face, ptrdiff_t row) {
+ALWAYS_INLINE void find_faces(greedy_mesher *m, int face, ptrdiff_t row) {
     words uneven_u = {0}, uneven_v = {0};
 #pragma GCC unroll 3
     for (int d = -1; d <= 1; d++) {
@@ -97,7 +175,7 @@ ALWAYS_INLINE void find_faces(mesher *m, int face, ptrdiff_t row) {
 }
 
 /* One bit for each layer with an exposed face. */
-ALWAYS_INLINE uint32_t layers_with_faces(const mesher *m, int face) {
+ALWAYS_INLINE uint32_t layers_with_faces(const greedy_mesher *m, int face) {
     uint32_t layers = 0;
     FOR_EACH_BIT (y, m->near.layers) {
         words any = {0};
@@ -109,47 +187,48 @@ ALWAYS_INLINE uint32_t layers_with_faces(const mesher *m, int face) {
 }
 
 /* The members of a set that have a neighbour in it along an axis. */
-ALWAYS_INLINE words paired(const uint32_t *set, int axis) {
+ALWAYS_INLINE words with_neighbour(const uint32_t *set, int axis) {
     words here = load_words(set);
     if (axis == 0)
         return here & (here << 1 | here >> 1);
     return here & (load_words(set - row_step(axis)) | load_words(set + row_step(axis)));
 }
 
-/* Puts each face of a layer in `open` if it might merge, else in `lone`. What other directions left
- * in the even sets can only keep a lone face in `open`, where it is still meshed right. */
-ALWAYS_INLINE void sort_faces(mesher *m, int face, int y) {
-    uint32_t no_lone = 0, no_open = 0;
+/* Puts each face of a layer in `mergeable` or in `single`. Bits that earlier directions left in
+ * the even sets can at worst make a single face mergeable, and it is then still meshed right. */
+ALWAYS_INLINE void classify_faces(greedy_mesher *m, int face, int y) {
+    uint32_t no_single = 0, no_mergeable = 0;
     for (int z = 0; z < CHUNK_SIDE; z += LANES) {
         ptrdiff_t row = row_number(y, z);
-        words open =
-            paired(&m->even_u[row], face_u_axis(face)) | paired(&m->even_v[row], face_v_axis(face));
-        words lone = exposed(m, face, row) & ~open;
-        store_words(&m->lone[y * CHUNK_SIDE + z], lone);
-        store_words(&m->open[row], open);
-        no_lone |= lane_bits(lone == 0) << z;
-        no_open |= lane_bits(open == 0) << z;
+        words mergeable = with_neighbour(&m->even_u[row], face_u_axis(face)) |
+                          with_neighbour(&m->even_v[row], face_v_axis(face));
+        words single = exposed(m, face, row) & ~mergeable;
+        store_words(&m->single[y * CHUNK_SIDE + z], single);
+        store_words(&m->mergeable[row], mergeable);
+        no_single |= lane_bits(single == 0) << z;
+        no_mergeable |= lane_bits(mergeable == 0) << z;
     }
-    m->lone_rows.end =
-        append_bits(m->lone_rows.end, ~no_lone, (place)y * place_step(1), CHUNK_SIDE);
-    m->open_rows.end =
-        append_bits(m->open_rows.end, ~no_open, (place)y * place_step(1), CHUNK_SIDE);
+    m->single_rows.end =
+        append_bits(m->single_rows.end, ~no_single, (voxel_index)y * index_step(1), CHUNK_SIDE);
+    m->mergeable_rows.end = append_bits(m->mergeable_rows.end, ~no_mergeable,
+                                        (voxel_index)y * index_step(1), CHUNK_SIDE);
 }
 
 /* ---- Writing quads ---- */
 
-typedef uint64_t corners __attribute__((vector_size(sizeof(block_quad))));
+typedef uint64_t quad_vector __attribute__((vector_size(sizeof(block_quad))));
 
-ALWAYS_INLINE const uint8_t *byte_at(const byte_cube *bytes, place at) {
+ALWAYS_INLINE const uint8_t *byte_at(const byte_cube *bytes, voxel_index at) {
     return (const uint8_t *)bytes + at;
 }
 
-ALWAYS_INLINE voxel colour_at(source from, place at) {
-    return (voxel)((from.low ? *byte_at(from.low, at) : 0) |
-                   (from.high ? *byte_at(from.high, at) << 8 : 0));
+ALWAYS_INLINE voxel colour_at(quad_inputs in, voxel_index at) {
+    return (voxel)((in.low ? *byte_at(in.low, at) : 0) |
+                   (in.high ? *byte_at(in.high, at) << 8 : 0));
 }
 
-ALWAYS_INLINE unsigned ring_round(const mesher *m, int face, place at) {
+/* The nine voxels that decide a face's occlusion, as quad_patterns indexes them. */
+ALWAYS_INLINE unsigned ring_in_front(const greedy_mesher *m, int face, voxel_index at) {
     ptrdiff_t row = row_of(at);
     int x = cell_of(at).x;
     ptrdiff_t ahead = row + face_normal(face).y * row_step(1) + face_normal(face).z;
@@ -164,29 +243,30 @@ ALWAYS_INLINE unsigned ring_round(const mesher *m, int face, place at) {
     return ring;
 }
 
-ALWAYS_INLINE void write_quad(const mesher *m, source from, int face, place at, extent size,
-                              block_quad *quad) {
-    corners all;
-    memcpy(&all, &from.patterns->quads[face][from.patterns->light[ring_round(m, face, at)]],
+/* Takes the unit quad with this occlusion, stretches its far corners, and moves it into place. */
+ALWAYS_INLINE void write_quad(const greedy_mesher *m, quad_inputs in, int face, voxel_index at,
+                              quad_size size, block_quad *quad) {
+    quad_vector all;
+    memcpy(&all, &in.patterns->quads[face][in.patterns->ao[ring_in_front(m, face, at)]],
            sizeof all);
     all += (-(all >> VERTEX_CORNER & 1) & vertex_step(face_u_axis(face), size.u - 1)) +
            (-(all >> (VERTEX_CORNER + 1) & 1) & vertex_step(face_v_axis(face), size.v - 1));
-    all +=
-        from.origin + vertex_at(cell_of(at)) + ((block_vertex)colour_at(from, at) << VERTEX_COLOUR);
+    all += in.origin + vertex_at(cell_of(at)) + ((block_vertex)colour_at(in, at) << VERTEX_COLOUR);
     memcpy(quad, &all, sizeof all);
 }
 
-ALWAYS_INLINE block_quad *write_lone_faces(mesher *m, source from, int face, block_quad *out) {
-    uint16_t *end = m->lone_faces;
-    for (const uint16_t *row = m->lone_rows.items; row < m->lone_rows.end; row++) {
-        if (from.low)
-            __builtin_prefetch(byte_at(from.low, *row));
-        end = append_bits(end, m->lone[*row / CHUNK_SIDE], *row, 1);
+ALWAYS_INLINE block_quad *write_single_faces(greedy_mesher *m, quad_inputs in, int face,
+                                             block_quad *out) {
+    uint16_t *end = m->single_faces;
+    for (const uint16_t *row = m->single_rows.items; row < m->single_rows.end; row++) {
+        if (in.low)
+            __builtin_prefetch(byte_at(in.low, *row));
+        end = append_bits(end, m->single[*row / CHUNK_SIDE], *row, 1);
     }
     /* From the top down: seen from above, what is drawn first then hides what comes later. */
-    while (end > m->lone_faces) {
+    while (end > m->single_faces) {
         __builtin_prefetch(out + 16, 1);
-        write_quad(m, from, face, *--end, (extent){1, 1}, out++);
+        write_quad(m, in, face, *--end, (quad_size){1, 1}, out++);
     }
     return out;
 }
@@ -196,91 +276,100 @@ ALWAYS_INLINE block_quad *write_lone_faces(mesher *m, source from, int face, blo
  * and one quad over both shades exactly as they would apart. */
 
 /* The voxels of this colour in the row that holds `at`. */
-ALWAYS_INLINE uint32_t row_of_colour(source from, place at, voxel colour) {
+ALWAYS_INLINE uint32_t row_of_colour(quad_inputs in, voxel_index at, voxel colour) {
     at -= at % CHUNK_SIDE;
-    uint32_t same = from.low ? bytes_equal_to(byte_at(from.low, at), (uint8_t)colour) : UINT32_MAX;
-    return from.high ? same & bytes_equal_to(byte_at(from.high, at), (uint8_t)(colour >> 8)) : same;
+    uint32_t same = in.low ? bytes_equal_to(byte_at(in.low, at), (uint8_t)colour) : UINT32_MAX;
+    return in.high ? same & bytes_equal_to(byte_at(in.high, at), (uint8_t)(colour >> 8)) : same;
 }
 
-/* Claims the largest quad from `at` for a face whose U axis is X, along the bits. */
-ALWAYS_INLINE extent claim_along_bits(mesher *m, source from, int face, place at) {
+/* Grows the largest quad from `at`, and takes its faces out of `mergeable`. This is for faces
+ * whose U axis is X, which runs along the bits of a row. */
+ALWAYS_INLINE quad_size grow_along_bits(greedy_mesher *m, quad_inputs in, int face,
+                                        voxel_index at) {
     ptrdiff_t row = row_of(at);
     int x = cell_of(at).x, axis = face_v_axis(face);
-    voxel colour = colour_at(from, at);
-    uint32_t run = (m->open[row] & m->even_u[row] & row_of_colour(from, at, colour)) >> x;
-    extent size = {max_int(1, lowest_bit_or_32(~run)), 1};
+    voxel colour = colour_at(in, at);
+    uint32_t run = (m->mergeable[row] & m->even_u[row] & row_of_colour(in, at, colour)) >> x;
+    quad_size size = {max_int(1, lowest_bit_or_32(~run)), 1};
     uint32_t span = bit_run(x, size.u), even = m->even_v[row];
     for (;; size.v++) {
-        m->open[row] &= ~span;
+        m->mergeable[row] &= ~span;
         row += row_step(axis);
-        at += place_step(axis);
-        if (span & ~(even & m->open[row] & m->even_v[row]) ||
-            span & ~row_of_colour(from, at, colour))
+        at += index_step(axis);
+        if (span & ~(even & m->mergeable[row] & m->even_v[row]) ||
+            span & ~row_of_colour(in, at, colour))
             return size;
     }
 }
 
 /* Whether the face `steps` along an axis from `at` can join it. Never so in the rim. */
-ALWAYS_INLINE bool joins(const mesher *m, source from, const uint32_t *even, place at, int axis,
-                         int steps) {
+ALWAYS_INLINE bool joins(const greedy_mesher *m, quad_inputs in, const uint32_t *even,
+                         voxel_index at, int axis, int steps) {
     ptrdiff_t row = row_of(at), other = row + steps * row_step(axis);
-    return (even[row] & even[other] & m->open[other]) >> cell_of(at).x & 1 &&
-           colour_at(from, at + (place)steps * place_step(axis)) == colour_at(from, at);
+    return (even[row] & even[other] & m->mergeable[other]) >> cell_of(at).x & 1 &&
+           colour_at(in, at + (voxel_index)steps * index_step(axis)) == colour_at(in, at);
 }
 
-ALWAYS_INLINE bool strip_joins(const mesher *m, source from, place at, extent size) {
+ALWAYS_INLINE bool strip_joins(const greedy_mesher *m, quad_inputs in, voxel_index at,
+                               quad_size size) {
     for (int u = 0; u < size.u; u++)
-        if (!joins(m, from, m->even_v, at + (place)u * CHUNK_SIDE, 1, size.v))
+        if (!joins(m, in, m->even_v, at + (voxel_index)u * CHUNK_SIDE, 1, size.v))
             return false;
     return true;
 }
 
 /* The same for east and west faces, which take one bit from each row. */
-ALWAYS_INLINE extent claim_across_rows(mesher *m, source from, place at) {
-    uint32_t *open = &m->open[row_of(at)], others = ~(1u << cell_of(at).x);
-    extent size = {1, 1};
-    for (*open &= others; joins(m, from, m->even_u, at, 2, size.u); size.u++)
-        open[size.u] &= others;
-    for (; strip_joins(m, from, at, size); size.v++)
+ALWAYS_INLINE quad_size grow_across_rows(greedy_mesher *m, quad_inputs in, voxel_index at) {
+    uint32_t *mergeable = &m->mergeable[row_of(at)], others = ~(1u << cell_of(at).x);
+    quad_size size = {1, 1};
+    *mergeable &= others;
+    for (; joins(m, in, m->even_u, at, 2, size.u); size.u++)
+        mergeable[size.u] &= others;
+    for (; strip_joins(m, in, at, size); size.v++)
         for (int u = 0; u < size.u; u++)
-            open[size.v * PADDED + u] &= others;
+            mergeable[size.v * PADDED + u] &= others;
     return size;
 }
 
-/* Leaves `open` empty. */
-ALWAYS_INLINE block_quad *write_merged_faces(mesher *m, source from, int face, block_quad *out) {
-    for (const uint16_t *row = m->open_rows.items; row < m->open_rows.end; row++)
-        for (const uint32_t *open = &m->open[row_of(*row)]; *open;) {
-            place at = *row + (place)lowest_bit(*open);
-            extent size = face / 2 == 0 ? claim_across_rows(m, from, at)
-                                        : claim_along_bits(m, from, face, at);
-            write_quad(m, from, face, at, size, out++);
+/* Leaves `mergeable` empty, for the next direction. */
+ALWAYS_INLINE block_quad *write_merged_faces(greedy_mesher *m, quad_inputs in, int face,
+                                             block_quad *out) {
+    for (const uint16_t *row = m->mergeable_rows.items; row < m->mergeable_rows.end; row++)
+        for (const uint32_t *mergeable = &m->mergeable[row_of(*row)]; *mergeable;) {
+            voxel_index at = *row + (voxel_index)lowest_bit(*mergeable);
+            quad_size size =
+                face / 2 == 0 ? grow_across_rows(m, in, at) : grow_along_bits(m, in, face, at);
+            write_quad(m, in, face, at, size, out++);
         }
     return out;
 }
 
-ALWAYS_INLINE uint32_t mesh_direction(mesher *m, source from, int face, block_quad *quads) {
+ALWAYS_INLINE uint32_t mesh_direction(greedy_mesher *m, quad_inputs in, int face,
+                                      block_quad *quads) {
     uint32_t layers = layers_with_faces(m, face);
-    m->lone_rows.end = m->lone_rows.items;
-    m->open_rows.end = m->open_rows.items;
+    m->single_rows.end = m->single_rows.items;
+    m->mergeable_rows.end = m->mergeable_rows.items;
     FOR_EACH_BIT (y, layers)
         for (int z = 0; z < CHUNK_SIDE; z += LANES)
             find_faces(m, face, row_number(y, z));
     FOR_EACH_BIT (y, layers)
-        sort_faces(m, face, y);
-    return (uint32_t)(write_merged_faces(m, from, face, write_lone_faces(m, from, face, quads)) -
-                      quads);
+        classify_faces(m, face, y);
+    block_quad *end = write_single_faces(m, in, face, quads);
+    end = write_merged_faces(m, in, face, end);
+    return (uint32_t)(end - quads);
 }
 
-typedef uint32_t direction_mesher(mesher *m, source from, block_quad *quads);
+typedef uint32_t direction_mesher(greedy_mesher *m, quad_inputs in, block_quad *quads);
 
-/* A function to each direction, for chunks with one byte a voxel, which are nearly all. */
-#define FOR_BYTES(name, face)                                                                   \
-    __attribute__((noinline)) static uint32_t name(mesher *m, source from, block_quad *quads) { \
-        if (!from.low)                                                                          \
-            __builtin_unreachable();                                                            \
-        from.high = NULL;                                                                       \
-        return mesh_direction(m, from, face, quads);                                            \
+/* A specialised function for each direction, for chunks with one byte a voxel, which are nearly
+ * all. */
+#define FOR_BYTES(name, face)                                                        \
+    __attribute__((noinline)) static uint32_t name(greedy_mesher *m, quad_inputs in, \
+                                                   block_quad *quads) {              \
+        if (!in.low)                                                                 \
+            __builtin_unreachable();                                                 \
+        in.high = NULL;                                                              \
+        return mesh_direction(m, in, face, quads);                                   \
     }
 FOR_BYTES(mesh_west, FACE_WEST)
 FOR_BYTES(mesh_east, FACE_EAST)
@@ -289,29 +378,31 @@ FOR_BYTES(mesh_up, FACE_UP)
 FOR_BYTES(mesh_north, FACE_NORTH)
 FOR_BYTES(mesh_south, FACE_SOUTH)
 
-static source source_for(const chunk *part, cell position, const quad_patterns *patterns) {
+static quad_inputs quad_inputs_for(const chunk *part, cell position,
+                                   const quad_patterns *patterns) {
     block_vertex origin = vertex_at(chunk_region(position).min);
     if (part->cells)
-        return (source){&part->cells->low, part->cells->high, patterns, origin};
-    return (source){NULL, NULL, patterns, origin + ((block_vertex)part->fill << VERTEX_COLOUR)};
+        return (quad_inputs){&part->cells->low, part->cells->high, patterns, origin};
+    return (quad_inputs){NULL, NULL, patterns,
+                         origin + ((block_vertex)part->fill << VERTEX_COLOUR)};
 }
 
 void KERNEL(mesh_blocks)(const islet_world *world, cell position, const quad_patterns *patterns,
                          block_quad *quads, uint32_t first[FACE_COUNT + 1]) {
     static direction_mesher *const for_bytes[FACE_COUNT] = {mesh_west, mesh_east,  mesh_down,
                                                             mesh_up,   mesh_north, mesh_south};
-    mesher m;
+    greedy_mesher m;
     neighbourhood_gather(&m.near, world, position);
-    memset(m.open, 0, sizeof m.open);
+    memset(m.mergeable, 0, sizeof m.mergeable);
     memset(m.even_u, 0, sizeof m.even_u);
     memset(m.even_v, 0, sizeof m.even_v);
-    source from = source_for(world_chunk(world, position), position, patterns);
+    quad_inputs in = quad_inputs_for(world_chunk(world, position), position, patterns);
     first[0] = 0;
 #pragma GCC unroll 6
     for (int face = 0; face < FACE_COUNT; face++) {
         block_quad *out = quads + first[face];
-        first[face + 1] =
-            first[face] + (from.low && !from.high ? for_bytes[face](&m, from, out)
-                                                  : mesh_direction(&m, from, face, out));
+        first[face + 1] = first[face] + (in.low && !in.high ? for_bytes[face](&m, in, out)
+                                                            : mesh_direction(&m, in, face, out));
     }
+    assert(first[FACE_COUNT] <= MAX_CHUNK_QUADS);
 }

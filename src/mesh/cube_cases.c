@@ -1,8 +1,9 @@
-/* Deriving the table. On each side of the cell, every run of solid corners is cut off by a line.
- * Two solid corners that are only diagonal stay apart, as they do for a falling piece. That rule
- * looks at the side alone, so the cells that share it agree, and there can be no hole. The lines
- * join into loops, and each loop is filled with triangles. */
-#include "mesh/cube_cases.h"
+/* Derives the marching cubes case table, in place of listing it. On each side of the cube, every
+ * run of solid corners is cut off by a line. Two solid corners that are only diagonal stay
+ * apart, as they do for a falling piece. That rule looks at the side alone, so the cubes that
+ * share it agree, and there can be no hole. The lines join into loops, and each loop is
+ * triangulated. */
+#include "mesh/isosurface.h"
 
 #include <assert.h>
 
@@ -21,7 +22,7 @@ static int side_corner(int side, int nth) {
 }
 
 /* A line runs from the edge where a walk round the side enters the solid to where it leaves. */
-static void trace_side(unsigned solid, int side, int next_edge[CELL_EDGES]) {
+static void trace_side(unsigned solid, int side, int next_edge[CUBE_EDGES]) {
     for (int before = 0; before < 4; before++) {
         int last = before;
         while (!(solid >> side_corner(side, before) & 1) &&
@@ -33,8 +34,8 @@ static void trace_side(unsigned solid, int side, int next_edge[CELL_EDGES]) {
     }
 }
 
-/* Its squared length between the edges' middles, in half voxels. A diagonal in a side of the cell
- * is forbidden, since the neighbour might use it too. */
+/* A diagonal's squared length between the edges' middles, in half voxels. One that lies in a
+ * side of the cube is forbidden, since the neighbour might use it too. */
 static int diagonal_cost(int edge, int other) {
     int cost = 0;
     for (int i = 0; i < 3; i++) {
@@ -45,17 +46,17 @@ static int diagonal_cost(int edge, int other) {
     return cost;
 }
 
-/* For the part of a loop from one of its points to a later one: the cheapest way to fill it, and
- * the third point of the triangle on the line between them. */
-typedef struct filling {
-    int cost[CELL_EDGES][CELL_EDGES], apex[CELL_EDGES][CELL_EDGES];
-} filling;
+/* Minimum-weight triangulation, by dynamic programming. For the stretch of a loop from one point
+ * to a later one: the least cost, and the third point of the triangle on the line between them. */
+typedef struct triangulation {
+    int cost[CUBE_EDGES][CUBE_EDGES], apex[CUBE_EDGES][CUBE_EDGES];
+} triangulation;
 
-static filling plan_filling(const int *loop, int count) {
-    filling plan = {0};
+static triangulation plan_triangulation(const int *loop, int count) {
+    triangulation plan = {0};
     for (int span = 2; span < count; span++)
         for (int from = 0, to = span; to < count; from++, to++) {
-            int least = CELL_EDGES * FORBIDDEN;
+            int least = CUBE_EDGES * FORBIDDEN;
             for (int apex = from + 1; apex < to; apex++)
                 if (plan.cost[from][apex] + plan.cost[apex][to] < least) {
                     least = plan.cost[from][apex] + plan.cost[apex][to];
@@ -68,42 +69,47 @@ static filling plan_filling(const int *loop, int count) {
     return plan;
 }
 
-static void fill_loop(cube_case *out, const int *loop, int count) {
-    filling plan = plan_filling(loop, count);
-    int pending[CELL_EDGES][2] = {{0, count - 1}};
+static void triangulate_loop(cube_case *out, const int *loop, int count) {
+    triangulation plan = plan_triangulation(loop, count);
+    struct {
+        int from, to;
+    } pending[CUBE_EDGES] = {{0, count - 1}};
     for (int left = 1; left > 0;) {
         left--;
-        int from = pending[left][0], to = pending[left][1], apex = plan.apex[from][to];
+        int from = pending[left].from, to = pending[left].to, apex = plan.apex[from][to];
         if (to - from < 2)
             continue;
         assert(out->triangle_count < MOST_CASE_TRIANGLES);
         uint8_t *corners = out->triangles[out->triangle_count++];
-        corners[0] = (uint8_t)loop[from], corners[1] = (uint8_t)loop[apex],
+        corners[0] = (uint8_t)loop[from];
+        corners[1] = (uint8_t)loop[apex];
         corners[2] = (uint8_t)loop[to];
-        pending[left][0] = from, pending[left++][1] = apex;
-        pending[left][0] = apex, pending[left++][1] = to;
+        pending[left].to = apex;
+        pending[left + 1].from = apex;
+        pending[left + 1].to = to;
+        left += 2;
     }
 }
 
 static cube_case derive_case(unsigned solid) {
     cube_case made = {0};
-    int next_edge[CELL_EDGES];
-    for (int edge = 0; edge < CELL_EDGES; edge++)
+    int next_edge[CUBE_EDGES];
+    for (int edge = 0; edge < CUBE_EDGES; edge++)
         next_edge[edge] = NO_EDGE;
     for (int side = 0; side < FACE_COUNT; side++)
         trace_side(solid, side, next_edge);
-    for (int edge = 0; edge < CELL_EDGES; edge++)
+    for (int edge = 0; edge < CUBE_EDGES; edge++)
         if (next_edge[edge] != NO_EDGE)
             made.edges[made.edge_count++] = (uint8_t)edge;
-    for (int start = 0; start < CELL_EDGES; start++) {
-        int loop[CELL_EDGES], count = 0;
+    for (int start = 0; start < CUBE_EDGES; start++) {
+        int loop[CUBE_EDGES], count = 0;
         for (int edge = start; next_edge[edge] != NO_EDGE; count++) {
             loop[count] = edge;
             edge = next_edge[edge];
             next_edge[loop[count]] = NO_EDGE;
         }
         if (count > 0)
-            fill_loop(&made, loop, count);
+            triangulate_loop(&made, loop, count);
     }
     return made;
 }

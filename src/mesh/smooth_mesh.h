@@ -32,7 +32,7 @@ typedef struct smooth_mesher smooth_mesher;
 smooth_mesher *smooth_mesher_create(const islet_world *world, islet_surface surface);
 void smooth_mesher_destroy(smooth_mesher *self);
 
-/* The mesh is closed over the whole world. A chunk's part lies within two voxels of the chunk, and
+/* The mesh is closed over the whole world. A chunk's share lies within two voxels of the chunk, and
  * its arrays last until the next call. False when out of memory. */
 bool smooth_mesher_run(smooth_mesher *self, cell position, smooth_chunk *out);
 

@@ -1,0 +1,98 @@
+/* The passes that a mesh writer makes over the stream of submeshes: one to count it for the
+ * header, one for its vertices, and one for its indices. */
+#include "io/mesh_export/mesh_file.h"
+
+#include "world/statistics.h"
+
+#include <assert.h>
+
+typedef struct mesh_pass {
+    mesh_file *file;
+    submesh_sink *visit;
+    submesh_writer *writer;
+    void *context;
+} mesh_pass;
+
+bool mesh_file_check(const mesh_file *file) {
+    if (!mesh_options_check(file->desc, file->error)) {
+        error_prefix(file->error, "%s", file->path);
+        return false;
+    }
+    return !region_is_empty(world_solid_bounds(file->world)) ||
+           fail(file->error, ISLET_ERROR_FILE, "%s: the world is empty, so it has no surface",
+                file->path);
+}
+
+bool mesh_file_out_of_memory(const mesh_file *file) {
+    return fail(file->error, ISLET_ERROR_MEMORY, "%s: not enough memory for the mesh", file->path);
+}
+
+static bool count_submesh(void *context, const submesh *sub) {
+    const mesh_pass *self = context;
+    mesh_totals_add(sub->is_water ? &self->file->water : &self->file->land, sub);
+    return !self->visit || self->visit(self->context, sub);
+}
+
+bool mesh_file_count(mesh_file *file, submesh_sink *visit, void *context) {
+    if (!mesh_file_check(file))
+        return false;
+    if (file->desc->sea && file->world->sea_level == 0)
+        note_add(file->remarks, "the world has no sea to add");
+    return stream_submeshes(file->world, file->desc, count_submesh,
+                            &(mesh_pass){file, visit, NULL, context}) ||
+           mesh_file_out_of_memory(file);
+}
+
+bool mesh_file_open(mesh_file *file) {
+    if (!output_open(&file->output, file->path, file->error))
+        return false;
+    file->out.stream = file->output.stream;
+    return true;
+}
+
+static bool write_submesh(void *context, const submesh *sub) {
+    const mesh_pass *self = context;
+    self->writer(self->context, sub);
+    self->file->vertices_passed += sub->vertices.count;
+    return write_buffer_flush(&self->file->out);
+}
+
+bool mesh_file_pass(mesh_file *file, submesh_writer *writer, void *context) {
+    file->vertices_passed = 0;
+    if (!stream_submeshes(file->world, file->desc, write_submesh,
+                          &(mesh_pass){file, NULL, writer, context}))
+        return mesh_file_out_of_memory(file);
+    assert(ferror(file->out.stream) || file->vertices_passed == mesh_file_vertices(file));
+    return true;
+}
+
+static void write_quads(mesh_pass *self, uint64_t count, bool is_water) {
+    enum { BATCH = 512 };
+    triangle faces[2 * BATCH];
+    for (uint32_t i = 0; i < 2 * BATCH; i++)
+        faces[i] = quad_triangle(i / 2 * 4, i % 2);
+    for (size_t some; count > 0; count -= some) {
+        some = count < BATCH ? (size_t)count : BATCH;
+        if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, is_water}))
+            return;
+    }
+}
+
+/* Blocks are all quads, so their count gives their indices with no more meshing. */
+bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context) {
+    if (file->desc->surface != ISLET_SURFACE_BLOCKS)
+        return mesh_file_pass(file, writer, context);
+    assert(mesh_file_vertices(file) == 2 * mesh_file_triangles(file));
+    mesh_pass self = {file, NULL, writer, context};
+    file->vertices_passed = 0;
+    write_quads(&self, file->land.vertices / 4, false);
+    write_quads(&self, file->water.vertices / 4, true);
+    return true;
+}
+
+bool mesh_file_close(mesh_file *file, bool is_whole) {
+    if (is_whole)
+        return output_commit(&file->output, file->error);
+    output_abandon(&file->output);
+    return false;
+}

@@ -1,0 +1,158 @@
+/* Turns what each mesher makes into one kind of vertex, which glTF, OBJ and PLY can all write. */
+#include "io/mesh_export/submesh.h"
+
+#include <assert.h>
+#include <math.h>
+
+static bool make_room(submesh *sub, const submesh_style *style, size_t vertices, size_t triangles) {
+    allocator *memory = &style->world->engine->memory;
+    return LIST_RESERVE(memory, sub->vertices, vertices) &&
+           LIST_RESERVE(memory, sub->triangles, triangles);
+}
+
+static void add_vertex(submesh *sub, const submesh_style *style, vec3s at, vec3s normal,
+                       voxel entry, int openness) {
+    assert(entry < style->world->palette.count);
+    sub->vertices.items[sub->vertices.count++] =
+        (submesh_vertex){file_point(&style->space, at), file_direction(&style->space, normal),
+                         entry == AIR ? WATER_COLOUR : style->world->palette.colours[entry], entry,
+                         (uint8_t)(style->bake_ao ? openness : FULLY_OPEN)};
+}
+
+/* ---- Quads ---- */
+
+static vec3s point_of(cell at) {
+    return VEC3((float)at.x, (float)at.y, (float)at.z);
+}
+
+/* Adds the two triangles of the last four vertices. */
+static void close_quad(submesh *sub) {
+    assert(sub->vertices.count >= 4 && sub->vertices.count % 4 == 0);
+    uint32_t first = (uint32_t)sub->vertices.count - 4;
+    for (uint32_t half = 0; half < 2; half++)
+        sub->triangles.items[sub->triangles.count++] = quad_triangle(first, half);
+}
+
+static void add_rectangle(submesh *sub, const submesh_style *style, int face, float level,
+                          face_rectangle area) {
+    bool u_first = face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH;
+    vec3s normal = point_of(face_normal(face));
+    for (int i = 0; i < 4; i++) {
+        bool leading = i == 1 || i == 2, trailing = i >= 2;
+        float u = (float)(area.u + (u_first ? leading : trailing) * area.width);
+        float v = (float)(area.v + (u_first ? trailing : leading) * area.height);
+        vec3s at = face / 2 == 0   ? VEC3(level, v, u)
+                   : face / 2 == 1 ? VEC3(u, level, v)
+                                   : VEC3(u, v, level);
+        add_vertex(sub, style, at, normal, area.entry, FULLY_OPEN);
+    }
+    close_quad(sub);
+}
+
+bool submesh_add_rectangles(submesh *sub, const submesh_style *style, const greedy_slice *slice) {
+    size_t count = slice->closed.count;
+    if (count > 0 && !make_room(sub, style, 4 * count, 2 * count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        add_rectangle(sub, style, slice->face, (float)(slice->layer + slice->face % 2),
+                      slice->closed.items[i]);
+    return true;
+}
+
+bool submesh_add_water(submesh *sub, const submesh_style *style) {
+    const islet_world *world = style->world;
+    if (!make_room(sub, style, 4, 2))
+        return false;
+    add_rectangle(sub, style, FACE_UP, sea_surface(world),
+                  (face_rectangle){0, 0, (uint16_t)world->size.x, (uint16_t)world->size.z, AIR});
+    sub->is_water = true;
+    return true;
+}
+
+/* Lays a quad's corners over `area`, which is all or some of its quad_region(). Faces merge only
+ * where occlusion does not change along the join, so each of them has the whole quad's corners. */
+static void add_block_quad(submesh *sub, const submesh_style *style, const block_quad *quad,
+                           region area) {
+    int face = quad_face(quad), u = face_u_axis(face), v = face_v_axis(face);
+    vec3s normal = point_of(face_normal(face));
+    for (int i = 0; i < 4; i++) {
+        block_vertex corner = quad->corners[i];
+        int ends = vertex_field(corner, VERTEX_CORNER, 2);
+        cell at = region_corner(area, (ends & 1) << u | (ends >> 1) << v);
+        add_vertex(sub, style, point_of(at), normal, (voxel)vertex_field(corner, VERTEX_COLOUR, 16),
+                   vertex_field(corner, VERTEX_AO, 2) * FULLY_OPEN / 3);
+    }
+    close_quad(sub);
+}
+
+bool submesh_add_quads(submesh *sub, const submesh_style *style, const block_quad *quads,
+                       uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        region area = quad_region(&quads[i]);
+        size_t pieces = style->merge ? 1 : (size_t)region_volume(area);
+        if (!make_room(sub, style, 4 * pieces, 2 * pieces))
+            return false;
+        if (style->merge)
+            add_block_quad(sub, style, &quads[i], area);
+        else
+            FOR_EACH_CELL (at, area)
+                add_block_quad(sub, style, &quads[i], region_of_cell(at));
+    }
+    return true;
+}
+
+/* ---- Smooth surfaces ---- */
+
+static vec3s unit_normal(const int8_t components[3]) {
+    if (!(components[0] | components[1] | components[2]))
+        return VEC3(0, 1, 0);
+    return glms_vec3_normalize(VEC3(components[0], components[1], components[2]));
+}
+
+bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_chunk *mesh) {
+    if (mesh->triangle_count == 0)
+        return true;
+    if (!make_room(sub, style, mesh->vertex_count, mesh->triangle_count))
+        return false;
+    uint32_t first = (uint32_t)sub->vertices.count;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const smooth_vertex *from = &mesh->vertices[i];
+        add_vertex(sub, style, vec3_from(from->position), unit_normal(from->normal),
+                   (voxel)from->entry, from->openness);
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i].corners;
+        sub->triangles.items[sub->triangles.count++] =
+            (triangle){{first + corners[0], first + corners[1], first + corners[2]}};
+    }
+    return true;
+}
+
+void submesh_free(submesh *sub) {
+    memory_free(sub->vertices.items);
+    memory_free(sub->triangles.items);
+}
+
+/* ---- Colours ---- */
+
+void srgb_table_init(srgb_table *table) {
+    for (int level = 0; level < 256; level++) {
+        double shown = level / 255.0;
+        table->linear[level] =
+            (float)(shown <= 0.04045 ? shown / 12.92 : pow((shown + 0.055) / 1.055, 2.4));
+    }
+}
+
+static uint32_t srgb_level(float linear) {
+    float shown = linear <= 0.0031308f ? linear * 12.92f : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+    return (uint32_t)floor_to_int(shown * 255 + 0.5f);
+}
+
+uint32_t vertex_srgb(const srgb_table *table, const submesh_vertex *vertex) {
+    if (vertex->openness == FULLY_OPEN)
+        return vertex->colour;
+    uint32_t colour = colour_channel(vertex->colour, 3);
+    for (int channel = 0; channel < 3; channel++)
+        colour = colour << 8 | srgb_level(vertex_linear(table, vertex, channel));
+    return colour;
+}

@@ -1,0 +1,96 @@
+/* A submesh: one piece of the coloured, indexed mesh that is exported, in the file's axes and
+ * scale. */
+#pragma once
+
+#include "base/vec.h"
+#include "io/mesh_export/greedy_slice.h"
+#include "mesh/blocks.h"
+#include "mesh/smooth_mesh.h"
+
+/* ---- From the world's axes to a file's. Either way up, no coordinate is negative. ---- */
+
+typedef struct file_space {
+    float scale, depth;
+    bool z_up; /* north is then +Y */
+} file_space;
+
+static inline file_space file_space_of(const islet_world *world, const islet_export_desc *desc,
+                                       islet_up usual) {
+    islet_up up = desc->up == ISLET_UP_USUAL ? usual : desc->up;
+    return (file_space){desc->scale, (float)world->size.z, up == ISLET_UP_Z};
+}
+
+/* Z up is a quarter turn about X. Swapping two axes would mirror the model. */
+static inline vec3s file_direction(const file_space *to, vec3s way) {
+    return to->z_up ? VEC3(way.x, 0 - way.z, way.y) : way;
+}
+
+static inline vec3s file_point(const file_space *to, vec3s at) {
+    return glms_vec3_scale(to->z_up ? VEC3(at.x, to->depth - at.z, at.y) : at, to->scale);
+}
+
+/* ---- Submeshes ---- */
+
+enum { FULLY_OPEN = 255 };
+
+typedef struct submesh_vertex {
+    vec3s position, normal; /* the normal is a unit long */
+    uint32_t colour;        /* 0xAARRGGBB, before occlusion: see vertex_srgb() */
+    voxel entry;            /* of the palette; AIR for water */
+    uint8_t openness;       /* FULLY_OPEN unless occlusion is baked */
+} submesh_vertex;
+
+/* Blocks and water are quads, each four vertices in a row. `half` is 0 or 1. */
+static inline triangle quad_triangle(uint32_t first, uint32_t half) {
+    return (triangle){{first, first + 1 + half, first + 2 + half}};
+}
+
+typedef struct submesh {
+    LIST(submesh_vertex) vertices;
+    LIST(triangle) triangles; /* into the submesh's own vertices */
+    bool is_water;
+} submesh;
+
+typedef struct submesh_style {
+    const islet_world *world;
+    file_space space;
+    bool merge, bake_ao;
+} submesh_style;
+
+/* Each appends the output of one mesher, and is false when out of memory. */
+bool submesh_add_rectangles(submesh *sub, const submesh_style *style, const greedy_slice *slice);
+bool submesh_add_quads(submesh *sub, const submesh_style *style, const block_quad *quads,
+                       uint32_t count);
+bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_chunk *mesh);
+
+/* One quad over the whole world. */
+bool submesh_add_water(submesh *sub, const submesh_style *style);
+
+void submesh_free(submesh *sub);
+
+/* ---- Colours for other programs: by the true sRGB curve, with occlusion baked in linear light
+ * ---- */
+
+#define WATER_COLOUR 0xb31c8cc0u
+
+typedef struct srgb_table {
+    float linear[256]; /* for each sRGB level */
+} srgb_table;
+
+void srgb_table_init(srgb_table *table);
+
+/* 0 to 3 are red, green, blue and alpha. */
+static inline uint8_t colour_channel(uint32_t colour, int channel) {
+    return (uint8_t)(colour >> (channel == 3 ? 24 : 16 - 8 * channel));
+}
+
+/* From 0 to 1, of red, green or blue. Full occlusion leaves a quarter, as it does of the
+ * renderers' ambient light. */
+static inline float vertex_linear(const srgb_table *table, const submesh_vertex *vertex,
+                                  int channel) {
+    float unoccluded = 0.25f + 0.75f * ((float)vertex->openness / FULLY_OPEN);
+    return table->linear[colour_channel(vertex->colour, channel)] * unoccluded;
+}
+
+/* As 0xAARRGGBB. */
+uint32_t vertex_srgb(const srgb_table *table, const submesh_vertex *vertex);

@@ -1,0 +1,27 @@
+/* A whole world's surface as a stream of submeshes, made on the thread pool. */
+#pragma once
+
+#include "io/mesh_export/submesh.h"
+
+#define MIN_MESH_SCALE 0.001f
+#define MAX_MESH_SCALE 1000.0f
+
+/* Checks the scale, the surface and the up axis. */
+bool mesh_options_check(const islet_export_desc *desc, islet_error *error);
+
+/* Runs on the caller's thread. The submesh is not empty, and lasts until it returns. False asks
+ * for no more. */
+typedef bool submesh_sink(void *context, const submesh *sub);
+
+/* Gives the same submeshes in the same order each time, with any number of threads, and holds
+ * only a few. The water, if any, is the last. The usual up is Y. False when out of memory. */
+bool stream_submeshes(const islet_world *world, const islet_export_desc *desc, submesh_sink *sink,
+                      void *context);
+
+typedef struct mesh_totals {
+    uint64_t vertices, triangles;
+    vec3s min, max;
+} mesh_totals;
+
+/* `totals` starts zeroed. */
+void mesh_totals_add(mesh_totals *totals, const submesh *sub);

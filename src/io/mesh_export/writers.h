@@ -1,0 +1,22 @@
+/* The four mesh formats. Each replaces its file whole or not at all, and never seeks, so a pipe
+ * will do. Messages name the path. */
+#pragma once
+
+#include "base/error.h"
+
+/* Binary glTF 2.0, with vertex colours. */
+bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+              note *remarks, islet_error *error);
+
+/* Wavefront OBJ, with its colours in an MTL file beside it. Neither is replaced unless both can be.
+ */
+bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+              note *remarks, islet_error *error);
+
+/* Binary PLY, with vertex colours. */
+bool ply_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+              note *remarks, islet_error *error);
+
+/* Binary STL, printable as it stands. */
+bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+              note *remarks, islet_error *error);

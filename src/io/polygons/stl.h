@@ -1,8 +1,0 @@
-/* Binary STL, printable as it stands. */
-#pragma once
-
-#include "base/error.h"
-
-/* Replaces the file whole or not at all, and never seeks. Messages name the path. */
-bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path,
-              note *remarks, islet_error *error);
