@@ -1,3 +1,4 @@
+/* `place` lines, and the files that edits are read from. */
 #include "support/support.h"
 
 #include "io/edit_lines.h"

@@ -1,3 +1,4 @@
+/* .islet files: round trips, the released fixtures, damage, and failures to write. */
 #include "support/support.h"
 
 #include "base/os/file.h"
@@ -160,22 +161,22 @@ static void the_bytes_depend_on_neither_threads_nor_storage(void **state) {
 
 static void a_saver_follows_edits_and_redoes_only_those(void **state) {
     islet_world *world = new_island(*state, 5, 96, 0);
-    saver *keeper = saver_create(world);
+    saver *cache = saver_create(world);
     uint64_t chance = 3;
     for (int round = 0; round < 12; round++) {
         fill_region(world, random_region(&chance, world->size, 30), (voxel)(round % 3));
-        assert_true(saver_step(keeper, random_int(&chance, 1, 4)));
+        assert_true(saver_step(cache, random_int(&chance, 1, 4)));
         if (round % 3 < 2)
             continue;
         blob expected = saved(world);
-        assert_true(saver_write(keeper, PATH, NULL) && saver_is_current(keeper));
+        assert_true(saver_write(cache, PATH, NULL) && saver_is_current(cache));
         assert_path_holds(*state, expected);
         memory_free(expected.bytes);
     }
     fill_region(world, region_of_cell(CELL(48, 16, 48)), MATERIAL_SNOW);
-    assert_false(saver_is_current(keeper));
-    assert_true(saver_step(keeper, 1) && saver_is_current(keeper));
-    saver_destroy(keeper);
+    assert_false(saver_is_current(cache));
+    assert_true(saver_step(cache, 1) && saver_is_current(cache));
+    saver_destroy(cache);
     islet_world_destroy(world);
 }
 
@@ -199,15 +200,15 @@ static void the_version_1_file_still_opens(void **state) {
 /* ---- Surface data ---- */
 
 static crossing random_crossing(uint64_t *chance, int edge) {
-    crossing cut = {(uint16_t)(edge / 3),
-                    (uint8_t)(edge % 3 * 2 + random_int(chance, 0, 1)),
-                    (uint8_t)random_int(chance, 1, 255),
-                    (uint8_t)random_int(chance, 1, 255),
-                    {0}};
+    crossing made = {(uint16_t)(edge / 3),
+                     (uint8_t)(edge % 3 * 2 + random_int(chance, 0, 1)),
+                     (uint8_t)random_int(chance, 1, 255),
+                     (uint8_t)random_int(chance, 1, 255),
+                     {0}};
     int axis = random_int(chance, 0, 2), sign = random_int(chance, 0, 1) ? 1 : -1;
-    cut.normal[axis] = (int8_t)(76 * sign);
-    cut.normal[(axis + 1) % 3] = 102;
-    return cut;
+    made.normal[axis] = (int8_t)(76 * sign);
+    made.normal[(axis + 1) % 3] = 102;
+    return made;
 }
 
 /* With a `longest_gap` of 1, every edge has a crossing. */
@@ -242,27 +243,27 @@ static void surface_data_comes_back(void **state) {
     end_engine(engine);
 }
 
-static void assert_saver_agrees(saver *keeper, const islet_world *world) {
+static void assert_saver_agrees(saver *cache, const islet_world *world) {
     blob expected = saved(world);
-    assert_false(saver_is_current(keeper));
-    assert_true(saver_write(keeper, PATH, NULL) && saver_is_current(keeper));
+    assert_false(saver_is_current(cache));
+    assert_true(saver_write(cache, PATH, NULL) && saver_is_current(cache));
     assert_path_holds(world->engine, expected);
     memory_free(expected.bytes);
 }
 
 static void a_saver_follows_surface_data(void **state) {
     islet_world *world = new_island(*state, 5, 96, 0);
-    saver *keeper = saver_create(world);
-    assert_saver_agrees(keeper, world);
+    saver *cache = saver_create(world);
+    assert_saver_agrees(cache, world);
     scatter_crossings(world, 4, 1, 100);
-    assert_saver_agrees(keeper, world);
+    assert_saver_agrees(cache, world);
     scatter_crossings(world, 4, 2, 100);
     world_touch(world, region_of_cell(CELL(48, 16, 48)));
-    assert_saver_agrees(keeper, world);
+    assert_saver_agrees(cache, world);
     assert_true(chunk_set_surface(&world->chunks[4], &world->engine->memory, NULL));
     world_touch(world, region_of_cell(CELL(48, 16, 48)));
-    assert_saver_agrees(keeper, world);
-    saver_destroy(keeper);
+    assert_saver_agrees(cache, world);
+    saver_destroy(cache);
     islet_world_destroy(world);
 }
 
@@ -346,7 +347,7 @@ static blob or_else(blob given, blob usual) {
     return given.bytes ? given : usual;
 }
 
-static blob packed_record(blob runs) {
+static blob deflated_record(blob runs) {
     static uint8_t bytes[256];
     uLongf size = sizeof bytes - 4;
     assert_int_equal(compress(bytes + 4, &size, runs.bytes, runs.size), Z_OK);
@@ -363,9 +364,9 @@ static blob forge(forgery how) {
     append_section(&file, "WRLD", or_else(how.facts, FACTS("\x20\0\x20\0\x20\0\0\0", "1")));
     append_section(&file, "PALT", or_else(how.palette, BYTES("\x33\x22\x11\2")));
     blob runs = or_else(how.runs, BYTES("\2\1\0\0" SAME_TO_THE_END));
-    append_section(&file, "VOXL", or_else(how.voxels, packed_record(runs)));
+    append_section(&file, "VOXL", or_else(how.voxels, deflated_record(runs)));
     if (how.planes.bytes || how.surface.bytes)
-        append_section(&file, "SURF", how.planes.bytes ? packed_record(how.planes) : how.surface);
+        append_section(&file, "SURF", how.planes.bytes ? deflated_record(how.planes) : how.surface);
     if (how.extra_tag)
         append_section(&file, how.extra_tag, BYTES(""));
     append_section(&file, "DONE", BYTES(""));

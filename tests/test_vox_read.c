@@ -1,3 +1,4 @@
+/* Reading .vox files that are built here byte by byte, and some that other programs made. */
 #include "support/support.h"
 
 #include "base/os/file.h"
@@ -278,7 +279,7 @@ static void start_doubling(int levels) {
         put_pair(i, i + 1, i + 1);
 }
 
-static void a_graph_that_multiplies_is_counted_and_not_unfolded(void **state) {
+static void a_graph_that_multiplies_is_counted_and_not_flattened(void **state) {
     static const uint8_t many[4 * 1000] = {0, 0, 0, 1};
     start_doubling(100);
     put_shape(100, 0);
@@ -334,11 +335,11 @@ static void every_truncation_is_refused(void **state) {
     check_orientations(7, 20);
     for (size_t length = 0; length < size; length++) {
         islet_error error;
-        uint8_t *part = malloc(length + !length);
-        memcpy(part, bytes, length);
-        assert_null(vox_parse(engine, part, length, NULL, &error));
+        uint8_t *prefix = malloc(length + !length);
+        memcpy(prefix, bytes, length);
+        assert_null(vox_parse(engine, prefix, length, NULL, &error));
         assert_ok(length < 4 || strstr(error.message, "cut short"), error);
-        free(part);
+        free(prefix);
     }
 }
 
@@ -410,7 +411,7 @@ int main(void) {
         cmocka_unit_test(an_animation_gives_its_first_frame),
         cmocka_unit_test(the_slips_of_other_programs_are_forgiven),
         cmocka_unit_test(a_broken_graph_is_refused_with_its_place),
-        cmocka_unit_test(a_graph_that_multiplies_is_counted_and_not_unfolded),
+        cmocka_unit_test(a_graph_that_multiplies_is_counted_and_not_flattened),
         cmocka_unit_test(depth_and_distance_have_limits),
         cmocka_unit_test(a_claim_of_gigabytes_is_refused),
         cmocka_unit_test(every_truncation_is_refused),

@@ -1,3 +1,4 @@
+/* Writing .vox files, checked by their bytes and by reading them back. */
 #include "support/support.h"
 
 #include "base/os/file.h"
@@ -102,7 +103,7 @@ static int check_round_trip(islet_world *world) {
     return models;
 }
 
-static void tiles_start_past_256_on_each_axis(void **state) {
+static void a_second_model_starts_past_256_on_each_axis(void **state) {
     for (int i = 0; i < 9; i++) {
         cell size = CELL(9, 6, 7);
         int side = size.axis[i % 3] = 255 + i / 3;
@@ -113,7 +114,7 @@ static void tiles_start_past_256_on_each_axis(void **state) {
     }
 }
 
-static void empty_tiles_are_left_out(void **state) {
+static void empty_models_are_left_out(void **state) {
     islet_world *world = new_world(*state, CELL(513, 258, 300));
     apply(world, "add box 0 0 0 3 2 1 snow\nadd box 510 250 290 513 258 300 moss");
     assert_int_equal(check_round_trip(world), 5);
@@ -197,8 +198,8 @@ static void too_few_or_too_many_voxels_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(east_is_x_north_is_y_and_up_is_z),
-        cmocka_unit_test(tiles_start_past_256_on_each_axis),
-        cmocka_unit_test(empty_tiles_are_left_out),
+        cmocka_unit_test(a_second_model_starts_past_256_on_each_axis),
+        cmocka_unit_test(empty_models_are_left_out),
         cmocka_unit_test(a_wide_world_is_centred_and_gets_a_note),
         cmocka_unit_test(up_to_255_colours_in_use_are_exact),
         cmocka_unit_test(more_are_quantised_by_their_use),

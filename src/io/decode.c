@@ -1,27 +1,26 @@
+/* Runs stb_image on untrusted files: each is checked first (io/image/), and decoded within a
+ * memory budget that its header sets. */
 #include "io/decode.h"
 
-#include "io/image/bmp.h"
-#include "io/image/jpeg.h"
-#include "io/image/png_check.h"
-#include "io/image/tga.h"
+#include "io/image/image_check.h"
 
 #include <stb_image_wiring.h>
 
 #include <limits.h>
 
-typedef struct loan {
+typedef struct stb_budget {
     allocator *memory;
     size_t largest_block; /* stb_image holds only a few at once, so this bounds them all */
     bool over_budget, out_of_memory;
-} loan;
+} stb_budget;
 
-/* stb_image's hooks take no context, so the allocator is lent to the thread for one call. */
-static _Thread_local loan lent;
+/* stb_image's allocation hooks take no context, so this holds it for the length of one call. */
+static _Thread_local stb_budget budget;
 
 void *islet_stb_resize(void *block, size_t size) {
-    lent.over_budget |= size > lent.largest_block;
-    void *larger = lent.over_budget ? NULL : memory_grow(lent.memory, block, size, 1);
-    lent.out_of_memory |= !larger;
+    budget.over_budget |= size > budget.largest_block;
+    void *larger = budget.over_budget ? NULL : memory_grow(budget.memory, block, size, 1);
+    budget.out_of_memory |= !larger;
     return larger;
 }
 
@@ -35,17 +34,23 @@ bool decode_has_signature(const unsigned char *bytes, size_t size) {
            (tga_has_footer(in) && tga_recognises(in));
 }
 
+/* TGA has no signature, so it comes last. */
+static const struct {
+    bool (*recognises)(reader in);
+    bool (*check)(reader in, image_header *header, islet_error *error);
+} formats[] = {
+    {png_recognises, png_check},
+    {jpeg_recognises, jpeg_check},
+    {bmp_recognises, bmp_check},
+    {tga_recognises, tga_check},
+};
+
 static bool check_file(reader in, image_header *header, islet_error *error) {
     if (in.end > INT_MAX)
         return fail(error, ISLET_ERROR_LIMIT, "an image file holds at most 2 GB");
-    if (png_recognises(in))
-        return png_check(in, header, error);
-    if (jpeg_recognises(in))
-        return jpeg_check(in, header, error);
-    if (bmp_recognises(in))
-        return bmp_check(in, header, error);
-    if (tga_recognises(in))
-        return tga_check(in, header, error);
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].recognises(in))
+            return formats[i].check(in, header, error);
     return fail(error, ISLET_ERROR_CORRUPT, "it is not a PNG, JPEG, BMP or TGA image");
 }
 
@@ -56,9 +61,9 @@ static size_t budget_for(const image_header *header, size_t file_size) {
 }
 
 static bool fail_decoding(islet_error *error) {
-    if (lent.over_budget)
+    if (budget.over_budget)
         return fail(error, ISLET_ERROR_CORRUPT, "the image holds far more than its header says");
-    if (lent.out_of_memory)
+    if (budget.out_of_memory)
         return fail_memory(error, "an image");
     const char *reason = stbi_failure_reason();
     return fail(error, ISLET_ERROR_CORRUPT, "cannot decode the image: %s",
@@ -67,7 +72,7 @@ static bool fail_decoding(islet_error *error) {
 
 static bool run_stb(allocator *memory, reader in, const image_header *header, decoded *result,
                     islet_error *error) {
-    lent = (loan){.memory = memory, .largest_block = budget_for(header, in.end)};
+    budget = (stb_budget){.memory = memory, .largest_block = budget_for(header, in.end)};
     int width, height, channels;
     void *samples =
         header->is_wide
@@ -87,7 +92,7 @@ bool decode_samples(allocator *memory, const unsigned char *bytes, size_t size, 
     image_header header = {0};
     if (!check_file(in, &header, error))
         return false;
-    if (!header.is_bmp_runs)
+    if (!header.is_bmp_rle)
         return run_stb(memory, in, &header, result, error);
     uint8_t *plain = bmp_expand(memory, in, &size);
     bool made = plain ? run_stb(memory, reader_of(plain, size), &header, result, error)

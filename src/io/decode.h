@@ -8,7 +8,7 @@ typedef struct decoded {
     int width, height;
     int channels;     /* grey or RGB, either of which alpha may follow */
     bool is_wide;     /* 16 bits a channel, else 8 */
-    bool has_alpha;   /* that means something */
+    bool has_alpha;   /* false if that channel is only padding */
     bool is_mirrored; /* its rows run from right to left */
     void *samples;    /* free with memory_free() */
 } decoded;
@@ -30,6 +30,6 @@ static inline void decoded_pixel(const decoded *from, int x, int y, unsigned rgb
         rgba[3] = from->is_wide ? UINT16_MAX : UINT8_MAX;
 }
 
-/* `picture` must be zeroed or used. */
+/* `picture` is zeroed, or holds an image to be replaced. */
 bool decode_image(allocator *memory, const unsigned char *bytes, size_t size, image *picture,
                   islet_error *error);

@@ -1,3 +1,6 @@
+/* A recursive-descent parser of edit lines, with one token of lookahead. All the lines are
+ * parsed, and then all their files are read, before any is applied, so that a bad line changes
+ * nothing. */
 #include "io/edit_lines.h"
 
 #include "base/error.h"
@@ -14,13 +17,13 @@ static const double LARGEST_NUMBER = 100000;
 enum { MOST_NUMBERS = 6 };
 
 /* Numbers from `first_length` on are lengths, and must be above 0. */
-typedef struct shape_form {
+typedef struct shape_syntax {
     const char *name;
     const char *numbers[MOST_NUMBERS];
     int first_length;
-} shape_form;
+} shape_syntax;
 
-static const shape_form forms[] = {
+static const shape_syntax shape_syntaxes[] = {
     [SHAPE_SPHERE] = {"sphere", {"CX", "CY", "CZ", "R"}, 3},
     [SHAPE_BOX] = {"box", {"X0", "Y0", "Z0", "X1", "Y1", "Z1"}, 6},
     [SHAPE_CYLINDER] = {"cylinder", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
@@ -29,38 +32,38 @@ static const shape_form forms[] = {
     [SHAPE_HALF_SPACE] = {"half-space", {"X", "Y", "Z"}, 3},
 };
 
-typedef struct parser {
-    span word, rest;
+typedef struct edit_parser {
+    span token, rest;
     edit_list *list;
     allocator *memory;
     const char *source; /* for messages */
     int line;
     span folder; /* of relative names: empty, or ending in a slash */
     islet_error *error;
-} parser;
+} edit_parser;
 
-static void advance(parser *in) {
-    in->word = take_word(&in->rest);
+static void advance(edit_parser *in) {
+    in->token = take_word(&in->rest);
 }
 
-static bool expected(const parser *in, const char *what) {
-    if (span_length(in->word) == 0)
+static bool expected(const edit_parser *in, const char *what) {
+    if (span_length(in->token) == 0)
         return fail(in->error, ISLET_ERROR_CORRUPT, "expected %s, but the line ends", what);
     return fail(in->error, ISLET_ERROR_CORRUPT, "expected %s, not '%.*s'", what,
-                SPAN_ARGUMENTS(in->word));
+                SPAN_ARGUMENTS(in->token));
 }
 
-static bool accept(parser *in, const char *keyword) {
-    bool found = word_is(in->word, keyword);
+static bool accept(edit_parser *in, const char *keyword) {
+    bool found = token_is(in->token, keyword);
     if (found)
         advance(in);
     return found;
 }
 
-static bool read_number(parser *in, const char *owner, const char *name, bool is_length,
+static bool read_number(edit_parser *in, const char *owner, const char *name, bool is_length,
                         float *value) {
     double number;
-    if (word_to_number(in->word, &number) && fabs(number) <= LARGEST_NUMBER &&
+    if (word_to_number(in->token, &number) && fabs(number) <= LARGEST_NUMBER &&
         (!is_length || number >= 1e-6)) {
         *value = (float)number;
         advance(in);
@@ -72,7 +75,7 @@ static bool read_number(parser *in, const char *owner, const char *name, bool is
     return expected(in, what);
 }
 
-static bool read_mode(parser *in, islet_edit_mode *mode) {
+static bool read_mode(edit_parser *in, islet_edit_mode *mode) {
     static const char *const names[] = {
         [ISLET_ADD] = "add", [ISLET_CARVE] = "carve", [ISLET_PAINT] = "paint"};
     for (*mode = ISLET_ADD; *mode <= ISLET_PAINT; ++*mode)
@@ -96,25 +99,27 @@ static primitive solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
     return primitive_at(kind, centre, size);
 }
 
-static bool read_form(parser *in, const shape_form *form, shape_kind kind, primitive *body) {
+static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, shape_kind kind,
+                            primitive *body) {
     float numbers[MOST_NUMBERS] = {0};
-    for (int i = 0; i < MOST_NUMBERS && form->numbers[i]; i++)
-        if (!read_number(in, form->name, form->numbers[i], i >= form->first_length, &numbers[i]))
+    for (int i = 0; i < MOST_NUMBERS && syntax->numbers[i]; i++)
+        if (!read_number(in, syntax->name, syntax->numbers[i], i >= syntax->first_length,
+                         &numbers[i]))
             return false;
     *body = solid_from(kind, numbers);
     return true;
 }
 
-static bool read_solid(parser *in, primitive *body) {
+static bool read_solid(edit_parser *in, primitive *body) {
     int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
-    for (int i = 0; kind < 0 && i < COUNT_OF(forms); i++)
-        kind = accept(in, forms[i].name) ? i : -1;
+    for (int i = 0; kind < 0 && i < COUNT_OF(shape_syntaxes); i++)
+        kind = accept(in, shape_syntaxes[i].name) ? i : -1;
     if (kind < 0)
         return expected(in, "sphere, box, cylinder, cone, torus or half-space");
-    return read_form(in, &forms[kind], (shape_kind)kind, body);
+    return read_dimensions(in, &shape_syntaxes[kind], (shape_kind)kind, body);
 }
 
-static bool read_rotation(parser *in, primitive *body) {
+static bool read_rotation(edit_parser *in, primitive *body) {
     static const char *const names[] = {"degrees about X", "degrees about Y", "degrees about Z"};
     if (!accept(in, "rotate"))
         return true;
@@ -127,90 +132,98 @@ static bool read_rotation(parser *in, primitive *body) {
     return true;
 }
 
-static bool word_to_colour(span word, uint32_t *colour) {
+static bool token_to_colour(span token, uint32_t *colour) {
     for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
-        if (word_is(word, material_name(kind))) {
+        if (token_is(token, material_name(kind))) {
             *colour = material_colour(kind);
             return true;
         }
     char digits[7] = "";
-    if (span_length(word) == 7 && *word.start == '#')
-        memcpy(digits, word.start + 1, 6);
+    if (span_length(token) == 7 && *token.start == '#')
+        memcpy(digits, token.start + 1, 6);
     *colour = (uint32_t)strtoul(digits, NULL, 16);
     return strspn(digits, "0123456789abcdefABCDEF") == 6;
 }
 
-static bool read_colour(parser *in, uint32_t *colour) {
-    if (!word_to_colour(in->word, colour))
+static bool read_colour(edit_parser *in, uint32_t *colour) {
+    if (!token_to_colour(in->token, colour))
         return expected(in, "a colour: #rrggbb, or a material such as stone or grass");
     advance(in);
     return true;
 }
 
-static bool at_end(const parser *in) {
-    return span_length(in->word) == 0 || *in->word.start == '#';
+static bool at_end(const edit_parser *in) {
+    return span_length(in->token) == 0 || *in->token.start == '#';
 }
 
 /* The rotation may come before the colour or after it. */
-static bool read_stamp(parser *in, edit *change) {
-    return read_mode(in, &change->mode) && read_solid(in, &change->body) &&
-           read_rotation(in, &change->body) &&
-           (change->mode == ISLET_CARVE || read_colour(in, &change->colour)) &&
-           read_rotation(in, &change->body) &&
-           (at_end(in) || expected(in, "'rotate' or the end of the line"));
+static bool read_stamp(edit_parser *in, edit *change) {
+    if (!read_mode(in, &change->mode) || !read_solid(in, &change->body) ||
+        !read_rotation(in, &change->body))
+        return false;
+    if (change->mode != ISLET_CARVE && !read_colour(in, &change->colour))
+        return false;
+    if (!read_rotation(in, &change->body))
+        return false;
+    return at_end(in) || expected(in, "'rotate' or the end of the line");
 }
 
-static bool read_blast(parser *in, edit *change) {
-    static const shape_form form = {"blast", {"X", "Y", "Z", "R"}, 3};
+static bool read_blast(edit_parser *in, edit *change) {
+    static const shape_syntax syntax = {"blast", {"X", "Y", "Z", "R"}, 3};
     change->kind = EDIT_BLAST;
-    return read_form(in, &form, SHAPE_SPHERE, &change->body) &&
+    return read_dimensions(in, &syntax, SHAPE_SPHERE, &change->body) &&
            (at_end(in) || expected(in, "the end of the line"));
 }
 
 /* ---- Placing ---- */
 
-static bool is_point_and_end(parser in) {
+static bool is_point_and_end(edit_parser in) {
     double number;
-    for (int i = 0; i < 3; i++, advance(&in))
-        if (!word_to_number(in.word, &number))
+    for (int i = 0; i < 3; i++) {
+        if (!word_to_number(in.token, &number))
             return false;
+        advance(&in);
+    }
     return at_end(&in);
 }
 
-static bool has_words(parser in, int count) {
+static bool has_tokens(edit_parser in, int count) {
     while (--count > 0)
         advance(&in);
-    return span_length(in.word) > 0;
+    return span_length(in.token) > 0;
 }
 
-/* It runs up to three numbers that end the edit. Failing that it leaves three words, so that the
- * bad one gets the blame. */
-static span take_bare_name(parser *in) {
-    span name = in->word;
-    for (advance(in); !is_point_and_end(*in) && has_words(*in, 4); advance(in))
-        name.end = in->word.end;
+/* A name with no quotes may hold spaces, so it runs until three numbers end the edit. If they
+ * never do, it leaves the last three tokens, so that the message names the bad one. */
+static span take_bare_name(edit_parser *in) {
+    span name = in->token;
+    advance(in);
+    while (!is_point_and_end(*in) && has_tokens(*in, 4)) {
+        name.end = in->token.end;
+        advance(in);
+    }
     return name;
 }
 
-/* It runs to the first word that ends in the same quote. */
-static bool read_quoted_name(parser *in, span *name) {
-    char quote = *in->word.start++;
-    name->start = in->word.start;
-    if (span_length(in->word) == 0)
+/* The name runs to the first token that ends in the same quote. */
+static bool read_quoted_name(edit_parser *in, span *name) {
+    char quote = *in->token.start++;
+    name->start = in->token.start;
+    if (span_length(in->token) == 0)
         advance(in);
-    while (span_length(in->word) > 0 && in->word.end[-1] != quote)
+    while (span_length(in->token) > 0 && in->token.end[-1] != quote)
         advance(in);
-    if (span_length(in->word) == 0)
+    if (span_length(in->token) == 0)
         return expected(in, "a closing quote, then X Y Z");
-    name->end = in->word.end - 1;
+    name->end = in->token.end - 1;
     advance(in);
     return true;
 }
 
-static bool read_name(parser *in, span *name) {
-    if (span_length(in->word) == 0)
+static bool read_name(edit_parser *in, span *name) {
+    if (span_length(in->token) == 0)
         return expected(in, "a file's name");
-    if (*in->word.start != '"' && *in->word.start != '\'')
+    if (*in->token.start != '"' && *in->token.start != '\'')
         *name = take_bare_name(in);
     else if (!read_quoted_name(in, name))
         return false;
@@ -219,9 +232,9 @@ static bool read_name(parser *in, span *name) {
                 PATH_BYTES - 1);
 }
 
-static bool read_place(parser *in, edit *change) {
+static bool read_place(edit_parser *in, edit *change) {
     static const char *const axes[] = {"X", "Y", "Z"};
-    span name = in->word;
+    span name = in->token;
     if (!read_name(in, &name))
         return false;
     placement *placed =
@@ -237,17 +250,22 @@ static bool read_place(parser *in, edit *change) {
 
 /* ---- Lists ---- */
 
-static bool read_edit(parser *in) {
+static bool read_edit(edit_parser *in) {
     edit change = {0};
-    bool read = accept(in, "blast")   ? read_blast(in, &change)
-                : accept(in, "place") ? read_place(in, &change)
-                                      : read_stamp(in, &change);
+    bool read;
+    if (accept(in, "blast"))
+        read = read_blast(in, &change);
+    else if (accept(in, "place"))
+        read = read_place(in, &change);
+    else
+        read = read_stamp(in, &change);
     return read && (APPEND(in->memory, *in->list, change) || fail_memory(in->error, "the edits"));
 }
 
 static bool parse_lines(edit_list *list, allocator *memory, span text, const char *name,
                         span folder, islet_error *error) {
-    parser in = {.list = list, .memory = memory, .source = name, .folder = folder, .error = error};
+    edit_parser in = {
+        .list = list, .memory = memory, .source = name, .folder = folder, .error = error};
     for (in.line = 1; span_length(text) > 0; in.line++) {
         in.rest = take_line(&text);
         advance(&in);

@@ -1,4 +1,6 @@
-#include "io/model_file.h"
+/* Opens the FILE of a `place` line. It stands apart from placement.c so that the browser's
+ * build, which has no files, links none of the readers. */
+#include "io/placement.h"
 
 #include "base/engine.h"
 #include "base/os/file.h"

@@ -1,3 +1,4 @@
+/* A Portable Float Map is a line of text and then raw floats. `islet render` writes depth in it. */
 #include "io/pfm.h"
 
 #include "base/os/file.h"

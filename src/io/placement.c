@@ -1,10 +1,12 @@
+/* Loads the models of `place` lines. A town may name one file thousands of times, so a hash
+ * table finds the first line with each path, and the rest share its model. */
 #include "io/placement.h"
 
 #include "base/hash.h"
 #include "edit/place.h"
-#include "io/model_file.h"
 #include "world/statistics.h"
 
+#include <assert.h>
 #include <string.h>
 
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
@@ -19,7 +21,10 @@ placement *placements_add(placement_list *list, allocator *memory, span folder, 
     memcpy(self->path + prefix, name.start, (size_t)span_length(name));
     self->source = memcpy(self->path + path_bytes, source, source_bytes);
     self->line = line;
-    *(list->last ? &list->last->next : &list->first) = self;
+    if (list->last)
+        list->last->next = self;
+    else
+        list->first = self;
     list->last = self;
     list->count++;
     return self;
@@ -42,7 +47,8 @@ static bool fail_at(const placement *self, islet_error *error) {
 
 static bool read_model(placement *self, islet_engine *engine, note *remarks, islet_error *error) {
     note own = {0};
-    if (!(self->model = model_file_read(engine, self->path, &own, error)))
+    self->model = model_file_read(engine, self->path, &own, error);
+    if (!self->model)
         return false;
     self->owns_model = true;
     self->bounds = world_solid_bounds(self->model);
@@ -61,11 +67,13 @@ static const placement **slot_for(const placement **slots, size_t count, const c
 
 static bool load(placement *self, const placement **first, islet_engine *engine, note *remarks,
                  islet_error *error) {
-    *first = *first ? *first : self;
+    if (!*first)
+        *first = self;
     if (self->model)
         return true;
     if (*first == self)
         return read_model(self, engine, remarks, error) || fail_at(self, error);
+    assert((*first)->model);
     self->model = (*first)->model;
     self->bounds = (*first)->bounds;
     return true;

@@ -1,8 +1,8 @@
-/* `place` lines, from their files' names to their models. */
+/* The `place` lines of a list of edits: the file that each names, and the model read from it. */
 #pragma once
 
 #include "base/error.h"
-#include "io/words.h"
+#include "io/tokens.h"
 #include "world/world.h"
 
 typedef struct placement {
@@ -12,7 +12,7 @@ typedef struct placement {
     bool owns_model;    /* the first line to name a file does, and the rest share it */
     region bounds;      /* of the model's voxels */
     int line;
-    const char *source; /* what that is a line of; stored after `path` */
+    const char *source; /* the name of the text that holds the line; stored after `path` */
     char path[];
 } placement;
 
@@ -33,3 +33,9 @@ bool placement_apply(const placement *self, islet_world *world, islet_error *err
 
 /* Says so if the world would cut some of the model off. */
 void placement_remark(const placement *self, const islet_world *world, note *remarks);
+
+/* ---- All that edit lines know of file formats. The browser's build has its own. ---- */
+
+/* A .vox or a .islet, told apart by content. Messages leave out the path. */
+islet_world *model_file_read(islet_engine *engine, const char *path, note *remarks,
+                             islet_error *error);

@@ -1,3 +1,5 @@
+/* Writes PNG a row at a time, so that a large heightmap is never held whole. libpng reports
+ * errors by longjmp(), which stays within try_write(). */
 #include "io/png.h"
 
 #include "base/error.h"

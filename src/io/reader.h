@@ -8,7 +8,7 @@
 
 typedef struct reader {
     const uint8_t *bytes; /* the start of the file, even in a reader of one part of it */
-    size_t at, end;       /* so `at` is a place that a message can name */
+    size_t at, end;       /* so `at` is an offset that a message can name */
     bool overrun;
 } reader;
 

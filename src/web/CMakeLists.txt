@@ -31,7 +31,7 @@ set(folders base world terrain edit sim mesh scene render platform/web ui viewer
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(base/(background|os/(system|file)_posix)|viewer/(desktop|keeper|exporting))\\.c$")
-foreach(name edit_lines placement words)
+foreach(name edit_lines placement tokens)
     list(APPEND sources ${root}/src/io/${name}.c)
 endforeach()
 

@@ -1,5 +1,5 @@
 /* A page has no files, so these open nothing and keep nothing. */
-#include "io/model_file.h"
+#include "io/placement.h"
 #include "viewer/keeper.h"
 
 static void refuse(islet_error *error) {

@@ -2,7 +2,7 @@
  * also come back the same when encoded again. */
 #include "fuzzer.h"
 
-#include "io/save/chunk_runs.h"
+#include "io/save/save_format.h"
 
 #include <string.h>
 

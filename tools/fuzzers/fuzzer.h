@@ -14,10 +14,10 @@ static inline void require(bool holds) {
 
 static inline void require_sound_surface(const crossing_list *surface) {
     for (uint32_t i = 0; i < surface->count; i++) {
-        crossing cut = surface->items[i];
-        require(cut.way < FACE_COUNT && cut.exact > 0 && cut.linear > 0);
-        require(crossing_edge(cut) < MAX_CROSSINGS);
-        require(i == 0 || crossing_edge(cut) > crossing_edge(surface->items[i - 1]));
+        crossing item = surface->items[i];
+        require(item.way < FACE_COUNT && item.exact > 0 && item.linear > 0);
+        require(crossing_edge(item) < MAX_CROSSINGS);
+        require(i == 0 || crossing_edge(item) > crossing_edge(surface->items[i - 1]));
     }
 }
 

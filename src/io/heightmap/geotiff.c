@@ -1,6 +1,6 @@
 #include "io/heightmap/geotiff.h"
 
-#include "io/words.h"
+#include "io/tokens.h"
 
 #include <string.h>
 #include <tiffio.h>

@@ -3,7 +3,7 @@
 
 #include "io/heightmap/fit.h"
 #include "io/heightmap/heightmap.h"
-#include "io/image/image_header.h"
+#include "io/image/image_check.h"
 
 typedef struct height_file height_file;
 

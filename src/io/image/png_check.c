@@ -1,4 +1,6 @@
-#include "io/image/png_check.h"
+/* Checks a PNG file: its chunks must reach IEND, the critical ones must pass their CRC, and it
+ * must be long enough to inflate to the size that it claims. */
+#include "io/image/image_check.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -18,8 +20,8 @@ static bool check_chunks(reader in, islet_error *error) {
         uint64_t checksum = read_big_endian(&in, 4);
         if (!chunk || in.overrun)
             return fail_cut_short(error, "PNG", in.end);
-        bool is_needed = !(chunk[0] & 0x20);
-        if (is_needed && crc32_z(0, chunk, (size_t)length) != checksum)
+        bool is_critical = !(chunk[0] & 0x20);
+        if (is_critical && crc32_z(0, chunk, (size_t)length) != checksum)
             return fail(error, ISLET_ERROR_CORRUPT, "the PNG chunk at byte %zu is damaged", at);
         if (memcmp(chunk, "IEND", 4) == 0)
             return true;

@@ -1,7 +1,12 @@
-#include "io/save/chunk_runs.h"
+/* Run-length coding of a chunk, up each column. Terrain is layered, so columns have few runs,
+ * and often repeat the one before. Decoding writes each run as an XOR with the voxel below, and
+ * a prefix XOR then fills whole layers at once. */
+#include "io/save/save_format.h"
 
 #include "base/error.h"
 #include "base/simd.h"
+
+#include <assert.h>
 
 /* A run starts with its length, or TO_THE_TOP. Ground that rises by a voxel then changes only the
  * first length of a column, and the rest repeats for zlib to find. */
@@ -81,6 +86,7 @@ size_t runs_encode(const chunk_cells *cells, uint8_t runs[MAX_RUNS_BYTES]) {
             *last_repeat = FIRST_REPEAT;
         }
     }
+    assert(out - runs <= MAX_RUNS_BYTES);
     return spelled_out == 1 && changes[0] == 0 ? 0 : (size_t)(out - runs);
 }
 
@@ -97,8 +103,8 @@ bool palette_map_find(const palette_map *map, unsigned index, voxel *entry, isle
 typedef struct column_runs {
     int count;
     int starts[CHUNK_SIDE];
-    voxel steps[CHUNK_SIDE]; /* each run's voxel XOR the one below */
-    bool wide;               /* some voxel needs its high byte */
+    voxel deltas[CHUNK_SIDE]; /* each run's voxel XOR the one below */
+    bool wide;                /* some voxel needs its high byte */
 } column_runs;
 
 static bool read_column(reader *in, const palette_map *map, column_runs *runs, islet_error *error) {
@@ -109,9 +115,10 @@ static bool read_column(reader *in, const palette_map *map, column_runs *runs, i
         if (!palette_map_find(map, first & WIDE_INDEX ? read_u16le(in) : read_u8(in), &entry,
                               error))
             return false;
+        assert(runs->count < CHUNK_SIDE);
         runs->wide |= entry > 0xff;
         runs->starts[runs->count] = y;
-        runs->steps[runs->count++] = entry ^ below;
+        runs->deltas[runs->count++] = entry ^ below;
         if (length == TO_THE_TOP)
             return true;
         y += length;
@@ -129,11 +136,11 @@ static int read_repeats(reader *in) {
 }
 
 /* Writes only the bottom of each run. spread_upward() fills in the rest, a layer at a time. */
-static void place_steps(byte_cube *cube, const column_runs *runs, int shift, int from, int to) {
+static void write_deltas(byte_cube *cube, const column_runs *runs, int shift, int from, int to) {
     for (int column = from; column < to; column++)
         for (int i = 0; i < runs->count; i++)
             ((uint8_t *)cube)[runs->starts[i] * COLUMNS + column] =
-                (uint8_t)(runs->steps[i] >> shift);
+                (uint8_t)(runs->deltas[i] >> shift);
 }
 
 static bool read_columns(reader *in, const palette_map *map, allocator *memory, chunk_cells *cells,
@@ -147,11 +154,14 @@ static bool read_columns(reader *in, const palette_map *map, allocator *memory, 
             return fail(error, ISLET_ERROR_CORRUPT, "it has too few columns");
         if (to + (reader_remaining(in) > 0) > COLUMNS)
             return fail(error, ISLET_ERROR_CORRUPT, "it has too many columns");
-        if (runs.wide && !cells->high && !(cells->high = NEW(memory, byte_cube)))
-            return fail_memory(error, "the world");
-        place_steps(&cells->low, &runs, 0, from, to);
+        if (runs.wide && !cells->high) {
+            cells->high = NEW(memory, byte_cube);
+            if (!cells->high)
+                return fail_memory(error, "the world");
+        }
+        write_deltas(&cells->low, &runs, 0, from, to);
         if (cells->high)
-            place_steps(cells->high, &runs, 8, from, to);
+            write_deltas(cells->high, &runs, 8, from, to);
     }
     return true;
 }
@@ -170,7 +180,9 @@ static void mark_solid(const byte_cube *cube, chunk_cells *cells) {
 
 bool runs_decode(reader runs, const palette_map *map, allocator *memory, chunk *part,
                  islet_error *error) {
-    chunk_cells *cells = part->cells = NEW(memory, chunk_cells);
+    assert(chunk_is_air(part));
+    chunk_cells *cells = NEW(memory, chunk_cells);
+    part->cells = cells;
     if (!cells)
         return fail_memory(error, "the world");
     if (!read_columns(&runs, map, memory, cells, error))

@@ -1,51 +1,51 @@
+/* Reads a .islet file. One quick pass finds where each chunk's record starts, and the chunks are
+ * then inflated and decoded in parallel. */
 #include "io/save.h"
 
 #include "base/error.h"
-#include "io/save/chunk_runs.h"
-#include "io/save/crossing_planes.h"
-#include "io/save/packer.h"
-#include "io/save/save_sections.h"
+#include "io/save/save_format.h"
+#include "io/save/zlib_codec.h"
 #include "world/world.h"
 
 #include <string.h>
 
 #define CODE_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-._"
 
-typedef struct record {
+typedef struct chunk_record {
     int kind;
     unsigned fill;
-    reader block; /* packed at first */
-} record;
+    reader block; /* deflated at first */
+} chunk_record;
 
-typedef struct reading {
+typedef struct save_reader {
     islet_world *world;
     palette_map map;
     reader voxels;
-} reading;
+} save_reader;
 
 /* A section with a record for each chunk. */
 typedef struct chunk_section {
     const char *noun;   /* what a message calls a record */
-    size_t block_limit; /* of a record, unpacked */
-    bool (*read)(const reading *job, int index, record found, islet_error *error);
+    size_t block_limit; /* of a record, inflated */
+    bool (*read)(const save_reader *file, int index, chunk_record found, islet_error *error);
 } chunk_section;
 
 /* One such section being read, on every thread. */
 typedef struct section_pass {
-    const reading *job;
+    const save_reader *file;
     const chunk_section *section;
     reader records;
     size_t *starts;       /* of each chunk's record */
     atomic_int first_bad; /* the lowest chunk that has failed; else their count */
     atomic_bool out_of_memory;
-    packer *packers[ISLET_MAX_THREADS];
+    zlib_codec *codecs[ISLET_MAX_THREADS];
 } section_pass;
 
-static bool fail_damaged(islet_error *error, const char *cause, size_t place) {
-    return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s, at byte %zu", cause, place);
+static bool fail_damaged(islet_error *error, const char *cause, size_t offset) {
+    return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s, at byte %zu", cause, offset);
 }
 
-/* ---- The world's facts ---- */
+/* ---- The world's size, sea, seed and code ---- */
 
 static bool read_code(reader *in, char code[CODE_BYTES], islet_error *error) {
     size_t length = reader_remaining(in);
@@ -64,7 +64,7 @@ static bool check_room(cell size, const reader *voxels, islet_error *error) {
            fail_damaged(error, "there are too few chunks for the world's size", voxels->at);
 }
 
-static bool read_world(reading *job, islet_engine *engine, reader in, islet_error *error) {
+static bool read_world(save_reader *file, islet_engine *engine, reader in, islet_error *error) {
     size_t start = in.at;
     cell size;
     for (int i = 0; i < 3; i++)
@@ -75,11 +75,14 @@ static bool read_world(reading *job, islet_engine *engine, reader in, islet_erro
         return fail_damaged(error, "the world's facts are cut short", start);
     if (sea_level > ISLET_MAX_HEIGHT)
         return fail_damaged(error, "the sea is higher than any world", start);
-    if (!check_room(size, &job->voxels, error) || !(job->world = world_create(engine, size, error)))
+    if (!check_room(size, &file->voxels, error))
         return false;
-    job->world->sea_level = sea_level;
-    job->world->seed = seed;
-    return read_code(&in, job->world->code, error);
+    file->world = world_create(engine, size, error);
+    if (!file->world)
+        return false;
+    file->world->sea_level = sea_level;
+    file->world->seed = seed;
+    return read_code(&in, file->world->code, error);
 }
 
 /* ---- The palette ---- */
@@ -94,15 +97,15 @@ static bool read_colour(islet_world *world, reader *in, voxel *entry, islet_erro
     return palette_variant(&world->palette, &world->engine->memory, rgb, flags, entry, error);
 }
 
-static bool read_palette(reading *job, reader in, islet_error *error) {
-    job->map.count = 1 + reader_remaining(&in) / 4;
-    if (reader_remaining(&in) % 4 != 0 || job->map.count > PALETTE_LIMIT)
+static bool read_palette(save_reader *file, reader in, islet_error *error) {
+    file->map.count = 1 + reader_remaining(&in) / 4;
+    if (reader_remaining(&in) % 4 != 0 || file->map.count > PALETTE_LIMIT)
         return fail_damaged(error, "the palette has an impossible length", in.at);
-    job->map.entries = NEW_ARRAY(&job->world->engine->memory, voxel, job->map.count);
-    if (!job->map.entries)
+    file->map.entries = NEW_ARRAY(&file->world->engine->memory, voxel, file->map.count);
+    if (!file->map.entries)
         return fail_memory(error, "the palette");
-    for (size_t i = 1; i < job->map.count; i++)
-        if (!read_colour(job->world, &in, &job->map.entries[i], error))
+    for (size_t i = 1; i < file->map.count; i++)
+        if (!read_colour(file->world, &in, &file->map.entries[i], error))
             return false;
     return true;
 }
@@ -124,45 +127,49 @@ static bool stays_inside(const islet_world *world, cell position) {
     return true;
 }
 
-static bool read_voxels(const reading *job, int index, record found, islet_error *error) {
-    chunk *part = &job->world->chunks[index];
+static bool read_voxels(const save_reader *file, int index, chunk_record found,
+                        islet_error *error) {
+    chunk *part = &file->world->chunks[index];
     chunk_fill(part, AIR);
-    if (found.kind == RECORD_PACKED
-            ? !runs_decode(found.block, &job->map, &job->world->engine->memory, part, error)
-            : !palette_map_find(&job->map, found.fill, &part->fill, error))
+    bool read =
+        found.kind == RECORD_DEFLATED
+            ? runs_decode(found.block, &file->map, &file->world->engine->memory, part, error)
+            : palette_map_find(&file->map, found.fill, &part->fill, error);
+    if (!read)
         return false;
-    return stays_inside(job->world, world_chunk_position(job->world, index)) ||
+    return stays_inside(file->world, world_chunk_position(file->world, index)) ||
            fail(error, ISLET_ERROR_CORRUPT, "it has voxels outside the world");
 }
 
-static bool read_surface(const reading *job, int index, record found, islet_error *error) {
-    allocator *memory = &job->world->engine->memory;
-    chunk *part = &job->world->chunks[index];
+static bool read_surface(const save_reader *file, int index, chunk_record found,
+                         islet_error *error) {
+    allocator *memory = &file->world->engine->memory;
+    chunk *part = &file->world->chunks[index];
     chunk_set_surface(part, memory, NULL);
     if (found.kind == RECORD_FILLED)
         return fail(error, ISLET_ERROR_CORRUPT, "it is of no known kind");
-    return found.kind == RECORD_AIR || planes_decode(found.block, memory, part, error);
+    return found.kind == RECORD_AIR || crossings_decode(found.block, memory, part, error);
 }
 
 static const chunk_section voxel_section = {"chunk", MAX_RUNS_BYTES, read_voxels};
-static const chunk_section surface_section = {"surface", MAX_PLANES_BYTES, read_surface};
+static const chunk_section surface_section = {"surface", MAX_CROSSINGS_BYTES, read_surface};
 
 /* ---- Every chunk ---- */
 
-static record read_record(reader *in) {
-    record found = {.kind = read_u8(in)};
+static chunk_record read_record(reader *in) {
+    chunk_record found = {.kind = read_u8(in)};
     if (found.kind == RECORD_FILLED)
         found.fill = read_u16le(in);
-    if (found.kind == RECORD_PACKED)
+    if (found.kind == RECORD_DEFLATED)
         found.block = read_part(in, read_little_endian(in, 3));
     return found;
 }
 
 static bool find_records(section_pass *self, islet_error *error) {
     reader in = self->records;
-    for (int i = 0; i < world_chunk_count(self->job->world); i++) {
+    for (int i = 0; i < world_chunk_count(self->file->world); i++) {
         self->starts[i] = in.at;
-        if (read_record(&in).kind > RECORD_PACKED)
+        if (read_record(&in).kind > RECORD_DEFLATED)
             return fail_damaged(error, "a chunk is of no known kind", self->starts[i]);
         if (in.overrun)
             return fail_damaged(error, "the chunks stop short", self->starts[i]);
@@ -171,30 +178,33 @@ static bool find_records(section_pass *self, islet_error *error) {
            fail_damaged(error, "there are too many chunks for the world's size", in.at);
 }
 
-static bool unpack(section_pass *self, int worker, reader *block, islet_error *error) {
-    packer **zlib = &self->packers[worker];
-    allocator *memory = &self->job->world->engine->memory;
-    if (!packer_ensure(zlib, memory, UNPACKING, self->section->block_limit))
+static bool inflate_record(section_pass *self, int worker, reader *block, islet_error *error) {
+    zlib_codec **zlib = &self->codecs[worker];
+    allocator *memory = &self->file->world->engine->memory;
+    if (!zlib_codec_ensure(zlib, memory, ZLIB_INFLATE, self->section->block_limit))
         return fail_memory(error, "zlib");
-    return packer_unpack(*zlib, *block, block, error);
+    return zlib_codec_inflate(*zlib, *block, block, error);
 }
 
 static bool read_chunk(section_pass *self, int index, int worker, islet_error *error) {
     reader in = self->records;
     in.at = self->starts[index];
-    record found = read_record(&in);
-    return (found.kind != RECORD_PACKED || unpack(self, worker, &found.block, error)) &&
-           self->section->read(self->job, index, found, error);
+    chunk_record found = read_record(&in);
+    return (found.kind != RECORD_DEFLATED || inflate_record(self, worker, &found.block, error)) &&
+           self->section->read(self->file, index, found, error);
 }
 
-static void read_chunk_task(void *context, int index, int worker) {
+static void read_chunk_in_parallel(void *context, int index, int worker) {
     section_pass *self = context;
     int first_bad = self->first_bad;
     islet_error error;
-    if (index > first_bad || self->out_of_memory || read_chunk(self, index, worker, &error))
+    if (index > first_bad || self->out_of_memory)
+        return;
+    if (read_chunk(self, index, worker, &error))
         return;
     if (error.status == ISLET_ERROR_MEMORY)
         self->out_of_memory = true;
+    /* An atomic minimum. */
     while (index < first_bad &&
            !atomic_compare_exchange_weak(&self->first_bad, &first_bad, index)) {
     }
@@ -202,7 +212,7 @@ static void read_chunk_task(void *context, int index, int worker) {
 
 /* Reads the first bad chunk again for its message, which is then the same on any thread count. */
 static bool fail_chunk(section_pass *self, int index, islet_error *error) {
-    cell at = chunk_region(world_chunk_position(self->job->world, index)).min;
+    cell at = chunk_region(world_chunk_position(self->file->world, index)).min;
     read_chunk(self, index, 0, error);
     error_prefix(error, "damaged: the %s for voxel %d,%d,%d, at byte %zu", self->section->noun,
                  at.x, at.y, at.z, self->starts[index]);
@@ -210,33 +220,33 @@ static bool fail_chunk(section_pass *self, int index, islet_error *error) {
 }
 
 static bool run_pass(section_pass *self, islet_error *error) {
-    islet_engine *engine = self->job->world->engine;
-    int count = world_chunk_count(self->job->world);
+    islet_engine *engine = self->file->world->engine;
+    int count = world_chunk_count(self->file->world);
     self->starts = NEW_ARRAY(&engine->memory, size_t, count);
     if (!self->starts)
         return fail_memory(error, "the world");
     if (!find_records(self, error))
         return false;
     self->first_bad = count;
-    parallel_for(engine->jobs, count, read_chunk_task, self);
+    parallel_for(engine->jobs, count, read_chunk_in_parallel, self);
     if (self->out_of_memory)
         return fail_memory(error, "the world");
     return self->first_bad == count || fail_chunk(self, self->first_bad, error);
 }
 
-static bool read_chunks(const reading *job, const chunk_section *section, reader records,
+static bool read_chunks(const save_reader *file, const chunk_section *section, reader records,
                         islet_error *error) {
-    section_pass self = {.job = job, .section = section, .records = records};
+    section_pass self = {.file = file, .section = section, .records = records};
     bool read = run_pass(&self, error);
     for (int i = 0; i < ISLET_MAX_THREADS; i++)
-        packer_destroy(self.packers[i]);
+        zlib_codec_destroy(self.codecs[i]);
     memory_free(self.starts);
     return read;
 }
 
-static bool read_any_surface(const reading *job, reader records, islet_error *error) {
-    job->world->is_smooth = records.bytes != NULL;
-    return !records.bytes || read_chunks(job, &surface_section, records, error);
+static bool read_any_surface(const save_reader *file, reader records, islet_error *error) {
+    file->world->is_smooth = records.bytes != NULL;
+    return !records.bytes || read_chunks(file, &surface_section, records, error);
 }
 
 islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
@@ -244,13 +254,13 @@ islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
     reader sections[SECTION_COUNT];
     if (!sections_read(reader_of(bytes, size), sections, error))
         return NULL;
-    reading job = {.voxels = sections[SECTION_VOXELS]};
-    bool read = read_world(&job, engine, sections[SECTION_WORLD], error) &&
-                read_palette(&job, sections[SECTION_PALETTE], error) &&
-                read_chunks(&job, &voxel_section, job.voxels, error) &&
-                read_any_surface(&job, sections[SECTION_SURFACE], error);
-    memory_free(job.map.entries);
+    save_reader file = {.voxels = sections[SECTION_VOXELS]};
+    bool read = read_world(&file, engine, sections[SECTION_WORLD], error) &&
+                read_palette(&file, sections[SECTION_PALETTE], error) &&
+                read_chunks(&file, &voxel_section, file.voxels, error) &&
+                read_any_surface(&file, sections[SECTION_SURFACE], error);
+    memory_free(file.map.entries);
     if (!read)
-        islet_world_destroy(job.world);
-    return read ? job.world : NULL;
+        islet_world_destroy(file.world);
+    return read ? file.world : NULL;
 }

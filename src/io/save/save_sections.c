@@ -1,4 +1,6 @@
-#include "io/save/save_sections.h"
+/* The container of a .islet file. A section's header holds its size and CRC-32, so writing runs
+ * each section twice: once to measure it, and once into the file, which then need not seek. */
+#include "io/save/save_format.h"
 
 #include "base/error.h"
 #include "io/save.h"
@@ -51,26 +53,26 @@ static void put_section_header(const void *context, section_sink *out) {
     sink_little_endian(out, header->contents.checksum, 4);
 }
 
-static void write_with_checksum(FILE *stream, section_source *source, const void *context) {
+static void write_with_checksum(FILE *stream, section_writer *writer, const void *context) {
     section_sink measured = {0}, out = {.stream = stream};
-    source(context, &measured);
-    source(context, &out);
+    writer(context, &measured);
+    writer(context, &out);
     sink_little_endian(&out, measured.checksum, 4);
 }
 
-static void write_section(FILE *stream, int kind, section_source *source, const void *context) {
+static void write_section(FILE *stream, int kind, section_writer *writer, const void *context) {
     section_header header = {.tag = tags[kind]};
-    source(context, &header.contents);
+    writer(context, &header.contents);
     write_with_checksum(stream, put_section_header, &header);
-    source(context, &(section_sink){.stream = stream});
+    writer(context, &(section_sink){.stream = stream});
 }
 
-void sections_write(FILE *stream, section_source *const sources[SECTION_COUNT],
+void sections_write(FILE *stream, section_writer *const writers[SECTION_COUNT],
                     const void *context) {
     write_with_checksum(stream, put_file_header, NULL);
     for (int kind = 0; kind < SECTION_END; kind++)
-        if (sources[kind])
-            write_section(stream, kind, sources[kind], context);
+        if (writers[kind])
+            write_section(stream, kind, writers[kind], context);
     write_with_checksum(stream, put_section_header, &(section_header){.tag = tags[SECTION_END]});
 }
 
@@ -80,9 +82,9 @@ bool save_is_ours(const uint8_t *bytes, size_t size) {
     return size >= SIGNATURE_BYTES && memcmp(bytes, signature, SIGNATURE_BYTES) == 0;
 }
 
-static bool fail_truncated(islet_error *error, const reader *in, const char *place) {
+static bool fail_truncated(islet_error *error, const reader *in, const char *where) {
     return fail(error, ISLET_ERROR_CORRUPT, "truncated: it ends at byte %zu, in %s", in->end,
-                place);
+                where);
 }
 
 /* Of the bytes from `start` to the last one read. */
@@ -90,18 +92,18 @@ static uint32_t checksum_since(const reader *in, size_t start) {
     return (uint32_t)crc32_z(0, in->bytes + start, in->at - start);
 }
 
-static bool check_sum(uint32_t found, uint32_t stated, const char *place, size_t start,
+static bool check_sum(uint32_t found, uint32_t stated, const char *where, size_t start,
                       islet_error *error) {
     return found == stated || fail(error, ISLET_ERROR_CORRUPT,
-                                   "damaged: %s at byte %zu fails its checksum", place, start);
+                                   "damaged: %s at byte %zu fails its checksum", where, start);
 }
 
 /* A header has a checksum of its own, so that a damaged length is not taken for truncation, nor a
  * damaged tag or version for a newer one. */
-static bool end_header(reader *in, size_t start, const char *place, islet_error *error) {
+static bool end_header(reader *in, size_t start, const char *where, islet_error *error) {
     uint32_t found = checksum_since(in, start), stated = read_u32le(in);
-    return in->overrun ? fail_truncated(error, in, place)
-                       : check_sum(found, stated, place, start, error);
+    return in->overrun ? fail_truncated(error, in, where)
+                       : check_sum(found, stated, where, start, error);
 }
 
 static bool read_file_header(reader *in, islet_error *error) {
@@ -148,15 +150,15 @@ static bool read_section(reader *in, reader sections[SECTION_COUNT], islet_error
     int kind = kind_of(tag);
     if (kind == SECTION_COUNT)
         return fail_unknown(error, tag, start);
-    char place[16];
-    snprintf(place, sizeof place, "section %s", tags[kind]);
+    char where[16];
+    snprintf(where, sizeof where, "section %s", tags[kind]);
     if (sections[kind].bytes)
-        return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s comes again at byte %zu", place,
+        return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s comes again at byte %zu", where,
                     start);
     sections[kind] = read_part(in, size);
     if (in->overrun)
-        return fail_truncated(error, in, place);
-    return check_sum(checksum_since(in, sections[kind].at), checksum, place, start, error);
+        return fail_truncated(error, in, where);
+    return check_sum(checksum_since(in, sections[kind].at), checksum, where, start, error);
 }
 
 bool sections_read(reader file, reader sections[SECTION_COUNT], islet_error *error) {

@@ -1,48 +1,49 @@
+/* Writes a .islet file from a cache of compressed chunks. A dirty list keeps the cache up to
+ * date a few chunks at a time, so that an autosave has only to copy it out. */
 #include "io/save.h"
 
 #include "base/error.h"
 #include "base/os/file.h"
-#include "io/save/chunk_runs.h"
-#include "io/save/crossing_planes.h"
-#include "io/save/packer.h"
-#include "io/save/save_sections.h"
+#include "io/save/save_format.h"
+#include "io/save/zlib_codec.h"
 #include "world/dirty_list.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <string.h>
 
-typedef struct kept_record {
-    uint8_t *packed; /* NULL when every voxel is `fill`, or there are no crossings */
+typedef struct cached_record {
+    uint8_t *deflated; /* NULL when every voxel is `fill`, or there are no crossings */
     uint32_t size;
     voxel fill;
-} kept_record;
+} cached_record;
 
 /* The records of one section. */
-typedef struct shelf {
-    kept_record *records;               /* one for each chunk */
-    packer *packers[ISLET_MAX_THREADS]; /* a worker's is made when it first needs one */
-} shelf;
+typedef struct section_cache {
+    cached_record *records;                /* one for each chunk */
+    zlib_codec *codecs[ISLET_MAX_THREADS]; /* a worker's is made when it first needs one */
+} section_cache;
 
 struct saver {
     const islet_world *world;
     dirty_list changes;
-    shelf voxels, surface; /* the second has records only while the world is smooth */
+    section_cache voxels, surface; /* the second has records only while the world is smooth */
 };
 
-/* ---- Keeping up ---- */
+/* ---- The cache ---- */
 
-static bool shelf_open(shelf *kept, const islet_world *world) {
-    kept->records = NEW_ARRAY(&world->engine->memory, kept_record, world_chunk_count(world));
-    return kept->records != NULL;
+static bool cache_init(section_cache *cache, const islet_world *world) {
+    cache->records = NEW_ARRAY(&world->engine->memory, cached_record, world_chunk_count(world));
+    return cache->records != NULL;
 }
 
-static void shelf_clear(shelf *kept, int count) {
+static void cache_clear(section_cache *cache, int count) {
     for (int i = 0; i < ISLET_MAX_THREADS; i++)
-        packer_destroy(kept->packers[i]);
-    for (int i = 0; kept->records && i < count; i++)
-        memory_free(kept->records[i].packed);
-    memory_free(kept->records);
-    *kept = (shelf){0};
+        zlib_codec_destroy(cache->codecs[i]);
+    for (int i = 0; cache->records && i < count; i++)
+        memory_free(cache->records[i].deflated);
+    memory_free(cache->records);
+    *cache = (section_cache){0};
 }
 
 saver *saver_create(const islet_world *world) {
@@ -50,7 +51,7 @@ saver *saver_create(const islet_world *world) {
     if (!self)
         return NULL;
     self->world = world;
-    if (shelf_open(&self->voxels, world) && dirty_list_init(&self->changes, world, DIRTY_CHUNKS))
+    if (cache_init(&self->voxels, world) && dirty_list_init(&self->changes, world, DIRTY_CHUNKS))
         return self;
     saver_destroy(self);
     return NULL;
@@ -59,64 +60,64 @@ saver *saver_create(const islet_world *world) {
 void saver_destroy(saver *self) {
     if (!self)
         return;
-    shelf_clear(&self->voxels, self->changes.count);
-    shelf_clear(&self->surface, self->changes.count);
+    cache_clear(&self->voxels, self->changes.count);
+    cache_clear(&self->surface, self->changes.count);
     dirty_list_free(&self->changes);
     memory_free(self);
 }
 
-static kept_record *renew(shelf *kept, int index, voxel fill) {
-    memory_free(kept->records[index].packed);
-    kept->records[index] = (kept_record){.fill = fill};
-    return &kept->records[index];
+static cached_record *reset_record(section_cache *cache, int index, voxel fill) {
+    memory_free(cache->records[index].deflated);
+    cache->records[index] = (cached_record){.fill = fill};
+    return &cache->records[index];
 }
 
-/* Packs the first `size` bytes of the packer's block. */
-static bool keep_block(packer *zlib, size_t size, allocator *memory, kept_record *record) {
-    reader packed = packer_pack(zlib, size);
-    record->size = (uint32_t)reader_remaining(&packed);
-    record->packed = memory_copy(memory, reader_rest(&packed), record->size);
-    return record->packed != NULL;
+/* Deflates the first `size` bytes of the codec's input. */
+static bool cache_block(zlib_codec *zlib, size_t size, allocator *memory, cached_record *record) {
+    reader deflated = zlib_codec_deflate(zlib, size);
+    record->size = (uint32_t)reader_remaining(&deflated);
+    record->deflated = memory_copy(memory, reader_rest(&deflated), record->size);
+    return record->deflated != NULL;
 }
 
-static bool keep_voxels(saver *self, int index, int worker) {
+static bool cache_voxels(saver *self, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
     const chunk *part = &self->world->chunks[index];
-    kept_record *record = renew(&self->voxels, index, chunk_get(part, 0, 0, 0));
-    packer **zlib = &self->voxels.packers[worker];
+    cached_record *record = reset_record(&self->voxels, index, chunk_get(part, 0, 0, 0));
+    zlib_codec **zlib = &self->voxels.codecs[worker];
     if (!part->cells)
         return true;
-    if (!packer_ensure(zlib, memory, PACKING, MAX_RUNS_BYTES))
+    if (!zlib_codec_ensure(zlib, memory, ZLIB_DEFLATE, MAX_RUNS_BYTES))
         return false;
-    size_t size = runs_encode(part->cells, packer_block(*zlib));
-    return size == 0 || keep_block(*zlib, size, memory, record);
+    size_t size = runs_encode(part->cells, zlib_codec_input(*zlib));
+    return size == 0 || cache_block(*zlib, size, memory, record);
 }
 
-static bool keep_surface(saver *self, int index, int worker) {
+static bool cache_surface(saver *self, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
     const crossing_list *surface = self->world->chunks[index].surface;
-    kept_record *record = renew(&self->surface, index, AIR);
-    packer **zlib = &self->surface.packers[worker];
+    cached_record *record = reset_record(&self->surface, index, AIR);
+    zlib_codec **zlib = &self->surface.codecs[worker];
     if (!surface || surface->count == 0)
         return true;
-    return packer_ensure(zlib, memory, PACKING, MAX_PLANES_BYTES) &&
-           keep_block(*zlib, planes_encode(surface, packer_block(*zlib)), memory, record);
+    return zlib_codec_ensure(zlib, memory, ZLIB_DEFLATE, MAX_CROSSINGS_BYTES) &&
+           cache_block(*zlib, crossings_encode(surface, zlib_codec_input(*zlib)), memory, record);
 }
 
-static bool keep_chunk(void *context, cell position, int worker) {
+static bool cache_chunk(void *context, cell position, int worker) {
     saver *self = context;
     int index = world_chunk_index(self->world, position);
-    return keep_voxels(self, index, worker) &&
-           (!self->surface.records || keep_surface(self, index, worker));
+    return cache_voxels(self, index, worker) &&
+           (!self->surface.records || cache_surface(self, index, worker));
 }
 
-static bool knows_smoothness(const saver *self) {
+static bool surface_cache_matches(const saver *self) {
     return self->world->is_smooth == (self->surface.records != NULL);
 }
 
 /* A world may gain its surface data with no change of revision, so every chunk is done again. */
-static bool follow_smoothness(saver *self) {
-    shelf_clear(&self->surface, self->changes.count);
+static bool reset_surface_cache(saver *self) {
+    cache_clear(&self->surface, self->changes.count);
     if (!self->world->is_smooth)
         return true;
     dirty_list afresh;
@@ -124,16 +125,16 @@ static bool follow_smoothness(saver *self) {
         return false;
     dirty_list_free(&self->changes);
     self->changes = afresh;
-    return shelf_open(&self->surface, self->world);
+    return cache_init(&self->surface, self->world);
 }
 
 bool saver_step(saver *self, int chunk_limit) {
-    return (knows_smoothness(self) || follow_smoothness(self)) &&
-           dirty_list_rebuild(&self->changes, chunk_limit, keep_chunk, self);
+    return (surface_cache_matches(self) || reset_surface_cache(self)) &&
+           dirty_list_rebuild(&self->changes, chunk_limit, cache_chunk, self);
 }
 
 bool saver_is_current(const saver *self) {
-    return knows_smoothness(self) && dirty_list_is_empty(&self->changes);
+    return surface_cache_matches(self) && dirty_list_is_empty(&self->changes);
 }
 
 /* ---- The sections ---- */
@@ -155,32 +156,33 @@ static void put_palette(const void *context, section_sink *out) {
     }
 }
 
-static void put_record(const kept_record *kept, section_sink *out) {
-    if (kept->packed) {
-        sink_little_endian(out, RECORD_PACKED, 1);
-        sink_little_endian(out, kept->size, 3);
-        sink_bytes(out, kept->packed, kept->size);
-    } else if (kept->fill != AIR) {
+static void put_record(const cached_record *record, section_sink *out) {
+    if (record->deflated) {
+        assert(record->size < 1 << 24);
+        sink_little_endian(out, RECORD_DEFLATED, 1);
+        sink_little_endian(out, record->size, 3);
+        sink_bytes(out, record->deflated, record->size);
+    } else if (record->fill != AIR) {
         sink_little_endian(out, RECORD_FILLED, 1);
-        sink_little_endian(out, kept->fill, 2);
+        sink_little_endian(out, record->fill, 2);
     } else {
         sink_little_endian(out, RECORD_AIR, 1);
     }
 }
 
-static void put_shelf(const saver *self, const shelf *kept, section_sink *out) {
+static void put_cache(const saver *self, const section_cache *cache, section_sink *out) {
     for (int i = 0; i < world_chunk_count(self->world); i++)
-        put_record(&kept->records[i], out);
+        put_record(&cache->records[i], out);
 }
 
 static void put_voxels(const void *context, section_sink *out) {
     const saver *self = context;
-    put_shelf(self, &self->voxels, out);
+    put_cache(self, &self->voxels, out);
 }
 
 static void put_surface(const void *context, section_sink *out) {
     const saver *self = context;
-    put_shelf(self, &self->surface, out);
+    put_cache(self, &self->surface, out);
 }
 
 /* ---- Writing ---- */
@@ -190,7 +192,7 @@ static bool fail_saving(islet_error *error, const char *path) {
 }
 
 bool saver_write(saver *self, const char *path, islet_error *error) {
-    section_source *const sources[SECTION_COUNT] = {
+    section_writer *const writers[SECTION_COUNT] = {
         [SECTION_WORLD] = put_world,
         [SECTION_PALETTE] = put_palette,
         [SECTION_VOXELS] = put_voxels,
@@ -202,7 +204,7 @@ bool saver_write(saver *self, const char *path, islet_error *error) {
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    sections_write(file.stream, sources, self);
+    sections_write(file.stream, writers, self);
     return output_commit(&file, error);
 }
 

@@ -1,53 +1,55 @@
-/* The cluster with the most squared error is cut in two, until there are enough. Then a few rounds
- * of k-means move the borders that those straight cuts left. */
-#include "io/vox/quantise.h"
+/* Colour quantisation, by splitting on variance: the cluster with the most squared error is
+ * split at its mean, until there are enough. Then a few rounds of k-means move the borders that
+ * those straight splits left. */
+#include "io/vox/vox_format.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 4 };
 
-typedef struct average {
+typedef struct colour_mean {
     double sum[3], weight;
-} average;
+} colour_mean;
 
-typedef struct cluster {
-    swatch *start, *end;
-    average middle;
+typedef struct colour_cluster {
+    weighted_colour *start, *end;
+    colour_mean mean;
     double error;
     int widest; /* the channel with most of that error */
-} cluster;
+} colour_cluster;
 
 static int channel_of(uint32_t rgb, int channel) {
     return (int)(rgb >> 8 * channel & 255);
 }
 
-static void average_add(average *of, const swatch *next) {
+static void mean_add(colour_mean *of, const weighted_colour *next) {
     for (int i = 0; i < 3; i++)
         of->sum[i] += (double)next->weight * channel_of(next->rgb, i);
     of->weight += next->weight;
 }
 
-static uint32_t average_colour(const average *of) {
+static uint32_t mean_colour(const colour_mean *of) {
     uint32_t rgb = 0;
     for (int i = 0; i < 3; i++)
         rgb |= (uint32_t)(2 * of->sum[i] / of->weight + 1) / 2 << 8 * i;
     return rgb;
 }
 
-/* ---- Cutting ---- */
+/* ---- Splitting ---- */
 
-static double offset_in(const cluster *group, const swatch *member, int channel) {
-    return channel_of(member->rgb, channel) - group->middle.sum[channel] / group->middle.weight;
+static double offset_in(const colour_cluster *group, const weighted_colour *member, int channel) {
+    return channel_of(member->rgb, channel) - group->mean.sum[channel] / group->mean.weight;
 }
 
-static cluster cluster_of(swatch *start, swatch *end) {
-    cluster group = {.start = start, .end = end};
-    for (const swatch *member = start; member < end; member++)
-        average_add(&group.middle, member);
+static colour_cluster cluster_of(weighted_colour *start, weighted_colour *end) {
+    colour_cluster group = {.start = start, .end = end};
+    for (const weighted_colour *member = start; member < end; member++)
+        mean_add(&group.mean, member);
     double errors[3] = {0};
     for (int i = 0; i < 3; i++) {
-        for (const swatch *member = start; member < end; member++) {
+        for (const weighted_colour *member = start; member < end; member++) {
             double offset = offset_in(&group, member, i);
             errors[i] += member->weight * offset * offset;
         }
@@ -57,47 +59,48 @@ static cluster cluster_of(swatch *start, swatch *end) {
     return group;
 }
 
-/* At its mean. Keeps the lower part and returns the upper. */
-static cluster cut(cluster *group) {
-    swatch *border = group->start;
-    for (swatch *member = group->start; member < group->end; member++)
+/* At the mean of its widest channel. Keeps the lower half and returns the upper. */
+static colour_cluster split(colour_cluster *group) {
+    weighted_colour *border = group->start;
+    for (weighted_colour *member = group->start; member < group->end; member++)
         if (offset_in(group, member, group->widest) < 0) {
-            swatch lower = *member;
+            weighted_colour lower = *member;
             *member = *border;
             *border++ = lower;
         }
-    cluster upper = cluster_of(border, group->end);
+    assert(border > group->start && border < group->end);
+    colour_cluster upper = cluster_of(border, group->end);
     *group = cluster_of(group->start, border);
     return upper;
 }
 
 /* Returns how many clusters it made. */
-static int cut_into_clusters(swatch *swatches, int count) {
-    cluster groups[MOST_CHOSEN] = {cluster_of(swatches, swatches + count)};
+static int split_into_clusters(weighted_colour *used, int count) {
+    colour_cluster groups[VOX_COLOURS] = {cluster_of(used, used + count)};
     int made = 1;
-    for (; made < MOST_CHOSEN; made++) {
-        cluster *worst = groups;
+    for (; made < VOX_COLOURS; made++) {
+        colour_cluster *worst = groups;
         for (int i = 1; i < made; i++)
             worst = groups[i].error > worst->error ? &groups[i] : worst;
         if (worst->error == 0)
             break;
-        groups[made] = cut(worst);
+        groups[made] = split(worst);
     }
     for (int i = 0; i < made; i++)
-        for (swatch *member = groups[i].start; member < groups[i].end; member++)
+        for (weighted_colour *member = groups[i].start; member < groups[i].end; member++)
             member->choice = i;
     return made;
 }
 
 /* ---- Refining ---- */
 
-static void move_to_averages(const swatch *swatches, int count, uint32_t chosen[MOST_CHOSEN]) {
-    average averages[MOST_CHOSEN] = {0};
+static void move_to_means(const weighted_colour *used, int count, uint32_t chosen[VOX_COLOURS]) {
+    colour_mean means[VOX_COLOURS] = {0};
     for (int i = 0; i < count; i++)
-        average_add(&averages[swatches[i].choice], &swatches[i]);
-    for (int i = 0; i < MOST_CHOSEN; i++)
-        if (averages[i].weight > 0)
-            chosen[i] = average_colour(&averages[i]);
+        mean_add(&means[used[i].choice], &used[i]);
+    for (int i = 0; i < VOX_COLOURS; i++)
+        if (means[i].weight > 0)
+            chosen[i] = mean_colour(&means[i]);
 }
 
 /* The index rides in the low byte, so that the search is one minimum. */
@@ -115,26 +118,28 @@ static int nearest(uint32_t rgb, const uint32_t *chosen, int count) {
 }
 
 /* A total order, so that the result is the same with any qsort(). */
-static int compare_swatches(const void *a, const void *b) {
-    const swatch *first = a, *second = b;
+static int compare_colours(const void *a, const void *b) {
+    const weighted_colour *first = a, *second = b;
     return first->rgb != second->rgb ? (int)first->rgb - (int)second->rgb
                                      : first->owner - second->owner;
 }
 
-static int count_distinct(swatch *swatches, int count) {
-    qsort(swatches, (size_t)count, sizeof *swatches, compare_swatches);
+static int count_distinct(weighted_colour *used, int count) {
+    qsort(used, (size_t)count, sizeof *used, compare_colours);
     int distinct = 1;
     for (int i = 1; i < count; i++)
-        distinct += swatches[i].rgb != swatches[i - 1].rgb;
+        distinct += used[i].rgb != used[i - 1].rgb;
     return distinct;
 }
 
-int quantise(swatch *swatches, int count, uint32_t chosen[MOST_CHOSEN]) {
-    int distinct = count_distinct(swatches, count), made = cut_into_clusters(swatches, count);
+int quantise(weighted_colour *used, int count, uint32_t chosen[VOX_COLOURS]) {
+    assert(count > 0);
+    int distinct = count_distinct(used, count);
+    int made = split_into_clusters(used, count);
     for (int round = 0; round < ROUNDS; round++) {
-        move_to_averages(swatches, count, chosen);
+        move_to_means(used, count, chosen);
         for (int i = 0; i < count; i++)
-            swatches[i].choice = nearest(swatches[i].rgb, chosen, made);
+            used[i].choice = nearest(used[i].rgb, chosen, made);
     }
     return distinct;
 }

@@ -1,7 +1,8 @@
-/* The chunks of a .vox file. Models and lists of children stay in the file's bytes. */
-#include "io/vox/vox_scene.h"
+/* Parses the RIFF-style chunks of a .vox file into a vox_scene. Voxels and lists of children are
+ * not copied, but point into the file's bytes. */
+#include "io/vox/vox_format.h"
 
-#include "io/words.h"
+#include "io/tokens.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,27 +10,27 @@
 /* MagicaVoxel stops at 256, which is as far as a voxel's bytes reach. Other programs state more. */
 enum { LARGEST_MODEL = 2048, HEADER_BYTES = 12 };
 
-typedef struct chunk_job {
+typedef struct vox_parser {
     vox_scene *scene;
     islet_error *error;
-    reader in; /* the content of the chunk in hand */
+    reader in; /* the content of the current chunk */
     size_t at; /* where that chunk starts */
     bool has_size, saw_private_models;
     cell size;
-    size_t strays;
-} chunk_job;
+    size_t invalid_voxels;
+} vox_parser;
 
 /* ---- Dictionaries ---- */
 
 /* The entries that we use. One that is missing is empty. */
-typedef struct attributes {
+typedef struct vox_attributes {
     span hidden, frame, translation, rotation;
-} attributes;
+} vox_attributes;
 
-static attributes no_attributes(void) {
+static vox_attributes no_attributes(void) {
     const char *nothing = "";
     span empty = {nothing, nothing};
-    return (attributes){empty, empty, empty, empty};
+    return (vox_attributes){empty, empty, empty, empty};
 }
 
 static span read_string(reader *in) {
@@ -38,28 +39,28 @@ static span read_string(reader *in) {
     return (span){start, start + reader_remaining(&text)};
 }
 
-static attributes read_dictionary(reader *in) {
-    attributes found = no_attributes();
+static vox_attributes read_dictionary(reader *in) {
+    vox_attributes found = no_attributes();
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
         span key = read_string(in), value = read_string(in);
-        if (word_is(key, "_hidden"))
+        if (token_is(key, "_hidden"))
             found.hidden = value;
-        else if (word_is(key, "_f"))
+        else if (token_is(key, "_f"))
             found.frame = value;
-        else if (word_is(key, "_t"))
+        else if (token_is(key, "_t"))
             found.translation = value;
-        else if (word_is(key, "_r"))
+        else if (token_is(key, "_r"))
             found.rotation = value;
     }
     return found;
 }
 
 static bool read_is_hidden(reader *in) {
-    return word_is(read_dictionary(in).hidden, "1");
+    return token_is(read_dictionary(in).hidden, "1");
 }
 
 /* Keyframes come in any order. True if this one is earlier than those before it. */
-static bool is_earliest(attributes keyframe, double *earliest) {
+static bool is_earliest(vox_attributes keyframe, double *earliest) {
     double frame;
     if (!word_to_number(keyframe.frame, &frame))
         frame = 0;
@@ -101,113 +102,114 @@ static bool parse_rotation(span text, vox_transform *move, islet_error *error) {
 
 /* ---- Nodes and layers ---- */
 
-static vox_node start_node(chunk_job *job) {
-    vox_node node = {.at = job->at, .layer = UINT32_MAX, .move = VOX_IDENTITY};
-    node.id = read_u32le(&job->in);
-    node.is_hidden = read_is_hidden(&job->in);
+static vox_node start_node(vox_parser *parser) {
+    vox_node node = {.at = parser->at, .layer = UINT32_MAX, .move = VOX_IDENTITY};
+    node.id = read_u32le(&parser->in);
+    node.is_hidden = read_is_hidden(&parser->in);
     return node;
 }
 
-static bool add_node(chunk_job *job, vox_node node) {
-    return APPEND(job->scene->memory, job->scene->nodes, node) ||
-           fail_memory(job->error, "the scene graph");
+static bool add_node(vox_parser *parser, vox_node node) {
+    return APPEND(parser->scene->memory, parser->scene->nodes, node) ||
+           fail_memory(parser->error, "the scene graph");
 }
 
-static bool read_transform(chunk_job *job) {
-    reader *in = &job->in;
-    vox_node node = start_node(job);
+static bool read_transform(vox_parser *parser) {
+    reader *in = &parser->in;
+    vox_node node = start_node(parser);
     node.children = read_part(in, 4);
     reader_skip(in, 4);
     node.layer = read_u32le(in);
-    attributes first = no_attributes();
+    vox_attributes first = no_attributes();
     double earliest = INFINITY;
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
-        attributes keyframe = read_dictionary(in);
+        vox_attributes keyframe = read_dictionary(in);
         first = is_earliest(keyframe, &earliest) ? keyframe : first;
     }
-    return parse_translation(first.translation, &node.move, job->error) &&
-           parse_rotation(first.rotation, &node.move, job->error) && add_node(job, node);
+    return parse_translation(first.translation, &node.move, parser->error) &&
+           parse_rotation(first.rotation, &node.move, parser->error) && add_node(parser, node);
 }
 
-static bool read_group(chunk_job *job) {
-    vox_node node = start_node(job);
-    node.children = read_part(&job->in, 4 * (uint64_t)read_u32le(&job->in));
-    return add_node(job, node);
+static bool read_group(vox_parser *parser) {
+    vox_node node = start_node(parser);
+    node.children = read_part(&parser->in, 4 * (uint64_t)read_u32le(&parser->in));
+    return add_node(parser, node);
 }
 
 /* One with no models is left as an empty group. */
-static bool read_shape(chunk_job *job) {
-    reader *in = &job->in;
-    vox_node node = start_node(job);
+static bool read_shape(vox_parser *parser) {
+    reader *in = &parser->in;
+    vox_node node = start_node(parser);
     double earliest = INFINITY;
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
         uint32_t model = read_u32le(in);
         node.model = is_earliest(read_dictionary(in), &earliest) ? model : node.model;
         node.is_shape = true;
     }
-    return add_node(job, node);
+    return add_node(parser, node);
 }
 
-static bool read_layer(chunk_job *job) {
-    uint32_t id = read_u32le(&job->in);
-    return !read_is_hidden(&job->in) || id == UINT32_MAX ||
-           APPEND(job->scene->memory, job->scene->hidden_layers, id) ||
-           fail_memory(job->error, "the layers");
+static bool read_layer(vox_parser *parser) {
+    uint32_t id = read_u32le(&parser->in);
+    return !read_is_hidden(&parser->in) || id == UINT32_MAX ||
+           APPEND(parser->scene->memory, parser->scene->hidden_layers, id) ||
+           fail_memory(parser->error, "the layers");
 }
 
 /* ---- Models and colours ---- */
 
-static bool read_size(chunk_job *job) {
+static bool read_size(vox_parser *parser) {
     for (int i = 0; i < 3; i++) {
-        uint32_t side = read_u32le(&job->in);
+        uint32_t side = read_u32le(&parser->in);
         if (side > LARGEST_MODEL)
-            return fail(job->error, ISLET_ERROR_LIMIT,
+            return fail(parser->error, ISLET_ERROR_LIMIT,
                         "a model's side of %u is over the limit of %d", side, LARGEST_MODEL);
-        job->size.axis[i] = (int)side;
+        parser->size.axis[i] = (int)side;
     }
-    job->has_size = true;
+    parser->has_size = true;
     return true;
 }
 
-/* Returns how many voxels do not count. */
+/* Returns how many of its voxels are not valid. */
 static size_t measure_model(vox_model *model) {
-    size_t strays = 0;
+    size_t invalid_voxels = 0;
     region box = {.min = model->size};
     for (size_t i = 0; i < model->count; i++) {
         const uint8_t *record = model->records + 4 * i;
-        bool counts = vox_record_counts(model, record);
-        for (int axis = 0; counts && axis < 3; axis++) {
+        bool is_valid = vox_record_is_valid(model, record);
+        for (int axis = 0; is_valid && axis < 3; axis++) {
             box.min.axis[axis] = min_int(box.min.axis[axis], record[axis]);
             box.max.axis[axis] = max_int(box.max.axis[axis], record[axis] + 1);
         }
-        strays += !counts;
+        invalid_voxels += !is_valid;
     }
     model->bounds = box;
-    return strays;
+    return invalid_voxels;
 }
 
-static bool read_voxels(chunk_job *job) {
-    if (!job->has_size)
-        return fail(job->error, ISLET_ERROR_CORRUPT, "no SIZE chunk comes before it");
-    vox_model model = {.size = job->size, .count = read_u32le(&job->in)};
-    if (!(model.records = read_bytes(&job->in, 4 * (uint64_t)model.count)))
-        return fail(job->error, ISLET_ERROR_CORRUPT, "it is too short for the %u voxels it claims",
-                    model.count);
-    job->strays += measure_model(&model);
-    return APPEND(job->scene->memory, job->scene->models, model) ||
-           fail_memory(job->error, "the models");
+static bool read_voxels(vox_parser *parser) {
+    if (!parser->has_size)
+        return fail(parser->error, ISLET_ERROR_CORRUPT, "no SIZE chunk comes before it");
+    vox_model model = {.size = parser->size, .count = read_u32le(&parser->in)};
+    model.records = read_bytes(&parser->in, 4 * (uint64_t)model.count);
+    if (!model.records)
+        return fail(parser->error, ISLET_ERROR_CORRUPT,
+                    "it is too short for the %u voxels it claims", model.count);
+    parser->invalid_voxels += measure_model(&model);
+    return APPEND(parser->scene->memory, parser->scene->models, model) ||
+           fail_memory(parser->error, "the models");
 }
 
-static bool read_private_model(chunk_job *job) {
-    job->saw_private_models = true;
+static bool read_private_model(vox_parser *parser) {
+    parser->saw_private_models = true;
     return true;
 }
 
 /* No index reaches the last entry. */
-static bool read_colours(chunk_job *job) {
+static bool read_colours(vox_parser *parser) {
     for (int index = 1; index < 256; index++) {
-        uint32_t abgr = read_u32le(&job->in);
-        job->scene->colours[index] = (abgr & 0xff) << 16 | (abgr & 0xff00) | (abgr >> 16 & 0xff);
+        uint32_t abgr = read_u32le(&parser->in);
+        parser->scene->colours[index] = (abgr & 0xff) << 16 | (abgr & 0xff00) | (abgr >> 16 & 0xff);
     }
     return true;
 }
@@ -226,80 +228,80 @@ static void set_default_colours(uint32_t colours[256]) {
 
 /* ---- The file ---- */
 
-static bool read_content(chunk_job *job, const uint8_t *id) {
+static bool read_content(vox_parser *parser, const uint8_t *id) {
     static const struct {
         const char *id;
-        bool (*read)(chunk_job *job);
+        bool (*read)(vox_parser *parser);
     } kinds[] = {{"SIZE", read_size},      {"XYZI", read_voxels},       {"RGBA", read_colours},
                  {"nTRN", read_transform}, {"nGRP", read_group},        {"nSHP", read_shape},
                  {"LAYR", read_layer},     {"TDCZ", read_private_model}};
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         if (memcmp(id, kinds[i].id, 4) != 0)
             continue;
-        if (kinds[i].read(job) &&
-            (!job->in.overrun || fail(job->error, ISLET_ERROR_CORRUPT, "it ends too soon")))
+        if (kinds[i].read(parser) &&
+            (!parser->in.overrun || fail(parser->error, ISLET_ERROR_CORRUPT, "it ends too soon")))
             return true;
-        error_prefix(job->error, "the %s chunk at byte %zu", kinds[i].id, job->at);
+        error_prefix(parser->error, "the %s chunk at byte %zu", kinds[i].id, parser->at);
         return false;
     }
     return true;
 }
 
 /* Takes a chunk's header and content, and returns the size of its children. */
-static uint32_t start_chunk(chunk_job *job, reader *file) {
-    job->at = file->at;
+static uint32_t start_chunk(vox_parser *parser, reader *file) {
+    parser->at = file->at;
     reader_skip(file, 4);
     uint32_t content = read_u32le(file), children = read_u32le(file);
-    job->in = read_part(file, content);
+    parser->in = read_part(file, content);
     return children;
 }
 
-static bool fail_cut_short(const chunk_job *job, const reader *file) {
-    return fail(job->error, ISLET_ERROR_CORRUPT,
+static bool fail_cut_short(const vox_parser *parser, const reader *file) {
+    return fail(parser->error, ISLET_ERROR_CORRUPT,
                 "the file is cut short or damaged: the chunk at byte %zu runs past its end, at %zu",
-                job->at, file->end);
+                parser->at, file->end);
 }
 
 /* Some programs understate the size of MAIN, or leave it 0, and some pad the file. So what comes
  * after `promised` is read only as far as it is whole. */
-static bool read_children(chunk_job *job, reader *file, size_t promised) {
+static bool read_children(vox_parser *parser, reader *file, size_t promised) {
     while (reader_remaining(file) > 0) {
-        reader_skip(file, start_chunk(job, file));
+        reader_skip(file, start_chunk(parser, file));
         if (file->overrun)
-            return job->at >= promised || fail_cut_short(job, file);
-        if (!read_content(job, file->bytes + job->at))
+            return parser->at >= promised || fail_cut_short(parser, file);
+        if (!read_content(parser, file->bytes + parser->at))
             return false;
     }
     return true;
 }
 
-static bool read_main(chunk_job *job, reader *file) {
+static bool read_main(vox_parser *parser, reader *file) {
     if (reader_remaining(file) < 4 + HEADER_BYTES)
-        return fail(job->error, ISLET_ERROR_CORRUPT, "the file is cut short in its header");
+        return fail(parser->error, ISLET_ERROR_CORRUPT, "the file is cut short in its header");
     uint32_t version = read_u32le(file);
     if (memcmp(reader_rest(file), "MAIN", 4) != 0)
-        return fail(job->error, ISLET_ERROR_CORRUPT, "there is no MAIN chunk at byte %zu",
+        return fail(parser->error, ISLET_ERROR_CORRUPT, "there is no MAIN chunk at byte %zu",
                     file->at);
     if (version != 150 && version != 200)
-        note_add(job->scene->remarks, "version %u was read as if it were 200", version);
-    uint32_t children = start_chunk(job, file);
+        note_add(parser->scene->remarks, "version %u was read as if it were 200", version);
+    uint32_t children = start_chunk(parser, file);
     if (file->overrun || children > reader_remaining(file))
-        return fail_cut_short(job, file);
-    return read_children(job, file, children ? file->at + children : file->end);
+        return fail_cut_short(parser, file);
+    return read_children(parser, file, children ? file->at + children : file->end);
 }
 
 bool vox_read_chunks(vox_scene *scene, reader in) {
-    chunk_job job = {.scene = scene, .error = scene->error};
+    vox_parser parser = {.scene = scene, .error = scene->error};
     set_default_colours(scene->colours);
-    if (!read_main(&job, &in))
+    if (!read_main(&parser, &in))
         return false;
-    if (job.saw_private_models && scene->models.count == 0)
-        return fail(job.error, ISLET_ERROR_CORRUPT,
+    if (parser.saw_private_models && scene->models.count == 0)
+        return fail(parser.error, ISLET_ERROR_CORRUPT,
                     "it has no standard voxels: its models are in Teardown's private TDCZ chunks");
-    if (job.strays > 0)
+    if (parser.invalid_voxels > 0)
         note_add(scene->remarks,
                  "voxels outside their model or with colour index 0 were left out (%zu)",
-                 job.strays);
+                 parser.invalid_voxels);
     return scene->models.count > 0 ||
-           fail(job.error, ISLET_ERROR_CORRUPT, "it has no voxels: there is no XYZI chunk");
+           fail(parser.error, ISLET_ERROR_CORRUPT, "it has no voxels: there is no XYZI chunk");
 }

@@ -1,7 +1,9 @@
-/* The scene graph of a .vox file. A node may have many parents, so a short file can describe a vast
- * scene. One pass counts it, meeting each node once. Only then does another unfold it. */
-#include "io/vox/vox_scene.h"
+/* Flattens the scene graph of a .vox file into instances. A node may have many parents, so a
+ * short file can describe a vast scene. A depth-first search therefore counts it first, meeting
+ * each node once and finding any cycle. Only a graph within the limits is flattened. */
+#include "io/vox/vox_format.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -11,27 +13,27 @@ enum {
     MOST_VOXELS = 1 << 29,
 };
 
-typedef enum progress { UNSEEN, OPEN, COUNTED } progress;
+typedef enum node_state { UNSEEN, OPEN, COUNTED } node_state;
 
-/* What unfolding a node would give. */
-typedef struct tally {
-    progress state;
+/* What flattening a node would give. */
+typedef struct subtree_totals {
+    node_state state;
     size_t parent; /* while it is open */
     reader uncounted;
     int levels; /* below it */
     int64_t instances, visits, voxels;
-} tally;
+} subtree_totals;
 
-typedef struct visit {
+typedef struct pending_node {
     size_t node;
     vox_transform above;
-} visit;
+} pending_node;
 
-typedef LIST(visit) visit_list;
+typedef LIST(pending_node) node_stack;
 
 /* ---- Finding nodes ---- */
 
-/* Of nodes too, as each starts with its id. */
+/* Also compares nodes, as each starts with its id. */
 static int compare_ids(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
     return (first > second) - (first < second);
@@ -79,8 +81,9 @@ static void hide_layers(vox_scene *scene) {
 
 /* ---- Counting ---- */
 
-static bool open_node(const vox_scene *scene, const vox_node *node, tally *sum, size_t parent) {
-    *sum = (tally){.state = OPEN, .parent = parent, .visits = 1};
+static bool open_node(const vox_scene *scene, const vox_node *node, subtree_totals *sum,
+                      size_t parent) {
+    *sum = (subtree_totals){.state = OPEN, .parent = parent, .visits = 1};
     if (node->is_hidden)
         return true;
     sum->uncounted = node->children;
@@ -100,7 +103,7 @@ static bool within(int64_t count, int limit, const char *what, islet_error *erro
                                   "the scene has more than the limit of %d %s", limit, what);
 }
 
-static bool add_child(tally *sum, const tally *child, islet_error *error) {
+static bool add_child(subtree_totals *sum, const subtree_totals *child, islet_error *error) {
     sum->levels = max_int(sum->levels, child->levels + 1);
     sum->instances += child->instances;
     sum->voxels += child->voxels;
@@ -112,8 +115,8 @@ static bool add_child(tally *sum, const tally *child, islet_error *error) {
 }
 
 /* Adds up the current node's next child, or goes down to it, or goes back up if there is none. */
-static bool count_step(const vox_scene *scene, tally *sums, size_t *current) {
-    tally *sum = &sums[*current];
+static bool count_step(const vox_scene *scene, subtree_totals *sums, size_t *current) {
+    subtree_totals *sum = &sums[*current];
     if (reader_remaining(&sum->uncounted) == 0) {
         sum->state = COUNTED;
         *current = sum->parent;
@@ -135,7 +138,7 @@ static bool count_step(const vox_scene *scene, tally *sums, size_t *current) {
     return open_node(scene, &scene->nodes.items[child], &sums[child], parent);
 }
 
-static bool count_graph(const vox_scene *scene, tally *sums) {
+static bool count_graph(const vox_scene *scene, subtree_totals *sums) {
     const vox_node *nodes = scene->nodes.items;
     size_t current = 0;
     bool sound = open_node(scene, nodes, sums, SIZE_MAX);
@@ -146,7 +149,7 @@ static bool count_graph(const vox_scene *scene, tally *sums) {
     return sound;
 }
 
-/* ---- Unfolding ---- */
+/* ---- Flattening ---- */
 
 /* MOST_LEVELS shifts of 32 bits cannot overflow. */
 static vox_transform compose(vox_transform outer, vox_transform inner) {
@@ -166,25 +169,26 @@ static bool add_instance(vox_scene *scene, uint32_t model, vox_transform move) {
 }
 
 /* Children are stacked backwards, so that they come off in the file's order. */
-static bool unfold_node(vox_scene *scene, visit next, visit_list *stack) {
+static bool flatten_node(vox_scene *scene, pending_node next, node_stack *stack) {
     const vox_node *node = &scene->nodes.items[next.node];
     vox_transform move = compose(next.above, node->move);
     if (node->is_shape)
         return add_instance(scene, node->model, move);
     for (size_t end = node->children.end; end > node->children.at; end -= 4) {
         reader id = reader_of(node->children.bytes + end - 4, 4);
-        if (!APPEND(scene->memory, *stack, (visit){find_node(scene, read_u32le(&id)), move}))
+        if (!APPEND(scene->memory, *stack, (pending_node){find_node(scene, read_u32le(&id)), move}))
             return false;
     }
     return true;
 }
 
-static bool unfold_graph(vox_scene *scene, const tally *sums) {
-    visit_list stack = {0};
-    bool fits = APPEND(scene->memory, stack, (visit){0, VOX_IDENTITY});
+static bool flatten_graph(vox_scene *scene, const subtree_totals *sums) {
+    node_stack stack = {0};
+    bool fits = APPEND(scene->memory, stack, (pending_node){0, VOX_IDENTITY});
     while (fits && stack.count > 0) {
-        visit next = stack.items[--stack.count];
-        fits = sums[next.node].instances == 0 || unfold_node(scene, next, &stack);
+        pending_node next = stack.items[--stack.count];
+        assert(next.node < scene->nodes.count && sums[next.node].state == COUNTED);
+        fits = sums[next.node].instances == 0 || flatten_node(scene, next, &stack);
     }
     memory_free(stack.items);
     return fits || fail_memory(scene->error, "the instances");
@@ -205,8 +209,8 @@ bool vox_list_instances(vox_scene *scene) {
     if (scene->nodes.items->id != 0)
         return fail(scene->error, ISLET_ERROR_CORRUPT, "the scene graph lacks its root, node 0");
     hide_layers(scene);
-    tally *sums = NEW_ARRAY(scene->memory, tally, scene->nodes.count);
-    bool listed = sums ? count_graph(scene, sums) && unfold_graph(scene, sums)
+    subtree_totals *sums = NEW_ARRAY(scene->memory, subtree_totals, scene->nodes.count);
+    bool listed = sums ? count_graph(scene, sums) && flatten_graph(scene, sums)
                        : fail_memory(scene->error, "the scene graph");
     memory_free(sums);
     return listed;

@@ -1,9 +1,11 @@
-/* Making a world of a .vox file's instances. */
+/* Makes a world of a .vox file: finds the box round all its instances, then writes each one's
+ * voxels there, turned from Z up to Y up. */
 #include "io/vox.h"
 
-#include "io/vox/vox_scene.h"
+#include "io/vox/vox_format.h"
 #include "world/world.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -30,9 +32,9 @@ static vox_transform cell_transform(const vox_instance *instance) {
 
 static void include_cell(wide_box *box, const vox_transform *cells, cell at) {
     for (int i = 0; i < 3; i++) {
-        int64_t place = cells->sign[i] * at.axis[cells->from[i]] + cells->shift[i];
-        box->low[i] = place < box->low[i] ? place : box->low[i];
-        box->high[i] = place > box->high[i] ? place : box->high[i];
+        int64_t position = cells->sign[i] * at.axis[cells->from[i]] + cells->shift[i];
+        box->low[i] = position < box->low[i] ? position : box->low[i];
+        box->high[i] = position > box->high[i] ? position : box->high[i];
     }
 }
 
@@ -47,7 +49,8 @@ static wide_box scene_bounds(const vox_scene *scene) {
     return box;
 }
 
-static islet_world *world_round(islet_engine *engine, const wide_box *box, islet_error *error) {
+static islet_world *create_world_for(islet_engine *engine, const wide_box *box,
+                                     islet_error *error) {
     int64_t x = box->high[0] - box->low[0] + 1, y = box->high[1] - box->low[1] + 1,
             z = box->high[2] - box->low[2] + 1;
     if (x <= ISLET_MAX_SIZE && y <= ISLET_MAX_HEIGHT && z <= ISLET_MAX_SIZE)
@@ -58,17 +61,17 @@ static islet_world *world_round(islet_engine *engine, const wide_box *box, islet
     return NULL;
 }
 
-typedef struct filling {
+typedef struct vox_importer {
     const vox_scene *scene;
     islet_world *world;
     wide_box box;
     voxel entries[256]; /* by colour index; AIR until first used */
-} filling;
+} vox_importer;
 
-static bool add_colour(filling *job, int index) {
-    const vox_scene *scene = job->scene;
-    return palette_variant(&job->world->palette, scene->memory, scene->colours[index], 0,
-                           &job->entries[index], scene->error);
+static bool add_colour(vox_importer *self, int index) {
+    const vox_scene *scene = self->scene;
+    return palette_variant(&self->world->palette, scene->memory, scene->colours[index], 0,
+                           &self->entries[index], scene->error);
 }
 
 static int coordinate(const vox_transform *cells, const uint8_t *record, int axis) {
@@ -76,39 +79,41 @@ static int coordinate(const vox_transform *cells, const uint8_t *record, int axi
 }
 
 /* Nothing watches a new world, so this goes straight to its chunks. */
-static bool fill_instance(filling *job, const vox_instance *instance) {
+static bool write_instance(vox_importer *self, const vox_instance *instance) {
     const vox_model model = *instance->model;
     vox_transform cells = cell_transform(instance);
     for (int axis = 0; axis < 3; axis++)
-        cells.shift[axis] -= job->box.low[axis];
+        cells.shift[axis] -= self->box.low[axis];
     for (size_t i = 0; i < model.count; i++) {
         const uint8_t *record = model.records + 4 * i;
-        if (!vox_record_counts(&model, record))
+        if (!vox_record_is_valid(&model, record))
             continue;
-        if (job->entries[record[3]] == AIR && !add_colour(job, record[3]))
+        if (self->entries[record[3]] == AIR && !add_colour(self, record[3]))
             return false;
         int x = coordinate(&cells, record, 0), y = coordinate(&cells, record, 1),
             z = coordinate(&cells, record, 2);
-        int index = world_chunk_index(job->world, chunk_holding(CELL(x, y, z)));
-        if (!chunk_set(&job->world->chunks[index], job->scene->memory, x & CHUNK_MASK,
-                       y & CHUNK_MASK, z & CHUNK_MASK, job->entries[record[3]]))
-            return fail_memory(job->scene->error, "the voxels");
+        assert(region_holds(world_region(self->world), CELL(x, y, z)));
+        int index = world_chunk_index(self->world, chunk_holding(CELL(x, y, z)));
+        if (!chunk_set(&self->world->chunks[index], self->scene->memory, x & CHUNK_MASK,
+                       y & CHUNK_MASK, z & CHUNK_MASK, self->entries[record[3]]))
+            return fail_memory(self->scene->error, "the voxels");
     }
     return true;
 }
 
 static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
-    filling job = {.scene = scene, .box = scene_bounds(scene)};
-    if (!(job.world = world_round(engine, &job.box, scene->error)))
+    vox_importer self = {.scene = scene, .box = scene_bounds(scene)};
+    self.world = create_world_for(engine, &self.box, scene->error);
+    if (!self.world)
         return NULL;
     for (size_t i = 0; i < scene->instances.count; i++)
-        if (!fill_instance(&job, &scene->instances.items[i])) {
-            islet_world_destroy(job.world);
+        if (!write_instance(&self, &scene->instances.items[i])) {
+            islet_world_destroy(self.world);
             return NULL;
         }
-    for (int i = 0; i < world_chunk_count(job.world); i++)
-        chunk_compact(&job.world->chunks[i]);
-    return job.world;
+    for (int i = 0; i < world_chunk_count(self.world); i++)
+        chunk_compact(&self.world->chunks[i]);
+    return self.world;
 }
 
 bool vox_recognises(const uint8_t *bytes, size_t size) {

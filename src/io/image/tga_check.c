@@ -1,8 +1,10 @@
-#include "io/image/tga.h"
+/* Checks that a TGA file holds all its pixels, and reads two flags that stb_image ignores:
+ * whether the fourth channel is alpha, and whether rows run from right to left. */
+#include "io/image/image_check.h"
 
 #include <string.h>
 
-enum { MAPPED = 1, TRUE_COLOUR = 2, GREY = 3, WITH_RUNS = 8, ALPHA_BITS = 15, MIRRORED = 16 };
+enum { MAPPED = 1, TRUE_COLOUR = 2, GREY = 3, RLE_FLAG = 8, ALPHA_BITS = 15, MIRRORED = 16 };
 
 typedef struct tga_header {
     unsigned has_palette, kind, width, height, bits, flags;
@@ -28,7 +30,7 @@ static tga_header read_header(reader *in) {
 
 bool tga_recognises(reader in) {
     tga_header tga = read_header(&in);
-    unsigned kind = tga.kind & ~(unsigned)WITH_RUNS;
+    unsigned kind = tga.kind & ~(unsigned)RLE_FLAG;
     return kind >= MAPPED && kind <= GREY && tga.has_palette == (kind == MAPPED) &&
            (tga.bits == 15 || (tga.bits % 8 == 0 && tga.bits >= 8 && tga.bits <= 32));
 }
@@ -53,7 +55,7 @@ bool tga_check(reader in, image_header *header, islet_error *error) {
                              .is_opaque = !tga.has_palette && !(tga.flags & ALPHA_BITS),
                              .is_mirrored = tga.flags & MIRRORED};
     uint64_t pixels = (uint64_t)tga.width * tga.height, pixel_bytes = (tga.bits + 7) / 8;
-    if (tga.kind & WITH_RUNS)
+    if (tga.kind & RLE_FLAG)
         skip_runs(&in, pixels, pixel_bytes);
     else
         reader_skip(&in, pixels * pixel_bytes);

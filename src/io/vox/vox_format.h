@@ -1,11 +1,12 @@
-/* What a .vox file holds, between reading its chunks and making a world of them. Everything here
- * is in the file's space, where Z is up. */
+/* What the sources of io/vox/ share. Everything here is in the file's space, where Z is up. */
 #pragma once
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/reader.h"
 #include "world/grid.h"
+
+/* ---- Reading: what a file holds, between parsing its chunks and making a world of them ---- */
 
 /* Coordinate i of the result is sign[i] * point[from[i]] + shift[i]. */
 typedef struct vox_transform {
@@ -18,7 +19,7 @@ typedef struct vox_transform {
 
 typedef struct vox_model {
     cell size;
-    region bounds;          /* of the voxels that count; empty if none does */
+    region bounds;          /* of its valid voxels; empty if it has none */
     const uint8_t *records; /* x, y, z and a colour index each; in the file's bytes */
     uint32_t count;
 } vox_model;
@@ -26,7 +27,7 @@ typedef struct vox_model {
 /* A transform is a node with one child, and a group is one that moves nothing. */
 typedef struct vox_node {
     uint32_t id;
-    size_t at; /* its place in the file */
+    size_t at; /* its offset in the file */
     bool is_hidden, is_shape;
     uint32_t layer, model;
     reader children; /* their ids */
@@ -60,6 +61,21 @@ static inline cell vox_record_cell(const uint8_t *record) {
 }
 
 /* Colour index 0 is empty, and a model ends at its size. */
-static inline bool vox_record_counts(const vox_model *model, const uint8_t *record) {
+static inline bool vox_record_is_valid(const vox_model *model, const uint8_t *record) {
     return record[3] != 0 && region_holds((region){.max = model->size}, vox_record_cell(record));
 }
+
+/* ---- Writing: choosing the few colours that a file holds ---- */
+
+enum { VOX_COLOURS = 255 };
+
+typedef struct weighted_colour {
+    uint32_t rgb;
+    uint32_t weight; /* how much it is used; above 0 */
+    int owner;       /* the caller's, to know it again by */
+    int choice;      /* the result: an index into the chosen colours */
+} weighted_colour;
+
+/* Reorders the colours, of which there must be some, and returns how many distinct colours they
+ * have. If that is VOX_COLOURS or fewer, each keeps its own. Unused choices are left alone. */
+int quantise(weighted_colour *used, int count, uint32_t chosen[VOX_COLOURS]);

@@ -1,8 +1,9 @@
-/* What is checked of an image file before stb_image sees it. That pads a short file in silence, and
- * allocates whatever a header claims. */
+/* The checks of an image file before stb_image sees it. That library pads a short file in
+ * silence, and allocates whatever a header claims. */
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "io/reader.h"
 
 enum { MAX_MAP_SIDE = 1 << 20, MAX_MAP_SAMPLES = 1 << 28 };
@@ -12,7 +13,7 @@ typedef struct image_header {
     bool is_wide;     /* 16 bits a channel */
     bool is_opaque;   /* any fourth channel is only padding */
     bool is_mirrored; /* its rows run from right to left */
-    bool is_bmp_runs; /* it needs bmp_expand() */
+    bool is_bmp_rle;  /* it needs bmp_expand() */
 } image_header;
 
 static inline bool check_map_size(int64_t width, int64_t height, islet_error *error) {
@@ -28,3 +29,24 @@ static inline bool check_map_size(int64_t width, int64_t height, islet_error *er
 static inline bool fail_cut_short(islet_error *error, const char *format, size_t size) {
     return fail(error, ISLET_ERROR_CORRUPT, "the %s file is cut short at byte %zu", format, size);
 }
+
+/* ---- The formats. Each _check() takes a file that was recognised, and fails unless it is whole.
+ * ---- */
+
+bool png_recognises(reader in);
+bool png_check(reader in, image_header *header, islet_error *error);
+
+bool jpeg_recognises(reader in);
+bool jpeg_check(reader in, image_header *header, islet_error *error);
+
+bool bmp_recognises(reader in);
+bool bmp_check(reader in, image_header *header, islet_error *error);
+
+/* An uncompressed copy of a checked, run-length coded BMP. Free it with memory_free(). NULL when
+ * out of memory. */
+uint8_t *bmp_expand(allocator *memory, reader in, size_t *size);
+
+/* TGA is recognised only by a plausible header. Newer files also end with a signature. */
+bool tga_recognises(reader in);
+bool tga_has_footer(reader in);
+bool tga_check(reader in, image_header *header, islet_error *error);

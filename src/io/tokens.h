@@ -1,11 +1,11 @@
-/* Text as people save it: lines of words, whatever the line ends, byte order mark or spacing. */
+/* Text as people save it: lines of tokens, whatever the line ends, byte order mark or spacing. */
 #pragma once
 
 #include "base/memory.h"
 
 #include <islet/islet.h>
 
-/* A stretch of someone else's text, with no terminator. */
+/* A view of text that is held elsewhere, with no terminator. */
 typedef struct span {
     const char *start, *end;
 } span;
@@ -22,10 +22,11 @@ span take_line(span *text);
 span take_word(span *text);
 
 /* In any letter case. */
-bool word_is(span word, const char *lower_case);
+bool token_is(span token, const char *lower_case);
 
-/* A decimal number with a point, and perhaps an exponent, read alike in every locale. */
-bool word_to_number(span word, double *value);
+/* A decimal number, perhaps with a point and an exponent, read alike in every locale. One too
+ * large for a double gives the largest. */
+bool word_to_number(span token, double *value);
 
 /* Reads a whole file as UTF-8, converting UTF-16. Free `*block` with memory_free(). */
 bool text_file_read(allocator *memory, const char *path, void **block, span *text,

@@ -1,4 +1,6 @@
-#include "io/image/jpeg.h"
+/* Checks a JPEG file by walking its marker segments: it must reach its end marker, have sound
+ * Huffman tables, and be long enough for the size that it claims. */
+#include "io/image/image_check.h"
 
 enum { END_OF_IMAGE = 0xd9, HUFFMAN_TABLES = 0xc4, MOST_SCANS = 256, START_OF_SCAN = 0xda };
 enum { PIXELS_PER_BYTE = 8 * 64 }; /* at most, as every block takes a bit */
@@ -9,7 +11,8 @@ bool jpeg_recognises(reader in) {
     return start == 0xffd8ff && marker >= 0xc0 && (marker < 0xd0 || marker > START_OF_SCAN);
 }
 
-/* The next that ends the image or has a length, passing over coded data. 0 at the file's end. */
+/* The next marker that ends the image or starts a segment, passing over entropy-coded data. 0 at
+ * the file's end. */
 static int next_marker(reader *in) {
     for (int before = 0; !in->overrun;) {
         int byte = read_u8(in);
@@ -41,7 +44,7 @@ static void read_frame(reader in, image_header *header) {
 
 bool jpeg_check(reader in, image_header *header, islet_error *error) {
     int scans = 0;
-    for (int marker; (marker = next_marker(&in)) != END_OF_IMAGE;) {
+    for (int marker = next_marker(&in); marker != END_OF_IMAGE; marker = next_marker(&in)) {
         reader segment = read_part(&in, read_big_endian(&in, 2) - 2);
         if (in.overrun)
             return fail_cut_short(error, "JPEG", in.end);

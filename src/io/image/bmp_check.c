@@ -1,11 +1,12 @@
-#include "io/image/bmp.h"
+/* Checks that a BMP file holds all its pixels, and decodes RLE4 and RLE8, which stb_image lacks. */
+#include "io/image/image_check.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { OLDEST_HEADER = 12, BITS_AT = 28, CODING_AT = 30 };
-enum { RUNS_OF_8 = 1, RUNS_OF_4 = 2 };
-enum { END_OF_ROW, END_OF_PICTURE, JUMP };
+enum { RLE8 = 1, RLE4 = 2 };
+enum { END_OF_ROW, END_OF_PICTURE, DELTA };
 
 typedef struct bmp_header {
     uint32_t pixels_at, bytes, bits, coding;
@@ -36,14 +37,14 @@ static uint64_t row_bytes(const bmp_header *bmp, uint32_t bits) {
     return ((uint64_t)bmp->width * bits + 31) / 32 * 4;
 }
 
-typedef struct run_cursor {
+typedef struct rle_cursor {
     const bmp_header *bmp;
-    uint8_t *pixels; /* a byte each; NULL only to read */
+    uint8_t *pixels; /* a byte each; NULL to check the runs without keeping them */
     int64_t x, y;
-} run_cursor;
+} rle_cursor;
 
-/* From `data`, which moves on only if the run `is_literal`. */
-static void put_run(run_cursor *at, const uint8_t *data, unsigned count, bool is_literal) {
+/* A literal run takes its pixels from `data` in turn. Any other repeats the one byte. */
+static void put_run(rle_cursor *at, const uint8_t *data, unsigned count, bool is_literal) {
     const bmp_header *bmp = at->bmp;
     for (unsigned i = 0; at->pixels && i < count && at->x + i < bmp->width; i++) {
         unsigned byte = data[is_literal ? i * bmp->bits / 8 : 0];
@@ -55,17 +56,17 @@ static void put_run(run_cursor *at, const uint8_t *data, unsigned count, bool is
     at->x += count;
 }
 
-/* False if they stop before the picture does. */
-static bool read_runs(reader in, run_cursor at) {
+/* False if the runs end before the picture does. */
+static bool read_runs(reader in, rle_cursor at) {
     while (at.y < at.bmp->height && !in.overrun) {
         uint8_t count = read_u8(&in), value = read_u8(&in);
         if (count > 0) {
             put_run(&at, &value, count, false);
         } else if (value == END_OF_PICTURE) {
             break;
-        } else if (value <= JUMP) {
-            at.x = value == JUMP ? at.x + read_u8(&in) : 0;
-            at.y += value == JUMP ? read_u8(&in) : 1;
+        } else if (value <= DELTA) {
+            at.x = value == DELTA ? at.x + read_u8(&in) : 0;
+            at.y += value == DELTA ? read_u8(&in) : 1;
         } else {
             const uint8_t *data = read_bytes(&in, (uint64_t)(value * at.bmp->bits + 15) / 16 * 2);
             put_run(&at, data, data ? value : 0, true);
@@ -82,9 +83,8 @@ static reader pixels_of(reader in, const bmp_header *bmp) {
 
 bool bmp_check(reader in, image_header *header, islet_error *error) {
     bmp_header bmp = read_header(&in);
-    bool has_runs =
-        (bmp.coding == RUNS_OF_8 && bmp.bits == 8) || (bmp.coding == RUNS_OF_4 && bmp.bits == 4);
-    *header = (image_header){bmp.width, bmp.height, .is_bmp_runs = has_runs};
+    bool has_runs = (bmp.coding == RLE8 && bmp.bits == 8) || (bmp.coding == RLE4 && bmp.bits == 4);
+    *header = (image_header){bmp.width, bmp.height, .is_bmp_rle = has_runs};
     if (in.overrun)
         return fail_cut_short(error, "BMP", in.end);
     if (bmp.pixels_at < 14 + bmp.bytes || bmp.bits == 0)
@@ -94,7 +94,7 @@ bool bmp_check(reader in, image_header *header, islet_error *error) {
     reader pixels = pixels_of(in, &bmp);
     uint64_t plain_bytes = row_bytes(&bmp, bmp.bits) * (uint64_t)bmp.height;
     uint64_t fewest_runs = (uint64_t)(bmp.width * bmp.height) / 255;
-    bool is_whole = has_runs ? fewest_runs <= in.end && read_runs(pixels, (run_cursor){.bmp = &bmp})
+    bool is_whole = has_runs ? fewest_runs <= in.end && read_runs(pixels, (rle_cursor){.bmp = &bmp})
                              : reader_skip(&pixels, plain_bytes);
     return is_whole || fail_cut_short(error, "BMP", in.end);
 }
@@ -108,6 +108,6 @@ uint8_t *bmp_expand(allocator *memory, reader in, size_t *size) {
     memcpy(plain, in.bytes, bmp.pixels_at);
     plain[BITS_AT] = 8;
     plain[CODING_AT] = 0;
-    read_runs(pixels_of(in, &bmp), (run_cursor){.bmp = &bmp, .pixels = plain + bmp.pixels_at});
+    read_runs(pixels_of(in, &bmp), (rle_cursor){.bmp = &bmp, .pixels = plain + bmp.pixels_at});
     return plain;
 }
