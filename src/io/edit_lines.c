@@ -36,7 +36,7 @@ typedef struct edit_parser {
     span token, rest;
     edit_list *list;
     allocator *memory;
-    const char *source; /* for messages */
+    const char *text_name; /* for messages */
     int line;
     span folder; /* of relative names: empty, or ending in a slash */
     islet_error *error;
@@ -237,8 +237,8 @@ static bool read_place(edit_parser *in, edit *change) {
     span name = in->token;
     if (!read_name(in, &name))
         return false;
-    placement *placed =
-        placements_add(&in->list->placements, in->memory, in->folder, name, in->source, in->line);
+    placement *placed = placements_add(&in->list->placements, in->memory, in->folder, name,
+                                       in->text_name, in->line);
     if (!placed)
         return fail_memory(in->error, "the edits");
     *change = (edit){.kind = EDIT_PLACE, .placed = placed};
@@ -265,7 +265,7 @@ static bool read_edit(edit_parser *in) {
 static bool parse_lines(edit_list *list, allocator *memory, span text, const char *name,
                         span folder, islet_error *error) {
     edit_parser in = {
-        .list = list, .memory = memory, .source = name, .folder = folder, .error = error};
+        .list = list, .memory = memory, .text_name = name, .folder = folder, .error = error};
     for (in.line = 1; span_length(text) > 0; in.line++) {
         in.rest = take_line(&text);
         advance(&in);

@@ -10,16 +10,16 @@
 #include <string.h>
 
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
-                          const char *source, int line) {
+                          const char *text_name, int line) {
     int prefix = *name.start == '/' ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
-    size_t source_bytes = strlen(source) + 1;
-    placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + source_bytes);
+    size_t name_bytes = strlen(text_name) + 1;
+    placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + name_bytes);
     if (!self)
         return NULL;
     memcpy(self->path, folder.start, (size_t)prefix);
     memcpy(self->path + prefix, name.start, (size_t)span_length(name));
-    self->source = memcpy(self->path + path_bytes, source, source_bytes);
+    self->text_name = memcpy(self->path + path_bytes, text_name, name_bytes);
     self->line = line;
     if (list->last)
         list->last->next = self;
@@ -41,7 +41,7 @@ void placements_free(placement_list *list) {
 }
 
 static bool fail_at(const placement *self, islet_error *error) {
-    error_prefix(error, "%s:%d: %s", self->source, self->line, self->path);
+    error_prefix(error, "%s:%d: %s", self->text_name, self->line, self->path);
     return false;
 }
 

@@ -12,7 +12,7 @@ typedef struct placement {
     bool owns_model;    /* the first line to name a file does, and the rest share it */
     region bounds;      /* of the model's voxels */
     int line;
-    const char *source; /* the name of the text that holds the line; stored after `path` */
+    const char *text_name; /* the name of the text that holds the line; stored after `path` */
     char path[];
 } placement;
 
@@ -24,10 +24,10 @@ typedef struct placement_list {
 
 /* A relative `name` is put after `folder`. Opens nothing. NULL when out of memory. */
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
-                          const char *source, int line);
+                          const char *text_name, int line);
 void placements_free(placement_list *list);
 
-/* Gives each its model, reading a path only once. Messages of both start "SOURCE:LINE: PATH: ". */
+/* Gives each its model, reading a path only once. Messages of both start "NAME:LINE: PATH: ". */
 bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);
 

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 typedef struct reader {
-    const uint8_t *bytes; /* the start of the file, even in a reader of one part of it */
+    const uint8_t *bytes; /* the start of the file, even in a reader of one slice of it */
     size_t at, end;       /* so `at` is an offset that a message can name */
     bool overrun;
 } reader;

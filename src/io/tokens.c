@@ -79,8 +79,7 @@ static bool convert_utf16(allocator *memory, void **block, size_t *size, islet_e
         return fail_memory(error, "the file");
     ptrdiff_t length = text_from_utf16(*block, *size - *size % 2, utf8);
     if (length < 0) {
-        error_set(error, ISLET_ERROR_CORRUPT, "cannot read it as UTF-16: %s",
-                  errno == EINVAL ? "it ends in half a character" : strerror(errno));
+        error_set(error, ISLET_ERROR_CORRUPT, "cannot convert it from UTF-16: %s", strerror(errno));
         memory_free(utf8);
         return false;
     }

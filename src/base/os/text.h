@@ -11,5 +11,5 @@
 bool text_to_double(const char *text, size_t length, double *value);
 
 /* The text starts with a byte order mark, which is dropped. `utf8` has room for twice `size`.
- * Returns the length, or -1 with errno set: to EILSEQ or EINVAL if the text is not UTF-16. */
+ * Returns the length, or -1 with errno set. */
 ptrdiff_t text_from_utf16(const void *utf16, size_t size, char *utf8);

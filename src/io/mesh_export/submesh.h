@@ -68,8 +68,7 @@ bool submesh_add_water(submesh *sub, const submesh_style *style);
 
 void submesh_free(submesh *sub);
 
-/* ---- Colours for other programs: by the true sRGB curve, with occlusion baked in linear light
- * ---- */
+/* ---- Colours: by the true sRGB curve, with occlusion baked in linear light ---- */
 
 #define WATER_COLOUR 0xb31c8cc0u
 

@@ -166,7 +166,7 @@ static vec3s midpoint_in_air(const mesh_repair *self, uint32_t index) {
                    wedge_angle(all[0], all[2]) + wedge_angle(all[1], all[3]);
     float first = all[0].angle + wedge_angle(all[0], all[2 + crossed]) / 2;
     float second = all[1].angle + wedge_angle(all[1], all[3 - crossed]) / 2;
-    if (cosf(second - first) > 0) /* the surface is folded, but the midpoints must still part */
+    if (cosf(second - first) > 0) /* the surface is folded, but the midpoints must still differ */
         second = first + PI;
     bool in_first = index == all[0].index || index == all[2 + crossed].index;
     return beside(&edge, in_first ? first : second, self->offset);

@@ -14,8 +14,8 @@ typedef struct wide_box {
     int64_t low[3], high[3];
 } wide_box;
 
-/* From a model's voxels to cells with Y up: the file's (x, y, z) is our (x, z, -y). It is centres
- * that turn, so along a reversed axis cell n becomes -n - 1. */
+/* From a model's voxels to the world's, with Y up: the file's (x, y, z) is our (x, z, -y). It is
+ * centres that turn, so along a reversed axis cell n becomes -n - 1. */
 static vox_transform cell_transform(const vox_instance *instance) {
     static const int file_axis[3] = {0, 2, 1}, direction[3] = {1, 1, -1};
     const vox_transform *move = &instance->move;
