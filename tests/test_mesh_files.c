@@ -426,6 +426,43 @@ static void bad_options_are_refused_before_there_is_a_world(void **state) {
     assert_true(strstr(error.message, "early.jpg: ") && strstr(error.message, " writes .png"));
 }
 
+static void an_option_that_the_format_cannot_use_is_named(void **state) {
+    static const struct {
+        islet_export_desc desc;
+        const char *message;
+    } cases[] = {
+        {{.scale = 2, .merge = true}, "early.vox: `scale` goes with a mesh"},
+        {{.scale = 1, .merge = true, .up = ISLET_UP_Y}, "early.vox: `up` goes with a mesh"},
+        {{.scale = 1}, "early.vox: `merge` goes with a mesh"},
+        {{.scale = 1, .merge = true, .bake_ao = true}, "early.vox: `bake_ao` goes with a mesh"},
+        {{.scale = 1, .merge = true, .sea = true}, "early.vox: `sea` goes with a mesh"},
+        {{.scale = 1, .merge = true, .colormap = "c.png"},
+         "early.vox: the export's `colormap` goes with a heightmap"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        islet_error error;
+        assert_false(export_check("early.vox", &cases[i].desc, &error));
+        assert_ok(strstr(error.message, cases[i].message) == error.message, error);
+        assert_int_equal(export_check("early.ply", &cases[i].desc, NULL), !cases[i].desc.colormap);
+        assert_int_equal(export_check("early.r16", &cases[i].desc, NULL), !!cases[i].desc.colormap);
+    }
+}
+
+static void an_obj_changes_material_once_for_each_colour_of_a_chunk(void **state) {
+    islet_world *world = new_world(*state, CELL(8, 1, 8));
+    FOR_EACH_CELL (at, world_region(world))
+        assert_true(world_set(world, at, (voxel)(1 + (at.x + at.z) % 3)));
+    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL));
+    reader in = read_whole(&world->engine->memory, NAME ".obj");
+    int changes = 0;
+    for (const char *at = (const char *)in.bytes; strstr(at, "usemtl"); at = after(at, "usemtl"))
+        changes++;
+    assert_int_equal(changes, 3);
+    memory_free((void *)in.bytes);
+    remove_files();
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_surface_has_the_voxels_shape_and_colour),
@@ -439,6 +476,8 @@ int main(void) {
         cmocka_unit_test(bad_options_are_refused_before_there_is_a_world),
         cmocka_unit_test(a_glb_over_4_gb_is_refused),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(an_option_that_the_format_cannot_use_is_named),
+        cmocka_unit_test(an_obj_changes_material_once_for_each_colour_of_a_chunk),
     };
     remove_files();
     return cmocka_run_group_tests(tests, engine_open, engine_close);

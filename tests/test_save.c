@@ -455,6 +455,16 @@ static void nonsense_with_good_checksums_is_refused(void **state) {
         assert_refused(engine, forge(cases[i]), cases[i].refusal);
 }
 
+static void a_chunk_ends_with_its_zlib_stream(void **state) {
+    uint8_t bytes[256] = {0};
+    blob record = {bytes, 0};
+    append(&record, deflated_record(BYTES("\2\1\0\0" SAME_TO_THE_END)));
+    islet_world_destroy(parsed(*state, forge((forgery){.voxels = record})));
+    bytes[1]++; /* its length */
+    record.size++;
+    assert_refused(*state, forge((forgery){.voxels = record}), "does not decompress");
+}
+
 /* ---- Failing to save ---- */
 
 static int remove_temporary_files(void) {
@@ -612,6 +622,7 @@ int main(void) {
         TEST(any_allocation_may_fail),
         TEST(pipes_are_read_up_to_the_limit),
         TEST(a_file_takes_one_allocation_and_a_refusal_none),
+        TEST(a_chunk_ends_with_its_zlib_stream),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     return chdir("..") != 0 || rmdir(folder) != 0 || failures;

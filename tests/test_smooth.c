@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "edit/stamp.h"
 #include "edit/undo.h"
+#include "mesh/qef.h"
 #include "mesh/smooth_mesh.h"
 #include "world/statistics.h"
 
@@ -298,6 +299,103 @@ static void only_chunks_that_the_surface_crosses_store_it(void **state) {
     islet_world_destroy(world);
 }
 
+/* ---- Dual contouring's choices ---- */
+
+/* The plane x + y = 1.6, given by a point outside the bounds. Clamping that would give y = 0.1. */
+static void a_bounded_qef_stays_on_its_plane(void **state) {
+    qef sum = {0};
+    qef_add(&sum, (vec3){1.5f, 0.1f, 0.5f}, (vec3){sqrtf(0.5f), sqrtf(0.5f), 0});
+    vec3 best;
+    qef_solve(sum, (vec3){0, 0, 0}, (vec3){1, 1, 1}, best);
+    assert_between(best[0], 1, 1);
+    assert_between(best[1], 0.57, 0.6);
+    assert_between(best[2], 0.499, 0.501);
+}
+
+/* The other diagonal of a quad that straddles one of the box's edges would cut a notch in it. */
+static void quads_are_split_along_sharp_edges(void **state) {
+    islet_world *world =
+        new_smooth(*state, CELL(48, 48, 48), "add box 14 14 14 34 34 34 stone rotate 20 35 50");
+    soup all = soup_of(world, CONTOURS);
+    assert_between(volume_of(all) / 8000, 0.998, 1.002);
+    memory_free(all.items);
+    islet_world_destroy(world);
+}
+
+static void a_vertex_has_the_colour_of_the_highest_voxel_in_its_cube(void **state) {
+    islet_world *world = new_smooth(*state, CELL(30, 30, 30), "add sphere 15.2 15.1 14.8 12 stone");
+    FOR_EACH_CELL (at, world_region(world))
+        if (at.y % 2 && world_get(world, at) != AIR)
+            assert_true(world_set(world, at, MATERIAL_SNOW));
+    soup all = soup_of(world, CONTOURS);
+    for (size_t i = 0; i < all.count; i++) {
+        vec3s low = glms_vec3_subs(position_of(all, i), 0.5f);
+        cell first = CELL(floor_to_int(low.x), floor_to_int(low.y), floor_to_int(low.z));
+        int solid_above = 0;
+        for (int corner = 0; corner < 4; corner++)
+            solid_above +=
+                world_get(world, cell_add(first, CELL(corner & 1, 1, corner >> 1))) != AIR;
+        int highest = first.y + (solid_above > 0);
+        assert_int_equal(all.items[i].entry, highest % 2 ? MATERIAL_SNOW : MATERIAL_STONE);
+    }
+    memory_free(all.items);
+    islet_world_destroy(world);
+}
+
+/* ---- Bare voxels, with no stored crossings ---- */
+
+/* A vertex left on its voxel's face is out by up to half an edge, which is about 0.22 on a sphere,
+ * as a root mean square. */
+static void a_sphere_of_bare_voxels_is_smoothed(void **state) {
+    islet_world *world = new_world(*state, CELL(50, 50, 50));
+    apply(world, "add sphere 25.2 24.9 25.4 20 stone");
+    soup all = soup_of(world, CUBES);
+    double squares = 0;
+    for (size_t i = 0; i < all.count; i++)
+        squares +=
+            pow(glms_vec3_distance(position_of(all, i), VEC3(25.2f, 24.9f, 25.4f)) - 20.0, 2);
+    assert_between(sqrt(squares / (double)all.count), 0, 0.15);
+    memory_free(all.items);
+    islet_world_destroy(world);
+}
+
+static void a_trunk_keeps_its_width_down_to_the_ground(void **state) {
+    islet_world *world = new_world(*state, CELL(20, 20, 20));
+    apply(world, "add box 0 0 0 20 5 20 stone\nadd box 10 5 10 11 15 11 wood");
+    soup all = soup_of(world, CUBES);
+    int seen = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        vec3s at = position_of(all, i);
+        if (all.items[i].entry != MATERIAL_WOOD || at.y > 14)
+            continue;
+        assert_between(fabsf(at.x - 10.5f) + fabsf(at.z - 10.5f), 0.5, 0.5);
+        assert_int_equal(all.items[i].normal[1], 0);
+        seen += at.y == 5.5f;
+    }
+    assert_true(seen >= 4);
+    memory_free(all.items);
+    islet_world_destroy(world);
+}
+
+/* Each step is two voxels high, so the blocks show soil under every step's grass. */
+static void a_grassy_slope_hides_its_soil(void **state) {
+    islet_world *world = new_world(*state, CELL(12, 30, 12));
+    for (int x = 0; x < 12; x++) {
+        fill_region(world, (region){CELL(x, 0, 0), CELL(x + 1, 2 * x + 4, 12)}, MATERIAL_GRASS);
+        fill_region(world, (region){CELL(x, 0, 0), CELL(x + 1, 2 * x + 3, 12)}, MATERIAL_SOIL);
+    }
+    for (int surface = CUBES; surface <= CONTOURS; surface++) {
+        soup all = soup_of(world, surface);
+        for (size_t i = 0; i < all.count; i++) {
+            vec3s at = position_of(all, i);
+            if (at.y > 1 && fabsf(at.x - 6) < 4 && fabsf(at.z - 6) < 4)
+                assert_int_equal(all.items[i].entry, MATERIAL_GRASS);
+        }
+        memory_free(all.items);
+    }
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sphere_is_closed_round_and_open_to_the_sky),
@@ -309,6 +407,12 @@ int main(void) {
         cmocka_unit_test(a_field_that_is_not_finite_is_an_error),
         cmocka_unit_test(samples_give_the_surface_of_their_function),
         cmocka_unit_test(only_chunks_that_the_surface_crosses_store_it),
+        cmocka_unit_test(a_bounded_qef_stays_on_its_plane),
+        cmocka_unit_test(quads_are_split_along_sharp_edges),
+        cmocka_unit_test(a_vertex_has_the_colour_of_the_highest_voxel_in_its_cube),
+        cmocka_unit_test(a_sphere_of_bare_voxels_is_smoothed),
+        cmocka_unit_test(a_trunk_keeps_its_width_down_to_the_ground),
+        cmocka_unit_test(a_grassy_slope_hides_its_soil),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

@@ -219,6 +219,20 @@ static void voxels_that_share_an_edge_are_joined(void **state) {
     islet_world_destroy(world);
 }
 
+/* The join is four tetrahedra, each of the midpoint's offset / sqrt(2) / 6 cubic voxels. That
+ * offset is 0.02 mm, but from 0.02 to 0.125 of a voxel. */
+static void a_join_keeps_its_printed_size_at_small_scales(void **state) {
+    static const float scales[] = {10, 0.25f, 0.01f}, offsets[] = {0.02f, 0.08f, 0.125f};
+    islet_world *world = new_world(*state, CELL(2, 2, 1));
+    apply(world, "add box 0 0 0 1 1 1 stone\nadd box 1 1 0 2 2 1 stone");
+    for (int i = 0; i < COUNT_OF(scales); i++) {
+        double volume = exported(world, OPTIONS(ISLET_SURFACE_BLOCKS, scales[i], Y)).volume;
+        double join = volume / pow(scales[i], 3) - 2;
+        assert_between(join / (4 * offsets[i] / sqrt(2) / 6), 0.99, 1.01);
+    }
+    islet_world_destroy(world);
+}
+
 /* A tetrahedron with a fifth corner half way along one edge, where a sliver closes the gap. */
 static void a_sliver_is_given_area(void **state) {
     allocator *memory = &((islet_engine *)*state)->memory;
@@ -382,6 +396,7 @@ int main(void) {
         cmocka_unit_test(memory_does_not_grow_with_the_mesh),
         cmocka_unit_test(an_empty_world_or_a_wild_scale_is_refused),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(a_join_keeps_its_printed_size_at_small_scales),
     };
     unlink(PATH);
     return cmocka_run_group_tests(tests, engine_open, engine_close);

@@ -222,6 +222,14 @@ static void hidden_nodes_and_layers_are_left_out(void **state) {
     assert_only_a_dot(1, "");
 }
 
+static void the_root_is_on_no_layer(void **state) {
+    start_with_a_dot();
+    start_transform(0, "", 1, 7, 0);
+    put_shape(1, 0);
+    start_node("LAYR", 7, "_hidden=1");
+    assert_only_a_dot(1, "");
+}
+
 static void an_animation_gives_its_first_frame(void **state) {
     start_with_a_dot();
     put_dot(2);
@@ -416,6 +424,7 @@ int main(void) {
         cmocka_unit_test(a_claim_of_gigabytes_is_refused),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(real_files_agree_with_another_reader),
+        cmocka_unit_test(the_root_is_on_no_layer),
     };
     engine = new_engine(1);
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

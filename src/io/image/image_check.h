@@ -30,8 +30,7 @@ static inline bool fail_cut_short(islet_error *error, const char *format, size_t
     return fail(error, ISLET_ERROR_CORRUPT, "the %s file is cut short at byte %zu", format, size);
 }
 
-/* ---- The formats. Each _check() takes a file that was recognised, and fails unless it is whole.
- * ---- */
+/* ---- The formats. A check takes a recognised file, and fails unless it is whole. ---- */
 
 bool png_recognises(reader in);
 bool png_check(reader in, image_header *header, islet_error *error);

@@ -5,8 +5,7 @@
 
 #include <assert.h>
 
-/* The faces of one layer of a chunk that look one way. U and V are the two axes after the face's.
- */
+/* One layer of a chunk's faces that look one way. U and V are the two axes after the face's. */
 typedef struct face_layer {
     uint32_t *rows; /* [v], bit u */
     int face;

@@ -8,8 +8,7 @@
 bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path,
               note *remarks, islet_error *error);
 
-/* Wavefront OBJ, with its colours in an MTL file beside it. Neither is replaced unless both can be.
- */
+/* Wavefront OBJ, with its colours in an MTL file beside it. Both are replaced, or neither. */
 bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path,
               note *remarks, islet_error *error);
 
