@@ -312,12 +312,26 @@ static void a_bounded_qef_stays_on_its_plane(void **state) {
     assert_between(best[2], 0.499, 0.501);
 }
 
-/* The other diagonal of a quad that straddles one of the box's edges would cut a notch in it. */
+/* The wrong diagonal of a quad along one of the box's edges cuts a notch in it. Of the box's
+ * area of 2400, about 21 is off its faces; always taking the same diagonal leaves 27. */
 static void quads_are_split_along_sharp_edges(void **state) {
-    islet_world *world =
-        new_smooth(*state, CELL(48, 48, 48), "add box 14 14 14 34 34 34 stone rotate 20 35 50");
+    islet_world *world = new_smooth(*state, CELL(48, 48, 48), "");
+    primitive box = primitive_at(SHAPE_BOX, (float[]){24, 24, 24}, (float[]){10, 10, 10});
+    for (int axis = 0; axis < 3; axis++)
+        primitive_rotate(&box, axis, 20 + 15 * (float)axis);
+    assert_true(stamp_primitive(world, ISLET_ADD, &box, 0, NULL));
     soup all = soup_of(world, CONTOURS);
-    assert_between(volume_of(all) / 8000, 0.998, 1.002);
+    double area_off_faces = 0;
+    for (size_t i = 0; i < all.count; i += 3) {
+        vec3s cross = glms_vec3_cross(glms_vec3_sub(position_of(all, i + 1), position_of(all, i)),
+                                      glms_vec3_sub(position_of(all, i + 2), position_of(all, i)));
+        float best = 0;
+        for (int axis = 0; axis < 3; axis++)
+            best = max_float(best, fabsf(glms_vec3_dot(cross, vec3_from(box.axes[axis]))));
+        if (best < 0.95f * glms_vec3_norm(cross))
+            area_off_faces += glms_vec3_norm(cross) / 2;
+    }
+    assert_between(area_off_faces, 0, 24);
     memory_free(all.items);
     islet_world_destroy(world);
 }
