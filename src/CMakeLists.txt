@@ -15,7 +15,7 @@ set(targets islet_baseline)
 # Packing four list entries into a vector costs more than the stores it saves.
 set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
-# Light need not round alike everywhere, so its kernels may fuse multiplies with adds.
+# A picture need not round alike everywhere, so these may fuse multiplies with adds.
 set_source_files_properties(render/cpu/box_kernel.c render/raytrace/band_kernel.c
     render/voxelspace/march_kernel.c render/voxelspace/shade_kernel.c
     PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -8,7 +8,7 @@
 /* The share of terrain pixels, in either picture, whose depths agree. */
 static double depth_agreement(stage *set, islet_renderer *renderer, const islet_frame *frame,
                               float voxels, float share) {
-    float *truth = shoot_depth(set->tracer, set->scene, frame),
+    float *truth = shoot_depth(set->raytracer, set->scene, frame),
           *other = shoot_depth(renderer, set->scene, frame);
     int terrain = 1, agreeing = 1;
     for (int i = 0; i < frame->width * frame->height; i++)
@@ -115,7 +115,7 @@ static void colours_agree_by_day_and_night_on_every_cpu_path(void **state) {
         frame.fog = i == 2 ? 12 : 1;
         uint32_t *reference = shoot(set->gl, set->scene, &frame);
         set->engine->cpu = (cpu_path)(i % (cpu_detect() + 1));
-        worst = fmax(worst, colour_difference(set, set->tracer, &frame, reference));
+        worst = fmax(worst, colour_difference(set, set->raytracer, &frame, reference));
         worst = fmax(worst, colour_difference(set, set->voxelspace, &frame, reference));
         memory_free(reference);
     }
@@ -132,7 +132,7 @@ static void assert_equal_pictures(uint32_t *a, uint32_t *b, const islet_frame *f
 
 static void cpu_renderers_follow_edits_and_allocate_nothing(void **state) {
     stage *set = *state;
-    islet_renderer *both[] = {set->voxelspace, set->tracer};
+    islet_renderer *both[] = {set->voxelspace, set->raytracer};
     islet_frame frame = stage_show(set, new_island(set->engine, 4, 100, 0), 203, 117);
     uint64_t chance = 3;
     for (int i = 0; i < 12; i++) {
@@ -171,12 +171,12 @@ static void a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_pict
     islet_frame frame = stage_show(set, new_island(set->engine, 4, 64, 0), 160, 90);
     islet_engine *five = new_engine(5);
     islet_renderer *other = islet_renderer_create_raytrace(five, NULL);
-    uint32_t *plain = shoot(set->tracer, set->scene, &frame);
+    uint32_t *plain = shoot(set->raytracer, set->scene, &frame);
     frame.samples = 8;
     frame.aperture = 0.5f;
-    assert_equal_pictures(shoot(set->tracer, set->scene, &frame), shoot(other, set->scene, &frame),
-                          &frame);
-    assert_between(colour_difference(set, set->tracer, &frame, plain), 0.5, 10);
+    assert_equal_pictures(shoot(set->raytracer, set->scene, &frame),
+                          shoot(other, set->scene, &frame), &frame);
+    assert_between(colour_difference(set, set->raytracer, &frame, plain), 0.5, 10);
     memory_free(plain);
     islet_renderer_destroy(other);
     end_engine(five);
@@ -190,7 +190,7 @@ static void voxels_have_the_same_colours_pixel_for_pixel(void **state) {
     frame.shadows = false;
     frame.clouds = false;
     uint32_t *expected = shoot(set->gl, set->scene, &frame);
-    islet_renderer *both[] = {set->tracer, set->voxelspace};
+    islet_renderer *both[] = {set->raytracer, set->voxelspace};
     for (int n = 0; n < COUNT_OF(both); n++) {
         uint32_t *pixels = shoot(both[n], set->scene, &frame);
         int agreeing = 0, area = frame.width * frame.height;
@@ -216,7 +216,7 @@ static void voxelspace_sees_through_a_distant_arch(void **state) {
 
 /* How many pixels of the middle row are partly covered. */
 static int blurred_width(stage *set, const islet_frame *frame) {
-    uint32_t *pixels = shoot(set->tracer, set->scene, frame);
+    uint32_t *pixels = shoot(set->raytracer, set->scene, frame);
     int width = 0;
     for (int x = 0; x < frame->width; x++) {
         uint32_t opacity = pixels[frame->height / 2 * frame->width + x] >> 24;
@@ -253,9 +253,9 @@ static void a_photograph_has_less_sky_light_down_a_shaft(void **state) {
     fill_region(world, (region){CELL(4, 2, 4), CELL(12, 40, 12)}, AIR);
     islet_frame frame = stage_show(set, world, 8, 8);
     frame.camera = (islet_camera){{8, 10, 8}, {8, 2, 8}, 20};
-    uint32_t *plain = shoot(set->tracer, set->scene, &frame);
+    uint32_t *plain = shoot(set->raytracer, set->scene, &frame);
     frame.samples = 64;
-    uint32_t *photograph = shoot(set->tracer, set->scene, &frame);
+    uint32_t *photograph = shoot(set->raytracer, set->scene, &frame);
     for (int i = 0; i < 8 * 8; i++)
         assert_between(brightness(photograph[i]), 0.3 * brightness(plain[i]),
                        0.6 * brightness(plain[i]));

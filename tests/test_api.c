@@ -81,7 +81,7 @@ static void drawing_in_a_hosts_context_gives_the_same_picture(void **state) {
     gl_target_read(gl, &own, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
     uint32_t *wanted = shoot(set->gl, set->scene, &frame);
     assert_true(memcmp(drawn, wanted, sizeof drawn) == 0);
-    assert_false(islet_render_gl(set->tracer, set->scene, &frame, NULL, NULL));
+    assert_false(islet_render_gl(set->raytracer, set->scene, &frame, NULL, NULL));
     memory_free(wanted);
     gl_target_free(gl, &own);
 }

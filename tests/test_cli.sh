@@ -31,8 +31,8 @@ check "depth is a PFM" test "$(head -n 2 d.pfm | tr '\n' ' ')$(wc -c <d.pfm)" = 
 
 "$islet" bench 42 --frames 6 --resolution 160x90 --json >bench.json
 check "bench has its fields" jq -e '.renderer and .device and .frame_ms.p50 > 0
-    and .frame_ms.p50 <= .frame_ms.p95 and .frame_ms.p99 <= .frame_ms.max and .draw_calls <= 10
-    and .triangles >= 0 and .allocations_per_frame == 0 and .generate_ms > 0 and .mesh_ms > 0
+    and .frame_ms.p50 <= .frame_ms.p95 and .frame_ms.p99 <= .frame_ms.max and .draw_calls == 0
+    and .triangles == 0 and .allocations_per_frame == 0 and .generate_ms > 0 and .mesh_ms > 0
     and .peak_rss_mb > 0' bench.json
 
 LIBGL_ALWAYS_SOFTWARE=1 "$islet" render 42 -o soft.png --resolution 64x64 2>stderr.txt
@@ -113,4 +113,22 @@ if limited -v 200000 --version >/dev/null 2>&1; then # the sanitizers cannot sta
         check "OpenGL in $megabytes MB does not crash" test $? -le 1
     done
 fi
+"$islet" bench 8 --renderer gl --frames 6 --resolution 160x90 --json >gl.json
+check "OpenGL draws most of the mesh, in a few calls" jq -e --argjson all "$("$islet" info 8 --json | jq .triangles)" \
+    '.draw_calls >= 4 and .draw_calls <= 6 and .triangles > $all / 4 and .triangles < 2.5 * $all' gl.json
+
+# The library names the fields of its structs, and the command line names their flags.
+for option in --bake-ao --sea '--scale 2' '--up z' '--merge off' '--colormap-out c.png'; do
+    # shellcheck disable=SC2086
+    refuses 2 "flags.vox: ${option% *} goes with" "$islet" export 8 -o flags.vox $option
+done
+"$islet" export 8-s16 -o flags.islet
+for option in '--size 9' '--height 9' '--encoding grey' '--raw-size 2x2' '--sea-level 1' '--colormap c.png'; do
+    # shellcheck disable=SC2086
+    refuses 2 "takes no ${option% *} (" "$islet" info flags.islet $option
+done
+"$islet" export 8-s16 -o flags.png 2>stderr.txt
+check "a note names a flag too" grep -q 'give --height 16$' stderr.txt
+check "the help lists every terrain" grep -q 'island (default), empty, ridges or arches' <("$islet" --help)
+
 finish

@@ -176,7 +176,7 @@ static void numbers_agree_with_strtod(void **state) {
         double value;
         snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*e", i % 30,
                  random_float(&chance, -1, 1) * pow(10, i % 11 - 5));
-        assert_true(word_to_number((span){text, text + strlen(text)}, &value));
+        assert_true(token_to_number((span){text, text + strlen(text)}, &value));
         assert_true(fabs(value - strtod(text, NULL)) <= 1e-14 * fabs(value));
     }
 }

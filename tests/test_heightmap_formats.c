@@ -122,7 +122,7 @@ static void bmp_runs_of_half_bytes_are_read(void **state) {
 static void coded_colours_need_their_encoding(void **state) {
     islet_load_desc desc = map_desc(256);
     write_png("formats.png", 0xff000000 + 100010, 700);
-    check_refusal(open_map_file(*state, "formats.png", desc), ISLET_ERROR_CORRUPT, "--encoding");
+    check_refusal(open_map_file(*state, "formats.png", desc), ISLET_ERROR_CORRUPT, "`encoding`");
     desc.encoding = ISLET_ENCODING_TERRAIN_RGB;
     check_pattern(open_map_file(*state, "formats.png", desc), 1, 70, 0);
     write_png("formats.png", 0xff800180, 64);
@@ -222,20 +222,20 @@ static void raw_files_and_options_are_checked(void **state) {
     islet_load_desc desc = map_desc(256);
     size_t size = sizeof samples;
     check_refusal(open_map_bytes(*state, samples, size, "a.r16", desc), ISLET_ERROR_CORRUPT,
-                  "--raw-size");
+                  "`raw_width`");
     check_refusal(open_map_bytes(*state, samples, size, "a.hgt", desc), ISLET_ERROR_CORRUPT,
                   "1201");
     desc.raw_width = WIDTH;
     desc.raw_depth = DEPTH;
     check_pattern(open_map_bytes(*state, samples, size, "a.RAW", desc), 1000, 1, 0);
     check_refusal(open_map_bytes(*state, samples, size, "a.hgt", desc), ISLET_ERROR_ARGUMENT,
-                  "--raw-size");
+                  "`raw_width`");
     desc.height = ISLET_MAX_HEIGHT + 1;
     check_refusal(open_map_bytes(*state, samples, size, "a.r16", desc), ISLET_ERROR_ARGUMENT,
-                  "--height");
+                  "`height`");
     desc.encoding = ISLET_ENCODING_TERRARIUM;
     check_refusal(open_map_bytes(*state, samples, size, "a.r16", desc), ISLET_ERROR_ARGUMENT,
-                  "--encoding");
+                  "`encoding`");
     assert_false(heightmap_recognises((uint8_t *)samples, size, "a.txt"));
 }
 

@@ -34,11 +34,11 @@ static void edit_at_random(uint64_t *chance, islet_world *world) {
     FOR_EACH_CELL (at, box)
         if (kind != PAINT || world_get(world, at) != AIR)
             assert_true(world_set(world, at, value));
-    world_touch(world, box);
+    world_mark_dirty(world, box);
 }
 
 static islet_renderer *renderer_of(const stage *set, int kind) {
-    return kind == 0 ? set->gl : kind == 1 ? set->voxelspace : set->tracer;
+    return kind == 0 ? set->gl : kind == 1 ? set->voxelspace : set->raytracer;
 }
 
 static islet_renderer *new_renderer(const stage *set, int kind) {
@@ -138,7 +138,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     cell at = CELL(128, world_column_top(set->world, 128, 128) - 1, 128);
     fill_region(set->world, region_of_cell(at), AIR);
     memory_free(shoot(set->gl, set->scene, &frame));
-    region touched = world_chunks_over(set->world, region_grow(region_of_cell(at), TOUCH_MARGIN));
+    region touched = world_chunks_over(set->world, region_grow(region_of_cell(at), DIRTY_MARGIN));
     FOR_EACH_CELL (position, touched)
         uploaded +=
             chunk_quad_count(&set->scene->mesh->chunks[world_chunk_index(set->world, position)]);
@@ -159,7 +159,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
 static void fill_with_specks(islet_world *world, region box) {
     FOR_EACH_CELL (at, box)
         assert_true(world_set(world, at, (at.x + at.y + at.z) % 2 ? AIR : MATERIAL_STONE));
-    world_touch(world, box);
+    world_mark_dirty(world, box);
 }
 
 /* Chunks swell and empty in turn, so that their ranges keep moving. */

@@ -9,13 +9,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static char folder[] = "/tmp/islet-test-XXXXXX";
-
 static size_t count_autosaves(bool removing) {
-    char pattern[64];
-    snprintf(pattern, sizeof pattern, "%s/islet/*", folder);
+
     glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
+    glob("islet/*", 0, NULL, &found);
     size_t count = found.gl_pathc;
     for (size_t i = 0; removing && i < count; i++)
         unlink(found.gl_pathv[i]);
@@ -70,9 +67,6 @@ int main(void) {
         cmocka_unit_test(an_edit_is_saved_within_a_minute),
         cmocka_unit_test(only_so_many_are_kept),
     };
-    if (!mkdtemp(folder))
-        return 1;
-    setenv("XDG_STATE_HOME", folder, 1);
-    int failed = cmocka_run_group_tests(tests, engine_open, engine_close);
-    return failed || chdir(folder) || rmdir("islet") || rmdir(folder);
+    enter_scratch_folder();
+    return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

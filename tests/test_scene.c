@@ -272,7 +272,7 @@ static int group;
 static int with_next_renderer(void **state) {
     int failed = stage_open(state);
     const stage *set = *state;
-    renderer = (islet_renderer *[]){set->gl, set->voxelspace, set->tracer}[group];
+    renderer = (islet_renderer *[]){set->gl, set->voxelspace, set->raytracer}[group];
     return failed;
 }
 

@@ -100,7 +100,7 @@ static void an_island_lies_within_a_voxel_of_its_traced_blocks(void **state) {
     assert_true(islet_world_smooth(set->world, NULL));
     frame.camera = (islet_camera){{48, 110, 70}, {48, 10, 48}, 40};
     for (frame.surface = FIRST; frame.surface <= LAST; frame.surface++) {
-        float *blocks = shoot_depth(set->tracer, set->scene, &frame);
+        float *blocks = shoot_depth(set->raytracer, set->scene, &frame);
         float *smooth = shoot_depth(set->gl, set->scene, &frame);
         int covered = 0, near = 0;
         for (int i = 0; i < AREA; i++) {
@@ -214,7 +214,7 @@ static void the_buffers_follow_the_mesh_up_and_down(void **state) {
         region box = {corner, cell_add(corner, CELL(16, 12, 16))};
         FOR_EACH_CELL (at, box)
             assert_true(world_set(set->world, at, i < 8 && (at.x + at.y + at.z) % 2));
-        world_touch(set->world, box);
+        world_mark_dirty(set->world, box);
         uint64_t uploaded = terrain->vertices.uploaded;
         memory_free(shoot_depth(set->gl, set->scene, &frame));
         memory_free(shoot_depth(plain, set->scene, &frame));
@@ -252,7 +252,7 @@ static void only_opengl_needs_a_smooth_mesh_and_all_check_the_surface(void **sta
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), 8, 8);
     frame.surface = ISLET_SURFACE_DUAL_CONTOURING;
     assert_int_equal(renderer_needs(set->gl, frame.surface), NEEDS_SHORE | NEEDS_DUAL_CONTOURING);
-    memory_free(shoot(set->tracer, set->scene, &frame));
+    memory_free(shoot(set->raytracer, set->scene, &frame));
     memory_free(shoot(set->voxelspace, set->scene, &frame));
     assert_null(set->scene->smooth);
     frame.surface++;

@@ -19,7 +19,7 @@ static islet_world *new_hills(islet_engine *engine, cell tile, int tiles) {
             assert_true(world_set(world, at, 1));
     }
     world->sea_level = SEA;
-    world_touch(world, world_region(world));
+    world_mark_dirty(world, world_region(world));
     return world;
 }
 
@@ -76,7 +76,7 @@ static void depths_are_those_of_a_real_tiling(void **state) {
                 (orbit_pose){middle, random_float(&chance, -PI, PI), 0.3f + 0.4f * (float)i, 40},
                 60);
             islet_frame afar = moved_by(frame, -7 * i * i * tile->x, 90 * i * tile->z);
-            assert_between(depths_alike(shoot_depth(set->tracer, scene, &frame),
+            assert_between(depths_alike(shoot_depth(set->raytracer, scene, &frame),
                                         shoot_depth(set->voxelspace, set->scene, &afar), 1),
                            0.97, 1);
         }
@@ -204,9 +204,9 @@ static void the_ray_tracer_ignores_it(void **state) {
     frame.camera = camera_framing(set->world, 1.6f, DEFAULT_FOV);
     plain = frame;
     plain.wrap = false;
-    uint32_t *before = shoot(set->tracer, set->scene, &plain);
+    uint32_t *before = shoot(set->raytracer, set->scene, &plain);
     memory_free(shoot(set->voxelspace, set->scene, &frame));
-    assert_between(colours_alike(before, shoot(set->tracer, set->scene, &frame), 0), 1, 1);
+    assert_between(colours_alike(before, shoot(set->raytracer, set->scene, &frame), 0), 1, 1);
 }
 
 static void one_voxel_makes_a_plain(void **state) {

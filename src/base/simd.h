@@ -230,7 +230,7 @@ ALWAYS_INLINE float least_lane(floats value) {
 
 /* The 32-bit word at each index times `stride` bytes. */
 ALWAYS_INLINE words gather(const void *base, ints index, size_t stride) {
-    words found;
+    words found = {0};
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++) {
         uint32_t word;

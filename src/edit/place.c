@@ -46,7 +46,7 @@ static bool place_chunk(placing *self, cell position, region inside) {
     if (chunk_is_air(world_chunk(self->model, position)))
         return true;
     region box = region_overlap(chunk_region(position), inside);
-    world_touch(self->world, region_moved(box, self->offset));
+    world_mark_dirty(self->world, region_moved(box, self->offset));
     FOR_EACH_CELL (at, box) {
         voxel value = world_get(self->model, at);
         if (value != AIR && !place_voxel(self, at, value))

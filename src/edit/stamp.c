@@ -192,7 +192,7 @@ static bool stamp_chunk(const stamp *self, cell position, region sampling) {
         return false;
     if (sampled.cover == COVERAGE_NONE)
         return true;
-    world_touch(self->world, box);
+    world_mark_dirty(self->world, box);
     return (!self->surface || csg_chunk(self->surface, &sampled, self->error)) &&
            (stamp_voxels(self, position, &sampled) || fail_memory(self->error, "the edit"));
 }

@@ -121,7 +121,7 @@ static void swap_in(history *self, const undo_step *change) {
         }
         world->chunks[kept->index] = restored;
         kept->part = present;
-        world_touch(world, chunk_region(world_chunk_position(world, kept->index)));
+        world_mark_dirty(world, chunk_region(world_chunk_position(world, kept->index)));
     }
     history_begin(self);
 }

@@ -1,25 +1,30 @@
+/* Loads the models of `place` lines. A town may name one file thousands of times, so a hash
+ * table finds the first line with each path, and the rest share its model. */
 #include "io/placement.h"
 
 #include "base/hash.h"
 #include "edit/edit.h"
-#include "io/model_file.h"
 #include "world/world.h"
 
+#include <assert.h>
 #include <string.h>
 
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
-                          const char *source, int line) {
+                          const char *text_name, int line) {
     int prefix = *name.start == '/' ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
-    size_t source_bytes = strlen(source) + 1;
-    placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + source_bytes);
+    size_t name_bytes = strlen(text_name) + 1;
+    placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + name_bytes);
     if (!self)
         return NULL;
     memcpy(self->path, folder.start, (size_t)prefix);
     memcpy(self->path + prefix, name.start, (size_t)span_length(name));
-    self->source = memcpy(self->path + path_bytes, source, source_bytes);
+    self->text_name = memcpy(self->path + path_bytes, text_name, name_bytes);
     self->line = line;
-    *(list->last ? &list->last->next : &list->first) = self;
+    if (list->last)
+        list->last->next = self;
+    else
+        list->first = self;
     list->last = self;
     list->count++;
     return self;
@@ -36,13 +41,14 @@ void placements_free(placement_list *list) {
 }
 
 static bool fail_at(const placement *self, islet_error *error) {
-    error_prefix(error, "%s:%d: %s", self->source, self->line, self->path);
+    error_prefix(error, "%s:%d: %s", self->text_name, self->line, self->path);
     return false;
 }
 
 static bool read_model(placement *self, islet_engine *engine, note *remarks, islet_error *error) {
     note own = {0};
-    if (!(self->model = model_file_read(engine, self->path, &own, error)))
+    self->model = model_file_read(engine, self->path, &own, error);
+    if (!self->model)
         return false;
     self->owns_model = true;
     self->bounds = world_solid_bounds(self->model);
@@ -61,11 +67,13 @@ static const placement **slot_for(const placement **slots, size_t count, const c
 
 static bool load(placement *self, const placement **first, islet_engine *engine, note *remarks,
                  islet_error *error) {
-    *first = *first ? *first : self;
+    if (!*first)
+        *first = self;
     if (self->model)
         return true;
     if (*first == self)
         return read_model(self, engine, remarks, error) || fail_at(self, error);
+    assert((*first)->model);
     self->model = (*first)->model;
     self->bounds = (*first)->bounds;
     return true;

@@ -1,8 +1,8 @@
-/* `place` lines, from their files' names to their models. */
+/* The `place` lines of a list of edits: the file that each names, and the model read from it. */
 #pragma once
 
 #include "base/error.h"
-#include "io/words.h"
+#include "io/tokens.h"
 #include "world/world.h"
 
 typedef struct placement {
@@ -12,7 +12,7 @@ typedef struct placement {
     bool owns_model;    /* the first line to name a file does, and the rest share it */
     region bounds;      /* of the model's voxels */
     int line;
-    const char *source; /* what that is a line of; stored after `path` */
+    const char *text_name; /* the name of the text that holds the line; stored after `path` */
     char path[];
 } placement;
 
@@ -24,12 +24,18 @@ typedef struct placement_list {
 
 /* A relative `name` is put after `folder`. Opens nothing. NULL when out of memory. */
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
-                          const char *source, int line);
+                          const char *text_name, int line);
 void placements_free(placement_list *list);
 
-/* Gives each its model, reading a path only once. Messages of both start "SOURCE:LINE: PATH: ". */
+/* Gives each its model, reading a path only once. Messages of both start "NAME:LINE: PATH: ". */
 bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);
 
 /* Says so if the world would cut some of the model off. */
 void placement_remark(const placement *self, const islet_world *world, note *remarks);
+
+/* ---- All that edit lines know of file formats. The browser's build has its own. ---- */
+
+/* A .vox or a .islet, told apart by content. Messages leave out the path. */
+islet_world *model_file_read(islet_engine *engine, const char *path, note *remarks,
+                             islet_error *error);

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 typedef struct reader {
-    const uint8_t *bytes; /* the start of the file, even in a reader of one part of it */
-    size_t at, end;       /* so `at` is a place that a message can name */
+    const uint8_t *bytes; /* the start of the file, even in a reader of one slice of it */
+    size_t at, end;       /* so `at` is an offset that a message can name */
     bool overrun;
 } reader;
 
@@ -39,7 +39,7 @@ static inline const uint8_t *read_bytes(reader *in, uint64_t count) {
 }
 
 /* A reader of the next `count` bytes alone. If there are fewer, it is empty and both overrun. */
-static inline reader read_part(reader *in, uint64_t count) {
+static inline reader read_slice(reader *in, uint64_t count) {
     size_t start = in->at;
     bool fits = reader_skip(in, count);
     return (reader){in->bytes, fits ? start : in->at, in->at, !fits};

@@ -100,7 +100,7 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     out->frame = *frame;
     out->pinhole = pinhole_for(&frame->camera, frame->width, frame->height);
     out->frame.wrap = tiled;
-    out->origin_shift = tiled ? tiled_homing(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
+    out->origin_shift = tiled ? tiled_origin_shift(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
     out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->origin_shift);
     out->light = light_for(scene->world, &out->frame);
     out->encoded_deep_water = glms_vec3_sqrt(out->light.deep_water);

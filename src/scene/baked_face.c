@@ -18,6 +18,6 @@ baked_face bake_face(const islet_world *world, cell at, int face) {
                                  near.y & CHUNK_MASK, near.z & CHUNK_MASK);
         ring |= (int)(row >> (near.x & CHUNK_MASK) & 1) << i;
     }
-    return jittered(world->palette.colours[world_get(world, at)], at) | (uint32_t)ring_light(ring)
+    return jittered(world->palette.colours[world_get(world, at)], at) | (uint32_t)ring_ao(ring)
                                                                             << BAKED_AO_SHIFT;
 }

@@ -36,7 +36,7 @@ column_map *columns_create(const islet_world *world) {
     if (!map)
         return NULL;
     for (int ring = 0; ring < COUNT_OF(map->ring_lights); ring++)
-        map->ring_lights[ring] = ring_light(ring);
+        map->ring_lights[ring] = ring_ao(ring);
     map->stride = odd_cache_lines(world->size.x, sizeof(far_column));
     size_t columns = (size_t)map->stride * (size_t)world->size.z;
     map->chunk_columns = NEW_ARRAY(memory, chunk_column, world->grid.x * world->grid.z);
@@ -81,7 +81,7 @@ ALWAYS_INLINE uint32_t bake(const column_cursor *at, uint32_t colour, uint32_t r
     return tag_baked_face(colour | (uint32_t)at->map->ring_lights[ring] << BAKED_AO_SHIFT, axis, y);
 }
 
-/* The 3 x 3 voxels round this column at height `y`, as ring_light() takes them. */
+/* The 3 x 3 voxels round this column at height `y`, as ring_ao() takes them. */
 ALWAYS_INLINE uint32_t horizontal_ring(const column_cursor *at, int y) {
     const uint32_t *middle = at->solid + (y >> CHUNK_SHIFT);
     uint32_t ring = 0, bit = 1u << (y & CHUNK_MASK);

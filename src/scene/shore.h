@@ -4,7 +4,7 @@
 #include "scene/change_log.h"
 #include "scene/tiling.h"
 
-enum { SHORE_REACH = TOUCH_MARGIN }; /* in voxels */
+enum { SHORE_REACH = DIRTY_MARGIN }; /* in voxels */
 
 typedef struct shore_map {
     dirty_list changes;

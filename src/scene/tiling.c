@@ -9,13 +9,13 @@ float tiled_ground(const islet_world *world, vec3s point) {
     return (float)max_int(world_column_top(world, at.x, at.z), world->sea_level);
 }
 
-vec3s tiled_homing(const islet_world *world, vec3s point) {
+vec3s tiled_origin_shift(const islet_world *world, vec3s point) {
     float x = tiled_period(world->size.x), z = tiled_period(world->size.z);
     return VEC3(-x * roundf(point.x / x), 0, -z * roundf(point.z / z));
 }
 
 bool is_by_a_seam(const islet_world *world, cell position) {
-    region around = region_grow(chunk_region(position), TOUCH_MARGIN);
+    region around = region_grow(chunk_region(position), DIRTY_MARGIN);
     return around.min.x < 0 || around.min.z < 0 || around.max.x > world->size.x ||
            around.max.z > world->size.z;
 }
@@ -36,7 +36,7 @@ static bool changed_across(const islet_world *world, cell position, uint32_t rev
         cell at = CELL(xs[i % 3], 0, zs[i / 3]);
         for (int axis = 0; axis < 3; axis += 2)
             if (at.axis[axis] == own.max.axis[axis] &&
-                at.axis[axis] + TOUCH_MARGIN > world->size.axis[axis])
+                at.axis[axis] + DIRTY_MARGIN > world->size.axis[axis])
                 at.axis[axis] = world->size.axis[axis];
         if (!region_holds(world_region(world), at) &&
             changed_since(world, tiled_cell(world, at), revision))

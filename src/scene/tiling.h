@@ -26,7 +26,7 @@ static inline float tiled_period(int side) {
 
 /* A floating origin: the shift, by whole periods, that brings a point nearest the origin. It
  * changes no picture. */
-vec3s tiled_homing(const islet_world *world, vec3s point);
+vec3s tiled_origin_shift(const islet_world *world, vec3s point);
 
 /* Whether a layer of a scene sees the opposite side of the world past each side, or air. */
 typedef struct seam_state {
@@ -38,5 +38,5 @@ typedef struct seam_state {
  * them has. The dirty list must be empty. */
 void seams_queue(seam_state *self, dirty_list *changes, bool joined);
 
-/* Whether any column within TOUCH_MARGIN of this column of chunks is outside the world. */
+/* Whether any column within DIRTY_MARGIN of this column of chunks is outside the world. */
 bool is_by_a_seam(const islet_world *world, cell position);

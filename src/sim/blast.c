@@ -129,9 +129,9 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
     bool fine =
         visit_rim(&self, SOOT_REACH, scorch) && (!after || visit_rim(&self, SHAKE_REACH, shake));
 
-    /* Colour matters to a voxel's own chunk alone, so touching the sphere covers the soot. */
-    _Static_assert(TOUCH_MARGIN >= 3, "the soot lies within the margin");
-    world_touch(world, sphere_bounds(world, where));
+    /* Colour matters to a voxel's own chunk alone, so marking the sphere dirty covers the soot. */
+    _Static_assert(DIRTY_MARGIN >= 3, "the soot lies within the margin");
+    world_mark_dirty(world, sphere_bounds(world, where));
     return fine || fail_memory(error, "the blast");
 }
 

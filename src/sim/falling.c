@@ -37,7 +37,7 @@ static int room_beneath(const islet_world *world, const falling_row *part, int m
 static bool drop_row(islet_world *world, row_mask *row, int distance) {
     assert(distance > 0 && distance <= row->y);
     row_mask lower = row_mask_moved(*row, CELL(0, -distance, 0));
-    world_touch(world, region_union(row_mask_region(*row), row_mask_region(lower)));
+    world_mark_dirty(world, region_union(row_mask_region(*row), row_mask_region(lower)));
     FOR_EACH_BIT (bit, row->bits)
         if (!world_move(world, row_mask_cell(*row, bit), row_mask_cell(lower, bit)))
             return false;
@@ -48,7 +48,7 @@ static bool drop_row(islet_world *world, row_mask *row, int distance) {
 /* Where the palette has no room for its loose twin, a voxel stays firm. */
 static bool crumble(islet_world *world, row_mask row) {
     palette *colours = &world->palette;
-    world_touch(world, row_mask_region(row));
+    world_mark_dirty(world, row_mask_region(row));
     FOR_EACH_BIT (bit, row.bits) {
         voxel firm = world_get(world, row_mask_cell(row, bit)), loose;
         if (palette_variant(colours, &world->engine->memory, colours->colours[firm],

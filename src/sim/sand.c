@@ -88,7 +88,7 @@ static bool move_grain(sand *self, uint64_t grain, row_mask_list *shaken) {
         return true;
     if (!world_move(world, from, to))
         return false;
-    world_touch(world, region_union(region_of_cell(from), region_of_cell(to)));
+    world_mark_dirty(world, region_union(region_of_cell(from), region_of_cell(to)));
     return wake_neighbours(self, from) && wake(self, to, 0) &&
            voxel_set_add(&self->landed, row_mask_of_cell(to)) &&
            (!(grain & FROM_REST) || shake_neighbours(self, from, shaken));

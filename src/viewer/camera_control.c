@@ -146,7 +146,7 @@ static vec3s cruise(camera_control *self, const islet_world *world, vec3s eye, f
 /* Above the ground, below where the land would be a disc in the haze, and near the origin. */
 static vec3s keep_over_tiles(const camera_control *self, const islet_world *world, vec3s eye) {
     eye.y = clamp(eye.y, ground_near(self, world, eye) + HEADROOM, (float)world->size.y + CEILING);
-    return glms_vec3_add(eye, tiled_homing(world, eye));
+    return glms_vec3_add(eye, tiled_origin_shift(world, eye));
 }
 
 static void fly(camera_control *self, const islet_world *world, const camera_input *in,

@@ -1,5 +1,5 @@
 /* A page has no files, so these open nothing and keep nothing. */
-#include "io/model_file.h"
+#include "io/placement.h"
 #include "viewer/saving.h"
 
 static bool refuse(islet_error *error) {

@@ -29,7 +29,7 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
         fail_memory(error, "the world");
         return NULL;
     }
-    world_touch(world, world_region(world));
+    world_mark_dirty(world, world_region(world));
     return world;
 }
 
@@ -86,8 +86,8 @@ bool world_move(islet_world *world, cell from, cell to) {
     return false;
 }
 
-void world_touch(islet_world *world, region changed) {
-    region touched = world_chunks_over(world, region_grow(changed, TOUCH_MARGIN));
+void world_mark_dirty(islet_world *world, region changed) {
+    region touched = world_chunks_over(world, region_grow(changed, DIRTY_MARGIN));
     world->revision++;
     FOR_EACH_CELL (position, touched)
         world->chunks[world_chunk_index(world, position)].revision = world->revision;

@@ -113,7 +113,8 @@ static inline chunk *world_chunk_for_writing(islet_world *world, cell position) 
     return &world->chunks[index];
 }
 
-/* `at` must be inside. False when out of memory. Follow a batch of these with world_touch(). */
+/* `at` must be inside. False when out of memory. Follow a batch of these with world_mark_dirty().
+ */
 bool world_set(islet_world *world, cell at, voxel value);
 
 /* Moves a voxel into air. When out of memory it is false, and the voxel stays. */
@@ -121,10 +122,10 @@ bool world_move(islet_world *world, cell from, cell to);
 
 /* Nothing derived from a chunk reads farther outside it than this: occlusion 1, smooth meshes 3,
  * foam 4. */
-enum { TOUCH_MARGIN = 4 };
+enum { DIRTY_MARGIN = 4 };
 
-/* Marks dirty every chunk within TOUCH_MARGIN of these voxels. */
-void world_touch(islet_world *world, region changed);
+/* Marks dirty every chunk within DIRTY_MARGIN of these voxels. */
+void world_mark_dirty(islet_world *world, region changed);
 
 /* One above the column's highest voxel; 0 if it has none. */
 int world_column_top(const islet_world *world, int x, int z);

@@ -13,8 +13,8 @@ int stage_open(void **state) {
     set.gl = islet_renderer_create_gl(set.engine, headless_loader(set.context), &error);
     assert_ok(set.gl, error);
     set.voxelspace = islet_renderer_create_voxelspace(set.engine, &error);
-    set.tracer = islet_renderer_create_raytrace(set.engine, &error);
-    assert_ok(set.voxelspace && set.tracer, error);
+    set.raytracer = islet_renderer_create_raytrace(set.engine, &error);
+    assert_ok(set.voxelspace && set.raytracer, error);
     *state = &set;
     return 0;
 }
@@ -23,7 +23,7 @@ int stage_close(void **state) {
     stage *set = *state;
     islet_renderer_destroy(set->gl);
     islet_renderer_destroy(set->voxelspace);
-    islet_renderer_destroy(set->tracer);
+    islet_renderer_destroy(set->raytracer);
     headless_close(set->context);
     islet_scene_destroy(set->scene);
     islet_world_destroy(set->world);

@@ -7,7 +7,7 @@
 typedef struct stage {
     islet_engine *engine;
     headless *context;
-    islet_renderer *gl, *voxelspace, *tracer;
+    islet_renderer *gl, *voxelspace, *raytracer;
     islet_world *world;
     islet_scene *scene;
 } stage;

@@ -96,7 +96,7 @@ islet_world *new_world(islet_engine *engine, cell size) {
 void fill_region(islet_world *world, region box, voxel value) {
     FOR_EACH_CELL (at, box)
         assert_true(world_set(world, at, value));
-    world_touch(world, box);
+    world_mark_dirty(world, box);
 }
 
 islet_world *new_rubble(islet_engine *engine, uint64_t seed, cell size, int colours) {
@@ -167,4 +167,21 @@ int run_task(task *work) {
     assert_true(work->progress == 1);
     task_destroy(work);
     return steps;
+}
+
+static char scratch_folder[] = "/tmp/islet-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *where) {
+    return remove(path);
+}
+
+static void remove_scratch_folder(void) {
+    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+void enter_scratch_folder(void) {
+    if (!mkdtemp(scratch_folder) || chdir(scratch_folder) != 0)
+        abort();
+    setenv("XDG_STATE_HOME", scratch_folder, 1);
+    atexit(remove_scratch_folder);
 }

@@ -37,6 +37,9 @@ islet_camera random_camera(uint64_t *state, const islet_world *world);
  * the number of steps. */
 int run_task(task *work);
 
+/* Makes a new folder the current one and the home of autosaves, until the program ends. */
+void enter_scratch_folder(void);
+
 islet_engine *new_engine(int threads);
 
 /* Fails if any of its memory is still held. */

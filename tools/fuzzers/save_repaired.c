@@ -21,9 +21,9 @@ static void repair(uint8_t *bytes, size_t size) {
         put_checksum(bytes + 12, bytes, 12);
     while (reader_remaining(&in) >= SECTION_HEADER) {
         uint8_t *header = bytes + in.at;
-        reader fields = read_part(&in, SECTION_HEADER);
+        reader fields = read_slice(&in, SECTION_HEADER);
         reader_skip(&fields, 4);
-        reader contents = read_part(&in, read_u64le(&fields));
+        reader contents = read_slice(&in, read_u64le(&fields));
         put_checksum(header + 12, reader_rest(&contents), reader_remaining(&contents));
         put_checksum(header + 16, header, 16);
     }

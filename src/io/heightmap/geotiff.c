@@ -1,7 +1,7 @@
 /* TIFF and GeoTIFF files of one band, through libtiff. */
 #include "io/heightmap/height_file.h"
 
-#include "io/words.h"
+#include "io/tokens.h"
 
 #include <string.h>
 #include <tiffio.h>
@@ -115,7 +115,7 @@ static double no_data_of(const tiff_state *state) {
         return state->format == SAMPLEFORMAT_INT && state->bits == 16 ? INT16_MIN : (double)NAN;
     span rest = {text, (char *)text + strnlen(text, length)};
     double value;
-    if (!word_to_number(take_word(&rest), &value) || fabs(value) > LARGEST_HEIGHT)
+    if (!token_to_number(take_token(&rest), &value) || fabs(value) > LARGEST_HEIGHT)
         return NAN;
     return state->format == SAMPLEFORMAT_IEEEFP && state->bits == 32 ? (double)(float)value : value;
 }

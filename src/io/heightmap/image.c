@@ -7,7 +7,7 @@
 enum { CHROMA_NOISE = 12, PIXELS_PER_COLOURED_ONE = 100 };
 
 typedef struct image_state {
-    decoded pixels;
+    decoded_image pixels;
     size_t coloured;
 } image_state;
 
@@ -26,7 +26,7 @@ static double height_of(const unsigned rgb[3], islet_encoding encoding, bool is_
 }
 
 static void read_row(height_file *file, image_state *state, int z) {
-    const decoded pixels = state->pixels;
+    const decoded_image pixels = state->pixels;
     float *row = raster_row(&file->map, z);
     for (int x = 0; x < pixels.width; x++) {
         unsigned rgba[4];

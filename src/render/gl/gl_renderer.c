@@ -3,6 +3,7 @@
 #include "render/gl/gl_renderer.h"
 
 #include "base/error.h"
+#include "base/os/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,0 +1,142 @@
+#include "support/fake_window.h"
+
+#include "base/os/system.h"
+
+fake_window fake;
+
+static allocator *canvas_memory;
+
+/* ---- platform/window.h ---- */
+
+window *window_open(allocator *memory, int width, int height, const char *title,
+                    islet_error *error) {
+    fake = (fake_window){.state = {width, height, 1, 1.0 / 60, width, height, true, true}};
+    canvas_memory = memory;
+    return (window *)&fake;
+}
+
+void window_close(window *self) {
+}
+
+graphics window_graphics(const window *self) {
+    return GRAPHICS_NONE;
+}
+
+const islet_error *window_why_not_core(const window *self) {
+    static const islet_error why = {ISLET_ERROR_GRAPHICS, "this is a test"};
+    return &why;
+}
+
+event_queue *window_poll(window *self, double seconds) {
+    return &fake.events;
+}
+
+window_state window_get_state(const window *self) {
+    return fake.state;
+}
+
+islet_gl_loader window_loader(void) {
+    return NULL;
+}
+
+void window_swap(window *self) {
+}
+
+void window_set_vsync(window *self, bool on) {
+}
+
+void window_stay_open(window *self) {
+    fake.state.closing = false;
+}
+
+void window_set_title(window *self, const char *title) {
+    snprintf(fake.title, sizeof fake.title, "%s", title);
+}
+
+void window_toggle_full_screen(window *self) {
+}
+
+void window_copy(window *self, const char *text) {
+    snprintf(fake.clipboard, sizeof fake.clipboard, "%s", text);
+}
+
+const char *window_paste(window *self) {
+    return fake.clipboard;
+}
+
+/* ---- platform/presenter.h ---- */
+
+presenter *presenter_create(allocator *memory, window *target, bool prefer_gl, islet_error *error) {
+    return (presenter *)&fake;
+}
+
+void presenter_destroy(presenter *self) {
+    image_free(&fake.canvas);
+}
+
+const image *presenter_canvas(presenter *self, int width, int height, islet_error *error) {
+    return image_resize(&fake.canvas, canvas_memory, width, height, error) ? &fake.canvas : NULL;
+}
+
+void presenter_show(presenter *self) {
+}
+
+const char *presenter_method(const presenter *self) {
+    return "a fake";
+}
+
+bool presenter_waits_for_vsync(const presenter *self) {
+    return false;
+}
+
+/* ---- The user ---- */
+
+viewer *open_viewer(islet_engine *engine, const char *world) {
+    world_source source = {.terrain = islet_terrain_defaults(), .loading = islet_load_defaults()};
+    if (!islet_terrain_parse(world, &source.terrain, NULL))
+        source.file = path_copy(world);
+    settings wanted = settings_defaults(160, 100);
+    wanted.renderer = RENDERER_VOXELSPACE;
+    wanted.time_paused = true;
+    islet_error error;
+    viewer *app = viewer_open(engine, &source, &wanted, &(viewer_options){0}, &error);
+    assert_ok(app, error);
+    run_until_idle(app);
+    return app;
+}
+
+void close_viewer(viewer *app) {
+    islet_error error;
+    assert_ok(viewer_close(app, &error), error);
+}
+
+void send_key(int key, bool control) {
+    key_event press = {.key = key, .position = key, .control = control};
+    event_queue_push(&fake.events, (event){EVENT_KEY_PRESS, .key = press});
+    event_queue_push(&fake.events, (event){EVENT_KEY_RELEASE, .key = press});
+}
+
+void send_pointer(event_kind kind, int id, int button, float x, float y) {
+    event_queue_push(&fake.events, (event){kind, .pointer = {id, button, id > 0, x, y}});
+}
+
+void send_click(float x, float y) {
+    send_pointer(EVENT_POINTER_MOVE, 0, 0, x, y);
+    send_pointer(EVENT_POINTER_PRESS, 0, 0, x, y);
+    send_pointer(EVENT_POINTER_RELEASE, 0, 0, x, y);
+}
+
+void run_frame(viewer *app) {
+    islet_error error;
+    assert_ok(viewer_frame(app, &error), error);
+}
+
+void run_until_idle(viewer *app) {
+    double deadline = system_seconds() + 300;
+    do {
+        assert_true(system_seconds() < deadline);
+        system_sleep(1.0 / 60);
+        run_frame(app);
+    } while (app->mode != MODE_PLAYING || app->sandbox->shell_count > 0 ||
+             !sandbox_is_settled(app->sandbox));
+}
