@@ -3,6 +3,9 @@
 
 #include "base/os/system.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void wait_for(atomic_int *value, int least) {
     for (double deadline = system_seconds() + 60; *value < least; system_sleep(0.0002))
         if (system_seconds() > deadline)

@@ -1,4 +1,4 @@
-#include "support/fake_window.h"
+#include "fake_window.h"
 
 #include "base/os/system.h"
 

@@ -2,7 +2,7 @@
  * user. A program that uses this gets it in place of platform/window.c and presenter.c. */
 #pragma once
 
-#include "support/support.h"
+#include "support.h"
 #include "viewer/commands.h"
 
 typedef struct fake_window {

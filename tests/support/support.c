@@ -1,5 +1,10 @@
 #include "support.h"
 
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 void give_up(const char *what, const char *why) {
     fail_msg("%s: %s", what, why);
     abort();
