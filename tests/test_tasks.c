@@ -131,6 +131,31 @@ static void urgent_tasks_go_first_and_can_be_cancelled(void **state) {
     task_destroy(idle);
 }
 
+static bool one_long_step(task *work) {
+    while (task_report(work, 0.5f))
+        ++**(atomic_int **)work->context;
+    return false;
+}
+
+static bool delegate_long_step(task *work) {
+    static const task_stage stages[] = {{one_long_step, 1}, {one_long_step, 1}, {0}};
+    return task_delegate(
+        work, task_create(work->engine, stages, work->context, sizeof(atomic_int *), NULL));
+}
+
+static void a_long_step_shows_progress_and_hears_a_cancel(void **state) {
+    static const task_stage stages[] = {{delegate_long_step, 1}, {0}};
+    atomic_int reports = 0, *context = &reports;
+    task *work = task_create(*state, stages, &context, sizeof(atomic_int *), NULL);
+    task_submit(work, PRIORITY_HIGH);
+    wait_for(&reports, 1);
+    assert_true(work->progress == 0.25f);
+    task_request_cancel(work);
+    assert_true(task_wait(work, 60));
+    assert_int_equal(work->state, TASK_CANCELLED);
+    task_destroy(work);
+}
+
 enum { LONG_LOOP = 1 << 20 };
 
 typedef struct two_loops {
@@ -177,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_child_that_fails_ends_its_parent),
         cmocka_unit_test(a_cancelled_task_takes_no_more_steps),
         cmocka_unit_test(urgent_tasks_go_first_and_can_be_cancelled),
+        cmocka_unit_test(a_long_step_shows_progress_and_hears_a_cancel),
         cmocka_unit_test(a_worker_leaves_a_background_loop_for_a_frame),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);

@@ -25,7 +25,12 @@ task *task_create(islet_engine *engine, const task_stage *stages, const void *co
     return &block->header;
 }
 
+void task_request_cancel(task *work) {
+    work->cancel_requested = true;
+}
+
 void task_cancel(task *work) {
+    task_request_cancel(work);
     if (work->background.step)
         job_withdraw(work->engine->jobs, &work->background);
     if (work->state == TASK_RUNNING)
@@ -57,6 +62,12 @@ static float overall_progress(const task *work) {
     return done / total;
 }
 
+static bool is_cancelled(const task *work) {
+    while (work && !work->cancel_requested)
+        work = work->parent;
+    return work != NULL;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool step_child(task *work) {
     task *child = work->child;
@@ -73,12 +84,18 @@ static bool step_child(task *work) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 bool task_step(task *work) {
+    if (work->state == TASK_RUNNING && is_cancelled(work))
+        work->state = TASK_CANCELLED;
     if (work->state != TASK_RUNNING)
         return false;
     work->stage_is_done = true;
     double start = system_seconds();
     bool succeeded = work->child ? step_child(work) : work->stages[work->stage].step(work);
     work->busy_seconds += system_seconds() - start;
+    if (!succeeded && is_cancelled(work)) {
+        work->state = TASK_CANCELLED;
+        return false;
+    }
     if (!succeeded) {
         assert(work->error.status != ISLET_OK);
         if (work->subject)
@@ -133,6 +150,15 @@ void task_continue(task *work, float progress) {
     work->stage_progress = progress;
 }
 
+bool task_report(task *work, float progress) {
+    for (task *each = work; each; each = each->parent) {
+        each->stage_progress = progress;
+        progress = overall_progress(each);
+        each->progress = progress;
+    }
+    return !is_cancelled(work);
+}
+
 item_range task_next_batch(task *work, int count, int size) {
     assert(size > 0 && work->items_done <= count);
     item_range batch = {work->items_done,
@@ -169,6 +195,7 @@ bool task_delegate(task *work, task *child) {
     if (!child)
         return fail_memory(&work->error, "the work");
     work->child = child;
+    child->parent = work;
     task_continue(work, 0);
     return true;
 }

@@ -28,13 +28,14 @@ struct task {
     islet_error error;
     double busy_seconds; /* spent in the steps that have ended */
                          /* The rest is for task.c. */
+    atomic_bool cancel_requested;
     const task_stage *stages;
     void (*release)(void *context);
     int stage;
     int items_done; /* of this stage's batches */
     bool stage_is_done;
     float stage_progress;
-    task *child;
+    task *parent, *child;
     background_job background;
 };
 
@@ -51,6 +52,9 @@ void task_submit(task *work, job_priority priority);
 
 /* Waits up to `seconds` for a submitted task, and returns whether it has ended. */
 bool task_wait(task *work, double seconds);
+
+/* Asks it to stop, from any thread, and does not wait. */
+void task_request_cancel(task *work);
 
 /* Stops it, once any step that is under way has ended. */
 void task_cancel(task *work);
@@ -81,6 +85,10 @@ bool task_parallel_batch(task *work, int count, int per_thread, task_item *body)
 
 /* Asks for another step of this stage, of which `progress`, from 0 to 1, is done. */
 void task_continue(task *work, float progress);
+
+/* For a step that cannot be short: shows that `progress` of the stage is done, and returns whether
+ * to go on. If not, the step should clean up and return false. `work` may be NULL. */
+bool task_report(task *work, float progress);
 
 /* Makes `child` the rest of this stage, and takes it over. It may be NULL, which is an error. */
 bool task_delegate(task *work, task *child);
