@@ -3,7 +3,7 @@
 uniform mat4 to_map;
 
 #ifdef SMOOTH
-layout(location = 0) in vec3 place; // src/mesh/smooth.h
+layout(location = 0) in vec3 place; // src/mesh/smooth_mesh.h
 
 void main() {
     gl_Position = to_map * vec4(place, 1.0);

@@ -31,7 +31,7 @@ void shade(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing, vec3
 #endif
 
 #ifdef SMOOTH
-layout(location = 0) in vec3 place; // src/mesh/smooth.h
+layout(location = 0) in vec3 place; // src/mesh/smooth_mesh.h
 layout(location = 1) in uvec2 attributes; // the normal and occlusion, then the palette entry
 
 void main() {

@@ -85,7 +85,7 @@ static bool read_mode(edit_parser *in, islet_edit_mode *mode) {
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
-static primitive solid_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
+static primitive primitive_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
     float *centre = numbers, *size = numbers + 3;
     for (int i = 0; kind == SHAPE_BOX && i < 3; i++) {
         float half = (size[i] - centre[i]) / 2;
@@ -106,11 +106,11 @@ static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, shape_k
         if (!read_number(in, syntax->name, syntax->numbers[i], i >= syntax->first_length,
                          &numbers[i]))
             return false;
-    *body = solid_from(kind, numbers);
+    *body = primitive_from(kind, numbers);
     return true;
 }
 
-static bool read_solid(edit_parser *in, primitive *body) {
+static bool read_primitive(edit_parser *in, primitive *body) {
     int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
     for (int i = 0; kind < 0 && i < COUNT_OF(shape_syntaxes); i++)
         kind = accept(in, shape_syntaxes[i].name) ? i : -1;
@@ -158,7 +158,7 @@ static bool at_end(const edit_parser *in) {
 
 /* The rotation may come before the colour or after it. */
 static bool read_stamp(edit_parser *in, edit *change) {
-    if (!read_mode(in, &change->mode) || !read_solid(in, &change->body) ||
+    if (!read_mode(in, &change->mode) || !read_primitive(in, &change->body) ||
         !read_rotation(in, &change->body))
         return false;
     if (change->mode != ISLET_CARVE && !read_colour(in, &change->colour))

@@ -62,9 +62,9 @@ void gl_target_copy(gl_api gl, const gl_target *from, GLuint to, int width, int 
 
 static void swap_bytes(unsigned char *restrict a, unsigned char *restrict b, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        unsigned char live = a[i];
+        unsigned char kept = a[i];
         a[i] = b[i];
-        b[i] = live;
+        b[i] = kept;
     }
 }
 
