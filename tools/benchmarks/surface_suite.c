@@ -24,8 +24,9 @@ static void sample_terrain(volume values) {
         float y = (float)at.y, z = (float)at.z;
         map_points over = scaled((map_points){x, splat(z)}, 1.0f / 64);
         floats height = 120 + 55 * fractal_noise(1, over, 5, 0.5f);
-        floats ledges = value_noise(2, scaled((map_points){x + y, splat(z - 0.6f * y)}, 1.0f / 19)) *
-                        value_noise(3, scaled((map_points){x - z, splat(1.7f * y)}, 1.0f / 23));
+        floats ledges =
+            value_noise(2, scaled((map_points){x + y, splat(z - 0.6f * y)}, 1.0f / 19)) *
+            value_noise(3, scaled((map_points){x - z, splat(1.7f * y)}, 1.0f / 23));
         floats inland = vmin(vmin(x, SIDE - 1 - x), splat(min_float(z, SIDE - 1 - z))) - 1.3f;
         store_floats(&values[at.y][at.z][at.x * LANES],
                      vmin(height - y + 24 * ledges, vmin(inland, splat(y - 60.4f))));
