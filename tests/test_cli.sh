@@ -114,6 +114,7 @@ if limited -v 200000 --version >/dev/null 2>&1; then # the sanitizers cannot sta
     done
 fi
 "$islet" bench 8 --renderer gl --frames 6 --resolution 160x90 --json >gl.json
+# shellcheck disable=SC2016 # $all is jq's
 check "OpenGL draws most of the mesh, in a few calls" jq -e --argjson all "$("$islet" info 8 --json | jq .triangles)" \
     '.draw_calls >= 4 and .draw_calls <= 6 and .triangles > $all / 4 and .triangles < 2.5 * $all' gl.json
 

@@ -272,11 +272,13 @@ static bool matches(const command *row, key_event press) {
 void commands_press(viewer *self, key_event press) {
     if (press.alt)
         return;
+#ifndef ISLET_WEB
     if (self->mode == MODE_EXPORT_MENU) {
         if (!press.repeat)
             command_choose_export(self, press.key);
         return;
     }
+#endif
     if (self->camera.mode != CAMERA_ORBIT && !press.control && input_move_at(press.position))
         return;
     if (self->hud.panel == PANEL_MESSAGE && !press.repeat)
