@@ -10,7 +10,8 @@ static allocator *canvas_memory;
 
 window *window_open(allocator *memory, int width, int height, const char *title,
                     islet_error *error) {
-    fake = (fake_window){.state = {width, height, 1, 1.0 / 60, width, height, true, true}};
+    fake = (fake_window){
+        .state = {width, height, 1, 1.0 / 60, width, height, true, true, .closing = false}};
     canvas_memory = memory;
     return (window *)&fake;
 }
