@@ -109,6 +109,25 @@ bool export_world(const islet_world *world, const char *path, const islet_export
            format->write(world, desc, path, remarks, error);
 }
 
+typedef struct export_work {
+    const islet_world *world;
+    const char *path;
+    islet_export_desc desc;
+    note *remarks;
+} export_work;
+
+static bool write_file(task *work) {
+    const export_work *self = work->context;
+    return export_world(self->world, self->path, &self->desc, self->remarks, &work->error);
+}
+
+task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,
+                  note *remarks) {
+    static const task_stage stages[] = {{write_file, 1}, {0}};
+    export_work start = {world, path, *desc, remarks};
+    return task_create(world->engine, stages, &start, sizeof start, NULL);
+}
+
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error) {
     islet_export_desc usual = islet_export_defaults();

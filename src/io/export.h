@@ -1,7 +1,7 @@
 /* Writing a world in the format that a name's extension picks. */
 #pragma once
 
-#include "base/error.h"
+#include "base/task.h"
 
 /* Whether the name and the options go together, and the files could be written. It leaves no
  * file behind. */
@@ -9,3 +9,8 @@ bool export_check(const char *path, const islet_export_desc *desc, islet_error *
 
 bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,
                   note *remarks, islet_error *error);
+
+/* The same as a task. The path, `remarks` and what `desc` points to must outlive it, and the world
+ * must not change while it runs. */
+task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,
+                  note *remarks);

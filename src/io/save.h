@@ -1,7 +1,9 @@
 /* The .islet file, as docs/islet-format.md describes it. */
 #pragma once
 
-#include <islet/islet.h>
+#include "base/task.h"
+
+#include <stdio.h>
 
 /* Replaces the file whole or not at all. Messages name the path. */
 bool save_write(const islet_world *world, const char *path, islet_error *error);
@@ -24,6 +26,13 @@ void saver_destroy(saver *self);
 /* Compresses up to `chunk_limit` changed chunks. False when out of memory. */
 bool saver_step(saver *self, int chunk_limit);
 bool saver_is_current(const saver *self);
+
+/* Steps it until it is current. */
+task *saver_task(saver *self);
+
+/* The bytes of the file, from a saver that is current. A failure is left in the stream's error
+ * flag. */
+void saver_put(const saver *self, FILE *stream);
 
 /* Catches up first, then writes the same bytes as save_write(). */
 bool saver_write(saver *self, const char *path, islet_error *error);

@@ -39,6 +39,14 @@ bool collapse_is_still(const collapse *self) {
            sand_is_still(&self->sand);
 }
 
+void collapse_stop(collapse *self) {
+    connectivity_reset(&self->connectivity);
+    falling_reset(&self->falling);
+    sand_reset(&self->sand);
+    self->phase = PHASE_SEARCH;
+    self->ticks = 0;
+}
+
 static bool find_pieces(collapse *self, int *budget) {
     search_status status = connectivity_step(&self->connectivity, budget);
     for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget)) {
@@ -77,10 +85,7 @@ static bool tick(collapse *self, int *spent, islet_error *error) {
     *spent += TICK_BUDGET - budget + 1;
     if (fine && !collapse_is_still(self))
         return true;
-    connectivity_reset(&self->connectivity);
-    falling_reset(&self->falling);
-    sand_reset(&self->sand);
-    self->phase = PHASE_SEARCH;
+    collapse_stop(self);
     return fine || fail_memory(error, "the collapse");
 }
 

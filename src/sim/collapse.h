@@ -28,6 +28,9 @@ bool collapse_shake(collapse *self, row_mask row);
 
 bool collapse_is_still(const collapse *self);
 
+/* Makes it still, with every voxel where it has got to. */
+void collapse_stop(collapse *self);
+
 /* On failure each of these leaves every voxel where it has got to, and the collapse still. */
 bool collapse_tick(collapse *self, islet_error *error);
 

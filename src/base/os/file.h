@@ -15,6 +15,18 @@ bool file_is_readable(const char *path);
 /* Whether two paths lead to one file, or would once it is written. */
 bool file_is_same(const char *path, const char *other);
 
+/* Changes whenever a file is written or replaced. It is all zeros for one that is not there. */
+typedef struct file_stamp {
+    uint64_t device, inode, size, modified_ns;
+} file_stamp;
+
+file_stamp file_stamp_of(const char *path);
+
+/* Makes an empty file, so that nobody else takes the name. If it fails it sets errno, to EEXIST
+ * where anything has that name already. */
+bool file_reserve(const char *path);
+void file_remove(const char *path);
+
 /* Reads a file or a pipe of at most `limit` bytes. Free `*bytes` with memory_free(); it is NULL
  * only on failure. Messages leave out the path. */
 bool file_read(allocator *memory, const char *path, size_t limit, uint8_t **bytes, size_t *size,

@@ -37,6 +37,24 @@ bool file_is_same(const char *path, const char *other) {
             is_same_inode(folder_of(path).path, folder_of(other).path));
 }
 
+file_stamp file_stamp_of(const char *path) {
+    struct stat found;
+    if (stat(path, &found) != 0)
+        return (file_stamp){0};
+    return (file_stamp){found.st_dev, found.st_ino, (uint64_t)found.st_size,
+                        (uint64_t)found.st_mtim.tv_sec * 1000000000 +
+                            (uint64_t)found.st_mtim.tv_nsec};
+}
+
+bool file_reserve(const char *path) {
+    FILE *stream = fopen(path, "wbx");
+    return stream && fclose(stream) == 0;
+}
+
+void file_remove(const char *path) {
+    unlink(path);
+}
+
 /* ---- Reading ---- */
 
 enum { FIRST_GUESS = 1 << 16 };

@@ -137,6 +137,21 @@ bool saver_is_current(const saver *self) {
     return surface_cache_matches(self) && dirty_list_is_empty(&self->changes);
 }
 
+static bool catch_up(task *work) {
+    enum { CHUNKS_PER_STEP = 128 };
+    saver *self = *(saver **)work->context;
+    if (!saver_step(self, CHUNKS_PER_STEP))
+        return fail_memory(&work->error, "saving");
+    if (!saver_is_current(self))
+        task_continue(work, dirty_list_progress(&self->changes));
+    return true;
+}
+
+task *saver_task(saver *self) {
+    static const task_stage stages[] = {{catch_up, 1}, {0}};
+    return task_create(self->world->engine, stages, &self, sizeof(saver *), NULL);
+}
+
 /* ---- The sections ---- */
 
 static void put_world(const void *context, section_sink *out) {
@@ -191,20 +206,25 @@ static bool fail_saving(islet_error *error, const char *path) {
     return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
 }
 
-bool saver_write(saver *self, const char *path, islet_error *error) {
+void saver_put(const saver *self, FILE *stream) {
+    assert(saver_is_current(self));
     section_writer *const writers[SECTION_COUNT] = {
         [SECTION_WORLD] = put_world,
         [SECTION_PALETTE] = put_palette,
         [SECTION_VOXELS] = put_voxels,
         [SECTION_SURFACE] = self->world->is_smooth ? put_surface : NULL,
     };
+    sections_write(stream, writers, self);
+}
+
+bool saver_write(saver *self, const char *path, islet_error *error) {
     while (!saver_is_current(self))
         if (!saver_step(self, INT_MAX))
             return fail_saving(error, path);
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    sections_write(file.stream, writers, self);
+    saver_put(self, file.stream);
     return output_commit(&file, error);
 }
 
