@@ -10,7 +10,7 @@ static viewer *running;
 /* Xlib calls exit() when the display goes away. */
 static void save_at_exit(void) {
     islet_error error;
-    if (running && (!viewer_autosave(running, &error) || error.status != ISLET_OK))
+    if (running && !viewer_save_before_ending(running, &error))
         print_message(NULL, error.message, "");
 }
 

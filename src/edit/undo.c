@@ -133,6 +133,11 @@ bool history_undo(history *self) {
     return true;
 }
 
+void history_roll_back(history *self) {
+    if (self->recording && history_undo(self))
+        forget_from(self, self->done);
+}
+
 bool history_redo(history *self) {
     if (self->done == self->steps.count)
         return false;

@@ -16,6 +16,9 @@ void history_destroy(history *self);
 /* Changes from now on belong to a new step. A step that changes nothing is not kept. */
 void history_begin(history *self);
 
+/* Undoes the changes since history_begin(), for good. */
+void history_roll_back(history *self);
+
 /* Each is false if there is no such step. */
 bool history_undo(history *self);
 bool history_redo(history *self);

@@ -48,6 +48,7 @@ const char *load_first_option(const islet_load_desc *desc) {
 static bool read_file(task *work) {
     loading *self = work->context;
     work->subject = self->path;
+    self->result->stamp = file_stamp_of(self->path);
     if (!file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->bytes, &self->size,
                    &work->error))
         return false;

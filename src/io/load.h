@@ -1,6 +1,7 @@
 /* Opening a world from a file of any kind. */
 #pragma once
 
+#include "base/os/file.h"
 #include "base/task.h"
 
 /* A heightmap's samples, in the file's units, without the voids. */
@@ -14,6 +15,7 @@ typedef enum file_kind { FILE_UNKNOWN, FILE_SAVE, FILE_VOX, FILE_HEIGHTMAP } fil
 typedef struct load_result {
     islet_world *world; /* set in the task's last step, and then the caller's */
     file_kind kind;
+    file_stamp stamp; /* from before it was read */
     elevation elevation;
     note note;
 } load_result;

@@ -6,13 +6,16 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_LEAF = 300 };
+
+static const char OUR_NAMES[] = "^autosave-[0-9]{8}-[0-9]{6}-[0-9a-f]{8}\\.islet$";
+static const char RENAMED_TOO[] = "^autosave-.*\\.islet$";
 
 typedef struct folder_name {
     char path[PATH_BYTES - LONGEST_LEAF];
@@ -50,7 +53,7 @@ static void count_file(autosave_listing *all, const folder_name *folder, const c
     path_buffer name;
     struct stat found;
     snprintf(name.path, PATH_BYTES, "%s/%s", folder->path, leaf);
-    if (fnmatch("autosave-*.islet", leaf, 0) != 0 || stat(name.path, &found) != 0)
+    if (stat(name.path, &found) != 0)
         return;
     double time = (double)found.st_mtim.tv_sec + 1e-9 * (double)found.st_mtim.tv_nsec;
     if (all->count == 0 || time < all->oldest_time) {
@@ -64,38 +67,50 @@ static void count_file(autosave_listing *all, const folder_name *folder, const c
     all->count++;
 }
 
-static autosave_listing list_autosaves(const folder_name *folder) {
-    autosave_listing all = {0};
+static void list_autosaves(autosave_listing *all, const folder_name *folder, const char *pattern) {
+    regex_t names;
+    if (regcomp(&names, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return;
     DIR *listing = opendir(folder->path);
-    if (!listing)
-        return all;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        count_file(&all, folder, entry->d_name);
-    closedir(listing);
-    return all;
+    if (listing) {
+        for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+            if (regexec(&names, entry->d_name, 0, NULL, 0) == 0)
+                count_file(all, folder, entry->d_name);
+        closedir(listing);
+    }
+    regfree(&names);
+}
+
+path_buffer autosave_name_here(void) {
+    char date[32];
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S",
+             localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    path_buffer name;
+    snprintf(name.path, PATH_BYTES, "autosave-%s-%08x.islet", date, (unsigned)system_entropy());
+    return name;
 }
 
 bool autosave_name_new(path_buffer *name, islet_error *error) {
     folder_name folder;
     if (!find_folder(&folder, error) || !make_folder(&folder, error))
         return false;
-    autosave_listing all = list_autosaves(&folder);
+    autosave_listing all = {0};
+    list_autosaves(&all, &folder, OUR_NAMES);
     if (all.count >= AUTOSAVES_KEPT)
         unlink(all.oldest.path);
-    char date[32];
-    strftime(date, sizeof date, "%Y%m%d-%H%M%S",
-             localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    snprintf(name->path, PATH_BYTES, "%s/autosave-%s-%08x.islet", folder.path, date,
-             (unsigned)system_entropy());
+    snprintf(name->path, PATH_BYTES, "%s/%.64s", folder.path, autosave_name_here().path);
     return true;
 }
 
 bool autosave_find_newest(path_buffer *name, islet_error *error) {
     folder_name folder;
-    if (!find_folder(&folder, error))
-        return false;
-    autosave_listing all = list_autosaves(&folder);
+    autosave_listing all = {0};
+    bool has_folder = find_folder(&folder, error);
+    if (has_folder)
+        list_autosaves(&all, &folder, RENAMED_TOO);
+    list_autosaves(&all, &(folder_name){"."}, OUR_NAMES);
     *name = all.newest;
-    return all.count > 0 ||
-           fail(error, ISLET_ERROR_FILE, "nothing to resume: %s holds no autosave", folder.path);
+    if (all.count == 0 && has_folder)
+        error_set(error, ISLET_ERROR_FILE, "nothing to resume: %s holds no autosave", folder.path);
+    return all.count > 0;
 }

@@ -5,7 +5,12 @@
 
 enum { AUTOSAVES_KEPT = 256 };
 
-/* A name that no other has. Makes the folder, and deletes the oldest past AUTOSAVES_KEPT. */
+/* A name that no other has. Makes the folder, and deletes the oldest past AUTOSAVES_KEPT. One that
+ * the user has renamed is neither counted nor deleted. */
 bool autosave_name_new(path_buffer *name, islet_error *error);
 
+/* The same in the current folder, where none is deleted. */
+path_buffer autosave_name_here(void);
+
+/* In either folder. */
 bool autosave_find_newest(path_buffer *name, islet_error *error);

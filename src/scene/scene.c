@@ -21,14 +21,32 @@ islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     return scene;
 }
 
+void scene_keep_only(islet_scene *scene, unsigned needs) {
+    if (!(needs & NEEDS_SHORE)) {
+        shore_destroy(scene->shore);
+        scene->shore = NULL;
+    }
+    if (!(needs & NEEDS_MESH)) {
+        block_mesh_destroy(scene->mesh);
+        scene->mesh = NULL;
+    }
+    if (!(needs & NEEDS_TREE)) {
+        tree_destroy(scene->tree);
+        scene->tree = NULL;
+    }
+    if (!(needs & NEEDS_COLUMNS)) {
+        columns_destroy(scene->columns);
+        scene->columns = NULL;
+    }
+    if (!(needs & NEEDS_SMOOTH)) {
+        smooth_mesh_destroy(scene->smooth);
+        scene->smooth = NULL;
+    }
+}
+
 void islet_scene_destroy(islet_scene *scene) {
-    if (!scene)
-        return;
-    shore_destroy(scene->shore);
-    block_mesh_destroy(scene->mesh);
-    tree_destroy(scene->tree);
-    columns_destroy(scene->columns);
-    smooth_mesh_destroy(scene->smooth);
+    if (scene)
+        scene_keep_only(scene, 0);
     memory_free(scene);
 }
 

@@ -42,5 +42,8 @@ bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);
 /* The same, as a task. */
 task *scene_update_task(islet_scene *scene, unsigned needs);
 
+/* Frees the layers that are not in `needs`. */
+void scene_keep_only(islet_scene *scene, unsigned needs);
+
 /* As scene_update(), and then the shore and the columns are those of a tiled world, or are not. */
 bool scene_update_tiled(islet_scene *scene, unsigned needs, bool tiled, islet_error *error);

@@ -54,14 +54,28 @@ void sandbox_destroy(sandbox *self) {
     memory_free(self);
 }
 
-void sandbox_fire(sandbox *self, shell fired) {
+static void launch(sandbox *self, shell fired) {
     if (self->shell_count < MAX_SHELLS)
         self->shells[self->shell_count++] = fired;
 }
 
-void sandbox_stroke(sandbox *self, stroke change) {
+static void enqueue(sandbox *self, stroke change) {
     if (self->waiting_count < MAX_WAITING)
         self->waiting[self->waiting_count++] = change;
+}
+
+static void forget_withdrawn(sandbox *self) {
+    self->withdrawn_count = self->steps_undone = 0;
+}
+
+void sandbox_fire(sandbox *self, shell fired) {
+    forget_withdrawn(self);
+    launch(self, fired);
+}
+
+void sandbox_stroke(sandbox *self, stroke change) {
+    forget_withdrawn(self);
+    enqueue(self, change);
 }
 
 static bool is_collapsing(const sandbox *self) {
@@ -72,8 +86,12 @@ bool sandbox_is_settled(const sandbox *self) {
     return self->waiting_count == 0 && !is_collapsing(self);
 }
 
+bool sandbox_has_landed(const sandbox *self) {
+    return sandbox_is_settled(self) && self->shell_count == 0;
+}
+
 bool sandbox_is_quiet(const sandbox *self) {
-    return sandbox_is_settled(self) && self->shell_count == 0 && self->particles.count == 0;
+    return sandbox_has_landed(self) && self->particles.count == 0;
 }
 
 static bool make_next_stroke(sandbox *self, islet_error *error) {
@@ -83,6 +101,7 @@ static bool make_next_stroke(sandbox *self, islet_error *error) {
     stroke next = self->waiting[0];
     self->waiting_count--;
     memmove(self->waiting, self->waiting + 1, (size_t)self->waiting_count * sizeof next);
+    self->latest = next;
     history_begin(self->history);
     if (next.tool == TOOL_DIG)
         particles_emit_chips(&self->particles, self->world, next.where, DIG_SPEED);
@@ -105,7 +124,7 @@ static void fly_shells(sandbox *self) {
         shell_status status = shell_tick(fired, self->world);
         vec3s at = fired->position;
         if (status == SHELL_HIT)
-            sandbox_stroke(self, (stroke){.tool = TOOL_SHELL, {{at.x, at.y, at.z}, fired->radius}});
+            enqueue(self, (stroke){.tool = TOOL_SHELL, {{at.x, at.y, at.z}, fired->radius}});
         if (status == SHELL_FLYING)
             self->shells[flying++] = *fired;
     }
@@ -134,13 +153,65 @@ bool sandbox_advance(sandbox *self, double seconds, islet_error *error) {
     return true;
 }
 
-bool sandbox_settle(sandbox *self, islet_error *error) {
-    while (!sandbox_is_settled(self)) {
-        bool ran = is_collapsing(self) ? collapse_finish(self->collapse, error)
-                                       : make_next_stroke(self, error);
-        if (!ran)
-            return false;
+bool sandbox_hurry(sandbox *self, islet_error *error) {
+    if (is_collapsing(self))
+        return collapse_hurry(self->collapse, error);
+    if (self->waiting_count > 0)
+        return make_next_stroke(self, error);
+    fly_shells(self);
+    return true;
+}
+
+void sandbox_stop(sandbox *self) {
+    while (!sandbox_has_landed(self))
+        if (is_collapsing(self))
+            collapse_stop(self->collapse);
+        else
+            sandbox_hurry(self, NULL);
+}
+
+static void withdraw(sandbox *self, withdrawal taken) {
+    assert(self->withdrawn_count < COUNT_OF(self->withdrawn));
+    self->withdrawn[self->withdrawn_count++] = taken;
+    self->steps_undone = 0;
+}
+
+bool sandbox_undo(sandbox *self) {
+    if (self->shell_count > 0) {
+        withdraw(self, (withdrawal){true, .fired = self->shells[--self->shell_count]});
+    } else if (self->waiting_count > 0) {
+        withdraw(self, (withdrawal){.change = self->waiting[--self->waiting_count]});
+    } else if (is_collapsing(self)) {
+        collapse_stop(self->collapse);
+        history_roll_back(self->history);
+        withdraw(self, (withdrawal){.change = self->latest});
+    } else if (history_undo(self->history)) {
+        self->steps_undone++;
+    } else {
+        return false;
     }
+    return true;
+}
+
+bool sandbox_redo(sandbox *self) {
+    if (self->steps_undone > 0 || self->withdrawn_count == 0) {
+        self->steps_undone = max_int(self->steps_undone - 1, 0);
+        return !is_collapsing(self) && history_redo(self->history);
+    }
+    withdrawal taken = self->withdrawn[--self->withdrawn_count];
+    if (taken.was_flying)
+        launch(self, taken.fired);
+    else
+        enqueue(self, taken.change);
+    return true;
+}
+
+bool sandbox_begin_edit(sandbox *self, islet_error *error) {
+    while (!sandbox_is_settled(self))
+        if (!sandbox_hurry(self, error))
+            return false;
+    forget_withdrawn(self);
+    history_begin(self->history);
     return true;
 }
 

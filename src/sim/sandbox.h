@@ -34,6 +34,13 @@ typedef struct stroke {
     uint32_t colour;
 } stroke;
 
+/* What undo took back before its effect was over, so that the history has no step for it. */
+typedef struct withdrawal {
+    bool was_flying;
+    shell fired;
+    stroke change;
+} withdrawal;
+
 enum { MAX_SHELLS = 64, MAX_WAITING = 256 };
 
 typedef struct sandbox {
@@ -44,6 +51,10 @@ typedef struct sandbox {
     int shell_count;
     stroke waiting[MAX_WAITING];
     int waiting_count;
+    stroke latest; /* the last to be made */
+    withdrawal withdrawn[MAX_SHELLS + MAX_WAITING + 1];
+    int withdrawn_count;
+    int steps_undone; /* of the history, since the last withdrawal: they are redone first */
     particle_system particles;
     double accumulator; /* in ticks */
     islet_box boxes[MAX_PARTICLES + MAX_SHELLS];
@@ -60,12 +71,25 @@ void sandbox_stroke(sandbox *self, stroke change);
 
 bool sandbox_advance(sandbox *self, double seconds, islet_error *error);
 
-/* Whether the voxels have stopped changing, and whether nothing moves at all. */
+/* Whether the voxels have stopped changing; whether no shell is in the air either; and whether
+ * nothing moves at all. */
 bool sandbox_is_settled(const sandbox *self);
+bool sandbox_has_landed(const sandbox *self);
 bool sandbox_is_quiet(const sandbox *self);
 
-/* Runs the waiting strokes and their collapses to the end. Do so before undoing or saving. */
-bool sandbox_settle(sandbox *self, islet_error *error);
+/* A few milliseconds of work toward having landed. Even after a failure it has come nearer. */
+bool sandbox_hurry(sandbox *self, islet_error *error);
+
+/* Lands at once: every shell and stroke has its effect, but no more falls or slides. */
+void sandbox_stop(sandbox *self);
+
+/* Neither waits for anything to land. Undo takes back a shell in the air first, then a waiting
+ * stroke, then the last one made. Each is false if there is nothing to do. */
+bool sandbox_undo(sandbox *self);
+bool sandbox_redo(sandbox *self);
+
+/* For a change that is no stroke: settles, however long that takes, and starts an undo step. */
+bool sandbox_begin_edit(sandbox *self, islet_error *error);
 
 /* Points the frame at what is flying, until the next call. */
 void sandbox_show(sandbox *self, islet_frame *frame);

@@ -18,13 +18,11 @@ static void new_island(viewer *self) {
 }
 
 static void undo(viewer *self) {
-    viewer_settle(self);
-    viewer_notify(self, history_undo(self->sandbox->history) ? "Undone" : "Nothing to undo");
+    viewer_request(self, (request){.kind = REQUEST_UNDO});
 }
 
 static void redo(viewer *self) {
-    viewer_settle(self);
-    viewer_notify(self, history_redo(self->sandbox->history) ? "Redone" : "Nothing to redo");
+    viewer_request(self, (request){.kind = REQUEST_REDO});
 }
 
 /* ---- Tools ---- */
@@ -128,7 +126,7 @@ static void next_renderer(viewer *self) {
         kind = kind + 1 < RENDERER_KINDS ? kind + 1 : RENDERER_GL;
     while (!display_make(&self->display, kind, NULL));
     self->settings.renderer = kind;
-    viewer_prepare(self);
+    viewer_prepare(self, PREPARE_FOR_USER);
 }
 
 static void next_surface(viewer *self) {
@@ -136,7 +134,7 @@ static void next_surface(viewer *self) {
         return;
     islet_surface *wanted = &self->settings.surface;
     *wanted = *wanted == ISLET_SURFACE_DUAL_CONTOURING ? ISLET_SURFACE_BLOCKS : *wanted + 1;
-    viewer_prepare(self);
+    viewer_prepare(self, PREPARE_FOR_USER);
 }
 
 /* ---- The window ---- */
@@ -151,9 +149,14 @@ static void toggle_statistics(viewer *self) {
 
 #ifdef ISLET_WEB
 static void close_panel(viewer *self) {
+    viewer_cancel(self);
     self->hud.panel = PANEL_NONE;
 }
 #else
+static void go_back(viewer *self) {
+    viewer_request(self, (request){.kind = REQUEST_BACK});
+}
+
 static void toggle_benchmark(viewer *self) {
     if (self->mode == MODE_BENCHMARK)
         viewer_enter(self, MODE_PLAYING, NULL);
@@ -165,8 +168,9 @@ static void toggle_full_screen(viewer *self) {
     window_toggle_full_screen(self->display.window);
 }
 
-static void quit(viewer *self) {
-    self->quitting = true;
+static void cancel_or_quit(viewer *self) {
+    if (!viewer_cancel(self))
+        viewer_request(self, (request){.kind = REQUEST_QUIT});
 }
 #endif
 
@@ -177,6 +181,7 @@ enum {
     REPEATS = COMMAND_REPEATS,
     GROUP = COMMAND_NEW_GROUP,
     PLAYING = 1 << MODE_PLAYING,
+    SAVING = 1 << MODE_SETTLING | 1 << MODE_SAVING,
     PREPARING = 1 << MODE_PREPARING,
     BENCHMARK = 1 << MODE_BENCHMARK,
 };
@@ -199,13 +204,13 @@ const command commands[] = {
     {"previous-colour", ',', REPEATS, "its colour; pick", .run = previous_colour},
     {"next-colour", '.', REPEATS, .run = next_colour},
     {"pick-colour", 'p', .run = pick_colour},
-    {"redo", 'z', CTRL | COMMAND_SHIFT | REPEATS | COMMAND_UNLISTED, .run = redo, PLAYING},
-    {"undo", 'z', CTRL | REPEATS, "undo", undo, PLAYING,
+    {"redo", 'z', CTRL | COMMAND_SHIFT | REPEATS | COMMAND_UNLISTED, .run = redo, PLAYING | SAVING},
+    {"undo", 'z', CTRL | REPEATS, "undo", undo, PLAYING | SAVING,
      .button = {2, "Undo", "M4 1h1v2h4v1h1v1h1v4h-1v1H9v1H4V9h4V8h1V6H8V5H5v2H4V6H3V5H2V3h1V2h1z"}},
-    {"redo", 'y', CTRL | REPEATS, "redo", .run = redo, PLAYING},
+    {"redo", 'y', CTRL | REPEATS, "redo", .run = redo, PLAYING | SAVING},
 #ifndef ISLET_WEB
-    {"save", 's', CTRL, "save", .run = command_save, PLAYING},
-    {"export", 'e', CTRL, "export", .run = command_export_menu, PLAYING},
+    {"save", 's', CTRL, "save", .run = command_save},
+    {"export", 'e', CTRL, "export", .run = command_export_menu, PLAYING | SAVING},
 #endif
 
     {"dice", 'n', GROUP, "a new island", new_island,
@@ -215,7 +220,7 @@ const command commands[] = {
     {"share", .help = "Send the address to share this one.", command_share,
      .button = {4, "Copy the link", "M1 3h4v1H1v4h4v1H1V8H0V4h1zM7 3h4v1h1v4h-1v1H7V8h4V4H7zM3 5h6v2H3z"}},
 #else
-    {"back", 'b', 0, "back to the last", .run = viewer_go_back},
+    {"back", 'b', 0, "back to the last", .run = go_back},
     {"copy", 'c', CTRL, "copy its code", .run = command_copy_code},
     {"paste", 'v', CTRL, "open a code", .run = command_paste_code},
 #endif
@@ -224,9 +229,9 @@ const command commands[] = {
     {"earlier", '[', REPEATS, "earlier; later", .run = earlier},
     {"later", ']', REPEATS, .run = later},
     {"clouds", 'c', 0, "clouds", .run = toggle_clouds},
-    {"renderer", 'v', 0, "the next renderer", .run = next_renderer, PLAYING | PREPARING},
+    {"renderer", 'v', 0, "the next renderer", .run = next_renderer, PLAYING | SAVING | PREPARING},
     {"quality", 'g', 0, "lock quality", .run = lock_quality},
-    {"surface", 'm', 0, "the next surface", next_surface, PLAYING | PREPARING,
+    {"surface", 'm', 0, "the next surface", next_surface, PLAYING | SAVING | PREPARING,
      .button = {3, "The next surface", "M0 10V8h2V5h2V2h2c3 0 3 6 6 6v2z"}},
 
     {"help", KEY_F1, GROUP, "help", toggle_help,
@@ -239,7 +244,7 @@ const command commands[] = {
     {"statistics", KEY_F3, 0, "statistics", .run = toggle_statistics},
     {"benchmark", KEY_F4, 0, "benchmark", .run = toggle_benchmark, PLAYING | BENCHMARK},
     {"full-screen", KEY_F11, 0, "full screen", .run = toggle_full_screen},
-    {"quit", KEY_ESCAPE, 0, "quit", .run = quit},
+    {"quit", KEY_ESCAPE, 0, "cancel, or quit", .run = cancel_or_quit},
 #endif
     {0},
 };
@@ -260,6 +265,8 @@ const command *command_named(const char *name) {
 void command_run(viewer *self, const command *chosen) {
     if (chosen->modes == 0 || (chosen->modes >> self->mode & 1 && viewer_has_world(self)))
         chosen->run(self);
+    else
+        viewer_notify(self, "That must wait until this is done");
 }
 
 static bool matches(const command *row, key_event press) {

@@ -33,7 +33,7 @@ extern const command commands[];
 /* Runs the command of a key, if it has one. */
 void commands_press(viewer *self, key_event press);
 
-/* Does nothing in a mode that the command does not work in. */
+/* In a mode that the command does not work in, it only says so. */
 void command_run(viewer *self, const command *chosen);
 
 /* NULL if there is none. */

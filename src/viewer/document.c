@@ -33,9 +33,9 @@ static bool make_world(task *work) {
     const world_source *source = &doc->source;
     if (!self->is_new)
         return true;
-    if (source->autosave.path[0])
+    if (source->latest.path[0])
         return task_delegate(work,
-                             load_task(work->engine, source->autosave.path, NULL, &doc->loaded));
+                             load_task(work->engine, source->latest.path, NULL, &doc->loaded));
     if (source_is_file(source))
         return task_delegate(
             work, load_task(work->engine, source->file.path, &source->loading, &doc->loaded));
@@ -55,8 +55,10 @@ static bool take_world(task *work) {
     if (doc->loaded.kind != FILE_SAVE)
         return true;
     islet_terrain_parse(doc->world->code, &source->terrain, NULL);
-    if (!source->resumed && !source->autosave.path[0])
+    if (!source->resumed && !source->latest.path[0])
         source->home = source->file;
+    if (!source->latest.path[0] || strcmp(source->latest.path, source->home.path) == 0)
+        source->home_stamp = doc->loaded.stamp;
     return true;
 }
 
@@ -88,7 +90,7 @@ static bool apply_next_edit(document_work *self, islet_error *error) {
 static bool apply_edits(task *work) {
     document_work *self = work->context;
     const world_source *source = &self->doc->source;
-    size_t count = self->is_new && !source->autosave.path[0] ? source->edits.count : 0;
+    size_t count = self->is_new && !source->latest.path[0] ? source->edits.count : 0;
     if (self->edits_done == count && !is_collapsing(self))
         return true;
     task_continue(work, (float)self->edits_done / (float)count);

@@ -11,11 +11,12 @@ typedef struct world_source {
     islet_terrain_desc terrain;
     path_buffer file; /* to open in place of the terrain */
     islet_load_desc loading;
-    bool resumed;         /* that file is an autosave, and no place to save by hand */
-    edit_list edits;      /* borrowed */
-    bool floating;        /* there is no gravity */
-    path_buffer autosave; /* the world as it was left, in place of the file, terrain and edits */
-    path_buffer home;     /* where it is saved by hand */
+    bool resumed;          /* that file is an autosave, and no place to save by hand */
+    edit_list edits;       /* borrowed */
+    bool floating;         /* there is no gravity */
+    path_buffer latest;    /* the world as it was left, in place of the file, terrain and edits */
+    path_buffer home;      /* where it is saved by hand */
+    file_stamp home_stamp; /* of that, when this world was read from it or written to it */
 } world_source;
 
 /* The same kind of terrain and gravity, with no file and no edits. */

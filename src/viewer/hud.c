@@ -97,7 +97,7 @@ static void show_statistics(viewer *app, const ui_layout *layout) {
 static void show_tools(const viewer *app, const ui_layout *layout) {
     pinhole view = viewer_pinhole(app);
     islet_hit hit;
-    if (!viewer_can_edit(app) || app->settings.wrap)
+    if (!viewer_takes_strokes(app) || app->settings.wrap)
         return;
     if (app->input.has_cursor &&
         toolbox_aim(&app->tools, app->shown.world, &view, app->input.cursor, &hit))
@@ -105,25 +105,19 @@ static void show_tools(const viewer *app, const ui_layout *layout) {
     toolbox_show_bar(&app->tools, layout);
 }
 
-static void show_mode(const viewer *app, const ui_layout *layout) {
-    char label[96];
-    switch (app->mode) {
-    case MODE_LOADING:
-        snprintf(label, sizeof label, "    Raising %.60s    ", app->navigation.next_name.path);
-        ui_progress(layout, label, app->work->progress);
-        break;
-    case MODE_PREPARING:
-        ui_progress(layout, "    Preparing    ", app->work->progress);
-        break;
-    case MODE_EXPORT_MENU:
-        ui_centred_panel(layout, app->hud.message);
-        break;
-    case MODE_EXPORTING:
-        ui_centred_panel(layout, "Exporting");
-        break;
-    default:
-        break;
-    }
+static void show_progress(const viewer *app, const ui_layout *layout) {
+    static const char *const doing[] = {[MODE_LOADING] = "Raising ",
+                                        [MODE_PREPARING] = "Preparing",
+                                        [MODE_SETTLING] = "Letting it all land",
+                                        [MODE_SAVING] = "Saving",
+                                        [MODE_EXPORTING] = "Exporting"};
+    bool may_cancel =
+        viewer_has_world(app) && app->requests.quit_deadline == 0 && !layout->by_touch;
+    char label[128];
+    snprintf(label, sizeof label, "    %s%.60s    %s", doing[app->mode],
+             app->mode == MODE_LOADING ? app->navigation.next_name.path : "",
+             may_cancel ? "Esc cancels    " : "");
+    ui_progress(layout, label, app->work ? app->work->progress : 0);
 }
 
 void hud_lay_out(viewer *app) {
@@ -133,7 +127,10 @@ void hud_lay_out(viewer *app) {
     show_tools(app, &layout);
     if (app->settings.show_statistics && self->panel == PANEL_NONE && app->mode != MODE_EXPORT_MENU)
         show_statistics(app, &layout);
-    show_mode(app, &layout);
+    if (viewer_shows_progress(app))
+        show_progress(app, &layout);
+    if (app->mode == MODE_EXPORT_MENU)
+        ui_centred_panel(&layout, self->message);
     if (self->panel == PANEL_HELP)
         ui_centred_panel(&layout, commands_help(layout.by_touch).text);
     if (self->panel == PANEL_MESSAGE)

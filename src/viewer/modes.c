@@ -12,26 +12,24 @@ static const double FIRST_WAIT = 0.012;
 /* What each frame gives to a task that runs on the frame's own thread. */
 static const double SECONDS_PER_FRAME = 0.025;
 
+static const double SECONDS_BEFORE_PROGRESS = 0.25;
+
 void viewer_enter(viewer *self, viewer_mode mode, task *work) {
-    task_destroy(self->work);
     if (self->mode == MODE_LOADING)
-        document_free(&self->navigation.next);
+        chore_discard(self, (leftovers){.maker = self->work, .doc = self->navigation.next});
+    else
+        task_destroy(self->work);
     if (self->mode == MODE_BENCHMARK) {
         benchmark_free(&self->benchmark);
         window_set_vsync(self->display.window, true);
     }
     governor_discount(&self->governor);
     self->mode = mode;
+    self->mode_started = system_seconds();
     self->work = work;
 }
 
 /* ---- The world on show ---- */
-
-void viewer_settle(viewer *self) {
-    islet_error error;
-    if (self->sandbox && !sandbox_settle(self->sandbox, &error))
-        viewer_notify(self, "%s", error.message);
-}
 
 /* A camera from the command line belongs to the first world, and to islands rolled after it. */
 void viewer_reset_camera(viewer *self) {
@@ -79,12 +77,28 @@ static bool draws_as_wanted(viewer *self) {
            self->display.kind == display_wanted(&self->display, &self->settings);
 }
 
+/* When the governor's trial of Voxel Space is over and has failed. */
+static void drop_trial(viewer *self) {
+    if (self->display.kind == RENDERER_VOXELSPACE)
+        return;
+    self->display.automatic = self->display.kind;
+    self->governor.fallback = FALLBACK_NONE;
+    display_forget(&self->display, RENDERER_VOXELSPACE);
+    scene_keep_only(self->shown.scene, renderer_needs(self->display.renderer, self->frame.surface));
+}
+
 /* Once the user has changed either, the governor no longer picks a renderer. */
 static void draw_as_wanted(viewer *self) {
+    bool is_change = !draws_as_wanted(self);
     display_use(&self->display, display_wanted(&self->display, &self->settings), NULL);
     self->frame.surface = self->settings.surface;
-    viewer_restart_governor(self, FALLBACK_NONE);
-    viewer_announce_drawing(self);
+    if (self->prepare_cause == PREPARE_FOR_GOVERNOR) {
+        drop_trial(self);
+    } else if (is_change || self->prepare_cause == PREPARE_FOR_USER) {
+        viewer_restart_governor(self, FALLBACK_NONE);
+        viewer_announce_drawing(self);
+    }
+    self->prepare_cause = PREPARE_NOTHING;
 }
 
 /* The task that readies a document for what the settings ask. */
@@ -97,14 +111,19 @@ static task *task_for(viewer *self, document *doc) {
 
 static void give_up_preparing(viewer *self, const char *why) {
     viewer_notify(self, "%s", why);
+    viewer_enter(self, MODE_PLAYING, NULL);
+    if (self->prepare_cause == PREPARE_FOR_GOVERNOR)
+        drop_trial(self);
+    self->prepare_cause = PREPARE_NOTHING;
     self->settings.surface = self->frame.surface;
     if (!draws_as_wanted(self))
         self->settings.renderer = self->display.kind;
-    viewer_enter(self, MODE_PLAYING, NULL);
 }
 
-void viewer_prepare(viewer *self) {
-    viewer_settle(self);
+void viewer_prepare(viewer *self, prepare_cause cause) {
+    self->prepare_cause = cause;
+    if (self->mode != MODE_PLAYING && self->mode != MODE_PREPARING)
+        return;
     viewer_enter(self, MODE_PREPARING, task_for(self, &self->shown));
     if (!self->work)
         give_up_preparing(self, "not enough memory");
@@ -139,60 +158,51 @@ static void finish_exporting(viewer *self) {
     if (self->work->state == TASK_DONE)
         viewer_notify(self, "Exported %s%s%s", result->name.path, *result->remarks.text ? ": " : "",
                       result->remarks.text);
-    else
+    else if (self->work->state == TASK_FAILED)
         viewer_notify(self, "%s", self->work->error.message);
     viewer_enter(self, MODE_PLAYING, NULL);
 }
 
-/* ---- Leaving a world ---- */
+/* ---- Settling ---- */
 
-bool viewer_autosave(viewer *self, islet_error *error) {
-    if (self->mode == MODE_EXPORTING && task_wait(self->work, INFINITY))
-        finish_exporting(self);
-    viewer_settle(self);
-    error->status = ISLET_OK;
-    return !viewer_has_world(self) || autosave_now(&self->saves, &self->shown, error);
-}
-
-bool viewer_may_leave(viewer *self) {
+static void continue_settling(viewer *self) {
     islet_error error;
-    bool saved = viewer_autosave(self, &error), warned = self->may_lose_edits;
-    if (error.status != ISLET_OK)
-        fprintf(stderr, "islet: %s\n", error.message);
-    if (error.status != ISLET_OK && (saved || !warned))
-        viewer_notify(self, "%s%s", error.message,
-                      saved ? "" : ". Do that again to lose your edits");
-    self->may_lose_edits = !saved;
-    return saved || warned;
+    double deadline = self->requests.quit_deadline, until = system_seconds() + SECONDS_PER_FRAME;
+    if (deadline > 0 && system_seconds() > deadline)
+        sandbox_stop(self->sandbox);
+    while (!sandbox_has_landed(self->sandbox) && system_seconds() < until)
+        if (!sandbox_hurry(self->sandbox, &error))
+            viewer_notify(self, "%s", error.message);
+    if (sandbox_has_landed(self->sandbox))
+        viewer_enter(self, MODE_PLAYING, NULL);
 }
 
 /* ---- Loading ---- */
 
 static void start_loading(viewer *self, const world_source *source, bool is_back) {
     navigation *way = &self->navigation;
-    viewer_enter(self, MODE_PLAYING, NULL);
-    way->next.source = *source;
-    way->next_name = source_name(source);
-    way->next_is_back = is_back;
-    task *work = task_for(self, &way->next);
+    document *next = NEW(&self->engine->memory, document);
+    task *work = next ? task_for(self, next) : NULL;
     if (!work) {
+        memory_free(next);
         viewer_notify(self, "not enough memory");
         return;
     }
+    next->source = *source;
     viewer_enter(self, MODE_LOADING, work);
+    way->next = next;
+    way->next_name = source_name(source);
+    way->next_is_back = is_back;
     task_submit(work, PRIORITY_HIGH);
     task_wait(work, FIRST_WAIT);
 }
 
-void viewer_load(viewer *self, const world_source *source) {
-    if (viewer_may_leave(self))
-        start_loading(self, source, false);
+void viewer_start_loading(viewer *self, const world_source *source) {
+    start_loading(self, source, false);
 }
 
-void viewer_go_back(viewer *self) {
+void viewer_start_going_back(viewer *self) {
     const navigation *way = &self->navigation;
-    if (!viewer_may_leave(self))
-        return;
     if (way->back.count == 0)
         viewer_notify(self, "This is the first island");
     else
@@ -213,14 +223,14 @@ static void replace_shown(viewer *self, sandbox *box) {
     navigation *way = &self->navigation;
     if (!way->next_is_back && viewer_has_world(self))
         remember_shown(self);
-    sandbox_destroy(self->sandbox);
-    save_state_free(&self->saves);
-    document_free(&self->shown);
-    self->shown = way->next;
-    way->next = (document){0};
+    document old = self->shown;
+    self->shown = *way->next;
+    *way->next = old;
+    chore_discard(self, (leftovers){NULL, self->sandbox, self->saves.saver, way->next});
+    way->next = NULL;
     self->sandbox = box;
     self->saves = save_state_for(&self->shown);
-    self->may_lose_edits = false;
+    self->warned_revision = 0;
     self->hud.counted_revision = 0;
 }
 
@@ -230,8 +240,7 @@ static void introduce_shown(viewer *self, cell old_size) {
     if (self->settings.wrap || source_is_file(&doc->source) || doc->world->sea_level == 0 ||
         memcmp(&old_size, &doc->world->size, sizeof old_size) != 0)
         viewer_reset_camera(self);
-    if (!draws_as_wanted(self))
-        draw_as_wanted(self);
+    draw_as_wanted(self);
     if (*doc->loaded.note.text) {
         viewer_notify(self, "%s", doc->loaded.note.text);
         fprintf(stderr, "islet: %s: %s\n", source_name(&doc->source).path, self->hud.notice);
@@ -245,7 +254,7 @@ static bool finish_loading(viewer *self, islet_error *error) {
     sandbox *box = NULL;
     *error = self->work->error;
     if (self->work->state == TASK_DONE) {
-        box = sandbox_create(way->next.world, !way->next.source.floating);
+        box = sandbox_create(way->next->world, !way->next->source.floating);
         fail_memory(error, "editing");
     }
     if (way->next_is_back) /* even after a failure, or a lost file would bar the way for good */
@@ -260,8 +269,6 @@ static bool finish_loading(viewer *self, islet_error *error) {
             viewer_start_benchmark(self);
     } else if (!is_first) {
         viewer_notify(self, "%s", error->message);
-        if (!draws_as_wanted(self))
-            viewer_prepare(self);
     }
     return box || !is_first;
 }
@@ -294,12 +301,45 @@ static void finish_benchmark(viewer *self) {
     viewer_enter(self, MODE_PLAYING, NULL);
 }
 
+/* ---- Any mode ---- */
+
+bool viewer_shows_progress(const viewer *self) {
+    if (self->mode == MODE_SETTLING || self->mode == MODE_SAVING)
+        return system_seconds() > self->mode_started + SECONDS_BEFORE_PROGRESS;
+    return self->work != NULL;
+}
+
+/* A save or an export is reading the world, so its mode lasts until its task has ended. */
+bool viewer_cancel(viewer *self) {
+    bool is_own_benchmark = self->mode == MODE_BENCHMARK && !self->options.benchmark;
+    if (!viewer_has_world(self) || self->requests.quit_deadline > 0 ||
+        !(viewer_shows_progress(self) || is_own_benchmark))
+        return false;
+    bool was_leaving = self->mode == MODE_SAVING && self->save_cause == SAVE_TO_LEAVE;
+    if (self->mode == MODE_SETTLING || was_leaving)
+        viewer_drop_request(self);
+    if (was_leaving)
+        self->save_cause = SAVE_IN_PASSING;
+    if (self->mode == MODE_PREPARING)
+        give_up_preparing(self, "Cancelled");
+    else if (self->mode == MODE_SAVING || self->mode == MODE_EXPORTING)
+        task_request_cancel(self->work);
+    else
+        viewer_enter(self, MODE_PLAYING, NULL);
+    viewer_notify(self, "Cancelled");
+    return true;
+}
+
 bool viewer_update_mode(viewer *self, islet_error *error) {
     double wait = jobs_run_in_background(self->engine->jobs) ? 0 : SECONDS_PER_FRAME;
     if (self->mode == MODE_LOADING && task_wait(self->work, wait))
         return finish_loading(self, error);
     if (self->mode == MODE_PREPARING)
         continue_preparing(self);
+    else if (self->mode == MODE_SETTLING)
+        continue_settling(self);
+    else if (self->mode == MODE_SAVING && task_wait(self->work, wait))
+        viewer_finish_saving(self);
     else if (self->mode == MODE_EXPORTING && task_wait(self->work, wait))
         finish_exporting(self);
     else if (self->mode == MODE_BENCHMARK && self->benchmark.count == self->benchmark.wanted)

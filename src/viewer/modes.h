@@ -3,27 +3,40 @@
 
 #include "viewer/benchmark.h"
 #include "viewer/camera_control.h"
+#include "viewer/chores.h"
 #include "viewer/governor.h"
 #include "viewer/hud.h"
+#include "viewer/requests.h"
 #include "viewer/saving.h"
 #include "viewer/tools.h"
 
 /* The camera moves in all of them. Each returns to playing when it is over. */
 typedef enum viewer_mode {
     MODE_PLAYING,
-    MODE_LOADING,     /* the next world is being made, behind the one on show */
-    MODE_PREPARING,   /* the world on show is being readied for another renderer or surface */
+    MODE_LOADING,   /* the next world is being made, behind the one on show */
+    MODE_PREPARING, /* the world on show is being readied for another renderer or surface */
+    MODE_SETTLING,  /* a request waits for all that is falling, which is hurried along */
+    MODE_SAVING,
     MODE_EXPORT_MENU, /* the next key chooses a format */
     MODE_EXPORTING,
     MODE_BENCHMARK,
 } viewer_mode;
+
+typedef enum save_cause { SAVE_IN_PASSING, SAVE_BY_HAND, SAVE_TO_LEAVE } save_cause;
+
+/* Who wants another renderer or surface than is in use. */
+typedef enum prepare_cause {
+    PREPARE_NOTHING,
+    PREPARE_FOR_GOVERNOR,
+    PREPARE_FOR_USER
+} prepare_cause;
 
 enum { MAX_BACK_STEPS = 256 };
 
 /* The worlds before and after the one on show. */
 typedef struct navigation {
     LIST(world_source) back; /* oldest first */
-    document next;           /* while loading, it belongs to the task */
+    document *next;          /* while loading, it belongs to the task */
     path_buffer next_name;
     bool next_is_back;
     path_buffer first_file; /* the settings' camera is for this file, or for generated worlds */
@@ -41,6 +54,11 @@ struct viewer {
 
     viewer_mode mode;
     task *work; /* what the mode waits for, if it does */
+    double mode_started;
+    request_queue requests;
+    LIST(chore) chores;
+    save_cause save_cause;
+    prepare_cause prepare_cause;
     navigation navigation;
     export_result exported;
     benchmark benchmark;
@@ -48,8 +66,8 @@ struct viewer {
     document shown;   /* open water, until the first world is ready */
     sandbox *sandbox; /* NULL until then */
     save_state saves;
-    bool may_lose_edits; /* the user has been told that they cannot be saved */
-    bool quitting;
+    uint64_t warned_revision; /* of the world when the user was told that it cannot be saved */
+    bool has_quit;
 
     input input;
     camera_control camera;
@@ -57,6 +75,7 @@ struct viewer {
     islet_frame frame; /* at full quality, with the surface that is drawn now */
     display display;
     governor governor;
+    renderer_kind before_trial; /* what the governor goes back to */
     hud hud;
 
     struct {
@@ -66,7 +85,7 @@ struct viewer {
         double benchmark_end;
         islet_frame last; /* with the next two, tells whether the picture is at rest */
         uint64_t last_scene;
-        uint32_t last_revision;
+        uint64_t last_revision;
     } frames;
 };
 
@@ -75,17 +94,24 @@ struct viewer {
 /* Drops whatever the present mode was doing, and takes over `work`, which may be NULL. */
 void viewer_enter(viewer *self, viewer_mode mode, task *work);
 
-/* Each autosaves first, and does nothing if viewer_may_leave() says so. */
-void viewer_load(viewer *self, const world_source *source);
-void viewer_go_back(viewer *self);
+/* For requests.c, which has saved the world on show. */
+void viewer_start_loading(viewer *self, const world_source *source);
+void viewer_start_going_back(viewer *self);
+void viewer_start_export(viewer *self, int format);
 
-/* Call after changing the renderer or the surface in the settings. */
-void viewer_prepare(viewer *self);
+/* Call after changing the renderer or the surface that is wanted. It starts when it can. */
+void viewer_prepare(viewer *self, prepare_cause cause);
 void viewer_start_benchmark(viewer *self);
 
 /* Call once a frame. It gives the mode's task some time, and acts on its end. False if the first
  * world cannot be made; any later failure is only a notice. */
 bool viewer_update_mode(viewer *self, islet_error *error);
+
+/* Whether the mode shows a progress bar. Settling and saving are mostly over too soon for one. */
+bool viewer_shows_progress(const viewer *self);
+
+/* Stops the work whose progress is on show, or the benchmark. False if there is none. */
+bool viewer_cancel(viewer *self);
 
 /* ---- The world on show ---- */
 
@@ -93,15 +119,15 @@ static inline bool viewer_has_world(const viewer *self) {
     return self->sandbox != NULL;
 }
 
+/* Whether its voxels may change now. */
 static inline bool viewer_can_edit(const viewer *self) {
     return viewer_has_world(self) && (self->mode == MODE_PLAYING || self->mode == MODE_EXPORT_MENU);
 }
 
-/* Lets all that is falling land. */
-void viewer_settle(viewer *self);
-
-/* Autosaves. If that fails, the user may leave only by asking twice. */
-bool viewer_may_leave(viewer *self);
+/* A stroke that is made during a save waits in the sandbox. */
+static inline bool viewer_takes_strokes(const viewer *self) {
+    return viewer_can_edit(self) || self->mode == MODE_SETTLING || self->mode == MODE_SAVING;
+}
 
 void viewer_reset_camera(viewer *self);
 void viewer_announce_drawing(viewer *self);

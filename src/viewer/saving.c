@@ -1,81 +1,48 @@
-/* Chooses where and when a document is saved. */
+/* When a document is saved, and the compressing that comes before each save. */
 #include "viewer/saving.h"
 
-#include "platform/autosaves.h"
+#ifdef ISLET_WEB
+enum { AUTOSAVE_SECONDS = 2 }; /* a page may be closed with no time to save */
+#else
+enum { AUTOSAVE_SECONDS = 60 };
+#endif
 
-enum { AUTOSAVE_SECONDS = 60, CHUNKS_PER_FRAME = 24 };
+enum { CHUNKS_PER_FRAME = 24 };
 
-void save_state_free(save_state *self) {
-    saver_destroy(self->saver);
-    *self = (save_state){0};
-}
-
-path_buffer unused_file_name(const islet_world *world, const char *extension) {
-    path_buffer name;
-    int number = 1;
-    do
-        snprintf(name.path, PATH_BYTES, "islet-%s-%d%s", world->code[0] ? world->code : "world",
-                 number++, extension);
-    while (file_exists(name.path));
-    return name;
-}
-
-static bool need_saver(save_state *self, const islet_world *world, islet_error *error) {
+static bool need_saver(save_state *self, const document *doc) {
     if (!self->saver)
-        self->saver = saver_create(world);
-    return self->saver || fail_memory(error, "saving");
+        self->saver = saver_create(doc->world);
+    return self->saver != NULL;
 }
 
-/* Sets `*remembered` to the name if it succeeds. */
-static bool write_to(save_state *self, const document *doc, path_buffer name,
-                     path_buffer *remembered, islet_error *error) {
-    if (!need_saver(self, doc->world, error) || !saver_write(self->saver, name.path, error))
+bool autosave_is_due(save_state *self, const document *doc, double now) {
+    if (!autosave_is_behind(self, doc)) {
+        self->due = 0;
         return false;
-    *remembered = name;
-    return true;
-}
-
-static bool write_autosave(save_state *self, document *doc, islet_error *error) {
-    path_buffer name, *remembered = &doc->source.autosave;
-    if (self->has_autosave && write_to(self, doc, *remembered, remembered, NULL))
-        return true;
-    islet_error why;
-    if (autosave_name_new(&name, &why) && write_to(self, doc, name, remembered, &why))
-        return true;
-    name = unused_file_name(doc->world, ".islet");
-    if (!write_to(self, doc, name, remembered, NULL))
-        return fail(error, why.status, "cannot autosave: %s", why.message);
-    error_set(error, why.status, "Autosaved to %s, because %s", name.path, why.message);
-    return true;
-}
-
-bool autosave_now(save_state *self, document *doc, islet_error *error) {
-    error->status = ISLET_OK;
-    self->due = 0;
-    if (self->saved_revision == doc->world->revision)
-        return true;
-    if (!write_autosave(self, doc, error))
-        return false;
-    self->has_autosave = true;
-    self->saved_revision = doc->world->revision;
-    return true;
-}
-
-bool autosave_tick(save_state *self, document *doc, double now, islet_error *error) {
-    error->status = ISLET_OK;
-    if (self->saved_revision == doc->world->revision)
-        return true;
+    }
     if (self->due == 0)
         self->due = now + AUTOSAVE_SECONDS;
-    if (now >= self->due)
-        return autosave_now(self, doc, error);
-    if (need_saver(self, doc->world, NULL)) /* any failure shows when it is due */
+    if (need_saver(self, doc)) /* any failure shows when it is due */
         saver_step(self->saver, CHUNKS_PER_FRAME);
+    if (now < self->due)
+        return false;
+    self->due = 0;
     return true;
 }
 
-bool save_by_hand(save_state *self, document *doc, islet_error *error) {
-    path_buffer *home = &doc->source.home;
-    return write_to(self, doc, home->path[0] ? *home : unused_file_name(doc->world, ".islet"), home,
-                    error);
+static bool compress(task *work) {
+    const saving *self = work->context;
+    if (!need_saver(self->saves, self->doc))
+        return fail_memory(&work->error, "saving");
+    return task_delegate(work, saver_task(self->saves->saver));
+}
+
+static bool store(task *work) {
+    return ((const saving *)work->context)->write(work);
+}
+
+task *saving_task(saving what) {
+    static const task_stage stages[] = {{compress, 9}, {store, 1}, {0}};
+    what.saves->remark.status = ISLET_OK;
+    return task_create(what.doc->world->engine, stages, &what, sizeof what, NULL);
 }

@@ -6,27 +6,38 @@
 
 typedef struct save_state {
     saver *saver;            /* from the first edit on */
-    uint32_t saved_revision; /* of the world when it was opened, or last autosaved */
-    bool has_autosave;       /* of its own: an earlier one that it was opened from is left alone */
+    uint64_t saved_revision; /* of the world when it was opened, or last autosaved */
+    path_buffer autosave;    /* its own: an earlier one that it was opened from is left alone */
     double due;              /* when the next autosave is; 0 with nothing to save */
+    islet_error remark;      /* what the last save did in place of the usual, if its status says */
 } save_state;
 
 static inline save_state save_state_for(const document *doc) {
     return (save_state){.saved_revision = doc->world->revision};
 }
 
-void save_state_free(save_state *self);
+static inline bool autosave_is_behind(const save_state *self, const document *doc) {
+    return self->saved_revision != doc->world->revision;
+}
 
 /* Call once a frame while the world is settled. It compresses a little each time, so that the
- * autosave each minute only has to write. */
-bool autosave_tick(save_state *self, document *doc, double now, islet_error *error);
+ * autosave has only to write. */
+bool autosave_is_due(save_state *self, const document *doc, double now);
 
-/* Autosaves now, if there are new edits. Where the state folder fails it tries the current one,
- * and returns true with the first failure and the new name in `error`. */
-bool autosave_now(save_state *self, document *doc, islet_error *error);
+/* Compresses what has changed, and then has `write` store it. The context of that step is a
+ * `saving`. The world must not change until the task has ended. */
+typedef struct saving {
+    save_state *saves;
+    document *doc;
+    bool (*write)(task *work);
+} saving;
+
+task *saving_task(saving what);
+
+/* ---- Where they go. The desktop has save_files.c, and a page has its own. ---- */
+
+/* It sets saved_revision. */
+task *autosave_task(save_state *self, document *doc);
 
 /* To the .islet file that the world came from or was last saved to, else a new one. */
-bool save_by_hand(save_state *self, document *doc, islet_error *error);
-
-/* islet-NAME-1.EXTENSION in the current folder, or the first number after it that is free. */
-path_buffer unused_file_name(const islet_world *world, const char *extension);
+task *save_by_hand_task(save_state *self, document *doc);

@@ -52,7 +52,7 @@ static bool set_up(viewer *self, const world_source *first, islet_error *error) 
          has_gl = self->display.kind == RENDERER_GL;
     bool may_fall_back = wanted->renderer == RENDERER_AUTO && has_gl && !is_smooth;
     viewer_restart_governor(self, may_fall_back ? FALLBACK_UNTRIED : FALLBACK_NONE);
-    viewer_load(self, first);
+    viewer_start_loading(self, first);
     if (self->mode != MODE_LOADING)
         return fail_memory(error, "the world");
     self->frames.start = system_seconds();
@@ -82,12 +82,14 @@ viewer *viewer_open(islet_engine *engine, const world_source *first, const setti
 
 bool viewer_close(viewer *self, islet_error *error) {
     islet_error why;
-    bool saved = viewer_autosave(self, &why);
+    bool saved = viewer_save_before_ending(self, &why);
     if (!saved && error)
         *error = why;
     viewer_enter(self, MODE_PLAYING, NULL);
+    chores_collect(self, INFINITY);
+    memory_free(self->chores.items);
     sandbox_destroy(self->sandbox);
-    save_state_free(&self->saves);
+    saver_destroy(self->saves.saver);
     display_close(&self->display);
     document_free(&self->shown);
     memory_free(self->navigation.back.items);
@@ -99,7 +101,7 @@ bool viewer_close(viewer *self, islet_error *error) {
 /* ---- Input ---- */
 
 static void click(viewer *self) {
-    if (!viewer_can_edit(self) || self->settings.wrap)
+    if (!viewer_takes_strokes(self) || self->settings.wrap)
         return;
     ui_layout layout = ui_layout_for(self->hud.overlay, self->display.state);
     pinhole view = viewer_pinhole(self);
@@ -128,16 +130,21 @@ static void handle_events(viewer *self) {
         else if (next.kind == EVENT_WINDOW_CHANGE || next.kind == EVENT_FOCUS_LOST)
             governor_discount(&self->governor);
     }
+    if (self->display.state.closing) {
+        window_stay_open(self->display.window);
+        viewer_request(self, (request){.kind = REQUEST_QUIT});
+    }
 }
 
 /* ---- The frame ---- */
 
 static void play(viewer *self, double seconds) {
-    islet_error error = {0};
-    if (sandbox_advance(self->sandbox, seconds, &error) && sandbox_is_settled(self->sandbox))
-        autosave_tick(&self->saves, &self->shown, system_seconds(), &error);
-    if (error.status != ISLET_OK)
+    islet_error error;
+    if (!sandbox_advance(self->sandbox, seconds, &error))
         viewer_notify(self, "%s", error.message);
+    if (self->mode == MODE_PLAYING && sandbox_is_settled(self->sandbox) &&
+        autosave_is_due(&self->saves, &self->shown, system_seconds()))
+        viewer_start_autosave(self);
 }
 
 static void advance_clocks(viewer *self, double seconds) {
@@ -200,9 +207,12 @@ static bool draw(viewer *self, islet_error *error) {
 
 static void follow_governor(viewer *self, const governor *before) {
     bool falls_back = governor_uses_fallback(&self->governor);
-    if (falls_back != governor_uses_fallback(before) &&
-        display_use(&self->display, falls_back ? RENDERER_VOXELSPACE : RENDERER_GL, NULL))
-        self->display.automatic = self->display.kind;
+    if (falls_back != governor_uses_fallback(before)) {
+        if (falls_back)
+            self->before_trial = self->display.kind;
+        self->display.automatic = falls_back ? RENDERER_VOXELSPACE : self->before_trial;
+        viewer_prepare(self, PREPARE_FOR_GOVERNOR);
+    }
     if (self->options.verbose)
         fprintf(stderr, "governor: %s\n", governor_describe_step(before, &self->governor).text);
 }
@@ -213,8 +223,8 @@ static void govern(viewer *self, double interval) {
     hud_record_frame(&self->hud, work > 0 ? work : interval, interval);
     if (work == 0)
         work = governor_work_from_interval(&self->governor, interval, state->refresh_seconds);
-    bool is_typical = self->mode != MODE_LOADING && self->mode != MODE_PREPARING &&
-                      state->focused && self->display.samples_taken == 0;
+    bool is_typical = (viewer_can_edit(self) || self->mode == MODE_BENCHMARK) && state->focused &&
+                      self->display.samples_taken == 0;
     governor before = self->governor;
     if (!is_typical || self->settings.quality != QUALITY_AUTO || viewer_governor_rests(self))
         governor_discount(&self->governor);
@@ -235,10 +245,8 @@ static void count_frame(viewer *self, double interval, uint64_t allocations) {
 }
 
 static bool is_finished(viewer *self) {
-    if ((self->quitting || self->display.state.closing) && viewer_may_leave(self))
+    if (self->has_quit)
         return true;
-    self->quitting = false;
-    window_stay_open(self->display.window);
     if (!self->options.benchmark)
         return self->options.frames > 0 && self->frames.count >= self->options.frames;
     if (self->mode == MODE_BENCHMARK || !viewer_has_world(self))
@@ -255,6 +263,8 @@ bool viewer_frame(viewer *self, islet_error *error) {
     camera_input moves = input_take_camera(&self->input);
     if (!viewer_update_mode(self, error))
         return false;
+    viewer_serve_requests(self);
+    chores_collect(self, 0);
     if (viewer_can_edit(self))
         play(self, step);
     if (self->display.state.visible) {
@@ -272,6 +282,8 @@ bool viewer_frame(viewer *self, islet_error *error) {
 void viewer_wait_for_turn(viewer *self) {
     const window_state *state = &self->display.state;
     double interval = state->focused ? 0.97 * state->refresh_seconds : UNFOCUSED_INTERVAL;
+    if (self->mode == MODE_SETTLING || self->mode == MODE_PREPARING)
+        return; /* their work is done between frames */
     if (!state->visible)
         window_poll(self->display.window, HIDDEN_INTERVAL);
     else if (self->mode != MODE_BENCHMARK)

@@ -25,8 +25,12 @@ void viewer_wait_for_turn(viewer *self);
 /* Returns whether to go on. If not, error->status tells a failure from the user's quitting. */
 bool viewer_frame(viewer *self, islet_error *error);
 
-/* As autosave_now(). It does not use the window. */
+/* Saves any new edits before it returns, with whatever is falling left where it is. */
 bool viewer_autosave(viewer *self, islet_error *error);
 
-/* Autosaves first. Returns false, with the cause, if edits were lost. */
+/* Gives what is falling a moment to land, autosaves, and makes any save that the user asked for.
+ * It does not use the window. Returns false, with the cause, if edits were lost. */
+bool viewer_save_before_ending(viewer *self, islet_error *error);
+
+/* Does that first, and only then cancels any work. */
 bool viewer_close(viewer *self, islet_error *error);

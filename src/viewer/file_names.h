@@ -1,0 +1,23 @@
+/* Names for new files, which nothing else has or can take. */
+#pragma once
+
+#include "base/path.h"
+
+#include <islet/islet.h>
+
+/* One file, or two that go together. Each is an empty file until it is written. */
+typedef struct reserved_names {
+    path_buffer names[2];
+    int count;
+} reserved_names;
+
+/* islet-CODE, in the current folder. */
+path_buffer stem_for(const islet_world *world);
+
+/* STEM-1 with each ending, or the first number after it at which both are free. `second_ending`
+ * may be NULL. */
+bool names_reserve(reserved_names *self, const char *stem, const char *ending,
+                   const char *second_ending, islet_error *error);
+
+/* Removes the files. Zero `count` to keep them. */
+void names_release(reserved_names *self);
