@@ -39,12 +39,18 @@ bool collapse_is_still(const collapse *self) {
            sand_is_still(&self->sand);
 }
 
+float collapse_progress(const collapse *self) {
+    return collapse_is_still(self) ? 1 : self->progress;
+}
+
 void collapse_stop(collapse *self) {
     connectivity_reset(&self->connectivity);
     falling_reset(&self->falling);
     sand_reset(&self->sand);
     self->phase = PHASE_SEARCH;
     self->ticks = 0;
+    self->spent = 0;
+    self->progress = 0;
 }
 
 static bool find_pieces(collapse *self, int *budget) {
@@ -77,12 +83,23 @@ static bool slide(collapse *self, int *budget) {
     return fine;
 }
 
+/* Guesses that whatever is moving has a share of the world's height still to go, and that more will
+ * come loose. */
+static void estimate_progress(collapse *self) {
+    size_t moving = self->falling.rows.count + self->sand.turn.count;
+    float spent = (float)self->spent;
+    float left = (float)moving * (float)self->sand.world->size.y / 4 + 256 * TICK_BUDGET;
+    self->progress = max_float(self->progress, spent / (spent + left));
+}
+
 /* Adds the work done to `spent`. */
 static bool tick(collapse *self, int *spent, islet_error *error) {
     static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, slide};
     int budget = TICK_BUDGET;
     bool fine = collapse_is_still(self) || phases[self->phase](self, &budget);
     *spent += TICK_BUDGET - budget + 1;
+    self->spent += (uint64_t)(TICK_BUDGET - budget);
+    estimate_progress(self);
     if (fine && !collapse_is_still(self))
         return true;
     collapse_stop(self);

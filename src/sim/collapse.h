@@ -16,6 +16,8 @@ typedef struct collapse {
     sand sand;
     collapse_phase phase;
     uint32_t ticks; /* spent sliding */
+    uint64_t spent; /* of all its ticks' budgets */
+    float progress;
 } collapse;
 
 /* NULL when out of memory. */
@@ -27,6 +29,9 @@ void collapse_destroy(collapse *self);
 bool collapse_shake(collapse *self, row_mask row);
 
 bool collapse_is_still(const collapse *self);
+
+/* An estimate from 0 to 1, which never goes back until the collapse is still, and is then 1. */
+float collapse_progress(const collapse *self);
 
 /* Makes it still, with every voxel where it has got to. */
 void collapse_stop(collapse *self);
