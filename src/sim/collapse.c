@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* In rows or grains: a millisecond or two. Worlds that were blasted depend on it. */
+/* In rows or grains: a millisecond or two. It sets the pace, and not the outcome. */
 enum { TICK_BUDGET = 8192 };
 
 enum { TICKS_PER_TURN = 2 }; /* sand runs at 30 voxels a second */
@@ -55,11 +55,9 @@ void collapse_stop(collapse *self) {
 
 static bool find_pieces(collapse *self, int *budget) {
     search_status status = connectivity_step(&self->connectivity, budget);
-    for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget)) {
-        if (!falling_add(&self->falling, &self->connectivity.piece))
+    for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget))
+        if (!falling_add(&self->falling, &self->connectivity.piece, budget))
             return false;
-        self->connectivity.piece.count = 0;
-    }
     if (status == SEARCH_DONE)
         self->phase = falling_is_over(&self->falling) ? PHASE_SLIDE : PHASE_FALL;
     return status != SEARCH_FAILED;
@@ -86,7 +84,7 @@ static bool slide(collapse *self, int *budget) {
 /* Guesses that whatever is moving has a share of the world's height still to go, and that more will
  * come loose. */
 static void estimate_progress(collapse *self) {
-    size_t moving = self->falling.rows.count + self->sand.turn.count;
+    size_t moving = self->falling.rows.count + CHUNK_SIDE * sand_slabs_awake(&self->sand);
     float spent = (float)self->spent;
     float left = (float)moving * (float)self->sand.world->size.y / 4 + 256 * TICK_BUDGET;
     self->progress = max_float(self->progress, spent / (spent + left));

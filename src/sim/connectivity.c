@@ -18,14 +18,13 @@ void connectivity_reset(connectivity *self) {
     voxel_set_clear(&self->seen);
     voxel_set_clear(&self->held);
     self->seeds.count = self->frontier.count = self->piece.count = 0;
+    self->piece_is_held = false;
 }
 
-static bool hold_piece(connectivity *self) {
-    self->frontier.count = 0;
-    while (self->piece.count > 0)
-        if (!voxel_set_add(&self->held, self->piece.items[--self->piece.count]))
-            return false;
-    return true;
+static bool hold_one_row(connectivity *self) {
+    row_mask row = self->piece.items[--self->piece.count];
+    self->piece_is_held = self->piece.count > 0;
+    return voxel_set_add(&self->held, row);
 }
 
 /* The way down goes on last, so that it comes off first. */
@@ -53,9 +52,11 @@ static bool visit(connectivity *self, row_mask row) {
     if (row.bits && !(voxel_set_add(&self->seen, row) &&
                       APPEND(&self->world->engine->memory, self->piece, row)))
         return false;
-    if (held)
-        return hold_piece(self);
-    return row.bits == 0 || push_neighbours(self, row);
+    if (!held)
+        return row.bits == 0 || push_neighbours(self, row);
+    self->frontier.count = 0;
+    self->piece_is_held = self->piece.count > 0;
+    return true;
 }
 
 /* One row may hold voxels of several pieces, so it is taken a run at a time. */
@@ -71,6 +72,11 @@ static row_mask take_seed(connectivity *self) {
 
 search_status connectivity_step(connectivity *self, int *budget) {
     for (; *budget > 0; --*budget) {
+        if (self->piece_is_held) {
+            if (!hold_one_row(self))
+                return SEARCH_FAILED;
+            continue;
+        }
         bool flooding = self->frontier.count > 0;
         if (!flooding && self->piece.count > 0)
             return SEARCH_FOUND;

@@ -10,6 +10,7 @@ typedef struct connectivity {
     row_mask_list seeds;    /* the voxels to ask about */
     row_mask_list frontier; /* a stack */
     row_mask_list piece;    /* the voxels reached from the present seed */
+    bool piece_is_held;     /* and is on its way into `held` */
     voxel_set seen, held;   /* each takes whole runs of solid voxels along a row */
 } connectivity;
 
@@ -20,7 +21,8 @@ bool connectivity_init(connectivity *self, const islet_world *world);
 void connectivity_free(connectivity *self);
 
 /* Spends from `budget`, one for each row looked at. The world must not change between the first
- * step and SEARCH_DONE. After SEARCH_FOUND, take the loose piece from `piece` and empty it. */
+ * step and SEARCH_DONE. After SEARCH_FOUND, take the loose piece from `piece` and empty it, or it
+ * is found again. */
 search_status connectivity_step(connectivity *self, int *budget);
 
 /* Drops the seeds and all that it has learnt. */

@@ -1,27 +1,51 @@
 /* Dropping pieces straight down, a row of voxels at a time, until none can move. */
 #include "sim/falling.h"
 
-#include <stdlib.h>
+#include "sim/row_key.h"
 
 enum { PARTS_OF_A_VOXEL = 60, FIRST_SPEED = 6, MOST_IN_RUBBLE = 12 };
 
-static int compare_rows(const void *first, const void *second) {
-    const row_mask *a = first, *b = second;
-    return a->y != b->y ? a->y - b->y : a->z != b->z ? a->z - b->z : a->chunk_x - b->chunk_x;
+enum { LOOKS_PER_COST = 8 }; /* measuring this many rows of air takes one of the budget */
+
+/* A heap's item: the index of something, which takes its turn by the place of a row. */
+static uint64_t in_order_of(row_mask row, size_t index) {
+    assert(index <= UINT32_MAX);
+    return (uint64_t)row_key(row) << 32 | index;
 }
 
-bool falling_add(falling *self, row_mask_list *rows) {
+static size_t pop_index(min_heap *heap) {
+    return (uint32_t)min_heap_pop(heap);
+}
+
+static bool queue_for_next_round(falling *self, size_t number) {
+    row_mask lowest = self->rows.items[self->pieces.items[number].first].row;
+    return min_heap_push(&self->next_round, &self->world->engine->memory,
+                         in_order_of(lowest, number));
+}
+
+/* A heapsort, which can stop after any row. */
+bool falling_add(falling *self, row_mask_list *rows, int *budget) {
     allocator *memory = &self->world->engine->memory;
-    if (!LIST_RESERVE(memory, self->rows, rows->count))
-        return false;
-    qsort(rows->items, rows->count, sizeof(row_mask), compare_rows);
-    size_t first = self->rows.count, voxels = 0;
-    for (const row_mask *row = rows->items; row < rows->items + rows->count; row++) {
-        uint32_t beneath = world_row(self->world, row_mask_moved(*row, CELL(0, -1, 0)));
-        self->rows.items[self->rows.count++] = (falling_row){*row, row->bits & ~beneath};
-        voxels += (size_t)count_bits(row->bits);
+    for (; *budget > 0 && self->rows_queued < rows->count; --*budget) {
+        row_mask row = rows->items[self->rows_queued];
+        if (!min_heap_push(&self->sorting, memory, in_order_of(row, self->rows_queued++)))
+            return false;
+        self->voxels_queued += (size_t)count_bits(row.bits);
     }
-    return APPEND(memory, self->pieces, (piece){first, self->rows.count, voxels <= MOST_IN_RUBBLE});
+    if (!LIST_RESERVE(memory, self->rows, self->sorting.count))
+        return false;
+    for (; *budget > 0 && self->sorting.count > 0; --*budget) {
+        row_mask row = rows->items[pop_index(&self->sorting)];
+        uint32_t beneath = world_row(self->world, row_mask_moved(row, CELL(0, -1, 0)));
+        self->rows.items[self->rows.count++] = (falling_row){row, row.bits & ~beneath};
+    }
+    if (self->rows_queued < rows->count || self->sorting.count > 0)
+        return true;
+    piece whole = {self->rows.count - rows->count, self->rows.count,
+                   self->voxels_queued <= MOST_IN_RUBBLE};
+    rows->count = self->rows_queued = self->voxels_queued = 0;
+    return APPEND(memory, self->pieces, whole) &&
+           queue_for_next_round(self, self->pieces.count - 1);
 }
 
 /* ---- One row ---- */
@@ -34,15 +58,36 @@ static int room_beneath(const islet_world *world, const falling_row *part, int m
     return most;
 }
 
-static bool drop_row(islet_world *world, row_mask *row, int distance) {
-    assert(distance > 0 && distance <= row->y);
-    row_mask lower = row_mask_moved(*row, CELL(0, -distance, 0));
-    world_mark_dirty(world, region_union(row_mask_region(*row), row_mask_region(lower)));
-    FOR_EACH_BIT (bit, row->bits)
-        if (!world_move(world, row_mask_cell(*row, bit), row_mask_cell(lower, bit)))
+/* Moves all the voxels of one palette entry at a time. Out of memory, none is lost. */
+static bool move_row_down(islet_world *world, row_mask row, int distance) {
+    assert(distance > 0 && distance <= row.y);
+    row_mask lower = row_mask_moved(row, CELL(0, -distance, 0));
+    assert((world_row(world, lower) & row.bits) == 0);
+    chunk *from = world_chunk_for_writing(world, row_mask_chunk(row));
+    chunk *to = world_chunk_for_writing(world, row_mask_chunk(lower));
+    if (!from || !to)
+        return false;
+    allocator *memory = &world->engine->memory;
+    int y = row.y & CHUNK_MASK, lower_y = lower.y & CHUNK_MASK, z = row.z & CHUNK_MASK;
+    while (row.bits != 0) {
+        voxel value = chunk_get(from, lowest_bit(row.bits), y, z);
+        uint32_t alike = row.bits & chunk_row_of(from, y, z, value);
+        if (!chunk_set_row(from, memory, y, z, alike, AIR))
             return false;
-    *row = lower;
+        if (!chunk_set_row(to, memory, lower_y, z, alike, value)) {
+            chunk_set_row(from, memory, y, z, alike, value); /* cannot fail: they were there */
+            return false;
+        }
+        row.bits &= ~alike;
+    }
     return true;
+}
+
+static bool drop_row(islet_world *world, row_mask *row, int distance) {
+    row_mask upper = *row;
+    *row = row_mask_moved(upper, CELL(0, -distance, 0));
+    world_mark_dirty(world, region_union(row_mask_region(upper), row_mask_region(*row)));
+    return move_row_down(world, upper, distance);
 }
 
 /* Where the palette has no room for its loose twin, a voxel stays firm. */
@@ -66,13 +111,15 @@ static bool land_row(const falling_row *part, bool crumbles, sand *grains) {
            (!underside.bits || voxel_set_add(&grains->landed, underside));
 }
 
-static bool work_on_row(falling *self, sand *grains) {
+static bool work_on_row(falling *self, int *budget, sand *grains) {
     falling_row *part = &self->rows.items[self->row_at++];
     if (self->phase == FALL_DROP)
         return drop_row(self->world, &part->row, self->piece_drop);
     if (self->phase == FALL_LAND)
         return land_row(part, self->pieces.items[self->piece_at].is_small, grains);
     self->piece_drop = room_beneath(self->world, part, self->piece_drop);
+    if (part->underside)
+        *budget -= self->piece_drop / LOOKS_PER_COST;
     if (self->piece_drop == 0)
         self->row_at = self->pieces.items[self->piece_at].end;
     return true;
@@ -91,24 +138,38 @@ static void start_phase(falling *self, falling_phase phase, size_t number) {
 }
 
 /* A piece may be resting on one that still falls, so none lands until none can move. */
-static void next_phase(falling *self) {
-    if (self->phase == FALL_MEASURE && self->piece_drop > 0)
-        start_phase(self, FALL_DROP, self->piece_at);
-    else if (self->piece_at + 1 < self->pieces.count)
-        start_phase(self, self->phase == FALL_LAND ? FALL_LAND : FALL_MEASURE, self->piece_at + 1);
-    else if (self->phase == FALL_LAND)
-        falling_reset(self);
+static void next_piece(falling *self) {
+    if (self->round.count > 0)
+        start_phase(self, FALL_MEASURE, pop_index(&self->round));
     else if (self->any_moved)
         self->phase = FALL_WAIT;
     else
         start_phase(self, FALL_LAND, 0);
 }
 
+static bool next_phase(falling *self) {
+    if (self->phase == FALL_MEASURE && self->piece_drop > 0) {
+        start_phase(self, FALL_DROP, self->piece_at);
+    } else if (self->phase != FALL_LAND) {
+        if (!queue_for_next_round(self, self->piece_at))
+            return false;
+        next_piece(self);
+    } else if (self->piece_at + 1 < self->pieces.count) {
+        start_phase(self, FALL_LAND, self->piece_at + 1);
+    } else {
+        falling_reset(self);
+    }
+    return true;
+}
+
 static void start_round(falling *self) {
     self->round_drop = self->accumulator / PARTS_OF_A_VOXEL;
     self->accumulator %= PARTS_OF_A_VOXEL;
     self->any_moved = false;
-    start_phase(self, FALL_MEASURE, 0);
+    min_heap emptied = self->round;
+    self->round = self->next_round;
+    self->next_round = emptied;
+    next_piece(self);
 }
 
 bool falling_tick(falling *self, int *budget, sand *grains) {
@@ -118,9 +179,8 @@ bool falling_tick(falling *self, int *budget, sand *grains) {
     if (self->phase == FALL_WAIT && self->accumulator >= PARTS_OF_A_VOXEL)
         start_round(self);
     for (; self->phase != FALL_WAIT && *budget > 0; --*budget) {
-        if (self->row_at == self->pieces.items[self->piece_at].end)
-            next_phase(self);
-        else if (!work_on_row(self, grains))
+        bool phase_is_over = self->row_at == self->pieces.items[self->piece_at].end;
+        if (!(phase_is_over ? next_phase(self) : work_on_row(self, budget, grains)))
             return false;
     }
     return true;
@@ -128,6 +188,8 @@ bool falling_tick(falling *self, int *budget, sand *grains) {
 
 void falling_reset(falling *self) {
     self->rows.count = self->pieces.count = 0;
+    self->sorting.count = self->rows_queued = self->voxels_queued = 0;
+    self->round.count = self->next_round.count = 0;
     self->speed = self->accumulator = 0;
     self->phase = FALL_WAIT;
 }
@@ -135,4 +197,7 @@ void falling_reset(falling *self) {
 void falling_free(falling *self) {
     memory_free(self->rows.items);
     memory_free(self->pieces.items);
+    memory_free(self->sorting.items);
+    memory_free(self->round.items);
+    memory_free(self->next_round.items);
 }

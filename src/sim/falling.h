@@ -1,6 +1,7 @@
 /* Loose pieces on their way down. They stay voxels of the world, so everything that draws it or
  * collides with it sees them. All fall at one speed, in rounds: each piece in turn measures the
- * room beneath it, then drops. A round may span ticks, and the next is then a longer drop. */
+ * room beneath it, then drops. A round may span ticks, and the next is then a longer drop. A drop
+ * never takes room from another piece, so where they come to rest depends on neither. */
 #pragma once
 
 #include "sim/sand.h"
@@ -22,6 +23,9 @@ typedef struct falling {
     islet_world *world;
     LIST(falling_row) rows;
     LIST(piece) pieces;
+    min_heap sorting;                  /* the rows of a piece that is being added */
+    size_t rows_queued, voxels_queued; /* of that piece */
+    min_heap round, next_round;        /* pieces go lowest first, so that a stack falls as one */
     int speed, accumulator; /* in sixtieths of a voxel: for each tick, and not yet fallen */
     falling_phase phase;
     size_t piece_at, row_at;
@@ -29,11 +33,11 @@ typedef struct falling {
     bool any_moved;             /* in this round */
 } falling;
 
-/* Takes all of a piece, which touches nothing else, and sorts the list. False when out of memory.
- */
-bool falling_add(falling *self, row_mask_list *rows);
+/* Takes all of a piece, which touches nothing else, spending from `budget`. Call it again until it
+ * has emptied the list. False when out of memory. */
+bool falling_add(falling *self, row_mask_list *rows, int *budget);
 
-/* A sixtieth of a second, spending one of `budget` a row. When all have landed, the small ones
+/* A sixtieth of a second, spending from `budget` for each row. When all have landed, the small ones
  * turn to rubble, and whatever is loose is woken. */
 bool falling_tick(falling *self, int *budget, sand *grains);
 

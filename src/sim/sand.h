@@ -2,15 +2,23 @@
  * grains that have been woken are looked at, and one that moves wakes those that it held up. */
 #pragma once
 
+#include "sim/min_heap.h"
 #include "world/voxel_set.h"
 
-typedef LIST(uint64_t) grain_list;
+/* The voxels to look at in one turn, which moves each grain once, from the lowest up. */
+typedef struct sand_turn {
+    voxel_set awake;
+    min_heap slabs; /* the layers of chunks that have any, each by the key of its first row */
+} sand_turn;
+
+typedef struct sand_slab sand_slab;
 
 typedef struct sand {
     islet_world *world;
-    grain_list turn, next_turn; /* a turn moves each waking grain once, from the lowest up */
-    size_t done;                /* of this turn */
-    voxel_set landed;           /* on top of something that they were no part of */
+    sand_turn turn, next_turn;
+    voxel_set in_flight; /* grains that moved when last looked at */
+    voxel_set landed;    /* on top of something that they were no part of */
+    sand_slab *strip;    /* room for a line of slabs across the world */
 } sand;
 
 /* Like the rest, false when out of memory. Free it either way. */
@@ -19,12 +27,16 @@ bool sand_init(sand *self, islet_world *world);
 /* Wakes those of a row's voxels that are loose. */
 bool sand_wake(sand *self, row_mask row);
 
-/* Goes on with this turn, or starts the next, spending one of `budget` a grain. Voxels that may
- * have lost their hold are added to `shaken`. */
+/* Goes on with this turn, or starts the next, spending from `budget`. Voxels that may have lost
+ * their hold are added to `shaken`. */
 bool sand_step(sand *self, int *budget, row_mask_list *shaken);
 
+static inline size_t sand_slabs_awake(const sand *self) {
+    return self->turn.slabs.count + self->next_turn.slabs.count;
+}
+
 static inline bool sand_is_still(const sand *self) {
-    return self->done == self->turn.count && self->next_turn.count == 0;
+    return sand_slabs_awake(self) == 0;
 }
 
 void sand_reset(sand *self);
