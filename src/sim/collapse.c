@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* In rows or grains: a millisecond or two. Worlds that were blasted depend on it. */
+/* In rows or grains: a millisecond or two. It sets the pace, and not the outcome. */
 enum { TICK_BUDGET = 8192 };
 
 enum { TICKS_PER_TURN = 2 }; /* sand runs at 30 voxels a second */
@@ -39,21 +39,25 @@ bool collapse_is_still(const collapse *self) {
            sand_is_still(&self->sand);
 }
 
+float collapse_progress(const collapse *self) {
+    return collapse_is_still(self) ? 1 : self->progress;
+}
+
 void collapse_stop(collapse *self) {
     connectivity_reset(&self->connectivity);
     falling_reset(&self->falling);
     sand_reset(&self->sand);
     self->phase = PHASE_SEARCH;
     self->ticks = 0;
+    self->spent = 0;
+    self->progress = 0;
 }
 
 static bool find_pieces(collapse *self, int *budget) {
     search_status status = connectivity_step(&self->connectivity, budget);
-    for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget)) {
-        if (!falling_add(&self->falling, &self->connectivity.piece))
+    for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget))
+        if (!falling_add(&self->falling, &self->connectivity.piece, budget))
             return false;
-        self->connectivity.piece.count = 0;
-    }
     if (status == SEARCH_DONE)
         self->phase = falling_is_over(&self->falling) ? PHASE_SLIDE : PHASE_FALL;
     return status != SEARCH_FAILED;
@@ -77,12 +81,23 @@ static bool slide(collapse *self, int *budget) {
     return fine;
 }
 
+/* Guesses that whatever is moving has a share of the world's height still to go, and that more will
+ * come loose. */
+static void estimate_progress(collapse *self) {
+    size_t moving = self->falling.rows.count + CHUNK_SIDE * sand_slabs_awake(&self->sand);
+    float spent = (float)self->spent;
+    float left = (float)moving * (float)self->sand.world->size.y / 4 + 256 * TICK_BUDGET;
+    self->progress = max_float(self->progress, spent / (spent + left));
+}
+
 /* Adds the work done to `spent`. */
 static bool tick(collapse *self, int *spent, islet_error *error) {
     static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, slide};
     int budget = TICK_BUDGET;
     bool fine = collapse_is_still(self) || phases[self->phase](self, &budget);
     *spent += TICK_BUDGET - budget + 1;
+    self->spent += (uint64_t)(TICK_BUDGET - budget);
+    estimate_progress(self);
     if (fine && !collapse_is_still(self))
         return true;
     collapse_stop(self);
