@@ -20,6 +20,11 @@ find_package(X11 REQUIRED)
 add_executable(drop_file programs/drop_file.c)
 target_link_libraries(drop_file PRIVATE X11::X11)
 
+add_library(slow_display MODULE programs/slow_display.c)
+target_link_libraries(slow_display PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(slow_display PRIVATE -Wno-unused-parameter -fno-sanitize=all)
+target_link_options(slow_display PRIVATE -fno-sanitize=all)
+
 # tools/test-arm64 and tools/test-package link these. Here they only keep up, and are linted.
 add_library(test_outsiders OBJECT programs/print_hash.c package/clash.c)
 target_link_libraries(test_outsiders PRIVATE test_support)
@@ -34,7 +39,7 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS script)
 endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-    set_tests_properties(test_golden PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
+    set_tests_properties(test_golden test_no_loss PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
 endif()
 
 add_subdirectory(compat)

@@ -4,6 +4,8 @@
 #include "sim/character.h"
 #include "sim/sandbox.h"
 
+#include <stdio.h>
+
 static islet_world *new_scene(islet_engine *engine, const char *lines) {
     islet_world *world = new_world(engine, CELL(96, 64, 96));
     apply(world, lines);
@@ -100,6 +102,44 @@ static void strokes_match_edit_lines_and_undo_one_by_one(void **state) {
     sandbox_destroy(box);
     islet_world_destroy(world);
     islet_world_destroy(twin);
+}
+
+/* The twin makes only the strokes that count, each to its end. */
+static void undo_and_redo_agree_with_a_list_at_any_moment(void **state) {
+    const char *scene = "add box 0 0 0 96 4 96 sand\nadd box 40 4 40 56 30 56 sand";
+    uint64_t chance = 3;
+    for (int round = 0; round < 12; round++) {
+        islet_world *world = new_scene(*state, scene), *twin = new_scene(*state, scene);
+        sandbox *box = sandbox_create(world, true);
+        int places[16], done = 0, made = 0;
+        for (int move = 0; move < COUNT_OF(places); move++) {
+            int roll = random_int(&chance, 0, 4);
+            if (roll < 2) {
+                places[done++] = 33 + 2 * move;
+                made = done;
+                sandbox_stroke(box,
+                               (stroke){.tool = TOOL_SHELL, {{(float)places[done - 1], 3, 40}, 3}});
+            } else if (roll < 4) {
+                assert_int_equal(sandbox_undo(box), done > 0);
+                done -= done > 0;
+            } else {
+                assert_int_equal(sandbox_redo(box), done < made);
+                done += done < made;
+            }
+            advance(box, random_int(&chance, 0, 3) == 0 ? 30 : random_float(&chance, 0, 0.1f));
+        }
+        while (!sandbox_has_landed(box))
+            advance(box, 1);
+        for (int i = 0; i < done; i++) {
+            char line[64];
+            snprintf(line, sizeof line, "blast %d 3 40 3", places[i]);
+            apply(twin, line);
+        }
+        assert_int_equal(islet_world_hash(world), islet_world_hash(twin));
+        sandbox_destroy(box);
+        islet_world_destroy(world);
+        islet_world_destroy(twin);
+    }
 }
 
 static void history_keeps_within_its_bound(void **state) {
@@ -209,6 +249,7 @@ int main(void) {
         cmocka_unit_test(a_shell_threads_a_tunnel_and_lands_where_it_was_aimed),
         cmocka_unit_test(the_frame_rate_and_threads_make_no_difference),
         cmocka_unit_test(strokes_match_edit_lines_and_undo_one_by_one),
+        cmocka_unit_test(undo_and_redo_agree_with_a_list_at_any_moment),
         cmocka_unit_test(history_keeps_within_its_bound),
         cmocka_unit_test(debris_has_the_colours_removed_and_comes_to_rest),
         cmocka_unit_test(a_walker_climbs_one_block_and_jumps_no_wall),

@@ -81,8 +81,10 @@ quit_viewer
 
 XDG_STATE_HOME=$PWD/$saved start_playing 8
 xdotool key 2 click 1 sleep 0.3
-quit_viewer
-check "with no state folder it autosaves here" test "$(voxels_of islet-8-2.islet)" -lt "$(voxels_of 8)"
+kill -TERM "$viewer"
+wait "$viewer"
+check "with no state folder it autosaves here, and says so" said '^islet: Autosaved to autosave-.*, because'
+check "and --resume finds that" test "$(XDG_STATE_HOME=$PWD/$saved voxels_of --resume)" -lt "$(voxels_of 8)"
 
 start_playing 8
 xdotool key m

@@ -1,7 +1,6 @@
 /* Autosaving, with the clock passed in. */
 #include "support/support.h"
 
-#include "io/load.h"
 #include "platform/autosaves.h"
 #include "viewer/saving.h"
 
@@ -10,7 +9,6 @@
 #include <unistd.h>
 
 static size_t count_autosaves(bool removing) {
-
     glob_t found = {0};
     glob("islet/*", 0, NULL, &found);
     size_t count = found.gl_pathc;
@@ -24,29 +22,25 @@ static uint64_t newest_hash(islet_engine *engine) {
     path_buffer name;
     islet_error error;
     assert_ok(autosave_find_newest(&name, &error), error);
-    islet_world *world = islet_world_load(engine, name.path, NULL, &error);
-    assert_ok(world, error);
-    uint64_t hash = islet_world_hash(world);
-    islet_world_destroy(world);
-    return hash;
+    return hash_of_file(engine, name.path);
 }
 
 static void an_edit_is_saved_within_a_minute(void **state) {
-
     islet_world *world = new_island(*state, 3, 64, 0);
     document doc = {.world = world};
     save_state saves = save_state_for(&doc);
     islet_error error;
-    assert_ok(autosave_tick(&saves, &doc, 1000, &error), error);
+    assert_false(autosave_is_due(&saves, &doc, 1000));
     for (int second = 2000; second <= 2121; second++) {
         fill_region(world, region_of_cell(CELL(second % 64, 20, 1)), MATERIAL_MAPLE);
         fill_region(world, region_of_cell(CELL(0, 0, 0)), (voxel)(1 + second % 20));
-        assert_ok(autosave_tick(&saves, &doc, second, &error), error);
+        if (autosave_is_due(&saves, &doc, second))
+            assert_ok(task_finish(autosave_task(&saves, &doc), &error), error);
         assert_int_equal(count_autosaves(false), second >= 2060);
         if (second == 2060 || second == 2121)
             assert_int_equal(newest_hash(*state), islet_world_hash(world));
     }
-    save_state_free(&saves);
+    saver_destroy(saves.saver);
     document_free(&doc);
     count_autosaves(true);
 }
@@ -54,12 +48,17 @@ static void an_edit_is_saved_within_a_minute(void **state) {
 static void only_so_many_are_kept(void **state) {
     path_buffer name;
     islet_error error;
+    static const char *const renamed[] = {"islet/autosave-castle-KEEP.islet",
+                                          "islet/autosave-20250101-120000-0123abcd-good.islet"};
+    assert_ok(autosave_name_new(&name, &error), error);
+    assert_true(file_reserve(renamed[0]) && file_reserve(renamed[1]));
     for (int i = 0; i < AUTOSAVES_KEPT + 5; i++) {
         assert_ok(autosave_name_new(&name, &error), error);
         fclose(fopen(name.path, "w"));
     }
     assert_int_equal(access(name.path, F_OK), 0);
-    assert_int_equal(count_autosaves(true), AUTOSAVES_KEPT);
+    assert_true(file_exists(renamed[0]) && file_exists(renamed[1]));
+    assert_int_equal(count_autosaves(true), AUTOSAVES_KEPT + 2);
 }
 
 int main(void) {

@@ -4,15 +4,6 @@
 #include "base/os/file.h"
 #include "base/os/system.h"
 
-static uint64_t hash_of_file(islet_engine *engine, const char *path) {
-    islet_error error;
-    islet_world *world = islet_world_load(engine, path, NULL, &error);
-    assert_ok(world, error);
-    uint64_t hash = islet_world_hash(world);
-    islet_world_destroy(world);
-    return hash;
-}
-
 static void dig(viewer *app) {
     uint64_t before = islet_world_hash(app->shown.world);
     send_key('2', false);
@@ -55,7 +46,9 @@ static void the_last_of_several_loads_wins_and_back_skips_the_rest(void **state)
     uint64_t dug = islet_world_hash(app->shown.world);
     for (int i = 0; i < 3; i++) {
         paste(i == 2 ? "3-arches-s96" : "2-arches-s2048");
-        run_frame(app);
+        do
+            run_frame(app);
+        while (app->mode == MODE_SAVING);
         assert_true(i == 2 || app->mode == MODE_LOADING);
     }
     run_until_idle(app);
@@ -155,7 +148,8 @@ static void every_key_is_in_the_help_and_has_one_meaning(void **state) {
                          !((other->flags ^ row->flags) & (COMMAND_CONTROL | COMMAND_SHIFT)));
     }
     assert_non_null(strstr(help.text, "\n\nClick       use the tool    1 2 3 4     choose one\n"));
-    assert_non_null(strstr(help.text, "\nF11         full screen     Esc         quit\n"));
+    assert_non_null(
+        strstr(help.text, "\nF11         full screen     Esc         cancel, or quit\n"));
 }
 
 /* ---- Gestures ---- */

@@ -87,6 +87,11 @@ xdotool key g
 check "G locks it" eventually said 'Quality locked'
 quit_viewer
 
+LD_PRELOAD=$(dirname "$islet")/tests/libslow_display.so ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \
+    start_viewer 42 --renderer gl --frames 150
+check "a viewer on a 30 Hz display runs its course" wait "$viewer"
+check "and the wait for that display is not taken for work" not said '^governor:'
+
 "$islet" view 42 --bench --frames 12 --resolution 320x200 >report.txt 2>stderr.txt
 check "the window's benchmark reports no allocations" grep -q ' 0 allocations' report.txt
 finish

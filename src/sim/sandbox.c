@@ -162,6 +162,10 @@ bool sandbox_hurry(sandbox *self, islet_error *error) {
     return true;
 }
 
+float sandbox_progress(const sandbox *self) {
+    return is_collapsing(self) ? collapse_progress(self->collapse) : 1;
+}
+
 void sandbox_stop(sandbox *self) {
     while (!sandbox_has_landed(self))
         if (is_collapsing(self))

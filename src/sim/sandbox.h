@@ -80,6 +80,9 @@ bool sandbox_is_quiet(const sandbox *self);
 /* A few milliseconds of work toward having landed. Even after a failure it has come nearer. */
 bool sandbox_hurry(sandbox *self, islet_error *error);
 
+/* Of the collapse that is under way, from 0 to 1. */
+float sandbox_progress(const sandbox *self);
+
 /* Lands at once: every shell and stroke has its effect, but no more falls or slides. */
 void sandbox_stop(sandbox *self);
 

@@ -111,6 +111,17 @@ void display_close(display *self) {
     window_close(self->window);
 }
 
+/* Mesa's swap returns at once on X11, and the wait for the display falls on the next use of the
+ * window's framebuffer. Using it here keeps that wait out of the next frame's cost. */
+static void swap_and_wait(display *self, gl_api gl) {
+    window_swap(self->window);
+#ifndef ISLET_WEB /* a page shows what the canvas holds once the frame has returned */
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+#endif
+    (void)gl;
+}
+
 /* A software driver's timer queries miss nearly all its work, so there we wait and use the clock.
  */
 static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *frame,
@@ -129,7 +140,7 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
     if (!renderer->base.on_gpu && gl_wait(gl))
         cost->gpu = system_seconds() - start;
     cost->work = cost->gpu > 0 ? fmax(cost->cpu, cost->gpu) : 0;
-    window_swap(self->window);
+    swap_and_wait(self, gl);
     return drawn;
 }
 

@@ -93,7 +93,8 @@ static bool apply_edits(task *work) {
     size_t count = self->is_new && !source->latest.path[0] ? source->edits.count : 0;
     if (self->edits_done == count && !is_collapsing(self))
         return true;
-    task_continue(work, (float)self->edits_done / (float)count);
+    float still_to_fall = is_collapsing(self) ? 1 - collapse_progress(self->collapse) : 0;
+    task_continue(work, ((float)self->edits_done - still_to_fall) / (float)count);
     return is_collapsing(self) ? collapse_hurry(self->collapse, &work->error)
                                : apply_next_edit(self, &work->error);
 }

@@ -117,7 +117,7 @@ static void show_progress(const viewer *app, const ui_layout *layout) {
     snprintf(label, sizeof label, "    %s%.60s    %s", doing[app->mode],
              app->mode == MODE_LOADING ? app->navigation.next_name.path : "",
              may_cancel ? "Esc cancels    " : "");
-    ui_progress(layout, label, app->work ? app->work->progress : 0);
+    ui_progress(layout, label, app->work ? app->work->progress : sandbox_progress(app->sandbox));
 }
 
 void hud_lay_out(viewer *app) {

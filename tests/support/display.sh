@@ -45,10 +45,15 @@ said() {
     grep -qE -- "$1" stderr.txt
 }
 
+# A name is taken with an empty file, before that is written.
+is_written() {
+    [ -n "$(find . -maxdepth 1 -name "$1" -size +0)" ]
+}
+
 # Presses F2, and moves the picture to $1.
 screenshot() {
     xdotool key F2
-    eventually compgen -G 'islet-*.png' >/dev/null && mv islet-*.png "$1"
+    eventually is_written 'islet-*.png' && mv islet-*.png "$1"
 }
 
 # differ A B SHARE: the pictures' mean difference is above that share of the full range.

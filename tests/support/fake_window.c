@@ -138,6 +138,5 @@ void run_until_idle(viewer *app) {
         assert_true(system_seconds() < deadline);
         system_sleep(1.0 / 60);
         run_frame(app);
-    } while (app->mode != MODE_PLAYING || app->sandbox->shell_count > 0 ||
-             !sandbox_is_settled(app->sandbox));
+    } while (app->mode != MODE_PLAYING || !sandbox_has_landed(app->sandbox));
 }

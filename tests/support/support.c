@@ -75,6 +75,15 @@ int engine_close(void **state) {
     return 0;
 }
 
+uint64_t hash_of_file(islet_engine *engine, const char *path) {
+    islet_error error;
+    islet_world *world = islet_world_load(engine, path, NULL, &error);
+    assert_ok(world, error);
+    uint64_t hash = islet_world_hash(world);
+    islet_world_destroy(world);
+    return hash;
+}
+
 void apply(islet_world *world, const char *lines) {
     islet_error error;
     assert_ok(islet_world_apply(world, lines, &error), error);

@@ -51,6 +51,7 @@ int engine_close(void **state);
 
 islet_world *new_island(islet_engine *engine, uint64_t seed, int size, int height);
 islet_world *new_world(islet_engine *engine, cell size);
+uint64_t hash_of_file(islet_engine *engine, const char *path);
 void apply(islet_world *world, const char *lines);
 void fill_region(islet_world *world, region box, voxel value);
 
