@@ -86,10 +86,42 @@ static void drawing_in_a_hosts_context_gives_the_same_picture(void **state) {
     gl_target_free(gl, &own);
 }
 
+static void assert_refused(bool succeeded, const islet_error *error, const char *words) {
+    assert_false(succeeded);
+    assert_int_equal(error->status, ISLET_ERROR_ARGUMENT);
+    assert_ok(strstr(error->message, words), *error);
+}
+
+static void a_missing_array_is_an_error(void **state) {
+    stage *set = *state;
+    islet_frame good = stage_show_cubes(set), boxes = good, points = good;
+    boxes.box_count = points.point_count = 1;
+    static uint32_t pixels[64 * 64];
+    islet_error error;
+    islet_renderer *renderers[] = {set->gl, set->voxelspace, set->raytracer};
+    for (int i = 0; i < COUNT_OF(renderers); i++) {
+        islet_renderer *each = renderers[i];
+        assert_refused(islet_render(each, set->scene, &boxes, pixels, &error), &error, "boxes");
+        assert_refused(islet_render(each, set->scene, &points, pixels, &error), &error, "points");
+        assert_refused(islet_render_depth(each, set->scene, &good, NULL, &error), &error,
+                       "distances");
+        if (each != set->gl)
+            assert_refused(islet_render(each, set->scene, &good, NULL, &error), &error, "pixels");
+    }
+    assert_refused(islet_render_gl(set->gl, set->scene, &boxes, NULL, &error), &error, "boxes");
+    assert_refused(islet_world_edit_samples(set->world, ISLET_ADD, NULL, 0, &error), &error,
+                   "samples");
+    islet_shape shape = {.max = {1, 1, 1}};
+    assert_refused(islet_world_edit(set->world, ISLET_ADD, &shape, 0, &error), &error, "field");
+    good.transparent = true;
+    assert_ok(islet_render(set->gl, set->scene, &good, NULL, &error), error);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_in_memory_has_the_volume_and_colour_of_the_voxels),
         cmocka_unit_test(drawing_in_a_hosts_context_gives_the_same_picture),
+        cmocka_unit_test(a_missing_array_is_an_error),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

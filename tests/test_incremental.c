@@ -249,6 +249,19 @@ static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
     overlay_destroy(list);
 }
 
+static void scenes_follow_edits_past_four_billion_changes(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 5, 48, 0), WIDTH, HEIGHT);
+    uint64_t chance = 1;
+    set->world->revision = UINT32_MAX - 1;
+    world_mark_dirty(set->world, world_region(set->world));
+    for (int kind = 0; kind < RENDERERS; kind++)
+        memory_free(shoot(renderer_of(set, kind), set->scene, &frame));
+    apply(set->world, "carve sphere 24 8 24 12");
+    for (int kind = 0; kind < RENDERERS; kind++)
+        assert_same_as_fresh(set, kind, frame, &chance);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
@@ -257,6 +270,7 @@ int main(void) {
         cmocka_unit_test(the_vertex_buffer_follows_the_mesh_up_and_down),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
         cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
+        cmocka_unit_test(scenes_follow_edits_past_four_billion_changes),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

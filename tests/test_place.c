@@ -66,7 +66,7 @@ static void a_model_stands_on_the_middle_of_its_base(void **state) {
 static void it_is_firm_and_announced(void **state) {
     save_model(*state, FOLDER "a.islet");
     islet_world *world = new_ground(*state);
-    uint32_t before = world->revision;
+    uint64_t before = world->revision;
     apply(world, "place " FOLDER "a.islet 30 10 20");
     assert_int_equal(islet_world_colour(world, 30, 10, 20), material_colour(MATERIAL_SAND));
     assert_int_equal(world->palette.flags[world_get(world, CELL(30, 10, 20))], 0);

@@ -152,7 +152,7 @@ static void every_change_of_sign_gets_a_crossing_whatever_the_voxels(void **stat
 
 static void it_comes_in_steps_and_touches_the_world_once(void **state) {
     islet_world *world = generate(*state, "1-s200");
-    uint32_t revision = world->revision;
+    uint64_t revision = world->revision;
     int steps = run_task(terrain_smooth_task(world));
     assert_true(steps > 8 && world->is_smooth && world->chunks[0].revision == revision + 1);
     run_task(terrain_smooth_task(world));

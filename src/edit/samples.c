@@ -60,6 +60,8 @@ static void sampled_crossing(const void *context, cell at, crossing *edge) {
 
 bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const float *samples,
                               uint32_t colour, islet_error *error) {
+    if (!samples)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the array of samples is NULL");
     cell size = world->size;
     const float *bad = NULL;
     sample_grid grid = {samples, size, {1, (ptrdiff_t)size.x * size.z, size.x}, &bad};

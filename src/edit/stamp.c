@@ -273,6 +273,8 @@ bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *
 
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                       uint32_t colour, islet_error *error) {
+    if (!shape->field)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the shape's field is NULL");
     for (int i = 0; i < 3; i++)
         if (isnan(shape->min[i]) || isnan(shape->max[i]))
             return fail(error, ISLET_ERROR_ARGUMENT, "the shape's bounds are NaN");

@@ -7,7 +7,7 @@
 typedef struct chunk_mesh {
     block_quad *quads;
     uint32_t first[FACE_COUNT + 1]; /* as mesh_blocks gives it; the last is the count */
-    uint32_t revision;              /* of the chunk when its quads last changed */
+    uint64_t revision;              /* of the chunk when its quads last changed */
 } chunk_mesh;
 
 typedef struct block_mesh {

@@ -22,7 +22,7 @@ typedef struct smooth_chunk {
     triangle *triangles;
     uint32_t vertex_count, triangle_count;
     uint32_t floor_count; /* the last of the triangles lie on the world's floor, facing down */
-    uint32_t revision;    /* of the chunk when its mesh last changed */
+    uint64_t revision;    /* of the chunk when its mesh last changed */
 } smooth_chunk;
 
 /* Meshes one chunk at a time, on one thread. */

@@ -35,6 +35,12 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
         frame->point_count > ISLET_MAX_POINTS)
         return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d boxes and %d points",
                     ISLET_MAX_BOXES, ISLET_MAX_POINTS);
+    if (frame->box_count > 0 && !frame->boxes)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's box_count is %d, but its boxes are NULL", frame->box_count);
+    if (frame->point_count > 0 && !frame->points)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's point_count is %d, but its points are NULL", frame->point_count);
     if (frame->samples < 0 || frame->samples > ISLET_MAX_SAMPLES ||
         !(frame->aperture >= 0 && frame->aperture <= 1000))
         return fail(error, ISLET_ERROR_LIMIT,
@@ -119,10 +125,12 @@ static uint32_t unpremultiply(uint32_t pixel) {
 
 bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                   uint32_t *pixels, islet_error *error) {
+    if (!pixels && !renderer->ops->draws_on_device)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the array for the pixels is NULL");
     if (!renderer_begin(renderer, scene, frame, error) ||
         !renderer->ops->render(renderer, pixels, error))
         return false;
-    for (int i = 0; frame->transparent && i < frame->width * frame->height; i++)
+    for (int i = 0; pixels && frame->transparent && i < frame->width * frame->height; i++)
         pixels[i] = unpremultiply(pixels[i]);
     return true;
 }
@@ -142,6 +150,8 @@ bool islet_render_png(islet_renderer *renderer, islet_scene *scene, const islet_
 
 bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                         float *distances, islet_error *error) {
+    if (!distances)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the array for the distances is NULL");
     return renderer_begin(renderer, scene, frame, error) &&
            renderer->ops->render_depth(renderer, distances, error);
 }

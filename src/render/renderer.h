@@ -33,7 +33,8 @@ typedef struct renderer_ops {
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
-    bool wraps; /* it heeds a frame's `wrap` */
+    bool wraps;           /* it heeds a frame's `wrap` */
+    bool draws_on_device; /* so with no `pixels`, the picture is left there */
 } renderer_ops;
 
 /* Of the last frame. */

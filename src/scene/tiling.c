@@ -20,14 +20,14 @@ bool is_by_a_seam(const islet_world *world, cell position) {
            around.max.z > world->size.z;
 }
 
-static bool changed_since(const islet_world *world, cell column, uint32_t revision) {
+static bool changed_since(const islet_world *world, cell column, uint64_t revision) {
     for (cell position = chunk_holding(column); position.y < world->grid.y; position.y++)
         if (world_chunk(world, position)->revision > revision)
             return true;
     return false;
 }
 
-static bool changed_across(const islet_world *world, cell position, uint32_t revision) {
+static bool changed_across(const islet_world *world, cell position, uint64_t revision) {
     region own = world_columns_of(world, position.x, position.z);
     const int xs[] = {own.min.x - 1, own.min.x, own.max.x},
               zs[] = {own.min.z - 1, own.min.z, own.max.z};

@@ -31,7 +31,7 @@ vec3s tiled_origin_shift(const islet_world *world, vec3s point);
 /* Whether a layer of a scene sees the opposite side of the world past each side, or air. */
 typedef struct seam_state {
     bool joined;
-    uint32_t revision; /* of the world, when they were last brought up to date */
+    uint64_t revision; /* of the world, when they were last brought up to date */
 } seam_state;
 
 /* Queues the columns of chunks that joining or parting the seams changes, or that an edit across

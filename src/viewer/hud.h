@@ -19,7 +19,7 @@ typedef struct hud {
     float work_ms[UI_GRAPH_BARS], interval_ms[UI_GRAPH_BARS]; /* of the last frames, as rings */
     unsigned frames_recorded;
     uint64_t solid_voxels;
-    uint32_t counted_revision; /* of the world when those were counted */
+    uint64_t counted_revision; /* of the world when those were counted */
 } hud;
 
 void hud_record_frame(hud *self, double work_seconds, double interval_seconds);

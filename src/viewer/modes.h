@@ -66,7 +66,7 @@ struct viewer {
         double benchmark_end;
         islet_frame last; /* with the next two, tells whether the picture is at rest */
         uint64_t last_scene;
-        uint32_t last_revision;
+        uint64_t last_revision;
     } frames;
 };
 

@@ -6,7 +6,7 @@
 
 typedef struct save_state {
     saver *saver;            /* from the first edit on */
-    uint32_t saved_revision; /* of the world when it was opened, or last autosaved */
+    uint64_t saved_revision; /* of the world when it was opened, or last autosaved */
     bool has_autosave;       /* of its own: an earlier one that it was opened from is left alone */
     double due;              /* when the next autosave is; 0 with nothing to save */
 } save_state;

@@ -25,7 +25,7 @@ typedef struct chunk {
     chunk_cells *cells;     /* NULL when every voxel is `fill` */
     crossing_list *surface; /* NULL for none */
     voxel fill;
-    uint32_t revision; /* rises when a voxel in it, or near it, changes */
+    uint64_t revision; /* rises when a voxel in it, or near it, changes */
 } chunk;
 
 static inline bool chunk_is_air(const chunk *part) {

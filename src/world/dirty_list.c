@@ -25,7 +25,7 @@ void dirty_list_free(dirty_list *self) {
 static void queue_changes(dirty_list *self) {
     const chunk *parts = self->world->chunks;
     int chunks = world_chunk_count(self->world), count = self->count, queued = 0;
-    uint32_t seen = self->revision;
+    uint64_t seen = self->revision;
     for (int unit = 0; unit < count; unit++)
         for (int i = unit; i < chunks; i += count)
             if (parts[i].revision > seen) {

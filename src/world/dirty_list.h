@@ -13,7 +13,7 @@ typedef struct dirty_list {
     const islet_world *world;
     dirty_unit unit;
     int count;         /* of units */
-    uint32_t revision; /* everything up to this revision of the world is done, or queued */
+    uint64_t revision; /* everything up to this revision of the world is done, or queued */
     int *queue;        /* chunk indices; a column goes by its lowest chunk */
     int queued, done;
     int step_start; /* the last rebuild did the queue from here up to `done` */

@@ -21,7 +21,7 @@ struct islet_world {
     palette palette;
     int sea_level;         /* the layers below it are flooded; 0 for no sea */
     uint64_t seed;         /* places the clouds, stars and motes */
-    uint32_t revision;     /* the highest of its chunks' */
+    uint64_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
     bool is_smooth;        /* it has its crossings, and edits keep them exact */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */

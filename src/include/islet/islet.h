@@ -274,7 +274,7 @@ typedef struct islet_frame {
     bool transparent; /* leaves out the sky, with its clouds and stars */
     int samples;      /* for the ray tracer: above 0, a photograph with that many rays a pixel */
     float aperture;   /* of a photograph's lens, in voxels across; the target is in focus */
-    const islet_box *boxes;
+    const islet_box *boxes; /* these two arrays may be NULL only with a count of 0 */
     int box_count;
     const islet_point *points;
     int point_count;

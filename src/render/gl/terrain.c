@@ -34,7 +34,7 @@ static bool make_lists(gl_api gl, gl_terrain *terrain) {
     free_lists(gl, terrain);
     gl->GenVertexArrays(1, &terrain->vertex_array);
     gl->BindVertexArray(terrain->vertex_array);
-    terrain->revisions = NEW_ARRAY(memory, uint32_t, chunks);
+    terrain->revisions = NEW_ARRAY(memory, uint64_t, chunks);
     terrain->run_counts = NEW_ARRAY(memory, GLsizei, runs);
     terrain->run_offsets = NEW_ARRAY(memory, const void *, runs);
     terrain->run_bases = NEW_ARRAY(memory, GLint, runs);
@@ -58,7 +58,7 @@ bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const islet_scene *scene,
     return terrain->ops->load(gl, terrain, error);
 }
 
-bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision) {
+bool gl_terrain_take_change(gl_terrain *terrain, int index, uint64_t revision) {
     if (terrain->revisions[index] == revision)
         return false;
     terrain->revisions[index] = revision;

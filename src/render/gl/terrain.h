@@ -15,8 +15,8 @@ typedef struct gl_terrain {
     gl_arena vertices, indices;
     uint32_t capacity;    /* of `vertices`, as the indices were last made for */
     uint32_t index_count; /* of the whole mesh, for a device with no multi-draw */
-    uint32_t revision;    /* of the world, when last uploaded */
-    uint32_t *revisions;  /* of each chunk's mesh, likewise */
+    uint64_t revision;    /* of the world, when last uploaded */
+    uint64_t *revisions;  /* of each chunk's mesh, likewise */
     change_log log;       /* of the chunks uploaded since the load */
 
     GLsizei runs; /* the arguments of one multi-draw; a run is a range of indices */

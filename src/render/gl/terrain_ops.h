@@ -20,7 +20,7 @@ struct gl_terrain_ops {
 extern const gl_terrain_ops block_terrain_ops, smooth_terrain_ops;
 
 /* Whether a chunk's mesh, now of that revision, has to be uploaded. If so, logs the change. */
-bool gl_terrain_take_change(gl_terrain *terrain, int index, uint32_t revision);
+bool gl_terrain_take_change(gl_terrain *terrain, int index, uint64_t revision);
 
 static inline void gl_terrain_add_run(gl_terrain *terrain, uint32_t first_index, uint32_t indices,
                                       uint32_t base_vertex) {
