@@ -261,6 +261,32 @@ static void antialiased_edges_are_partly_transparent_and_keep_their_colour(void 
     memory_free(pixels);
 }
 
+static PFNGLISENABLEDPROC is_enabled;
+static int scissored_draws;
+
+static void count_scissored(GLenum mode, const GLsizei *counts, GLenum type,
+                            const void *const *offsets, GLsizei runs, const GLint *bases) {
+    scissored_draws += is_enabled(GL_SCISSOR_TEST);
+    draw_many(mode, counts, type, offsets, runs, bases);
+}
+
+/* Of a frame's two draws of the terrain, only that for the shadow map is scissored. */
+static void the_shadow_map_and_its_patches_are_drawn_in_one_state(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show_cubes(set);
+    GladGLContext *gl = &as_gl(set->gl)->gl;
+    is_enabled = gl->IsEnabled;
+    draw_many = gl->MultiDrawElementsBaseVertex;
+    gl->MultiDrawElementsBaseVertex = count_scissored;
+    memory_free(shoot(set->gl, set->scene, &frame));
+    int for_whole = scissored_draws;
+    fill_region(set->world, region_of_cell(CELL(48, 20, 48)), MATERIAL_AMBER);
+    memory_free(shoot(set->gl, set->scene, &frame));
+    gl->MultiDrawElementsBaseVertex = draw_many;
+    assert_int_equal(for_whole, 1);
+    assert_int_equal(scissored_draws - for_whole, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_background_shows_through_solid_ground),
@@ -275,6 +301,7 @@ int main(void) {
         cmocka_unit_test(the_backs_of_triangles_are_not_drawn),
         cmocka_unit_test(chunks_go_from_front_to_back_so_that_each_pixel_is_shaded_once),
         cmocka_unit_test(antialiased_edges_are_partly_transparent_and_keep_their_colour),
+        cmocka_unit_test(the_shadow_map_and_its_patches_are_drawn_in_one_state),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

@@ -48,12 +48,15 @@ static islet_renderer *new_renderer(const stage *set, int kind) {
                      : islet_renderer_create_raytrace(set->engine, NULL);
 }
 
-static void assert_same_and_free(void *a, void *b) {
+static void assert_same_and_free(const islet_renderer *renderer, const char *what, void *a,
+                                 void *b) {
     const uint32_t *first = a, *second = b;
     int differing = 0;
     for (int i = 0; i < AREA; i++)
         if (first[i] != second[i] && differing++ < 4)
-            print_message("at %d, %d: %08x, not %08x\n", i % WIDTH, i / WIDTH, first[i], second[i]);
+            print_message("the %s from %s on %s, at %d, %d: %08x, not %08x\n", what,
+                          renderer->ops->name, renderer->device, i % WIDTH, i / WIDTH, first[i],
+                          second[i]);
     assert_int_equal(differing, 0);
     memory_free(a);
     memory_free(b);
@@ -63,8 +66,9 @@ static void assert_same_as_fresh(const stage *set, int kind, islet_frame frame, 
     islet_renderer *used = renderer_of(set, kind), *fresh = new_renderer(set, kind);
     islet_scene *scene = islet_scene_create(set->world, NULL);
     for (int i = 0; i < 3; i++) {
-        assert_same_and_free(shoot(used, set->scene, &frame), shoot(fresh, scene, &frame));
-        assert_same_and_free(shoot_depth(used, set->scene, &frame),
+        assert_same_and_free(used, "picture", shoot(used, set->scene, &frame),
+                             shoot(fresh, scene, &frame));
+        assert_same_and_free(used, "depth", shoot_depth(used, set->scene, &frame),
                              shoot_depth(fresh, scene, &frame));
         frame.camera = random_camera(chance, set->world);
     }

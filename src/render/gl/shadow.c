@@ -78,7 +78,6 @@ static void redraw_changes(gl_api gl, const gl_shadow *shadow, gl_terrain *terra
                            gl_culling culling, render_stats *stats) {
     assert(change_log_reaches(&terrain->log, shadow->changes_seen));
     stale_rectangles stale = {.shadow = shadow};
-    gl->Enable(GL_SCISSOR_TEST);
     for (uint64_t i = shadow->changes_seen; i < terrain->log.count; i++) {
         region texels =
             sun_view_texels(&shadow->view, shadow->side, change_log_at(&terrain->log, i));
@@ -91,14 +90,17 @@ static void redraw_changes(gl_api gl, const gl_shadow *shadow, gl_terrain *terra
     culling.wants = touches_stale_texels;
     culling.context = &stale;
     gl_terrain_draw(gl, terrain, &culling, stats);
-    gl->Disable(GL_SCISSOR_TEST);
 }
 
+/* OpenGL promises the same depths only from the same state, so the whole map is drawn with the
+ * scissor test on, as its patches are. */
 static gl_culling begin_drawing(gl_api gl, const gl_shadow *shadow) {
     gl_culling culling = {view_matrix(&shadow->view, -1),
                           .viewer = glms_vec4(shadow->view.direction, 0)};
     gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
     gl->Viewport(0, 0, shadow->side, shadow->side);
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(0, 0, shadow->side, shadow->side);
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, culling.transform.raw[0]);
     return culling;
@@ -117,6 +119,7 @@ void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s d
     } else if (shadow->changes_seen != terrain->log.count) {
         redraw_changes(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
     }
+    gl->Disable(GL_SCISSOR_TEST);
     shadow->is_drawn = true;
     shadow->changes_seen = terrain->log.count;
 }
