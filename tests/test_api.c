@@ -86,6 +86,73 @@ static void drawing_in_a_hosts_context_gives_the_same_picture(void **state) {
     gl_target_free(gl, &own);
 }
 
+enum { SETTING_RANGE = 1, SETTING_CLIP, SETTING_PROVOKING, SETTING_FADE };
+
+/* `setting` is one of those, or a switch for glEnable(). Returns whether it was on. */
+static bool swap_setting(const gl_renderer *self, GLenum setting, bool on) {
+    gl_api gl = &self->gl;
+    GLint was[2] = {0};
+    switch (setting) {
+    case SETTING_RANGE:
+        gl->GetIntegerv(GL_DEPTH_RANGE, was);
+        gl->DepthRange(on, !on);
+        return was[1] == 0;
+    case SETTING_CLIP:
+        gl->GetIntegerv(CLIP_DEPTH_MODE, was);
+        self->clip_control(on ? GL_UPPER_LEFT : GL_LOWER_LEFT,
+                           on ? ZERO_TO_ONE : NEGATIVE_ONE_TO_ONE);
+        return was[0] == ZERO_TO_ONE;
+    case SETTING_PROVOKING:
+        gl->GetIntegerv(GL_PROVOKING_VERTEX, was);
+        gl->ProvokingVertex(on ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
+        return was[0] == GL_FIRST_VERTEX_CONVENTION;
+    case SETTING_FADE:
+        gl->GetIntegerv(GL_POINT_FADE_THRESHOLD_SIZE, was);
+        gl->PointParameterf(GL_POINT_FADE_THRESHOLD_SIZE, on ? 50 : 1);
+        return was[0] == 50;
+    default:
+        was[0] = gl->IsEnabled(setting);
+        (on ? gl->Enable : gl->Disable)(setting);
+        return was[0];
+    }
+}
+
+static void a_hosts_lasting_settings_spoil_nothing_and_are_kept(void **state) {
+    static const GLenum settings[] = {
+        SETTING_RANGE,          SETTING_CLIP,       SETTING_PROVOKING, SETTING_FADE,
+        GL_COLOR_LOGIC_OP,      GL_DEPTH_CLAMP,     GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_COVERAGE,
+        GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,    GL_CLIP_DISTANCE0,
+        GL_CLIP_DISTANCE7};
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 8, 64, 0), WIDTH, HEIGHT);
+    frame.antialias = true;
+    uint32_t *wanted = shoot(set->gl, set->scene, &frame);
+    gl_renderer *self = as_gl(set->gl);
+    gl_api gl = &self->gl;
+    gl->LogicOp(GL_INVERT);
+    gl->SampleCoverage(0.5f, GL_FALSE);
+    gl->SampleMaski(0, 1);
+    int faults = 0;
+    for (int i = 0; i < COUNT_OF(settings); i++) {
+        if (settings[i] == SETTING_CLIP && !self->clip_control)
+            continue;
+        gl->BindFramebuffer(GL_FRAMEBUFFER, self->multisampled.framebuffer);
+        swap_setting(self, settings[i], true);
+        assert_true(islet_render_gl(set->gl, set->scene, &frame, NULL, NULL));
+        assert_true(swap_setting(self, settings[i], false));
+        static uint32_t drawn[WIDTH * HEIGHT];
+        gl_target_copy(gl, &self->multisampled, self->plain.framebuffer, WIDTH, HEIGHT);
+        gl_target_read(gl, &self->plain, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
+        if (memcmp(drawn, wanted, sizeof drawn) != 0) {
+            print_message("setting 0x%04x spoils the picture\n", settings[i]);
+            faults++;
+        }
+    }
+    assert_int_equal(faults, 0);
+    assert_int_equal(gl->GetError(), GL_NO_ERROR);
+    memory_free(wanted);
+}
+
 static void assert_refused(bool succeeded, const islet_error *error, const char *words) {
     assert_false(succeeded);
     assert_int_equal(error->status, ISLET_ERROR_ARGUMENT);
@@ -121,6 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_in_memory_has_the_volume_and_colour_of_the_voxels),
         cmocka_unit_test(drawing_in_a_hosts_context_gives_the_same_picture),
+        cmocka_unit_test(a_hosts_lasting_settings_spoil_nothing_and_are_kept),
         cmocka_unit_test(a_missing_array_is_an_error),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

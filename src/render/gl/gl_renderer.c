@@ -109,12 +109,25 @@ bool gl_device_is_software(const char *name) {
     return false;
 }
 
+static bool has_extension(gl_api gl, const char *name) {
+    GLint count = 0;
+    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++)
+        if (strcmp((const char *)gl->GetStringi(GL_EXTENSIONS, (GLuint)i), name) == 0)
+            return true;
+    return false;
+}
+
 static bool load_functions(gl_renderer *self, islet_gl_loader loader, islet_error *error) {
-    if (!gladLoadGLContext(&self->gl, loader))
+    int version = gladLoadGLContext(&self->gl, loader);
+    if (version == 0)
         return fail(error, ISLET_ERROR_GRAPHICS, "no OpenGL context is current");
     if (!self->gl.VERSION_3_3)
         return fail(error, ISLET_ERROR_GRAPHICS, "OpenGL 3.3 is needed, and this is %s",
                     (const char *)self->gl.GetString(GL_VERSION));
+    /* A loader may give an address for a function that the context does not have. */
+    if (version >= GLAD_MAKE_VERSION(4, 5) || has_extension(&self->gl, "GL_ARB_clip_control"))
+        self->clip_control = (gl_clip_control)loader("glClipControl");
 
     snprintf(self->base.device, sizeof self->base.device, "%s", gl_device_name(loader));
     self->base.on_gpu = !gl_device_is_software(self->base.device);

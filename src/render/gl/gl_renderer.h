@@ -5,9 +5,14 @@
 #include "render/gl/target.h"
 #include "render/gl/timer.h"
 
+/* Clip control came with OpenGL 4.5, so the loader, which is for 3.3, lacks it. */
+enum { CLIP_ORIGIN = 0x935c, CLIP_DEPTH_MODE, NEGATIVE_ONE_TO_ONE, ZERO_TO_ONE };
+typedef void(GLAD_API_PTR *gl_clip_control)(GLenum origin, GLenum depth_mode);
+
 typedef struct gl_renderer {
     islet_renderer base;
     GladGLContext gl;
+    gl_clip_control clip_control; /* NULL where there is none */
     gl_passes passes;
     gl_target plain, multisampled;
     gl_timer timer;

@@ -1,11 +1,12 @@
-/* Drawing into a host program's OpenGL context. Its framebuffer bindings are saved and restored.
- * Other state that the passes depend on is reset to OpenGL's defaults before and after. */
+/* Drawing into a host program's OpenGL context. All state that the passes depend on is first set to
+ * OpenGL's defaults. Some is left so afterwards and some is put back, as docs/library.md lists. */
 #include "base/error.h"
 #include "render/gl/gl_renderer.h"
 
 #include <string.h>
 
-/* Resets all state that the passes change or depend on to that of a new context. */
+/* ---- State that is left as in a new context ---- */
+
 static void set_defaults(gl_api gl) {
     static const GLenum switches[] = {GL_BLEND,
                                       GL_CULL_FACE,
@@ -42,6 +43,55 @@ static void set_defaults(gl_api gl) {
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
+/* ---- State that is put back: what a program tends to set once, when it starts ---- */
+
+static const GLenum kept_switches[] = {
+    GL_COLOR_LOGIC_OP,      GL_DEPTH_CLAMP,     GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,    GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE1,      GL_CLIP_DISTANCE2,  GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4,
+    GL_CLIP_DISTANCE5,      GL_CLIP_DISTANCE6,  GL_CLIP_DISTANCE7};
+
+typedef struct kept_state {
+    GLboolean enabled[COUNT_OF(kept_switches)];
+    GLdouble depth_range[2];
+    GLfloat point_fade_size;
+    GLint provoking_vertex, clip_origin, clip_depth_mode;
+} kept_state;
+
+static const kept_state kept_defaults = {.depth_range = {0, 1},
+                                         .point_fade_size = 1,
+                                         .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
+                                         .clip_origin = GL_LOWER_LEFT,
+                                         .clip_depth_mode = NEGATIVE_ONE_TO_ONE};
+
+static kept_state get_kept_state(const gl_renderer *self) {
+    gl_api gl = &self->gl;
+    kept_state state = kept_defaults;
+    for (int i = 0; i < COUNT_OF(kept_switches); i++)
+        state.enabled[i] = gl->IsEnabled(kept_switches[i]);
+    gl->GetDoublev(GL_DEPTH_RANGE, state.depth_range);
+    gl->GetFloatv(GL_POINT_FADE_THRESHOLD_SIZE, &state.point_fade_size);
+    gl->GetIntegerv(GL_PROVOKING_VERTEX, &state.provoking_vertex);
+    if (self->clip_control) {
+        gl->GetIntegerv(CLIP_ORIGIN, &state.clip_origin);
+        gl->GetIntegerv(CLIP_DEPTH_MODE, &state.clip_depth_mode);
+    }
+    return state;
+}
+
+static void set_kept_state(const gl_renderer *self, const kept_state *state) {
+    gl_api gl = &self->gl;
+    for (int i = 0; i < COUNT_OF(kept_switches); i++)
+        (state->enabled[i] ? gl->Enable : gl->Disable)(kept_switches[i]);
+    gl->DepthRange(state->depth_range[0], state->depth_range[1]);
+    gl->PointParameterf(GL_POINT_FADE_THRESHOLD_SIZE, state->point_fade_size);
+    gl->ProvokingVertex((GLenum)state->provoking_vertex);
+    if (self->clip_control)
+        self->clip_control((GLenum)state->clip_origin, (GLenum)state->clip_depth_mode);
+}
+
+/* ---- Drawing ---- */
+
 /* An error that the host has not collected would be taken for ours. */
 static void clear_errors(gl_api gl) {
     for (int i = 0; i < 16; i++) /* a lost context may report errors for ever */
@@ -61,6 +111,8 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawing);
     gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reading);
     clear_errors(gl);
+    kept_state hosts = get_kept_state(self);
+    set_kept_state(self, &kept_defaults);
     set_defaults(gl);
     bool ready = gl_passes_prepare(gl, &self->passes, &renderer->current, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
@@ -68,6 +120,7 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     if (ready)
         gl_passes_draw(gl, &self->passes, &renderer->current, &renderer->stats);
     set_defaults(gl);
+    set_kept_state(self, &hosts);
     if (to_clip)
         memcpy(to_clip, gl_world_to_clip(&renderer->current).raw, sizeof(mat4s));
     return ready;
