@@ -266,6 +266,25 @@ static void scenes_follow_edits_past_four_billion_changes(void **state) {
         assert_same_as_fresh(set, kind, frame, &chance);
 }
 
+/* The block's new colour takes the entry of its old one, so its mesh stays the same. */
+static void pictures_follow_a_palette_entry_that_is_used_again(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
+    palette *colours = &set->world->palette;
+    apply(set->world, "add box 0 0 0 8 8 8 #ff0000");
+    voxel red = world_get(set->world, CELL(0, 0, 0)), unused;
+    for (uint32_t rgb = 0; colours->count < PALETTE_LIMIT; rgb++)
+        assert_true(palette_entry(colours, &set->engine->memory, rgb, &unused, NULL));
+    for (int kind = 0; kind < RENDERERS; kind++)
+        memory_free(shoot(renderer_of(set, kind), set->scene, &frame));
+    apply(set->world, "paint box 0 0 0 8 8 8 stone");
+    apply(set->world, "paint box 0 0 0 8 8 8 #10ff00");
+    assert_int_equal(world_get(set->world, CELL(0, 0, 0)), red);
+    uint64_t chance = 1;
+    for (int kind = 0; kind < RENDERERS; kind++)
+        assert_same_as_fresh(set, kind, frame, &chance);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
@@ -275,6 +294,7 @@ int main(void) {
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
         cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
         cmocka_unit_test(scenes_follow_edits_past_four_billion_changes),
+        cmocka_unit_test(pictures_follow_a_palette_entry_that_is_used_again),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

@@ -30,15 +30,20 @@ bool place_fits(const islet_world *world, region bounds, const float base[3]) {
     return !region_is_empty(inside) && region_volume(inside) == region_volume(bounds);
 }
 
+static bool map_colour(placing *self, voxel value, islet_error *error) {
+    return self->entries[value] != AIR ||
+           palette_variant(&self->world->palette, &self->world->engine->memory,
+                           self->model->palette.colours[value], 0, &self->entries[value], error);
+}
+
+/* Each entry that is mapped already is in a voxel of the world, so reclaiming leaves it valid. */
 static bool place_voxel(placing *self, cell from, voxel value) {
-    islet_world *world = self->world;
-    voxel *entry = &self->entries[value];
     self->reached = true;
-    if (*entry == AIR &&
-        !palette_variant(&world->palette, &world->engine->memory,
-                         self->model->palette.colours[value], 0, entry, self->error))
+    if (!map_colour(self, value, NULL))
+        world_reclaim_colours(self->world);
+    if (!map_colour(self, value, self->error))
         return false;
-    return world_set(world, cell_add(from, self->offset), *entry) ||
+    return world_set(self->world, cell_add(from, self->offset), self->entries[value]) ||
            fail_memory(self->error, "the edit");
 }
 

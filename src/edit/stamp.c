@@ -197,13 +197,20 @@ static bool stamp_chunk(const stamp *self, cell position, region sampling) {
            (stamp_voxels(self, position, &sampled) || fail_memory(self->error, "the edit"));
 }
 
+static bool find_entry(islet_world *world, uint32_t colour, voxel *entry, islet_error *error) {
+    allocator *memory = &world->engine->memory;
+    if (palette_entry(&world->palette, memory, colour, entry, NULL))
+        return true;
+    world_reclaim_colours(world);
+    return palette_entry(&world->palette, memory, colour, entry, error);
+}
+
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
                  uint32_t colour, islet_error *error) {
     stamp self = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
     if ((unsigned)mode > ISLET_PAINT)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
-    if (mode != ISLET_CARVE &&
-        !palette_entry(&world->palette, &world->engine->memory, colour, &self.value, error))
+    if (mode != ISLET_CARVE && !find_entry(world, colour, &self.value, error))
         return false;
     region sampling = self.bounds;
     if (world->is_smooth && mode != ISLET_PAINT) {

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 
 #include <assert.h>
+#include <string.h>
 
 #define OPAQUE 0xff000000u
 
@@ -45,6 +46,13 @@ static voxel *slot_for(const palette *colours, uint32_t key) {
     return &colours->slots[at];
 }
 
+static void rehash(palette *colours) {
+    memset(colours->slots, 0, 2 * (size_t)colours->capacity * sizeof(voxel));
+    for (int entry = 1; entry < colours->count; entry++)
+        if (colours->colours[entry] != 0)
+            *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
+}
+
 static bool grow(palette *colours, allocator *memory, int capacity) {
     voxel *slots = NEW_ARRAY(memory, voxel, 2 * capacity);
     if (!slots || !RESERVE(memory, colours->colours, (size_t)capacity) ||
@@ -55,8 +63,7 @@ static bool grow(palette *colours, allocator *memory, int capacity) {
     memory_free(colours->slots);
     colours->slots = slots;
     colours->capacity = capacity;
-    for (int entry = 1; entry < colours->count; entry++)
-        *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
+    rehash(colours);
     for (int entry = colours->count; entry < capacity; entry++) {
         colours->colours[entry] = 0;
         colours->flags[entry] = 0;
@@ -64,9 +71,13 @@ static bool grow(palette *colours, allocator *memory, int capacity) {
     return true;
 }
 
-static void append(palette *colours, uint32_t rgb, unsigned flags) {
-    assert(colours->count < colours->capacity && flags <= VOXEL_ALL_FLAGS);
-    int entry = colours->count++;
+static void add(palette *colours, uint32_t rgb, unsigned flags) {
+    int entry = colours->first_free++;
+    assert(entry < colours->capacity && flags <= VOXEL_ALL_FLAGS);
+    colours->count = max_int(colours->count, entry + 1);
+    while (colours->first_free < colours->count && colours->colours[colours->first_free] != 0)
+        colours->first_free++;
+    colours->revision++;
     colours->colours[entry] = OPAQUE | rgb;
     colours->flags[entry] = (uint8_t)flags;
     *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
@@ -76,9 +87,9 @@ bool palette_init(palette *colours, allocator *memory) {
     *colours = (palette){0};
     if (!grow(colours, memory, 256))
         return false;
-    colours->count = 1;
+    colours->count = colours->first_free = 1;
     for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
-        append(colours, materials[kind].rgb, kind <= MATERIAL_WET_SAND ? VOXEL_LOOSE : 0);
+        add(colours, materials[kind].rgb, kind <= MATERIAL_WET_SAND ? VOXEL_LOOSE : 0);
     return true;
 }
 
@@ -93,13 +104,14 @@ bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned
     *entry = *slot_for(colours, flags << 24 | (rgb & 0xffffff));
     if (*entry != AIR)
         return true;
-    if (colours->count == PALETTE_LIMIT)
-        return fail(error, ISLET_ERROR_LIMIT, "a world holds at most %d colours",
-                    PALETTE_LIMIT - 1);
-    if (colours->count == colours->capacity && !grow(colours, memory, 2 * colours->capacity))
+    if (colours->first_free == PALETTE_LIMIT)
+        return fail(error, ISLET_ERROR_LIMIT,
+                    "a world holds at most %d colours at once, besides the %d materials",
+                    MAX_OWN_COLOURS, MATERIAL_COUNT - 1);
+    if (colours->first_free == colours->capacity && !grow(colours, memory, 2 * colours->capacity))
         return fail_memory(error, "the palette");
-    *entry = (voxel)colours->count;
-    append(colours, rgb, flags);
+    *entry = (voxel)colours->first_free;
+    add(colours, rgb, flags);
     return true;
 }
 
@@ -108,4 +120,26 @@ bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *ent
     *entry = *slot_for(colours, VOXEL_LOOSE << 24 | (rgb & 0xffffff));
     return (*entry != AIR && *entry < MATERIAL_COUNT) ||
            palette_variant(colours, memory, rgb, 0, entry, error);
+}
+
+/* ---- Mark and sweep ---- */
+
+void entry_set_add_chunk(entry_set *set, const chunk *part) {
+    int side = part->cells ? CHUNK_SIDE : 1;
+    voxel last = AIR;
+    FOR_EACH_CELL (at, ((region){.max = CELL(side, side, side)})) {
+        voxel entry = chunk_get(part, at.x, at.y, at.z);
+        if (entry != last)
+            set->words[entry / 64] |= 1ull << entry % 64;
+        last = entry;
+    }
+}
+
+void palette_sweep(palette *colours, const entry_set *used) {
+    for (int entry = MATERIAL_COUNT; entry < colours->count; entry++)
+        if (!(used->words[entry / 64] >> entry % 64 & 1)) {
+            colours->colours[entry] = 0;
+            colours->first_free = min_int(colours->first_free, entry);
+        }
+    rehash(colours);
 }

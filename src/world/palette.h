@@ -32,6 +32,8 @@ typedef enum material {
     MATERIAL_COUNT,
 } material;
 
+enum { MAX_OWN_COLOURS = PALETTE_LIMIT - MATERIAL_COUNT }; /* besides the materials */
+
 enum {
     VOXEL_LOOSE = 1,    /* sand and rubble, which slide */
     VOXEL_SCORCHED = 2, /* darkened by a blast, and no darker for another */
@@ -39,12 +41,20 @@ enum {
 };
 
 typedef struct palette {
-    uint32_t *colours; /* opaque 0xAARRGGBB; air's is 0. Has room for a multiple of 256 */
+    uint32_t
+        *colours; /* opaque 0xAARRGGBB; 0 for air or a free entry. Has room for a multiple of 256 */
     uint8_t *flags;
-    int count; /* only ever grows, and entries never change */
+    int count;         /* only ever grows, and an entry never changes while a voxel has it */
+    int first_free;    /* `count` if none below that is free */
+    uint64_t revision; /* rises with each colour that is added */
     int capacity;
     voxel *slots; /* a hash table of the entries, twice the capacity long */
 } palette;
+
+/* A bit for each entry. */
+typedef struct entry_set {
+    uint64_t words[PALETTE_LIMIT / 64];
+} entry_set;
 
 bool palette_init(palette *colours, allocator *memory);
 void palette_free(palette *colours);
@@ -56,6 +66,12 @@ bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned
 /* The same for a plain colour, which is a material if it has a material's colour. */
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,
                    islet_error *error);
+
+/* Adds the entries that a chunk's voxels have. */
+void entry_set_add_chunk(entry_set *set, const chunk *part);
+
+/* Frees every other entry but the materials. None moves. */
+void palette_sweep(palette *colours, const entry_set *used);
 
 const char *material_name(material kind);
 uint32_t material_colour(material kind);

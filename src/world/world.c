@@ -93,6 +93,17 @@ void world_mark_dirty(islet_world *world, region changed) {
         world->chunks[world_chunk_index(world, position)].revision = world->revision;
 }
 
+void world_reclaim_colours(islet_world *world) {
+    if (world->palette.first_free < PALETTE_LIMIT || (world->watcher && !world->mark_watched))
+        return;
+    entry_set used = {0};
+    for (int i = 0; i < world_chunk_count(world); i++)
+        entry_set_add_chunk(&used, &world->chunks[i]);
+    if (world->watcher)
+        world->mark_watched(world->watcher_context, &used);
+    palette_sweep(&world->palette, &used);
+}
+
 int world_column_top(const islet_world *world, int x, int z) {
     for (int y = world->size.y - 1; y >= 0; y--) {
         const chunk *part = world_chunk(world, chunk_holding(CELL(x, y, z)));

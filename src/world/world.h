@@ -11,6 +11,9 @@
  * of memory. */
 typedef bool chunk_watcher(void *context, int index);
 
+/* Adds the palette entries of the chunks that a watcher may yet put back. */
+typedef void entry_marker(void *context, entry_set *used);
+
 enum { CODE_BYTES = 64 };
 
 struct islet_world {
@@ -26,6 +29,7 @@ struct islet_world {
     bool is_smooth;        /* it has its crossings, and edits keep them exact */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
     chunk_watcher *watcher;
+    entry_marker *mark_watched; /* called only while there is a watcher */
     void *watcher_context;
 };
 
@@ -126,6 +130,11 @@ enum { DIRTY_MARGIN = 4 };
 
 /* Marks dirty every chunk within DIRTY_MARGIN of these voxels. */
 void world_mark_dirty(islet_world *world, region changed);
+
+/* If the palette is full, frees the entries that no voxel has and no watcher holds. That reads the
+ * whole world, so it is for a colour that would otherwise be refused. An entry that was found
+ * earlier, but is in no voxel yet, is no longer valid. */
+void world_reclaim_colours(islet_world *world);
 
 /* One above the column's highest voxel; 0 if it has none. */
 int world_column_top(const islet_world *world, int x, int z);

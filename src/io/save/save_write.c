@@ -163,11 +163,13 @@ static void put_world(const void *context, section_sink *out) {
     sink_bytes(out, world->code, strlen(world->code));
 }
 
+/* A free entry is written as a second copy of a material, which takes no room when it is read. */
 static void put_palette(const void *context, section_sink *out) {
     const palette *colours = &((const saver *)context)->world->palette;
     for (int entry = 1; entry < colours->count; entry++) {
-        sink_little_endian(out, colours->colours[entry], 3);
-        sink_little_endian(out, colours->flags[entry], 1);
+        int written = colours->colours[entry] != 0 ? entry : MATERIAL_SAND;
+        sink_little_endian(out, colours->colours[written], 3);
+        sink_little_endian(out, colours->flags[written], 1);
     }
 }
 

@@ -1,4 +1,5 @@
-/* Uploads the palette when it has grown, and the rectangles of the shore map that its log names. */
+/* Uploads the palette when it has changed, and the rectangles of the shore map that its log names.
+ */
 #include "render/gl/textures.h"
 
 enum { PALETTE_WIDTH = 256 };
@@ -37,11 +38,11 @@ static void upload_shore(gl_api gl, const shore_map *shore, uint64_t seen, bool 
 void gl_textures_update(gl_api gl, gl_textures *textures, const islet_scene *scene, bool is_new) {
     const palette *colours = &scene->world->palette;
     gl_bind_texture(gl, UNIT_PALETTE, textures->palette);
-    if (is_new || textures->palette_count != colours->count)
+    if (is_new || textures->palette_revision != colours->revision)
         gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_WIDTH,
                        divide_up(colours->count, PALETTE_WIDTH), 0, GL_RGBA, GL_UNSIGNED_BYTE,
                        colours->colours);
-    textures->palette_count = colours->count;
+    textures->palette_revision = colours->revision;
 
     gl_bind_texture(gl, UNIT_SHORE, textures->shore);
     if (is_new || textures->shore_changes != scene->shore->log.count)

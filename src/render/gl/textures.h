@@ -5,8 +5,7 @@
 
 typedef struct gl_textures {
     GLuint palette, shore;
-    int palette_count;
-    uint64_t shore_changes;
+    uint64_t palette_revision, shore_changes;
 } gl_textures;
 
 void gl_textures_init(gl_api gl, gl_textures *textures);
