@@ -113,12 +113,27 @@ static void a_model_takes_the_entries_of_colours_that_have_gone(void **state) {
     islet_world_destroy(world);
 }
 
+static void colours_that_only_the_history_holds_come_back(void **state) {
+    islet_world *world = new_mosaic(*state, 1000);
+    history *past = history_create(world, HISTORY_BYTES);
+    apply(world, "carve box 0 0 0 64 20 64");
+    history_begin(past);
+    recolour_often(world, 1000, 2 * LIMIT);
+    assert_true(history_undo(past) && history_undo(past));
+    assert_mosaic(world, 1000);
+    assert_true(history_redo(past) && history_redo(past));
+    assert_int_equal(islet_world_colour(world, 0, 0, 0), colour_number(2 * LIMIT - 1));
+    history_destroy(past);
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recolouring_goes_on_for_ever_and_after_a_reload),
         cmocka_unit_test(a_saver_follows_and_leaves_out_free_entries),
         cmocka_unit_test(the_limit_is_the_one_that_the_message_gives),
         cmocka_unit_test(a_model_takes_the_entries_of_colours_that_have_gone),
+        cmocka_unit_test(colours_that_only_the_history_holds_come_back),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

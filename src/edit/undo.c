@@ -79,6 +79,13 @@ static bool keep_chunk(void *context, int index) {
     return true;
 }
 
+static void mark_entries(void *context, entry_set *used) {
+    const history *self = context;
+    for (size_t step = 0; step < self->steps.count; step++)
+        for (size_t i = 0; i < self->steps.items[step].chunks.count; i++)
+            entry_set_add_chunk(used, &self->steps.items[step].chunks.items[i].part);
+}
+
 history *history_create(islet_world *world, size_t byte_limit) {
     history *self = NEW(&world->engine->memory, history);
     uint32_t *kept_in = NEW_ARRAY(&world->engine->memory, uint32_t, world_chunk_count(world));
@@ -90,6 +97,7 @@ history *history_create(islet_world *world, size_t byte_limit) {
     assert(!world->watcher);
     *self = (history){.world = world, .serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
     world->watcher = keep_chunk;
+    world->mark_watched = mark_entries;
     world->watcher_context = self;
     return self;
 }
