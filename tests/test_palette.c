@@ -127,6 +127,46 @@ static void colours_that_only_the_history_holds_come_back(void **state) {
     islet_world_destroy(world);
 }
 
+static void lines_whose_colours_do_not_fit_change_nothing(void **state) {
+    static const char *const bad[] = {
+        "add box 0 0 0 1 1 1 #fffff0\nadd box 1 0 0 2 1 1 #fffff1\nadd box 2 0 0 3 1 1 #fffff2",
+        "carve box 0 0 0 1 1 1\nadd box 1 0 0 2 1 1 #fffff0\nplace " PATH " 9 18 9"};
+    islet_world *world = new_mosaic(*state, LIMIT - 2), *model = new_world(*state, CELL(2, 1, 1));
+    apply(model, "add box 0 0 0 1 1 1 #fffff1\nadd box 1 0 0 2 1 1 #fffff2");
+    assert_true(save_write(model, PATH, NULL));
+    uint64_t hash = islet_world_hash(world);
+    for (int i = 0; i < 2 * COUNT_OF(bad); i++) {
+        history *past = i % 2 ? history_create(world, HISTORY_BYTES) : NULL;
+        islet_error error;
+        assert_false(islet_world_apply(world, bad[i / 2], &error));
+        assert_int_equal(error.status, ISLET_ERROR_LIMIT);
+        assert_ok(past || strstr(error.message, "line:3: "), error);
+        assert_int_equal(islet_world_hash(world), hash);
+        history_destroy(past);
+    }
+    apply(world, "place " PATH " 9 18 9");
+    remove(PATH);
+    islet_world_destroy(model);
+    islet_world_destroy(world);
+}
+
+static void soot_leaves_room_for_the_lines_after_it(void **state) {
+    islet_world *world = new_mosaic(*state, LIMIT - 2);
+    apply(world, "add box 0 17 0 32 20 64 stone\nadd box 32 17 0 64 20 64 wood\nblast 32 20 32 2\n"
+                 "add box 0 0 0 1 1 1 #fffff0\nadd box 1 0 0 2 1 1 #fffff1");
+    assert_int_equal(islet_world_colour(world, 1, 0, 0), 0xfffffff1);
+    islet_world_destroy(world);
+}
+
+static void lines_may_use_more_colours_in_turn_than_fit_at_once(void **state) {
+    islet_world *world = new_mosaic(*state, LIMIT - 2);
+    apply(world,
+          "add box 0 0 0 1 1 1 #fffff0\nadd box 0 0 0 1 1 1 #fffff1\nadd box 0 0 0 1 1 1 #fffff2");
+    assert_int_equal(islet_world_colour(world, 0, 0, 0), 0xfffffff2);
+    assert_mosaic(world, LIMIT - 2);
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recolouring_goes_on_for_ever_and_after_a_reload),
@@ -134,6 +174,9 @@ int main(void) {
         cmocka_unit_test(the_limit_is_the_one_that_the_message_gives),
         cmocka_unit_test(a_model_takes_the_entries_of_colours_that_have_gone),
         cmocka_unit_test(colours_that_only_the_history_holds_come_back),
+        cmocka_unit_test(lines_whose_colours_do_not_fit_change_nothing),
+        cmocka_unit_test(soot_leaves_room_for_the_lines_after_it),
+        cmocka_unit_test(lines_may_use_more_colours_in_turn_than_fit_at_once),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

@@ -117,6 +117,11 @@ static void a_failure_names_its_line_and_changes_nothing(void **state) {
     static const char *const bad[][2] = {
         {"add box 0 0 0 1 1 1 sand\nplace nowhere.vox 1 2 3", "line:2: nowhere.vox: No such"},
         {"add box 0 0 0 1 1 1 sand\nplace /dev/null 1 2 3", "line:2: /dev/null: neither"},
+        {"add box 0 0 0 1 1 1 #123456\nplace " FOLDER "a.vox 999 0 0",
+         "line:2: " FOLDER "a.vox: at 999"},
+        /* Only an empty corner of the model's box is inside. */
+        {"add box 0 0 0 1 1 1 sand\nplace " FOLDER "a.vox -1 -1 5",
+         "line:2: " FOLDER "a.vox: at -1"},
         {"place " FOLDER "a.vox 5 9 5", "line:1: " FOLDER "a.vox: at 5 9 5, none of the model"},
         {"place " FOLDER "a.vox -1 -2 5", "none of the model is inside the world of 9x9x9"},
     };
@@ -128,6 +133,7 @@ static void a_failure_names_its_line_and_changes_nothing(void **state) {
         assert_ok(strstr(error.message, bad[i][1]), error);
     }
     assert_int_equal(world_count_solid(world), 0);
+    assert_int_equal(world->palette.count, MATERIAL_COUNT);
     islet_world_destroy(world);
 }
 

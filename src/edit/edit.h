@@ -21,3 +21,10 @@ bool place_fits(const islet_world *world, region bounds, const float base[3]);
  * They keep their colours, and none is loose. It fails if none lands inside the world. */
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error);
+
+/* Two parts of that, which change no voxel: failing if none would land inside, and adding to the
+ * palette the colours of those that would. The second frees no entry to make room. */
+bool place_check(islet_world *world, const islet_world *model, region bounds, const float base[3],
+                 islet_error *error);
+bool place_reserve_colours(islet_world *world, const islet_world *model, region bounds,
+                           const float base[3], islet_error *error);

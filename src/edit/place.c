@@ -10,7 +10,6 @@ typedef struct placing {
     const islet_world *model;
     cell offset;    /* from the model's voxels to the world's */
     voxel *entries; /* the world's for each of the model's; AIR until first used */
-    bool reached;   /* the world, with any voxel */
     islet_error *error;
 } placing;
 
@@ -30,15 +29,26 @@ bool place_fits(const islet_world *world, region bounds, const float base[3]) {
     return !region_is_empty(inside) && region_volume(inside) == region_volume(bounds);
 }
 
+/* ---- What is done with each voxel ---- */
+
+static bool stop_at_once(placing *self, cell from, voxel value) {
+    (void)self, (void)from, (void)value;
+    return false;
+}
+
 static bool map_colour(placing *self, voxel value, islet_error *error) {
     return self->entries[value] != AIR ||
            palette_variant(&self->world->palette, &self->world->engine->memory,
                            self->model->palette.colours[value], 0, &self->entries[value], error);
 }
 
+static bool reserve_colour(placing *self, cell from, voxel value) {
+    (void)from;
+    return map_colour(self, value, self->error);
+}
+
 /* Each entry that is mapped already is in a voxel of the world, so reclaiming leaves it valid. */
 static bool place_voxel(placing *self, cell from, voxel value) {
-    self->reached = true;
     if (!map_colour(self, value, NULL))
         world_reclaim_colours(self->world);
     if (!map_colour(self, value, self->error))
@@ -47,36 +57,63 @@ static bool place_voxel(placing *self, cell from, voxel value) {
            fail_memory(self->error, "the edit");
 }
 
-static bool place_chunk(placing *self, cell position, region inside) {
+/* ---- The model's solid voxels that land in the world ---- */
+
+/* False stops the visit. */
+typedef bool voxel_visitor(placing *self, cell from, voxel value);
+
+static bool visit_chunk(placing *self, cell position, region inside, voxel_visitor *visit) {
     if (chunk_is_air(world_chunk(self->model, position)))
         return true;
     region box = region_overlap(chunk_region(position), inside);
-    world_mark_dirty(self->world, region_moved(box, self->offset));
+    if (visit == place_voxel)
+        world_mark_dirty(self->world, region_moved(box, self->offset));
     FOR_EACH_CELL (at, box) {
         voxel value = world_get(self->model, at);
-        if (value != AIR && !place_voxel(self, at, value))
+        if (value != AIR && !visit(self, at, value))
             return false;
     }
     return true;
 }
 
+static bool visit_model(placing *self, region bounds, voxel_visitor *visit) {
+    region inside = region_overlap(
+        bounds, region_moved(world_region(self->world), cell_scaled(self->offset, -1)));
+    region chunks = world_chunks_over(self->model, inside);
+    FOR_EACH_CELL (position, chunks)
+        if (!visit_chunk(self, position, inside, visit))
+            return false;
+    return true;
+}
+
+static bool visit_with_entries(placing self, region bounds, voxel_visitor *visit) {
+    self.entries = NEW_ARRAY(&self.world->engine->memory, voxel, self.model->palette.count);
+    if (!self.entries)
+        return fail_memory(self.error, "the edit");
+    bool done = visit_model(&self, bounds, visit);
+    memory_free(self.entries);
+    return done;
+}
+
+bool place_check(islet_world *world, const islet_world *model, region bounds, const float base[3],
+                 islet_error *error) {
+    placing self = {world, model, offset_for(bounds, base), .error = error};
+    bool found_voxel = !visit_model(&self, bounds, stop_at_once);
+    return found_voxel ||
+           fail(error, ISLET_ERROR_ARGUMENT,
+                "at %g %g %g, none of the model is inside the world of %dx%dx%d", (double)base[0],
+                (double)base[1], (double)base[2], world->size.x, world->size.y, world->size.z);
+}
+
+bool place_reserve_colours(islet_world *world, const islet_world *model, region bounds,
+                           const float base[3], islet_error *error) {
+    placing self = {world, model, offset_for(bounds, base), .error = error};
+    return visit_with_entries(self, bounds, reserve_colour);
+}
+
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error) {
     placing self = {world, model, offset_for(bounds, base), .error = error};
-    self.entries = NEW_ARRAY(&world->engine->memory, voxel, model->palette.count);
-    if (!self.entries)
-        return fail_memory(error, "the edit");
-    region inside =
-        region_overlap(bounds, region_moved(world_region(world), cell_scaled(self.offset, -1)));
-    region chunks = world_chunks_over(model, inside);
-    bool placed = true;
-    FOR_EACH_CELL (position, chunks)
-        placed = placed && place_chunk(&self, position, inside);
-    memory_free(self.entries);
-    if (placed && !self.reached)
-        return fail(error, ISLET_ERROR_ARGUMENT,
-                    "at %g %g %g, none of the model is inside the world of %dx%dx%d",
-                    (double)base[0], (double)base[1], (double)base[2], world->size.x, world->size.y,
-                    world->size.z);
-    return placed;
+    return place_check(world, model, bounds, base, error) &&
+           visit_with_entries(self, bounds, place_voxel);
 }

@@ -259,6 +259,7 @@ static bool read_edit(edit_parser *in) {
         read = read_place(in, &change);
     else
         read = read_stamp(in, &change);
+    change.line = in->line;
     return read && (APPEND(in->memory, *in->list, change) || fail_memory(in->error, "the edits"));
 }
 
@@ -318,16 +319,67 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
     return stamp_primitive(world, change->mode, &change->body, change->colour, error);
 }
 
+/* ---- All or none. Whatever can fail, but for memory, is tried before any voxel changes. ---- */
+
+static const char TEXT_NAME[] = "line"; /* in messages */
+
+static bool apply_all(const edit_list *list, islet_world *world, islet_error *error) {
+    collapse *after = collapse_create(world);
+    bool applied = after || fail_memory(error, "the edits");
+    for (size_t i = 0; applied && i < list->count; i++) {
+        const edit *change = &list->items[i];
+        applied = edit_apply(change, world, after, error) && collapse_finish(after, error);
+        if (!applied && change->kind != EDIT_PLACE) /* a placement names its own line */
+            error_prefix(error, "%s:%d", TEXT_NAME, change->line);
+    }
+    collapse_destroy(after);
+    return applied;
+}
+
+static bool reserve_colours_of(const edit *change, islet_world *world, islet_error *error) {
+    const placement *placed = change->placed;
+    if (change->kind == EDIT_PLACE)
+        return place_reserve_colours(world, placed->model, placed->bounds, placed->base, error);
+    voxel entry;
+    return change->kind == EDIT_BLAST || change->mode == ISLET_CARVE ||
+           palette_entry(&world->palette, &world->engine->memory, change->colour, &entry, error);
+}
+
+/* With its colours in the palette no line can be refused, even if a blast's soot fills the rest. */
+static bool reserve_colours(const edit_list *list, islet_world *world, islet_error *error) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!reserve_colours_of(&list->items[i], world, error)) {
+            world_reclaim_colours(world); /* those of the lines before, too */
+            return false;
+        }
+    return true;
+}
+
+static bool rehearse(const edit_list *list, const islet_world *world, islet_error *error) {
+    islet_world *copy = world_copy(world, error);
+    bool applied = copy && apply_all(list, copy, error);
+    islet_world_destroy(copy);
+    return applied;
+}
+
+/* A second try has the room that the first reclaimed. Colours that still do not fit at once may fit
+ * in turn, as later lines paint over earlier ones. A run on a copy tells, unless a watcher would
+ * hold colours that the copy frees. */
+static bool check_colours(const edit_list *list, islet_world *world, islet_error *error) {
+    if (reserve_colours(list, world, NULL))
+        return true;
+    if (world->watcher)
+        return reserve_colours(list, world, error);
+    return reserve_colours(list, world, NULL) || rehearse(list, world, error);
+}
+
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {
     edit_list list = {0};
-    collapse *after = collapse_create(world);
-    bool applied = (after || fail_memory(error, "the edits")) &&
-                   edit_list_parse(&list, &world->engine->memory,
-                                   (span){lines, lines + strlen(lines)}, "line", error) &&
-                   edit_list_load(&list, world->engine, NULL, error);
-    for (size_t i = 0; applied && i < list.count; i++)
-        applied = edit_apply(&list.items[i], world, after, error) && collapse_finish(after, error);
-    collapse_destroy(after);
+    bool applied = edit_list_parse(&list, &world->engine->memory,
+                                   (span){lines, lines + strlen(lines)}, TEXT_NAME, error) &&
+                   edit_list_load(&list, world->engine, NULL, error) &&
+                   placements_check(&list.placements, world, error) &&
+                   check_colours(&list, world, error) && apply_all(&list, world, error);
     edit_list_free(&list);
     return applied;
 }

@@ -9,6 +9,7 @@ typedef enum edit_kind { EDIT_STAMP, EDIT_BLAST, EDIT_PLACE } edit_kind;
 
 typedef struct edit {
     edit_kind kind;
+    int line;
     islet_edit_mode mode;
     primitive body; /* a blast's is a sphere */
     uint32_t colour;

@@ -92,6 +92,13 @@ bool placements_load(placement_list *list, islet_engine *engine, note *remarks,
     return loaded;
 }
 
+bool placements_check(const placement_list *list, islet_world *world, islet_error *error) {
+    for (const placement *each = list->first; each; each = each->next)
+        if (!place_check(world, each->model, each->bounds, each->base, error))
+            return fail_at(each, error);
+    return true;
+}
+
 bool placement_apply(const placement *self, islet_world *world, islet_error *error) {
     if (!self->model)
         error_set(error, ISLET_ERROR_ARGUMENT, "the model was not loaded");

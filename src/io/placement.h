@@ -27,8 +27,10 @@ placement *placements_add(placement_list *list, allocator *memory, span folder, 
                           const char *text_name, int line);
 void placements_free(placement_list *list);
 
-/* Gives each its model, reading a path only once. Messages of both start "NAME:LINE: PATH: ". */
+/* Gives each its model, reading a path only once. Messages of all three start "NAME:LINE: PATH: ".
+ */
 bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
+bool placements_check(const placement_list *list, islet_world *world, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);
 
 /* Says so if the world would cut some of the model off. */

@@ -93,6 +93,15 @@ bool palette_init(palette *colours, allocator *memory) {
     return true;
 }
 
+bool palette_copy(palette *copy, const palette *colours, allocator *memory) {
+    size_t capacity = (size_t)colours->capacity;
+    *copy = *colours;
+    copy->colours = memory_copy(memory, colours->colours, capacity * sizeof *colours->colours);
+    copy->flags = memory_copy(memory, colours->flags, capacity);
+    copy->slots = memory_copy(memory, colours->slots, 2 * capacity * sizeof *colours->slots);
+    return copy->colours && copy->flags && copy->slots;
+}
+
 void palette_free(palette *colours) {
     memory_free(colours->colours);
     memory_free(colours->flags);

@@ -57,6 +57,9 @@ typedef struct entry_set {
 } entry_set;
 
 bool palette_init(palette *colours, allocator *memory);
+
+/* False when out of memory. Free the copy either way. */
+bool palette_copy(palette *copy, const palette *colours, allocator *memory);
 void palette_free(palette *colours);
 
 /* Finds the entry for 0xRRGGBB with exactly these flags, adding one if there is none. */

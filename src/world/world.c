@@ -33,6 +33,26 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     return world;
 }
 
+islet_world *world_copy(const islet_world *world, islet_error *error) {
+    islet_world *copy = world_create(world->engine, world->size, error);
+    if (!copy)
+        return NULL;
+    allocator *memory = &world->engine->memory;
+    copy->sea_level = world->sea_level;
+    copy->seed = world->seed;
+    palette_free(&copy->palette);
+    bool copied = palette_copy(&copy->palette, &world->palette, memory);
+    for (int i = 0; copied && i < world_chunk_count(world); i++)
+        copied = chunk_copy(&copy->chunks[i], &world->chunks[i], memory);
+    if (copied) {
+        world_mark_dirty(copy, world_region(copy));
+        return copy;
+    }
+    islet_world_destroy(copy);
+    fail_memory(error, "a copy of the world");
+    return NULL;
+}
+
 islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error) {
     return world_create(engine, CELL(size[0], size[1], size[2]), error);
 }

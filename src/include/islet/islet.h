@@ -155,7 +155,8 @@ bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const fl
                               uint32_t colour, islet_error *error);
 
 /* [edits] Applies edit lines, such as "blast 64 20 64 8": see docs/edits.md. If any line is bad,
- * none is applied. */
+ * none is applied: so too if a model misses the world, or the colours do not fit. Only a lack of
+ * memory leaves them partly done. */
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error);
 
 /* [edits] Gives a world the data that smooth surfaces are made from, out of its generator or its
