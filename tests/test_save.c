@@ -1,11 +1,12 @@
 /* .islet files: round trips, the released fixtures, damage, and failures to write. */
-#include "support/support.h"
+#include "support/maps.h"
 
 #include "base/os/file.h"
 #include "io/save.h"
 #include "world/world.h"
 
 #include <glob.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -139,6 +140,52 @@ static void a_full_palette_and_pure_noise_come_back(void **state) {
         world_set(world, at, at.x < 32 ? (voxel)random_int(&chance, 256, entry) : entry);
     memset(world->code, '9', CODE_BYTES - 1);
     assert_round_trip(world);
+}
+
+static islet_world *new_hills(islet_engine *engine) {
+    enum { SIDE = 70 };
+    static uint8_t bytes[SIDE][SIDE][2];
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++)
+            bytes[z][x][1] = (uint8_t)(120 + 60 * sin(x / 9.0) + 50 * cos(z / 7.0));
+    opened_map map = open_map_bytes(engine, bytes, sizeof bytes, "hills.r16", map_desc(60));
+    assert_ok(map.world, map.error);
+    return map.world;
+}
+
+/* One saver serves throughout. It saves twice as blocks, and then after the first smooth use. */
+static void a_saved_heightmap_smooths_as_an_unsaved_one(void **state) {
+    static const char *const edits[] = {"blast 30 30 30 9", "carve box 0 0 0 40 60 40",
+                                        "add sphere 50 40 50 9 wood"};
+    islet_world *world = new_hills(*state);
+    saver *cache = saver_create(world);
+    for (int round = 0; round < COUNT_OF(edits); round++) {
+        islet_world *unsaved = new_hills(*state);
+        for (int i = 0; i <= round; i++) {
+            assert_true(i < 2 || islet_world_smooth(unsaved, NULL));
+            apply(unsaved, edits[i]);
+        }
+        assert_true(round < 2 || islet_world_smooth(world, NULL));
+        apply(world, edits[round]);
+        assert_true(saver_write(cache, PATH, NULL));
+        islet_world *copy = islet_world_load(*state, PATH, NULL, NULL);
+        assert_true(islet_world_smooth(copy, NULL) && islet_world_smooth(unsaved, NULL));
+        assert_true(unsaved->chunks[2].surface || unsaved->chunks[11].surface);
+        assert_same_world(unsaved, copy);
+        islet_world_destroy(unsaved);
+        islet_world_destroy(copy);
+    }
+    saver_destroy(cache);
+    islet_world_destroy(world);
+}
+
+static void a_step_stops_early_among_crossings(void **state) {
+    islet_world *world = new_hills(*state);
+    saver *cache = saver_create(world);
+    assert_true(world_chunk_count(world) < 24 && saver_step(cache, 24));
+    assert_false(saver_is_current(cache));
+    saver_destroy(cache);
+    islet_world_destroy(world);
 }
 
 static void the_bytes_depend_on_neither_threads_nor_storage(void **state) {
@@ -607,6 +654,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(worlds_of_any_shape_come_back),
         TEST(a_full_palette_and_pure_noise_come_back),
+        TEST(a_saved_heightmap_smooths_as_an_unsaved_one),
+        TEST(a_step_stops_early_among_crossings),
         TEST(the_bytes_depend_on_neither_threads_nor_storage),
         TEST(a_saver_follows_edits_and_redoes_only_those),
         TEST(the_version_1_file_still_opens),

@@ -23,7 +23,8 @@ typedef struct saver saver;
 saver *saver_create(const islet_world *world);
 void saver_destroy(saver *self);
 
-/* Compresses up to `chunk_limit` changed chunks. False when out of memory. */
+/* Compresses up to `chunk_limit` changed chunks: fewer if they have many crossings. False when out
+ * of memory. */
 bool saver_step(saver *self, int chunk_limit);
 bool saver_is_current(const saver *self);
 

@@ -41,6 +41,10 @@ bool field_signs(const field *source, region box, sign_grid *out, islet_error *e
 bool field_crossings(const field *source, const sign_grid *sampled, crossing_list *found,
                      islet_error *error);
 
+/* Both of those, for all the edges of one of the world's chunks. */
+bool field_chunk_crossings(const field *source, const islet_world *world, cell position,
+                           crossing_list *found, islet_error *error);
+
 /* Makes the field's crossings those of one chunk, whatever voxels it has. It tells no
  * watcher and marks nothing dirty, so threads may do different chunks. `scratch` is as `found`. */
 bool field_extract_chunk(const field *source, islet_world *world, cell position,

@@ -6,6 +6,7 @@
 #include "base/os/file.h"
 #include "io/save/save_format.h"
 #include "io/save/zlib_codec.h"
+#include "terrain/heightfield.h"
 #include "world/dirty_list.h"
 
 #include <assert.h>
@@ -16,6 +17,7 @@ typedef struct cached_record {
     uint8_t *deflated; /* NULL when every voxel is `fill`, or there are no crossings */
     uint32_t size;
     voxel fill;
+    bool is_from_heights; /* of crossings, which no edit then changes */
 } cached_record;
 
 /* The records of one section. */
@@ -27,10 +29,18 @@ typedef struct section_cache {
 struct saver {
     const islet_world *world;
     dirty_list changes;
-    section_cache voxels, surface; /* the second has records only while the world is smooth */
+    section_cache voxels, surface;             /* the second has records only if has_surface() */
+    crossing_list *scratch[ISLET_MAX_THREADS]; /* each worker's, when it first needs one */
+    atomic_llong crossings_done;               /* in this step */
 };
 
 /* ---- The cache ---- */
+
+/* The file holds no heights, so a heightmap's world is saved with the crossings that smoothing it
+ * would give. */
+static bool has_surface(const islet_world *world) {
+    return world->is_smooth || world->heights;
+}
 
 static bool cache_init(section_cache *cache, const islet_world *world) {
     cache->records = NEW_ARRAY(&world->engine->memory, cached_record, world_chunk_count(world));
@@ -63,6 +73,8 @@ void saver_destroy(saver *self) {
     cache_clear(&self->voxels, self->changes.count);
     cache_clear(&self->surface, self->changes.count);
     dirty_list_free(&self->changes);
+    for (int i = 0; i < ISLET_MAX_THREADS; i++)
+        memory_free(self->scratch[i]);
     memory_free(self);
 }
 
@@ -93,15 +105,35 @@ static bool cache_voxels(saver *self, int index, int worker) {
     return size == 0 || cache_block(*zlib, size, memory, record);
 }
 
-static bool cache_surface(saver *self, int index, int worker) {
+static bool cache_crossings(saver *self, const crossing_list *surface, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
-    const crossing_list *surface = self->world->chunks[index].surface;
     cached_record *record = reset_record(&self->surface, index, AIR);
     zlib_codec **zlib = &self->surface.codecs[worker];
     if (!surface || surface->count == 0)
         return true;
+    self->crossings_done += surface->count;
     return zlib_codec_ensure(zlib, memory, ZLIB_DEFLATE, MAX_CROSSINGS_BYTES) &&
            cache_block(*zlib, crossings_encode(surface, zlib_codec_input(*zlib)), memory, record);
+}
+
+static bool cache_surface(saver *self, int index, int worker) {
+    const islet_world *world = self->world;
+    if (!world->heights)
+        return cache_crossings(self, world->chunks[index].surface, index, worker);
+    cached_record *record = &self->surface.records[index];
+    if (record->is_from_heights)
+        return true;
+    crossing_list **found = &self->scratch[worker];
+    if (!*found)
+        *found = memory_alloc(&world->engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
+    heightfield map = {world->heights, world->size.x, world->size.z, world->size.x};
+    field ground = heightfield_as_field(&map);
+    bool cached =
+        *found &&
+        field_chunk_crossings(&ground, world, world_chunk_position(world, index), *found, NULL) &&
+        cache_crossings(self, *found, index, worker);
+    record->is_from_heights = cached;
+    return cached;
 }
 
 static bool cache_chunk(void *context, cell position, int worker) {
@@ -112,13 +144,13 @@ static bool cache_chunk(void *context, cell position, int worker) {
 }
 
 static bool surface_cache_matches(const saver *self) {
-    return self->world->is_smooth == (self->surface.records != NULL);
+    return has_surface(self->world) == (self->surface.records != NULL);
 }
 
 /* A world may gain its surface data with no change of revision, so every chunk is done again. */
 static bool reset_surface_cache(saver *self) {
     cache_clear(&self->surface, self->changes.count);
-    if (!self->world->is_smooth)
+    if (!has_surface(self->world))
         return true;
     dirty_list afresh;
     if (!dirty_list_init(&afresh, self->world, DIRTY_CHUNKS))
@@ -128,9 +160,23 @@ static bool reset_surface_cache(saver *self) {
     return cache_init(&self->surface, self->world);
 }
 
+/* A chunk on the surface has thousands of crossings, and they cost ten times what its voxels do. So
+ * a step goes in batches, and ends early once it has done its share of them. */
 bool saver_step(saver *self, int chunk_limit) {
-    return (surface_cache_matches(self) || reset_surface_cache(self)) &&
-           dirty_list_rebuild(&self->changes, chunk_limit, cache_chunk, self);
+    enum { CROSSINGS_PER_CHUNK = 200, BATCHES = 12 };
+    if (!surface_cache_matches(self) && !reset_surface_cache(self))
+        return false;
+    int threads = jobs_thread_count(self->world->engine->jobs);
+    int batch = self->surface.records ? max_int(chunk_limit / BATCHES, threads) : chunk_limit;
+    long long share = (long long)chunk_limit * threads * CROSSINGS_PER_CHUNK;
+    self->crossings_done = 0;
+    for (int left = chunk_limit; left > 0 && self->crossings_done < share; left -= batch) {
+        if (dirty_list_is_empty(&self->changes))
+            break;
+        if (!dirty_list_rebuild(&self->changes, min_int(batch, left), cache_chunk, self))
+            return false;
+    }
+    return true;
 }
 
 bool saver_is_current(const saver *self) {
@@ -214,7 +260,7 @@ void saver_put(const saver *self, FILE *stream) {
         [SECTION_WORLD] = put_world,
         [SECTION_PALETTE] = put_palette,
         [SECTION_VOXELS] = put_voxels,
-        [SECTION_SURFACE] = self->world->is_smooth ? put_surface : NULL,
+        [SECTION_SURFACE] = has_surface(self->world) ? put_surface : NULL,
     };
     sections_write(stream, writers, self);
 }
