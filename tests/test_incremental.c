@@ -48,12 +48,15 @@ static islet_renderer *new_renderer(const stage *set, int kind) {
                      : islet_renderer_create_raytrace(set->engine, NULL);
 }
 
-static void assert_same_and_free(void *a, void *b) {
+static void assert_same_and_free(const islet_renderer *renderer, const char *what, void *a,
+                                 void *b) {
     const uint32_t *first = a, *second = b;
     int differing = 0;
     for (int i = 0; i < AREA; i++)
         if (first[i] != second[i] && differing++ < 4)
-            print_message("at %d, %d: %08x, not %08x\n", i % WIDTH, i / WIDTH, first[i], second[i]);
+            print_message("the %s from %s on %s, at %d, %d: %08x, not %08x\n", what,
+                          renderer->ops->name, renderer->device, i % WIDTH, i / WIDTH, first[i],
+                          second[i]);
     assert_int_equal(differing, 0);
     memory_free(a);
     memory_free(b);
@@ -63,8 +66,9 @@ static void assert_same_as_fresh(const stage *set, int kind, islet_frame frame, 
     islet_renderer *used = renderer_of(set, kind), *fresh = new_renderer(set, kind);
     islet_scene *scene = islet_scene_create(set->world, NULL);
     for (int i = 0; i < 3; i++) {
-        assert_same_and_free(shoot(used, set->scene, &frame), shoot(fresh, scene, &frame));
-        assert_same_and_free(shoot_depth(used, set->scene, &frame),
+        assert_same_and_free(used, "picture", shoot(used, set->scene, &frame),
+                             shoot(fresh, scene, &frame));
+        assert_same_and_free(used, "depth", shoot_depth(used, set->scene, &frame),
                              shoot_depth(fresh, scene, &frame));
         frame.camera = random_camera(chance, set->world);
     }
@@ -249,6 +253,38 @@ static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
     overlay_destroy(list);
 }
 
+static void scenes_follow_edits_past_four_billion_changes(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 5, 48, 0), WIDTH, HEIGHT);
+    uint64_t chance = 1;
+    set->world->revision = UINT32_MAX - 1;
+    world_mark_dirty(set->world, world_region(set->world));
+    for (int kind = 0; kind < RENDERERS; kind++)
+        memory_free(shoot(renderer_of(set, kind), set->scene, &frame));
+    apply(set->world, "carve sphere 24 8 24 12");
+    for (int kind = 0; kind < RENDERERS; kind++)
+        assert_same_as_fresh(set, kind, frame, &chance);
+}
+
+/* The block's new colour takes the entry of its old one, so its mesh stays the same. */
+static void pictures_follow_a_palette_entry_that_is_used_again(void **state) {
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
+    palette *colours = &set->world->palette;
+    apply(set->world, "add box 0 0 0 8 8 8 #ff0000");
+    voxel red = world_get(set->world, CELL(0, 0, 0)), unused;
+    for (uint32_t rgb = 0; colours->count < PALETTE_LIMIT; rgb++)
+        assert_true(palette_entry(colours, &set->engine->memory, rgb, &unused, NULL));
+    for (int kind = 0; kind < RENDERERS; kind++)
+        memory_free(shoot(renderer_of(set, kind), set->scene, &frame));
+    apply(set->world, "paint box 0 0 0 8 8 8 stone");
+    apply(set->world, "paint box 0 0 0 8 8 8 #10ff00");
+    assert_int_equal(world_get(set->world, CELL(0, 0, 0)), red);
+    uint64_t chance = 1;
+    for (int kind = 0; kind < RENDERERS; kind++)
+        assert_same_as_fresh(set, kind, frame, &chance);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
@@ -257,6 +293,8 @@ int main(void) {
         cmocka_unit_test(the_vertex_buffer_follows_the_mesh_up_and_down),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
         cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
+        cmocka_unit_test(scenes_follow_edits_past_four_billion_changes),
+        cmocka_unit_test(pictures_follow_a_palette_entry_that_is_used_again),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }
