@@ -298,7 +298,7 @@ red='p{48,32}.r > p{48,32}.g && p{48,32}.r > p{48,32}.b'
 
 # depth_is FILE X Y LOW HIGH: Y counts from the bottom row.
 depth_is() {
-    tail -c $((96 * 64 * 4)) "$1" | od -An -tf4 -j $((4 * (96 * $3 + $2))) -N4 |
+    od -An -tf4 -j $(($(wc -c <"$1") - 96 * 64 * 4 + 4 * (96 * $3 + $2))) -N4 "$1" |
         awk -v low="$4" -v high="$5" '{print; ok = $1 >= low && $1 <= high} END {exit !ok}'
 }
 
