@@ -137,6 +137,16 @@ static void g_locks_the_quality(void **state) {
     close_viewer(app);
 }
 
+static void the_statistics_count_a_large_world_over_several_frames(void **state) {
+    viewer *app = open_viewer(*state, "1-s1100-h300");
+    send_key(KEY_F3, false);
+    run_frame(app);
+    assert_int_equal(app->hud.solid_voxels, 0);
+    run_frame(app);
+    assert_int_equal(app->hud.solid_voxels, world_count_solid(app->shown.world));
+    close_viewer(app);
+}
+
 static void every_key_is_in_the_help_and_has_one_meaning(void **state) {
     help_text help = commands_help(false);
     for (const command *row = commands; row->name || row->label; row++) {
@@ -229,6 +239,7 @@ int main(void) {
         cmocka_unit_test(closing_in_any_mode_frees_everything),
         cmocka_unit_test(keys_and_clicks_count_in_the_order_that_they_came),
         cmocka_unit_test(g_locks_the_quality),
+        cmocka_unit_test(the_statistics_count_a_large_world_over_several_frames),
         cmocka_unit_test(every_key_is_in_the_help_and_has_one_meaning),
         cmocka_unit_test(a_click_may_slip_a_little_and_a_drag_is_no_click),
         cmocka_unit_test(a_pinch_zooms_by_its_ratio_and_pans_by_its_middle),

@@ -36,14 +36,19 @@ static percentiles recent(const hud *self, const float ring[UI_GRAPH_BARS]) {
                                                                         : UI_GRAPH_BARS);
 }
 
-/* Counting a large world takes a while, so after an edit it waits until all is quiet. */
-static void count_voxels(viewer *app) {
-    const islet_world *world = app->shown.world;
-    if (app->hud.counted_revision == world->revision ||
-        (app->sandbox && !sandbox_is_quiet(app->sandbox)))
-        return;
-    app->hud.solid_voxels = world_count_solid(world);
-    app->hud.counted_revision = world->revision;
+/* A large world is counted over several frames, and shows its last count until then. */
+static void count_voxels(hud *self, const islet_world *world) {
+    enum { CHUNKS_PER_FRAME = 8192 };
+    if (self->tally.revision != world->revision) {
+        self->tally.revision = world->revision;
+        self->tally.chunks = 0;
+        self->tally.voxels = 0;
+    }
+    int end = min_int(self->tally.chunks + CHUNKS_PER_FRAME, world_chunk_count(world));
+    for (; self->tally.chunks < end; self->tally.chunks++)
+        self->tally.voxels += (uint64_t)chunk_count_solid(&world->chunks[self->tally.chunks]);
+    if (end == world_chunk_count(world))
+        self->solid_voxels = self->tally.voxels;
 }
 
 static void describe_details(const viewer *app, char *text, size_t size) {
@@ -82,7 +87,8 @@ static void describe_details(const viewer *app, char *text, size_t size) {
 
 static void show_statistics(viewer *app, const ui_layout *layout) {
     const hud *self = &app->hud;
-    count_voxels(app);
+    if (!app->sandbox || sandbox_is_settled(app->sandbox))
+        count_voxels(&app->hud, app->shown.world);
     percentiles work = recent(self, self->work_ms), interval = recent(self, self->interval_ms);
     char heading[96], details[640];
     snprintf(heading, sizeof heading, "%5.1f fps   p50 %5.1f ms   p99 %5.1f ms ",

@@ -19,7 +19,11 @@ typedef struct hud {
     float work_ms[UI_GRAPH_BARS], interval_ms[UI_GRAPH_BARS]; /* of the last frames, as rings */
     unsigned frames_recorded;
     uint64_t solid_voxels;
-    uint64_t counted_revision; /* of the world when those were counted */
+    struct {
+        uint64_t revision; /* of the world that is being counted; 0 to start again */
+        int chunks;        /* done */
+        uint64_t voxels;   /* in those */
+    } tally;
 } hud;
 
 void hud_record_frame(hud *self, double work_seconds, double interval_seconds);

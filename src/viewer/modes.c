@@ -231,7 +231,7 @@ static void replace_shown(viewer *self, sandbox *box) {
     self->sandbox = box;
     self->saves = save_state_for(&self->shown);
     self->warned_revision = 0;
-    self->hud.counted_revision = 0;
+    self->hud.tally.revision = 0;
 }
 
 static void introduce_shown(viewer *self, cell old_size) {

@@ -41,8 +41,8 @@ enum {
 };
 
 typedef struct palette {
-    uint32_t
-        *colours; /* opaque 0xAARRGGBB; 0 for air or a free entry. Has room for a multiple of 256 */
+    /* Opaque 0xAARRGGBB; 0 for air or a free entry. It has room for a multiple of 256. */
+    uint32_t *colours;
     uint8_t *flags;
     int count;         /* only ever grows, and an entry never changes while a voxel has it */
     int first_free;    /* `count` if none below that is free */

@@ -9,15 +9,17 @@ static uint32_t numbered_row(const chunk *part, int row) {
     return chunk_row(part, row / CHUNK_SIDE, row % CHUNK_SIDE);
 }
 
+int chunk_count_solid(const chunk *part) {
+    int total = chunk_is_filled(part) ? ROWS * CHUNK_SIDE : 0;
+    for (int row = 0; part->cells && row < ROWS; row++)
+        total += count_bits(numbered_row(part, row));
+    return total;
+}
+
 uint64_t world_count_solid(const islet_world *world) {
     uint64_t total = 0;
-    for (int i = 0; i < world_chunk_count(world); i++) {
-        const chunk *part = &world->chunks[i];
-        if (chunk_is_filled(part))
-            total += (uint64_t)ROWS * CHUNK_SIDE;
-        for (int row = 0; part->cells && row < ROWS; row++)
-            total += (uint64_t)count_bits(numbered_row(part, row));
-    }
+    for (int i = 0; i < world_chunk_count(world); i++)
+        total += (uint64_t)chunk_count_solid(&world->chunks[i]);
     return total;
 }
 

@@ -144,6 +144,7 @@ int world_column_top(const islet_world *world, int x, int z);
 
 /* ---- Facts about the whole world ---- */
 
+int chunk_count_solid(const chunk *part);
 uint64_t world_count_solid(const islet_world *world);
 
 /* Outside the world counts as air. */
