@@ -4,9 +4,10 @@
 #include "base/maths.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t interrupted;
+static atomic_int interrupted; /* the last signal caught, on any thread */
 
 bool process_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
@@ -20,13 +21,28 @@ static void on_interrupt(int number) {
     interrupted = number;
 }
 
-/* One that is ignored, as under nohup, stays so. */
-void process_catch_interrupts(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND}, old;
+/* One that is ignored, as under nohup, or that a profiler handles, stays so. */
+static void replace_handler(int number, void (*from)(int), void (*to)(int)) {
+    struct sigaction old;
+    if (sigaction(number, NULL, &old) == 0 && old.sa_handler == from)
+        sigaction(number, &(struct sigaction){.sa_handler = to, .sa_flags = SA_RESTART}, NULL);
+}
+
+/* Every signal whose default is to end the process, but for faults such as SIGSEGV. A call of
+ * abort() still ends it, once the handler has returned. */
+static void replace_handlers(void (*from)(int), void (*to)(int)) {
+    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGABRT, SIGUSR1,
+                                  SIGUSR2, SIGPIPE, SIGALRM,   SIGTERM, SIGXCPU,
+                                  SIGPROF, SIGIO,   SIGVTALRM, SIGPWR,  SIGSTKFLT};
     for (int i = 0; i < COUNT_OF(numbers); i++)
-        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
+        replace_handler(numbers[i], from, to);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        replace_handler(number, from, to);
+}
+
+void process_catch_interrupts(void) {
+    signal(SIGPIPE, SIG_IGN);
+    replace_handlers(SIG_DFL, on_interrupt);
 }
 
 bool process_was_interrupted(void) {

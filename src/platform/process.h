@@ -9,6 +9,7 @@ bool process_stderr_is_terminal(void);
 /* A limit on a file's size then fails the write, which we clean up after, and does not kill us. */
 void process_survive_file_limits(void);
 
-/* Catches the signals that ask a program to end, such as Ctrl+C or logging out. A second kills. */
+/* Catches, for good, the signals that would end the program, such as Ctrl+C or logging out: closing
+ * a terminal sends more than one. Writing to a closed pipe then only fails. */
 void process_catch_interrupts(void);
 bool process_was_interrupted(void);
