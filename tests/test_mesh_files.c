@@ -147,7 +147,7 @@ static void read_obj(model *self, reader *in) {
 
 typedef struct format {
     const char *path;
-    bool (*save)(const islet_world *, const islet_export_desc *, const char *, note *,
+    bool (*save)(const islet_world *, const islet_export_desc *, const char *, task *, note *,
                  islet_error *);
     void (*read)(model *, reader *);
 } format;
@@ -207,7 +207,7 @@ static measures measure_file(allocator *memory, const format *kind, const char *
 
 static measures exported(const islet_world *world, const format *kind, islet_export_desc desc) {
     islet_error error;
-    assert_ok(kind->save(world, &desc, kind->path, NULL, &error), error);
+    assert_ok(kind->save(world, &desc, kind->path, NULL, NULL, &error), error);
     return measure_file(&world->engine->memory, kind, kind->path);
 }
 
@@ -292,7 +292,7 @@ static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **s
     FOR_EACH_FORMAT(kind)
     assert_matches(exported(world, kind, plain), measure_voxels(world), plain, 1e-5);
     note remarks = {0};
-    assert_true(obj_save(world, &plain, NAME ".obj", &remarks, NULL));
+    assert_true(obj_save(world, &plain, NAME ".obj", NULL, &remarks, NULL));
     assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MOST_MATERIALS);
     islet_world_destroy(world);
 }
@@ -332,7 +332,7 @@ static void remove_files(void) {
 static void assert_refused(const islet_world *world, const format *kind, islet_export_desc desc,
                            const char *words) {
     islet_error error;
-    assert_false(kind->save(world, &desc, kind->path, NULL, &error));
+    assert_false(kind->save(world, &desc, kind->path, NULL, NULL, &error));
     if (!strstr(error.message, words) || !strstr(error.message, NAME))
         give_up(words, error.message);
 }
@@ -359,7 +359,7 @@ static void a_pipe_will_do(void **state) {
         assert_true(remove(kind->path) == 0 && mkfifo(kind->path, 0600) == 0);
         pid_t child = fork();
         if (child == 0)
-            _exit(!kind->save(world, &plain, kind->path, NULL, NULL));
+            _exit(!kind->save(world, &plain, kind->path, NULL, NULL, NULL));
         assert_int_equal(measure_file(&engine->memory, kind, kind->path).triangles, count);
         assert_true(waitpid(child, &status, 0) == child && status == 0);
         remove_files();
@@ -403,7 +403,7 @@ static void any_allocation_may_fail(void **state) {
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
             engine->memory.count_limit = engine->memory.count + allowed;
-            written = kind->save(world, &desc, kind->path, NULL, &error);
+            written = kind->save(world, &desc, kind->path, NULL, NULL, &error);
             assert_true(written ? allowed > 5 : error.status == ISLET_ERROR_MEMORY);
             assert_int_equal(unlink(kind->path) == 0, written);
         }
@@ -452,7 +452,7 @@ static void an_obj_changes_material_once_for_each_colour_of_a_chunk(void **state
     islet_world *world = new_world(*state, CELL(8, 1, 8));
     FOR_EACH_CELL (at, world_region(world))
         assert_true(world_set(world, at, (voxel)(1 + (at.x + at.z) % 3)));
-    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL));
+    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL, NULL));
     reader in = read_whole(&world->engine->memory, NAME ".obj");
     int changes = 0;
     for (const char *at = (const char *)in.bytes; strstr(at, "usemtl"); at = after(at, "usemtl"))

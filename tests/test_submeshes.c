@@ -82,7 +82,7 @@ static uint64_t exact_quads(const islet_world *world, bool merge, bool bake_ao) 
         world,
         {.scale = 1, .merge = merge, .bake_ao = bake_ao},
         .covered = NEW_ARRAY(&world->engine->memory, uint8_t, region_volume(world_region(world)))};
-    assert_true(stream_submeshes(world, &self.desc, cover_submesh, &self));
+    assert_true(stream_submeshes(world, &self.desc, progress_of(NULL), cover_submesh, &self));
     assert_int_equal(self.faces, world_count_exposed_faces(world));
     memory_free(self.covered);
     return self.quads;
@@ -135,7 +135,8 @@ static void threads_change_nothing(void **state) {
         islet_world *world = new_island(engine, 2, 256, 0);
         for (int i = 0; i < 4; i++) {
             islet_export_desc desc = {i % 3, 1, .merge = i < 3, .sea = true};
-            assert_true(stream_submeshes(world, &desc, hash_submesh, &hashes[many][i]));
+            assert_true(
+                stream_submeshes(world, &desc, progress_of(NULL), hash_submesh, &hashes[many][i]));
         }
         islet_world_destroy(world);
         end_engine(engine);
@@ -158,7 +159,7 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     memory->byte_limit = memory->bytes + (20 << 20);
     mesh_totals all = {0};
     assert_true(stream_submeshes(world, &(islet_export_desc){.scale = 1, .merge = true},
-                                 count_submesh, &all));
+                                 progress_of(NULL), count_submesh, &all));
     assert_int_equal(all.triangles, 2 * world_count_exposed_faces(world));
     assert_true(all.vertices * sizeof(submesh_vertex) > 60 << 20);
     memory->byte_limit = limit;

@@ -10,7 +10,7 @@
 #include "io/vox.h"
 
 typedef bool world_writer(const islet_world *world, const islet_export_desc *desc, const char *path,
-                          note *remarks, islet_error *error);
+                          task *work, note *remarks, islet_error *error);
 
 /* Which fields of islet_export_desc a format takes. The rest must keep their defaults. */
 typedef enum export_options { TAKES_NOTHING, TAKES_MESH_OPTIONS, TAKES_COLORMAP } export_options;
@@ -21,22 +21,34 @@ typedef struct export_format {
     export_options options;
 } export_format;
 
+/* The time goes in compressing. Whatever that fails to do, saver_write() tries again and reports.
+ */
 static bool write_save(const islet_world *world, const islet_export_desc *desc, const char *path,
-                       note *remarks, islet_error *error) {
+                       task *work, note *remarks, islet_error *error) {
     (void)desc;
     (void)remarks;
-    return save_write(world, path, error);
+    saver *chunks = saver_create(world);
+    if (!chunks)
+        return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
+    task *compressing = saver_task(chunks);
+    bool go_on = true;
+    while (go_on && compressing && task_step(compressing))
+        go_on = task_report(work, compressing->progress);
+    task_destroy(compressing);
+    bool written = go_on && saver_write(chunks, path, error);
+    saver_destroy(chunks);
+    return written;
 }
 
 static bool write_vox(const islet_world *world, const islet_export_desc *desc, const char *path,
-                      note *remarks, islet_error *error) {
+                      task *work, note *remarks, islet_error *error) {
     (void)desc;
-    return vox_save(world, path, remarks, error);
+    return vox_save(world, path, work, remarks, error);
 }
 
 static bool write_heightmap(const islet_world *world, const islet_export_desc *desc,
-                            const char *path, note *remarks, islet_error *error) {
-    return heightmap_save(world, path, desc->colormap, remarks, error);
+                            const char *path, task *work, note *remarks, islet_error *error) {
+    return heightmap_save(world, path, desc->colormap, work, remarks, error);
 }
 
 static const export_format formats[] = {
@@ -102,11 +114,16 @@ bool export_check(const char *path, const islet_export_desc *desc, islet_error *
            output_check(path, error) && (!desc->colormap || output_check(desc->colormap, error));
 }
 
-bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,
-                  note *remarks, islet_error *error) {
+static bool write_world(const islet_world *world, const char *path, const islet_export_desc *desc,
+                        task *work, note *remarks, islet_error *error) {
     const export_format *format = format_of(path);
     return check_options(format, path, desc, error) &&
-           format->write(world, desc, path, remarks, error);
+           format->write(world, desc, path, work, remarks, error);
+}
+
+bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,
+                  note *remarks, islet_error *error) {
+    return write_world(world, path, desc, NULL, remarks, error);
 }
 
 typedef struct export_work {
@@ -118,7 +135,7 @@ typedef struct export_work {
 
 static bool write_file(task *work) {
     const export_work *self = work->context;
-    return export_world(self->world, self->path, &self->desc, self->remarks, &work->error);
+    return write_world(self->world, self->path, &self->desc, work, self->remarks, &work->error);
 }
 
 task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,

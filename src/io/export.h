@@ -11,6 +11,7 @@ bool export_world(const islet_world *world, const char *path, const islet_export
                   note *remarks, islet_error *error);
 
 /* The same as a task. The path, `remarks` and what `desc` points to must outlive it, and the world
- * must not change while it runs. */
+ * must not change while it runs. It is one long step, so submit it. A cancel stops it promptly and
+ * leaves no file, unless the file is already being put in place: the state is then TASK_DONE. */
 task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,
                   note *remarks);

@@ -37,31 +37,40 @@ static void write_header(png_structp png, png_infop info, const png_rows *rows) 
     png_write_info(png, info);
 }
 
-static void write_rows(png_structp png, const png_rows *rows) {
+/* False if cancelled. */
+static bool write_rows(png_structp png, const png_rows *rows, progress_span progress) {
     if (rows->pixels == PNG_GREY_16)
         png_set_swap(png);
     else
         png_set_bgr(png);
     if (rows->pixels == PNG_OPAQUE)
         png_set_filler(png, 0, PNG_FILLER_AFTER);
-    for (int y = 0; y < rows->height; y++)
+    for (int y = 0; y < rows->height; y++) {
         png_write_row(png, rows->row(rows->context, y));
+        if (!progress_report(progress, (uint64_t)y + 1, (uint64_t)rows->height))
+            return false;
+    }
+    return true;
 }
 
-static bool try_write(png_structp png, png_infop info, const png_rows *rows, FILE *stream) {
+static bool try_write(png_structp png, png_infop info, const png_rows *rows, FILE *stream,
+                      progress_span progress) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, stream);
     write_header(png, info, rows);
-    write_rows(png, rows);
+    if (!write_rows(png, rows, progress))
+        return false;
     png_write_end(png, info);
     return true;
 }
 
-bool png_write(const png_rows *rows, output_file *file, islet_error *error) {
+bool png_write(const png_rows *rows, output_file *file, progress_span progress,
+               islet_error *error) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, NULL);
     png_infop info = png ? png_create_info_struct(png) : NULL;
-    bool written = info ? try_write(png, info, rows, file->stream) : fail_memory(error, "PNG");
+    bool written =
+        info ? try_write(png, info, rows, file->stream, progress) : fail_memory(error, "PNG");
     png_destroy_write_struct(&png, &info);
     if (!written)
         error_prefix(error, "%s", file->path);
@@ -72,14 +81,14 @@ static const void *row_of_image(const void *picture, int y) {
     return image_row(picture, y);
 }
 
+png_rows png_rows_of(const image *picture) {
+    return (png_rows){picture->width, picture->height,
+                      is_opaque(picture) ? PNG_OPAQUE : PNG_TRANSLUCENT, row_of_image, picture};
+}
+
 bool png_save(const image *picture, const char *path, islet_error *error) {
-    png_rows rows = {picture->width, picture->height,
-                     is_opaque(picture) ? PNG_OPAQUE : PNG_TRANSLUCENT, row_of_image, picture};
+    png_rows rows = png_rows_of(picture);
     output_file file;
-    if (!output_open(&file, path, error))
-        return false;
-    if (png_write(&rows, &file, error))
-        return output_commit(&file, error);
-    output_abandon(&file);
-    return false;
+    return output_open(&file, path, error) &&
+           output_close(&file, png_write(&rows, &file, progress_of(NULL), error), error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "base/os/file.h"
+#include "io/progress.h"
 
 /* The file has an alpha channel only if some pixel is not opaque. */
 bool png_save(const image *picture, const char *path, islet_error *error);
@@ -20,5 +21,8 @@ typedef struct png_rows {
     const void *context;
 } png_rows;
 
+/* The rows that png_save() writes. They borrow the picture. */
+png_rows png_rows_of(const image *picture);
+
 /* Leaves `file` open, to be committed or abandoned. A message names its path. */
-bool png_write(const png_rows *rows, output_file *file, islet_error *error);
+bool png_write(const png_rows *rows, output_file *file, progress_span progress, islet_error *error);

@@ -1,7 +1,7 @@
 /* MagicaVoxel's .vox, as docs/magicavoxel.md describes it. */
 #pragma once
 
-#include "base/error.h"
+#include "base/task.h"
 
 #include <stddef.h>
 
@@ -13,5 +13,7 @@ bool vox_recognises(const uint8_t *bytes, size_t size);
 islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes, size_t size, note *remarks,
                        islet_error *error);
 
-/* Replaces the file whole or not at all. Messages name the path. */
-bool vox_save(const islet_world *world, const char *path, note *remarks, islet_error *error);
+/* Replaces the file whole or not at all. Messages name the path. `work`, which may be NULL, gets
+ * the progress and may cancel. */
+bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
+              islet_error *error);

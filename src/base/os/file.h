@@ -38,6 +38,7 @@ typedef struct output_file {
     const char *path;           /* as the user gave it; borrowed */
     char target[PATH_BYTES];    /* with links followed */
     char temporary[PATH_BYTES]; /* empty for a device or a pipe, which is written directly */
+    int64_t bytes_sent;         /* by output_write_behind() */
 } output_file;
 
 bool output_open(output_file *file, const char *path, islet_error *error);
@@ -45,6 +46,13 @@ bool output_open(output_file *file, const char *path, islet_error *error);
 /* Closes the file and puts it in place. If any write failed, the old file is left as it was. */
 bool output_commit(output_file *file, islet_error *error);
 void output_abandon(output_file *file);
+
+/* Commits it if it is `whole`, and otherwise abandons it and is false. */
+bool output_close(output_file *file, bool whole, islet_error *error);
+
+/* Call this often while writing a large file. It keeps the disk abreast, so that committing, which
+ * cannot be cancelled, has little to wait for. */
+void output_write_behind(output_file *file);
 
 /* Tries the path and leaves nothing, so that long work can fail before it starts. */
 bool output_check(const char *path, islet_error *error);

@@ -199,6 +199,22 @@ void output_abandon(output_file *file) {
         unlink(file->temporary);
 }
 
+bool output_close(output_file *file, bool whole, islet_error *error) {
+    if (whole)
+        return output_commit(file, error);
+    output_abandon(file);
+    return false;
+}
+
+/* Starts the next batch without waiting for it. A write that fails is reported by fsync(). */
+void output_write_behind(output_file *file) {
+    enum { BATCH_BYTES = 4 << 20 };
+    while (file->temporary[0] && ftello(file->stream) > file->bytes_sent + BATCH_BYTES) {
+        sync_file_range(fileno(file->stream), file->bytes_sent, BATCH_BYTES, SYNC_FILE_RANGE_WRITE);
+        file->bytes_sent += BATCH_BYTES;
+    }
+}
+
 bool output_check(const char *path, islet_error *error) {
     output_file file;
     if (is_special(path)) /* closing a pipe would end its reader's input */

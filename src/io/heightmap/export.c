@@ -52,32 +52,35 @@ static const void *colour_row(const void *context, int z) {
     return view->colours;
 }
 
-static bool write_heights(const overhead *view, output_file *file, islet_error *error) {
+static bool write_heights(const overhead *view, output_file *file, progress_span progress,
+                          islet_error *error) {
     cell size = view->world->size;
     if (path_ends_in(file->path, ".png"))
-        return png_write(&(png_rows){size.x, size.z, PNG_GREY_16, height_row, view}, file, error);
-    for (int z = 0; z < size.z && !ferror(file->stream); z++)
+        return png_write(&(png_rows){size.x, size.z, PNG_GREY_16, height_row, view}, file, progress,
+                         error);
+    for (int z = 0; z < size.z && !ferror(file->stream); z++) {
         fwrite(height_row(view, z), 2, (size_t)size.x, file->stream);
+        if (!progress_report(progress, (uint64_t)z + 1, (uint64_t)size.z))
+            return false;
+    }
     return true;
 }
 
-static bool write_alone(const overhead *view, const char *path, islet_error *error) {
+static bool write_alone(const overhead *view, const char *path, task *work, islet_error *error) {
     output_file heights;
-    if (!output_open(&heights, path, error))
-        return false;
-    if (write_heights(view, &heights, error))
-        return output_commit(&heights, error);
-    output_abandon(&heights);
-    return false;
+    return output_open(&heights, path, error) &&
+           output_close(&heights, write_heights(view, &heights, progress_of(work), error), error);
 }
 
 static bool write_with_colours(const overhead *view, const char *path, const char *colormap_path,
-                               islet_error *error) {
+                               task *work, islet_error *error) {
     png_rows rows = {view->world->size.x, view->world->size.z, PNG_OPAQUE, colour_row, view};
     output_file heights, colours;
     if (!output_pair_open(&heights, path, &colours, colormap_path, error))
         return false;
-    bool whole = write_heights(view, &heights, error) && png_write(&rows, &colours, error);
+    progress_span rest = progress_of(work), first = progress_take(&rest, 0.4f);
+    bool whole =
+        write_heights(view, &heights, first, error) && png_write(&rows, &colours, rest, error);
     return output_pair_close(&heights, &colours, whole, error);
 }
 
@@ -102,14 +105,14 @@ static void explain(const islet_world *world, const char *path, note *remarks) {
 }
 
 bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
-                    note *remarks, islet_error *error) {
+                    task *work, note *remarks, islet_error *error) {
     uint16_t tops[ISLET_MAX_SIZE] = {0};
     char heights[2 * ISLET_MAX_SIZE];
     uint32_t colours[ISLET_MAX_SIZE];
     overhead view = {world, tops, heights, colours};
     if (!heightmap_check_paths(path, colormap_path, error) ||
-        !(colormap_path ? write_with_colours(&view, path, colormap_path, error)
-                        : write_alone(&view, path, error)))
+        !(colormap_path ? write_with_colours(&view, path, colormap_path, work, error)
+                        : write_alone(&view, path, work, error)))
         return false;
     explain(world, path, remarks);
     return true;

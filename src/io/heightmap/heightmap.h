@@ -18,6 +18,7 @@ task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, co
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);
 
 /* 16-bit .png, .r16 or .raw by the extension, and a .png of colours unless `colormap_path` is NULL.
- * Neither file is replaced unless both were written. Messages name the path. */
+ * Neither file is replaced unless both were written. Messages name the path. `work`, which may be
+ * NULL, gets the progress and may cancel. */
 bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
-                    note *remarks, islet_error *error);
+                    task *work, note *remarks, islet_error *error);

@@ -186,15 +186,16 @@ static bool check_size(mesh_file *file) {
                 file->path);
 }
 
-bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
               note *remarks, islet_error *error) {
-    glb_writer self = {.file = {world, desc, path, remarks, .error = error}};
+    glb_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)}};
     mesh_file *file = &self.file;
     if (!mesh_file_count(file, fits, file) || !check_size(file) || !mesh_file_open(file))
         return false;
     srgb_table_init(&self.srgb);
     compose_json(&self);
     write_headers(&self);
-    return mesh_file_close(file, mesh_file_pass(file, write_vertices, &self) &&
-                                     mesh_file_index_pass(file, write_indices, file));
+    bool whole = mesh_file_pass(file, 0.7f, write_vertices, &self) &&
+                 mesh_file_index_pass(file, write_indices, file);
+    return output_close(&file->output, whole, error);
 }

@@ -40,7 +40,8 @@ islet_mesh *islet_mesh_create(const islet_world *world, const islet_export_desc 
         return NULL;
     mesh_arrays all = {.memory = &world->engine->memory};
     srgb_table_init(&all.srgb);
-    bool gathered = stream_submeshes(world, &wanted, append_submesh, &all) && !all.failed;
+    bool gathered =
+        stream_submeshes(world, &wanted, progress_of(NULL), append_submesh, &all) && !all.failed;
     islet_mesh *mesh = gathered ? NEW(all.memory, islet_mesh) : NULL;
     if (mesh) {
         *mesh = (islet_mesh){all.vertices.items, all.vertices.count, all.indices.items,

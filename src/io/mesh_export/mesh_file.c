@@ -38,8 +38,8 @@ bool mesh_file_count(mesh_file *file, submesh_sink *visit, void *context) {
         return false;
     if (file->desc->sea && file->world->sea_level == 0)
         note_add(file->remarks, "the world has no sea to add");
-    return stream_submeshes(file->world, file->desc, count_submesh,
-                            &(mesh_pass){file, visit, NULL, context}) ||
+    return stream_submeshes(file->world, file->desc, progress_take(&file->progress, 0.25f),
+                            count_submesh, &(mesh_pass){file, visit, NULL, context}) ||
            mesh_file_out_of_memory(file);
 }
 
@@ -50,23 +50,30 @@ bool mesh_file_open(mesh_file *file) {
     return true;
 }
 
+bool mesh_file_flush(mesh_file *file) {
+    output_write_behind(&file->output);
+    return write_buffer_flush(&file->out);
+}
+
 static bool write_submesh(void *context, const submesh *sub) {
     const mesh_pass *self = context;
     self->writer(self->context, sub);
     self->file->vertices_passed += sub->vertices.count;
-    return write_buffer_flush(&self->file->out);
+    return mesh_file_flush(self->file);
 }
 
-bool mesh_file_pass(mesh_file *file, submesh_writer *writer, void *context) {
+bool mesh_file_pass(mesh_file *file, float share, submesh_writer *writer, void *context) {
     file->vertices_passed = 0;
-    if (!stream_submeshes(file->world, file->desc, write_submesh,
-                          &(mesh_pass){file, NULL, writer, context}))
+    if (!stream_submeshes(file->world, file->desc, progress_take(&file->progress, share),
+                          write_submesh, &(mesh_pass){file, NULL, writer, context}))
         return mesh_file_out_of_memory(file);
     assert(ferror(file->out.stream) || file->vertices_passed == mesh_file_vertices(file));
     return true;
 }
 
-static void write_quads(mesh_pass *self, uint64_t count, bool is_water) {
+/* False if cancelled. */
+static bool write_quads(mesh_pass *self, uint64_t count, bool is_water) {
+    const mesh_file *file = self->file;
     enum { BATCH = 512 };
     triangle faces[2 * BATCH];
     for (uint32_t i = 0; i < 2 * BATCH; i++)
@@ -74,25 +81,20 @@ static void write_quads(mesh_pass *self, uint64_t count, bool is_water) {
     for (size_t some; count > 0; count -= some) {
         some = count < BATCH ? (size_t)count : BATCH;
         if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, is_water}))
-            return;
+            break;
+        if (!progress_report(file->progress, file->vertices_passed, mesh_file_vertices(file)))
+            return false;
     }
+    return true;
 }
 
 /* Blocks are all quads, so their count gives their indices with no more meshing. */
 bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context) {
     if (file->desc->surface != ISLET_SURFACE_BLOCKS)
-        return mesh_file_pass(file, writer, context);
+        return mesh_file_pass(file, 1, writer, context);
     assert(mesh_file_vertices(file) == 2 * mesh_file_triangles(file));
     mesh_pass self = {file, NULL, writer, context};
     file->vertices_passed = 0;
-    write_quads(&self, file->land.vertices / 4, false);
-    write_quads(&self, file->water.vertices / 4, true);
-    return true;
-}
-
-bool mesh_file_close(mesh_file *file, bool is_whole) {
-    if (is_whole)
-        return output_commit(&file->output, file->error);
-    output_abandon(&file->output);
-    return false;
+    return write_quads(&self, file->land.vertices / 4, false) &&
+           write_quads(&self, file->water.vertices / 4, true);
 }

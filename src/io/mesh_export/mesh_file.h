@@ -13,6 +13,7 @@ typedef struct mesh_file {
     const char *path;
     note *remarks;
     islet_error *error;
+    progress_span progress; /* what is left for the passes to come */
     mesh_totals land, water;
     uint64_t vertices_passed; /* in this pass, before the current submesh */
     output_file output;
@@ -38,17 +39,17 @@ static inline uint64_t mesh_file_triangles(const mesh_file *file) {
 
 bool mesh_file_open(mesh_file *file);
 
+/* Sends what is in `out` on its way to the disk. False once any write has failed. */
+bool mesh_file_flush(mesh_file *file);
+
 /* Meshes the world again, and has `writer` put each submesh into `out`. A failed write ends it
- * early, for mesh_file_close() to report. */
+ * early, for output_close() to report. It is `share` of the work that is left. */
 typedef void submesh_writer(void *context, const submesh *sub);
-bool mesh_file_pass(mesh_file *file, submesh_writer *writer, void *context);
+bool mesh_file_pass(mesh_file *file, float share, submesh_writer *writer, void *context);
 
-/* The same for a writer that needs only triangles. The submeshes may be divided differently, and
- * have no array of vertices. */
+/* The same, as the last pass, for a writer that needs only triangles. The submeshes may be divided
+ * differently, and have no array of vertices. */
 bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context);
-
-/* Puts the file in place if it `is_whole`, and otherwise drops it and is false. */
-bool mesh_file_close(mesh_file *file, bool is_whole);
 
 /* As three 32-bit indices, for a submesh whose vertices start at `first`. */
 static inline char *put_triangle(char *out, triangle face, uint32_t first) {

@@ -149,7 +149,7 @@ static bool write_geometry(obj_writer *self, const char *library) {
     fprintf(stream, "# Made by Islet\nmtllib %s\no Land\n", path_leaf(library));
     if (shares_normals(self))
         fputs("vn -1 0 0\nvn 1 0 0\nvn 0 -1 0\nvn 0 1 0\nvn 0 0 -1\nvn 0 0 1\n", stream);
-    return mesh_file_pass(&self->file, write_submesh, self);
+    return mesh_file_pass(&self->file, 1, write_submesh, self);
 }
 
 static bool write_both(obj_writer *self, const char *library_path) {
@@ -173,9 +173,9 @@ static void add_remarks(const obj_writer *self, const char *renamed_library) {
         note_add(remarks, "OBJ has the occlusion in vertex colours, which some programs ignore");
 }
 
-bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
               note *remarks, islet_error *error) {
-    obj_writer self = {.file = {world, desc, path, remarks, .error = error},
+    obj_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)},
                        .decimals = decimals_for(desc->scale),
                        .current = -1};
     path_buffer library;

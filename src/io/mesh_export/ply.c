@@ -62,14 +62,15 @@ static bool check_size(mesh_file *file) {
                 file->path, INT32_MAX);
 }
 
-bool ply_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+bool ply_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
               note *remarks, islet_error *error) {
-    ply_writer self = {.file = {world, desc, path, remarks, .error = error}};
+    ply_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)}};
     mesh_file *file = &self.file;
     if (!mesh_file_count(file, fits, file) || !check_size(file) || !mesh_file_open(file))
         return false;
     srgb_table_init(&self.srgb);
     write_header(file);
-    return mesh_file_close(file, mesh_file_pass(file, write_vertices, &self) &&
-                                     mesh_file_index_pass(file, write_faces, file));
+    bool whole = mesh_file_pass(file, 0.7f, write_vertices, &self) &&
+                 mesh_file_index_pass(file, write_faces, file);
+    return output_close(&file->output, whole, error);
 }

@@ -53,7 +53,7 @@ static bool write_triangles(void *context, const triangle_soup *triangles) {
     stl_writer *self = context;
     for (size_t i = 0; i < triangles->count; i++)
         write_triangle(self, triangles->items[i]);
-    return write_buffer_flush(&self->file.out);
+    return mesh_file_flush(&self->file);
 }
 
 /* In voxels. It keeps an edge's two midpoints 0.04 mm apart, so that slicers do not weld them,
@@ -62,9 +62,10 @@ static float midpoint_offset(float scale) {
     return clamp(0.02f / scale, 0.02f, 0.125f);
 }
 
-static bool run_pass(stl_writer *self, soup_sink *sink) {
+static bool run_pass(stl_writer *self, float share, soup_sink *sink) {
     const islet_export_desc *desc = self->file.desc;
-    return watertight_stream(self->file.world, desc, midpoint_offset(desc->scale), sink, self) ||
+    return watertight_stream(self->file.world, desc, midpoint_offset(desc->scale),
+                             progress_take(&self->file.progress, share), sink, self) ||
            mesh_file_out_of_memory(&self->file);
 }
 
@@ -81,17 +82,17 @@ static void write_header(const stl_writer *self) {
     fwrite(header, 1, sizeof header, self->file.out.stream);
 }
 
-bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
               note *remarks, islet_error *error) {
-    stl_writer self = {.file = {world, desc, path, remarks, .error = error},
+    stl_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)},
                        .space = file_space_of(world, desc, ISLET_UP_Z)};
-    if (!mesh_file_check(&self.file) || !run_pass(&self, count_triangles) || !check_count(&self) ||
-        !mesh_file_open(&self.file))
+    if (!mesh_file_check(&self.file) || !run_pass(&self, 0.45f, count_triangles) ||
+        !check_count(&self) || !mesh_file_open(&self.file))
         return false;
     if (desc->sea)
         note_add(remarks, "STL is one solid, so the sea is left out");
     if (desc->bake_ao)
         note_add(remarks, "STL has no colour, so the occlusion is left out");
     write_header(&self);
-    return mesh_file_close(&self.file, run_pass(&self, write_triangles));
+    return output_close(&self.file.output, run_pass(&self, 1, write_triangles), error);
 }

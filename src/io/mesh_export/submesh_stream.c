@@ -13,6 +13,9 @@ enum { SHARE_COUNT = 8 };
 /* A submesh ends as soon as it has passed this. */
 enum { SUBMESH_VERTICES = 16384 };
 
+/* A share pauses after this many steps, as one that finds few faces takes long to fill. */
+enum { STEPS_BETWEEN_REPORTS = 32 };
+
 typedef struct work_share {
     _Alignas(64) submesh sub;
     int item; /* the next, or the slice in progress */
@@ -119,19 +122,42 @@ static void stream_destroy(submesh_stream *self) {
     memory_free(self);
 }
 
-static void fill_share(void *context, int number, int worker) {
+static bool is_filling(const submesh_stream *self, const work_share *share) {
+    return !share->failed && share->item < self->item_count &&
+           share->sub.vertices.count < SUBMESH_VERTICES;
+}
+
+static void advance_share(void *context, int number, int worker) {
     submesh_stream *self = context;
     work_share *share = &self->shares[number];
-    share->sub.vertices.count = share->sub.triangles.count = 0;
-    while (!share->failed && share->item < self->item_count &&
-           share->sub.vertices.count < SUBMESH_VERTICES)
+    for (int step = 0; step < STEPS_BETWEEN_REPORTS && is_filling(self, share); step++)
         share->failed = !self->mesh_next(self, share, &self->scratch[worker]);
+}
+
+/* False if cancelled. */
+static bool fill_shares(submesh_stream *self, progress_span progress) {
+    for (work_share *share = self->shares; share < self->shares + SHARE_COUNT; share++)
+        share->sub.vertices.count = share->sub.triangles.count = 0;
+    for (bool more = true; more;) {
+        parallel_for(self->style.world->engine->jobs, SHARE_COUNT, advance_share, self);
+        more = false;
+        int items_done = 0;
+        for (const work_share *share = self->shares; share < self->shares + SHARE_COUNT; share++) {
+            more |= is_filling(self, share);
+            items_done += share->item / SHARE_COUNT;
+        }
+        if (!progress_report(progress, (uint64_t)items_done, (uint64_t)self->item_count))
+            return false;
+    }
+    return true;
 }
 
 typedef enum round_result { MORE, FINISHED, STOPPED, FAILED } round_result;
 
-static round_result run_round(submesh_stream *self, submesh_sink *sink, void *context) {
-    parallel_for(self->style.world->engine->jobs, SHARE_COUNT, fill_share, self);
+static round_result run_round(submesh_stream *self, progress_span progress, submesh_sink *sink,
+                              void *context) {
+    if (!fill_shares(self, progress))
+        return FAILED;
     round_result result = FINISHED;
     for (const work_share *share = self->shares; share < self->shares + SHARE_COUNT; share++) {
         if (share->failed)
@@ -166,15 +192,15 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error) {
            fail(error, ISLET_ERROR_ARGUMENT, "up must be Y or Z");
 }
 
-bool stream_submeshes(const islet_world *world, const islet_export_desc *desc, submesh_sink *sink,
-                      void *context) {
+bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
+                      progress_span progress, submesh_sink *sink, void *context) {
     assert(mesh_options_check(desc, NULL));
     submesh_stream *self = stream_create(world, desc);
     if (!self)
         return false;
     round_result result = MORE;
     while (result == MORE)
-        result = run_round(self, sink, context);
+        result = run_round(self, progress, sink, context);
     bool has_water = result == FINISHED && desc->sea && world->sea_level > 0;
     bool done = has_water ? send_water(&self->style, sink, context) : result != FAILED;
     stream_destroy(self);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/mesh_export/submesh.h"
+#include "io/progress.h"
 
 #define MIN_MESH_SCALE 0.001f
 #define MAX_MESH_SCALE 1000.0f
@@ -14,9 +15,10 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error);
 typedef bool submesh_sink(void *context, const submesh *sub);
 
 /* Gives the same submeshes in the same order each time, with any number of threads, and holds
- * only a few. The water, if any, is the last. The usual up is Y. False when out of memory. */
-bool stream_submeshes(const islet_world *world, const islet_export_desc *desc, submesh_sink *sink,
-                      void *context);
+ * only a few. The water, if any, is the last. The usual up is Y. False when out of memory or
+ * cancelled. */
+bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
+                      progress_span progress, submesh_sink *sink, void *context);
 
 typedef struct mesh_totals {
     uint64_t vertices, triangles;

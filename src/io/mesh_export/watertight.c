@@ -21,6 +21,8 @@ typedef struct slab_window {
     soup_sink *sink;
     void *context;
     bool stopped;
+    progress_span progress;
+    uint64_t steps_done; /* two for each chunk: meshing it, and sending it */
 } slab_window;
 
 static int soup_count(const islet_world *world) {
@@ -36,6 +38,11 @@ static triangle_soup *soup_at(const slab_window *self, cell position) {
 static region slab_at(const islet_world *world, int z) {
     region slab = {CELL(0, 0, z), CELL(world->grid.x, world->grid.y, z + 1)};
     return region_overlap(slab, world_chunk_grid(world));
+}
+
+static bool report_step(slab_window *self) {
+    return progress_report(self->progress, ++self->steps_done,
+                           2 * (uint64_t)world_chunk_count(self->world));
 }
 
 /* ---- Meshing ---- */
@@ -65,7 +72,7 @@ static bool mesh_slab(slab_window *self, int z) {
         *soup = (triangle_soup){0};
         bool meshed = self->mesher ? smooth_triangles(self, position, soup)
                                    : watertight_blocks(self->world, position, self->merge, soup);
-        if (!meshed)
+        if (!meshed || !report_step(self))
             return false;
     }
     return true;
@@ -123,6 +130,8 @@ static bool repair_chunk(slab_window *self, cell position) {
 static bool send_slab(slab_window *self, int z) {
     region slab = slab_at(self->world, z);
     FOR_EACH_CELL (position, slab) {
+        if (!report_step(self))
+            return false;
         if (self->stopped || soup_at(self, position)->count == 0)
             continue;
         if (!repair_chunk(self, position))
@@ -142,10 +151,10 @@ static void window_free(slab_window *self) {
 }
 
 bool watertight_stream(const islet_world *world, const islet_export_desc *desc, float offset,
-                       soup_sink *sink, void *context) {
+                       progress_span progress, soup_sink *sink, void *context) {
     slab_window self = {
         world,        &world->engine->memory, .merge = desc->merge, .offset = offset,
-        .sink = sink, .context = context};
+        .sink = sink, .context = context,     .progress = progress};
     islet_surface surface = desc->surface;
     self.soups = NEW_ARRAY(self.memory, triangle_soup, soup_count(world));
     if (surface != ISLET_SURFACE_BLOCKS)

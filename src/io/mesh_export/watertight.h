@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/vec.h"
+#include "io/progress.h"
 #include "world/world.h"
 
 /* Anticlockwise from outside. */
@@ -20,9 +21,9 @@ typedef bool soup_sink(void *context, const triangle_soup *triangles);
 
 /* Gives the same triangles each time, a chunk at a time, and holds those of three slabs of chunks
  * at most. It heeds the surface and `merge`. `offset` is for watertight_repair(). False when out of
- * memory. */
+ * memory or cancelled. */
 bool watertight_stream(const islet_world *world, const islet_export_desc *desc, float offset,
-                       soup_sink *sink, void *context);
+                       progress_span progress, soup_sink *sink, void *context);
 
 /* ---- Its steps. Each appends to `out`, and is false when out of memory. ---- */
 

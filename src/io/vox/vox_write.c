@@ -3,6 +3,7 @@
 #include "io/vox.h"
 
 #include "base/os/file.h"
+#include "io/progress.h"
 #include "io/vox/vox_format.h"
 #include "io/writer.h"
 #include "world/world.h"
@@ -34,6 +35,10 @@ typedef struct vox_writer {
     uint32_t colours[256];
     FILE *stream; /* NULL while measuring */
     size_t written;
+    output_file file;
+    task *work;
+    uint64_t visits, all_visits; /* two for each voxel: counting it, and writing it */
+    bool cancelled;
 } vox_writer;
 
 /* ---- Models and colours ---- */
@@ -62,6 +67,7 @@ static void visit_chunk(vox_writer *self, output_model *model, cell position,
             voxels.offsets[voxels.count] = (uint8_t)lowest_bit(bits);
             voxels.values[voxels.count++] = chunk_get(part, lowest_bit(bits), y, z);
         }
+        self->visits += (uint64_t)voxels.count;
         if (voxels.count > 0)
             visit(self, model, &voxels);
     }
@@ -69,9 +75,14 @@ static void visit_chunk(vox_writer *self, output_model *model, cell position,
 
 static void visit_model(vox_writer *self, output_model *model, voxel_row_visitor *visit) {
     region chunks = world_chunks_over(self->world, model->box);
-    FOR_EACH_CELL (position, chunks)
-        if (!chunk_is_air(world_chunk(self->world, position)))
-            visit_chunk(self, model, position, visit);
+    FOR_EACH_CELL (position, chunks) {
+        if (self->cancelled || chunk_is_air(world_chunk(self->world, position)))
+            continue;
+        visit_chunk(self, model, position, visit);
+        if (self->stream)
+            output_write_behind(&self->file);
+        self->cancelled = !progress_report(progress_of(self->work), self->visits, self->all_visits);
+    }
 }
 
 static void count_row(vox_writer *self, output_model *model, const voxel_row *voxels) {
@@ -240,20 +251,20 @@ static void note_losses(const vox_writer *self, int colours, note *remarks) {
 }
 
 static bool write_world(vox_writer *self, const char *path, note *remarks, islet_error *error) {
-    output_file file;
-    if (!output_open(&file, path, error))
-        return false;
     self->bounds = world_solid_bounds(self->world);
     find_models(self);
+    if (self->cancelled || !output_open(&self->file, path, error))
+        return false;
     int colours = choose_colours(self);
-    put_file(self, file.stream);
-    if (!output_commit(&file, error))
+    put_file(self, self->file.stream);
+    if (!output_close(&self->file, !self->cancelled, error))
         return false;
     note_losses(self, colours, remarks);
     return true;
 }
 
-bool vox_save(const islet_world *world, const char *path, note *remarks, islet_error *error) {
+bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
+              islet_error *error) {
     unsigned long long voxels = world_count_solid(world);
     if (voxels == 0)
         return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
@@ -265,6 +276,8 @@ bool vox_save(const islet_world *world, const char *path, note *remarks, islet_e
     if (!self)
         return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory for the palette", path);
     self->world = world;
+    self->work = work;
+    self->all_visits = 2 * voxels;
     bool saved = write_world(self, path, remarks, error);
     memory_free(self);
     return saved;
