@@ -14,6 +14,9 @@ typedef bool subcommand_function(islet_engine *engine, const options *given, isl
 
 subcommand_function run_view, run_render, run_export, run_info, run_bench;
 
+/* The file that WORLD or --resume names; NULL for a generated world. */
+const char *world_file(const options *given);
+
 /* Works out WORLD and the options that shape one. Says so on stderr if it picks a seed. */
 bool choose_source(const options *given, world_source *out, islet_error *error);
 
@@ -22,11 +25,24 @@ bool choose_source(const options *given, world_source *out, islet_error *error);
 bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
                    islet_error *error);
 
+/* Fails if `output` is, by any name, a file that the command reads, unless that is `replaceable`,
+ * which may be NULL. */
+bool check_spares_inputs(const options *given, const char *output, const char *replaceable,
+                         islet_error *error);
+
+/* As task_finish(), with a progress bar unless `label` is NULL. A signal cancels the task, so that
+ * it removes its temporary files, and then ends the program. One that `can_stall`, on a pipe that
+ * nobody reads, is waited for only briefly. */
+bool finish_writing(task *work, const char *label, bool can_stall, islet_error *error);
+
 /* Prints a message of the library's to stderr, after its `subject` unless that is NULL. */
 void print_message(const char *subject, const char *message, const char *ending);
 
 /* Prints nothing for an empty note. */
 void print_note(const char *path, const note *remarks);
+
+/* Work that is quicker than this shows no progress. */
+#define QUIET_SECONDS 0.3
 
 /* Shown only on a terminal. A progress of 1 takes it away. */
 void show_progress(const char *label, float progress);

@@ -9,8 +9,18 @@
 #include <string.h>
 
 /* A code starts with a digit and has no dot or slash. Anything else must be a file. */
+static bool is_code(const char *world) {
+    return isdigit((unsigned char)world[0]) && !strpbrk(world, "./");
+}
+
+const char *world_file(const options *given) {
+    if (given->resume)
+        return given->resumed.path;
+    return given->world && !is_code(given->world) ? given->world : NULL;
+}
+
 static bool read_world_argument(const char *world, world_source *out, islet_error *error) {
-    if (isdigit((unsigned char)world[0]) && !strpbrk(world, "./")) {
+    if (is_code(world)) {
         if (islet_terrain_parse(world, &out->terrain, error))
             return true;
         error->status = ISLET_ERROR_ARGUMENT;
@@ -73,7 +83,7 @@ bool choose_source(const options *given, world_source *out, islet_error *error) 
 
 bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
                    islet_error *error) {
-    double quiet_until = system_seconds() + 0.3;
+    double quiet_until = system_seconds() + QUIET_SECONDS;
     task *work = document_task(engine, doc, given->settings.surface, needs);
     while (work && task_step(work))
         if (system_seconds() > quiet_until)

@@ -49,7 +49,7 @@ static const char *const axes[] = {"y", "z", NULL};
 
 /* clang-format off */
 static const option_spec specs[] = {
-    {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format"},
+    {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format. For a picture, - is stdout"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
     {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "island (default)"},
     {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128); resamples a heightmap", .low = 1, ISLET_MAX_SIZE},

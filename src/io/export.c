@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/os/file.h"
 #include "io/heightmap/heightmap.h"
+#include "io/mesh_export/mtl.h"
 #include "io/mesh_export/submesh_stream.h"
 #include "io/mesh_export/writers.h"
 #include "io/save.h"
@@ -108,10 +109,18 @@ static bool check_values(const export_format *format, const char *path,
     return true;
 }
 
+path_buffer export_companion(const char *path, const islet_export_desc *desc) {
+    path_buffer companion = path_copy(desc->colormap ? desc->colormap : "");
+    if (path_ends_in(path, ".obj"))
+        mtl_name(path, &companion);
+    return companion;
+}
+
 bool export_check(const char *path, const islet_export_desc *desc, islet_error *error) {
     const export_format *format = format_of(path);
+    path_buffer companion = export_companion(path, desc);
     return check_options(format, path, desc, error) && check_values(format, path, desc, error) &&
-           output_check(path, error) && (!desc->colormap || output_check(desc->colormap, error));
+           output_check(path, error) && (!*companion.path || output_check(companion.path, error));
 }
 
 static bool write_world(const islet_world *world, const char *path, const islet_export_desc *desc,

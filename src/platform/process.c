@@ -45,6 +45,16 @@ void process_catch_interrupts(void) {
     replace_handlers(SIG_DFL, on_interrupt);
 }
 
+void process_defer_interrupts(void) {
+    replace_handlers(SIG_DFL, on_interrupt);
+}
+
+void process_deliver_interrupts(void) {
+    replace_handlers(on_interrupt, SIG_DFL);
+    if (interrupted)
+        raise(interrupted);
+}
+
 bool process_was_interrupted(void) {
     return interrupted;
 }

@@ -32,12 +32,24 @@ void file_remove(const char *path);
 bool file_read(allocator *memory, const char *path, size_t limit, uint8_t **bytes, size_t *size,
                islet_error *error);
 
-/* A file that is written whole or not at all: to a temporary file beside it, then renamed. */
+/* What a path leads to. A regular file is written whole or not at all: to a temporary file beside
+ * it, then renamed. It keeps its permissions, and its owner where that is allowed. The rest are
+ * written directly. */
+typedef enum output_kind {
+    OUTPUT_REGULAR,   /* or nothing yet */
+    OUTPUT_SPECIAL,   /* a device or a named pipe */
+    OUTPUT_DESCRIPTOR /* something already open, as /dev/stdout leads to */
+} output_kind;
+
+#define STDOUT_PATH "/proc/self/fd/1"
+
+output_kind output_kind_of(const char *path);
+
 typedef struct output_file {
     FILE *stream;
     const char *path;           /* as the user gave it; borrowed */
-    char target[PATH_BYTES];    /* with links followed */
-    char temporary[PATH_BYTES]; /* empty for a device or a pipe, which is written directly */
+    path_buffer target;         /* with links followed */
+    char temporary[PATH_BYTES]; /* empty if it is written directly */
     int64_t bytes_sent;         /* by output_write_behind() */
 } output_file;
 

@@ -6,9 +6,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 bool file_exists(const char *path) {
@@ -31,10 +33,34 @@ static bool is_same_inode(const char *path, const char *other) {
            one.st_ino == two.st_ino;
 }
 
+/* A link in /proc stands for an open descriptor. Its text is no path to write to: the file may have
+ * been deleted, or be open for appending. */
+static bool is_descriptor_link(const char *path) {
+    struct stat link;
+    struct statfs system;
+    return lstat(path, &link) == 0 && S_ISLNK(link.st_mode) &&
+           statfs(folder_of(path).path, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/* Where a chain of symbolic links ends, be that a file, a descriptor's link or nothing yet. */
+static path_buffer follow_links(const char *path) {
+    enum { MOST_LINKS = 40 }; /* as the kernel allows */
+    path_buffer end = path_copy(path);
+    for (int i = 0; i < MOST_LINKS && !is_descriptor_link(end.path); i++) {
+        char text[PATH_BYTES] = "";
+        if (readlink(end.path, text, sizeof text - 1) < 0)
+            break;
+        int kept = text[0] == '/' ? 0 : path_folder_length(end.path);
+        snprintf(end.path + kept, (size_t)(PATH_BYTES - kept), "%s", text);
+    }
+    return end;
+}
+
 bool file_is_same(const char *path, const char *other) {
+    path_buffer one = follow_links(path), two = follow_links(other);
     return is_same_inode(path, other) ||
-           (strcmp(path_leaf(path), path_leaf(other)) == 0 &&
-            is_same_inode(folder_of(path).path, folder_of(other).path));
+           (strcmp(path_leaf(one.path), path_leaf(two.path)) == 0 &&
+            is_same_inode(folder_of(one.path).path, folder_of(two.path).path));
 }
 
 file_stamp file_stamp_of(const char *path) {
@@ -122,38 +148,72 @@ static bool fail_write(islet_error *error, const char *path, int cause) {
     return fail(error, ISLET_ERROR_FILE, "%s: cannot write: %s", path, strerror(cause));
 }
 
+output_kind output_kind_of(const char *path) {
+    struct stat found;
+    if (is_descriptor_link(follow_links(path).path))
+        return OUTPUT_DESCRIPTOR;
+    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode))
+        return OUTPUT_SPECIAL;
+    return OUTPUT_REGULAR;
+}
+
+/* One of our own is duplicated, to share its position with whoever else writes to it. Another
+ * process's can only be opened afresh. Sets errno on failure. */
+static FILE *open_descriptor(const char *link) {
+    if (!is_same_inode(folder_of(link).path, "/proc/self/fd"))
+        return fopen(link, "ab");
+    int copy = fcntl((int)strtol(path_leaf(link), NULL, 10), F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (!stream && copy >= 0) {
+        close(copy);
+        errno = EBADF; /* it is open only for reading */
+    }
+    return stream;
+}
+
+/* Only root may give a file away, but anyone may choose among their own groups. */
+static bool copy_ownership(int descriptor, const struct stat *old) {
+    fchmod(descriptor, old->st_mode & 0777);
+    return fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+           fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+}
+
 /* Sets errno on failure. */
 static FILE *open_temporary(output_file *file) {
-    if (strlen(file->path) + 32 > PATH_BYTES) {
+    struct stat old;
+    bool exists = stat(file->path, &old) == 0;
+    if (exists ? access(file->path, W_OK) != 0 : errno != ENOENT)
+        return NULL;
+    if (exists && S_ISDIR(old.st_mode)) {
+        errno = EISDIR;
+        return NULL;
+    }
+    if (strlen(file->target.path) + 32 > PATH_BYTES) {
         errno = ENAMETOOLONG;
         return NULL;
     }
-    if (!realpath(file->path, file->target))
-        snprintf(file->target, PATH_BYTES, "%s", file->path);
-    snprintf(file->temporary, PATH_BYTES, "%.*s.islet-%08x.tmp", path_folder_length(file->target),
-             file->target, (unsigned)system_entropy());
-    return fopen(file->temporary, "wbx");
-}
-
-static bool is_special(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 && !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode);
+    snprintf(file->temporary, PATH_BYTES, "%.*s.islet-%08x.tmp",
+             path_folder_length(file->target.path), file->target.path, (unsigned)system_entropy());
+    FILE *stream = fopen(file->temporary, "wbx");
+    if (stream && exists)
+        copy_ownership(fileno(stream), &old);
+    return stream;
 }
 
 bool output_open(output_file *file, const char *path, islet_error *error) {
-    *file = (output_file){.path = path};
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && S_ISDIR(old.st_mode))
-        return fail_write(error, path, EISDIR);
-    if (exists && access(path, W_OK) != 0)
-        return fail_write(error, path, errno);
-    file->stream = is_special(path) ? fopen(path, "wb") : open_temporary(file);
-    if (!file->stream)
-        return fail_write(error, path, errno);
-    if (exists && file->temporary[0])
-        fchmod(fileno(file->stream), old.st_mode & 0777);
-    return true;
+    *file = (output_file){.path = path, .target = follow_links(path)};
+    switch (output_kind_of(path)) {
+    case OUTPUT_REGULAR:
+        file->stream = open_temporary(file);
+        break;
+    case OUTPUT_SPECIAL:
+        file->stream = fopen(path, "wb");
+        break;
+    case OUTPUT_DESCRIPTOR:
+        file->stream = open_descriptor(file->target.path);
+        break;
+    }
+    return file->stream || fail_write(error, path, errno);
 }
 
 /* Makes a rename outlast a power cut. Some folders cannot be opened or synced, and the file is in
@@ -176,10 +236,10 @@ static int finish(output_file *file) {
     if (fclose(file->stream) != 0 && !cause)
         cause = errno;
     file->stream = NULL;
-    if (!cause && !direct && rename(file->temporary, file->target) != 0)
+    if (!cause && !direct && rename(file->temporary, file->target.path) != 0)
         cause = errno;
     if (!cause && !direct)
-        sync_folder_of(file->target);
+        sync_folder_of(file->target.path);
     return cause;
 }
 
@@ -217,7 +277,7 @@ void output_write_behind(output_file *file) {
 
 bool output_check(const char *path, islet_error *error) {
     output_file file;
-    if (is_special(path)) /* closing a pipe would end its reader's input */
+    if (output_kind_of(path) == OUTPUT_SPECIAL) /* closing a pipe would end its reader's input */
         return true;
     if (!output_open(&file, path, error))
         return false;
