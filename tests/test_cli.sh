@@ -73,12 +73,40 @@ refuses 2 "unknown option '--sise'" "$islet" info --sise 3
 refuses 2 "unknown option '--siz'" "$islet" info --siz 32
 refuses 2 "--size needs a value" "$islet" info --size
 refuses 2 "to 4096, not '4097'" "$islet" info --size 4097
-refuses 2 "limits of 16 to 4096" "$islet" info --size 15
 "$islet" export --terrain empty --edit 'add box 0 0 0 5 3 7 sand' -o low.vox
 "$islet" export low.vox -o low.png --colormap-out low-colour.png 2>/dev/null
 check "a low heightmap comes back" test "$(hash_of low.png --height 3 --colormap low-colour.png)" = "$(hash_of low.vox)"
 check "a model that is cut off gets a note" grep -q 'cut off' <("$islet" info 8 --edit 'place low.vox 1 9 9' 2>&1)
 check "and one that fits does not" not grep -q 'cut off' <("$islet" info 8 --edit 'place low.vox 9 9 9' 2>&1)
+
+# has_range FLAG BELOW LOW HIGH ABOVE ARGUMENT...: both ends work, and just past each they are named.
+has_range() {
+    local flag=$1 below=$2 low=$3 high=$4 above=$5 value
+    shift 5
+    for value in "$low" "$high"; do
+        check "$flag $value is allowed" "$islet" "$@" "$flag" "$value" 2>stderr.txt
+    done
+    for value in 0 "$below" "$above"; do
+        refuses 2 "number from $low to $high, not" "$islet" "$@" "$flag" "$value"
+    done
+}
+head -c $((2 << 20)) /dev/zero >line.r16
+has_range --size 15 16 4096 4097 info --terrain empty --height 8
+has_range --height 7 8 1024 1025 info 8-s16
+has_range --size -1 1 4096 4097 info line.r16 --raw-size 1048576x1
+has_range --height -1 1 1024 1025 info low.png
+has_range --scale 0.0009 0.001 1000 1001 export low.vox -o low.ply
+for size in 0x1 1048577x1; do
+    refuses 2 "sides from 1 to 1048576," "$islet" info line.r16 --raw-size $size
+done
+refuses 2 "268435456 samples" "$islet" info line.r16 --raw-size 16385x16384
+refuses 2 "from -1e+30 to 1e+30" "$islet" info low.png --sea-level 2e30
+for option in --fog --sea-level; do
+    refuses 2 "decimal point in place of the comma, not '0,5'" "$islet" render -o x.png $option 0,5
+done
+refuses 2 "from 0 to 100, not '1,2,3'" "$islet" render -o x.png --fog 1,2,3
+refuses 2 "not decimal commas" "$islet" render -o x.png --camera 1,5,2,3,4,5,6
+
 refuses 2 "--height: expected" "$islet" info --height 12x
 refuses 2 "--fov: expected" "$islet" render -o x.png --fov nan
 refuses 2 "--time: expected" "$islet" render -o x.png --time 12:60
@@ -92,7 +120,6 @@ refuses 2 "outside the limits" "$islet" info 42-s9999
 refuses 1 "mountain.png: No such file" "$islet" info mountain.png
 refuses 1 "rendr: No such file" "$islet" rendr
 refuses 1 "no/x.png: cannot write: No such file" "$islet" render 1 -o no/x.png
-refuses 1 "No space left" "$islet" render 1 -o /dev/full --resolution 64x64 --renderer raytrace
 refuses 1 "cannot open a window" "$islet" 1
 refuses 1 "OpenGL 3.3" env MESA_GL_VERSION_OVERRIDE=2.1 "$islet" render 1 -o x.png --renderer gl
 
@@ -103,6 +130,8 @@ limited() (
 )
 cp a.png kept.png
 refuses 1 "kept.png: cannot write: File too large" limited -f 4 render 7 -o kept.png --resolution 320x200 --renderer raytrace
+limited -f 4 render 7 -o - --resolution 320x200 --renderer raytrace >cut.png 2>stderr.txt
+check "a direct write fails too" grep -q "cannot write: File too large" stderr.txt
 check "a failed write keeps the old file" cmp a.png kept.png
 check "and leaves nothing else" not compgen -G '.islet-*'
 check "a refusal writes nothing" test ! -e x.png

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/os/system.h"
+#include "cli/values.h"
 #include "terrain/terrain.h"
 
 #include <ctype.h>
@@ -33,13 +34,22 @@ static bool read_world_argument(const char *world, world_source *out, islet_erro
                 strpbrk(world, "./") ? "" : " (to use text as a seed, put --seed before it)");
 }
 
+/* `text` is NULL if the option was not given. */
+static bool read_side(const char *flag, const char *text, int low, int high, int *side,
+                      islet_error *error) {
+    if (!text || parse_whole(text, low, high, side, error))
+        return true;
+    error_prefix(error, "%s", flag);
+    return false;
+}
+
 static bool shape_terrain(const options *given, islet_terrain_desc *terrain, islet_error *error) {
     if (given->terrain >= 0)
         terrain->kind = (islet_terrain_kind)given->terrain;
-    if (given->size >= 0)
-        terrain->size = given->size;
-    if (given->height >= 0)
-        terrain->height = given->height;
+    if (!read_side("--size", given->size, ISLET_MIN_SIZE, ISLET_MAX_SIZE, &terrain->size, error) ||
+        !read_side("--height", given->height, ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT, &terrain->height,
+                   error))
+        return false;
     if (given->seed)
         terrain->seed = seed_from_text(given->seed);
     if (given->roughness >= 0 && !terrain_uses_roughness(terrain->kind))
@@ -75,8 +85,9 @@ bool choose_source(const options *given, world_source *out, islet_error *error) 
                     load_first_option(&out->loading));
     if (!source_is_file(out))
         return shape_terrain(given, &out->terrain, error);
-    out->loading.size = max_int(given->size, 0);
-    out->loading.height = max_int(given->height, 0);
+    if (!read_side("--size", given->size, 1, ISLET_MAX_SIZE, &out->loading.size, error) ||
+        !read_side("--height", given->height, 1, ISLET_MAX_HEIGHT, &out->loading.height, error))
+        return false;
     return (given->terrain < 0 && given->roughness < 0) ||
            fail(error, ISLET_ERROR_ARGUMENT, "%s: a file has its own terrain", out->file.path);
 }

@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 #include "cli/values.h"
-#include "io/heightmap/heightmap.h"
+#include "io/heightmap/height_file.h"
+#include "io/mesh_export/submesh_stream.h"
 #include "platform/process.h"
 #include "terrain/terrain.h"
 #include "viewer/governor.h"
@@ -15,7 +16,7 @@ typedef enum value_kind {
     TEXT,
     WHOLE,
     DECIMAL,
-    PRECISE,
+    ELEVATION,
     CHOICE,
     TERRAIN,
     QUALITY,
@@ -34,7 +35,7 @@ typedef struct option_spec {
     value_kind kind;
     size_t field;
     const char *help;
-    int low, high;
+    float low, high;
     const char *const *choices;
 } option_spec;
 
@@ -52,19 +53,19 @@ static const option_spec specs[] = {
     {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format. For a picture, - is stdout"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
     {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "island (default)"},
-    {"size", "N", ALL, WHOLE, FIELD(size), "the footprint, 16 to 4096 (default 128); resamples a heightmap", .low = 1, ISLET_MAX_SIZE},
-    {"height", "N", ALL, WHOLE, FIELD(height), "8 to 1024 (default: 44, rising with the size to 256)", .low = 1, ISLET_MAX_HEIGHT},
+    {"size", "N", ALL, TEXT, FIELD(size), .help = "the footprint, 16 to 4096 (default 128); resamples a heightmap, to 1 or more"},
+    {"height", "N", ALL, TEXT, FIELD(height), .help = "8 to 1024, or from 1 for a heightmap (default: 44, rising with the size to 256)"},
     {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
     {"encoding", "NAME", ALL, CHOICE, FIELD(encoding), "of a heightmap: grey, terrain-rgb or terrarium", .choices = encodings},
     {"raw-size", "WxH", ALL, RAW_SIZE, .help = "of a .r16 or .raw heightmap that is not square"},
-    {"sea-level", "LEVEL", ALL, PRECISE, FIELD(loading.sea_level), .help = "of a heightmap, in the file's own units"},
+    {"sea-level", "LEVEL", ALL, ELEVATION, FIELD(loading.sea_level), .help = "of a heightmap, in the file's own units"},
     {"colormap", "IMAGE", ALL, TEXT, FIELD(loading.colormap), .help = "colours a heightmap"},
     {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
     {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
     {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
     {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
     {"surface", "NAME", ALL, CHOICE, FIELD(settings.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
-    {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = 0, 1000},
+    {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = MIN_MESH_SCALE, MAX_MESH_SCALE},
     {"up", "y|z", EXPORT, CHOICE, FIELD(up), "a mesh's up axis (default: z for STL, else y)", .choices = axes},
     {"merge", "on|off", EXPORT, CHOICE, FIELD(merge), "off keeps each face of a block apart", .choices = switches},
     {"bake-ao", NULL, EXPORT, FLAG, FIELD(exporting.bake_ao), .help = "darken a mesh's colours by ambient occlusion"},
@@ -95,7 +96,7 @@ static const option_spec specs[] = {
 };
 /* clang-format on */
 
-enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256, MAX_RAW_SIDE = 1000000 };
+enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256 };
 
 static bool parse_terrain(const char *text, int *kind, islet_error *error) {
     const char *names[TERRAIN_KINDS + 1] = {0};
@@ -114,6 +115,11 @@ static bool parse_quality(const char *text, int *level, islet_error *error) {
     return true;
 }
 
+static bool parse_raw_size(const char *text, islet_load_desc *desc, islet_error *error) {
+    return parse_sides(text, MAX_MAP_SIDE, &desc->raw_width, &desc->raw_depth, error) &&
+           check_map_size(desc->raw_width, desc->raw_depth, error);
+}
+
 static bool store(options *out, const option_spec *spec, const char *text, islet_error *error) {
     void *field = (char *)out + spec->field;
     switch (spec->kind) {
@@ -124,14 +130,13 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         *(const char **)field = text;
         return *text || fail(error, ISLET_ERROR_ARGUMENT, "the value is empty");
     case WHOLE:
-        return parse_whole(text, spec->low, spec->high, field, error);
+        return parse_whole(text, (int)spec->low, (int)spec->high, field, error);
     case DECIMAL:
-        return parse_decimal(text, (float)spec->low, (float)spec->high, field, error);
-    case PRECISE:
-        return parse_precise(text, field, error);
+        return parse_decimal(text, spec->low, spec->high, field, error);
+    case ELEVATION:
+        return parse_precise(text, LARGEST_HEIGHT, field, error);
     case RAW_SIZE:
-        return parse_sides(text, MAX_RAW_SIDE, &out->loading.raw_width, &out->loading.raw_depth,
-                           error);
+        return parse_raw_size(text, &out->loading, error);
     case CHOICE:
         return parse_choice(text, spec->choices, field, error);
     case TERRAIN:
@@ -196,8 +201,6 @@ static bool take(options *out, unsigned subcommand, int code, const char *word,
 static options defaults(unsigned subcommand) {
     return (options){
         .terrain = -1,
-        .size = -1,
-        .height = -1,
         .roughness = -1,
         .encoding = -1,
         .up = -1,

@@ -28,7 +28,8 @@ typedef struct frame_range {
 
 typedef struct options {
     const char *world, *seed, *output;
-    int terrain, size, height; /* -1 where not given */
+    const char *size, *height; /* parsed once the kind of world, and so their range, is known */
+    int terrain;               /* -1 where not given */
     int pass;
     settings settings;
     int threads, frames, samples, turntable;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/os/text.h"
+#include "io/tokens.h"
 #include "scene/camera.h"
 
 #include <ctype.h>
@@ -45,18 +46,24 @@ bool parse_whole(const char *text, int low, int high, int *value, islet_error *e
     return true;
 }
 
-bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error) {
-    const char *rest = text;
-    if (!read_decimal(&rest, value) || *rest || *value < low || *value > high)
-        return fail(error, ISLET_ERROR_ARGUMENT, "expected a number from %g to %g, not '%.60s'",
-                    low, high, text);
-    return true;
+static bool expected_number(islet_error *error, double low, double high, const char *text) {
+    if (token_has_decimal_comma((span){text, text + strlen(text)}))
+        return expected(error, DECIMAL_POINT, text);
+    return fail(error, ISLET_ERROR_ARGUMENT, "expected a number from %g to %g, not '%.60s'", low,
+                high, text);
 }
 
-bool parse_precise(const char *text, double *value, islet_error *error) {
+bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error) {
+    const char *rest = text;
+    return (read_decimal(&rest, value) && !*rest && *value >= low && *value <= high) ||
+           expected_number(error, low, high, text);
+}
+
+bool parse_precise(const char *text, double most, double *value, islet_error *error) {
     char *end;
     *value = strtod(text, &end);
-    return (end != text && !*end && isfinite(*value)) || expected(error, "a number", text);
+    return (end != text && !*end && fabs(*value) <= most) ||
+           expected_number(error, -most, most, text);
 }
 
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error) {
@@ -116,7 +123,11 @@ bool parse_camera(const char *text, islet_camera *camera, islet_error *error) {
     const char *rest = text;
     for (int i = 0; i < 6; i++) {
         float *value = i < 3 ? &camera->eye[i] : &camera->target[i - 3];
-        if (!read_decimal(&rest, value) || (i < 5 ? !skip(&rest, ",") : *rest != '\0'))
+        bool read = read_decimal(&rest, value);
+        if (read && i == 5 && *rest == ',')
+            return expected(error, "only six numbers, with decimal points and not decimal commas",
+                            text);
+        if (!read || (i < 5 ? !skip(&rest, ",") : *rest != '\0'))
             return expected(error, "six numbers, EX,EY,EZ,TX,TY,TZ", text);
     }
     return camera_check(camera, error);

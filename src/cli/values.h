@@ -6,7 +6,8 @@
 bool parse_whole(const char *text, int low, int high, int *value, islet_error *error);
 bool parse_decimal(const char *text, float low, float high, float *value, islet_error *error);
 
-bool parse_precise(const char *text, double *value, islet_error *error);
+/* As a double, from -`most` to `most`. */
+bool parse_precise(const char *text, double most, double *value, islet_error *error);
 
 /* In any letter case. `names` ends in NULL. */
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error);

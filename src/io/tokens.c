@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { MAX_TEXT_BYTES = 256 << 20 };
 
@@ -67,6 +68,17 @@ bool token_to_number(span token, double *value) {
     if (isinf(*value))
         *value = copysign(DBL_MAX, *value);
     return true;
+}
+
+bool token_has_decimal_comma(span token) {
+    char copy[64];
+    int length = snprintf(copy, sizeof copy, "%.*s", SPAN_ARGUMENTS(token));
+    char *comma = strchr(copy, ',');
+    if (!comma || !comma[1]) /* one at the end was meant to part two numbers */
+        return false;
+    *comma = '.';
+    double value;
+    return token_to_number((span){copy, copy + length}, &value);
 }
 
 /* ---- Files ---- */

@@ -28,6 +28,10 @@ bool token_is(span token, const char *lower_case);
  * large for a double gives the largest. */
 bool token_to_number(span token, double *value);
 
+/* Whether it would be a number if its one comma were a point. If so, say that this was expected: */
+bool token_has_decimal_comma(span token);
+#define DECIMAL_POINT "a decimal point in place of the comma"
+
 /* Reads a whole file as UTF-8, converting UTF-16. Free `*block` with memory_free(). */
 bool text_file_read(allocator *memory, const char *path, void **block, span *text,
                     islet_error *error);

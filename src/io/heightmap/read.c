@@ -63,7 +63,8 @@ static bool check_desc(const islet_load_desc *desc, height_file_opener *open, is
     if (!desc->raw_width != !desc->raw_depth)
         return fail(error, ISLET_ERROR_ARGUMENT, RAW_SIZE_FIELDS " needs both a width and a depth");
     if (fabs(desc->sea_level) > LARGEST_HEIGHT)
-        return fail(error, ISLET_ERROR_ARGUMENT, "`sea_level` is too large to be a height");
+        return fail(error, ISLET_ERROR_ARGUMENT, "`sea_level` is outside the limits of %g to %g",
+                    -LARGEST_HEIGHT, LARGEST_HEIGHT);
     return check_range("`size`", desc->size, ISLET_MAX_SIZE, error) &&
            check_range("`height`", desc->height, ISLET_MAX_HEIGHT, error) &&
            check_range(RAW_SIZE_FIELDS, desc->raw_width, MAX_MAP_SIDE, error) &&
