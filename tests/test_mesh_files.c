@@ -13,6 +13,7 @@
 #include <cjson/cJSON.h>
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -340,12 +341,18 @@ static void assert_refused(const islet_world *world, const format *kind, islet_e
 static void neither_obj_nor_mtl_is_written_unless_both_are(void **state) {
     islet_world *world = new_lopsided(*state);
     const char *const paths[] = {NAME ".obj", NAME ".mtl"};
+    int ends[2];
+    assert_true(pipe(ends) == 0 && close(ends[0]) == 0);
+    signal(SIGPIPE, SIG_IGN);
+    char closed_pipe[32];
+    snprintf(closed_pipe, sizeof closed_pipe, "/proc/self/fd/%d", ends[1]);
     for (int i = 0; i < 4; i++) {
         remove_files();
-        assert_int_equal(i < 2 ? mkdir(paths[i], 0700) : symlink("/dev/full", paths[i % 2]), 0);
-        assert_refused(world, &formats[2], plain, i < 2 ? "Is a directory" : "No space left");
+        assert_int_equal(i < 2 ? mkdir(paths[i], 0700) : symlink(closed_pipe, paths[i % 2]), 0);
+        assert_refused(world, &formats[2], plain, i < 2 ? "Is a directory" : "Broken pipe");
         assert_int_not_equal(access(paths[1 - i % 2], F_OK), 0);
     }
+    close(ends[1]);
     remove_files();
     islet_world_destroy(world);
 }

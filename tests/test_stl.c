@@ -167,7 +167,8 @@ static void unmerged_it_has_two_triangles_a_face_and_no_sea(void **state) {
     assert_int_equal(box.count, 2 * world_count_exposed_faces(world));
     assert_between(box.max[2], 9, 9);
     note remarks = {0};
-    assert_true(stl_save(world, &options, "/dev/null", NULL, &remarks, NULL));
+    assert_true(stl_save(world, &options, PATH, NULL, &remarks, NULL));
+    unlink(PATH);
     assert_true(strstr(remarks.text, "the sea is left") &&
                 strstr(remarks.text, "occlusion is left"));
     islet_world_destroy(world);
@@ -321,7 +322,7 @@ static void a_pipe_will_do(void **state) {
     char path[32];
     assert_int_equal(pipe(ends), 0);
     pid_t child = fork();
-    snprintf(path, sizeof path, "/dev/fd/%d", ends[child == 0]);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", ends[child == 0]);
     if (child == 0)
         _exit(!stl_save(world, &options, path, NULL, NULL, NULL));
     close(ends[1]);

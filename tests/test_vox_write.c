@@ -172,7 +172,7 @@ static void a_pipe_gets_the_same_bytes(void **state) {
     char path[32], piped[4096];
     islet_error error;
     assert_int_equal(pipe(ends), 0);
-    snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", ends[1]);
     assert_ok(vox_save(world, path, NULL, NULL, &error), error);
     close(ends[1]);
     assert_int_equal(read(ends[0], piped, sizeof piped), file.size);
