@@ -78,7 +78,7 @@ static void progress_follows_the_bytes_and_a_cancel_stops_them(void **state) {
     islet_world *world = new_island(*state, 8, 640, 128);
     for (const export_case *each = cases + 1; each < cases + COUNT_OF(cases); each++) {
         float early = 0, late = 0;
-        size_t whole = read_export(world, each, SIZE_MAX, NULL);
+        size_t whole = read_export(world, each, SIZE_MAX, &late);
         unlink("a.mtl");
         unlink("colours.png");
         int before = count_files();

@@ -92,7 +92,7 @@ static bool write_frame(offscreen *target, const options *given, const islet_fra
     static const task_stage stages[] = {{write_file, 1}, {0}};
     frame_file out = {.path = path};
     bool written =
-        draw_frame(target, frame, given->pass, &out, error) &&
+        draw_frame(target, frame, (render_pass)given->pass, &out, error) &&
         finish_writing(task_create(target->renderer->engine, stages, &out, sizeof out, NULL),
                        given->turntable > 0 ? NULL : "writing",
                        output_kind_of(path) != OUTPUT_REGULAR, error);
