@@ -13,6 +13,7 @@
 #include <cjson/cJSON.h>
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -147,7 +148,7 @@ static void read_obj(model *self, reader *in) {
 
 typedef struct format {
     const char *path;
-    bool (*save)(const islet_world *, const islet_export_desc *, const char *, note *,
+    bool (*save)(const islet_world *, const islet_export_desc *, const char *, task *, note *,
                  islet_error *);
     void (*read)(model *, reader *);
 } format;
@@ -207,7 +208,7 @@ static measures measure_file(allocator *memory, const format *kind, const char *
 
 static measures exported(const islet_world *world, const format *kind, islet_export_desc desc) {
     islet_error error;
-    assert_ok(kind->save(world, &desc, kind->path, NULL, &error), error);
+    assert_ok(kind->save(world, &desc, kind->path, NULL, NULL, &error), error);
     return measure_file(&world->engine->memory, kind, kind->path);
 }
 
@@ -292,7 +293,7 @@ static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **s
     FOR_EACH_FORMAT(kind)
     assert_matches(exported(world, kind, plain), measure_voxels(world), plain, 1e-5);
     note remarks = {0};
-    assert_true(obj_save(world, &plain, NAME ".obj", &remarks, NULL));
+    assert_true(obj_save(world, &plain, NAME ".obj", NULL, &remarks, NULL));
     assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MOST_MATERIALS);
     islet_world_destroy(world);
 }
@@ -332,7 +333,7 @@ static void remove_files(void) {
 static void assert_refused(const islet_world *world, const format *kind, islet_export_desc desc,
                            const char *words) {
     islet_error error;
-    assert_false(kind->save(world, &desc, kind->path, NULL, &error));
+    assert_false(kind->save(world, &desc, kind->path, NULL, NULL, &error));
     if (!strstr(error.message, words) || !strstr(error.message, NAME))
         give_up(words, error.message);
 }
@@ -340,12 +341,18 @@ static void assert_refused(const islet_world *world, const format *kind, islet_e
 static void neither_obj_nor_mtl_is_written_unless_both_are(void **state) {
     islet_world *world = new_lopsided(*state);
     const char *const paths[] = {NAME ".obj", NAME ".mtl"};
+    int ends[2];
+    assert_true(pipe(ends) == 0 && close(ends[0]) == 0);
+    signal(SIGPIPE, SIG_IGN);
+    char closed_pipe[32];
+    snprintf(closed_pipe, sizeof closed_pipe, "/proc/self/fd/%d", ends[1]);
     for (int i = 0; i < 4; i++) {
         remove_files();
-        assert_int_equal(i < 2 ? mkdir(paths[i], 0700) : symlink("/dev/full", paths[i % 2]), 0);
-        assert_refused(world, &formats[2], plain, i < 2 ? "Is a directory" : "No space left");
+        assert_int_equal(i < 2 ? mkdir(paths[i], 0700) : symlink(closed_pipe, paths[i % 2]), 0);
+        assert_refused(world, &formats[2], plain, i < 2 ? "Is a directory" : "Broken pipe");
         assert_int_not_equal(access(paths[1 - i % 2], F_OK), 0);
     }
+    close(ends[1]);
     remove_files();
     islet_world_destroy(world);
 }
@@ -359,7 +366,7 @@ static void a_pipe_will_do(void **state) {
         assert_true(remove(kind->path) == 0 && mkfifo(kind->path, 0600) == 0);
         pid_t child = fork();
         if (child == 0)
-            _exit(!kind->save(world, &plain, kind->path, NULL, NULL));
+            _exit(!kind->save(world, &plain, kind->path, NULL, NULL, NULL));
         assert_int_equal(measure_file(&engine->memory, kind, kind->path).triangles, count);
         assert_true(waitpid(child, &status, 0) == child && status == 0);
         remove_files();
@@ -403,7 +410,7 @@ static void any_allocation_may_fail(void **state) {
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
             engine->memory.count_limit = engine->memory.count + allowed;
-            written = kind->save(world, &desc, kind->path, NULL, &error);
+            written = kind->save(world, &desc, kind->path, NULL, NULL, &error);
             assert_true(written ? allowed > 5 : error.status == ISLET_ERROR_MEMORY);
             assert_int_equal(unlink(kind->path) == 0, written);
         }
@@ -452,7 +459,7 @@ static void an_obj_changes_material_once_for_each_colour_of_a_chunk(void **state
     islet_world *world = new_world(*state, CELL(8, 1, 8));
     FOR_EACH_CELL (at, world_region(world))
         assert_true(world_set(world, at, (voxel)(1 + (at.x + at.z) % 3)));
-    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL));
+    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL, NULL));
     reader in = read_whole(&world->engine->memory, NAME ".obj");
     int changes = 0;
     for (const char *at = (const char *)in.bytes; strstr(at, "usemtl"); at = after(at, "usemtl"))
