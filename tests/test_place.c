@@ -27,7 +27,7 @@ static void save_model(islet_engine *engine, const char *path) {
     draw_model(model, 30, 7, 31);
     mkdir(FOLDER, 0777);
     assert_ok(strstr(path, ".islet") ? save_write(model, path, &error)
-                                     : vox_save(model, path, NULL, &error),
+                                     : vox_save(model, path, NULL, NULL, &error),
               error);
     islet_world_destroy(model);
 }
@@ -144,7 +144,7 @@ static void any_allocation_may_fail(void **state) {
         islet_world *world = new_ground(*state);
         islet_error error;
         memory->count_limit = memory->count + allowed;
-        bool done = vox_save(world, FOLDER "b.vox", NULL, &error) &&
+        bool done = vox_save(world, FOLDER "b.vox", NULL, NULL, &error) &&
                     islet_world_apply(world, "place " FOLDER "a.vox 9 5 9", &error);
         memory->count_limit = unlimited;
         if (done) {

@@ -70,8 +70,11 @@ static bool read_number(edit_parser *in, const char *owner, const char *name, bo
         return true;
     }
     char what[96];
-    snprintf(what, sizeof what, "the %s's %s, a number %s %g", owner, name,
-             is_length ? "above 0 and at most" : "within +/-", LARGEST_NUMBER);
+    if (token_has_decimal_comma(in->token))
+        snprintf(what, sizeof what, "the %s's %s, with " DECIMAL_POINT, owner, name);
+    else
+        snprintf(what, sizeof what, "the %s's %s, a number %s %g", owner, name,
+                 is_length ? "from 0.000001 to" : "within +/-", LARGEST_NUMBER);
     return expected(in, what);
 }
 
