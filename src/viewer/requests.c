@@ -122,6 +122,8 @@ bool viewer_save_before_ending(viewer *self, islet_error *error) {
         saved |= written;
     }
     self->requests.count = 0;
+    if (self->mode == MODE_SETTLING) /* a page may go on after all */
+        viewer_enter(self, MODE_PLAYING, NULL);
     return saved;
 }
 
