@@ -9,7 +9,7 @@
 double system_seconds(void);
 void system_sleep(double seconds);
 
-/* The cores that this process may run on. */
+/* What this process may use: the machine's, or less where a container limits it. */
 int system_core_count(void);
 size_t system_memory_bytes(void);
 double system_peak_rss_mb(void);

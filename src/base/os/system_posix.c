@@ -2,6 +2,7 @@
 #include "base/os/system.h"
 
 #include "base/hash.h"
+#include "base/os/system_cgroup.h"
 
 #include <sched.h>
 #include <sys/mman.h>
@@ -23,7 +24,7 @@ void system_sleep(double seconds) {
     nanosleep(&span, NULL);
 }
 
-int system_core_count(void) {
+static int allowed_cores(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -33,12 +34,25 @@ int system_core_count(void) {
     return cores > 0 ? (int)cores : 1;
 }
 
-size_t system_memory_bytes(void) {
+int system_core_count(void) {
+    uint64_t quota = cgroup_limits_read("").cores;
+    int cores = allowed_cores();
+    return quota < (uint64_t)cores ? (int)quota : cores;
+}
+
+static size_t physical_bytes(void) {
     long pages = sysconf(_SC_PHYS_PAGES);
     size_t bytes;
     if (pages <= 0 || __builtin_mul_overflow(pages, sysconf(_SC_PAGESIZE), &bytes))
         return SIZE_MAX;
     return bytes;
+}
+
+/* A group's limit also covers our code, stacks and the gaps between blocks, so they get a share. */
+size_t system_memory_bytes(void) {
+    uint64_t allowed = cgroup_limits_read("").memory_bytes / 16 * 15;
+    size_t bytes = physical_bytes();
+    return allowed < bytes ? (size_t)allowed : bytes;
 }
 
 double system_peak_rss_mb(void) {
