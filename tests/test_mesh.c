@@ -1,6 +1,7 @@
 /* The mesh against the rules, applied one voxel at a time. */
 #include "support/support.h"
 
+#include "mesh/mesh_count.h"
 #include "world/world.h"
 
 static bool solid(const islet_world *world, cell at) {
@@ -149,11 +150,36 @@ static void the_mesh_follows_edits(void **state) {
     end_engine(engine);
 }
 
+/* The limit is below the size of any of the meshes. */
+static void counting_needs_no_room_for_the_mesh(void **state) {
+    islet_error error;
+    islet_engine *engine = new_engine(1);
+    islet_world *world = new_world(engine, CELL(128, 64, 128));
+    FOR_EACH_CELL (at, world_region(world))
+        assert_true((at.x + at.y + at.z) % 2 || world_set(world, at, MATERIAL_STONE));
+    uint64_t counts[3];
+    engine->memory.byte_limit = 40 << 20;
+    for (int surface = 0; surface < 3; surface++)
+        run_task(mesh_count_task(world, surface, &counts[surface]));
+    engine->memory.byte_limit = SIZE_MAX;
+    assert_int_equal(counts[ISLET_SURFACE_BLOCKS], 12 * world_count_solid(world));
+    for (int surface = 1; surface < 3; surface++) {
+        islet_scene *scene = islet_scene_create(world, &error);
+        assert_ok(scene_update(scene, surface_needs(surface), &error), error);
+        assert_true(engine->memory.bytes > 40 << 20);
+        assert_int_equal(counts[surface], scene->smooth->triangle_count);
+        islet_scene_destroy(scene);
+    }
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(islands_and_rubble_follow_the_rules),
         cmocka_unit_test(the_best_and_worst_cases),
         cmocka_unit_test(the_mesh_follows_edits),
+        cmocka_unit_test(counting_needs_no_room_for_the_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* islet info: prints facts about a world, as text or JSON. */
 #include "cli/cli.h"
 
+#include "base/os/system.h"
+#include "mesh/mesh_count.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -14,9 +16,8 @@ typedef struct facts {
     const elevation *elevation; /* NULL unless it is a heightmap */
 } facts;
 
-static facts gather(const document *doc, islet_surface surface) {
+static facts gather(const document *doc, islet_surface surface, uint64_t triangles) {
     const islet_world *world = doc->world;
-    const islet_scene *scene = doc->scene;
     facts out = {
         .code = world->code,
         .elevation = doc->loaded.kind == FILE_HEIGHTMAP ? &doc->loaded.elevation : NULL,
@@ -25,7 +26,7 @@ static facts gather(const document *doc, islet_surface surface) {
         .sea_level = world->sea_level,
         .solid_voxels = world_count_solid(world),
         .exposed_faces = world_count_exposed_faces(world),
-        .triangles = scene->smooth ? scene->smooth->triangle_count : 2 * scene->mesh->quad_count,
+        .triangles = triangles,
     };
     out.quads = surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;
     snprintf(out.hash, sizeof out.hash, "%016" PRIx64, islet_world_hash(world));
@@ -69,13 +70,33 @@ static cJSON *as_json(const facts *about) {
     return object;
 }
 
-bool run_info(islet_engine *engine, const options *given, islet_error *error) {
+static bool count_triangles(document *doc, islet_surface surface, uint64_t *triangles,
+                            islet_error *error) {
+    double started = system_seconds();
+    task *work = mesh_count_task(doc->world, surface, triangles);
+    while (work && task_step(work))
+        if (system_seconds() > started + 0.3)
+            show_progress("counting", work->progress);
+    show_progress("counting", 1);
+    doc->mesh_ms += 1000 * (system_seconds() - started);
+    return task_finish(work, error);
+}
 
+/* The times are printed here, as they include the counting. */
+bool run_info(islet_engine *engine, const options *given, islet_error *error) {
+    options quiet = *given;
+    quiet.verbose = false;
     document doc = {0};
+    uint64_t triangles = 0;
     bool done = choose_source(given, &doc.source, error) &&
-                open_document(&doc, engine, given, surface_needs(given->settings.surface), error);
+                open_document(&doc, engine, &quiet, 0, error) &&
+                count_triangles(&doc, given->settings.surface, &triangles, error);
+    if (done && given->verbose)
+        fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
+                doc.generate_ms, doc.mesh_ms, jobs_thread_count(engine->jobs),
+                cpu_name(engine->cpu));
     if (done) {
-        facts about = gather(&doc, given->settings.surface);
+        facts about = gather(&doc, given->settings.surface, triangles);
         if (given->json)
             done = print_json(as_json(&about), error);
         else

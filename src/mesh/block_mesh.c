@@ -59,7 +59,7 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     size_t count = chunk_quad_count(&fresh);
     if (is_unchanged(cached, scratch, count))
         return true;
-    if (count > 0) {
+    if (count > 0 && !mesh->counts_only) {
         size_t room = cached->quads ? round_up_capacity(count) : count;
         fresh.quads = memory_grow(&world->engine->memory, cached->quads, room, sizeof *scratch);
         if (!fresh.quads)

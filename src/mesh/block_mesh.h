@@ -16,6 +16,7 @@ typedef struct block_mesh {
     block_quad *scratch; /* MAX_CHUNK_QUADS for each worker */
     atomic_size_t quad_count;
     bool quads_freed;
+    bool counts_only; /* set before the first step, it keeps no quads */
     quad_patterns patterns;
 } block_mesh;
 

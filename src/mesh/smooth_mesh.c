@@ -159,10 +159,14 @@ static bool mesh_chunk(void *context, cell position, int worker) {
         *mesher = smooth_mesher_create(world, mesh->surface);
     if (!*mesher || !smooth_mesher_run(*mesher, position, &fresh))
         return false;
-    if (is_same(own, &fresh))
+    if (mesh->counts_only) {
+        fresh.vertices = NULL;
+        fresh.triangles = NULL;
+    } else if (is_same(own, &fresh)) {
         return true;
-    if (!copy_arrays(&fresh, &world->engine->memory))
+    } else if (!copy_arrays(&fresh, &world->engine->memory)) {
         return false;
+    }
     mesh->vertex_count += (size_t)fresh.vertex_count - own->vertex_count;
     mesh->triangle_count += (size_t)fresh.triangle_count - own->triangle_count;
     memory_free(own->vertices);
