@@ -177,6 +177,78 @@ static void a_collapse_that_runs_out_of_memory_loses_nothing(void **state) {
     }
 }
 
+/* The hashes are release 1's, which moved one grain at a time. */
+static void slides_across_chunks_and_against_walls_end_as_they_always_have(void **state) {
+    islet_world *world = new_world(*state, CELL(75, 70, 75));
+    apply(world, "add cylinder 62 0 33 12 64 sand\nadd box 30 50 30 62 52 35 wood\n"
+                 "blast 50 2 33 3\nblast 62 20 33 6");
+    assert_int_equal(islet_world_hash(world), 0x2a037922ce6fd3b8u);
+    islet_world_destroy(world);
+    world = new_world(*state, CELL(75, 70, 75));
+    apply(world, "add box 20 20 20 45 21 45 stone\nadd box 26 40 26 38 66 38 wet-sand\n"
+                 "add box 28 50 20 29 51 30 #3366ff\nblast 32 66 32 2\nblast 32 20 32 4");
+    assert_int_equal(islet_world_hash(world), 0xcfd71047150c335du);
+    islet_world_destroy(world);
+}
+
+/* Blasts, and counts the calls of collapse_hurry(), which each do about the same work. */
+static int hurries_after(islet_world *world, sphere where) {
+    islet_error error;
+    collapse *after = collapse_create(world);
+    assert_ok(blast(world, where, after, &error), error);
+    int count = 0;
+    for (float last = 0; !collapse_is_still(after); count++) {
+        assert_ok(collapse_hurry(after, &error), error);
+        assert_between(collapse_progress(after), last, 1);
+        last = collapse_progress(after);
+        assert_true(last > 0 && (last == 1) == collapse_is_still(after));
+    }
+    collapse_destroy(after);
+    return count;
+}
+
+static int hurries_for_a_stack(islet_engine *engine, int floors) {
+    islet_world *world = new_world(engine, CELL(32, 2 * floors + 1, 64));
+    for (int i = 1; i <= floors; i++)
+        fill_region(world, (region){CELL(0, 2 * i, 0), CELL(32, 2 * i + 1, 64)}, MATERIAL_STONE);
+    int count = hurries_after(world, (sphere){{0, (float)floors, -99998}, 100000});
+    assert_int_equal(world_solid_bounds(world).max.y, floors);
+    islet_world_destroy(world);
+    return count;
+}
+
+static void four_times_the_floors_are_at_most_four_times_the_work(void **state) {
+    assert_between(hurries_for_a_stack(*state, 400), 1, 4 * hurries_for_a_stack(*state, 100));
+}
+
+/* Release 1, which also paid for each grain that could not move, took 133. */
+static void a_slide_pays_only_for_grains_that_can_move(void **state) {
+    islet_world *world = new_world(*state, CELL(96, 64, 96));
+    apply(world, "add cylinder 48 0 48 12 64 sand");
+    assert_between(hurries_after(world, (sphere){{60, 2, 48}, 3}), 1, 50);
+    islet_world_destroy(world);
+}
+
+static void no_tick_sorts_all_of_a_large_piece_and_any_can_be_the_last(void **state) {
+    islet_error error;
+    islet_world *world = new_world(*state, CELL(128, 70, 128));
+    apply(world, "add box 0 5 0 128 69 128 stone");
+    collapse *after = collapse_create(world);
+    for (int stop_at = 1; world_solid_bounds(world).min.y == 5; stop_at += 7) {
+        assert_true(collapse_shake(after, row_mask_of_cell(CELL(0, 68, 0))));
+        for (int i = 0; i < stop_at; i++) {
+            size_t sorted = after->falling.rows.count;
+            assert_ok(collapse_tick(after, &error), error);
+            assert_true(after->falling.rows.count <= sorted + 8192);
+        }
+        collapse_stop(after);
+        assert_true(collapse_is_still(after));
+        assert_int_equal(world_count_solid(world), 128 * 64 * 128);
+    }
+    collapse_destroy(after);
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crater_is_round_with_a_scorched_rim),
@@ -187,6 +259,10 @@ int main(void) {
         cmocka_unit_test(falling_keeps_every_voxel_and_leaves_none_in_the_air),
         cmocka_unit_test(a_large_collapse_takes_many_ticks),
         cmocka_unit_test(a_collapse_that_runs_out_of_memory_loses_nothing),
+        cmocka_unit_test(slides_across_chunks_and_against_walls_end_as_they_always_have),
+        cmocka_unit_test(four_times_the_floors_are_at_most_four_times_the_work),
+        cmocka_unit_test(a_slide_pays_only_for_grains_that_can_move),
+        cmocka_unit_test(no_tick_sorts_all_of_a_large_piece_and_any_can_be_the_last),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

@@ -217,13 +217,28 @@ static bool note_arrival(sand *self, sand_slab *own, row_mask grain) {
     return arrive(self, place, &bits);
 }
 
+/* When out of memory it is false, and the grain stays. */
+ALWAYS_INLINE bool carry(islet_world *world, cell from, cell to, voxel grain) {
+    allocator *memory = &world->engine->memory;
+    chunk *source = world_chunk_for_writing(world, chunk_holding(from));
+    chunk *target = world_chunk_for_writing(world, chunk_holding(to));
+    int x = from.x & CHUNK_MASK, y = from.y & CHUNK_MASK, z = from.z & CHUNK_MASK;
+    if (!source || !target || !chunk_set(source, memory, x, y, z, AIR))
+        return false;
+    if (chunk_set(target, memory, to.x & CHUNK_MASK, to.y & CHUNK_MASK, to.z & CHUNK_MASK, grain))
+        return true;
+    chunk_set(source, memory, x, y, z, grain); /* cannot fail: it was there */
+    return false;
+}
+
 /* A grain in flight holds nothing up, so only its first move shakes its neighbours. */
 static bool move_grain(sand *self, sand_slab *own, int x, int z, row_mask_list *shaken) {
     islet_world *world = self->world;
     cell from = cell_add(row_mask_cell(own->place, x), CELL(0, 0, z)), to;
-    if (!is_loose(world, from) || !find_way(world, own, from, &to))
+    voxel grain = world_get(world, from);
+    if (!(world->palette.flags[grain] & VOXEL_LOOSE) || !find_way(world, own, from, &to))
         return true;
-    if (!world_move(world, from, to))
+    if (!carry(world, from, to, grain))
         return false;
     own->holes.rows[z] |= 1u << x;
     return note_arrival(self, own, row_mask_of_cell(to)) &&
