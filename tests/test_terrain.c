@@ -477,6 +477,18 @@ static void each_failed_allocation_is_an_error_and_no_leak(void **state) {
     fail_each_allocation(ISLET_TERRAIN_ARCHES);
 }
 
+/* The hash is release 1's, which sampled every octave at every voxel. */
+static void tall_arches_are_unchanged_and_keep_no_arrays_of_air(void **state) {
+    islet_engine *engine = new_engine(2);
+    islet_world *world = new_arches(engine, 5, 701, 256);
+    assert_int_equal(islet_world_hash(world), 0x6cbbaf57b6ff681au);
+    static const chunk_cells air = {0};
+    for (const chunk *part = world->chunks; part < world->chunks + world_chunk_count(world); part++)
+        assert_true(!part->cells || memcmp(part->cells->solid, air.solid, sizeof air.solid) != 0);
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(golden_hashes_hold_on_every_path_and_thread_count),
@@ -494,6 +506,7 @@ int main(void) {
         cmocka_unit_test(codes_round_trip),
         cmocka_unit_test(codes_are_read_as_people_paste_them),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_no_leak),
+        cmocka_unit_test(tall_arches_are_unchanged_and_keep_no_arrays_of_air),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,12 +38,16 @@ ALWAYS_INLINE floats value_noise(uint32_t key, map_points at) {
     return plane_noise(key + (words){0}, at);
 }
 
-/* The same in three dimensions. */
-ALWAYS_INLINE floats value_noise_3d(uint32_t key, map_points at, floats height) {
+/* One level plane of the lattice of value_noise_3d(). */
+ALWAYS_INLINE floats level_noise(uint32_t key, map_points at, ints level) {
     const uint32_t y_stride = 0xc2b2ae35u;
+    return plane_noise((words)level * y_stride + key, at);
+}
+
+/* Value noise in three dimensions. */
+ALWAYS_INLINE floats value_noise_3d(uint32_t key, map_points at, floats height) {
     ints y = vfloor_to_ints(height);
-    words below = (words)y * y_stride + key;
-    return vmix(plane_noise(below, at), plane_noise(below + y_stride, at),
+    return vmix(level_noise(key, at, y), level_noise(key, at, y + 1),
                 vsmoothstep(0, 1, height - to_floats(y)));
 }
 

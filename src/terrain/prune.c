@@ -55,19 +55,21 @@ static uint32_t held_in(const pruning *self, row_mask row, cell offset) {
 
 /* Those of a row's loose voxels that touch nothing held, even through each other. */
 static uint32_t still_loose(const pruning *self, row_mask row, uint32_t loose) {
+    for (int face = FACE_DOWN; face < FACE_COUNT && loose != 0; face++)
+        loose &= ~flood_row(held_in(self, row, face_normal(face)) & loose, loose);
+    if (loose == 0)
+        return 0;
     uint32_t own = held_in(self, row, CELL(0, 0, 0));
     uint32_t reached = own << 1 | own >> 1 | held_in(self, row, CELL(-1, 0, 0)) >> 31 |
                        held_in(self, row, CELL(1, 0, 0)) << 31;
-    for (int face = FACE_DOWN; face < FACE_COUNT; face++)
-        reached |= held_in(self, row, face_normal(face));
     return loose & ~flood_row(reached & loose, loose);
 }
 
-/* Sweeps up and back, so that the flood crosses the chunk in any direction. True if it spread. */
+/* Sweeps up and, if the flood spread, back, so that it crosses the chunk in any direction. */
 static bool spread_in(const pruning *self, voxel_set_chunk *part, cell position) {
     enum { ROWS = CHUNK_SIDE * CHUNK_SIDE };
     bool spread = false;
-    for (int i = 0; i < 2 * ROWS; i++) {
+    for (int i = 0; i < (spread ? 2 * ROWS : ROWS); i++) {
         int number = i < ROWS ? i : 2 * ROWS - 1 - i, y = number / CHUNK_SIDE;
         uint32_t *loose = &part->rows[y][number % CHUNK_SIDE], before = *loose;
         if (before)

@@ -54,15 +54,14 @@ bool arches_is_carved(const arches *map, rock_profile here) {
 static float arches_at(const void *context, const float point[3]) {
     const arches *map = context;
     rock_profile here = profile_at(map, point[0], point[2]);
-    float in_bed = here.bed - point[1], below_top = here.top - point[1], values[MAX_LANES];
+    float in_bed = here.bed - point[1], below_top = here.top - point[1];
     if (in_bed > most_rock(&map->plan, here))
         return in_bed;
     if (below_top < untouched_depth(&map->plan, here))
         return max_float(below_top, in_bed);
     /* One point needs one lane, so the widest vectors would only cost time. */
-    rock_sampler *sample = KERNEL_FOR(min_int((int)map->cpu, CPU_AVX2), arches_sample_up);
-    sample(&map->plan, &here, point, 1, values);
-    return values[0];
+    point_sampler *sample = KERNEL_FOR(min_int((int)map->cpu, CPU_AVX2), arches_sample_point);
+    return sample(&map->plan, &here, point);
 }
 
 /* The number of voxels with their centres below a height. */
@@ -88,12 +87,6 @@ static float arches_height(const arches *map, int x, int z) {
     if (!arches_is_carved(map, here) || arches_at(map, lid) > 0)
         return off_centre(highest);
     return 0;
-}
-
-void arches_column(const arches *map, int x, int z, int count, float *values) {
-    rock_profile here = arches_profile(map, x, z);
-    const float first[3] = {(float)x + 0.5f, 0.5f, (float)z + 0.5f};
-    KERNEL_FOR(map->cpu, arches_sample_up)(&map->plan, &here, first, count, values);
 }
 
 static uint64_t arches_row(const void *context, cell first, int count) {

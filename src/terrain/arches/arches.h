@@ -26,7 +26,7 @@ typedef struct capsule {
     float from_height, to_height; /* above the sea */
 } capsule;
 
-enum { MAX_CAPSULES = 64 };
+enum { MAX_CAPSULES = 64, MAX_CRAG_OCTAVES = 4 };
 
 typedef struct capsule_list {
     capsule items[MAX_CAPSULES];
@@ -59,14 +59,23 @@ typedef struct rock_profile {
 /* Fills row `z` of a `side` x `side` grid over the world. */
 typedef void profile_sampler(const arches_plan *plan, int side, int z, rock_profile *profiles);
 
-/* The field at `count` points a voxel apart, from `first`. Upward they share one profile, and along
- * +X each has its own. `values` has room for `count` rounded up to a multiple of MAX_LANES. */
-typedef void rock_sampler(const arches_plan *plan, const rock_profile *profiles,
-                          const float first[3], int count, float *values);
+typedef float point_sampler(const arches_plan *plan, const rock_profile *profile,
+                            const float point[3]);
+
+/* The field at `count` points a voxel apart along +X, from `first`, each with its own profile.
+ * `values` has room for `count` rounded up to a multiple of MAX_LANES. */
+typedef void row_sampler(const arches_plan *plan, const rock_profile *profiles,
+                         const float first[3], int count, float *values);
+
+/* Where the field is positive in the CHUNK_SIDE columns from (x, z) along +X, each with its own
+ * profile: a row of bits for each of the lowest `height` layers. */
+typedef void slice_sampler(const arches_plan *plan, const rock_profile *profiles, int x, int z,
+                           int height, uint32_t *solid);
 
 DECLARE_KERNEL(profile_sampler, arches_sample_profiles);
-DECLARE_KERNEL(rock_sampler, arches_sample_up);
-DECLARE_KERNEL(rock_sampler, arches_sample_east);
+DECLARE_KERNEL(point_sampler, arches_sample_point);
+DECLARE_KERNEL(row_sampler, arches_sample_east);
+DECLARE_KERNEL(slice_sampler, arches_sample_slice);
 
 typedef struct arches {
     arches_plan plan;
@@ -79,9 +88,6 @@ rock_profile arches_profile(const arches *map, int x, int z);
 
 /* Whether walls or tunnels come near. If not, the column is plain ground up to its height. */
 bool arches_is_carved(const arches *map, rock_profile here);
-
-/* The field at the lowest `count` voxels of a column; `values` is as a rock_sampler's. */
-void arches_column(const arches *map, int x, int z, int count, float *values);
 
 /* Turns the square of a height in a tunnel into about a distance from its roof. */
 static inline float arches_vault_scale(const arches_plan *plan) {

@@ -109,53 +109,116 @@ void KERNEL(arches_sample_profiles)(const arches_plan *plan, int side, int z, ro
     }
 }
 
-/* From -1 to 1. Squashed from above, so that it wears the rock into ledges. */
-ALWAYS_INLINE floats crags(const arches_plan *plan, map_points at, floats y) {
-    floats sum = {0};
-    float weight = 0.55f;
-    at = scaled(at, 2.4f / plan->cliff);
-    y *= 5.5f / plan->cliff;
-    for (int i = 0; i < plan->octaves; i++) {
-        sum += weight * value_noise_3d(plan->crag_key, at, y);
-        at = next_octave(at);
-        y = 2.2f * y + 0.37f;
-        weight *= 0.55f;
-    }
-    return vclamp(1.3f * sum, -1, 1);
+/* One octave of the noise on the walls. It is squashed from above, so that it wears ledges. */
+typedef struct crag_octave {
+    map_points at;
+    floats y;
+    float weight;
+} crag_octave;
+
+ALWAYS_INLINE crag_octave first_crag_octave(const arches_plan *plan, map_points at, floats y) {
+    return (crag_octave){scaled(at, 2.4f / plan->cliff), y * (5.5f / plan->cliff), 0.55f};
 }
 
-ALWAYS_INLINE floats rock_at(const arches_plan *plan, const profile_lanes *here, map_points at,
+ALWAYS_INLINE crag_octave next_crag_octave(crag_octave last) {
+    return (crag_octave){next_octave(last.at), 2.2f * last.y + 0.37f, last.weight * 0.55f};
+}
+
+ALWAYS_INLINE floats crags(const arches_plan *plan, map_points at, floats y) {
+    floats sum = {0};
+    crag_octave octave = first_crag_octave(plan, at, y);
+    for (int i = 0; i < plan->octaves; i++, octave = next_crag_octave(octave))
+        sum += octave.weight * value_noise_3d(plan->crag_key, octave.at, octave.y);
+    return sum;
+}
+
+/* `noise` is crags() at the place. */
+ALWAYS_INLINE floats rock_at(const arches_plan *plan, const profile_lanes *here, floats noise,
                              floats y) {
     floats above = y - plan->sea_level, share = above / (here->top - plan->sea_level);
     floats worn = vsmoothstep(0.85f, 0.1f, share) * vsmoothstep(-0.2f, 0.05f, share);
-    floats rough = plan->crag * crags(plan, at, y), rise = vmax(above, splat(0));
+    floats rough = plan->crag * vclamp(1.3f * noise, -1, 1), rise = vmax(above, splat(0));
     floats wall = here->inland - here->undercut * worn + rough;
     floats tunnel = (rise * rise - here->vault) * arches_vault_scale(plan) + 0.6f * rough;
     floats rock = soft_min(soft_min(wall, tunnel, plan->rounding), here->top - y, plan->rounding);
     return vmax(rock, here->bed - y);
 }
 
-void KERNEL(arches_sample_up)(const arches_plan *plan, const rock_profile *one,
-                              const float first[3], int count, float *values) {
+float KERNEL(arches_sample_point)(const arches_plan *plan, const rock_profile *one,
+                                  const float point[3]) {
     profile_lanes here = {splat(one->top), splat(one->bed), splat(one->inland),
                           splat(one->undercut), splat(one->vault)};
-    map_points at = {splat(first[0]), splat(first[2])};
-    for (int i = 0; i < count; i += LANES)
-        store_floats(values + i,
-                     rock_at(plan, &here, at, to_floats(lane_numbers() + i) + first[1]));
+    map_points at = {splat(point[0]), splat(point[2])};
+    return rock_at(plan, &here, crags(plan, at, splat(point[1])), splat(point[1]))[0];
+}
+
+ALWAYS_INLINE profile_lanes gather_profiles(const rock_profile *row, ints index) {
+    return (profile_lanes){(floats)gather(&row->top, index, sizeof *row),
+                           (floats)gather(&row->bed, index, sizeof *row),
+                           (floats)gather(&row->inland, index, sizeof *row),
+                           (floats)gather(&row->undercut, index, sizeof *row),
+                           (floats)gather(&row->vault, index, sizeof *row)};
 }
 
 void KERNEL(arches_sample_east)(const arches_plan *plan, const rock_profile *row,
                                 const float first[3], int count, float *values) {
+    floats y = splat(first[1]);
     for (int i = 0; i < count; i += LANES) {
         ints index = lane_numbers() + i;
         map_points at = {to_floats(index) + first[0], splat(first[2])};
-        index &= index < count;
-        profile_lanes here = {(floats)gather(&row->top, index, sizeof *row),
-                              (floats)gather(&row->bed, index, sizeof *row),
-                              (floats)gather(&row->inland, index, sizeof *row),
-                              (floats)gather(&row->undercut, index, sizeof *row),
-                              (floats)gather(&row->vault, index, sizeof *row)};
-        store_floats(values + i, rock_at(plan, &here, at, splat(first[1])));
+        profile_lanes here = gather_profiles(row, index & (index < count));
+        store_floats(values + i, rock_at(plan, &here, crags(plan, at, y), y));
+    }
+}
+
+/* ---- A slice: one row of a chunk's columns, from the floor up ---- */
+
+enum { SLICE_VECTORS = CHUNK_SIDE / LANES };
+
+/* Up a column, an octave only blends two planes of its lattice, which last for many voxels. */
+typedef struct octave_planes {
+    int level; /* of the lower */
+    map_points at[SLICE_VECTORS];
+    floats below[SLICE_VECTORS], above[SLICE_VECTORS];
+} octave_planes;
+
+/* Adds one octave's share of crags() to each of `sums`. */
+ALWAYS_INLINE void add_octave(const arches_plan *plan, octave_planes *planes, crag_octave octave,
+                              floats sums[SLICE_VECTORS]) {
+    ints level = vfloor_to_ints(octave.y);
+    for (int i = 0; level[0] != planes->level && i < SLICE_VECTORS; i++) {
+        planes->below[i] = level_noise(plan->crag_key, planes->at[i], level);
+        planes->above[i] = level_noise(plan->crag_key, planes->at[i], level + 1);
+    }
+    planes->level = level[0];
+    floats blend = vsmoothstep(0, 1, octave.y - to_floats(level));
+    for (int i = 0; i < SLICE_VECTORS; i++)
+        sums[i] += octave.weight * vmix(planes->below[i], planes->above[i], blend);
+}
+
+void KERNEL(arches_sample_slice)(const arches_plan *plan, const rock_profile *row, int x, int z,
+                                 int height, uint32_t *solid) {
+    assert(plan->octaves <= MAX_CRAG_OCTAVES);
+    profile_lanes here[SLICE_VECTORS];
+    octave_planes planes[MAX_CRAG_OCTAVES] = {0};
+    for (int i = 0; i < SLICE_VECTORS; i++) {
+        ints index = lane_numbers() + i * LANES;
+        here[i] = gather_profiles(row, index);
+        map_points at = {to_floats(index + x) + 0.5f, splat((float)z + 0.5f)};
+        crag_octave octave = first_crag_octave(plan, at, splat(0));
+        for (int n = 0; n < plan->octaves; n++, octave = next_crag_octave(octave)) {
+            planes[n].at[i] = octave.at;
+            planes[n].level = -1;
+        }
+    }
+    for (int y = 0; y < height; y++) {
+        floats centre = splat((float)y + 0.5f), sums[SLICE_VECTORS] = {0};
+        crag_octave octave = first_crag_octave(plan, (map_points){0}, centre);
+        for (int n = 0; n < plan->octaves; n++, octave = next_crag_octave(octave))
+            add_octave(plan, &planes[n], octave, sums);
+        uint32_t bits = 0;
+        for (int i = 0; i < SLICE_VECTORS; i++)
+            bits |= lane_bits(rock_at(plan, &here[i], sums[i], centre) > 0) << i * LANES;
+        solid[y] = bits;
     }
 }

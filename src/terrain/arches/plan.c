@@ -205,7 +205,7 @@ void arches_plan_for(arches_plan *plan, const islet_terrain_desc *desc) {
         .cliff = cliff,
         .crag = 0.095f * max_float(cliff - 6, 0),
         .rounding = 0.09f * cliff,
-        .octaves = clamp_int(highest_bit((uint64_t)cliff) - 2, 2, 4),
+        .octaves = clamp_int(highest_bit((uint64_t)cliff) - 2, 2, MAX_CRAG_OCTAVES),
     };
     const landform *line = layouts[hash_at(seed, SALT_ARCHES, -1, 0) % COUNT_OF(layouts)];
     for (line = desc->size < SMALL_SIZE ? small_layout : line; line->kind != END; line++)
