@@ -14,7 +14,9 @@ find_path(CGLM_INCLUDE cglm/struct.h PATHS /usr/include /usr/local/include
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 find_path(STB_INCLUDE stb_image.h PATHS /usr/include /usr/local/include PATH_SUFFIXES stb
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-file(COPY ${CGLM_INCLUDE}/cglm ${STB_INCLUDE}/stb_image.h DESTINATION borrowed)
+find_path(ZLIB_INCLUDE zlib.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(COPY ${CGLM_INCLUDE}/cglm ${STB_INCLUDE}/stb_image.h ${STB_INCLUDE}/stb_image_write.h
+    ${ZLIB_INCLUDE}/zlib.h ${ZLIB_INCLUDE}/zconf.h DESTINATION borrowed)
 
 find_program(GLAD glad REQUIRED)
 add_custom_command(
@@ -26,11 +28,12 @@ set_source_files_properties(${PROJECT_BINARY_DIR}/glad/src/gl.c PROPERTIES COMPI
 islet_embed(embedded_shaders ${root}/shaders/*)
 islet_embed(embedded_ui_files ${root}/shaders/ui/* ${root}/assets/font.png)
 
-# no_files.c and decode.c stand in for most of io/, and for saving.
-set(folders base world terrain edit sim mesh scene render platform/web ui viewer)
+# The files in this folder stand in for the rest of io/, and for what is excluded here.
+set(folders base world terrain edit sim mesh io/save scene render platform/web ui viewer)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(base/os/(system|file)_posix|viewer/(desktop|file_names|save_files))\\.c$")
+list(FILTER sources EXCLUDE REGEX
+    "/src/(base/os/(system|file)_posix|io/save/zlib_codec|viewer/(desktop|file_names|save_files))\\.c$")
 foreach(name edit_lines placement tokens)
     list(APPEND sources ${root}/src/io/${name}.c)
 endforeach()

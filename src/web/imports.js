@@ -23,6 +23,29 @@ mergeInto(LibraryManager.library, {
     page_show_webgl: function () {
         Module.page.showWebgl();
     },
+    page_set_world: function (code, isFromRecord) {
+        Module.page.versions.show(UTF8ToString(code), isFromRecord !== 0);
+    },
+    page_save_append: function (bytes, size) {
+        Module.page.versions.parts.push(HEAPU8.slice(bytes, bytes + size));
+    },
+    page_save_commit: function () {
+        Module.page.versions.save();
+    },
+    page_save_has_failed: function () {
+        return Module.page.versions.saveHasFailed;
+    },
+    page_record_request: function (code, key) {
+        Module.page.versions.request(UTF8ToString(code), UTF8ToString(key));
+    },
+    page_record_size: function () {
+        const RECORD_NONE = -1, RECORD_PENDING = -2, record = Module.page.versions.record;
+        return record.isPending ? RECORD_PENDING : record.bytes ? record.bytes.length : RECORD_NONE;
+    },
+    page_record_take: function (bytes) {
+        HEAPU8.set(Module.page.versions.record.bytes, bytes);
+        Module.page.versions.record.bytes = null;
+    },
     page_random: function () {
         return crypto.getRandomValues(new Int32Array(1))[0];
     },

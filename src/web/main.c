@@ -1,9 +1,12 @@
 /* The program in a page: it starts the viewer, follows the address, and recovers from failures. */
+#include "base/os/text.h"
 #include "platform/web/page.h"
 #include "terrain/terrain.h"
 #include "viewer/commands.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* Anyone can send a link, and following one should not take all of a phone's memory. */
 enum { LARGEST_SIZE = 2048 };
@@ -18,25 +21,52 @@ static world_source random_island(void) {
     return source;
 }
 
-static const char *current_code(void) {
-    return app->mode == MODE_LOADING ? app->navigation.next_name.path : app->shown.world->code;
+static void write_address(bool corrects) {
+    page_set_code(viewer_destination(app).path, corrects);
+}
+
+/* Of a code that is well formed, whatever its limits. */
+static long size_in(const char *code) {
+    long size = islet_terrain_defaults().size;
+    for (const char *word = code; (word = strcasestr(word, "-s")); word++)
+        if (isdigit((unsigned char)word[2]))
+            size = strtol(word + 2, NULL, 10);
+    return size;
 }
 
 static bool read_code(const char *code, islet_terrain_desc *terrain, islet_error *error) {
-    return islet_terrain_parse(code, terrain, error) &&
-           (terrain->size <= LARGEST_SIZE ||
-            fail(error, ISLET_ERROR_LIMIT, "size %d is above a browser's limit of %d",
-                 terrain->size, LARGEST_SIZE));
+    bool parsed = islet_terrain_parse(code, terrain, error);
+    if (!parsed && error->status != ISLET_ERROR_LIMIT)
+        return false;
+    long size = size_in(code);
+    if (size < ISLET_MIN_SIZE || size > LARGEST_SIZE)
+        return fail(error, ISLET_ERROR_LIMIT, "size %ld is outside a browser's limits of %d to %d",
+                    size, ISLET_MIN_SIZE, LARGEST_SIZE);
+    return parsed;
 }
 
 void app_open(const char *code) {
     world_source next = source_like(&app->shown.source);
     islet_error error;
-    if (*code && !read_code(code, &next.terrain, &error))
+    if (*code && !read_code(code, &next.terrain, &error)) {
         page_say(error.message);
-    else if (*code && strcmp(code_format(&next.terrain).text, current_code()) != 0)
+    } else if (*code && strcmp(source_name(&next).path, viewer_destination(app).path) != 0) {
+        next.latest = source_name(&next); /* storage.c looks for edits under it */
         viewer_load(app, &next);
-    page_set_code(current_code(), true);
+    }
+    write_address(true);
+}
+
+void app_open_version(const char *key) {
+    world_source next = source_like(&app->shown.source);
+    next.latest = path_copy(key);
+    viewer_load(app, &next);
+}
+
+void app_save(bool is_ending) {
+    islet_error error;
+    if (!(is_ending ? viewer_save_before_ending(app, &error) : viewer_autosave(app, &error)))
+        viewer_notify(app, "%s", error.message);
 }
 
 /* ---- Renderers ---- */
@@ -142,18 +172,25 @@ static void follow_size(void) {
         app->camera.wanted_distance = camera_pose(&framing).distance;
 }
 
-/* A world that could not be built leaves no entry in the history, or Back would try it again. */
+/* A world that could not be built leaves no entry in the history, or Back would try it again. Nor
+ * does one that is only queued, as a failed save may yet turn it down. */
 bool app_frame(void) {
     islet_error error;
     bool was_loading = app->mode == MODE_LOADING;
     uint64_t scene = app->shown.scene->id;
     if (was_loading)
-        page_set_code(current_code(), false);
+        write_address(false);
+    if (page_save_has_failed())
+        app->saves.saved_revision =
+            0; /* so that the viewer tries again, and warns before leaving */
     bool drawn = viewer_frame(app, &error);
+    if (scene != app->shown.scene->id)
+        page_set_world(app->shown.world->code, app->shown.loaded.kind == FILE_SAVE);
     bool failed = was_loading && app->mode != MODE_LOADING && scene == app->shown.scene->id;
     bool running = drawn || recover(&error);
     follow_size();
-    page_set_code(current_code(), failed);
+    if (app->requests.count == 0)
+        write_address(failed);
     return running;
 }
 
@@ -163,8 +200,7 @@ const char *app_facts(void) {
     static char json[512];
     const islet_world *world = app->shown.world;
     const orbit_pose *pose = &app->camera.pose;
-    bool busy =
-        !viewer_can_edit(app) || app->sandbox->shell_count > 0 || !sandbox_is_settled(app->sandbox);
+    bool busy = !viewer_can_edit(app) || !sandbox_has_landed(app->sandbox);
     snprintf(json, sizeof json,
              "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,"
              "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,"
@@ -178,9 +214,11 @@ const char *app_facts(void) {
 
 const char *app_edit(const char *lines) {
     static islet_error error;
+    if (app->mode == MODE_SAVING && task_wait(app->work, INFINITY))
+        viewer_finish_saving(app);
     if (!viewer_can_edit(app))
         return "the world is still being built";
-    viewer_settle(app);
-    history_begin(app->sandbox->history);
-    return islet_world_apply(app->shown.world, lines, &error) ? "" : error.message;
+    bool applied = sandbox_begin_edit(app->sandbox, &error) &&
+                   islet_world_apply(app->shown.world, lines, &error);
+    return applied ? "" : error.message;
 }

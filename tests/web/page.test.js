@@ -146,18 +146,19 @@ test('a bad address gets a message, as text, and leaves an island to play with',
     const markup = '<img src=x onerror=alert(1)>';
     const visitor = await Visitor.arrive(context, without, `${site}#${markup}`);
     const {page} = visitor, {code} = await visitor.facts();
-    const says = text => page.locator('#message', {hasText: text}).waitFor();
-    await says(`'${markup}' is not a world code`);
+    await visitor.told(`'${markup}' is not a world code`);
     await visitor.look('message');
     for (const [address, reply] of [
         ['</p><script>alert(1)</script>', '</p><script>alert(1)</script>'],
         ['%s%n%E0%A4', '%s%n%E0%A4'],
         ['é'.repeat(50_000), 'is not a world code'],
-        ['42-s9', 'size 9 is outside'],
-        ['42-s4096-h1024', "above a browser's limit"],
+        ['42-s9', "size 9 is outside a browser's limits of 16 to 2048"],
+        ['42-s4096-h1024', "size 4096 is outside a browser's limits of 16 to 2048"],
+        ['42-ridges-S5000', "size 5000 is outside a browser's limits of 16 to 2048"],
+        ['42-h5000', 'height 5000 is outside'],
     ]) {
         await visitor.type(address);
-        await says(reply);
+        await visitor.told(reply);
         assert.equal(await page.locator('#message *, img').count(), 0);
         assert.equal(await visitor.code(), code);
     }

@@ -98,6 +98,10 @@ export class Visitor {
         return this.page.evaluate(text => { location.hash = text; }, code);
     }
 
+    told(text) {
+        return this.page.locator('#message', {hasText: text}).waitFor();
+    }
+
     /** Each step lists where every finger is. */
     async touch(...steps) {
         const session = await this.page.context().newCDPSession(this.page);

@@ -3,6 +3,7 @@
 
 #include <emscripten/emscripten.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* ---- What the page does for us, through web/imports.js ---- */
@@ -23,6 +24,22 @@ void page_add_button(const char *name, const char *title, const char *key, const
 void page_show_pixels(const void *bytes, int width, int height);
 void page_show_webgl(void);
 
+/* Another world is on show, and the saves that follow are of it. */
+void page_set_world(const char *code, bool is_from_record);
+
+/* A save is handed over in parts. The page holds it until the browser has stored it. */
+void page_save_append(const void *bytes, size_t size);
+void page_save_commit(void);
+bool page_save_has_failed(void);
+
+/* Starts to read a stored version of a world: the one with this key, or else the usual one. */
+void page_record_request(const char *code, const char *key);
+
+/* The size of that record in bytes, or one of these. */
+enum { RECORD_NONE = -1, RECORD_PENDING = -2 };
+int page_record_size(void);
+void page_record_take(void *bytes);
+
 /* ---- What the page calls: web/main.c ---- */
 
 #define FOR_PAGE EMSCRIPTEN_KEEPALIVE
@@ -32,6 +49,9 @@ FOR_PAGE bool app_start(const char *code, int width, int height);
 FOR_PAGE bool app_frame(void);
 
 FOR_PAGE void app_open(const char *code);
+FOR_PAGE void
+app_open_version(const char *key); /* of the world on show; "" for the untouched one */
+FOR_PAGE void app_save(bool is_ending);
 FOR_PAGE void app_run(const char *name); /* a command */
 FOR_PAGE void app_set_webgl(bool usable);
 

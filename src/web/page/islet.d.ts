@@ -1,6 +1,8 @@
 // The module that Emscripten makes. platform/web/page.h says the same for the other side.
+import type {Versions} from './versions.js';
 
 export interface Page {
+    versions: Versions;
     setTitle(title: string): void;
     say(message: string): void;
     setCode(code: string, corrects: boolean): void;
@@ -13,10 +15,12 @@ export interface Page {
 export interface Program {
     ccall(name: 'app_start', result: 'boolean', types: ['string', 'number', 'number'],
           values: [string, number, number]): boolean;
-    ccall(name: 'app_open' | 'app_run', result: null, types: ['string'], values: [string]): void;
+    ccall(name: 'app_open' | 'app_open_version' | 'app_run', result: null, types: ['string'],
+          values: [string]): void;
     ccall(name: 'app_edit', result: 'string', types: ['string'], values: [string]): string;
     ccall(name: 'app_facts', result: 'string'): string;
     _app_frame(): number;
+    _app_save(isEnding: boolean): void;
     _app_set_webgl(usable: boolean): void;
     _on_screen(width: number, height: number, unitsWide: number, unitsHigh: number, density: number,
         refresh: number, byTouch: boolean): void;

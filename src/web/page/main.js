@@ -1,9 +1,11 @@
 // Joins the page to the program, and calls it for each frame.
 /** @import {Program} from './islet.js' */
 import {readAddress, writeAddress} from './address.js';
+import {timeOf} from './database.js';
 import {listenToKeys, listenToPointers} from './events.js';
 import load from './islet.js';
 import {Screen} from './screen.js';
+import {Versions} from './versions.js';
 
 /**
  * @template {HTMLElement} T
@@ -19,10 +21,13 @@ function find(id, kind) {
 
 const stage = find('stage', HTMLElement), message = find('message', HTMLElement);
 const screen = new Screen(stage, find('webgl', HTMLCanvasElement), find('flat', HTMLCanvasElement));
+const versions = new Versions(say, offerVersions);
 let messageTimer = 0;
 let drawFrame = () => {};
 /** @type {(name: string) => void} */
 let runCommand = () => {};
+/** @type {(key: string) => void} */
+let openVersion = () => {};
 
 /** It may quote the address, so it goes in as text and nothing else. @param {string} text */
 function say(text) {
@@ -47,6 +52,12 @@ async function share() {
     }
 }
 
+/** @param {HTMLButtonElement} button @param {() => void} action */
+function onPress(button, action) {
+    button.addEventListener('click', action);
+    button.addEventListener('mousedown', event => event.preventDefault()); // keys stay the viewer's
+}
+
 /**
  * @param {string} name of its command
  * @param {string} title
@@ -60,9 +71,56 @@ function addButton(name, title, key, icon) {
     Object.assign(button, {id: name, title: key ? `${title} (${key})` : title, ariaLabel: title});
     button.querySelector('path')?.setAttribute('d', icon);
     button.querySelector('span')?.append(title);
-    button.addEventListener('click', () => runCommand(name));
-    button.addEventListener('mousedown', event => event.preventDefault()); // keys stay the viewer's
+    onPress(button, () => runCommand(name));
     find('buttons', HTMLElement).append(button);
+}
+
+/** @param {string} text @param {string} title @param {() => void} action */
+function textButton(text, title, action) {
+    const button = Object.assign(document.createElement('button'), {textContent: text, title});
+    onPress(button, action);
+    return button;
+}
+
+/** @param {string} key is empty for the untouched island */
+function versionRow(key) {
+    const row = document.createElement('div');
+    if (!key) {
+        row.append(textButton('Untouched island', 'Your edits are kept', () => openVersion(key)));
+        return row;
+    }
+    const time = timeOf(key).toLocaleString([], {dateStyle: 'short', timeStyle: 'medium'});
+    const remove = textButton('×', 'Delete these edits', () => {
+        if (confirm(`Delete the edits of ${time} for good?`))
+            versions.remove(key);
+    });
+    remove.ariaLabel = remove.title;
+    row.append(textButton(`Edits of ${time}`, 'Open these edits', () => openVersion(key)), remove);
+    return row;
+}
+
+/** An autosave leaves the buttons alone, as one may be half pressed. @param {string[]} keys */
+function offerVersions(keys) {
+    const list = find('versions', HTMLElement), offered = JSON.stringify(keys);
+    if (list.dataset.keys !== offered)
+        list.replaceChildren(...keys.map(versionRow));
+    list.dataset.keys = offered;
+}
+
+/** A hidden page gets no frames, and may be closed with no other event. @param {Program} program */
+function saveOnLeaving(program) {
+    document.addEventListener('visibilitychange', () => {
+        if (document.hidden)
+            program._app_save(false);
+        else
+            versions.list();
+    });
+    addEventListener('pagehide', () => program._app_save(true));
+    addEventListener('beforeunload', event => {
+        program._app_save(true);
+        if (versions.unsaved.size > 0)
+            event.preventDefault();
+    });
 }
 
 /** @param {Program} program */
@@ -101,7 +159,12 @@ function start(program) {
         throw message.textContent;
     listenToKeys(program);
     runCommand = name => program.ccall('app_run', null, ['string'], [name]);
+    openVersion = key => {
+        message.replaceChildren();
+        program.ccall('app_open_version', null, ['string'], [key]);
+    };
     listenToBrowser(program);
+    saveOnLeaving(program);
     offerToScripts(program);
     drawFrame = () => {
         measure();
@@ -126,6 +189,7 @@ function animate(milliseconds) {
 requestAnimationFrame(animate);
 load({
     page: {
+        versions,
         say,
         share,
         addButton,
