@@ -15,6 +15,9 @@ enum { QUALITY = 5, HASH_TABLE_BYTES = 2 << 20, OUTPUT_GROWTH = 5 };
 
 static struct { uint8_t *next, *end; } arena;
 
+#ifdef __clang_analyzer__ /* which is spared stb's code */
+unsigned char *stbi_zlib_compress(unsigned char *data, int size, int *deflated_size, int quality);
+#else
 static void *arena_grow(const void *old, size_t old_size, size_t size) {
     uint8_t *block = arena.next + (-(uintptr_t)arena.next & (sizeof(void *) - 1));
     arena.next = block + size;
@@ -22,9 +25,6 @@ static void *arena_grow(const void *old, size_t old_size, size_t size) {
     return old ? memcpy(block, old, old_size) : block;
 }
 
-#ifdef __clang_analyzer__
-unsigned char *stbi_zlib_compress(unsigned char *data, int size, int *deflated_size, int quality);
-#else
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
 #define STBI_WRITE_NO_STDIO

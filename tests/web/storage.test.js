@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {readFileSync, writeFileSync} from 'node:fs';
 import {after, test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {launch, nativeHash, serve, Visitor} from './support.js';
+import {launch, nativeHash, PATIENCE, serve, Visitor} from './support.js';
 
 const CRATER = 'blast 64 14 64 14', TOWER = 'add cylinder 40 0 60 6 40 #c04030';
 
@@ -50,12 +50,12 @@ function records({page}, added = []) {
 /** Waits until the records are these worlds and no others, as the native program reads them. */
 async function stores(visitor, ...worlds) {
     const wanted = worlds.map(world => nativeHash(...world)).sort();
-    for (let tries = 300; ; tries--, await sleep(100)) {
+    for (const deadline = Date.now() + PATIENCE; ; await sleep(100)) {
         const found = (await records(visitor)).map(([, bytes]) => {
             writeFileSync('stored.islet', new Uint8Array(bytes));
             return nativeHash('stored.islet');
         }).sort();
-        if (tries === 0 || `${found}` === `${wanted}`)
+        if (Date.now() > deadline || `${found}` === `${wanted}`)
             return assert.deepEqual(found, wanted);
     }
 }

@@ -15,7 +15,7 @@ const TYPES = {
     '.wasm': 'application/wasm',
 };
 const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
-const PATIENCE = 60_000;
+export const PATIENCE = 60_000;
 
 export const siteFiles = new Map(
     readdirSync(ISLET_SITE).map(name => [name, readFileSync(join(ISLET_SITE, name))]));
