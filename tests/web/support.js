@@ -15,7 +15,7 @@ const TYPES = {
     '.wasm': 'application/wasm',
 };
 const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
-const PATIENCE = 60_000;
+export const PATIENCE = 60_000;
 
 export const siteFiles = new Map(
     readdirSync(ISLET_SITE).map(name => [name, readFileSync(join(ISLET_SITE, name))]));
@@ -96,6 +96,10 @@ export class Visitor {
 
     type(code) {
         return this.page.evaluate(text => { location.hash = text; }, code);
+    }
+
+    told(text) {
+        return this.page.locator('#message', {hasText: text}).waitFor();
     }
 
     /** Each step lists where every finger is. */
