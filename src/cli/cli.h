@@ -25,6 +25,9 @@ bool choose_source(const options *given, world_source *out, islet_error *error);
 bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
                    islet_error *error);
 
+/* How long it took to open, for --verbose. */
+void print_times(const document *doc);
+
 /* Fails if `output` is, by any name, a file that the command reads, unless that is `replaceable`,
  * which may be NULL. */
 bool check_spares_inputs(const options *given, const char *output, const char *replaceable,

@@ -75,7 +75,7 @@ static bool count_triangles(document *doc, islet_surface surface, uint64_t *tria
     double started = system_seconds();
     task *work = mesh_count_task(doc->world, surface, triangles);
     while (work && task_step(work))
-        if (system_seconds() > started + 0.3)
+        if (system_seconds() > started + QUIET_SECONDS)
             show_progress("counting", work->progress);
     show_progress("counting", 1);
     doc->mesh_ms += 1000 * (system_seconds() - started);
@@ -92,9 +92,7 @@ bool run_info(islet_engine *engine, const options *given, islet_error *error) {
                 open_document(&doc, engine, &quiet, 0, error) &&
                 count_triangles(&doc, given->settings.surface, &triangles, error);
     if (done && given->verbose)
-        fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
-                doc.generate_ms, doc.mesh_ms, jobs_thread_count(engine->jobs),
-                cpu_name(engine->cpu));
+        print_times(&doc);
     if (done) {
         facts about = gather(&doc, given->settings.surface, triangles);
         if (given->json)

@@ -92,6 +92,12 @@ bool choose_source(const options *given, world_source *out, islet_error *error) 
            fail(error, ISLET_ERROR_ARGUMENT, "%s: a file has its own terrain", out->file.path);
 }
 
+void print_times(const document *doc) {
+    const islet_engine *engine = doc->world->engine;
+    fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
+            doc->generate_ms, doc->mesh_ms, jobs_thread_count(engine->jobs), cpu_name(engine->cpu));
+}
+
 bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
                    islet_error *error) {
     double quiet_until = system_seconds() + QUIET_SECONDS;
@@ -105,8 +111,6 @@ bool open_document(document *doc, islet_engine *engine, const options *given, un
     print_note(source_is_file(&doc->source) ? doc->source.file.path : doc->world->code,
                &doc->loaded.note);
     if (given->verbose)
-        fprintf(stderr, "islet: generated in %.1f ms, meshed in %.1f ms, on %d threads with %s\n",
-                doc->generate_ms, doc->mesh_ms, jobs_thread_count(engine->jobs),
-                cpu_name(engine->cpu));
+        print_times(doc);
     return true;
 }

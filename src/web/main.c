@@ -180,9 +180,8 @@ bool app_frame(void) {
     uint64_t scene = app->shown.scene->id;
     if (was_loading)
         write_address(false);
-    if (page_save_has_failed())
-        app->saves.saved_revision =
-            0; /* so that the viewer tries again, and warns before leaving */
+    if (page_save_has_failed()) /* then the viewer tries again, and warns before leaving */
+        app->saves.saved_revision = 0;
     bool drawn = viewer_frame(app, &error);
     if (scene != app->shown.scene->id)
         page_set_world(app->shown.world->code, app->shown.loaded.kind == FILE_SAVE);

@@ -49,8 +49,8 @@ FOR_PAGE bool app_start(const char *code, int width, int height);
 FOR_PAGE bool app_frame(void);
 
 FOR_PAGE void app_open(const char *code);
-FOR_PAGE void
-app_open_version(const char *key); /* of the world on show; "" for the untouched one */
+/* Of the world on show. The untouched one has the key "". */
+FOR_PAGE void app_open_version(const char *key);
 FOR_PAGE void app_save(bool is_ending);
 FOR_PAGE void app_run(const char *name); /* a command */
 FOR_PAGE void app_set_webgl(bool usable);
