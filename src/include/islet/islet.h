@@ -260,6 +260,13 @@ typedef struct islet_point {
     uint32_t colour;
 } islet_point;
 
+/* Level of detail: whether distant land is drawn from coarser copies of the world. */
+typedef enum islet_lod {
+    ISLET_LOD_AUTO, /* on for Voxel Space, and off for OpenGL */
+    ISLET_LOD_OFF,  /* every voxel, however small on screen */
+    ISLET_LOD_ON,
+} islet_lod;
+
 /* Everything that decides a picture but the world. Every renderer takes the same one. */
 typedef struct islet_frame {
     int width, height;
@@ -279,6 +286,7 @@ typedef struct islet_frame {
     int box_count;
     const islet_point *points;
     int point_count;
+    islet_lod lod; /* the ray tracer is always exact */
 } islet_frame;
 
 /* [reads] The whole world, well framed, in the afternoon. */
