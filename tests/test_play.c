@@ -159,7 +159,7 @@ static void history_keeps_within_its_bound(void **state) {
     int undone = 0;
     while (history_undo(past))
         assert_int_equal(islet_world_hash(world), hashes[EDITS - ++undone]);
-    assert_between(undone, 5, 28);
+    assert_between(undone, 50, 190);
     history_destroy(past);
     islet_world_destroy(world);
 }

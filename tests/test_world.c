@@ -13,7 +13,7 @@ static void voxels_read_back_as_in_a_plain_array(void **state) {
         fill_region(world, box, value);
         FOR_EACH_CELL (at, box)
             plain[at.y][at.z][at.x] = value;
-        chunk_compact(&world->chunks[i % world_chunk_count(world)]);
+        chunk_compact(&world->chunks[i % world_chunk_count(world)], &engine->memory);
     }
     region beyond = region_grow(world_region(world), 2);
     FOR_EACH_CELL (at, beyond)
@@ -63,7 +63,7 @@ static void the_hash_follows_colours_and_not_storage(void **state) {
         assert_true(palette_entry(&b->palette, &engine->memory, rgb, &in_b, NULL));
     fill_region(a, chunk_region(CELL(1, 0, 0)), in_a);
     fill_region(b, chunk_region(CELL(1, 0, 0)), in_b);
-    chunk_compact(&a->chunks[1]);
+    chunk_compact(&a->chunks[1], &engine->memory);
     assert_null(a->chunks[1].cells);
     assert_int_equal(islet_world_hash(a), islet_world_hash(b));
     uint64_t chance = 2, same = islet_world_hash(a);

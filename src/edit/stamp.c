@@ -131,6 +131,7 @@ typedef struct stamp {
     const field *source;
     region bounds;
     voxel value;
+    bool is_large;
     surface_csg *surface; /* NULL if the crossings stay as they are */
     islet_error *error;
 } stamp;
@@ -159,8 +160,10 @@ static bool stamp_rows(const stamp *self, cell position, const sign_grid *sample
                 !chunk_set_row(opened, &self->world->engine->memory, y, z, bits, self->value))
                 return false;
         }
-    if (opened)
-        chunk_compact(opened);
+    if (opened && self->is_large)
+        chunk_compact(opened, &self->world->engine->memory);
+    else if (opened)
+        chunk_free_if_uniform(opened);
     return true;
 }
 
@@ -221,6 +224,7 @@ bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, 
     }
     bool done = true;
     region chunks = world_chunks_over(world, sampling);
+    self.is_large = region_volume(chunks) > MAX_UNPACKED;
     FOR_EACH_CELL (position, chunks)
         done = done && stamp_chunk(&self, position, sampling);
     memory_free(self.surface);

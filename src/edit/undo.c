@@ -71,8 +71,9 @@ static bool keep_chunk(void *context, int index) {
     newest->chunks.items[newest->chunks.count++] = copy;
     self->kept_in[index] = self->serial;
 
-    /* A uniform chunk counts in full, since undoing may swap a full one into its place. */
-    size_t bytes = chunk_bytes(&copy.part) + (copy.part.cells ? 0 : sizeof(chunk_cells));
+    /* Undoing only trades chunks with the world, and redoing trades them back before this count is
+     * next used. The list of them may have twice the room that it needs. */
+    size_t bytes = chunk_bytes(&copy.part) + 2 * sizeof copy;
     newest->bytes += bytes;
     self->bytes += bytes;
     keep_within_limit(self);
@@ -121,6 +122,7 @@ static void swap_in(history *self, const undo_step *change) {
     islet_world *world = self->world;
     for (size_t i = 0; i < change->chunks.count; i++) {
         kept_chunk *kept = &change->chunks.items[i];
+        chunk_compact(&world->chunks[kept->index], &world->engine->memory);
         chunk present = world->chunks[kept->index];
         chunk restored = kept->part;
         if (!change->was_smooth) {

@@ -1,5 +1,6 @@
-/* Undo and redo. A step holds a copy of each chunk that it changed, taken just before the first
- * change, so it covers whatever made the change. Undoing swaps the copies in, and cannot fail. */
+/* Undo and redo. A step holds a packed copy of each chunk that it changed, taken just before the
+ * first change, so it covers whatever made the change. Undoing swaps the copies in, and cannot
+ * fail. */
 #pragma once
 
 #include "world/world.h"

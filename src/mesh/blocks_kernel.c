@@ -58,6 +58,13 @@ ALWAYS_INLINE bool gather_layer(block_neighbourhood *near, const chunk *around[3
     return any_lane(any != 0);
 }
 
+/* Unpacked cells have been written lately, so they need none of this. */
+static inline void prefetch_colours(const chunk_cells *cells) {
+    size_t end = cells && cells->is_packed ? cells_size(cells) : 0;
+    for (size_t offset = offsetof(chunk_cells, numbers); offset < end; offset += 64)
+        __builtin_prefetch((const char *)cells + offset);
+}
+
 static inline void neighbourhood_gather(block_neighbourhood *near, const islet_world *world,
                                         cell position) {
     const chunk *around[3][3][3];
@@ -70,6 +77,7 @@ static inline void neighbourhood_gather(block_neighbourhood *near, const islet_w
             __builtin_prefetch(&cells->solid[y][CHUNK_SIDE / 2]);
         }
     }
+    prefetch_colours(around[1][1][1]->cells);
     gather_layer(near, around[0], -1);
     near->layers = 0;
     for (int y = 0; y < CHUNK_SIDE; y++)
@@ -107,7 +115,8 @@ typedef struct greedy_mesher {
 
 /* What stays the same for a whole chunk. Passed by value, it stays in registers. */
 typedef struct quad_inputs {
-    const byte_cube *low, *high; /* the bytes of each voxel; NULL where the chunk has none */
+    const chunk_cells *cells; /* NULL for a uniform chunk */
+    bool is_wide;             /* as the cells say, but here it can be a constant */
     const quad_patterns *patterns;
     block_vertex origin; /* with the colour of a uniform chunk */
 } quad_inputs;
@@ -218,13 +227,13 @@ ALWAYS_INLINE void classify_faces(greedy_mesher *m, int face, int y) {
 
 typedef uint64_t quad_vector __attribute__((vector_size(sizeof(block_quad))));
 
-ALWAYS_INLINE const uint8_t *byte_at(const byte_cube *bytes, voxel_index at) {
-    return (const uint8_t *)bytes + at;
-}
-
 ALWAYS_INLINE voxel colour_at(quad_inputs in, voxel_index at) {
-    return (voxel)((in.low ? *byte_at(in.low, at) : 0) |
-                   (in.high ? *byte_at(in.high, at) << 8 : 0));
+    if (!in.cells)
+        return 0;
+    cell place = cell_of(at);
+    const uint8_t *column = cells_column(in.cells, place.x, place.z);
+    const uint16_t *layer = &in.cells->layers[place.y];
+    return (voxel)(column[layer[0]] | (in.is_wide ? column[layer[CHUNK_SIDE]] << 8 : 0));
 }
 
 /* The nine voxels that decide a face's occlusion, as quad_patterns indexes them. */
@@ -258,11 +267,8 @@ ALWAYS_INLINE void write_quad(const greedy_mesher *m, quad_inputs in, int face, 
 ALWAYS_INLINE block_quad *write_single_faces(greedy_mesher *m, quad_inputs in, int face,
                                              block_quad *out) {
     uint16_t *end = m->single_faces;
-    for (const uint16_t *row = m->single_rows.items; row < m->single_rows.end; row++) {
-        if (in.low)
-            __builtin_prefetch(byte_at(in.low, *row));
+    for (const uint16_t *row = m->single_rows.items; row < m->single_rows.end; row++)
         end = append_bits(end, m->single[*row / CHUNK_SIDE], *row, 1);
-    }
     /* From the top down: seen from above, what is drawn first then hides what comes later. */
     while (end > m->single_faces) {
         __builtin_prefetch(out + 16, 1);
@@ -275,11 +281,23 @@ ALWAYS_INLINE block_quad *write_single_faces(greedy_mesher *m, quad_inputs in, i
  * Faces that touch share corners, so two that are both even along an axis have the same occlusion,
  * and one quad over both shades exactly as they would apart. */
 
-/* The voxels of this colour in the row that holds `at`. */
-ALWAYS_INLINE uint32_t row_of_colour(quad_inputs in, voxel_index at, voxel colour) {
+/* Of some voxels in the row that holds `at`, a mask whose lowest is the first not of this colour; 0
+ * if all are. In packed cells, one voxel answers for all that share its column. */
+ALWAYS_INLINE uint32_t first_of_another_colour(quad_inputs in, voxel_index at, voxel colour,
+                                               uint32_t bits) {
+    if (!in.cells)
+        return 0;
     at -= at % CHUNK_SIDE;
-    uint32_t same = in.low ? bytes_equal_to(byte_at(in.low, at), (uint8_t)colour) : UINT32_MAX;
-    return in.high ? same & bytes_equal_to(byte_at(in.high, at), (uint8_t)(colour >> 8)) : same;
+    if (!in.cells->is_packed) {
+        const uint8_t *low = in.cells->bytes + at,
+                      *high = low + (in.is_wide ? sizeof(byte_cube) : 0);
+        uint32_t same = bytes_equal_to(low, (uint8_t)colour);
+        return bits & ~(in.is_wide ? same & bytes_equal_to(high, (uint8_t)(colour >> 8)) : same);
+    }
+    const uint8_t *numbers = in.cells->numbers[cell_of(at).z];
+    while (bits != 0 && colour_at(in, at + (voxel_index)lowest_bit(bits)) == colour)
+        bits &= ~bytes_equal_to(numbers, numbers[lowest_bit(bits)]);
+    return bits;
 }
 
 /* Grows the largest quad from `at`, and takes its faces out of `mergeable`. This is for faces
@@ -289,15 +307,16 @@ ALWAYS_INLINE quad_size grow_along_bits(greedy_mesher *m, quad_inputs in, int fa
     ptrdiff_t row = row_of(at);
     int x = cell_of(at).x, axis = face_v_axis(face);
     voxel colour = colour_at(in, at);
-    uint32_t run = (m->mergeable[row] & m->even_u[row] & row_of_colour(in, at, colour)) >> x;
-    quad_size size = {max_int(1, lowest_bit_or_32(~run)), 1};
+    uint32_t run = bit_run(x, lowest_bit_or_32(~((m->mergeable[row] & m->even_u[row]) >> x)));
+    uint32_t beyond = ~run | first_of_another_colour(in, at, colour, run);
+    quad_size size = {max_int(1, lowest_bit_or_32(beyond >> x | ~(UINT32_MAX >> x))), 1};
     uint32_t span = bit_run(x, size.u), even = m->even_v[row];
     for (;; size.v++) {
         m->mergeable[row] &= ~span;
         row += row_step(axis);
         at += index_step(axis);
         if (span & ~(even & m->mergeable[row] & m->even_v[row]) ||
-            span & ~row_of_colour(in, at, colour))
+            first_of_another_colour(in, at, colour, span))
             return size;
     }
 }
@@ -366,9 +385,9 @@ typedef uint32_t direction_mesher(greedy_mesher *m, quad_inputs in, block_quad *
 #define FOR_BYTES(name, face)                                                        \
     __attribute__((noinline)) static uint32_t name(greedy_mesher *m, quad_inputs in, \
                                                    block_quad *quads) {              \
-        if (!in.low)                                                                 \
+        if (!in.cells)                                                               \
             __builtin_unreachable();                                                 \
-        in.high = NULL;                                                              \
+        in.is_wide = false;                                                          \
         return mesh_direction(m, in, face, quads);                                   \
     }
 FOR_BYTES(mesh_west, FACE_WEST)
@@ -382,8 +401,8 @@ static quad_inputs quad_inputs_for(const chunk *part, cell position,
                                    const quad_patterns *patterns) {
     block_vertex origin = vertex_at(chunk_region(position).min);
     if (part->cells)
-        return (quad_inputs){&part->cells->low, part->cells->high, patterns, origin};
-    return (quad_inputs){NULL, NULL, patterns,
+        return (quad_inputs){part->cells, part->cells->is_wide, patterns, origin};
+    return (quad_inputs){NULL, false, patterns,
                          origin + ((block_vertex)part->fill << VERTEX_COLOUR)};
 }
 
@@ -401,8 +420,9 @@ void KERNEL(mesh_blocks)(const islet_world *world, cell position, const quad_pat
 #pragma GCC unroll 6
     for (int face = 0; face < FACE_COUNT; face++) {
         block_quad *out = quads + first[face];
-        first[face + 1] = first[face] + (in.low && !in.high ? for_bytes[face](&m, in, out)
-                                                            : mesh_direction(&m, in, face, out));
+        first[face + 1] =
+            first[face] + (in.cells && !in.is_wide ? for_bytes[face](&m, in, out)
+                                                   : mesh_direction(&m, in, face, out));
     }
     assert(first[FACE_COUNT] <= MAX_CHUNK_QUADS);
 }

@@ -91,7 +91,9 @@ static bool fill_column(void *context, int column, int worker) {
     if (self->generator->carve &&
         !self->generator->carve(self->shape.overhangs, &self->land, at.x, at.z))
         return false;
-    return plants_fill(&self->land, at.x, at.z);
+    bool planted = plants_fill(&self->land, at.x, at.z);
+    world_compact_column(self->world, at.x, at.z);
+    return planted;
 }
 
 static bool fill_columns(task *work) {

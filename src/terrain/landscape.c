@@ -114,24 +114,31 @@ static void fill_row(uint8_t *restrict row, const chunk_ground *area, int16_t y,
     }
 }
 
+static void fill_layer(const landscape *land, const chunk_ground *area, chunk_cells *cells, int y) {
+    uint8_t(*rows)[CHUNK_SIDE] = cells_cubes(cells)->at[y & CHUNK_MASK];
+    uint32_t *solid = cells->solid[y & CHUNK_MASK];
+    if (y < area->lowest_bedrock || y >= area->highest_top) {
+        bool is_air = y >= area->highest_top;
+        memset(rows, is_air ? AIR : MATERIAL_STONE, CHUNK_SIDE * sizeof *rows);
+        memset(solid, is_air ? 0 : 0xff, CHUNK_SIDE * sizeof *solid);
+        return;
+    }
+    uint8_t rock = landscape_stratum(land, y);
+    for (int z = 0; z < CHUNK_SIDE; z++) {
+        fill_row(rows[z], area, (int16_t)y, z, rock);
+        solid[z] = ~bytes_equal_to(rows[z], AIR);
+    }
+}
+
 static bool fill_chunk(const landscape *land, const chunk_ground *area, chunk *part, int bottom) {
     if (bottom + CHUNK_SIDE <= area->lowest_bedrock) {
         chunk_fill(part, MATERIAL_STONE);
         return true;
     }
-    chunk_cells *cells = memory_alloc(&land->world->engine->memory, 1, sizeof *cells);
-    if (!cells)
-        return false;
-    cells->high = NULL;
-    for (int y = 0; y < CHUNK_SIDE; y++) {
-        uint8_t rock = landscape_stratum(land, bottom + y);
-        for (int z = 0; z < CHUNK_SIDE; z++) {
-            fill_row(cells->low.at[y][z], area, (int16_t)(bottom + y), z, rock);
-            cells->solid[y][z] = ~bytes_equal_to(cells->low.at[y][z], AIR);
-        }
-    }
-    part->cells = cells;
-    return true;
+    part->cells = cells_create(&land->world->engine->memory, false);
+    for (int y = bottom; part->cells && y < bottom + CHUNK_SIDE; y++)
+        fill_layer(land, area, part->cells, y);
+    return part->cells != NULL;
 }
 
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {

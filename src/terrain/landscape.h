@@ -35,7 +35,8 @@ material landscape_grass(float patch);
 /* The material of bare stone, which shows level strata. */
 uint8_t landscape_stratum(const landscape *land, int y);
 
-/* Fills one column of chunks, which must be air, and touches no other. False when out of memory. */
+/* Fills one column of chunks, which must be air, and touches no other. It leaves them unpacked.
+ * False when out of memory. */
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z);
 
 /* No plant reaches farther than this from its root, sideways and up. */

@@ -99,7 +99,7 @@ static bool remove_loose(islet_world *world, const voxel_set_chunk *part) {
             FOR_EACH_BIT (x, part->rows[y][z])
                 if (!world_set(world, row_mask_cell(whole_row(position, y, z), x), AIR))
                     return false;
-    chunk_compact(&world->chunks[part->index]);
+    chunk_compact(&world->chunks[part->index], &world->engine->memory);
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* Writing to chunks. A uniform chunk gets its arrays when first changed, and a second byte for each
- * voxel when first given a palette index over 255. */
+/* Writing to chunks. One that is uniform or packed is unpacked when first changed, and gets a
+ * second byte for each voxel when first given a palette index over 255. */
 #include "world/chunk.h"
 
 #include "base/simd.h"
@@ -7,32 +7,31 @@
 #include <assert.h>
 #include <string.h>
 
-static bool add_high_bytes(chunk_cells *cells, allocator *memory, int value) {
-    cells->high = memory_alloc(memory, 1, sizeof *cells->high);
-    if (cells->high)
-        memset(cells->high, value, sizeof *cells->high);
-    return cells->high != NULL;
+static chunk_cells *cells_filled_with(voxel fill, allocator *memory, bool is_wide) {
+    chunk_cells *cells = cells_create(memory, is_wide);
+    if (!cells)
+        return NULL;
+    memset(cells->solid, fill == AIR ? 0 : 0xff, sizeof cells->solid);
+    for (int i = 0; i < cells_cube_count(cells); i++)
+        memset(&cells_cubes(cells)[i], fill >> 8 * i & 0xff, sizeof(byte_cube));
+    return cells;
 }
 
-/* Gives a uniform chunk its arrays. */
-static bool expand(chunk *part, allocator *memory) {
-    chunk_cells *cells = memory_alloc(memory, 1, sizeof *cells);
+/* Out of line, so that the usual write saves no registers for it. */
+__attribute__((noinline)) static bool unpack(chunk *part, allocator *memory, voxel value) {
+    bool is_wide = value > 0xff || (part->cells ? part->cells->is_wide : part->fill > 0xff);
+    chunk_cells *cells = part->cells ? cells_unpacked(part->cells, memory, is_wide)
+                                     : cells_filled_with(part->fill, memory, is_wide);
     if (!cells)
         return false;
-    memset(cells->solid, part->fill == AIR ? 0 : 0xff, sizeof cells->solid);
-    memset(&cells->low, part->fill & 0xff, sizeof cells->low);
-    cells->high = NULL;
-    if (part->fill > 0xff && !add_high_bytes(cells, memory, part->fill >> 8)) {
-        memory_free(cells);
-        return false;
-    }
+    memory_free(part->cells);
     part->cells = cells;
     return true;
 }
 
-static bool make_room_for(chunk *part, allocator *memory, voxel value) {
-    return (part->cells || expand(part, memory)) &&
-           (value <= 0xff || part->cells->high || add_high_bytes(part->cells, memory, 0));
+ALWAYS_INLINE bool make_room_for(chunk *part, allocator *memory, voxel value) {
+    return (chunk_is_unpacked(part) && (value <= 0xff || part->cells->is_wide)) ||
+           unpack(part, memory, value);
 }
 
 bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value) {
@@ -42,9 +41,10 @@ bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value)
     if (!make_room_for(part, memory, value))
         return false;
     chunk_cells *cells = part->cells;
-    cells->low.at[y][z][x] = (uint8_t)value;
-    if (cells->high)
-        cells->high->at[y][z][x] = (uint8_t)(value >> 8);
+    byte_cube *cubes = cells_cubes(cells);
+    cubes[0].at[y][z][x] = (uint8_t)value;
+    if (cells->is_wide)
+        cubes[1].at[y][z][x] = (uint8_t)(value >> 8);
     cells->solid[y][z] = (cells->solid[y][z] & ~(1u << x)) | (uint32_t)(value != AIR) << x;
     return true;
 }
@@ -54,30 +54,45 @@ bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, 
     if (!make_room_for(part, memory, value))
         return false;
     chunk_cells *cells = part->cells;
+    byte_cube *cubes = cells_cubes(cells);
     cells->solid[y][z] = value == AIR ? cells->solid[y][z] & ~bits : cells->solid[y][z] | bits;
     while (bits) {
         int x = lowest_bit(bits), length = lowest_bit_or_32(~(bits >> x));
-        memset(&cells->low.at[y][z][x], value & 0xff, (size_t)length);
-        if (cells->high)
-            memset(&cells->high->at[y][z][x], value >> 8, (size_t)length);
+        memset(&cubes[0].at[y][z][x], value & 0xff, (size_t)length);
+        if (cells->is_wide)
+            memset(&cubes[1].at[y][z][x], value >> 8, (size_t)length);
         bits &= ~bit_run(x, length);
     }
     return true;
 }
 
+/* Looks at one voxel of each distinct column. */
+static uint32_t packed_row_of(const chunk_cells *cells, int y, int z, voxel value) {
+    if (value == AIR)
+        return ~cells->solid[y][z];
+    uint32_t found = 0;
+    for (uint32_t left = cells->solid[y][z]; left != 0;) {
+        int x = lowest_bit(left);
+        uint32_t alike = bytes_equal_to(cells->numbers[z], cells->numbers[z][x]);
+        found |= cells_in_column(cells, cells_column(cells, x, z), y) == value ? alike : 0;
+        left &= ~alike;
+    }
+    return found;
+}
+
 uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value) {
-    const chunk_cells *cells = part->cells;
-    if (!cells)
+    if (!part->cells)
         return part->fill == value ? UINT32_MAX : 0;
-    uint32_t high = cells->high    ? bytes_equal_to(cells->high->at[y][z], (uint8_t)(value >> 8))
-                    : value > 0xff ? 0
-                                   : UINT32_MAX;
-    return high & bytes_equal_to(cells->low.at[y][z], (uint8_t)value);
+    if (part->cells->is_packed)
+        return packed_row_of(part->cells, y, z, value);
+    const byte_cube *cubes = cells_cubes(part->cells);
+    uint32_t low = bytes_equal_to(cubes[0].at[y][z], (uint8_t)value);
+    if (part->cells->is_wide)
+        return low & bytes_equal_to(cubes[1].at[y][z], (uint8_t)(value >> 8));
+    return value > 0xff ? 0 : low;
 }
 
 void chunk_fill(chunk *part, voxel value) {
-    if (part->cells)
-        memory_free(part->cells->high);
     memory_free(part->cells);
     part->cells = NULL;
     part->fill = value;
@@ -102,36 +117,35 @@ bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surf
     return true;
 }
 
-static bool copy_cells(chunk *copy, const chunk_cells *cells, allocator *memory) {
-    copy->cells = memory_copy(memory, cells, sizeof *cells);
-    if (!copy->cells || !cells->high)
-        return copy->cells != NULL;
-    copy->cells->high = memory_copy(memory, cells->high, sizeof(byte_cube));
-    return copy->cells->high != NULL;
+static bool could_be_uniform(const chunk *part) {
+    return chunk_is_unpacked(part) && cells_are_uniform(part->cells);
 }
 
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory) {
-    *copy = (chunk){.fill = part->fill};
-    if ((!part->cells || copy_cells(copy, part->cells, memory)) &&
-        chunk_set_surface(copy, memory, part->surface))
+    bool is_mixed = part->cells && !could_be_uniform(part);
+    *copy = (chunk){.cells = is_mixed ? cells_packed(part->cells, memory) : NULL,
+                    .fill = chunk_get(part, 0, 0, 0)};
+    if ((!is_mixed || copy->cells) && chunk_set_surface(copy, memory, part->surface))
         return true;
     chunk_clear(copy);
     return false;
 }
 
 size_t chunk_bytes(const chunk *part) {
-    size_t cells =
-        part->cells ? sizeof(chunk_cells) + (part->cells->high ? sizeof(byte_cube) : 0) : 0;
-    return cells + (part->surface ? crossing_list_bytes(part->surface->count) : 0);
+    return (part->cells ? cells_size(part->cells) : 0) +
+           (part->surface ? crossing_list_bytes(part->surface->count) : 0);
 }
 
-static bool is_uniform(const byte_cube *bytes) {
-    const uint8_t *first = (const uint8_t *)bytes;
-    return memcmp(first, first + 1, sizeof *bytes - 1) == 0;
-}
-
-void chunk_compact(chunk *part) {
-    const chunk_cells *cells = part->cells;
-    if (cells && is_uniform(&cells->low) && (!cells->high || is_uniform(cells->high)))
+void chunk_free_if_uniform(chunk *part) {
+    if (could_be_uniform(part))
         chunk_fill(part, chunk_get(part, 0, 0, 0));
+}
+
+void chunk_compact(chunk *part, allocator *memory) {
+    chunk_free_if_uniform(part);
+    chunk_cells *packed = chunk_is_unpacked(part) ? cells_packed(part->cells, memory) : NULL;
+    if (!packed)
+        return;
+    memory_free(part->cells);
+    part->cells = packed;
 }

@@ -1,24 +1,8 @@
 /* A cube of 32 voxels a side. */
 #pragma once
 
+#include "world/chunk_cells.h"
 #include "world/crossing.h"
-
-enum { CHUNK_SHIFT = 5, CHUNK_SIDE = 1 << CHUNK_SHIFT, CHUNK_MASK = CHUNK_SIDE - 1 };
-
-/* An index into the world's palette. */
-typedef uint16_t voxel;
-enum { AIR = 0 };
-
-/* One byte of each voxel, as [y][z][x]. */
-typedef struct byte_cube {
-    uint8_t at[CHUNK_SIDE][CHUNK_SIDE][CHUNK_SIDE];
-} byte_cube;
-
-typedef struct chunk_cells {
-    uint32_t solid[CHUNK_SIDE][CHUNK_SIDE]; /* [y][z], bit x */
-    byte_cube low;
-    byte_cube *high; /* NULL while every index fits a byte */
-} chunk_cells;
 
 /* Whatever part of a chunk lies outside its world is air. */
 typedef struct chunk {
@@ -36,11 +20,13 @@ static inline bool chunk_is_filled(const chunk *part) {
     return !part->cells && part->fill != AIR;
 }
 
+static inline bool chunk_is_unpacked(const chunk *part) {
+    return part->cells && !part->cells->is_packed;
+}
+
 static inline voxel chunk_get(const chunk *part, int x, int y, int z) {
     const chunk_cells *cells = part->cells;
-    if (!cells)
-        return part->fill;
-    return (voxel)(cells->low.at[y][z][x] | (cells->high ? cells->high->at[y][z][x] << 8 : 0));
+    return cells ? cells_in_column(cells, cells_column(cells, x, z), y) : part->fill;
 }
 
 /* Which voxels of a row along X are solid. */
@@ -50,14 +36,14 @@ static inline uint32_t chunk_row(const chunk *part, int y, int z) {
     return part->fill == AIR ? 0 : UINT32_MAX;
 }
 
-/* Each is false, with nothing changed, when out of memory. */
+/* Each unpacks the chunk, and is false, with nothing changed, when out of memory. */
 bool chunk_set(chunk *part, allocator *memory, int x, int y, int z, voxel value);
 bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, voxel value);
 
 /* Which voxels of a row are `value`. */
 uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value);
 
-/* Makes every voxel `value` and frees the arrays. */
+/* Makes every voxel `value` and frees the cells. */
 void chunk_fill(chunk *part, voxel value);
 
 /* Frees all that the chunk holds, leaving air. */
@@ -67,11 +53,14 @@ void chunk_clear(chunk *part);
  */
 bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surface);
 
-/* `copy` must hold nothing. False, with it still so, when out of memory. */
+/* `copy` must hold nothing, and comes out compact. False, with it still so, when out of memory. */
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory);
 
 /* Of what it points to. */
 size_t chunk_bytes(const chunk *part);
 
-/* Frees the arrays if every voxel is the same. */
-void chunk_compact(chunk *part);
+/* Frees unpacked cells if every voxel is the same. */
+void chunk_free_if_uniform(chunk *part);
+
+/* That, or else packs them. Out of memory they stay unpacked, which is no error. */
+void chunk_compact(chunk *part, allocator *memory);

@@ -133,15 +133,24 @@ bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *ent
 
 /* ---- Mark and sweep ---- */
 
+static void entry_set_add(entry_set *set, voxel entry) {
+    set->words[entry / 64] |= 1ull << entry % 64;
+}
+
 void entry_set_add_chunk(entry_set *set, const chunk *part) {
-    int side = part->cells ? CHUNK_SIDE : 1;
-    voxel last = AIR;
-    FOR_EACH_CELL (at, ((region){.max = CELL(side, side, side)})) {
-        voxel entry = chunk_get(part, at.x, at.y, at.z);
-        if (entry != last)
-            set->words[entry / 64] |= 1ull << entry % 64;
-        last = entry;
-    }
+    const chunk_cells *cells = part->cells;
+    voxel last = chunk_get(part, 0, 0, 0);
+    entry_set_add(set, last);
+    for (int z = 0; cells && z < CHUNK_SIDE; z++)
+        for (int x = 0; x < CHUNK_SIDE; x++) {
+            const uint8_t *column = cells_column(cells, x, z);
+            for (int y = 0; !cells_column_repeats(cells, x, z) && y < CHUNK_SIDE; y++) {
+                voxel entry = cells_in_column(cells, column, y);
+                if (entry != last)
+                    entry_set_add(set, entry);
+                last = entry;
+            }
+        }
 }
 
 void palette_sweep(palette *colours, const entry_set *used) {

@@ -96,16 +96,21 @@ static uint64_t hash_chunk(const islet_world *world, cell position) {
     cell origin = chunk_region(position).min;
     int width = part->cells ? min_int(CHUNK_SIDE, world->size.x - origin.x) : 1;
     uint64_t sum = 0;
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        for (int z = 0; z < CHUNK_SIDE; z++) {
-            uint32_t last = colours[chunk_get(west, CHUNK_MASK, y, z)];
-            for (int x = 0; x < width; x++) {
+    for (int z = 0; z < CHUNK_SIDE; z++) {
+        uint32_t last[CHUNK_SIDE];
+        for (int y = 0; y < CHUNK_SIDE; y++)
+            last[y] = colours[chunk_get(west, CHUNK_MASK, y, z)];
+        for (int x = 0; x < width; x++) {
+            if (part->cells && cells_column_repeats(part->cells, x, z))
+                continue;
+            for (int y = 0; y < CHUNK_SIDE; y++) {
                 uint32_t colour = colours[chunk_get(part, x, y, z)];
-                if (colour != last)
+                if (colour != last[y])
                     sum += change_term(cell_add(origin, CELL(x, y, z)), colour);
-                last = colour;
+                last[y] = colour;
             }
         }
+    }
     return sum;
 }
 

@@ -96,14 +96,16 @@ bool world_set(islet_world *world, cell at, voxel value) {
                              at.z & CHUNK_MASK, value);
 }
 
-bool world_move(islet_world *world, cell from, cell to) {
-    assert(world_get(world, to) == AIR);
-    if (!world_set(world, to, world_get(world, from)))
-        return false;
-    if (world_set(world, from, AIR))
-        return true;
-    world_set(world, to, AIR); /* cannot fail, as that chunk has its arrays now */
-    return false;
+void world_compact(islet_world *world, region voxels) {
+    region chunks = world_chunks_over(world, voxels);
+    FOR_EACH_CELL (position, chunks)
+        chunk_compact(&world->chunks[world_chunk_index(world, position)], &world->engine->memory);
+}
+
+void world_compact_column(islet_world *world, int chunk_x, int chunk_z) {
+    region column = world_columns_of(world, chunk_x, chunk_z);
+    column.max.y = world->size.y;
+    world_compact(world, column);
 }
 
 void world_mark_dirty(islet_world *world, region changed) {

@@ -16,6 +16,9 @@ typedef void entry_marker(void *context, entry_set *used);
 
 enum { CODE_BYTES = 64 };
 
+/* An edit that spans more chunks than this packs them as it goes. */
+enum { MAX_UNPACKED = 64 };
+
 struct islet_world {
     islet_engine *engine;
     cell size;     /* in voxels */
@@ -124,8 +127,11 @@ static inline chunk *world_chunk_for_writing(islet_world *world, cell position) 
  */
 bool world_set(islet_world *world, cell at, voxel value);
 
-/* Moves a voxel into air. When out of memory it is false, and the voxel stays. */
-bool world_move(islet_world *world, cell from, cell to);
+/* chunk_compact() for each chunk that holds any of these voxels. It touches no other. */
+void world_compact(islet_world *world, region voxels);
+
+/* The same for one column of chunks, as soon as it has been made. */
+void world_compact_column(islet_world *world, int chunk_x, int chunk_z);
 
 /* Nothing derived from a chunk reads farther outside it than this: occlusion 1, smooth meshes 3,
  * foam 4. */

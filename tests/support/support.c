@@ -128,8 +128,7 @@ islet_world *new_rubble(islet_engine *engine, uint64_t seed, cell size, int colo
                                    : random_int(&state, 1, colours);
         fill_region(world, box, (voxel)(i % 3 == 2 ? AIR : colour));
     }
-    for (int i = 0; i < world_chunk_count(world); i++)
-        chunk_compact(&world->chunks[i]);
+    world_compact(world, world_region(world));
     return world;
 }
 

@@ -4,8 +4,6 @@
 
 #include "io/save/save_format.h"
 
-#include <string.h>
-
 enum { COLOURS = 600 };
 
 static bool decode(const uint8_t *bytes, size_t size, allocator *memory, chunk *part) {
@@ -16,12 +14,13 @@ static bool decode(const uint8_t *bytes, size_t size, allocator *memory, chunk *
                        NULL);
 }
 
-static void require_round_trip(const chunk_cells *cells, allocator *memory) {
+static void require_round_trip(const chunk *part, allocator *memory) {
     static uint8_t runs[MAX_RUNS_BYTES];
     chunk again = {0};
-    require(decode(runs, runs_encode(cells, runs), memory, &again) && again.cells);
-    require(memcmp(&again.cells->low, &cells->low, sizeof cells->low) == 0);
-    require(!cells->high || memcmp(again.cells->high, cells->high, sizeof *cells->high) == 0);
+    require(decode(runs, runs_encode(part->cells, runs), memory, &again) && again.cells);
+    region whole = chunk_region(CELL(0, 0, 0));
+    FOR_EACH_CELL (at, whole)
+        require(chunk_get(&again, at.x, at.y, at.z) == chunk_get(part, at.x, at.y, at.z));
     chunk_fill(&again, AIR);
 }
 
@@ -31,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     chunk part = {0};
     if (size <= MAX_RUNS_BYTES && decode(bytes, size, &memory, &part) && part.cells) {
         require_sound_chunk(&part, COLOURS);
-        require_round_trip(part.cells, &memory);
+        require_round_trip(&part, &memory);
     }
     chunk_fill(&part, AIR);
     require(memory.bytes == 0);

@@ -207,9 +207,11 @@ static bool fill_column(void *context, int column, int worker) {
     (void)worker;
     const heightmap_import *self = context;
     cell at = world_chunk_position(self->world, column);
-    if (self->is_draped)
-        return drape_fill(&self->colours, self->world, &self->map, at.x, at.z);
-    return landscape_fill(&self->land, at.x, at.z) && plants_fill(&self->land, at.x, at.z);
+    bool filled = self->is_draped ? drape_fill(&self->colours, self->world, &self->map, at.x, at.z)
+                                  : landscape_fill(&self->land, at.x, at.z) &&
+                                        plants_fill(&self->land, at.x, at.z);
+    world_compact_column(self->world, at.x, at.z);
+    return filled;
 }
 
 static bool fill_columns(task *work) {

@@ -21,6 +21,11 @@ static const uint8_t *layer_of(const byte_cube *cube, int y) {
 
 /* ---- Encoding ---- */
 
+typedef struct expanded_cells {
+    byte_cube cubes[2]; /* the low bytes, and the high */
+    bool is_wide;
+} expanded_cells;
+
 /* Sets bit y of each column whose voxel at y differs from the one below. */
 static void mark_changes(const byte_cube *cube, uint32_t changes[COLUMNS]) {
     for (int y = 1; y < CHUNK_SIDE; y++) {
@@ -35,16 +40,17 @@ static void mark_changes(const byte_cube *cube, uint32_t changes[COLUMNS]) {
     }
 }
 
-static uint8_t *put_run(uint8_t *out, const chunk_cells *cells, int column, int y, int length) {
-    uint8_t high = cells->high ? layer_of(cells->high, y)[column] : 0;
+static uint8_t *put_run(uint8_t *out, const expanded_cells *cells, int column, int y, int length) {
+    uint8_t high = cells->is_wide ? layer_of(&cells->cubes[1], y)[column] : 0;
     *out++ = (uint8_t)(length | (high ? WIDE_INDEX : 0));
-    *out++ = layer_of(&cells->low, y)[column];
+    *out++ = layer_of(&cells->cubes[0], y)[column];
     if (high)
         *out++ = high;
     return out;
 }
 
-static uint8_t *put_column(uint8_t *out, const chunk_cells *cells, int column, uint32_t changes) {
+static uint8_t *put_column(uint8_t *out, const expanded_cells *cells, int column,
+                           uint32_t changes) {
     int start = 0;
     FOR_EACH_BIT (y, changes) {
         out = put_run(out, cells, column, start, y - start);
@@ -61,22 +67,24 @@ static bool repeats_in(const byte_cube *cube, int column, uint32_t changes) {
     return true;
 }
 
-static bool repeats(const chunk_cells *cells, int column, const uint32_t changes[COLUMNS]) {
+static bool repeats(const expanded_cells *cells, int column, const uint32_t changes[COLUMNS]) {
     return column > 0 && changes[column] == changes[column - 1] &&
-           repeats_in(&cells->low, column, changes[column]) &&
-           (!cells->high || repeats_in(cells->high, column, changes[column]));
+           repeats_in(&cells->cubes[0], column, changes[column]) &&
+           (!cells->is_wide || repeats_in(&cells->cubes[1], column, changes[column]));
 }
 
 size_t runs_encode(const chunk_cells *cells, uint8_t runs[MAX_RUNS_BYTES]) {
     uint32_t changes[COLUMNS] = {0};
-    mark_changes(&cells->low, changes);
-    if (cells->high)
-        mark_changes(cells->high, changes);
+    expanded_cells plain;
+    plain.is_wide = cells->is_wide;
+    cells_expand(cells, plain.cubes);
+    for (int i = 0; i < cells_cube_count(cells); i++)
+        mark_changes(&plain.cubes[i], changes);
     uint8_t *out = runs, *last_repeat = NULL;
     int spelled_out = 0;
     for (int column = 0; column < COLUMNS; column++) {
-        if (!repeats(cells, column, changes)) {
-            out = put_column(out, cells, column, changes[column]);
+        if (!repeats(&plain, column, changes)) {
+            out = put_column(out, &plain, column, changes[column]);
             last_repeat = NULL;
             spelled_out++;
         } else if (last_repeat && *last_repeat < LAST_REPEAT) {
@@ -143,7 +151,16 @@ static void write_deltas(byte_cube *cube, const column_runs *runs, int shift, in
                 (uint8_t)(runs->deltas[i] >> shift);
 }
 
-static bool read_columns(reader *in, const palette_map *map, allocator *memory, chunk_cells *cells,
+static bool widen(chunk *part, allocator *memory) {
+    chunk_cells *wide = cells_unpacked(part->cells, memory, true);
+    if (!wide)
+        return false;
+    memory_free(part->cells);
+    part->cells = wide;
+    return true;
+}
+
+static bool read_columns(reader *in, const palette_map *map, allocator *memory, chunk *part,
                          islet_error *error) {
     column_runs runs = {0};
     for (int from = 0, to; from < COLUMNS; from = to) {
@@ -154,14 +171,10 @@ static bool read_columns(reader *in, const palette_map *map, allocator *memory, 
             return fail(error, ISLET_ERROR_CORRUPT, "it has too few columns");
         if (to + (reader_remaining(in) > 0) > COLUMNS)
             return fail(error, ISLET_ERROR_CORRUPT, "it has too many columns");
-        if (runs.wide && !cells->high) {
-            cells->high = NEW(memory, byte_cube);
-            if (!cells->high)
-                return fail_memory(error, "the world");
-        }
-        write_deltas(&cells->low, &runs, 0, from, to);
-        if (cells->high)
-            write_deltas(cells->high, &runs, 8, from, to);
+        if (runs.wide && !part->cells->is_wide && !widen(part, memory))
+            return fail_memory(error, "the world");
+        for (int i = 0; i < cells_cube_count(part->cells); i++)
+            write_deltas(&cells_cubes(part->cells)[i], &runs, 8 * i, from, to);
     }
     return true;
 }
@@ -181,18 +194,17 @@ static void mark_solid(const byte_cube *cube, chunk_cells *cells) {
 bool runs_decode(reader runs, const palette_map *map, allocator *memory, chunk *part,
                  islet_error *error) {
     assert(chunk_is_air(part));
-    chunk_cells *cells = NEW(memory, chunk_cells);
-    part->cells = cells;
-    if (!cells)
+    part->cells = cells_create(memory, false);
+    if (!part->cells)
         return fail_memory(error, "the world");
-    if (!read_columns(&runs, map, memory, cells, error))
+    memset(part->cells->solid, 0, sizeof part->cells->solid);
+    memset(cells_cubes(part->cells), 0, sizeof(byte_cube));
+    if (!read_columns(&runs, map, memory, part, error))
         return false;
-    spread_upward(&cells->low);
-    mark_solid(&cells->low, cells);
-    if (cells->high) {
-        spread_upward(cells->high);
-        mark_solid(cells->high, cells);
+    for (int i = 0; i < cells_cube_count(part->cells); i++) {
+        spread_upward(&cells_cubes(part->cells)[i]);
+        mark_solid(&cells_cubes(part->cells)[i], part->cells);
     }
-    chunk_compact(part);
+    chunk_compact(part, memory);
     return true;
 }

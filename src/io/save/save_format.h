@@ -59,7 +59,7 @@ typedef struct palette_map {
 
 bool palette_map_find(const palette_map *map, unsigned index, voxel *entry, islet_error *error);
 
-/* Into a chunk of air. On failure it may be left with arrays, for its owner to free. */
+/* Into a chunk of air. On failure it may be left with cells, for its owner to free. */
 bool runs_decode(reader runs, const palette_map *map, allocator *memory, chunk *part,
                  islet_error *error);
 

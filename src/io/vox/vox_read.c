@@ -14,6 +14,8 @@ typedef struct wide_box {
     int64_t low[3], high[3];
 } wide_box;
 
+#define EMPTY_BOX ((wide_box){{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}})
+
 /* From a model's voxels to the world's, with Y up: the file's (x, y, z) is our (x, z, -y). It is
  * centres that turn, so along a reversed axis cell n becomes -n - 1. */
 static vox_transform cell_transform(const vox_instance *instance) {
@@ -38,14 +40,16 @@ static void include_cell(wide_box *box, const vox_transform *cells, cell at) {
     }
 }
 
+static void include_instance(wide_box *box, const vox_instance *instance) {
+    vox_transform cells = cell_transform(instance);
+    include_cell(box, &cells, instance->model->bounds.min);
+    include_cell(box, &cells, cell_add(instance->model->bounds.max, CELL(-1, -1, -1)));
+}
+
 static wide_box scene_bounds(const vox_scene *scene) {
-    wide_box box = {{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}};
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const vox_instance *instance = &scene->instances.items[i];
-        vox_transform cells = cell_transform(instance);
-        include_cell(&box, &cells, instance->model->bounds.min);
-        include_cell(&box, &cells, cell_add(instance->model->bounds.max, CELL(-1, -1, -1)));
-    }
+    wide_box box = EMPTY_BOX;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        include_instance(&box, &scene->instances.items[i]);
     return box;
 }
 
@@ -66,6 +70,7 @@ typedef struct vox_importer {
     islet_world *world;
     wide_box box;
     voxel entries[256]; /* by colour index; AIR until first used */
+    int64_t credit;     /* how many more chunks may be packed before the end */
 } vox_importer;
 
 static bool add_colour(vox_importer *self, int index) {
@@ -101,18 +106,39 @@ static bool write_instance(vox_importer *self, const vox_instance *instance) {
     return true;
 }
 
+/* Packing after each instance keeps the peak low. But the next may unpack the same chunks, so it is
+ * rationed, lest a file of many small instances in one place take an age. */
+static void pack_instance(vox_importer *self, const vox_instance *instance) {
+    enum { VOXELS_PER_CREDIT = 256 };
+    wide_box own = EMPTY_BOX;
+    include_instance(&own, instance);
+    region voxels;
+    for (int i = 0; i < 3; i++) {
+        voxels.min.axis[i] = (int)(own.low[i] - self->box.low[i]);
+        voxels.max.axis[i] = (int)(own.high[i] - self->box.low[i]) + 1;
+    }
+    int64_t cost = region_volume(world_chunks_over(self->world, voxels));
+    self->credit += instance->model->count / VOXELS_PER_CREDIT;
+    if (cost > self->credit)
+        return;
+    self->credit -= cost;
+    world_compact(self->world, voxels);
+}
+
 static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
     vox_importer self = {.scene = scene, .box = scene_bounds(scene)};
     self.world = create_world_for(engine, &self.box, scene->error);
     if (!self.world)
         return NULL;
-    for (size_t i = 0; i < scene->instances.count; i++)
+    self.credit = 8 * (int64_t)world_chunk_count(self.world); /* eight may meet in a chunk */
+    for (size_t i = 0; i < scene->instances.count; i++) {
         if (!write_instance(&self, &scene->instances.items[i])) {
             islet_world_destroy(self.world);
             return NULL;
         }
-    for (int i = 0; i < world_chunk_count(self.world); i++)
-        chunk_compact(&self.world->chunks[i]);
+        pack_instance(&self, &scene->instances.items[i]);
+    }
+    world_compact(self.world, world_region(self.world));
     return self.world;
 }
 

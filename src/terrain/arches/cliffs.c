@@ -107,7 +107,5 @@ bool arches_carve(const void *overhangs, const landscape *land, int chunk_x, int
             if (!carve_row(world, &slice, CELL(floor.min.x, y, z), strata[y]))
                 return false;
     }
-    for (int y = 0; y < world->grid.y; y++)
-        chunk_compact(&world->chunks[world_chunk_index(world, CELL(chunk_x, y, chunk_z))]);
     return true;
 }
