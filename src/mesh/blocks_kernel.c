@@ -44,6 +44,7 @@ ALWAYS_INLINE void gather_rim_row(block_neighbourhood *near, const chunk *const 
 /* Returns whether the chunk itself has a voxel in this layer. */
 ALWAYS_INLINE bool gather_layer(block_neighbourhood *near, const chunk *around[3][3], int y) {
     words any = {0};
+#pragma GCC unroll 2
     for (int z = 0; z < CHUNK_SIDE; z += LANES) {
         words row = load_rows(around[1][1], y & CHUNK_MASK, z);
         words west = load_rows(around[1][0], y & CHUNK_MASK, z);
@@ -83,8 +84,6 @@ static inline void neighbourhood_gather(block_neighbourhood *near, const islet_w
     for (int y = 0; y < CHUNK_SIDE; y++)
         near->layers |= (uint32_t)gather_layer(near, around[1], y) << y;
     gather_layer(near, around[2], CHUNK_SIDE);
-    for (int row = 0; row < PADDED * PADDED; row++)
-        near->wide[row] = near->rows[0][row] | (uint64_t)near->rows[2][row] << 2;
 }
 
 /* ---- The mesher's state ---- */
@@ -106,10 +105,13 @@ typedef struct face_row_list {
 
 typedef struct greedy_mesher {
     block_neighbourhood near;
-    face_set mergeable;      /* might merge, and is in no quad yet */
+    uint32_t layers_facing[FACE_COUNT]; /* bit y: the layer has an exposed face */
+    face_set mergeable;                 /* might merge, and is in no quad yet */
     face_set even_u, even_v; /* exposed, with occlusion that does not change along the axis */
     uint32_t single[CHUNK_SIDE * CHUNK_SIDE]; /* cannot merge; as [y][z], with no rim */
     face_row_list single_rows, mergeable_rows;
+    uint16_t columns[CHUNK_SIDE * CHUNK_SIDE]; /* [z][x]: where each starts in the cells' bytes */
+    uint32_t column_changes[CHUNK_SIDE];       /* [z], bit x: it is not the one to its west */
     uint16_t single_faces[CHUNK_SIDE * CHUNK_SIDE * CHUNK_SIDE / 2 + UNROLL];
 } greedy_mesher;
 
@@ -183,16 +185,23 @@ ALWAYS_INLINE void find_faces(greedy_mesher *m, int face, ptrdiff_t row) {
     store_words(&m->even_v[row], exposed(m, face, row) & ~uneven_v);
 }
 
-/* One bit for each layer with an exposed face. */
-ALWAYS_INLINE uint32_t layers_with_faces(const greedy_mesher *m, int face) {
-    uint32_t layers = 0;
-    FOR_EACH_BIT (y, m->near.layers) {
-        words any = {0};
-        for (int z = 0; z < CHUNK_SIDE; z += LANES)
-            any |= exposed(m, face, row_number(y, z));
-        layers |= (uint32_t)!all_lanes(any == 0) << y;
+/* Returns those with a face in any direction. */
+static uint32_t find_layers_with_faces(greedy_mesher *m) {
+    uint32_t layers[FACE_COUNT] = {0}, all = 0;
+    FOR_EACH_BIT (y, m->near.layers)
+#pragma GCC unroll 6
+        for (int face = 0; face < FACE_COUNT; face++) {
+            words any = {0};
+#pragma GCC unroll 8
+            for (int z = 0; z < CHUNK_SIDE; z += LANES)
+                any |= exposed(m, face, row_number(y, z));
+            layers[face] |= (uint32_t)!all_lanes(any == 0) << y;
+        }
+    for (int face = 0; face < FACE_COUNT; face++) {
+        m->layers_facing[face] = layers[face];
+        all |= layers[face];
     }
-    return layers;
+    return all;
 }
 
 /* The members of a set that have a neighbour in it along an axis. */
@@ -207,6 +216,7 @@ ALWAYS_INLINE words with_neighbour(const uint32_t *set, int axis) {
  * the even sets can at worst make a single face mergeable, and it is then still meshed right. */
 ALWAYS_INLINE void classify_faces(greedy_mesher *m, int face, int y) {
     uint32_t no_single = 0, no_mergeable = 0;
+#pragma GCC unroll 2
     for (int z = 0; z < CHUNK_SIDE; z += LANES) {
         ptrdiff_t row = row_number(y, z);
         words mergeable = with_neighbour(&m->even_u[row], face_u_axis(face)) |
@@ -227,13 +237,24 @@ ALWAYS_INLINE void classify_faces(greedy_mesher *m, int face, int y) {
 
 typedef uint64_t quad_vector __attribute__((vector_size(sizeof(block_quad))));
 
-ALWAYS_INLINE voxel colour_at(quad_inputs in, voxel_index at) {
-    if (!in.cells)
-        return 0;
-    cell place = cell_of(at);
-    const uint8_t *column = cells_column(in.cells, place.x, place.z);
-    const uint16_t *layer = &in.cells->layers[place.y];
-    return (voxel)(column[layer[0]] | (in.is_wide ? column[layer[CHUNK_SIDE]] << 8 : 0));
+/* `column` is an offset in the cells' bytes. */
+ALWAYS_INLINE voxel colour_in(quad_inputs in, size_t column, int y) {
+    const uint8_t *low = in.cells->bytes + in.cells->layers[y];
+    const uint8_t *high = in.cells->bytes + (in.is_wide ? in.cells->layers[CHUNK_SIDE + y] : 0);
+    return (voxel)(low[column] | (in.is_wide ? high[column] << 8 : 0));
+}
+
+ALWAYS_INLINE voxel colour_at(const greedy_mesher *m, quad_inputs in, voxel_index at) {
+    return in.cells ? colour_in(in, m->columns[at % index_step(1)], cell_of(at).y) : 0;
+}
+
+/* vertex_at(cell_of(at)), with one mask for all three fields. */
+ALWAYS_INLINE block_vertex vertex_in_chunk(voxel_index at) {
+    _Static_assert(VERTEX_X == 0 && VERTEX_Y == 16 && VERTEX_Z == 32,
+                   "no other bits reach a field");
+    block_vertex bits = at;
+    return (bits | bits << (VERTEX_Y - 2 * CHUNK_SHIFT) | bits << (VERTEX_Z - CHUNK_SHIFT)) &
+           vertex_at(CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK));
 }
 
 /* The nine voxels that decide a face's occlusion, as quad_patterns indexes them. */
@@ -260,7 +281,7 @@ ALWAYS_INLINE void write_quad(const greedy_mesher *m, quad_inputs in, int face, 
            sizeof all);
     all += (-(all >> VERTEX_CORNER & 1) & vertex_step(face_u_axis(face), size.u - 1)) +
            (-(all >> (VERTEX_CORNER + 1) & 1) & vertex_step(face_v_axis(face), size.v - 1));
-    all += in.origin + vertex_at(cell_of(at)) + ((block_vertex)colour_at(in, at) << VERTEX_COLOUR);
+    all += in.origin + vertex_in_chunk(at) + ((block_vertex)colour_at(m, in, at) << VERTEX_COLOUR);
     memcpy(quad, &all, sizeof all);
 }
 
@@ -281,23 +302,28 @@ ALWAYS_INLINE block_quad *write_single_faces(greedy_mesher *m, quad_inputs in, i
  * Faces that touch share corners, so two that are both even along an axis have the same occlusion,
  * and one quad over both shades exactly as they would apart. */
 
-/* Of some voxels in the row that holds `at`, a mask whose lowest is the first not of this colour; 0
- * if all are. In packed cells, one voxel answers for all that share its column. */
-ALWAYS_INLINE uint32_t first_of_another_colour(quad_inputs in, voxel_index at, voxel colour,
-                                               uint32_t bits) {
+/* Of a run of voxels along X from `at`, a mask whose lowest is the first not of this
+ * colour; 0 if all are. In packed cells the colour can change only where the column does. */
+ALWAYS_INLINE uint32_t end_of_colour(const greedy_mesher *m, quad_inputs in, voxel_index at,
+                                     voxel colour, uint32_t run) {
     if (!in.cells)
         return 0;
-    at -= at % CHUNK_SIDE;
+    voxel_index row = at - at % CHUNK_SIDE;
     if (!in.cells->is_packed) {
-        const uint8_t *low = in.cells->bytes + at,
-                      *high = low + (in.is_wide ? sizeof(byte_cube) : 0);
-        uint32_t same = bytes_equal_to(low, (uint8_t)colour);
-        return bits & ~(in.is_wide ? same & bytes_equal_to(high, (uint8_t)(colour >> 8)) : same);
+        uint32_t same = bytes_equal_to(in.cells->bytes + row, (uint8_t)colour);
+        if (in.is_wide)
+            same &=
+                bytes_equal_to(in.cells->bytes + sizeof(byte_cube) + row, (uint8_t)(colour >> 8));
+        return run & ~same;
     }
-    const uint8_t *numbers = in.cells->numbers[cell_of(at).z];
-    while (bits != 0 && colour_at(in, at + (voxel_index)lowest_bit(bits)) == colour)
-        bits &= ~bytes_equal_to(numbers, numbers[lowest_bit(bits)]);
-    return bits;
+    if (colour_at(m, in, at) != colour)
+        return run;
+    const uint16_t *columns = &m->columns[row % index_step(1)];
+    uint32_t doubtful = run & (run - 1) & m->column_changes[cell_of(at).z];
+    while (doubtful != 0 &&
+           colour_in(in, columns[lowest_bit_or_32(doubtful)], cell_of(at).y) == colour)
+        doubtful &= doubtful - 1;
+    return doubtful;
 }
 
 /* Grows the largest quad from `at`, and takes its faces out of `mergeable`. This is for faces
@@ -306,17 +332,18 @@ ALWAYS_INLINE quad_size grow_along_bits(greedy_mesher *m, quad_inputs in, int fa
                                         voxel_index at) {
     ptrdiff_t row = row_of(at);
     int x = cell_of(at).x, axis = face_v_axis(face);
-    voxel colour = colour_at(in, at);
-    uint32_t run = bit_run(x, lowest_bit_or_32(~((m->mergeable[row] & m->even_u[row]) >> x)));
-    uint32_t beyond = ~run | first_of_another_colour(in, at, colour, run);
-    quad_size size = {max_int(1, lowest_bit_or_32(beyond >> x | ~(UINT32_MAX >> x))), 1};
+    voxel colour = colour_at(m, in, at);
+    uint32_t even_run = (m->mergeable[row] & m->even_u[row]) >> x;
+    uint32_t run = bit_run(x, max_int(1, lowest_bit_or_32(~even_run)));
+    quad_size size = {lowest_bit_or_32(~(run >> x) | end_of_colour(m, in, at, colour, run) >> x),
+                      1};
     uint32_t span = bit_run(x, size.u), even = m->even_v[row];
     for (;; size.v++) {
         m->mergeable[row] &= ~span;
         row += row_step(axis);
         at += index_step(axis);
         if (span & ~(even & m->mergeable[row] & m->even_v[row]) ||
-            first_of_another_colour(in, at, colour, span))
+            end_of_colour(m, in, at, colour, span))
             return size;
     }
 }
@@ -326,7 +353,7 @@ ALWAYS_INLINE bool joins(const greedy_mesher *m, quad_inputs in, const uint32_t 
                          voxel_index at, int axis, int steps) {
     ptrdiff_t row = row_of(at), other = row + steps * row_step(axis);
     return (even[row] & even[other] & m->mergeable[other]) >> cell_of(at).x & 1 &&
-           colour_at(in, at + (voxel_index)steps * index_step(axis)) == colour_at(in, at);
+           colour_at(m, in, at + (voxel_index)steps * index_step(axis)) == colour_at(m, in, at);
 }
 
 ALWAYS_INLINE bool strip_joins(const greedy_mesher *m, quad_inputs in, voxel_index at,
@@ -365,10 +392,11 @@ ALWAYS_INLINE block_quad *write_merged_faces(greedy_mesher *m, quad_inputs in, i
 
 ALWAYS_INLINE uint32_t mesh_direction(greedy_mesher *m, quad_inputs in, int face,
                                       block_quad *quads) {
-    uint32_t layers = layers_with_faces(m, face);
+    uint32_t layers = m->layers_facing[face];
     m->single_rows.end = m->single_rows.items;
     m->mergeable_rows.end = m->mergeable_rows.items;
     FOR_EACH_BIT (y, layers)
+#pragma GCC unroll 2
         for (int z = 0; z < CHUNK_SIDE; z += LANES)
             find_faces(m, face, row_number(y, z));
     FOR_EACH_BIT (y, layers)
@@ -406,17 +434,54 @@ static quad_inputs quad_inputs_for(const chunk *part, cell position,
                          origin + ((block_vertex)part->fill << VERTEX_COLOUR)};
 }
 
+/* Those of a row's columns that may differ from the one to their west. */
+ALWAYS_INLINE uint32_t column_changes(const chunk_cells *cells, int z) {
+    const uint8_t *row = cells->numbers[z];
+    /* The first column's bit is never used, so any byte will do for its neighbour. */
+    const uint8_t *west =
+        (const uint8_t *)cells + offsetof(chunk_cells, numbers) + z * CHUNK_SIDE - 1;
+    uint8_t differences[CHUNK_SIDE];
+    for (int x = 0; x < CHUNK_SIDE; x++)
+        differences[x] = row[x] ^ west[x];
+    return ~bytes_equal_to(differences, 0);
+}
+
+/* cells_column() for them all at once, in vectors. */
+static void find_columns(greedy_mesher *restrict m, const chunk_cells *restrict cells) {
+    uint16_t stride = (uint16_t)cells->column_stride;
+    for (int z = 0; z < CHUNK_SIDE; z++) {
+        const uint8_t *numbers = cells->numbers[z];
+        for (int x = 0; x < CHUNK_SIDE; x++)
+            m->columns[z * CHUNK_SIDE + x] = (uint16_t)(cells->pages[z] + numbers[x] * stride);
+        m->column_changes[z] = column_changes(cells, z);
+    }
+}
+
+/* Nothing reads farther than one layer from a face. */
+static void prepare_layers(greedy_mesher *m, int lowest, int highest) {
+    int start = row_number(lowest, -1), end = row_number(highest + 1, -1);
+    for (int row = start; row < end; row++)
+        m->near.wide[row] = m->near.rows[0][row] | (uint64_t)m->near.rows[2][row] << 2;
+    size_t bytes = (size_t)(end - start) * sizeof(uint32_t);
+    memset(m->mergeable + start, 0, bytes);
+    memset(m->even_u + start, 0, bytes);
+    memset(m->even_v + start, 0, bytes);
+}
+
 void KERNEL(mesh_blocks)(const islet_world *world, cell position, const quad_patterns *patterns,
                          block_quad *quads, uint32_t first[FACE_COUNT + 1]) {
     static direction_mesher *const for_bytes[FACE_COUNT] = {mesh_west, mesh_east,  mesh_down,
                                                             mesh_up,   mesh_north, mesh_south};
     greedy_mesher m;
     neighbourhood_gather(&m.near, world, position);
-    memset(m.mergeable, 0, sizeof m.mergeable);
-    memset(m.even_u, 0, sizeof m.even_u);
-    memset(m.even_v, 0, sizeof m.even_v);
+    uint32_t layers = find_layers_with_faces(&m);
+    memset(first, 0, (FACE_COUNT + 1) * sizeof *first);
+    if (layers == 0)
+        return;
+    prepare_layers(&m, lowest_bit(layers) - 1, highest_bit(layers) + 1);
     quad_inputs in = quad_inputs_for(world_chunk(world, position), position, patterns);
-    first[0] = 0;
+    if (in.cells)
+        find_columns(&m, in.cells);
 #pragma GCC unroll 6
     for (int face = 0; face < FACE_COUNT; face++) {
         block_quad *out = quads + first[face];
