@@ -73,6 +73,8 @@ static bool visit_chunk(placing *self, cell position, region inside, voxel_visit
         if (value != AIR && !visit(self, at, value))
             return false;
     }
+    if (visit == place_voxel)
+        world_repack_step(self->world);
     return true;
 }
 
@@ -114,6 +116,11 @@ bool place_reserve_colours(islet_world *world, const islet_world *model, region 
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error) {
     placing self = {world, model, offset_for(bounds, base), .error = error};
-    return place_check(world, model, bounds, base, error) &&
-           visit_with_entries(self, bounds, place_voxel);
+    if (!place_check(world, model, bounds, base, error))
+        return false;
+    bool placed = visit_with_entries(self, bounds, place_voxel);
+    region covered = region_moved(bounds, self.offset);
+    if (region_volume(world_chunks_over(world, covered)) > MAX_UNPACKED)
+        world_compact(world, covered);
+    return placed;
 }

@@ -228,6 +228,7 @@ bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, 
     FOR_EACH_CELL (position, chunks)
         done = done && stamp_chunk(&self, position, sampling);
     memory_free(self.surface);
+    world_repack_step(world);
     return done;
 }
 

@@ -21,10 +21,8 @@ bool is_by_a_seam(const islet_world *world, cell position) {
 }
 
 static bool changed_since(const islet_world *world, cell column, uint64_t revision) {
-    for (cell position = chunk_holding(column); position.y < world->grid.y; position.y++)
-        if (world_chunk(world, position)->revision > revision)
-            return true;
-    return false;
+    int index = world_chunk_index(world, chunk_holding(column));
+    return revision_tree_get(&world->column_revisions, index) > revision;
 }
 
 static bool changed_across(const islet_world *world, cell position, uint64_t revision) {
@@ -45,18 +43,33 @@ static bool changed_across(const islet_world *world, cell position, uint64_t rev
     return false;
 }
 
+static bool changed_by_a_seam(const islet_world *world, uint64_t revision) {
+    revision_walk walk = {.tree = &world->column_revisions, .since = revision};
+    for (int unit; (unit = revision_walk_next(&walk)) >= 0;)
+        if (is_by_a_seam(world, world_chunk_position(world, unit)))
+            return true;
+    return false;
+}
+
+/* Goes round the world's edge in rising order. The last two columns of a row may be by a seam. */
+static void queue_edge(dirty_list *changes, bool all, uint64_t revision) {
+    const islet_world *world = changes->world;
+    changes->queued = changes->done = 0;
+    for (int z = 0; z < world->grid.z; z++)
+        for (int x = 0; x < world->grid.x; x++) {
+            cell position = CELL(x, 0, z);
+            if (!is_by_a_seam(world, position))
+                x = max_int(x, world->grid.x - 3);
+            else if (all || changed_across(world, position, revision))
+                changes->queue[changes->queued++] = world_chunk_index(world, position);
+        }
+}
+
 void seams_queue(seam_state *self, dirty_list *changes, bool joined) {
     assert(dirty_list_is_empty(changes) && changes->unit == DIRTY_COLUMNS);
     const islet_world *world = changes->world;
     bool switched = self->joined != joined;
-    if (!switched && (!joined || self->revision == world->revision))
-        return;
-    changes->queued = changes->done = 0;
-    for (int unit = 0; unit < changes->count; unit++) {
-        cell position = world_chunk_position(world, unit);
-        if (is_by_a_seam(world, position) &&
-            (switched || changed_across(world, position, self->revision)))
-            changes->queue[changes->queued++] = unit;
-    }
+    if (switched || (joined && changed_by_a_seam(world, self->revision)))
+        queue_edge(changes, switched, self->revision);
     *self = (seam_state){joined, world->revision};
 }

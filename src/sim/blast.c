@@ -132,6 +132,7 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
     /* Colour matters to a voxel's own chunk alone, so marking the sphere dirty covers the soot. */
     _Static_assert(DIRTY_MARGIN >= 3, "the soot lies within the margin");
     world_mark_dirty(world, sphere_bounds(world, where));
+    world_repack_step(world);
     return fine || fail_memory(error, "the blast");
 }
 

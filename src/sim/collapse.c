@@ -101,6 +101,7 @@ static bool tick(collapse *self, int *spent, islet_error *error) {
     if (fine && !collapse_is_still(self))
         return true;
     collapse_stop(self);
+    world_repack_step(self->sand.world);
     return fine || fail_memory(error, "the collapse");
 }
 
@@ -120,5 +121,7 @@ bool collapse_finish(collapse *self, islet_error *error) {
     while (!collapse_is_still(self))
         if (!collapse_tick(self, error))
             return false;
+    while (world_repack_step(self->sand.world)) {
+    }
     return true;
 }

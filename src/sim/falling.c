@@ -83,11 +83,26 @@ static bool move_row_down(islet_world *world, row_mask row, int distance) {
     return true;
 }
 
-static bool drop_row(islet_world *world, row_mask *row, int distance) {
+static void mark_moved(falling *self) {
+    if (!region_is_empty(self->moved))
+        world_mark_dirty(self->world, self->moved);
+    self->moved = (region){0};
+}
+
+/* Marking costs as much as moving, so rows that lie together in a layer are marked together. */
+static bool drop_row(falling *self, row_mask *row, int distance) {
     row_mask upper = *row;
     *row = row_mask_moved(upper, CELL(0, -distance, 0));
-    world_mark_dirty(world, region_union(row_mask_region(upper), row_mask_region(*row)));
-    return move_row_down(world, upper, distance);
+    region swept = row_mask_region(upper);
+    swept.min.y -= distance;
+    bool is_beside = swept.max.y == self->moved.max.y &&
+                     swept.min.z >> CHUNK_SHIFT == self->moved.min.z >> CHUNK_SHIFT &&
+                     swept.min.x < self->moved.max.x + CHUNK_SIDE &&
+                     swept.max.x > self->moved.min.x - CHUNK_SIDE;
+    if (!is_beside)
+        mark_moved(self);
+    self->moved = region_union(self->moved, swept);
+    return move_row_down(self->world, upper, distance);
 }
 
 /* Where the palette has no room for its loose twin, a voxel stays firm. */
@@ -114,7 +129,7 @@ static bool land_row(const falling_row *part, bool crumbles, sand *grains) {
 static bool work_on_row(falling *self, int *budget, sand *grains) {
     falling_row *part = &self->rows.items[self->row_at++];
     if (self->phase == FALL_DROP)
-        return drop_row(self->world, &part->row, self->piece_drop);
+        return drop_row(self, &part->row, self->piece_drop);
     if (self->phase == FALL_LAND)
         return land_row(part, self->pieces.items[self->piece_at].is_small, grains);
     self->piece_drop = room_beneath(self->world, part, self->piece_drop);
@@ -178,12 +193,13 @@ bool falling_tick(falling *self, int *budget, sand *grains) {
     self->accumulator = min_int(self->accumulator + self->speed, most);
     if (self->phase == FALL_WAIT && self->accumulator >= PARTS_OF_A_VOXEL)
         start_round(self);
-    for (; self->phase != FALL_WAIT && *budget > 0; --*budget) {
+    bool fine = true;
+    for (; fine && self->phase != FALL_WAIT && *budget > 0; --*budget) {
         bool phase_is_over = self->row_at == self->pieces.items[self->piece_at].end;
-        if (!(phase_is_over ? next_phase(self) : work_on_row(self, budget, grains)))
-            return false;
+        fine = phase_is_over ? next_phase(self) : work_on_row(self, budget, grains);
     }
-    return true;
+    mark_moved(self);
+    return fine;
 }
 
 void falling_reset(falling *self) {

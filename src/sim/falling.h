@@ -31,6 +31,7 @@ typedef struct falling {
     size_t piece_at, row_at;
     int round_drop, piece_drop; /* in voxels */
     bool any_moved;             /* in this round */
+    region moved;               /* in this tick, and not yet marked dirty */
 } falling;
 
 /* Takes all of a piece, which touches nothing else, spending from `budget`. Call it again until it

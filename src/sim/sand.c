@@ -90,8 +90,8 @@ static slab solid_in(const islet_world *world, row_mask place) {
 
 /* A set's rows in one slab; NULL if it has none in that chunk. */
 static uint32_t *rows_in(voxel_set *set, row_mask place) {
-    int number = set->numbers[world_chunk_index(set->world, row_mask_chunk(place))];
-    return number ? set->chunks.items[number - 1].rows[place.y & CHUNK_MASK] : NULL;
+    voxel_set_chunk *part = voxel_set_chunk_of(set, place);
+    return part ? part->rows[place.y & CHUNK_MASK] : NULL;
 }
 
 static bool add_slab(voxel_set *set, row_mask place, const slab *restrict bits) {
@@ -347,7 +347,7 @@ bool sand_step(sand *self, int *budget, row_mask_list *shaken) {
 
 bool sand_init(sand *self, islet_world *world) {
     *self = (sand){.world = world};
-    self->strip = NEW_ARRAY(&world->engine->memory, sand_slab, world->grid.x);
+    self->strip = memory_alloc(&world->engine->memory, (size_t)world->grid.x, sizeof(sand_slab));
     return self->strip && voxel_set_init(&self->turn.awake, world) &&
            voxel_set_init(&self->next_turn.awake, world) &&
            voxel_set_init(&self->in_flight, world) && voxel_set_init(&self->landed, world);

@@ -1,7 +1,8 @@
 /* Chooses each column's materials from its height and slope, and fills whole chunks with them. */
 #include "terrain/landscape.h"
 
-#include "terrain/noise.inl"
+#include "base/hash.h"
+#include "base/simd.h"
 #include "terrain/salts.h"
 
 /* The ground under one column of chunks, as [z][x]. */
@@ -29,14 +30,13 @@ landscape landscape_for(islet_world *world, const float *heights, int stride) {
     };
 }
 
-static floats patches(const landscape *land, uint32_t salt, ints x, int z) {
-    map_points at = scaled((map_points){to_floats(x), splat((float)z)}, 1 / land->patch_size);
-    return fractal_noise(noise_key(land->world->seed, salt), next_octave(scaled(at, 0.5f)), 2,
-                         0.6f);
-}
-
+/* One point needs one lane, so the widest vectors would only cost time. */
 float landscape_patch(const landscape *land, uint32_t salt, int x, int z) {
-    return patches(land, salt, splat_int(x), z)[0];
+    float patches[MAX_LANES];
+    patch_sampler *sample =
+        KERNEL_FOR(min_int((int)land->world->engine->cpu, CPU_AVX2), sample_patches);
+    sample(land, salt, CELL(x, 0, z), 1, patches);
+    return patches[0];
 }
 
 static float height_at(const landscape *land, int x, int z) {
@@ -79,9 +79,8 @@ column_layers landscape_ground(const landscape *land, int x, int z, float patch)
 
 static void choose_row_materials(const landscape *land, chunk_ground *area, cell origin, int z) {
     float patch[CHUNK_SIDE];
-    for (int x = 0; x < CHUNK_SIDE; x += LANES)
-        store_floats(patch + x,
-                     patches(land, SALT_PATCH, lane_numbers() + origin.x + x, origin.z + z));
+    patch_sampler *sample = KERNEL_FOR(land->world->engine->cpu, sample_patches);
+    sample(land, SALT_PATCH, cell_add(origin, CELL(0, 0, z)), CHUNK_SIDE, patch);
     for (int x = 0; x < CHUNK_SIDE; x++) {
         cell at = cell_add(origin, CELL(x, 0, z));
         column_layers column = {0};

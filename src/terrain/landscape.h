@@ -30,6 +30,11 @@ column_layers landscape_ground(const landscape *land, int x, int z, float patch)
 /* Slow noise from -1 to 1 that breaks up even borders. */
 float landscape_patch(const landscape *land, uint32_t salt, int x, int z);
 
+/* The same for `count` columns from `first` eastward. It writes whole vectors. */
+typedef void patch_sampler(const landscape *land, uint32_t salt, cell first, int count,
+                           float *patches);
+DECLARE_KERNEL(patch_sampler, sample_patches);
+
 material landscape_grass(float patch);
 
 /* The material of bare stone, which shows level strata. */

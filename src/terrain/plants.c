@@ -179,7 +179,10 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
     cell root = CELL(x, column.top, z);
     if (root.y + land->headroom > world->size.y)
         return (plant){.kind = PLANT_NONE};
-    return (plant){kind_for(land, root, column.surface, key), root,
+    plant_kind kind = kind_for(land, root, column.surface, key);
+    if (kind == PLANT_NONE)
+        return (plant){.kind = PLANT_NONE};
+    return (plant){kind, root,
                    foliage_for(world->seed, random_range(key, 4, 0, 1) +
                                                 0.45f * landscape_patch(land, SALT_SEASON, x, z)),
                    hash_at(world->seed, SALT_PLANT, key.id, 5)};

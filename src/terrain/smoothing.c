@@ -67,7 +67,7 @@ static bool mark_smooth(task *work) {
     world->is_smooth = true;
     memory_free(world->heights);
     world->heights = NULL;
-    world_mark_dirty(world, world_region(world));
+    world_mark_all_dirty(world);
     return true;
 }
 

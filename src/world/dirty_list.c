@@ -1,4 +1,4 @@
-/* Finds dirty chunks by comparing revisions, and rebuilds them in parallel. */
+/* Finds dirty chunks in the world's trees of revisions, and rebuilds them in parallel. */
 #include "world/dirty_list.h"
 
 #include <assert.h>
@@ -21,18 +21,15 @@ void dirty_list_free(dirty_list *self) {
     memory_free(self->queue);
 }
 
-/* A column's chunks lie `count` apart; for single chunks that stride leaves the world at once. */
 static void queue_changes(dirty_list *self) {
-    const chunk *parts = self->world->chunks;
-    int chunks = world_chunk_count(self->world), count = self->count, queued = 0;
-    uint64_t seen = self->revision;
-    for (int unit = 0; unit < count; unit++)
-        for (int i = unit; i < chunks; i += count)
-            if (parts[i].revision > seen) {
-                self->queue[queued++] = unit;
-                break;
-            }
-    self->queued = queued;
+    const islet_world *world = self->world;
+    revision_walk walk = {.tree = self->unit == DIRTY_COLUMNS ? &world->column_revisions
+                                                              : &world->chunk_revisions,
+                          .since = self->revision};
+    self->queued = 0;
+    for (int unit; (unit = revision_walk_next(&walk)) >= 0;)
+        self->queue[self->queued++] = unit;
+    self->nodes_read = walk.nodes_read;
     self->done = 0;
     self->revision = self->world->revision;
 }

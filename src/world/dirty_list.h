@@ -14,9 +14,10 @@ typedef struct dirty_list {
     dirty_unit unit;
     int count;         /* of units */
     uint64_t revision; /* everything up to this revision of the world is done, or queued */
-    int *queue;        /* chunk indices; a column goes by its lowest chunk */
+    int *queue;        /* chunk indices, rising; a column goes by its lowest chunk */
     int queued, done;
     int step_start; /* the last rebuild did the queue from here up to `done` */
+    int nodes_read; /* of the tree of revisions, to fill the queue */
 } dirty_list;
 
 bool dirty_list_init(dirty_list *self, const islet_world *world, dirty_unit unit);

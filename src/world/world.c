@@ -14,6 +14,14 @@ static bool check_size(cell size, islet_error *error) {
                 size.x, size.y, size.z, ISLET_MAX_SIZE, ISLET_MAX_HEIGHT, ISLET_MAX_SIZE);
 }
 
+static bool allocate_parts(islet_world *world) {
+    allocator *memory = &world->engine->memory;
+    world->chunks = NEW_ARRAY(memory, chunk, world_chunk_count(world));
+    return world->chunks && palette_init(&world->palette, memory) &&
+           revision_tree_init(&world->chunk_revisions, memory, world_chunk_count(world)) &&
+           revision_tree_init(&world->column_revisions, memory, world_column_count(world));
+}
+
 islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     if (!check_size(size, error))
         return NULL;
@@ -22,14 +30,13 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
         world->engine = engine;
         world->size = size;
         world->grid = chunk_holding(cell_add(size, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK)));
-        world->chunks = NEW_ARRAY(&engine->memory, chunk, world_chunk_count(world));
     }
-    if (!world || !world->chunks || !palette_init(&world->palette, &engine->memory)) {
+    if (!world || !allocate_parts(world)) {
         islet_world_destroy(world);
         fail_memory(error, "the world");
         return NULL;
     }
-    world_mark_dirty(world, world_region(world));
+    world_mark_all_dirty(world);
     return world;
 }
 
@@ -45,7 +52,7 @@ islet_world *world_copy(const islet_world *world, islet_error *error) {
     for (int i = 0; copied && i < world_chunk_count(world); i++)
         copied = chunk_copy(&copy->chunks[i], &world->chunks[i], memory);
     if (copied) {
-        world_mark_dirty(copy, world_region(copy));
+        world_mark_all_dirty(copy);
         return copy;
     }
     islet_world_destroy(copy);
@@ -63,6 +70,8 @@ void islet_world_destroy(islet_world *world) {
     for (int i = 0; world->chunks && i < world_chunk_count(world); i++)
         chunk_clear(&world->chunks[i]);
     memory_free(world->chunks);
+    revision_tree_free(&world->chunk_revisions);
+    revision_tree_free(&world->column_revisions);
     memory_free(world->heights);
     palette_free(&world->palette);
     memory_free(world);
@@ -96,23 +105,26 @@ bool world_set(islet_world *world, cell at, voxel value) {
                              at.z & CHUNK_MASK, value);
 }
 
-void world_compact(islet_world *world, region voxels) {
-    region chunks = world_chunks_over(world, voxels);
-    FOR_EACH_CELL (position, chunks)
-        chunk_compact(&world->chunks[world_chunk_index(world, position)], &world->engine->memory);
-}
-
-void world_compact_column(islet_world *world, int chunk_x, int chunk_z) {
-    region column = world_columns_of(world, chunk_x, chunk_z);
-    column.max.y = world->size.y;
-    world_compact(world, column);
-}
-
 void world_mark_dirty(islet_world *world, region changed) {
     region touched = world_chunks_over(world, region_grow(changed, DIRTY_MARGIN));
-    world->revision++;
-    FOR_EACH_CELL (position, touched)
-        world->chunks[world_chunk_index(world, position)].revision = world->revision;
+    uint64_t revision = ++world->revision;
+    for (int z = touched.min.z; z < touched.max.z; z++)
+        for (int x = touched.min.x; x < touched.max.x; x++) {
+            revision_tree_set(&world->column_revisions, world_chunk_index(world, CELL(x, 0, z)),
+                              revision);
+            for (int y = touched.min.y; y < touched.max.y; y++) {
+                int index = world_chunk_index(world, CELL(x, y, z));
+                world->chunks[index].revision = revision;
+                revision_tree_set(&world->chunk_revisions, index, revision);
+            }
+        }
+}
+
+void world_mark_all_dirty(islet_world *world) {
+    bool was_searched = world->unpacked.revision == world->revision;
+    world_mark_dirty(world, world_region(world));
+    if (was_searched)
+        world->unpacked.revision = world->revision;
 }
 
 void world_reclaim_colours(islet_world *world) {

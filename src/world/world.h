@@ -4,6 +4,7 @@
 #include "base/engine.h"
 #include "world/chunk.h"
 #include "world/palette.h"
+#include "world/revision_tree.h"
 
 #include <assert.h>
 
@@ -16,8 +17,15 @@ typedef void entry_marker(void *context, entry_set *used);
 
 enum { CODE_BYTES = 64 };
 
-/* An edit that spans more chunks than this packs them as it goes. */
+/* Of chunks, between edits. An edit that spans more than this packs them all as it goes. */
 enum { MAX_UNPACKED = 64 };
+
+/* The chunks that edits unpacked last. Some may have been packed since. */
+typedef struct unpacked_ring {
+    int indices[MAX_UNPACKED];
+    int count, next;
+    uint64_t revision; /* of the world, when it was last searched for more */
+} unpacked_ring;
 
 struct islet_world {
     islet_engine *engine;
@@ -31,6 +39,8 @@ struct islet_world {
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
     bool is_smooth;        /* it has its crossings, and edits keep them exact */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
+    revision_tree chunk_revisions, column_revisions; /* by index, to find what has changed */
+    unpacked_ring unpacked;
     chunk_watcher *watcher;
     entry_marker *mark_watched; /* called only while there is a watcher */
     void *watcher_context;
@@ -127,18 +137,15 @@ static inline chunk *world_chunk_for_writing(islet_world *world, cell position) 
  */
 bool world_set(islet_world *world, cell at, voxel value);
 
-/* chunk_compact() for each chunk that holds any of these voxels. It touches no other. */
-void world_compact(islet_world *world, region voxels);
-
-/* The same for one column of chunks, as soon as it has been made. */
-void world_compact_column(islet_world *world, int chunk_x, int chunk_z);
-
 /* Nothing derived from a chunk reads farther outside it than this: occlusion 1, smooth meshes 3,
  * foam 4. */
 enum { DIRTY_MARGIN = 4 };
 
 /* Marks dirty every chunk within DIRTY_MARGIN of these voxels. */
 void world_mark_dirty(islet_world *world, region changed);
+
+/* For a change that leaves no chunk unpacked, so that the next edit need not search them all. */
+void world_mark_all_dirty(islet_world *world);
 
 /* If the palette is full, frees the entries that no voxel has and no watcher holds. That reads the
  * whole world, so it is for a colour that would otherwise be refused. An entry that was found
@@ -147,6 +154,18 @@ void world_reclaim_colours(islet_world *world);
 
 /* One above the column's highest voxel; 0 if it has none. */
 int world_column_top(const islet_world *world, int x, int z);
+
+/* ---- Packing. It changes no voxel, but frees cells: no other thread may be reading them. ---- */
+
+/* chunk_compact() for each chunk that holds any of these voxels. */
+void world_compact(islet_world *world, region voxels);
+
+/* The same for one column of chunks, as soon as it has been made. It touches no other. */
+void world_compact_column(islet_world *world, int chunk_x, int chunk_z);
+
+/* After an edit has been marked dirty, packs all but the last MAX_UNPACKED chunks that edits have
+ * unpacked. It stops after a millisecond or two, and returns whether any are left for next time. */
+bool world_repack_step(islet_world *world);
 
 /* ---- Facts about the whole world ---- */
 
