@@ -71,9 +71,9 @@ static bool keep_chunk(void *context, int index) {
     newest->chunks.items[newest->chunks.count++] = copy;
     self->kept_in[index] = self->serial;
 
-    /* Undoing only trades chunks with the world, and redoing trades them back before this count is
-     * next used. The list of them may have twice the room that it needs. */
-    size_t bytes = chunk_bytes(&copy.part) + 2 * sizeof copy;
+    /* Undoing only trades chunks with the world, and redoing trades them back, so the count stands.
+     * A uniform chunk counts as the least packed one, which bounds the number of steps. */
+    size_t bytes = chunk_bytes(&copy.part) + (copy.part.cells ? 0 : sizeof(chunk_cells));
     newest->bytes += bytes;
     self->bytes += bytes;
     keep_within_limit(self);

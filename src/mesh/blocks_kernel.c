@@ -25,38 +25,66 @@ ALWAYS_INLINE int row_number(int y, int z) {
     return (y + 1) * PADDED + z + 1;
 }
 
-ALWAYS_INLINE words load_rows(const chunk *part, int y, int z) {
+/* A chunk's `solid`. All the layers of a uniform chunk are one, so reading it needs no branch. */
+typedef struct solid_rows {
+    const uint32_t *first;
+    size_t layer_stride;
+} solid_rows;
+
+typedef struct uniform_layers {
+    uint32_t air[CHUNK_SIDE], filled[CHUNK_SIDE];
+} uniform_layers;
+
+ALWAYS_INLINE solid_rows solid_rows_of(const chunk *part, const uniform_layers *uniform) {
     if (part->cells)
-        return load_words(&part->cells->solid[y][z]);
-    return (words)splat_int(part->fill == AIR ? 0 : -1);
+        return (solid_rows){(const uint32_t *)part->cells->solid, CHUNK_SIDE};
+    return (solid_rows){part->fill == AIR ? uniform->air : uniform->filled, 0};
+}
+
+ALWAYS_INLINE const uint32_t *row_in(solid_rows solid, int y, int z) {
+    return solid.first + (size_t)(y & CHUNK_MASK) * solid.layer_stride + (z & CHUNK_MASK);
 }
 
 /* `line` is three chunks from west to east. */
-ALWAYS_INLINE void gather_rim_row(block_neighbourhood *near, const chunk *const line[3], int y,
+ALWAYS_INLINE void gather_rim_row(block_neighbourhood *near, const solid_rows line[3], int y,
                                   int z) {
-    int local_y = y & CHUNK_MASK, local_z = z & CHUNK_MASK;
-    uint32_t row = chunk_row(line[1], local_y, local_z);
-    near->rows[0][row_number(y, z)] = row << 1 | chunk_row(line[0], local_y, local_z) >> CHUNK_MASK;
+    uint32_t row = *row_in(line[1], y, z);
+    near->rows[0][row_number(y, z)] = row << 1 | *row_in(line[0], y, z) >> CHUNK_MASK;
     near->rows[1][row_number(y, z)] = row;
-    near->rows[2][row_number(y, z)] = row >> 1 | chunk_row(line[2], local_y, local_z) << CHUNK_MASK;
+    near->rows[2][row_number(y, z)] = row >> 1 | *row_in(line[2], y, z) << CHUNK_MASK;
 }
 
-/* Returns whether the chunk itself has a voxel in this layer. */
-ALWAYS_INLINE bool gather_layer(block_neighbourhood *near, const chunk *around[3][3], int y) {
-    words any = {0};
+/* From `first` up to, but without, `end`: layers that lie in one level of chunks. */
+static void gather_layers(block_neighbourhood *restrict near, const chunk *around[3][3],
+                          const uniform_layers *uniform, int first, int end) {
+    solid_rows solid[3][3];
+    for (int i = 0; i < 9; i++)
+        solid[i / 3][i % 3] = solid_rows_of(around[i / 3][i % 3], uniform);
+    for (int y = first; y < end; y++) {
 #pragma GCC unroll 2
-    for (int z = 0; z < CHUNK_SIDE; z += LANES) {
-        words row = load_rows(around[1][1], y & CHUNK_MASK, z);
-        words west = load_rows(around[1][0], y & CHUNK_MASK, z);
-        words east = load_rows(around[1][2], y & CHUNK_MASK, z);
-        store_words(&near->rows[0][row_number(y, z)], row << 1 | west >> CHUNK_MASK);
-        store_words(&near->rows[1][row_number(y, z)], row);
-        store_words(&near->rows[2][row_number(y, z)], row >> 1 | east << CHUNK_MASK);
-        any |= row;
+        for (int z = 0; z < CHUNK_SIDE; z += LANES) {
+            words row = load_words(row_in(solid[1][1], y, z));
+            words west = load_words(row_in(solid[1][0], y, z));
+            words east = load_words(row_in(solid[1][2], y, z));
+            store_words(&near->rows[0][row_number(y, z)], row << 1 | west >> CHUNK_MASK);
+            store_words(&near->rows[1][row_number(y, z)], row);
+            store_words(&near->rows[2][row_number(y, z)], row >> 1 | east << CHUNK_MASK);
+        }
+        gather_rim_row(near, solid[0], y, -1);
+        gather_rim_row(near, solid[2], y, CHUNK_SIDE);
     }
-    gather_rim_row(near, around[0], y, -1);
-    gather_rim_row(near, around[2], y, CHUNK_SIDE);
-    return any_lane(any != 0);
+}
+
+static uint32_t occupied_layers(solid_rows solid) {
+    uint32_t layers = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        words any = {0};
+#pragma GCC unroll 8
+        for (int z = 0; z < CHUNK_SIDE; z += LANES)
+            any |= load_words(row_in(solid, y, z));
+        layers |= (uint32_t)any_lane(any != 0) << y;
+    }
+    return layers;
 }
 
 /* Unpacked cells have been written lately, so they need none of this. */
@@ -66,24 +94,23 @@ static inline void prefetch_colours(const chunk_cells *cells) {
         __builtin_prefetch((const char *)cells + offset);
 }
 
+/* Leaves out the layers that are more than one above the chunk's highest voxel. */
 static inline void neighbourhood_gather(block_neighbourhood *near, const islet_world *world,
                                         cell position) {
     const chunk *around[3][3][3];
     world_chunks_around(world, position, around);
-    /* Ask for all of it at once: these rows are seldom in the cache. */
-    for (int x = -1; x <= 1; x++) {
-        const chunk_cells *cells = world_chunk(world, cell_add(position, CELL(x, 0, 0)))->cells;
-        for (int y = 0; cells && y < CHUNK_SIDE; y++) {
-            __builtin_prefetch(&cells->solid[y][0]);
-            __builtin_prefetch(&cells->solid[y][CHUNK_SIDE / 2]);
-        }
-    }
+    uniform_layers uniform;
+    memset(uniform.air, 0, sizeof uniform.air);
+    memset(uniform.filled, 0xff, sizeof uniform.filled);
+    near->layers = occupied_layers(solid_rows_of(around[1][1][1], &uniform));
+    if (near->layers == 0)
+        return;
     prefetch_colours(around[1][1][1]->cells);
-    gather_layer(near, around[0], -1);
-    near->layers = 0;
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        near->layers |= (uint32_t)gather_layer(near, around[1], y) << y;
-    gather_layer(near, around[2], CHUNK_SIDE);
+    int end = highest_bit(near->layers) + 2;
+    gather_layers(near, around[0], &uniform, -1, 0);
+    gather_layers(near, around[1], &uniform, 0, min_int(end, CHUNK_SIDE));
+    if (end > CHUNK_SIDE)
+        gather_layers(near, around[2], &uniform, CHUNK_SIDE, end);
 }
 
 /* ---- The mesher's state ---- */

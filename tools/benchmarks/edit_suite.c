@@ -17,6 +17,7 @@ enum { ROUNDS = 301, EDITS = 10000, EDITS_A_FRAME = 100, WIDTH = 320, HEIGHT = 1
 /* A world with all that the viewer keeps beside it. */
 typedef struct site {
     islet_world *world;
+    int ground; /* the side of the square that has any */
     islet_scene *scene;
     history *past;
     collapse *after;
@@ -24,14 +25,19 @@ typedef struct site {
     float ms[ROUNDS];
 } site;
 
-static void site_open(site *self, islet_engine *engine, int size) {
-    self->world = bench_world(engine, size);
+static void site_adopt(site *self, islet_world *world) {
+    self->world = world;
+    self->ground = world->size.x;
     self->scene = islet_scene_create(self->world, &self->error);
     require(self->scene && scene_update(self->scene, NEEDS_MESH, &self->error), &self->error);
     self->past = history_create(self->world, HISTORY_BYTES);
     self->after = collapse_create(self->world);
     if (!self->past || !self->after)
         give_up("not enough memory");
+}
+
+static void site_open(site *self, islet_engine *engine, int size) {
+    site_adopt(self, bench_world(engine, size));
 }
 
 static void site_close(site *self) {
@@ -42,12 +48,12 @@ static void site_close(site *self) {
 }
 
 /* On the surface, where it stands at least `lowest` high. */
-static sphere ball_on_ground(const islet_world *world, int number, int lowest, float radius) {
+static sphere ball_on_ground(const site *self, int number, int lowest, float radius) {
     for (int attempt = 0;; attempt += 2) {
         random_key chance = {1, 0, number};
-        float x = random_range(chance, attempt, 0, (float)world->size.x);
-        float z = random_range(chance, attempt + 1, 0, (float)world->size.z);
-        int top = world_column_top(world, (int)x, (int)z);
+        float x = random_range(chance, attempt, 0, (float)self->ground);
+        float z = random_range(chance, attempt + 1, 0, (float)self->ground);
+        int top = world_column_top(self->world, (int)x, (int)z);
         if (top >= lowest)
             return (sphere){{x, (float)top, z}, radius};
     }
@@ -57,7 +63,7 @@ static sphere ball_on_ground(const islet_world *world, int number, int lowest, f
  * undone, so that each round meets whole ground. */
 static void time_blast(site *self, int round) {
     islet_error *error = &self->error;
-    sphere where = ball_on_ground(self->world, round, self->world->sea_level + 2, 8);
+    sphere where = ball_on_ground(self, round, self->world->sea_level + 2, 8);
     double start = system_seconds();
     history_begin(self->past);
     require(blast(self->world, where, self->after, error), error);
@@ -80,23 +86,65 @@ static float time_full_mesh(const site *self) {
 
 static void compare_blasts(void) {
     islet_engine *engine = bench_engine(1);
-    site small, large;
+    site small, large, largest;
     site_open(&small, engine, 128);
     site_open(&large, engine, 1024);
+    site_open(&largest, engine, 4096);
     float mesh_ms[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         mesh_ms[round] = time_full_mesh(&small);
+        time_blast(&largest, round);
         time_blast(&large, round);
         time_blast(&small, round);
     }
     percentiles mesh = percentiles_of(mesh_ms, ROUNDS);
     percentiles near = percentiles_of(small.ms, ROUNDS), far = percentiles_of(large.ms, ROUNDS);
+    percentiles farthest = percentiles_of(largest.ms, ROUNDS);
     result("full_mesh_ms", 128, mesh.p50);
     result("blast_ms", 128, near.p50);
     result("blast_ms", 1024, far.p50);
     result("blast_p99_ms", 1024, far.p99);
+    result("blast_ms", 4096, farthest.p50);
+    result("blast_p99_ms", 4096, farthest.p99);
     result("blast_vs_full_mesh", 0, mesh.p50 / near.p50);
     result("blast_cost_1024_over", 128, far.p50 / near.p50);
+    result("blast_cost_4096_over", 128, farthest.p50 / near.p50);
+    site_close(&small);
+    site_close(&large);
+    site_close(&largest);
+    islet_engine_destroy(engine);
+}
+
+/* ---- The same blast in worlds of two sizes ---- */
+
+/* The default island, in a corner of a world of this size. An island that is itself larger has
+ * deeper ground and more trees, which makes its blasts more work. */
+static void site_open_padded(site *self, islet_engine *engine, int size) {
+    islet_world *island = bench_world(engine, 128);
+    islet_world *world = world_create(engine, CELL(size, 256, size), &self->error);
+    require(world, &self->error);
+    world->sea_level = island->sea_level;
+    FOR_EACH_CELL (position, world_chunk_grid(island))
+        if (!chunk_copy(&world->chunks[world_chunk_index(world, position)],
+                        world_chunk(island, position), &engine->memory))
+            give_up("not enough memory");
+    world_mark_all_dirty(world);
+    site_adopt(self, world);
+    self->ground = island->size.x;
+    islet_world_destroy(island);
+}
+
+static void compare_sizes(void) {
+    islet_engine *engine = bench_engine(1);
+    site small, large;
+    site_open_padded(&small, engine, 128);
+    site_open_padded(&large, engine, 4096);
+    for (int round = 0; round < ROUNDS; round++) {
+        time_blast(round % 2 ? &small : &large, round);
+        time_blast(round % 2 ? &large : &small, round);
+    }
+    result("same_blast_4096_over", 128,
+           percentiles_of(large.ms, ROUNDS).p50 / percentiles_of(small.ms, ROUNDS).p50);
     site_close(&small);
     site_close(&large);
     islet_engine_destroy(engine);
@@ -106,7 +154,7 @@ static void compare_blasts(void) {
 
 static void edit_at_random(site *self, int number) {
     random_key chance = {2, 0, number};
-    sphere where = ball_on_ground(self->world, number, 0, random_range(chance, 0, 1, 5));
+    sphere where = ball_on_ground(self, number, 0, random_range(chance, 0, 1, 5));
     int kind = (int)random_range(chance, 1, 0, 5);
     static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
     uint32_t colour = hash_at(2, 1, number % 400, 0);
@@ -180,6 +228,7 @@ static void soak(islet_engine *engine, islet_gl_loader loader) {
 
 void suite_edit(void) {
     compare_blasts();
+    compare_sizes();
     islet_error error;
     islet_engine *engine = bench_engine(2);
     headless *context = headless_open(&engine->memory, &error);

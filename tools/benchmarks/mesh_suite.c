@@ -77,6 +77,13 @@ static void run_new_island(void *engine, int round) {
     document_free(&doc);
 }
 
+static void report_memory(islet_engine *engine, int size) {
+    size_t before = engine->memory.bytes;
+    islet_world *world = bench_world(engine, size);
+    result("world_mb", size, (double)(engine->memory.bytes - before) / 1e6);
+    islet_world_destroy(world);
+}
+
 void suite_mesh(void) {
     islet_engine *one = bench_engine(1), *two = bench_engine(2);
     compare_meshers(one, two, 128, 201);
@@ -85,6 +92,9 @@ void suite_mesh(void) {
     race(field, COUNT_OF(field), 101);
     result("new_island_ms", 128, field[0].median_ms);
     result("new_island_two_threads_ms", 128, field[1].median_ms);
+    report_memory(two, 128);
+    report_memory(two, 1024);
+    report_memory(two, 4096);
     islet_engine_destroy(one);
     islet_engine_destroy(two);
 }
