@@ -109,6 +109,7 @@ refuses 2 "not decimal commas" "$islet" render -o x.png --camera 1,5,2,3,4,5,6
 
 refuses 2 "--height: expected" "$islet" info --height 12x
 refuses 2 "--fov: expected" "$islet" render -o x.png --fov nan
+refuses 2 "--lod: expected on or off" "$islet" render -o x.png --lod auto
 refuses 2 "--time: expected" "$islet" render -o x.png --time 12:60
 refuses 2 "sides from 1 to 16384" "$islet" render -o x.png --resolution 16385x1
 refuses 2 "the same point" "$islet" render -o x.png --camera 1,2,3,1,2,3

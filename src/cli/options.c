@@ -20,6 +20,7 @@ typedef enum value_kind {
     CHOICE,
     TERRAIN,
     QUALITY,
+    LOD,
     RESOLUTION,
     RAW_SIZE,
     CLOCK,
@@ -73,6 +74,7 @@ static const option_spec specs[] = {
     {"colormap-out", "FILE", EXPORT, TEXT, FIELD(exporting.colormap), .help = "a .png of colours, beside a heightmap"},
     {"renderer", "NAME", DRAWING, CHOICE, FIELD(settings.renderer), "auto (default), gl, voxelspace or raytrace", .choices = renderer_names},
     {"wrap", NULL, DRAWING, FLAG, FIELD(settings.wrap), .help = "tile the world without end, in Voxel Space"},
+    {"lod", "on|off", DRAWING, LOD, FIELD(settings.lod), .help = "coarser levels in the distance (default: on, but off for render)"},
     {"resolution", "WxH", DRAWING, RESOLUTION, FIELD(settings), .help = "default 1920x1080; 1280x720 for the window"},
     {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(settings.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
     {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(settings), .help = "eye and target (default: the whole world)"},
@@ -115,6 +117,14 @@ static bool parse_quality(const char *text, int *level, islet_error *error) {
     return true;
 }
 
+static bool parse_lod(const char *text, islet_lod *lod, islet_error *error) {
+    int index;
+    if (!parse_choice(text, switches, &index, error))
+        return false;
+    *lod = index == SWITCH_ON ? ISLET_LOD_ON : ISLET_LOD_OFF;
+    return true;
+}
+
 static bool parse_raw_size(const char *text, islet_load_desc *desc, islet_error *error) {
     return parse_sides(text, MAX_MAP_SIDE, &desc->raw_width, &desc->raw_depth, error) &&
            check_map_size(desc->raw_width, desc->raw_depth, error);
@@ -143,6 +153,8 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_terrain(text, field, error);
     case QUALITY:
         return parse_quality(text, field, error);
+    case LOD:
+        return parse_lod(text, field, error);
     case RESOLUTION:
         return parse_sides(text, ISLET_MAX_RESOLUTION, &out->settings.width, &out->settings.height,
                            error);
@@ -199,7 +211,7 @@ static bool take(options *out, unsigned subcommand, int code, const char *word,
 }
 
 static options defaults(unsigned subcommand) {
-    return (options){
+    options out = {
         .terrain = -1,
         .roughness = -1,
         .encoding = -1,
@@ -209,6 +221,9 @@ static options defaults(unsigned subcommand) {
         .settings =
             subcommand == VIEW ? settings_defaults(1280, 720) : settings_defaults(1920, 1080),
     };
+    if (subcommand == RENDER)
+        out.settings.lod = ISLET_LOD_OFF;
+    return out;
 }
 
 static bool take_voxel_space(options *out, islet_error *error) {

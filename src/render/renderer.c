@@ -49,6 +49,9 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     if ((unsigned)frame->surface > ISLET_SURFACE_DUAL_CONTOURING)
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "a frame's surface is %d, which is not an islet_surface", (int)frame->surface);
+    if ((unsigned)frame->lod > ISLET_LOD_ON)
+        return fail(error, ISLET_ERROR_ARGUMENT, "a frame's lod is %d, which is not an islet_lod",
+                    (int)frame->lod);
     return camera_check(&frame->camera, error);
 }
 

@@ -14,6 +14,7 @@ settings settings_defaults(int width, int height) {
                       .hour = DEFAULT_HOUR,
                       .fog = 1,
                       .clouds = true,
+                      .lod = ISLET_LOD_ON,
                       .quality = QUALITY_AUTO,
                       .target_fps = 60};
 }
@@ -29,5 +30,6 @@ islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     frame.clouds = wanted->clouds;
     frame.wrap = wanted->wrap;
     frame.surface = wanted->surface;
+    frame.lod = wanted->lod;
     return frame;
 }

@@ -23,6 +23,7 @@ typedef struct settings {
     float hour, fog;
     bool time_paused, clouds, wrap;
     islet_surface surface;
+    islet_lod lod;
     renderer_kind renderer;
     int quality; /* one of the governor's levels, or QUALITY_AUTO to let it choose */
     int target_fps;
