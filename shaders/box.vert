@@ -19,12 +19,7 @@ void main() {
                     half_size * (normal + axis.zxy * across.x + axis.yzx * across.y);
     gl_Position = to_clip * vec4(from_eye, 1.0);
 
-    // Light passes through a cloud, so its far side glows too.
-    float facing = dot(normal, key_direction);
-    vec3 rock = ambient(normal) + key_colour * max(facing, 0.0);
-    vec3 cloud = 0.7 * ambient(normal) + 0.42 * horizon + key_colour * (0.2 + 0.2 * facing);
-    vec4 air = fog(normalize(from_eye), length(from_eye));
-    colour = vec4(decode(paint.bgr) * mix(rock, cloud, softness) * air.a + air.rgb,
-                  water_depth(eye.y + from_eye.y));
+    lit side = shade(from_eye, normal, decode(paint.bgr), 1.0, dot(normal, key_direction), softness);
+    colour = vec4(side.in_shade + side.from_sun, water_depth(eye.y + from_eye.y));
     deep = deep_water;
 }

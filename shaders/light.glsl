@@ -12,13 +12,19 @@
 #ifdef HAS_UNIFORM_BLOCKS
 layout(std140) uniform Light { vec4 light[11]; };
 
-layout(std140) uniform View { // src/render/gl/passes.c
+// src/scene/cascades.h
+const int CASCADE_NEAR = 7, CASCADE_NEAREST = 8, CASCADE_COUNT = 9;
+
+layout(std140) uniform View { // src/render/gl/view_block.h
     mat4 to_clip; // from a position relative to the eye
-    mat4 to_shadow;
+    mat4 to_light;
     vec3 eye;     float near_plane;
     vec3 forward; float pixel_angle;
-    vec3 right;   float normal_offset;
+    vec3 right;   float atlas_texel;
     vec3 up;      float unused;
+    vec4 near_depths;
+    vec4 windows[CASCADE_COUNT];
+    vec4 sea_bands[3 * CASCADE_COUNT];
 };
 
 // The vertices of one triangle that covers the screen.
@@ -93,6 +99,26 @@ vec3 sky_gradient(vec3 direction) {
 vec4 fog(vec3 direction, float distance) {
     float clear = exp(-fog_density * distance);
     return vec4(haze(direction) * (1.0 - clear), clear);
+}
+
+// The light on a surface, as it reaches the eye.
+struct lit {
+    vec3 in_shade; // with no sun
+    vec3 from_sun; // what the sun adds, where no shadow falls
+    float clear;   // the share that fog lets through
+};
+
+// Every surface is lit here: ambient times occlusion, plus Lambert, then fog. `facing` is the share
+// of the sun that falls on it. With a `softness` of 1, light passes through as it does a cloud, so
+// that its far side glows too.
+lit shade(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing, float softness) {
+    float distance = length(from_eye);
+    vec4 air = fog(from_eye / distance, distance);
+    vec3 sky = ambient(normal) * (0.25 + 0.75 * ao);
+    float sun = mix(max(facing, 0.0) * (0.7 + 0.3 * ao), 0.2 + 0.2 * facing, softness);
+    albedo *= air.a;
+    return lit(albedo * mix(sky, 0.7 * sky + 0.42 * horizon, softness) + air.rgb,
+               albedo * key_colour * sun, air.a);
 }
 
 float water_depth(float height) { return (sea_height - height) * turbidity; }

@@ -1,9 +1,10 @@
 // The sea: each pixel's ray meets a plane, whose normal is tilted by waves. It reflects the sky by
 // a Fresnel term, and is blended over the sea bed. Its twin is src/render/cpu/sea.inl.
 
-in vec3 ray;
-in vec3 ray_on_map;
-flat in vec3 eye_on_map;
+// The last part of each of these three places the shadow tile in its atlas: x, y and its side.
+in vec4 ray;
+in vec4 ray_on_map;
+flat in vec4 eye_on_map;
 flat in vec4 viewer;
 
 uniform sampler2D shore_map;
@@ -37,8 +38,8 @@ float foam(vec2 at, vec4 wave) {
 }
 
 void main() {
-    float to_unit = inversesqrt(dot(ray, ray));
-    vec3 direction = ray * to_unit;
+    float to_unit = inversesqrt(dot(ray.xyz, ray.xyz));
+    vec3 direction = ray.xyz * to_unit;
     float steepness = max(-direction.y, 1e-5);
     float distance = (viewer.y - sea_height) / steepness;
     vec3 position = viewer.xyz + direction * distance;
@@ -54,7 +55,9 @@ void main() {
     float grazing = (1.0 - facing) * (1.0 - facing);
     float fresnel = 0.02 + 0.6 * grazing * grazing * grazing * grazing;
 
-    float sun = sunlit(eye_on_map + ray_on_map * (distance * to_unit));
+    vec3 on_map = eye_on_map.xyz + ray_on_map.xyz * (distance * to_unit);
+    vec2 on_tile = clamp(on_map.xy, 0.002, 0.998); // a tile's rim is lit
+    float sun = sunlit(vec3(on_tile * eye_on_map.w + vec2(ray.w, ray_on_map.w), on_map.z));
     float foam_cover = foam(position.xz, wave);
     vec4 air = fog(reflected, distance);
     float through = (1.0 - fresnel) * (0.72 + 0.28 * sun); // of what lies beneath

@@ -1,18 +1,27 @@
-// The sea's full-screen triangle, which hands sea.frag each pixel's ray and the plane's depth.
+// The sea's bands of rows, which hand sea.frag each pixel's ray and the plane's depth.
 
-out vec3 ray;
-out vec3 ray_on_map; // in the shadow map
-flat out vec3 eye_on_map;
+out vec4 ray;
+out vec4 ray_on_map; // in the band's shadow tile
+flat out vec4 eye_on_map;
 flat out vec4 viewer; // the eye, and the angle of a pixel
 flat out vec4 flat_light[11];
 
-// A plane's depth is linear across the screen, so one triangle carries the sea to the horizon.
+// A plane's depth is linear across the screen, so two triangles carry a band to the horizon.
 void main() {
-    vec2 corner = screen_corner(gl_VertexID);
-    ray = screen_ray(corner);
-    ray_on_map = mat3(to_shadow) * ray;
-    eye_on_map = (to_shadow * vec4(eye, 1.0)).xyz;
+    int band = 3 * (gl_VertexID / 6), nth = gl_VertexID % 6;
+    nth = nth < 3 ? nth : nth - 2;
+    vec4 rows = sea_bands[band], window = sea_bands[band + 1]; // src/render/gl/view_block.h
+    vec2 corner = vec2(float(nth & 1) * 2.0 - 1.0, nth < 2 ? rows.x : rows.y);
+    vec3 scale = vec3(window.xy, 1.0);
+    ray = vec4(screen_ray(corner), rows.z);
+    ray_on_map = vec4(mat3(to_light) * ray.xyz * scale, rows.w);
+    eye_on_map = vec4((to_light * vec4(eye, 1.0)).xyz * scale + vec3(window.zw, 0.0),
+                      sea_bands[band + 2].x);
     viewer = vec4(eye, pixel_angle);
     flat_light = light;
-    gl_Position = vec4(corner, 0.9999998 - 2.0 * near_plane * ray.y / (sea_height - eye.y), 1.0);
+
+    // Where the depth buffer cannot tell a beach from the sea, the beach must win, or it would be
+    // all foam. So the sea lies a step or two of that buffer farther off than it is.
+    float depth = 1.0000002 - 2.0 * near_plane * ray.y / (sea_height - eye.y);
+    gl_Position = vec4(corner, min(depth, 1.0), 1.0);
 }

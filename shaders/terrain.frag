@@ -5,6 +5,10 @@ centroid in vec4 in_shade;
 centroid in vec4 from_sun;
 centroid in vec4 on_map;
 centroid in vec4 in_voxel;
+#ifdef NEAR_CASCADES
+centroid in vec4 on_near_map;
+centroid in vec4 on_nearest_map;
+#endif
 
 out vec4 pixel;
 
@@ -16,7 +20,12 @@ float jitter(uvec3 voxel) {
 }
 
 void main() {
-    vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(on_map.xyz);
+    vec3 lookup = on_map.xyz;
+#ifdef NEAR_CASCADES
+    lookup = on_near_map.w > 0.0 ? on_near_map.xyz : lookup;
+    lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
+#endif
+    vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(lookup);
     colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * from_sun.a;
     vec3 deep = vec3(0.014 * on_map.w, on_map.w, in_voxel.w);
     pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);

@@ -8,25 +8,41 @@ out vec3 to_surface;
 #else
 centroid out vec4 in_shade;  // the colour with no sun; then the depth of water
 centroid out vec4 from_sun;  // what the sun adds; then the strength of the grain
-centroid out vec4 on_map;    // in the shadow map; then deep water's green
+centroid out vec4 on_map;    // in the shadow atlas; then deep water's green
 centroid out vec4 in_voxel;  // the cell that sets the grain; then deep water's blue
+#ifdef NEAR_CASCADES
+centroid out vec4 on_near_map; // as on_map; then a number that is positive where it serves
+centroid out vec4 on_nearest_map;
+#endif
 
-vec3 paint(uint entry) {
-    return decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8), 0).bgr);
+// Level 0 has a palette entry, and the others a colour.
+vec3 paint(uint level, uint entry, uint rgb) {
+    vec3 encoded = texelFetch(palette, ivec2(entry & 255u, entry >> 8 & 255u), 0).bgr;
+    return decode(level == 0u ? encoded : vec3(uvec3(rgb) >> uvec3(16, 8, 0) & 255u) / 255.0);
 }
 
-// `facing` is the share of the sun that falls here, and `shadow_offset` moves the shadow's lookup.
-void shade(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing, vec3 shadow_offset) {
-    float distance = length(from_eye);
-    vec3 position = eye + from_eye;
-    vec4 air = fog(from_eye / distance, distance);
-    float sun = max(facing, 0.0) * (0.7 + 0.3 * ao);
-    albedo *= air.a;
-    in_shade = vec4(albedo * ambient(normal) * (0.25 + 0.75 * ao) + air.rgb,
-                    water_depth(position.y));
-    from_sun = vec4(albedo * key_colour * sun, air.a);
-    on_map = vec4((to_shadow * vec4(position + shadow_offset, 1.0)).xyz, deep_water.g);
-    in_voxel = vec4(position - 0.5 * normal, deep_water.b);
+void light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing) {
+    lit surface = shade(from_eye, normal, albedo, ao, facing, 0.0);
+    in_shade = vec4(surface.in_shade, water_depth(eye.y + from_eye.y));
+    from_sun = vec4(surface.from_sun, surface.clear);
+}
+
+// Normal offset shadows: a lookup moves as far along the normal as filtering reaches. No face then
+// shades itself, however low the light.
+vec3 on_cascade(vec4 window, vec3 position, vec3 normal) {
+    vec3 at = position + normal * (1.5 * atlas_texel / max(min(window.x, window.y), 1e-9));
+    return vec3(at.xy * window.xy + window.zw, at.z);
+}
+
+void look_up_shadow(uint level, vec3 from_eye, vec3 normal) {
+    vec3 position = (to_light * vec4(eye + from_eye, 1.0)).xyz;
+    normal = mat3(to_light) * normal;
+    on_map = vec4(on_cascade(windows[level], position, normal), deep_water.g);
+#ifdef NEAR_CASCADES
+    vec2 room = level == 0u ? near_depths.xy - gl_Position.w : vec2(-1.0);
+    on_near_map = vec4(on_cascade(windows[CASCADE_NEAR], position, normal), room.x);
+    on_nearest_map = vec4(on_cascade(windows[CASCADE_NEAREST], position, normal), room.y);
+#endif
 }
 #endif
 
@@ -40,26 +56,46 @@ void main() {
 #ifdef DEPTH_PASS
     to_surface = from_eye;
 #else
+#ifdef LEVELS
+    uint level = attributes.y >> 24;
+#else
+    const uint level = 0u;
+#endif
     vec3 normal = vec3(ivec3(uvec3(attributes.x) << uvec3(24, 16, 8)) >> 24) / 127.0;
 
     // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
-    vec3 shadow_offset =
-        normal * (normal_offset + 0.25 * (1.0 - abs(facing))) + 0.3 * key_direction;
-    shade(from_eye, normal, paint(attributes.y), float(attributes.x >> 24) / 255.0,
-          facing * smoothstep(0.0, 0.15, facing), shadow_offset);
+    light_vertex(from_eye, normal, paint(level, attributes.y, attributes.y),
+                 float(attributes.x >> 24) / 255.0, facing * smoothstep(0.0, 0.15, facing));
+    vec3 stand_off = normal * 0.25 * (1.0 - abs(facing)) + 0.3 * key_direction;
+    look_up_shadow(level, from_eye + stand_off * float(1u << level), normal);
 
     // A grain finer than the mesh keeps near ground from looking out of focus. Its cells lie askew,
     // so that no flat face runs between two, and it fades before they are as small as a pixel.
     const float GRAINS = 6.0; // to a voxel
     const mat3 ASKEW = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
-    in_voxel.xyz = ASKEW * place * GRAINS;
+    in_voxel = vec4(ASKEW * place * GRAINS, deep_water.b);
     from_sun.a *= 0.55 * smoothstep(0.0, 1.0, 1.0 - 0.8 * GRAINS * pixel_angle * length(from_eye));
 #endif
 }
 #else
+#ifdef LEVELS
+layout(location = 0) in uvec3 vertex; // src/mesh/node_mesh.h
+#else
 layout(location = 0) in uvec2 vertex; // src/mesh/blocks.h
+#endif
+
+#if defined(LEVELS) && !defined(DEPTH_PASS)
+// A coarse cell shows the eye its faces along each axis, by their area and how they are turned.
+// This is their mean normal, whose parts add up to 1.
+vec3 mean_normal(vec3 from_eye) {
+    uvec3 pairs = uvec3(vertex.y >> 16, vertex.y >> 24, vertex.z >> 24);
+    vec3 areas = vec3(pairs >> 4u * uvec3(lessThan(from_eye, vec3(0.0))) & 15u);
+    vec3 shown = -from_eye * (areas + 0.01);
+    return shown / dot(abs(shown), vec3(1.0));
+}
+#endif
 
 void main() {
     vec3 position = vec3(vertex.x & 8191u, vertex.x >> 16 & 2047u, vertex.y & 8191u);
@@ -79,8 +115,21 @@ void main() {
     to_surface = from_eye;
 #else
     vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
-    shade(from_eye, normal, paint(vertex.y >> 16), float(vertex.x >> 30) / 3.0,
-          dot(normal, key_direction), normal * normal_offset);
+#ifdef LEVELS
+    uint level = vertex.y >> 13 & 7u, rgb = vertex.z;
+    vec3 seen = level == 0u ? normal : mean_normal(from_eye);
+#else
+    const uint level = 0u, rgb = 0u;
+    vec3 seen = normal;
+#endif
+    light_vertex(from_eye, seen, paint(level, vertex.y >> 16, rgb), float(vertex.x >> 30) / 3.0,
+                 dot(max(seen * key_direction, 0.0), vec3(1.0)));
+    look_up_shadow(level, from_eye, normal);
+
+    // A cell's grain is the mean of its voxels', and so fainter.
+    float shrink = 1.0 / float(1u << level);
+    in_voxel = vec4((eye + from_eye - 0.5 * normal) * shrink, deep_water.b);
+    from_sun.a *= shrink;
 #endif
 }
 #endif

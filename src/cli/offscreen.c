@@ -59,8 +59,9 @@ bool offscreen_open(offscreen *self, islet_engine *engine, const options *given,
     *self = (offscreen){0};
     return choose_source(given, &self->doc.source, error) &&
            open_renderer(self, engine, given, error) &&
-           open_document(&self->doc, engine, given,
-                         renderer_needs(self->renderer, given->settings.surface), error);
+           open_document(
+               &self->doc, engine, given,
+               renderer_needs(self->renderer, given->settings.surface, given->settings.lod), error);
 }
 
 void offscreen_close(offscreen *self) {

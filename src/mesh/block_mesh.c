@@ -1,5 +1,4 @@
-/* Keeps each chunk's quads, and meshes again only the chunks that have changed. A chunk whose
- * quads come out the same keeps its revision, so that it is not uploaded again. */
+/* Keeps each chunk's quads, and meshes again only the chunks that have changed. */
 #include "mesh/block_mesh.h"
 
 #include <assert.h>
@@ -23,14 +22,15 @@ block_mesh *block_mesh_create(const islet_world *world) {
 void block_mesh_destroy(block_mesh *mesh) {
     if (!mesh)
         return;
-    block_mesh_free_quads(mesh);
+    for (int i = 0; mesh->chunks && i < mesh->changes.count; i++)
+        memory_free(mesh->chunks[i].quads);
     dirty_list_free(&mesh->changes);
     memory_free(mesh->scratch);
     memory_free(mesh->chunks);
     memory_free(mesh);
 }
 
-static bool may_have_faces(const islet_world *world, cell position) {
+bool may_have_faces(const islet_world *world, cell position) {
     const chunk *part = world_chunk(world, position);
     if (!chunk_is_filled(part))
         return !chunk_is_air(part);
@@ -40,25 +40,17 @@ static bool may_have_faces(const islet_world *world, cell position) {
     return false;
 }
 
-static bool is_unchanged(const chunk_mesh *cached, const block_quad *quads, size_t count) {
-    return count == chunk_quad_count(cached) &&
-           (count == 0 ||
-            (cached->quads && memcmp(cached->quads, quads, count * sizeof *quads) == 0));
-}
-
 static bool mesh_chunk(void *context, cell position, int worker) {
     block_mesh *mesh = context;
     const islet_world *world = mesh->changes.world;
     assert(worker < jobs_thread_count(world->engine->jobs));
     block_quad *scratch = mesh->scratch + (size_t)worker * MAX_CHUNK_QUADS;
     chunk_mesh *cached = &mesh->chunks[world_chunk_index(world, position)];
-    chunk_mesh fresh = {.quads = cached->quads, .revision = world_chunk(world, position)->revision};
+    chunk_mesh fresh = {.quads = cached->quads};
     block_mesher *mesher = KERNEL_FOR(world->engine->cpu, mesh_blocks);
     if (may_have_faces(world, position))
         mesher(world, position, &mesh->patterns, scratch, fresh.first);
     size_t count = chunk_quad_count(&fresh);
-    if (is_unchanged(cached, scratch, count))
-        return true;
     if (count > 0 && !mesh->counts_only) {
         size_t room = cached->quads ? round_up_capacity(count) : count;
         fresh.quads = memory_grow(&world->engine->memory, cached->quads, room, sizeof *scratch);
@@ -73,20 +65,4 @@ static bool mesh_chunk(void *context, cell position, int worker) {
 
 bool block_mesh_step(block_mesh *mesh, int limit) {
     return dirty_list_rebuild(&mesh->changes, limit, mesh_chunk, mesh);
-}
-
-void block_mesh_free_quads(block_mesh *mesh) {
-    for (int i = 0; mesh->chunks && i < mesh->changes.count; i++) {
-        memory_free(mesh->chunks[i].quads);
-        mesh->chunks[i].quads = NULL;
-    }
-    mesh->quads_freed = true;
-}
-
-bool block_mesh_restore_quads(block_mesh *mesh) {
-    if (!mesh->quads_freed)
-        return true;
-    mesh->changes.revision = 0;
-    mesh->quads_freed = !block_mesh_step(mesh, mesh->changes.count);
-    return !mesh->quads_freed;
 }

@@ -7,7 +7,6 @@
 typedef struct chunk_mesh {
     block_quad *quads;
     uint32_t first[FACE_COUNT + 1]; /* as mesh_blocks gives it; the last is the count */
-    uint64_t revision;              /* of the chunk when its quads last changed */
 } chunk_mesh;
 
 typedef struct block_mesh {
@@ -15,7 +14,6 @@ typedef struct block_mesh {
     chunk_mesh *chunks;  /* one for each chunk */
     block_quad *scratch; /* MAX_CHUNK_QUADS for each worker */
     atomic_size_t quad_count;
-    bool quads_freed;
     bool counts_only; /* set before the first step, it keeps no quads */
     quad_patterns patterns;
 } block_mesh;
@@ -27,10 +25,8 @@ void block_mesh_destroy(block_mesh *mesh);
 /* Meshes up to `limit` of the chunks that have changed. False when out of memory. */
 bool block_mesh_step(block_mesh *mesh, int limit);
 
-/* Frees the quads, as when the GPU has a copy, and keeps their counts. Restoring them meshes
- * every chunk again. */
-void block_mesh_free_quads(block_mesh *mesh);
-bool block_mesh_restore_quads(block_mesh *mesh);
+/* False for a chunk of air, and for a solid one among others. */
+bool may_have_faces(const islet_world *world, cell position);
 
 static inline uint32_t chunk_quad_count(const chunk_mesh *mesh) {
     return mesh->first[FACE_COUNT];

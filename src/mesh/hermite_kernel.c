@@ -89,14 +89,6 @@ static void complete_crossings(hermite_data *self) {
                 estimate_crossing(&self->near, hermite_edge_start(edge), edge->crossing.way);
 }
 
-/* Steps in the voxels lay bare the soil under the turf, which a smooth slope should not show. */
-static voxel turf_over(const padded_chunk *near, cell soil) {
-    voxel above = padded_voxel(near, cell_step(soil, 1, 1));
-    if (above == MATERIAL_SOIL)
-        above = padded_voxel(near, cell_step(soil, 1, 2));
-    return above == AIR ? MATERIAL_SOIL : above;
-}
-
 /* Colours have a loop to themselves, so that their misses of the cache overlap. */
 static void shade_edges(hermite_data *self) {
     hermite_edge *end = self->list.items + self->list.count;

@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-void padded_gather(padded_chunk *near, const islet_world *world, cell position) {
+void padded_gather_rows(padded_chunk *near, const islet_world *world, cell position, region box) {
     world_chunks_around(world, position, near->around);
-    for (int y = -PADDING; y < CHUNK_SIDE + PADDING; y++)
-        for (int z = -PADDING; z < CHUNK_SIDE + PADDING; z++) {
+    for (int y = box.min.y; y < box.max.y; y++)
+        for (int z = box.min.z; z < box.max.z; z++) {
             const chunk **line = near->around[(y >> CHUNK_SHIFT) + 1][(z >> CHUNK_SHIFT) + 1];
             uint64_t rows[3];
             for (int i = 0; i < 3; i++)
@@ -17,6 +17,10 @@ void padded_gather(padded_chunk *near, const islet_world *world, cell position) 
                                                    rows[1] << PADDING |
                                                    rows[2] << (CHUNK_SIDE + PADDING);
         }
+}
+
+void padded_gather(padded_chunk *near, const islet_world *world, cell position) {
+    padded_gather_rows(near, world, position, region_grow(chunk_region(CELL(0, 0, 0)), PADDING));
 }
 
 /* ---- Estimating a crossing ---- */

@@ -16,6 +16,9 @@ typedef struct padded_chunk {
 
 void padded_gather(padded_chunk *near, const islet_world *world, cell position);
 
+/* The same for only the rows that pass through a region. */
+void padded_gather_rows(padded_chunk *near, const islet_world *world, cell position, region box);
+
 /* Bit 0 is the voxel at `at`, and the rest follow along X. */
 static inline uint64_t padded_row(const padded_chunk *near, cell at) {
     assert(at.x >= -PADDING && at.y >= -PADDING && at.z >= -PADDING);
@@ -27,6 +30,14 @@ static inline voxel padded_voxel(const padded_chunk *near, cell at) {
     cell step = chunk_holding(at);
     return chunk_get(near->around[step.y + 1][step.z + 1][step.x + 1], at.x & CHUNK_MASK,
                      at.y & CHUNK_MASK, at.z & CHUNK_MASK);
+}
+
+/* Steps in the voxels lay bare the soil under the turf, which a smooth slope should not show. */
+static inline voxel turf_over(const padded_chunk *near, cell soil) {
+    voxel above = padded_voxel(near, cell_step(soil, 1, 1));
+    if (above == MATERIAL_SOIL)
+        above = padded_voxel(near, cell_step(soil, 1, 2));
+    return above == AIR ? MATERIAL_SOIL : above;
 }
 
 /* The crossing that a blur of the voxels would have, on an edge that changes from solid to air. */

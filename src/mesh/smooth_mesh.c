@@ -1,5 +1,4 @@
-/* Runs marching cubes or dual contouring on one chunk, and keeps the results for a whole world.
- * A chunk whose mesh comes out the same keeps its revision, so that it is not uploaded again. */
+/* Runs marching cubes or dual contouring on one chunk, and keeps the results for a whole world. */
 #include "mesh/smooth_mesh.h"
 
 #include "mesh/isosurface.h"
@@ -40,7 +39,7 @@ void smooth_mesher_destroy(smooth_mesher *self) {
 }
 
 /* A chunk meshes what lies between its voxels and the next ones up, or the world's near sides. */
-static bool may_have_surface(const islet_world *world, cell position) {
+bool may_have_surface(const islet_world *world, cell position) {
     bool solid = chunk_is_filled(world_chunk(world, position));
     FOR_EACH_CELL (step, ((region){.max = CELL(2, 2, 2)})) {
         const chunk *part = world_chunk(world, cell_add(position, step));
@@ -85,12 +84,9 @@ bool smooth_mesher_run(smooth_mesher *self, cell position, smooth_chunk *out) {
     if (may_have_surface(world, position) && !extract_surface(self, position))
         return false;
     uint32_t floor_count = position.y == 0 ? move_floor_to_end(made) : 0;
-    *out = (smooth_chunk){made->vertices.items,
-                          made->triangles.items,
-                          (uint32_t)made->vertices.count,
-                          (uint32_t)made->triangles.count,
-                          floor_count,
-                          world_chunk(world, position)->revision};
+    *out =
+        (smooth_chunk){made->vertices.items, made->triangles.items, (uint32_t)made->vertices.count,
+                       (uint32_t)made->triangles.count, floor_count};
     return true;
 }
 
@@ -128,12 +124,6 @@ static size_t triangle_bytes(const smooth_chunk *own) {
     return own->triangle_count * sizeof(triangle);
 }
 
-static bool is_same(const smooth_chunk *a, const smooth_chunk *b) {
-    return a->vertex_count == b->vertex_count && a->triangle_count == b->triangle_count &&
-           (a->triangle_count == 0 || (memcmp(a->vertices, b->vertices, vertex_bytes(a)) == 0 &&
-                                       memcmp(a->triangles, b->triangles, triangle_bytes(a)) == 0));
-}
-
 /* Replaces the mesher's arrays with a copy: one block, of the vertices and then the triangles. */
 static bool copy_arrays(smooth_chunk *own, allocator *memory) {
     smooth_chunk borrowed = *own;
@@ -162,8 +152,6 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     if (mesh->counts_only) {
         fresh.vertices = NULL;
         fresh.triangles = NULL;
-    } else if (is_same(own, &fresh)) {
-        return true;
     } else if (!copy_arrays(&fresh, &world->engine->memory)) {
         return false;
     }

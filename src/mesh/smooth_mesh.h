@@ -9,7 +9,7 @@ typedef struct smooth_vertex {
     float position[3]; /* the world's own, in whole 256ths */
     int8_t normal[3];  /* NORMAL_UNIT long */
     uint8_t openness;  /* ambient occlusion: 0 is darkest, 255 open */
-    uint32_t entry;    /* of the palette */
+    uint32_t entry;    /* of the palette; or in a coarse mesh, its level << 24 | 0xRRGGBB */
 } smooth_vertex;
 
 /* Anticlockwise from outside, into the chunk's own vertices. */
@@ -22,8 +22,10 @@ typedef struct smooth_chunk {
     triangle *triangles;
     uint32_t vertex_count, triangle_count;
     uint32_t floor_count; /* the last of the triangles lie on the world's floor, facing down */
-    uint64_t revision;    /* of the chunk when its mesh last changed */
 } smooth_chunk;
+
+/* False if the chunk is sure to have no share of the mesh. */
+bool may_have_surface(const islet_world *world, cell position);
 
 /* Meshes one chunk at a time, on one thread. */
 typedef struct smooth_mesher smooth_mesher;

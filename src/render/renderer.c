@@ -93,16 +93,19 @@ static void list_points(frame_data *out) {
     out->point_count = count;
 }
 
-unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind) {
+unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, islet_lod lod) {
     unsigned needs = renderer->ops->needs;
-    return needs & NEEDS_MESH ? (needs ^ NEEDS_MESH) | surface_needs(kind) : needs;
+    if (!(needs & NEEDS_MESH))
+        return needs;
+    return (needs ^ NEEDS_MESH) | surface_needs(kind) | (lod == ISLET_LOD_ON ? NEEDS_LEVELS : 0);
 }
 
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
     bool tiled = frame->wrap && renderer->ops->wraps;
     if (!frame_check(frame, error) ||
-        !scene_update_tiled(scene, renderer_needs(renderer, frame->surface), tiled, error))
+        !scene_update_tiled(scene, renderer_needs(renderer, frame->surface, frame->lod), tiled,
+                            error))
         return false;
     frame_data *out = &renderer->current;
     out->scene = scene;

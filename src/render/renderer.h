@@ -41,6 +41,7 @@ typedef struct renderer_ops {
 typedef struct render_stats {
     int draw_calls;
     uint64_t triangles;
+    bool is_streaming; /* coarser meshes stood in for some that have yet to be made */
 } render_stats;
 
 /* The first member of each renderer's own struct. */
@@ -59,7 +60,7 @@ islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops 
                                        islet_error *error);
 
 /* The layers of a scene that it needs to draw a surface. Only OpenGL heeds the surface. */
-unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind);
+unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, islet_lod lod);
 
 bool frame_check(const islet_frame *frame, islet_error *error);
 

@@ -4,11 +4,13 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/os/system.h"
+#include "scene/mesh_cache.h"
 
 /* A few milliseconds' worth for one worker. */
-enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8, SMOOTH_CHUNKS_PER_STEP = 32 };
+enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8 };
 
-enum { NEEDS_BITS = 6 };
+/* The layers that are no more than their dirty lists have the lowest bits. */
+enum { PLAIN_LAYERS = 3 };
 
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
@@ -26,10 +28,6 @@ void scene_keep_only(islet_scene *scene, unsigned needs) {
         shore_destroy(scene->shore);
         scene->shore = NULL;
     }
-    if (!(needs & NEEDS_MESH)) {
-        block_mesh_destroy(scene->mesh);
-        scene->mesh = NULL;
-    }
     if (!(needs & NEEDS_TREE)) {
         tree_destroy(scene->tree);
         scene->tree = NULL;
@@ -38,9 +36,9 @@ void scene_keep_only(islet_scene *scene, unsigned needs) {
         columns_destroy(scene->columns);
         scene->columns = NULL;
     }
-    if (!(needs & NEEDS_SMOOTH)) {
-        smooth_mesh_destroy(scene->smooth);
-        scene->smooth = NULL;
+    if (!(needs & NEEDS_ANY_MESH)) {
+        mesh_cache_destroy(scene->meshes);
+        scene->meshes = NULL;
     }
 }
 
@@ -50,52 +48,51 @@ void islet_scene_destroy(islet_scene *scene) {
     memory_free(scene);
 }
 
-static islet_surface smooth_surface(unsigned needs) {
-    return needs & NEEDS_DUAL_CONTOURING ? ISLET_SURFACE_DUAL_CONTOURING
-                                         : ISLET_SURFACE_MARCHING_CUBES;
+static islet_surface surface_of(unsigned needs) {
+    if (needs & NEEDS_DUAL_CONTOURING)
+        return ISLET_SURFACE_DUAL_CONTOURING;
+    return needs & NEEDS_MARCHING_CUBES ? ISLET_SURFACE_MARCHING_CUBES : ISLET_SURFACE_BLOCKS;
 }
 
-/* NULL unless the scene's smooth mesh is the one asked for. */
-static const smooth_mesh *smooth_layer(const islet_scene *scene, unsigned needs) {
-    return scene->smooth && scene->smooth->surface == smooth_surface(needs) ? scene->smooth : NULL;
+/* Whether the scene's meshes are the kind asked for. */
+static bool has_meshes(const islet_scene *scene, unsigned needs) {
+    return scene->meshes && scene->meshes->surface == surface_of(needs) &&
+           scene->meshes->with_levels == ((needs & NEEDS_LEVELS) != 0);
 }
 
 /* That of the layer with the NEEDS bit numbered `layer`; NULL if it has not been made. Every layer
  * starts with its dirty list. */
-static const dirty_list *dirty_list_of(const islet_scene *scene, unsigned needs, int layer) {
-    const smooth_mesh *smooth = smooth_layer(scene, needs);
-    const void *layers[NEEDS_BITS] = {scene->shore,   scene->mesh, scene->tree,
-                                      scene->columns, smooth,      smooth};
+static const dirty_list *dirty_list_of(const islet_scene *scene, int layer) {
+    const void *layers[PLAIN_LAYERS] = {scene->shore, scene->tree, scene->columns};
     return layers[layer];
 }
 
 static bool is_current(const islet_scene *scene, unsigned needs) {
-    for (int layer = 0; layer < NEEDS_BITS; layer++) {
-        const dirty_list *dirty = dirty_list_of(scene, needs, layer);
+    for (int layer = 0; layer < PLAIN_LAYERS; layer++) {
+        const dirty_list *dirty = dirty_list_of(scene, layer);
         if (needs >> layer & 1 && !(dirty && dirty_list_is_empty(dirty)))
             return false;
     }
-    return true;
+    return !(needs & NEEDS_ANY_MESH) ||
+           (has_meshes(scene, needs) && mesh_cache_is_current(scene->meshes));
 }
 
 static bool add_layers(islet_scene *scene, unsigned needs) {
     const islet_world *world = scene->world;
     if (needs & NEEDS_SHORE && !scene->shore)
         scene->shore = shore_create(world);
-    if (needs & NEEDS_MESH && !scene->mesh)
-        scene->mesh = block_mesh_create(world);
     if (needs & NEEDS_TREE && !scene->tree)
         scene->tree = tree_create(world);
     if (needs & NEEDS_COLUMNS && !scene->columns)
         scene->columns = columns_create(world);
-    if (needs & NEEDS_SMOOTH && !smooth_layer(scene, needs)) {
-        smooth_mesh_destroy(scene->smooth);
-        scene->smooth = smooth_mesh_create(world, smooth_surface(needs));
+    if (needs & NEEDS_ANY_MESH && !has_meshes(scene, needs)) {
+        mesh_cache_destroy(scene->meshes);
+        scene->meshes = mesh_cache_create(world, surface_of(needs), needs & NEEDS_LEVELS);
     }
-    for (int layer = 0; layer < NEEDS_BITS; layer++)
-        if (needs >> layer & 1 && !dirty_list_of(scene, needs, layer))
+    for (int layer = 0; layer < PLAIN_LAYERS; layer++)
+        if (needs >> layer & 1 && !dirty_list_of(scene, layer))
             return false;
-    return true;
+    return !(needs & NEEDS_ANY_MESH) || scene->meshes;
 }
 
 /* Works for a few milliseconds. */
@@ -105,9 +102,7 @@ static bool rebuild_batch(islet_scene *scene, unsigned needs) {
         return false;
     if (needs & NEEDS_SHORE)
         shore_step(scene->shore, CHUNKS_PER_STEP * threads);
-    if (needs & NEEDS_MESH && !block_mesh_step(scene->mesh, CHUNKS_PER_STEP * threads))
-        return false;
-    if (needs & NEEDS_SMOOTH && !smooth_mesh_step(scene->smooth, SMOOTH_CHUNKS_PER_STEP * threads))
+    if (needs & NEEDS_ANY_MESH && !mesh_cache_step(scene->meshes))
         return false;
     if (needs & NEEDS_TREE && !tree_step(scene->tree, CHUNKS_PER_STEP * threads))
         return false;
@@ -135,11 +130,10 @@ static bool update_layers(task *work) {
     const scene_updating *self = work->context;
     if (!rebuild_batch(self->scene, self->needs))
         return fail_scene_memory(&work->error);
-    float least = 1;
-    for (int layer = 0; layer < NEEDS_BITS; layer++)
+    float least = self->needs & NEEDS_ANY_MESH ? mesh_cache_progress(self->scene->meshes) : 1;
+    for (int layer = 0; layer < PLAIN_LAYERS; layer++)
         if (self->needs >> layer & 1)
-            least = min_float(least,
-                              dirty_list_progress(dirty_list_of(self->scene, self->needs, layer)));
+            least = min_float(least, dirty_list_progress(dirty_list_of(self->scene, layer)));
     if (!is_current(self->scene, self->needs))
         task_continue(work, least);
     return true;

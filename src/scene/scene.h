@@ -2,21 +2,21 @@
 #pragma once
 
 #include "base/task.h"
-#include "mesh/block_mesh.h"
-#include "mesh/smooth_mesh.h"
+#include "mesh/blocks.h"
 #include "scene/columns.h"
 #include "scene/occupancy_tree.h"
 #include "scene/shore.h"
 
 enum {
     NEEDS_SHORE = 1,
-    NEEDS_MESH = 2,
-    NEEDS_TREE = 4,
-    NEEDS_COLUMNS = 8,
-    /* These share one layer: asking for either drops the other, and both mean the second. */
+    NEEDS_TREE = 2,
+    NEEDS_COLUMNS = 4,
+    /* These share one layer: asking for one drops another, and several mean the last. */
+    NEEDS_MESH = 8, /* of blocks */
     NEEDS_MARCHING_CUBES = 16,
     NEEDS_DUAL_CONTOURING = 32,
-    NEEDS_SMOOTH = NEEDS_MARCHING_CUBES | NEEDS_DUAL_CONTOURING,
+    NEEDS_ANY_MESH = NEEDS_MESH | NEEDS_MARCHING_CUBES | NEEDS_DUAL_CONTOURING,
+    NEEDS_LEVELS = 64, /* with one of those, for levels of detail */
 };
 
 /* The layer that holds a surface's mesh. */
@@ -26,14 +26,15 @@ static inline unsigned surface_needs(islet_surface kind) {
     return kind == ISLET_SURFACE_MARCHING_CUBES ? NEEDS_MARCHING_CUBES : NEEDS_DUAL_CONTOURING;
 }
 
+typedef struct mesh_cache mesh_cache;
+
 struct islet_scene {
     const islet_world *world;
     uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
     shore_map *shore;
-    block_mesh *mesh;
     occupancy_tree *tree;
     column_map *columns;
-    smooth_mesh *smooth;
+    mesh_cache *meshes;
 };
 
 /* Brings the layers in `needs` up to date. With none to build, it allocates nothing. */

@@ -84,7 +84,8 @@ static void drop_trial(viewer *self) {
     self->display.automatic = self->display.kind;
     self->governor.fallback = FALLBACK_NONE;
     display_forget(&self->display, RENDERER_VOXELSPACE);
-    scene_keep_only(self->shown.scene, renderer_needs(self->display.renderer, self->frame.surface));
+    scene_keep_only(self->shown.scene, renderer_needs(self->display.renderer, self->frame.surface,
+                                                      self->settings.lod));
 }
 
 /* Once the user has changed either, the governor no longer picks a renderer. */
@@ -106,7 +107,7 @@ static task *task_for(viewer *self, document *doc) {
     islet_surface surface = self->settings.surface;
     renderer_kind kind = display_wanted(&self->display, &self->settings);
     return document_task(self->engine, doc, surface,
-                         renderer_needs(self->display.made[kind], surface));
+                         renderer_needs(self->display.made[kind], surface, self->settings.lod));
 }
 
 static void give_up_preparing(viewer *self, const char *why) {

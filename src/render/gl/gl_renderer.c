@@ -19,17 +19,17 @@ static bool wants_samples(const islet_frame *frame) {
     return frame->antialias && frame->width * frame->height <= MAX_MULTISAMPLED_AREA;
 }
 
-static bool prepare(gl_renderer *self, islet_error *error) {
-    return gl_passes_prepare(&self->gl, &self->passes, &self->base.current, &self->base.stats,
-                             error);
+static bool prepare(gl_renderer *self, gl_purpose purpose, islet_error *error) {
+    return gl_passes_prepare(&self->gl, &self->passes, &self->base.current, purpose,
+                             &self->base.stats, error);
 }
 
 /* Leaves the picture in self->plain. */
-static bool draw_offscreen(gl_renderer *self, islet_error *error) {
+static bool draw_offscreen(gl_renderer *self, gl_purpose purpose, islet_error *error) {
     gl_api gl = &self->gl;
     const islet_frame *frame = &self->base.current.frame;
     bool sampled = wants_samples(frame);
-    if (!prepare(self, error) ||
+    if (!prepare(self, purpose, error) ||
         !gl_target_bind(gl, &self->plain, shape_of(frame, 0, GL_RGBA8), error))
         return false;
     if (sampled &&
@@ -44,7 +44,7 @@ static bool draw_offscreen(gl_renderer *self, islet_error *error) {
 
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
     gl_renderer *self = (gl_renderer *)renderer;
-    if (!draw_offscreen(self, error))
+    if (!draw_offscreen(self, FOR_PICTURE, error))
         return false;
     if (pixels)
         gl_target_read(&self->gl, &self->plain, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
@@ -57,7 +57,7 @@ static bool render_depth(islet_renderer *renderer, float *distances, islet_error
     gl_renderer *self = (gl_renderer *)renderer;
     gl_api gl = &self->gl;
     renderer->current.frame.shadows = false;
-    if (!prepare(self, error) ||
+    if (!prepare(self, FOR_DEPTH, error) ||
         !gl_target_bind(gl, &self->plain, shape_of(&renderer->current.frame, 0, GL_R32F), error))
         return false;
     gl_passes_draw_depth(gl, &self->passes, &renderer->current, &renderer->stats);
@@ -71,12 +71,12 @@ bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_fr
     if (!renderer_begin(&renderer->base, scene, frame, error))
         return false;
     if (wants_samples(frame) || frame->width != width || frame->height != height) {
-        if (!draw_offscreen(renderer, error))
+        if (!draw_offscreen(renderer, FOR_WINDOW, error))
             return false;
         gl_target_copy(gl, &renderer->plain, 0, width, height);
         return true;
     }
-    if (!prepare(renderer, error))
+    if (!prepare(renderer, FOR_WINDOW, error))
         return false;
     gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
     gl_passes_draw(gl, &renderer->passes, &renderer->base.current, &renderer->base.stats);

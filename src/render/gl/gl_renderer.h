@@ -25,7 +25,9 @@ static inline gl_renderer *as_gl(islet_renderer *renderer) {
     return renderer->ops == &gl_renderer_ops ? (gl_renderer *)renderer : NULL;
 }
 
-/* Draws the frame to the default framebuffer, stretched to width x height. Does not wait. */
+/* Draws the frame to the default framebuffer, stretched to width x height. Does not wait, even
+ * for meshes: while the renderer's stats say `is_streaming`, the same frame will be finer next
+ * time. */
 bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                        int width, int height, islet_error *error);
 

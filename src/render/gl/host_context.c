@@ -114,7 +114,8 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     kept_state hosts = get_kept_state(self);
     set_kept_state(self, &kept_defaults);
     set_defaults(gl);
-    bool ready = gl_passes_prepare(gl, &self->passes, &renderer->current, &renderer->stats, error);
+    bool ready =
+        gl_passes_prepare(gl, &self->passes, &renderer->current, FOR_HOST, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
     if (ready)
@@ -122,6 +123,6 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     set_defaults(gl);
     set_kept_state(self, &hosts);
     if (to_clip)
-        memcpy(to_clip, gl_world_to_clip(&renderer->current).raw, sizeof(mat4s));
+        memcpy(to_clip, gl_world_to_clip(&self->passes, &renderer->current).raw, sizeof(mat4s));
     return ready;
 }

@@ -2,38 +2,48 @@
 #pragma once
 
 #include "render/gl/shadow.h"
+#include "render/gl/terrain_programs.h"
 #include "render/gl/textures.h"
 
-/* Shader variants: without and with shadows, or a transparent sky. Software OpenGL runs both sides
- * of a branch, so they are separate programs. */
+/* Shader variants: without and with shadows, or a transparent sky. */
 enum { VARIANTS = 2 };
 
-typedef struct terrain_programs {
-    GLuint shaded[VARIANTS], depth, shadow;
-} terrain_programs;
+/* What a frame is drawn for. */
+typedef enum gl_purpose {
+    FOR_PICTURE,
+    FOR_DEPTH,
+    FOR_HOST,   /* which may draw its own things into the picture */
+    FOR_WINDOW, /* where a frame must not stall, so coarser meshes may stand in for a moment */
+} gl_purpose;
 
 typedef struct gl_passes {
+    uint64_t scene_id, cache_id;
+    lod_selection selection;
     gl_terrain terrain;
     gl_shadow shadow;
     gl_textures textures;
-    uint64_t scene_id;
     GLuint light_block, view_block, empty_vertex_array;
-    terrain_programs for_blocks, for_smooth; /* the second are built on first use */
+    terrain_programs terrain_programs;
     GLuint sea_programs[VARIANTS], sky_programs[VARIANTS];
     gl_stream boxes, points;
+
+    /* Of the frame that has been prepared: */
+    GLuint terrain_program;
+    float near_plane;
+    int sea_bands;
 } gl_passes;
 
 /* `passes` must be zeroed, and is freed even if this fails. */
 bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error);
 void gl_passes_free(gl_api gl, gl_passes *passes);
 
-/* Uploads what has changed and redraws a stale shadow map. Changes the bound framebuffer. */
-bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, render_stats *stats,
-                       islet_error *error);
+/* Selects and uploads the terrain, and brings its shadows up to date. Changes the bound
+ * framebuffer. */
+bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, gl_purpose purpose,
+                       render_stats *stats, islet_error *error);
 
-mat4s gl_world_to_clip(const frame_data *current);
-
-/* Each follows gl_passes_prepare(), and fills the bound framebuffer. */
+/* Each follows gl_passes_prepare(). The draws fill the bound framebuffer. */
+mat4s gl_world_to_clip(const gl_passes *passes, const frame_data *current);
 void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, render_stats *stats);
 void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *current,
                           render_stats *stats);

@@ -1,15 +1,10 @@
-/* Shadow mapping with one cached depth texture. After an edit, only the rectangles of texels under
- * changed chunks are cleared, and only the chunks that touch them are drawn. */
+/* Fills the atlas in at most three draws. A vertex knows its level, so one draw serves every
+ * level's tile. The two near tiles are smaller than what is drawn to them, and need a viewport
+ * each. OpenGL promises the same depths only from the same state, so a tile is always drawn one
+ * way, whether it is new or being patched. */
 #include "render/gl/shadow.h"
 
-#include <assert.h>
-
-/* The parts of the map that are being drawn again, in texels. */
-typedef struct stale_rectangles {
-    const gl_shadow *shadow;
-    int count;
-    region each[LOGGED_CHANGES], all;
-} stale_rectangles;
+#include "base/error.h"
 
 void gl_shadow_init(gl_api gl, gl_shadow *shadow) {
     shadow->texture = gl_texture(gl, UNIT_SHADOW, GL_LINEAR);
@@ -20,18 +15,23 @@ void gl_shadow_init(gl_api gl, gl_shadow *shadow) {
 void gl_shadow_free(gl_api gl, gl_shadow *shadow) {
     gl->DeleteFramebuffers(1, &shadow->framebuffer);
     gl->DeleteTextures(1, &shadow->texture);
+    cascades_free(&shadow->cascades);
 }
 
-void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world, GLuint program) {
+bool gl_shadow_open(gl_api gl, gl_shadow *shadow, const mesh_cache *cache, GLuint program,
+                    islet_error *error) {
     shadow->program = program;
-    shadow->transform_location = gl->GetUniformLocation(program, "to_map");
+    shadow->to_light_location = gl->GetUniformLocation(program, "to_light");
+    shadow->windows_location = gl->GetUniformLocation(program, "windows");
     GLint limit = 0;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    int side = min_int(world_span(world) > 256 ? 4096 : 2048, limit);
-    shadow->is_drawn = false;
+    cascades_free(&shadow->cascades);
+    if (!cascades_init(&shadow->cascades, cache, limit))
+        return fail_memory(error, "the shadows");
+    int side = shadow->cascades.atlas_side;
     if (side == shadow->side)
-        return;
-    shadow->side = side;
+        return true;
+    shadow->side = 0;
     gl_bind_texture(gl, UNIT_SHADOW, shadow->texture);
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, side, side, 0, GL_DEPTH_COMPONENT,
                    GL_UNSIGNED_SHORT, NULL);
@@ -40,86 +40,101 @@ void gl_shadow_reset(gl_api gl, gl_shadow *shadow, const islet_world *world, GLu
                              0);
     gl->DrawBuffers(1, &(GLenum){GL_NONE});
     gl->ReadBuffer(GL_NONE);
+    if (!gl_check(gl, "the shadows", error))
+        return false;
+    shadow->side = side;
+    return true;
 }
 
-/* The sun's view, with its range of 0 to 1 stretched to run from `low` to 1. */
-static mat4s view_matrix(const sun_view *view, float low) {
+/* ---- Transforms ---- */
+
+mat4s gl_shadow_to_light(const gl_shadow *shadow) {
     mat4s matrix = GLMS_MAT4_IDENTITY_INIT;
-    for (int row = 0; row < 3; row++) {
+    for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
-            matrix.raw[column][row] = view->axes[row].raw[column] * (1 - low);
-        matrix.raw[3][row] = view->offset.raw[row] * (1 - low) + low;
-    }
+            matrix.raw[column][row] = shadow->cascades.axes[row].raw[column];
+    matrix.raw[3][2] = shadow->cascades.depth_offset;
     return matrix;
 }
 
-mat4s gl_shadow_lookup(const gl_shadow *shadow) {
-    return view_matrix(&shadow->view, 0);
+/* To coordinates that run from 0 to 1 across some square of the atlas. */
+static vec4s window_within(const cascade *self, region square) {
+    vec4s window = {0};
+    float side = (float)(square.max.x - square.min.x);
+    for (int i = 0; i < 2 && self->is_used; i++) {
+        window.raw[i] = 1 / (self->window.texel[i] * side);
+        window.raw[i + 2] =
+            (float)(self->tile.min.axis[i] - square.min.axis[i] - self->window.corner[i]) / side;
+    }
+    return window;
 }
 
-static bool touches_stale_texels(const void *context, region voxels) {
-    const stale_rectangles *stale = context;
-    region texels = sun_view_texels(&stale->shadow->view, stale->shadow->side, voxels);
-    if (region_is_empty(region_overlap(texels, stale->all)))
-        return false;
-    for (int i = 0; i < stale->count; i++)
-        if (!region_is_empty(region_overlap(texels, stale->each[i])))
-            return true;
-    return false;
+static region whole_atlas(const gl_shadow *shadow) {
+    return (region){.max = CELL(shadow->side, shadow->side, 1)};
 }
+
+vec4s gl_shadow_window(const gl_shadow *shadow, int which) {
+    return window_within(&shadow->cascades.each[which], whole_atlas(shadow));
+}
+
+/* ---- Drawing ---- */
 
 static void scissor(gl_api gl, region texels) {
     gl->Scissor(texels.min.x, texels.min.y, texels.max.x - texels.min.x,
                 texels.max.y - texels.min.y);
 }
 
-/* Clears what changed chunks cover. Between those rectangles, drawing again changes no depth. */
-static void redraw_changes(gl_api gl, const gl_shadow *shadow, gl_terrain *terrain,
-                           gl_culling culling, render_stats *stats) {
-    assert(change_log_reaches(&terrain->log, shadow->changes_seen));
-    stale_rectangles stale = {.shadow = shadow};
-    for (uint64_t i = shadow->changes_seen; i < terrain->log.count; i++) {
-        region texels =
-            sun_view_texels(&shadow->view, shadow->side, change_log_at(&terrain->log, i));
-        stale.each[stale.count++] = texels;
-        stale.all = region_union(stale.all, texels);
-        scissor(gl, texels);
+static void clear_stale(gl_api gl, gl_shadow *shadow, const mesh_cache *cache, int which) {
+    region stale[LOGGED_CHANGES];
+    int count = cascades_take_stale(&shadow->cascades, cache, which, stale);
+    if (count > 0)
+        gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
+    for (int i = 0; i < count; i++) {
+        scissor(gl, stale[i]);
         gl->Clear(GL_DEPTH_BUFFER_BIT);
     }
-    scissor(gl, stale.all);
-    culling.wants = touches_stale_texels;
-    culling.context = &stale;
-    gl_terrain_draw(gl, terrain, &culling, stats);
 }
 
-/* OpenGL promises the same depths only from the same state, so the whole map is drawn with the
- * scissor test on, as its patches are. */
-static gl_culling begin_drawing(gl_api gl, const gl_shadow *shadow) {
-    gl_culling culling = {view_matrix(&shadow->view, -1),
-                          .viewer = glms_vec4(shadow->view.direction, 0)};
+/* The cascades from `first` up to `end`, which are one for each level. */
+static bool draw_cascades(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mesh_cache *cache,
+                          int first, int end, render_stats *stats, islet_error *error) {
+    cascade_set *set = &shadow->cascades;
+    region square = first == 0 ? whole_atlas(shadow) : set->each[first].tile;
+    vec4s windows[MAX_LEVEL + 1];
+    set->casters.count = 0;
+    for (int which = first; which < end; which++) {
+        windows[which - first] = window_within(&set->each[which], square);
+        if (!set->each[which].is_used)
+            continue;
+        clear_stale(gl, shadow, cache, which);
+        if (!cascades_take_casters(set, cache, which))
+            return fail_memory(error, "the shadows");
+    }
+    if (set->casters.count == 0)
+        return true;
+    if (!gl_terrain_stage(gl, terrain, &set->casters, DRAW_SHADOWS, error))
+        return false;
     gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
-    gl->Viewport(0, 0, shadow->side, shadow->side);
-    gl->Enable(GL_SCISSOR_TEST);
-    gl->Scissor(0, 0, shadow->side, shadow->side);
+    gl->Viewport(square.min.x, square.min.y, square.max.x - square.min.x,
+                 square.max.y - square.min.y);
+    scissor(gl, square);
     gl->UseProgram(shadow->program);
-    gl->UniformMatrix4fv(shadow->transform_location, 1, GL_FALSE, culling.transform.raw[0]);
-    return culling;
+    gl->UniformMatrix4fv(shadow->to_light_location, 1, GL_FALSE, gl_shadow_to_light(shadow).raw[0]);
+    gl->Uniform4fv(shadow->windows_location, end - first, windows[0].raw);
+    gl_terrain_draw(gl, terrain, stats);
+    if (!terrain->on_gpu)
+        gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
+    return true;
 }
 
-void gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, vec3s direction,
-                      render_stats *stats) {
-    if (!shadow->is_drawn || !change_log_reaches(&terrain->log, shadow->changes_seen) ||
-        sun_view_is_stale(&shadow->view, direction, terrain->on_gpu)) {
-        shadow->view = sun_view_for(terrain->scene->world, direction, shadow->side);
-        gl_culling culling = begin_drawing(gl, shadow);
-        gl->Clear(GL_DEPTH_BUFFER_BIT);
-        gl_terrain_draw(gl, terrain, &culling, stats);
-        if (!terrain->on_gpu)
-            gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
-    } else if (shadow->changes_seen != terrain->log.count) {
-        redraw_changes(gl, shadow, terrain, begin_drawing(gl, shadow), stats);
-    }
+bool gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mesh_cache *cache,
+                      render_stats *stats, islet_error *error) {
+    gl->Enable(GL_SCISSOR_TEST);
+    bool drawn = draw_cascades(gl, shadow, terrain, cache, 0, MAX_LEVEL + 1, stats, error);
+    for (int which = CASCADE_NEAR; drawn && which < CASCADE_COUNT; which++)
+        drawn = draw_cascades(gl, shadow, terrain, cache, which, which + 1, stats, error);
     gl->Disable(GL_SCISSOR_TEST);
-    shadow->is_drawn = true;
-    shadow->changes_seen = terrain->log.count;
+    if (!drawn)
+        cascades_forget(&shadow->cascades);
+    return drawn;
 }

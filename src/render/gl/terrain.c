@@ -1,151 +1,104 @@
-/* What the block terrain and the smooth one share: tracking uploads, and building the multi-draw.
- * Chunks are culled against the frustum and listed from front to back, so that the depth test
- * rejects hidden pixels before they are shaded. */
-#include "render/gl/terrain_ops.h"
+/* A mesh lies at the same offset in the buffer as in the pool, so the device needs no allocator of
+ * its own. It is uploaded when it is first drawn, and again only when its version changes. */
+#include "render/gl/terrain.h"
 
 #include "base/error.h"
+#include "base/os/system.h"
 
-#include <assert.h>
-#include <cglm/struct/box.h>
-#include <cglm/struct/frustum.h>
+#include <string.h>
 
-enum { MOST_TRIANGLES_QUEUED = 1000000 };
-
-static void free_lists(gl_api gl, gl_terrain *terrain) {
-    gl->DeleteVertexArrays(1, &terrain->vertex_array);
-    memory_free(terrain->revisions);
-    memory_free(terrain->run_counts);
-    memory_free(terrain->run_offsets);
-    memory_free(terrain->run_bases);
-}
+enum { QUEUED_BYTES_PER_TRIANGLE = 200 }; /* about what llvmpipe needs to draw a terrain */
 
 void gl_terrain_free(gl_api gl, gl_terrain *terrain) {
-    free_lists(gl, terrain);
-    gl_arena_free(gl, &terrain->vertices);
-    gl_arena_free(gl, &terrain->indices);
+    gl->DeleteVertexArrays(1, &terrain->vertex_array);
+    gl->DeleteBuffers(1, &terrain->buffer);
+    gl_draw_list_free(gl, &terrain->list);
+    memory_free(terrain->versions);
+    *terrain = (gl_terrain){.on_gpu = terrain->on_gpu, .uploaded = terrain->uploaded};
 }
 
-/* ---- Uploading ---- */
+static void describe_vertices(gl_api gl, const mesh_cache *cache) {
+    GLsizei stride = (GLsizei)vertex_size(cache->surface, cache->with_levels);
+    gl->EnableVertexAttribArray(0);
+    if (cache->surface == ISLET_SURFACE_BLOCKS) {
+        gl->VertexAttribIPointer(0, stride / 4, GL_UNSIGNED_INT, stride, NULL);
+        return;
+    }
+    gl->EnableVertexAttribArray(1);
+    gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, NULL);
+    gl->VertexAttribIPointer(1, 2, GL_UNSIGNED_INT, stride,
+                             gl_offset(offsetof(smooth_vertex, normal)));
+}
 
-static bool make_lists(gl_api gl, gl_terrain *terrain) {
-    allocator *memory = &terrain->scene->world->engine->memory;
-    int chunks = world_chunk_count(terrain->scene->world);
-    int runs = chunks * RUNS_PER_CHUNK + 1; /* an empty run is written, and then not counted */
-    free_lists(gl, terrain);
+bool gl_terrain_open(gl_api gl, gl_terrain *terrain, const mesh_cache *cache, islet_error *error) {
+    gl_terrain_free(gl, terrain);
+    terrain->cache = cache;
+    terrain->versions = NEW_ARRAY(cache->pool.memory, uint64_t, cache->tree.count);
     gl->GenVertexArrays(1, &terrain->vertex_array);
+    gl->GenBuffers(1, &terrain->buffer);
     gl->BindVertexArray(terrain->vertex_array);
-    terrain->revisions = NEW_ARRAY(memory, uint64_t, chunks);
-    terrain->run_counts = NEW_ARRAY(memory, GLsizei, runs);
-    terrain->run_offsets = NEW_ARRAY(memory, const void *, runs);
-    terrain->run_bases = NEW_ARRAY(memory, GLint, runs);
-    if (!terrain->revisions || !terrain->run_counts || !terrain->run_offsets || !terrain->run_bases)
-        return false;
-    return gl_arena_open(gl, &terrain->vertices, GL_ARRAY_BUFFER, terrain->ops->vertex_item_size,
-                         memory, chunks) &&
-           gl_arena_open(gl, &terrain->indices, GL_ELEMENT_ARRAY_BUFFER,
-                         terrain->ops->index_item_size, memory, chunks);
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
+    describe_vertices(gl, cache);
+    return (terrain->versions && gl_draw_list_init(gl, &terrain->list, cache, terrain->buffer)) ||
+           fail_memory(error, "the terrain's ranges");
 }
 
-bool gl_terrain_load(gl_api gl, gl_terrain *terrain, const islet_scene *scene,
-                     islet_surface surface, islet_error *error) {
-    terrain->ops = surface == ISLET_SURFACE_BLOCKS ? &block_terrain_ops : &smooth_terrain_ops;
-    terrain->scene = scene;
-    terrain->surface = surface;
-    terrain->revision = scene->world->revision;
+static bool fail_for_room(islet_error *error) {
+    return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
+}
+
+/* A pool that streams will fill up. One that holds every chunk needs only room for edits. */
+static bool resize_buffer(gl_api gl, gl_terrain *terrain, islet_error *error) {
+    const range_pool *pool = &terrain->cache->pool;
+    size_t units = (size_t)pool->reach + pool->reach / 4 + pool_units(1 << 19);
+    if (!terrain->cache->keeps_chunks || units > pool->capacity)
+        units = pool->capacity;
     terrain->capacity = 0;
-    if (!make_lists(gl, terrain))
-        return fail_memory(error, "the terrain's ranges");
-    return terrain->ops->load(gl, terrain, error);
-}
-
-bool gl_terrain_take_change(gl_terrain *terrain, int index, uint64_t revision) {
-    if (terrain->revisions[index] == revision)
+    memset(terrain->versions, 0, (size_t)terrain->cache->tree.count * sizeof *terrain->versions);
+    if (units > INT32_MAX / POOL_UNIT * (sizeof(size_t) > 4 ? sizeof(block_vertex) : 1))
+        return fail(error, ISLET_ERROR_LIMIT, "the mesh has too many faces for OpenGL");
+    if (!terrain->on_gpu && !system_has_room(DRAWING_ROOM + units * POOL_UNIT))
+        return fail_for_room(error);
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(units * POOL_UNIT), NULL, GL_STATIC_DRAW);
+    if (!gl_check(gl, "the terrain", error))
         return false;
-    terrain->revisions[index] = revision;
-    const islet_world *world = terrain->scene->world;
-    region voxels =
-        region_overlap(chunk_region(world_chunk_position(world, index)), world_region(world));
-    change_log_add(&terrain->log, region_grow(voxels, terrain->ops->overhang));
+    terrain->capacity = (uint32_t)units;
     return true;
 }
 
-bool gl_terrain_update(gl_api gl, gl_terrain *terrain, islet_error *error) {
-    if (terrain->revision == terrain->scene->world->revision)
-        return true;
-    terrain->revision = terrain->scene->world->revision;
-    gl->BindVertexArray(terrain->vertex_array);
-    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->vertices.buffer);
-    return terrain->ops->update(gl, terrain, error);
-}
-
-/* ---- Drawing ---- */
-
-static void list_chunk(gl_terrain *terrain, const gl_culling *culling, vec4s planes[6],
-                       cell position) {
-    int index = world_chunk_index(terrain->scene->world, position);
-    if (terrain->vertices.ranges[index].count == 0)
+static void upload(gl_api gl, gl_terrain *terrain, octree_node node) {
+    const mesh_cache *cache = terrain->cache;
+    int index = octree_index(&cache->tree, node);
+    if (cache->meshes[index].range.count == 0 ||
+        terrain->versions[index] == cache->meshes[index].version)
         return;
-    region box = region_grow(chunk_region(position), terrain->ops->overhang);
-    vec3s corners[2] = {cell_to_vec3(box.min), cell_to_vec3(box.max)};
-    if (glms_aabb_frustum(corners, planes) &&
-        (!culling->wants || culling->wants(culling->context, box)))
-        terrain->ops->list_runs(terrain, index, box, culling->viewer);
+    terrain->versions[index] = cache->meshes[index].version;
+    node_mesh mesh = mesh_cache_get(cache, node);
+    size_t bytes = mesh.vertex_count * vertex_size(cache->surface, cache->with_levels);
+    if (mesh.triangles && has_multi_draw(gl))
+        bytes += mesh.first[MESH_GROUPS] * sizeof(triangle);
+    gl->BufferSubData(GL_ARRAY_BUFFER, (const uint8_t *)mesh.vertices - cache->pool.bytes,
+                      (GLsizeiptr)bytes, mesh.vertices);
+    terrain->uploaded += bytes;
 }
 
-/* The nth of `count` chunks along an axis, going outward from the viewer: first one way, then the
- * other. Nested, that puts every chunk after all that can hide it, and hidden pixels cost less. */
-static int outward(vec4s viewer, int axis, int count, int nth) {
-    float along = viewer.w > 0 ? viewer.raw[axis] / CHUNK_SIDE : copysignf(1e9f, viewer.raw[axis]);
-    int nearest = (int)clamp(along, 0, (float)count - 1);
-    return nth <= nearest ? nearest - nth : nth;
-}
-
-static void list_visible(gl_terrain *terrain, const gl_culling *culling) {
-    const islet_world *world = terrain->scene->world;
-    vec4s planes[6];
-    glms_frustum_planes(culling->transform, planes);
-    planes[GLM_FAR] = planes[GLM_NEAR]; /* the camera has no far plane */
-    terrain->runs = 0;
-    FOR_EACH_CELL (nth, world_chunk_grid(world)) {
-        cell position;
-        for (int i = 0; i < 3; i++)
-            position.axis[i] = outward(culling->viewer, i, world->grid.axis[i], nth.axis[i]);
-        list_chunk(terrain, culling, planes, position);
-    }
-}
-
-static void draw_runs(gl_api gl, const gl_terrain *terrain, GLsizei first, GLsizei count) {
-    gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, terrain->run_counts + first, GL_UNSIGNED_INT,
-                                    terrain->run_offsets + first, count,
-                                    terrain->run_bases + first);
-}
-
-/* llvmpipe queues some 350 bytes for each triangle of a draw, with no limit. There, and only there,
- * a very large terrain goes in two halves with a wait between. */
-static void draw_listed(gl_api gl, const gl_terrain *terrain, render_stats *stats) {
-    uint64_t indices = 0;
-    for (GLsizei i = 0; i < terrain->runs; i++)
-        indices += (uint64_t)terrain->run_counts[i];
-    GLsizei half = !terrain->on_gpu && indices / 3 > MOST_TRIANGLES_QUEUED ? terrain->runs / 2 : 0;
-    if (half > 0) {
-        draw_runs(gl, terrain, 0, half);
-        gl_wait(gl);
-        stats->draw_calls++;
-    }
-    draw_runs(gl, terrain, half, terrain->runs - half);
-    stats->triangles += indices / 3;
-}
-
-void gl_terrain_draw(gl_api gl, gl_terrain *terrain, const gl_culling *culling,
-                     render_stats *stats) {
-    assert(terrain->revision == terrain->scene->world->revision);
+bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl_draw_kind kind,
+                      islet_error *error) {
     gl->BindVertexArray(terrain->vertex_array);
-    if (has_multi_draw(gl)) {
-        list_visible(terrain, culling);
-        draw_listed(gl, terrain, stats);
-    } else {
-        gl->DrawElements(GL_TRIANGLES, (GLsizei)terrain->index_count, GL_UNSIGNED_INT, NULL);
-        stats->triangles += terrain->index_count / 3;
-    }
-    stats->draw_calls++;
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
+    if ((terrain->capacity == 0 || terrain->cache->pool.reach > terrain->capacity) &&
+        !resize_buffer(gl, terrain, error))
+        return false;
+    for (int i = 0; i < nodes->count; i++)
+        upload(gl, terrain, nodes->items[i].node);
+    if (!gl_draw_list_fill(gl, &terrain->list, terrain->cache, nodes, kind, error))
+        return false;
+    size_t queued = terrain->list.index_count / 3 * QUEUED_BYTES_PER_TRIANGLE;
+    return terrain->on_gpu || queued < DRAWING_ROOM || system_has_room(queued) ||
+           fail_for_room(error);
+}
+
+void gl_terrain_draw(gl_api gl, const gl_terrain *terrain, render_stats *stats) {
+    gl->BindVertexArray(terrain->vertex_array);
+    gl_draw_list_draw(gl, &terrain->list, terrain->on_gpu, stats);
 }

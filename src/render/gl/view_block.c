@@ -1,0 +1,120 @@
+/* The projection, its near plane, and the sea's bands. A camera never rolls, so the sea's depth
+ * depends on the row alone, and each cascade serves a band of whole rows. */
+#include "render/gl/view_block.h"
+
+static const float LEAST_CLEARANCE = 0.08f;
+
+/* ---- The projection ---- */
+
+/* To the nearest of the frame's boxes and points. */
+static float scenery_clearance(const frame_data *current) {
+    vec3s eye = current->pinhole.eye;
+    float nearest = INFINITY;
+    for (const scene_box *box = current->boxes; box < current->boxes + current->box_count; box++) {
+        vec3s gap = glms_vec3_sub(glms_vec3_abs(glms_vec3_sub(box->centre, eye)),
+                                  glms_vec3_abs(box->half_size));
+        nearest = fminf(nearest, glms_vec3_norm2(glms_vec3_maxv(gap, VEC3(0, 0, 0))));
+    }
+    for (int i = 0; i < current->point_count; i++)
+        if (current->points[i].w > 0)
+            nearest = fminf(nearest, glms_vec3_distance2(current->points[i].position, eye));
+    return sqrtf(nearest);
+}
+
+float near_plane_for(const frame_data *current, bool for_host) {
+    enum { AMPLE = 8 }; /* with this much clear, depth is precise across any world */
+    const pinhole *camera = &current->pinhole;
+    const mesh_cache *meshes = current->scene->meshes;
+    float to_sea = fabsf(camera->eye.y - current->light.sea_height);
+    float to_world = region_distance(world_region(current->scene->world), camera->eye);
+    float clear = 0.1f * min_float(to_world, to_sea);
+    if (!for_host && clear < AMPLE) {
+        float smoothing = meshes->surface == ISLET_SURFACE_BLOCKS ? 0 : 1;
+        float to_land = octree_clearance(&meshes->tree, camera->eye, AMPLE) - smoothing;
+        clear = max_float(clear, 0.8f * min_float(to_land, to_sea));
+    }
+    clear = min_float(clear, 0.8f * scenery_clearance(current));
+    return max_float(clear, LEAST_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
+}
+
+mat4s camera_matrix(const pinhole *camera, float near, vec3s origin) {
+    vec3s rows[4] = {glms_vec3_divs(camera->right, camera->spread_x),
+                     glms_vec3_divs(camera->up, camera->spread_y), camera->forward,
+                     camera->forward};
+    mat4s matrix;
+    for (int row = 0; row < 4; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix.raw[column][row] = rows[row].raw[column];
+        matrix.raw[3][row] = glms_vec3_dot(rows[row], glms_vec3_sub(origin, camera->eye));
+    }
+    matrix.raw[3][2] -= 2 * near;
+    return matrix;
+}
+
+/* ---- The sea ---- */
+
+static int row_at(const frame_data *current, float screen_y) {
+    return (int)lroundf((clamp(screen_y, -1, 1) + 1) / 2 * (float)current->frame.height);
+}
+
+int horizon_row(const frame_data *current) {
+    return current->scene->world->sea_level > 0
+               ? row_at(current, pinhole_horizon(&current->pinhole))
+               : 0;
+}
+
+/* Below this row, the sea is no deeper into the view than `depth`. */
+static int sea_row(const frame_data *current, float depth) {
+    const pinhole *camera = &current->pinhole;
+    float fall = (current->light.sea_height - camera->eye.y) / max_float(depth, 1e-9f);
+    float screen_y = (fall - camera->forward.y) / max_float(camera->up.y * camera->spread_y, 1e-9f);
+    return min_int(row_at(current, screen_y), horizon_row(current));
+}
+
+static sea_band band_between(const frame_data *current, int bottom, int top) {
+    float height = (float)current->frame.height;
+    return (sea_band){.bottom = 2 * (float)bottom / height - 1, .top = 2 * (float)top / height - 1};
+}
+
+static int list_sea_bands(view_block *block, const frame_data *current, const gl_shadow *shadow) {
+    if (horizon_row(current) == 0 || current->pinhole.eye.y <= current->light.sea_height)
+        return 0;
+    block->sea_bands[0] = band_between(current, 0, horizon_row(current));
+    int count = 0;
+    for (int which = 0; current->frame.shadows && which < CASCADE_COUNT; which++) {
+        const cascade *self = &shadow->cascades.each[which];
+        int bottom = sea_row(current, self->depths[0]), top = sea_row(current, self->depths[1]);
+        if (!self->is_used || bottom >= top)
+            continue;
+        sea_band *band = &block->sea_bands[count++];
+        *band = band_between(current, bottom, top);
+        band->tile_x = (float)self->tile.min.x * block->atlas_texel;
+        band->tile_y = (float)self->tile.min.y * block->atlas_texel;
+        band->tile_side = (float)(self->tile.max.x - self->tile.min.x) * block->atlas_texel;
+        vec4s corner = {{0, 0, band->tile_x, band->tile_y}};
+        band->window =
+            glms_vec4_divs(glms_vec4_sub(block->windows[which], corner), band->tile_side);
+    }
+    return current->frame.shadows ? count : 1;
+}
+
+int view_block_fill(view_block *block, const frame_data *current, const gl_shadow *shadow,
+                    float near) {
+    const pinhole *camera = &current->pinhole;
+    const cascade *cascades = shadow->cascades.each;
+    *block = (view_block){
+        .to_clip = camera_matrix(camera, near, camera->eye),
+        .to_light = gl_shadow_to_light(shadow),
+        .eye = camera->eye,
+        .near_plane = near,
+        .forward = camera->forward,
+        .pixel_angle = 2 * camera->spread_y / (float)current->frame.height,
+        .right = glms_vec3_scale(camera->right, camera->spread_x),
+        .atlas_texel = 1 / (float)shadow->side,
+        .up = glms_vec3_scale(camera->up, camera->spread_y),
+        .near_depths = {cascades[CASCADE_NEAR].depths[1], cascades[CASCADE_NEAREST].depths[1]},
+    };
+    for (int which = 0; which < CASCADE_COUNT; which++)
+        block->windows[which] = gl_shadow_window(shadow, which);
+    return list_sea_bands(block, current, shadow);
+}
