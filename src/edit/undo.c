@@ -71,7 +71,8 @@ static bool keep_chunk(void *context, int index) {
     newest->chunks.items[newest->chunks.count++] = copy;
     self->kept_in[index] = self->serial;
 
-    /* A uniform chunk counts in full, since undoing may swap a full one into its place. */
+    /* Undoing only trades chunks with the world, and redoing trades them back, so the count stands.
+     * A uniform chunk counts as the least packed one, which bounds the number of steps. */
     size_t bytes = chunk_bytes(&copy.part) + (copy.part.cells ? 0 : sizeof(chunk_cells));
     newest->bytes += bytes;
     self->bytes += bytes;
@@ -121,6 +122,7 @@ static void swap_in(history *self, const undo_step *change) {
     islet_world *world = self->world;
     for (size_t i = 0; i < change->chunks.count; i++) {
         kept_chunk *kept = &change->chunks.items[i];
+        chunk_compact(&world->chunks[kept->index], &world->engine->memory);
         chunk present = world->chunks[kept->index];
         chunk restored = kept->part;
         if (!change->was_smooth) {

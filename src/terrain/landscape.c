@@ -1,7 +1,8 @@
 /* Chooses each column's materials from its height and slope, and fills whole chunks with them. */
 #include "terrain/landscape.h"
 
-#include "terrain/noise.inl"
+#include "base/hash.h"
+#include "base/simd.h"
 #include "terrain/salts.h"
 
 /* The ground under one column of chunks, as [z][x]. */
@@ -29,14 +30,13 @@ landscape landscape_for(islet_world *world, const float *heights, int stride) {
     };
 }
 
-static floats patches(const landscape *land, uint32_t salt, ints x, int z) {
-    map_points at = scaled((map_points){to_floats(x), splat((float)z)}, 1 / land->patch_size);
-    return fractal_noise(noise_key(land->world->seed, salt), next_octave(scaled(at, 0.5f)), 2,
-                         0.6f);
-}
-
+/* One point needs one lane, so the widest vectors would only cost time. */
 float landscape_patch(const landscape *land, uint32_t salt, int x, int z) {
-    return patches(land, salt, splat_int(x), z)[0];
+    float patches[MAX_LANES];
+    patch_sampler *sample =
+        KERNEL_FOR(min_int((int)land->world->engine->cpu, CPU_AVX2), sample_patches);
+    sample(land, salt, CELL(x, 0, z), 1, patches);
+    return patches[0];
 }
 
 static float height_at(const landscape *land, int x, int z) {
@@ -79,9 +79,8 @@ column_layers landscape_ground(const landscape *land, int x, int z, float patch)
 
 static void choose_row_materials(const landscape *land, chunk_ground *area, cell origin, int z) {
     float patch[CHUNK_SIDE];
-    for (int x = 0; x < CHUNK_SIDE; x += LANES)
-        store_floats(patch + x,
-                     patches(land, SALT_PATCH, lane_numbers() + origin.x + x, origin.z + z));
+    patch_sampler *sample = KERNEL_FOR(land->world->engine->cpu, sample_patches);
+    sample(land, SALT_PATCH, cell_add(origin, CELL(0, 0, z)), CHUNK_SIDE, patch);
     for (int x = 0; x < CHUNK_SIDE; x++) {
         cell at = cell_add(origin, CELL(x, 0, z));
         column_layers column = {0};
@@ -114,24 +113,31 @@ static void fill_row(uint8_t *restrict row, const chunk_ground *area, int16_t y,
     }
 }
 
+static void fill_layer(const landscape *land, const chunk_ground *area, chunk_cells *cells, int y) {
+    uint8_t(*rows)[CHUNK_SIDE] = cells_cubes(cells)->at[y & CHUNK_MASK];
+    uint32_t *solid = cells->solid[y & CHUNK_MASK];
+    if (y < area->lowest_bedrock || y >= area->highest_top) {
+        bool is_air = y >= area->highest_top;
+        memset(rows, is_air ? AIR : MATERIAL_STONE, CHUNK_SIDE * sizeof *rows);
+        memset(solid, is_air ? 0 : 0xff, CHUNK_SIDE * sizeof *solid);
+        return;
+    }
+    uint8_t rock = landscape_stratum(land, y);
+    for (int z = 0; z < CHUNK_SIDE; z++) {
+        fill_row(rows[z], area, (int16_t)y, z, rock);
+        solid[z] = ~bytes_equal_to(rows[z], AIR);
+    }
+}
+
 static bool fill_chunk(const landscape *land, const chunk_ground *area, chunk *part, int bottom) {
     if (bottom + CHUNK_SIDE <= area->lowest_bedrock) {
         chunk_fill(part, MATERIAL_STONE);
         return true;
     }
-    chunk_cells *cells = memory_alloc(&land->world->engine->memory, 1, sizeof *cells);
-    if (!cells)
-        return false;
-    cells->high = NULL;
-    for (int y = 0; y < CHUNK_SIDE; y++) {
-        uint8_t rock = landscape_stratum(land, bottom + y);
-        for (int z = 0; z < CHUNK_SIDE; z++) {
-            fill_row(cells->low.at[y][z], area, (int16_t)(bottom + y), z, rock);
-            cells->solid[y][z] = ~bytes_equal_to(cells->low.at[y][z], AIR);
-        }
-    }
-    part->cells = cells;
-    return true;
+    part->cells = cells_create(&land->world->engine->memory, false);
+    for (int y = bottom; part->cells && y < bottom + CHUNK_SIDE; y++)
+        fill_layer(land, area, part->cells, y);
+    return part->cells != NULL;
 }
 
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {
