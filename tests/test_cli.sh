@@ -26,6 +26,14 @@ check "text is a seed" test "$(hash_of --seed 'île #1')" != "$(hash_of --seed '
 "$islet" render 42 -o 'B %s.PNG' --resolution 320x200
 check "a picture has its size" test "$(identify -format '%m %wx%h' a.png)" = "PNG 320x200"
 check "render is repeatable" cmp a.png 'B %s.PNG'
+for renderer in voxelspace raytrace; do
+    edges=("$islet" render 42-s32 --renderer "$renderer" --resolution 48x32)
+    "${edges[@]}" -o usual.png
+    "${edges[@]}" -o four.png --supersample 2
+    "${edges[@]}" -o one.png --supersample 1
+    check "$renderer takes four samples a pixel" cmp usual.png four.png
+    check "unless told to take one" not cmp -s usual.png one.png
+done
 "$islet" render 42 -o d.pfm --pass depth --resolution 4x50
 check "depth is a PFM" test "$(head -n 2 d.pfm | tr '\n' ' ')$(wc -c <d.pfm)" = "Pf 4 50 813"
 
@@ -110,6 +118,7 @@ refuses 2 "not decimal commas" "$islet" render -o x.png --camera 1,5,2,3,4,5,6
 refuses 2 "--height: expected" "$islet" info --height 12x
 refuses 2 "--fov: expected" "$islet" render -o x.png --fov nan
 refuses 2 "--lod: expected on or off" "$islet" render -o x.png --lod auto
+refuses 2 "from 1 to 8" "$islet" render -o x.png --supersample 9
 refuses 2 "--time: expected" "$islet" render -o x.png --time 12:60
 refuses 2 "sides from 1 to 16384" "$islet" render -o x.png --resolution 16385x1
 refuses 2 "the same point" "$islet" render -o x.png --camera 1,2,3,1,2,3

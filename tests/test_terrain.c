@@ -95,7 +95,7 @@ static void every_seed_is_a_proper_island(void **state) {
 }
 
 static islet_terrain_desc ridges(uint64_t seed, int size, int height, float roughness) {
-    return (islet_terrain_desc){seed, ISLET_TERRAIN_RIDGES, size, height, roughness};
+    return (islet_terrain_desc){seed, ISLET_TERRAIN_RIDGES, size, height, .roughness = roughness};
 }
 
 static census census_of(islet_engine *engine, islet_terrain_desc desc) {
@@ -262,7 +262,7 @@ static void any_shape_of_world_has_land_and_a_sunken_rim(void **state) {
 }
 
 static islet_world *new_arches(islet_engine *engine, uint64_t seed, int size, int height) {
-    islet_terrain_desc desc = {seed, ISLET_TERRAIN_ARCHES, size, height, 0};
+    islet_terrain_desc desc = {seed, ISLET_TERRAIN_ARCHES, size, .height = height};
     return islet_terrain_generate(engine, &desc, NULL);
 }
 
@@ -409,7 +409,7 @@ static void codes_round_trip(void **state) {
         islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % 4),
                                    i % 3 ? random_int(&chance, 16, 4096) : 128,
                                    i % 5 ? random_int(&chance, 8, 1024) : 0,
-                                   random_float(&chance, 0, 1)};
+                                   .roughness = random_float(&chance, 0, 1)};
         islet_terrain_desc read;
         assert_true(islet_terrain_parse(code_format(&desc).text, &read, NULL));
         assert_true(read.seed == desc.seed && read.kind == desc.kind && read.size == desc.size);

@@ -81,6 +81,7 @@ static const option_spec specs[] = {
     {"time", "HH:MM", DRAWING, CLOCK, FIELD(settings.hour), .help = "the time of day (default 16:00)"},
     {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(settings.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
+    {"supersample", "N", RENDER, WHOLE, FIELD(supersample), "N x N samples a pixel (default 2; 1 for gl, which multisamples)", .low = 1, ISLET_MAX_SUPERSAMPLE},
     {"samples", "N", RENDER, WHOLE, FIELD(samples), "a ray-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
     {"aperture", "VOXELS", RENDER, DECIMAL, FIELD(aperture), "a photograph's lens width: blurs all but the target", .low = 0, 1000},
     {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the sky out"},

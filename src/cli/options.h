@@ -33,6 +33,7 @@ typedef struct options {
     int pass;
     settings settings;
     int threads, frames, samples, turntable;
+    int supersample; /* 0 where not given */
     float aperture;
     float roughness;         /* -1 where not given */
     int gravity, merge;      /* switches */

@@ -109,6 +109,8 @@ static void show_tracing(float progress) {
 static bool write_frames(offscreen *target, const options *given, islet_error *error) {
     islet_frame frame = settings_frame(&given->settings, target->doc.world);
     frame.samples = given->samples;
+    frame.supersample =
+        given->supersample > 0 ? given->supersample : renderer_still_supersample(target->renderer);
     frame.aperture = given->aperture;
     frame.transparent = given->transparent;
     orbit_pose start = camera_pose(&frame.camera);

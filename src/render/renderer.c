@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/png.h"
+#include "render/supersampling.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -52,6 +53,9 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     if ((unsigned)frame->lod > ISLET_LOD_ON)
         return fail(error, ISLET_ERROR_ARGUMENT, "a frame's lod is %d, which is not an islet_lod",
                     (int)frame->lod);
+    if (frame->supersample < 0 || frame->supersample > ISLET_MAX_SUPERSAMPLE)
+        return fail(error, ISLET_ERROR_LIMIT, "a frame's supersample is %d, outside 0 to %d",
+                    frame->supersample, ISLET_MAX_SUPERSAMPLE);
     return camera_check(&frame->camera, error);
 }
 
@@ -129,12 +133,19 @@ static uint32_t unpremultiply(uint32_t pixel) {
     return plain;
 }
 
+static bool render_premultiplied(islet_renderer *renderer, islet_scene *scene,
+                                 const islet_frame *frame, uint32_t *pixels, islet_error *error) {
+    if (pixels && supersampling_factor(renderer, frame) > 1)
+        return supersampling_render(renderer, scene, frame, pixels, error);
+    return renderer_begin(renderer, scene, frame, error) &&
+           renderer->ops->render(renderer, pixels, error);
+}
+
 bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                   uint32_t *pixels, islet_error *error) {
     if (!pixels && !renderer->ops->draws_on_device)
         return fail(error, ISLET_ERROR_ARGUMENT, "the array for the pixels is NULL");
-    if (!renderer_begin(renderer, scene, frame, error) ||
-        !renderer->ops->render(renderer, pixels, error))
+    if (!frame_check(frame, error) || !render_premultiplied(renderer, scene, frame, pixels, error))
         return false;
     for (int i = 0; pixels && frame->transparent && i < frame->width * frame->height; i++)
         pixels[i] = unpremultiply(pixels[i]);

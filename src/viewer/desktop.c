@@ -74,6 +74,7 @@ static bool take_picture(viewer *self, image *picture, islet_error *error) {
     }
     if (self->sandbox)
         sandbox_show(self->sandbox, &frame);
+    frame.supersample = renderer_still_supersample(self->display.renderer);
     return islet_render(self->display.renderer, self->shown.scene, &frame, picture->pixels, error);
 }
 

@@ -34,6 +34,10 @@ renderer_kind renderer_choose(islet_gl_loader loader, const islet_error *why_not
     return RENDERER_VOXELSPACE;
 }
 
+int renderer_still_supersample(const islet_renderer *renderer) {
+    return renderer->ops == &gl_renderer_ops ? 1 : 2;
+}
+
 bool display_make(display *self, renderer_kind kind, islet_error *error) {
     if (kind == RENDERER_GL && window_graphics(self->window) != GRAPHICS_CORE)
         return fail(error, ISLET_ERROR_GRAPHICS, "cannot draw with gl: %s",

@@ -13,6 +13,9 @@ islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_
  * says on stderr why it passes OpenGL over. */
 renderer_kind renderer_choose(islet_gl_loader loader, const islet_error *why_not);
 
+/* The `supersample` that antialiases a still. OpenGL needs none, as it multisamples. */
+int renderer_still_supersample(const islet_renderer *renderer);
+
 typedef struct display {
     islet_engine *engine;
     window *window;

@@ -18,7 +18,8 @@
  *            must be the thread where the renderer's context is current.
  *   [last]   One thread, when all other use of the thing has ended.
  *
- * Start each struct of options from its defaults function, since later versions may add fields. */
+ * Start each struct of options from its defaults function, and leave its `reserved` room as that
+ * sets it: later versions put new fields there. */
 #pragma once
 
 #include <stdbool.h>
@@ -39,6 +40,7 @@ enum {
     ISLET_MAX_RESOLUTION = 16384,
     ISLET_MAX_THREADS = 256,
     ISLET_MAX_SAMPLES = 65536,
+    ISLET_MAX_SUPERSAMPLE = 8,
     ISLET_MAX_BOXES = 4096,
     ISLET_MAX_POINTS = 4096,
 };
@@ -87,6 +89,7 @@ typedef struct islet_terrain_desc {
     int size;        /* along X and Z */
     int height;      /* 0 follows the size */
     float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
+    uint64_t reserved[13];
 } islet_terrain_desc;
 
 /* [any] */
@@ -182,6 +185,7 @@ typedef struct islet_export_desc {
     bool bake_ao;         /* darkens the colours by ambient occlusion */
     bool sea;             /* adds the water, which is translucent, last */
     const char *colormap; /* only for a heightmap: a .png to write beside it, or NULL */
+    uint64_t reserved[13];
 } islet_export_desc;
 
 /* [any] */
@@ -224,6 +228,7 @@ typedef struct islet_load_desc {
     int raw_width, raw_depth; /* of a .r16 or .raw file; 0 if it is square */
     double sea_level;         /* in the file's units; NaN for the default */
     const char *colormap;     /* an image to colour it from, or NULL */
+    uint64_t reserved[27];
 } islet_load_desc;
 
 /* [any] */
@@ -277,7 +282,7 @@ typedef struct islet_frame {
     islet_surface surface; /* for OpenGL; the others draw blocks */
     bool clouds;
     bool shadows;
-    bool antialias;   /* for OpenGL */
+    bool antialias;   /* for OpenGL: multisampling */
     bool wrap;        /* for Voxel Space: the world is tiled without end */
     bool transparent; /* leaves out the sky, with its clouds and stars */
     int samples;      /* for the ray tracer: above 0, a photograph with that many rays a pixel */
@@ -287,6 +292,11 @@ typedef struct islet_frame {
     const islet_point *points;
     int point_count;
     islet_lod lod; /* the ray tracer is always exact */
+    /* Above 1, antialiases on any renderer: each pixel is the mean of that many samples squared.
+     * Large pictures get fewer: see docs/library.md. Photographs, depth and islet_render_gl() do
+     * not heed it. */
+    int supersample;
+    uint64_t reserved[34];
 } islet_frame;
 
 /* [reads] The whole world, well framed, in the afternoon. */
