@@ -3,8 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(islet LANGUAGES C)
 
 file(STRINGS src/include/islet/islet.h line REGEX "^#define ISLET_VERSION ")
-string(REGEX MATCH "([0-9]+)\\.[0-9]+\\.[0-9]+" ISLET_VERSION "${line}")
-set(ISLET_MAJOR ${CMAKE_MATCH_1})
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" ISLET_VERSION "${line}")
 
 set(can_ship ${PROJECT_IS_TOP_LEVEL})
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")

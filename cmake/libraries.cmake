@@ -1,6 +1,8 @@
 # libislet as its users get it: shared and static, with no symbols but those of islet.h.
 add_library(islet_shared SHARED ${islet_objects})
-set_target_properties(islet_shared PROPERTIES VERSION ${ISLET_VERSION} SOVERSION ${ISLET_MAJOR})
+# The soname moves when the ABI breaks, whatever the version. The file is named for the soname
+# alone, so that it can never replace one that an older soname links to.
+set_target_properties(islet_shared PROPERTIES SOVERSION 2)
 
 # An archive hides nothing, so its objects are joined into one and the hidden names made local.
 # Apple's linker does that unasked.

@@ -7,6 +7,14 @@
 
 enum { WIDTH = 160, HEIGHT = 90 };
 
+/* A new field takes its bytes from `reserved`. A change of size needs a new soname. */
+#if UINTPTR_MAX == UINT64_MAX
+_Static_assert(sizeof(islet_terrain_desc) == 128, "islet_terrain_desc has changed its size");
+_Static_assert(sizeof(islet_export_desc) == 128, "islet_export_desc has changed its size");
+_Static_assert(sizeof(islet_load_desc) == 256, "islet_load_desc has changed its size");
+_Static_assert(sizeof(islet_frame) == 384, "islet_frame has changed its size");
+#endif
+
 static void a_mesh_in_memory_has_the_volume_and_colour_of_the_voxels(void **state) {
     stage *set = *state;
     islet_world *world = islet_world_create(set->engine, (int[]){70, 9, 40}, NULL);
