@@ -11,7 +11,9 @@ endif()
 add_executable(islet-bench ${sources})
 target_link_libraries(islet-bench PRIVATE islet_app stb_peer_build $<$<BOOL:${EMBREE}>:${EMBREE}>)
 target_compile_definitions(islet-bench PRIVATE $<$<BOOL:${EMBREE}>:HAVE_EMBREE>
-    FLYING_EDGES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/flying_edges.py")
+    FLYING_EDGES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/flying_edges.py"
+    ISLET_PROGRAM="$<TARGET_FILE:islet>")
+add_dependencies(islet-bench islet)
 foreach(target stb_peer_build islet-bench)
     target_compile_options(${target} PRIVATE -O3 -march=native)
 endforeach()

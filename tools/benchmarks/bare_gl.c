@@ -1,7 +1,6 @@
 #include "bare_gl.h"
 
 #include "bench.h"
-#include "faces.h"
 
 #include <cglm/struct/cam.h>
 
@@ -42,12 +41,12 @@ static void upload(bare_gl *peer, face_list faces) {
     memory_free(faces.vertices);
 }
 
-bare_gl bare_gl_create(gl_api gl, const islet_world *world) {
+bare_gl bare_gl_create(gl_api gl, const islet_world *world, face_list faces) {
     bare_gl peer = {.gl = gl, .program = make_program(gl), .span = world_span(world)};
     gl->GenVertexArrays(1, &peer.layout);
     gl->GenBuffers(2, peer.buffers);
     gl->BindVertexArray(peer.layout);
-    upload(&peer, list_faces(world));
+    upload(&peer, faces);
     gl->EnableVertexAttribArray(0);
     gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(face_vertex), NULL);
     gl->EnableVertexAttribArray(1);
@@ -57,13 +56,15 @@ bare_gl bare_gl_create(gl_api gl, const islet_world *world) {
 }
 
 void bare_gl_free(bare_gl *peer) {
+    if (!peer->gl)
+        return;
     peer->gl->DeleteProgram(peer->program);
     peer->gl->DeleteVertexArrays(1, &peer->layout);
     peer->gl->DeleteBuffers(2, peer->buffers);
     gl_target_free(peer->gl, &peer->target);
 }
 
-void bare_gl_draw(bare_gl *peer, const islet_camera *camera) {
+void bare_gl_begin(bare_gl *peer, const islet_camera *camera) {
     gl_api gl = peer->gl;
     islet_error error;
     require(gl_target_bind(gl, &peer->target,
@@ -83,6 +84,10 @@ void bare_gl_draw(bare_gl *peer, const islet_camera *camera) {
     gl->UniformMatrix4fv(gl->GetUniformLocation(peer->program, "to_clip"), 1, GL_FALSE,
                          to_clip.raw[0]);
     gl->BindVertexArray(peer->layout);
-    gl->DrawElements(GL_TRIANGLES, peer->index_count, GL_UNSIGNED_INT, NULL);
-    gl->Finish();
+}
+
+void bare_gl_draw(bare_gl *peer, const islet_camera *camera) {
+    bare_gl_begin(peer, camera);
+    peer->gl->DrawElements(GL_TRIANGLES, peer->index_count, GL_UNSIGNED_INT, NULL);
+    peer->gl->Finish();
 }

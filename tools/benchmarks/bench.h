@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080 };
+enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080, BENCH_PIXELS = BENCH_WIDTH * BENCH_HEIGHT };
 
 void suite_mesh(void);
 void suite_frame(void);
@@ -14,6 +14,9 @@ void suite_rays(void);
 void suite_edit(void);
 void suite_files(void);
 void suite_surface(void);
+
+/* The arguments after the suite's name, but for --json. They end with NULL. */
+char **bench_options(void);
 
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);
 

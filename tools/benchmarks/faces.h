@@ -1,4 +1,4 @@
-/* A world's exposed faces, unmerged, as the peers want them. */
+/* A world's exposed faces, as the peers want them. */
 #pragma once
 
 #include "base/vec.h"
@@ -9,10 +9,14 @@ typedef struct face_vertex {
     uint32_t colour; /* with a fixed shade for its direction */
 } face_vertex;
 
-/* Four vertices to a face, anticlockwise from outside, chunk after chunk. */
+/* Four vertices to a face, anticlockwise from outside. */
 typedef struct face_list {
     face_vertex *vertices;
     size_t count; /* of faces */
 } face_list;
 
+/* The corners of one side of a box of voxels. */
+void write_face(face_vertex corners[4], region voxels, int face, uint32_t colour);
+
+/* Unmerged, chunk after chunk. */
 face_list list_faces(const islet_world *world);

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "frame_options.h"
 
 #include "base/os/system.h"
 #include "viewer/benchmark.h"
@@ -10,6 +11,11 @@
 
 static cJSON *results;
 static allocator memory;
+static char **options;
+
+char **bench_options(void) {
+    return options;
+}
 
 void give_up(const char *format, ...) {
     va_list arguments;
@@ -81,7 +87,7 @@ static const struct {
     void (*run)(void);
 } suites[] = {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
-    {"frame", "whole frames against bare OpenGL, on llvmpipe", suite_frame},
+    {"frame", "whole frames against bare and merged OpenGL, on llvmpipe", suite_frame},
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
     {"surface", "the smooth meshers against VTK's Flying Edges", suite_surface},
     {"files", "the rates of loading and exporting", suite_files},
@@ -90,18 +96,41 @@ static const struct {
 #endif
 };
 
-int main(int count, char **arguments) {
-    allocator_init(&memory, system_memory_bytes());
-    bool json = count == 3 && strcmp(arguments[2], "--json") == 0;
-    for (int i = 0; (count == 2 || json) && i < COUNT_OF(suites); i++)
-        if (strcmp(arguments[1], suites[i].name) == 0) {
-            results = json ? cJSON_CreateObject() : NULL;
-            suites[i].run();
-            return json && puts(cJSON_Print(results)) < 0;
-        }
-    fputs("Usage: tools/bench SUITE [--json]\nA ratio above 1 means that Islet is faster.\n",
+/* Takes --json out of the options, and returns whether it was there. */
+static bool take_json_option(void) {
+    char **kept = options;
+    bool found = false;
+    for (char **word = options; *word; word++)
+        if (strcmp(*word, "--json") == 0)
+            found = true;
+        else
+            *kept++ = *word;
+    *kept = NULL;
+    return found;
+}
+
+static int print_usage(int status) {
+    fputs("Usage: tools/bench SUITE [--json]\n"
+          "A ratio named _vs_ is above 1 where Islet is faster.\n",
           stderr);
     for (int i = 0; i < COUNT_OF(suites); i++)
         fprintf(stderr, "  %-8s %s\n", suites[i].name, suites[i].purpose);
-    return count == 2 && strcmp(arguments[1], "--help") == 0 ? 0 : 2;
+    fputs(frame_options_help, stderr);
+    return status;
+}
+
+int main(int count, char **arguments) {
+    if (count < 2 || strcmp(arguments[count - 1], "--help") == 0)
+        return print_usage(count < 2 ? 2 : 0);
+    allocator_init(&memory, system_memory_bytes());
+    options = arguments + 2;
+    bool json = take_json_option();
+    for (int i = 0; i < COUNT_OF(suites); i++) {
+        if (strcmp(arguments[1], suites[i].name) != 0 || (*options && suites[i].run != suite_frame))
+            continue;
+        results = json ? cJSON_CreateObject() : NULL;
+        suites[i].run();
+        return json && puts(cJSON_Print(results)) < 0;
+    }
+    return print_usage(2);
 }
