@@ -125,6 +125,7 @@ static void keys_and_clicks_count_in_the_order_that_they_came(void **state) {
 static void g_locks_the_quality(void **state) {
     viewer *app = open_viewer(*state, "1-s64");
     app->governor.budget = 1e-9;
+    app->settings.time_paused = false;
     for (int locked = 1; locked >= 0; locked--) {
         send_key('g', false);
         for (int frame = 0; frame < 12; frame++) {

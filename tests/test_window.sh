@@ -12,6 +12,18 @@ drag() {
         mousemove_relative 90 30 sleep 0.5 mouseup "$1"
 }
 
+ticks_used() {
+    awk '{print $14 + $15}' "/proc/$viewer/stat"
+}
+
+# It uses no more than a fiftieth of a core.
+is_asleep() {
+    local before
+    before=$(ticks_used)
+    sleep 1
+    test $(($(ticks_used) - before)) -le 2
+}
+
 # changes WHAT COMMAND...: the command visibly changes the picture.
 changes() {
     local what=$1
@@ -36,6 +48,9 @@ screenshot still.png
 check "a screenshot is full size at low quality" test "$(identify -format %wx%h still.png)" = 480x300
 screenshot again.png
 check "a camera that was given stays put" not differ still.png again.png 0.015
+check "paused and still, it sleeps" eventually is_asleep
+xdotool windowunmap --sync "$window" windowmap --sync "$window" windowactivate --sync "$window"
+check "and draws again once uncovered" eventually is_drawn
 changes "a drag orbits" drag 1
 changes "a right-drag pans" drag 3
 changes "the wheel zooms" xdotool click --repeat 3 4

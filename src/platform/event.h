@@ -50,6 +50,7 @@ typedef enum event_kind {
     EVENT_DROP,
     EVENT_FOCUS_LOST,
     EVENT_WINDOW_CHANGE, /* of size, focus or visibility */
+    EVENT_EXPOSE,        /* some of the window's picture is lost */
 } event_kind;
 
 typedef struct event {

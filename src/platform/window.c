@@ -133,6 +133,10 @@ static void on_size(GLFWwindow *handle, int width, int height) {
     push(handle, (event){.kind = EVENT_WINDOW_CHANGE});
 }
 
+static void on_refresh(GLFWwindow *handle) {
+    push(handle, (event){.kind = EVENT_EXPOSE});
+}
+
 static void listen_for_events(window *self) {
     glfwSetWindowUserPointer(self->handle, self);
     glfwSetKeyCallback(self->handle, on_key);
@@ -145,6 +149,7 @@ static void listen_for_events(window *self) {
     glfwSetWindowFocusCallback(self->handle, on_focus);
     glfwSetWindowIconifyCallback(self->handle, on_iconify);
     glfwSetFramebufferSizeCallback(self->handle, on_size);
+    glfwSetWindowRefreshCallback(self->handle, on_refresh);
     on_enter(self->handle, glfwGetWindowAttrib(self->handle, GLFW_HOVERED));
 }
 

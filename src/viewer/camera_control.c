@@ -29,6 +29,10 @@ camera_control camera_control_start_wrapped(const islet_world *world, float fov)
     return self;
 }
 
+static bool moves_by_itself(const camera_control *self) {
+    return !self->touched && !self->is_paused;
+}
+
 /* The share of the way that something with this half-life goes in this time. */
 static float eased(float seconds, float half_life) {
     return 1 - exp2f(-seconds / half_life);
@@ -57,7 +61,7 @@ static void turn(camera_control *self, drag hand, float seconds) {
         self->yaw_rate = mix(self->yaw_rate, clamp(yaw * per_second, -6, 6), recent);
         self->pitch_rate = mix(self->pitch_rate, clamp(pitch * per_second, -2, 2), recent);
     } else {
-        yaw = (self->touched ? self->yaw_rate : IDLE_TURN) * seconds;
+        yaw = (moves_by_itself(self) ? IDLE_TURN : self->yaw_rate) * seconds;
         pitch = self->pitch_rate * seconds;
         self->yaw_rate *= 1 - eased(seconds, 0.25f);
         self->pitch_rate *= 1 - eased(seconds, 0.1f);
@@ -159,7 +163,7 @@ static void fly(camera_control *self, const islet_world *world, const camera_inp
     float speed = 2 * sqrtf(self->home.distance) * (in->moves & MOVE_FAST ? 4.0f : 1.0f);
     vec3s eye = vec3_muladd(view.eye, push, speed * seconds);
     self->touched |= self->wrapped && in->moves != 0;
-    if (self->wrapped && !self->touched)
+    if (self->wrapped && moves_by_itself(self))
         eye = cruise(self, world, eye, 0.6f * speed, seconds);
     eye = self->wrapped ? keep_over_tiles(self, world, eye) : glms_vec3_clamp(eye, -1e5f, 1e5f);
     if (world->sea_level > 0)

@@ -12,6 +12,7 @@ typedef struct camera_control {
     orbit_pose pose;
     float fov;
     bool touched;               /* until then it turns, or cruises, by itself */
+    bool is_paused;             /* which stops that for the time being */
     float yaw_rate, pitch_rate; /* radians a second, left over from a drag */
     float wanted_distance;      /* the wheel sets it, and the camera eases there */
     bool follows_ground;        /* once zoomed or panned, the target settles toward the ground */

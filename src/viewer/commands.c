@@ -225,7 +225,7 @@ const command commands[] = {
     {"paste", 'v', CTRL, "open a code", .run = command_paste_code},
 #endif
 
-    {"pause", 't', GROUP, "pause the day", .run = pause_time},
+    {"pause", 't', GROUP, "pause time", .run = pause_time},
     {"earlier", '[', REPEATS, "earlier; later", .run = earlier},
     {"later", ']', REPEATS, .run = later},
     {"clouds", 'c', 0, "clouds", .run = toggle_clouds},

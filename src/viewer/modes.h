@@ -6,6 +6,7 @@
 #include "viewer/chores.h"
 #include "viewer/governor.h"
 #include "viewer/hud.h"
+#include "viewer/redraw.h"
 #include "viewer/requests.h"
 #include "viewer/saving.h"
 #include "viewer/tools.h"
@@ -77,15 +78,16 @@ struct viewer {
     governor governor;
     renderer_kind before_trial; /* what the governor goes back to */
     hud hud;
+    window_contents contents;
 
     struct {
-        int count;              /* of those that showed a world */
+        int count; /* of those with a world on show, drawn or not */
+        int drawn; /* with or without a world */
+        bool last_was_skipped;
+        double last_stir;       /* when something was last drawn, or happened */
         double start;           /* of this one */
         bool benchmark_is_warm; /* its first frame is not counted */
         double benchmark_end;
-        islet_frame last; /* with the next two, tells whether the picture is at rest */
-        uint64_t last_scene;
-        uint64_t last_revision;
     } frames;
 };
 

@@ -7,8 +7,9 @@
 
 static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
 static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
-static const double UNFOCUSED_INTERVAL = 0.1, HIDDEN_INTERVAL = 0.25;
-static const float NIGHT_SPEED = 4; /* so that most of the time is daylight */
+static const double UNFOCUSED_INTERVAL = 0.1, IDLE_INTERVAL = 0.25;
+static const double SECONDS_BEFORE_IDLE = 0.5; /* in which a slow start may add up to a pixel */
+static const float NIGHT_SPEED = 4;            /* so that most of the time is daylight */
 
 enum { PHOTOGRAPH_SAMPLES = 256 };
 
@@ -121,6 +122,9 @@ static void handle_events(viewer *self) {
     event_queue *events = window_poll(self->display.window, 0);
     self->display.state = window_get_state(self->display.window);
     for (event next; event_queue_pop(events, &next);) {
+        self->frames.last_stir = self->frames.start;
+        if (next.kind == EVENT_EXPOSE || next.kind == EVENT_WINDOW_CHANGE)
+            self->contents.is_intact = false;
         if (input_handle(&self->input, &next, &self->display.state))
             click(self);
         else if (next.kind == EVENT_KEY_PRESS)
@@ -151,16 +155,16 @@ static void advance_clocks(viewer *self, double seconds) {
     float *hour = &self->settings.hour;
     float speed = *hour > 19.5f || *hour < 4.5f ? NIGHT_SPEED : 1;
     self->frame.seconds += seconds;
-    if (!self->settings.time_paused)
-        *hour = fmodf(*hour + speed * (float)seconds / SECONDS_PER_HOUR, 24);
+    *hour = fmodf(*hour + speed * (float)seconds / SECONDS_PER_HOUR, 24);
 }
 
 /* Under the ray tracer the world holds still for its photograph. */
 static void advance(viewer *self, const camera_input *moves, double seconds) {
     bool is_tracing = self->display.kind == RENDERER_RAYTRACE;
     self->camera.touched |= is_tracing;
+    self->camera.is_paused = self->settings.time_paused;
     camera_control_update(&self->camera, self->shown.world, moves, (float)seconds);
-    if (!is_tracing)
+    if (!is_tracing && !self->settings.time_paused)
         advance_clocks(self, seconds);
     islet_frame *frame = &self->frame;
     frame->camera = camera_control_view(&self->camera);
@@ -170,39 +174,51 @@ static void advance(viewer *self, const camera_input *moves, double seconds) {
     frame->clouds = self->settings.clouds;
 }
 
-/* Whether this frame would look like the last. Easing never quite stops, so near enough will do. */
-static bool is_at_rest(viewer *self, const islet_frame *frame) {
-    const islet_frame *last = &self->frames.last;
-    float moved =
-        glms_vec3_distance(vec3_from(frame->camera.eye), vec3_from(last->camera.eye)) +
-        glms_vec3_distance(vec3_from(frame->camera.target), vec3_from(last->camera.target));
-    bool same = moved < 1e-4f * self->camera.pose.distance && frame->width == last->width &&
-                frame->height == last->height && frame->hour == last->hour &&
-                frame->clouds == last->clouds && self->frames.last_scene == self->shown.scene->id &&
-                self->frames.last_revision == self->shown.world->revision &&
-                frame->box_count + frame->point_count + last->box_count + last->point_count == 0;
-    if (!same)
-        self->frames.last = *frame;
-    self->frames.last_scene = self->shown.scene->id;
-    self->frames.last_revision = self->shown.world->revision;
-    return same;
-}
-
-static bool draw(viewer *self, islet_error *error) {
-    islet_frame frame = self->frame;
+static picture_state next_picture(viewer *self) {
+    picture_state next = {self->frame, self->shown.scene->id, self->shown.world->revision,
+                          self->display.kind, viewer_quality(self)};
     if (self->mode == MODE_BENCHMARK)
         benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted,
-                       self->options.benchmark_hour, &frame);
+                       self->options.benchmark_hour, &next.frame);
     if (self->sandbox)
-        sandbox_show(self->sandbox, &frame);
-    frame.antialias = self->display.renderer->on_gpu;
-    if (is_at_rest(self, &frame) && self->display.kind == RENDERER_RAYTRACE)
-        frame.samples = PHOTOGRAPH_SAMPLES;
-    else
-        quality_apply(viewer_quality(self), &frame);
+        sandbox_show(self->sandbox, &next.frame);
+    next.frame.antialias = self->display.renderer->on_gpu;
+    return next;
+}
+
+/* Whether a picture at rest has more to gain from being drawn again. The statistics would have no
+ * frames to measure. */
+static bool wants_more_frames(const viewer *self) {
+    const display *output = &self->display;
+    if (output->kind == RENDERER_RAYTRACE && output->samples_taken < PHOTOGRAPH_SAMPLES)
+        return true;
+    return output->renderer->stats.is_streaming || self->settings.show_statistics ||
+           self->mode == MODE_BENCHMARK;
+}
+
+static bool draw_if_changed(viewer *self, islet_error *error) {
+    window_contents *shown = &self->contents;
+    picture_state next = next_picture(self);
+    bool is_at_rest = pictures_look_alike(&next, &shown->picture);
     hud_lay_out(self);
-    return display_draw(&self->display, self->shown.scene, &frame, self->hud.overlay,
-                        &self->hud.cost, error);
+    uint64_t overlay_now = overlay_hash(self->hud.overlay);
+    if (is_at_rest && shown->is_intact && overlay_now == shown->overlay_hash &&
+        !wants_more_frames(self))
+        return true;
+
+    /* Comparing with where it came to rest lets a slow drift add up. */
+    if (!is_at_rest)
+        shown->picture = next;
+    if (is_at_rest && self->display.kind == RENDERER_RAYTRACE)
+        next.frame.samples = PHOTOGRAPH_SAMPLES;
+    else
+        quality_apply(next.quality, &next.frame);
+    shown->overlay_hash = overlay_now;
+    shown->is_intact = display_draw(&self->display, self->shown.scene, &next.frame,
+                                    self->hud.overlay, &self->hud.cost, error);
+    self->frames.drawn++;
+    self->frames.last_stir = self->frames.start;
+    return shown->is_intact;
 }
 
 static void follow_governor(viewer *self, const governor *before) {
@@ -254,9 +270,32 @@ static bool is_finished(viewer *self) {
     return self->frames.start > self->frames.benchmark_end + REPORT_SHOWN;
 }
 
+bool viewer_is_idle(const viewer *self) {
+    bool is_busy = !viewer_can_edit(self) || !sandbox_is_quiet(self->sandbox) ||
+                   self->requests.count > 0 || self->chores.count > 0 ||
+                   self->frames.start < self->hud.notice_until;
+    return !is_busy && self->frames.start > self->frames.last_stir + SECONDS_BEFORE_IDLE;
+}
+
+/* The interval before a frame tells of its cost only if the frame before was drawn too. */
+static bool show(viewer *self, double interval, islet_error *error) {
+    int drawn = self->frames.drawn;
+    if (!draw_if_changed(self, error))
+        return false;
+    bool was_skipped = self->frames.drawn == drawn;
+    if (was_skipped || self->frames.last_was_skipped)
+        governor_discount(&self->governor);
+    else
+        govern(self, interval);
+    self->frames.last_was_skipped = was_skipped;
+    return true;
+}
+
 bool viewer_frame(viewer *self, islet_error *error) {
     uint64_t allocations = self->engine->memory.count;
     double interval = system_seconds() - self->frames.start, step = fmin(interval, LONGEST_STEP);
+    if (viewer_is_idle(self)) /* a key that ends the wait was not held all through it */
+        step = fmin(step, self->display.state.refresh_seconds);
     self->frames.start += interval;
 
     handle_events(self);
@@ -269,9 +308,8 @@ bool viewer_frame(viewer *self, islet_error *error) {
         play(self, step);
     if (self->display.state.visible) {
         advance(self, &moves, step);
-        if (!draw(self, error))
+        if (!show(self, interval, error))
             return false;
-        govern(self, interval);
         count_frame(self, interval, self->engine->memory.count - allocations);
     }
     error->status = ISLET_OK;
@@ -284,8 +322,8 @@ void viewer_wait_for_turn(viewer *self) {
     double interval = state->focused ? 0.97 * state->refresh_seconds : UNFOCUSED_INTERVAL;
     if (self->mode == MODE_SETTLING || self->mode == MODE_PREPARING)
         return; /* their work is done between frames */
-    if (!state->visible)
-        window_poll(self->display.window, HIDDEN_INTERVAL);
+    if (!state->visible || viewer_is_idle(self))
+        window_poll(self->display.window, IDLE_INTERVAL);
     else if (self->mode != MODE_BENCHMARK)
         system_sleep(self->frames.start + interval - system_seconds());
 }

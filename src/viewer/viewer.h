@@ -19,10 +19,14 @@ typedef struct viewer viewer;
 viewer *viewer_open(islet_engine *engine, const world_source *first, const settings *wanted,
                     const viewer_options *options, islet_error *error);
 
+/* Whether nothing will change until there is an event. A few frames a second are then enough. */
+bool viewer_is_idle(const viewer *self);
+
 /* Waits until the next frame is due. In a browser, that is the page's job. */
 void viewer_wait_for_turn(viewer *self);
 
-/* Returns whether to go on. If not, error->status tells a failure from the user's quitting. */
+/* Draws only if the window would change. Returns whether to go on. If not, error->status tells a
+ * failure from the user's quitting. */
 bool viewer_frame(viewer *self, islet_error *error);
 
 /* Saves any new edits before it returns, with whatever is falling left where it is. */

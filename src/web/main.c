@@ -193,6 +193,10 @@ bool app_frame(void) {
     return running;
 }
 
+bool app_is_idle(void) {
+    return viewer_is_idle(app);
+}
+
 /* ---- For scripts ---- */
 
 const char *app_facts(void) {
@@ -201,13 +205,14 @@ const char *app_facts(void) {
     const orbit_pose *pose = &app->camera.pose;
     bool busy = !viewer_can_edit(app) || !sandbox_has_landed(app->sandbox);
     snprintf(json, sizeof json,
-             "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,"
+             "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,\"drawn\":%d,"
              "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,"
              "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g]}",
              world->code, islet_world_hash(world), busy ? "true" : "false", app->frames.count,
-             renderer_names[app->display.kind], surface_names[app->frame.surface],
-             app->governor.level, app->tools.in_hand + 1, pose->yaw, pose->pitch, pose->distance,
-             pose->target.x, pose->target.y, pose->target.z);
+             app->frames.drawn, renderer_names[app->display.kind],
+             surface_names[app->frame.surface], app->governor.level, app->tools.in_hand + 1,
+             pose->yaw, pose->pitch, pose->distance, pose->target.x, pose->target.y,
+             pose->target.z);
     return json;
 }
 

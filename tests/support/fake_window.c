@@ -29,6 +29,7 @@ const islet_error *window_why_not_core(const window *self) {
 }
 
 event_queue *window_poll(window *self, double seconds) {
+    fake.waited += seconds;
     return &fake.events;
 }
 
@@ -80,6 +81,7 @@ const image *presenter_canvas(presenter *self, int width, int height, islet_erro
 }
 
 void presenter_show(presenter *self) {
+    fake.shown++;
 }
 
 const char *presenter_method(const presenter *self) {

@@ -10,6 +10,8 @@ typedef struct fake_window {
     event_queue events;
     char title[400], clipboard[200];
     image canvas;
+    int shown;     /* pictures presented */
+    double waited; /* seconds that polls have asked to wait */
 } fake_window;
 
 extern fake_window fake;

@@ -87,6 +87,20 @@ test('with no WebGL it draws on a 2D canvas, which follows the window', async co
     assert.deepEqual(await visitor.page.$eval('#flat', it => [it.width, it.height]), [500, 300]);
 });
 
+test('paused and still, it draws nothing until something changes', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    await visitor.page.keyboard.press('t');
+    await visitor.rest();
+    const {frames, drawn} = await visitor.facts();
+    await visitor.page.waitForTimeout(1000);
+    assert((await visitor.facts()).frames <= frames + 6);
+    await assertShowsIsland(visitor, 'voxelspace', 'paused');
+    assert.equal((await visitor.facts()).drawn, drawn);
+    await visitor.page.setViewportSize({width: 500, height: 300});
+    await visitor.until(now => now.drawn > drawn);
+    await assertShowsIsland(visitor, 'voxelspace', 'paused-resized');
+});
+
 test('the mouse orbits, zooms and fires, and undo mends the crater', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#42`);
     const {mouse, keyboard} = visitor.page, start = await visitor.facts();

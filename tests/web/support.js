@@ -90,6 +90,16 @@ export class Visitor {
         return this.until(now => now.frames >= frames + count);
     }
 
+    /** Waits until a second has passed with nothing drawn. */
+    rest() {
+        let drawn = -1, since = 0;
+        return this.until(now => {
+            if (now.drawn !== drawn)
+                [drawn, since] = [now.drawn, Date.now()];
+            return Date.now() > since + 1000;
+        });
+    }
+
     code() {
         return this.page.evaluate(() => location.hash.slice(1));
     }

@@ -47,6 +47,7 @@ void page_record_take(void *bytes);
 /* If it is false, the page has been told why. */
 FOR_PAGE bool app_start(const char *code, int width, int height);
 FOR_PAGE bool app_frame(void);
+FOR_PAGE bool app_is_idle(void); /* as viewer_is_idle() */
 
 FOR_PAGE void app_open(const char *code);
 /* Of the world on show. The untouched one has the key "". */
@@ -68,3 +69,4 @@ FOR_PAGE void on_text(uint32_t character);
 FOR_PAGE void on_pointer(int kind, int id, int button, bool is_touch, float x, float y);
 FOR_PAGE void on_wheel(float notches);
 FOR_PAGE void on_focus_lost(void);
+FOR_PAGE void on_expose(void);

@@ -103,3 +103,7 @@ void on_wheel(float notches) {
 void on_focus_lost(void) {
     event_queue_push(&page.events, (event){.kind = EVENT_FOCUS_LOST});
 }
+
+void on_expose(void) {
+    event_queue_push(&page.events, (event){.kind = EVENT_EXPOSE});
+}

@@ -20,6 +20,7 @@ export interface Program {
     ccall(name: 'app_edit', result: 'string', types: ['string'], values: [string]): string;
     ccall(name: 'app_facts', result: 'string'): string;
     _app_frame(): number;
+    _app_is_idle(): number;
     _app_save(isEnding: boolean): void;
     _app_set_webgl(usable: boolean): void;
     _on_screen(width: number, height: number, unitsWide: number, unitsHigh: number, density: number,
@@ -30,6 +31,7 @@ export interface Program {
     _on_pointer(kind: number, id: number, button: number, isTouch: boolean, x: number, y: number): void;
     _on_wheel(notches: number): void;
     _on_focus_lost(): void;
+    _on_expose(): void;
 }
 
 export default function load(settings: {page: Page, printErr(line: string): void}): Promise<Program>;

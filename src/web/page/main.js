@@ -19,11 +19,16 @@ function find(id, kind) {
     return element;
 }
 
+const IDLE_MILLISECONDS = 250;
+const WAKING_EVENTS = ['keydown', 'pointerdown', 'pointermove', 'click', 'wheel', 'resize', 'hashchange'];
+
 const stage = find('stage', HTMLElement), message = find('message', HTMLElement);
 const screen = new Screen(stage, find('webgl', HTMLCanvasElement), find('flat', HTMLCanvasElement));
 const versions = new Versions(say, offerVersions);
 let messageTimer = 0;
+let idleTimer = 0; // runs in place of a request for a frame, while nothing changes
 let drawFrame = () => {};
+let isIdle = () => false;
 /** @type {(name: string) => void} */
 let runCommand = () => {};
 /** @type {(key: string) => void} */
@@ -41,6 +46,7 @@ function stop(cause) {
     clearTimeout(messageTimer);
     message.textContent = `Islet cannot run here: ${cause}`;
     drawFrame = () => {};
+    isIdle = () => true;
 }
 
 async function share() {
@@ -134,6 +140,9 @@ function listenToBrowser(program) {
         program._app_set_webgl(false);
     });
     screen.webgl.addEventListener('webglcontextrestored', () => program._app_set_webgl(true));
+    screen.flat.addEventListener('contextrestored', () => program._on_expose());
+    for (const kind of WAKING_EVENTS)
+        addEventListener(kind, wake, {capture: true, passive: true});
 }
 
 /** For the console and for tests: see docs/web.md. @param {Program} program */
@@ -166,6 +175,7 @@ function start(program) {
     listenToBrowser(program);
     saveOnLeaving(program);
     offerToScripts(program);
+    isIdle = () => program._app_is_idle() !== 0;
     drawFrame = () => {
         measure();
         if (!program._app_frame())
@@ -176,7 +186,6 @@ function start(program) {
 /** It runs while the program loads too, when frames are quick enough to show the display's rate.
  * @param {number} milliseconds */
 function animate(milliseconds) {
-    requestAnimationFrame(animate);
     screen.tick(milliseconds);
     try {
         drawFrame();
@@ -184,6 +193,18 @@ function animate(milliseconds) {
         stop(cause);
         throw cause;
     }
+    if (isIdle())
+        idleTimer = setTimeout(wake, IDLE_MILLISECONDS);
+    else
+        requestAnimationFrame(animate);
+}
+
+function wake() {
+    if (idleTimer === 0)
+        return;
+    clearTimeout(idleTimer);
+    idleTimer = 0;
+    requestAnimationFrame(animate);
 }
 
 requestAnimationFrame(animate);
