@@ -93,12 +93,11 @@ static void an_edit_uploads_only_its_chunk(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 3, 128, 0), 64, 36);
     const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
-    uint64_t before = terrain->vertices.uploaded;
+    uint64_t before = terrain->uploaded;
     fill_region(set->world, region_of_cell(CELL(48, 20, 48)), MATERIAL_AMBER);
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
-    const chunk_mesh *part =
-        &set->scene->mesh->chunks[world_chunk_index(set->world, CELL(1, 0, 1))];
-    assert_int_equal(terrain->vertices.uploaded - before, chunk_quad_count(part));
+    assert_int_equal(terrain->uploaded - before,
+                     count_mesh_bytes(set->scene, region_of_cell(CELL(1, 0, 1))));
 }
 
 static PFNGLDRAWARRAYSPROC draw_arrays;

@@ -81,10 +81,11 @@ static void thousands_of_edits_leave_the_same_pictures_as_a_fresh_start(void **s
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 5, 110, 0), WIDTH, HEIGHT);
     uint64_t chance = 1;
+    unsigned all_layers = NEEDS_SHORE | NEEDS_TREE | NEEDS_COLUMNS | NEEDS_MESH;
     for (int round = 1; round <= 36; round++) {
         for (int left = round % 12 == 2 ? 900 : random_int(&chance, 1, 4); left > 0; left--) {
             edit_at_random(&chance, set->world);
-            assert_true(left % 3 > 0 || scene_update(set->scene, ~(unsigned)NEEDS_SMOOTH, NULL));
+            assert_true(left % 3 > 0 || scene_update(set->scene, all_layers, NULL));
         }
         frame.shadows = round % 4 != 1;
         for (int kind = 0; kind < RENDERERS; kind++)
@@ -134,7 +135,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 3, 256, 0), 32, 18);
     const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
     memory_free(shoot(set->gl, set->scene, &frame));
-    uint64_t with_whole_shadow = set->gl->stats.triangles, uploaded = terrain->vertices.uploaded;
+    uint64_t with_whole_shadow = set->gl->stats.triangles, uploaded = terrain->uploaded;
     memory_free(shoot(set->gl, set->scene, &frame));
     render_stats steady = set->gl->stats;
     assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
@@ -143,11 +144,9 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     fill_region(set->world, region_of_cell(at), AIR);
     memory_free(shoot(set->gl, set->scene, &frame));
     region touched = world_chunks_over(set->world, region_grow(region_of_cell(at), DIRTY_MARGIN));
-    FOR_EACH_CELL (position, touched)
-        uploaded +=
-            chunk_quad_count(&set->scene->mesh->chunks[world_chunk_index(set->world, position)]);
-    assert_int_equal(set->scene->mesh->changes.done, region_volume(touched));
-    assert_true(terrain->vertices.uploaded <= uploaded);
+    uploaded += count_mesh_bytes(set->scene, touched);
+    assert_int_equal(set->scene->meshes->changes.done, region_volume(touched));
+    assert_true(terrain->uploaded <= uploaded);
     assert_int_equal(set->gl->stats.draw_calls, steady.draw_calls + 1);
     assert_true(set->gl->stats.triangles - steady.triangles <
                 (with_whole_shadow - steady.triangles) * 3 / 4);
@@ -166,28 +165,25 @@ static void fill_with_specks(islet_world *world, region box) {
     world_mark_dirty(world, box);
 }
 
-/* Chunks swell and empty in turn, so that their ranges keep moving. */
-static void the_vertex_buffer_follows_the_mesh_up_and_down(void **state) {
+/* Chunks swell and empty in turn, twice over, so that their ranges keep moving. */
+static void the_vertex_buffer_grows_with_the_mesh_and_uses_its_holes_again(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 7, 128, 0), WIDTH, HEIGHT);
     const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
     uint64_t chance = 3;
-    uint32_t largest = 0;
-    for (int i = 0; i < 24; i++) {
+    double largest = 0;
+    for (int i = 0; i < 48; i++) {
         cell corner = CELL(i % 4 * CHUNK_SIDE + 3, 8, i / 4 % 3 * CHUNK_SIDE + 5);
         region box = {corner, cell_add(corner, CELL(20, 16, 20))};
-        if (i < 12)
+        if (i % 24 < 12)
             fill_with_specks(set->world, box);
         else
             fill_region(set->world, box, AIR);
-        uint64_t uploaded = terrain->vertices.uploaded;
         memory_free(shoot_depth(set->gl, set->scene, &frame));
-        size_t quads = set->scene->mesh->quad_count;
-        assert_between(terrain->vertices.capacity, (double)quads, 3.5 * (double)quads + 50000);
-        assert_true(i == 0 || terrain->vertices.uploaded - uploaded < 40000);
-        largest = terrain->vertices.capacity > largest ? terrain->vertices.capacity : largest;
+        double bytes = (double)count_mesh_bytes(set->scene, world_chunk_grid(set->world));
+        largest = fmax(largest, bytes);
+        assert_between(terrain->capacity * (double)POOL_UNIT, bytes, 2 * largest + 1e6);
     }
-    assert_true(terrain->vertices.capacity < largest);
     assert_same_as_fresh(set, 0, frame, &chance);
 }
 
@@ -290,7 +286,7 @@ int main(void) {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
         cmocka_unit_test(patched_shadow_maps_equal_fresh_ones_while_the_sun_moves),
         cmocka_unit_test(an_edit_costs_only_the_chunks_that_it_touches),
-        cmocka_unit_test(the_vertex_buffer_follows_the_mesh_up_and_down),
+        cmocka_unit_test(the_vertex_buffer_grows_with_the_mesh_and_uses_its_holes_again),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
         cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
         cmocka_unit_test(scenes_follow_edits_past_four_billion_changes),

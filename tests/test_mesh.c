@@ -1,6 +1,7 @@
 /* The mesh against the rules, applied one voxel at a time. */
 #include "support/support.h"
 
+#include "mesh/block_mesh.h"
 #include "mesh/mesh_count.h"
 #include "world/world.h"
 
@@ -167,7 +168,7 @@ static void counting_needs_no_room_for_the_mesh(void **state) {
         islet_scene *scene = islet_scene_create(world, &error);
         assert_ok(scene_update(scene, surface_needs(surface), &error), error);
         assert_true(engine->memory.bytes > 40 << 20);
-        assert_int_equal(counts[surface], scene->smooth->triangle_count);
+        assert_int_equal(counts[surface], count_faces(scene, world_chunk_grid(world)));
         islet_scene_destroy(scene);
     }
     islet_world_destroy(world);

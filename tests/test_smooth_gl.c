@@ -51,7 +51,6 @@ static void a_ball_is_as_deep_as_the_formula_says(void **state) {
         assert_true(hits > AREA / 5);
         memory_free(depth);
     }
-    assert_null(set->scene->mesh);
 }
 
 /* Nothing convex can shade itself, so any difference is acne. */
@@ -83,7 +82,6 @@ static void light_and_shadow_are_those_of_the_blocks(void **state) {
     frame.hour = 12;
     int sunny = pixel_of(&frame, VEC3(28, 4, 32)), shady = pixel_of(&frame, VEC3(68, 4, 32));
     uint32_t *blocks = shoot(set->gl, set->scene, &frame);
-    assert_null(set->scene->smooth);
     assert_true(brightness(blocks[sunny]) > brightness(blocks[shady]) + 40);
     for (frame.surface = FIRST; frame.surface <= LAST; frame.surface++) {
         uint32_t *smooth = shoot(set->gl, set->scene, &frame);
@@ -188,7 +186,7 @@ static void the_floor_is_drawn_only_from_below(void **state) {
         frame.camera = (islet_camera){{32, 100, 33}, {32, 0, 32}, 60};
         memory_free(shoot_depth(set->gl, set->scene, &frame));
         assert_between(set->gl->stats.triangles, 1,
-                       0.7 * (double)set->scene->smooth->triangle_count);
+                       0.7 * (double)count_faces(set->scene, world_chunk_grid(set->world)));
         frame.camera.eye[1] = -100;
         float *depth = shoot_depth(set->gl, set->scene, &frame);
         assert_between(depth[pixel_of(&frame, VEC3(32, 0, 32))], 99.5, 100.5);
@@ -196,39 +194,32 @@ static void the_floor_is_drawn_only_from_below(void **state) {
     }
 }
 
-static void assert_in_proportion(const gl_arena *arena, size_t items) {
-    assert_int_equal(arena->live, items);
-    assert_between(arena->capacity, (double)items, 3.5 * (double)items + 50000);
-}
-
 /* Chunks swell and empty in turn, so that their ranges keep moving. */
-static void the_buffers_follow_the_mesh_up_and_down(void **state) {
+static void the_buffer_follows_chunks_that_swell_and_empty(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(128, 32, 64)), WIDTH, HEIGHT);
     frame.surface = ISLET_SURFACE_MARCHING_CUBES;
     islet_renderer *plain = new_plain_renderer(set);
     const gl_terrain *terrain = &as_gl(set->gl)->passes.terrain;
-    uint32_t largest = 0;
+    double largest = 0;
     for (int i = 0; i < 15; i++) {
         cell corner = CELL(i % 4 * CHUNK_SIDE + 6, 6, i / 4 % 2 * CHUNK_SIDE + 6);
         region box = {corner, cell_add(corner, CELL(16, 12, 16))};
         FOR_EACH_CELL (at, box)
             assert_true(world_set(set->world, at, i < 8 && (at.x + at.y + at.z) % 2));
         world_mark_dirty(set->world, box);
-        uint64_t uploaded = terrain->vertices.uploaded;
+        uint64_t uploaded = terrain->uploaded, capacity = terrain->capacity;
         memory_free(shoot_depth(set->gl, set->scene, &frame));
         memory_free(shoot_depth(plain, set->scene, &frame));
-        const smooth_mesh *mesh = set->scene->smooth;
-        assert_int_equal(
-            terrain->vertices.uploaded - uploaded,
-            mesh->chunks[world_chunk_index(set->world, chunk_holding(corner))].vertex_count);
-        assert_in_proportion(&terrain->vertices, mesh->vertex_count);
-        assert_in_proportion(&terrain->indices, mesh->triangle_count);
-        largest = terrain->indices.capacity > largest ? terrain->indices.capacity : largest;
+        if (terrain->capacity == capacity)
+            assert_int_equal(terrain->uploaded - uploaded,
+                             count_mesh_bytes(set->scene, region_of_cell(chunk_holding(corner))));
+        double bytes = (double)count_mesh_bytes(set->scene, world_chunk_grid(set->world));
+        largest = fmax(largest, bytes);
+        assert_between(terrain->capacity * (double)POOL_UNIT, bytes, 2 * largest + 1e6);
         if (i == 7 || i == 14)
             assert_both_look_fresh(set, plain, frame);
     }
-    assert_true(terrain->vertices.compactions > 0 && terrain->indices.capacity < largest);
     islet_renderer_destroy(plain);
 }
 
@@ -251,10 +242,11 @@ static void only_opengl_needs_a_smooth_mesh_and_all_check_the_surface(void **sta
     stage *set = *state;
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), 8, 8);
     frame.surface = ISLET_SURFACE_DUAL_CONTOURING;
-    assert_int_equal(renderer_needs(set->gl, frame.surface), NEEDS_SHORE | NEEDS_DUAL_CONTOURING);
+    assert_int_equal(renderer_needs(set->gl, frame.surface, ISLET_LOD_OFF),
+                     NEEDS_SHORE | NEEDS_DUAL_CONTOURING);
     memory_free(shoot(set->raytracer, set->scene, &frame));
     memory_free(shoot(set->voxelspace, set->scene, &frame));
-    assert_null(set->scene->smooth);
+    assert_null(set->scene->meshes);
     frame.surface++;
     islet_error error;
     assert_false(islet_render(set->gl, set->scene, &frame, NULL, &error));
@@ -270,7 +262,7 @@ static void chunks_outside_the_frustum_are_not_drawn(void **state) {
         away.camera.target[1] = 400;
         unsigned all = stage_count_gl(set, &frame, GL_PRIMITIVES_GENERATED);
         assert_true(all > 0);
-        assert_int_equal(all, set->scene->smooth->triangle_count);
+        assert_int_equal(all, count_faces(set->scene, world_chunk_grid(set->world)));
         assert_int_equal(stage_count_gl(set, &narrow, GL_PRIMITIVES_GENERATED), all / 9);
         assert_int_equal(stage_count_gl(set, &away, GL_PRIMITIVES_GENERATED), 0);
     }
@@ -284,7 +276,7 @@ int main(void) {
         cmocka_unit_test(an_island_lies_within_a_voxel_of_its_traced_blocks),
         cmocka_unit_test(edits_and_switches_leave_the_same_pictures_as_a_fresh_start),
         cmocka_unit_test(the_floor_is_drawn_only_from_below),
-        cmocka_unit_test(the_buffers_follow_the_mesh_up_and_down),
+        cmocka_unit_test(the_buffer_follows_chunks_that_swell_and_empty),
         cmocka_unit_test(a_frame_is_few_draws_and_no_allocations),
         cmocka_unit_test(only_opengl_needs_a_smooth_mesh_and_all_check_the_surface),
         cmocka_unit_test(chunks_outside_the_frustum_are_not_drawn),

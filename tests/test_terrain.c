@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "mesh/block_mesh.h"
 #include "terrain/ridges/ridges.h"
 #include "terrain/salts.h"
 #include "terrain/terrain.h"
@@ -462,7 +463,8 @@ static void fail_each_allocation(islet_terrain_kind kind) {
         engine->memory.count_limit = engine->memory.count + allowed;
         document doc = {.source = source};
         islet_error error = {0};
-        unsigned needs = NEEDS_SHORE | NEEDS_MESH | NEEDS_TREE | NEEDS_COLUMNS | NEEDS_SMOOTH;
+        unsigned needs = NEEDS_SHORE | NEEDS_TREE | NEEDS_COLUMNS | NEEDS_LEVELS |
+                         surface_needs((islet_surface)kind);
         failed = !task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, needs), &error);
         assert_int_equal(error.status, failed ? ISLET_ERROR_MEMORY : ISLET_OK);
         assert_true(failed || allowed > 20);

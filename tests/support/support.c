@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "scene/mesh_cache.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,6 +132,24 @@ islet_world *new_rubble(islet_engine *engine, uint64_t seed, cell size, int colo
     }
     world_compact(world, world_region(world));
     return world;
+}
+
+size_t count_faces(const islet_scene *scene, region chunks) {
+    size_t count = 0;
+    FOR_EACH_CELL (position, chunks)
+        count += mesh_cache_get(scene->meshes, (octree_node){position, 0}).first[MESH_GROUPS];
+    return count;
+}
+
+size_t count_mesh_bytes(const islet_scene *scene, region chunks) {
+    const mesh_cache *cache = scene->meshes;
+    size_t bytes = 0;
+    FOR_EACH_CELL (position, chunks) {
+        node_mesh mesh = mesh_cache_get(cache, (octree_node){position, 0});
+        bytes += mesh.vertex_count * vertex_size(cache->surface, cache->with_levels);
+        bytes += mesh.triangles ? mesh.first[MESH_GROUPS] * sizeof(triangle) : 0;
+    }
+    return bytes;
 }
 
 uint32_t *shoot(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame) {

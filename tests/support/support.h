@@ -58,6 +58,10 @@ void fill_region(islet_world *world, region box, voxel value);
 /* Boxes, hollows and specks, in a few of `colours` colours. */
 islet_world *new_rubble(islet_engine *engine, uint64_t seed, cell size, int colours);
 
+/* Over a box of chunks, of a scene that has meshed them all: quads or, if smooth, triangles. */
+size_t count_faces(const islet_scene *scene, region chunks);
+size_t count_mesh_bytes(const islet_scene *scene, region chunks);
+
 /* Pictures are freed with memory_free(). */
 uint32_t *shoot(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame);
 float *shoot_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame);

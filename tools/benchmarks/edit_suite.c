@@ -78,8 +78,8 @@ static void time_blast(site *self, int round) {
 
 static float time_full_mesh(const site *self) {
     double start = system_seconds();
-    self->scene->mesh->changes.revision = 0;
-    if (!block_mesh_step(self->scene->mesh, INT_MAX))
+    self->scene->meshes->changes.revision = 0;
+    if (!scene_update(self->scene, NEEDS_MESH, NULL))
         give_up("not enough memory");
     return (float)(1000 * (system_seconds() - start));
 }
@@ -199,6 +199,14 @@ static int undo_all(site *self, const uint64_t *hashes) {
     return steps;
 }
 
+static double buffer_over_mesh(islet_renderer *gl) {
+    const gl_terrain *terrain = &as_gl(gl)->passes.terrain;
+    size_t vertices = 0;
+    FOR_EACH_CELL (position, world_chunk_grid(terrain->cache->tree.world))
+        vertices += mesh_cache_get(terrain->cache, (octree_node){position, 0}).vertex_count;
+    return terrain->capacity * (double)POOL_UNIT / (double)(vertices * sizeof(block_vertex));
+}
+
 static void soak(islet_engine *engine, islet_gl_loader loader) {
     static uint64_t hashes[EDITS + 1];
     static uint32_t pixels[WIDTH * HEIGHT];
@@ -214,9 +222,7 @@ static void soak(islet_engine *engine, islet_gl_loader loader) {
         for (int kind = RENDERER_GL; number % EDITS_A_FRAME == 0 && kind < RENDERER_KINDS; kind++)
             draw(all[kind], place.scene, pixels);
     }
-    result("vertex_buffer_over_mesh", 128,
-           (double)as_gl(all[RENDERER_GL])->passes.terrain.capacity /
-               (double)place.scene->mesh->quad_count);
+    result("vertex_buffer_over_mesh", 128, buffer_over_mesh(all[RENDERER_GL]));
     for (renderer_kind kind = RENDERER_GL; kind < RENDERER_KINDS; kind++) {
         compare_with_fresh(&place, all[kind], renderer_create(engine, kind, loader, &place.error));
         islet_renderer_destroy(all[kind]);

@@ -1,6 +1,7 @@
 #include "bench.h"
 #include "stb_mesher.h"
 
+#include "mesh/block_mesh.h"
 #include "viewer/document.h"
 #include "world/world.h"
 
