@@ -85,7 +85,7 @@ static void assert_changes_and_rests(viewer *app) {
 }
 
 static void keys_the_pointer_and_edits_all_show(void **state) {
-    static const int keys[] = {'2', ']', KEY_F1, KEY_F1};
+    static const int keys[] = {']', KEY_F1, KEY_F1};
     viewer *app = open_at_rest(*state);
     for (int i = 0; i < COUNT_OF(keys); i++) {
         send_key(keys[i], false);
