@@ -10,10 +10,11 @@ typedef struct frustum {
     float corner;   /* the distance along the ray through a corner, for each unit of depth */
 } frustum;
 
-/* `widening` is 1 for the camera's own. */
+/* `widening` is 1 for the camera's own. `corner` depends on the lens alone, to the last bit: shadow
+ * maps are sized by it, and would be drawn afresh if turning the camera changed its rounding. */
 static inline frustum frustum_of(const pinhole *camera, float widening) {
-    frustum made = {camera->eye, camera->forward,
-                    .corner = glms_vec3_norm(pinhole_ray(camera, widening, widening))};
+    vec3s to_corner = VEC3(widening * camera->spread_x, widening * camera->spread_y, 1);
+    frustum made = {camera->eye, camera->forward, .corner = glms_vec3_norm(to_corner)};
     for (int i = 0; i < 4; i++) {
         float spread = widening * (i < 2 ? camera->spread_x : camera->spread_y);
         made.sides[i] = vec3_muladd(glms_vec3_scale(camera->forward, spread),
