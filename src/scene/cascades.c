@@ -179,6 +179,7 @@ void cascades_aim(cascade_set *set, const mesh_cache *cache, const lod_view *vie
     if (!glms_vec3_eqv(direction, set->direction))
         turn_to(set, cache->tree.world, direction);
     set->sight = frustum_of(&view->camera, 1);
+    set->selection = selection;
     int first = min_int(selection->finest_level, top_mesh_level(cache));
     for (int level = 0; level <= MAX_LEVEL; level++) {
         set->each[level].is_used = level >= first && level <= top_mesh_level(cache);
@@ -272,19 +273,45 @@ int cascades_take_stale(cascade_set *set, const mesh_cache *cache, int which,
     return count;
 }
 
-/* Whether a box's shadow, on its way to the floor, may fall on what a cascade serves. */
-static bool may_shade(const cascade_set *set, int which, region box) {
-    const cascade *self = &set->each[which];
+/* A box on its way from the light to the world's floor. */
+typedef struct shadow_volume {
+    region box;
+    vec3s sweep;
+} shadow_volume;
+
+static shadow_volume shadow_of(const cascade_set *set, const cascade *self, region box) {
     box = region_grow(box, 1 + (int)(LOOKUP_TEXELS * widest_texel(self)));
-    vec3s sweep = glms_vec3_scale(set->direction, -(float)box.max.y / set->direction.y);
-    bool serves_near = which == 0 || which > MAX_LEVEL; /* a triangle may lie across depths[0] */
-    if (!frustum_meets(&set->sight, box, sweep, serves_near ? 0 : self->depths[0]))
+    return (shadow_volume){box,
+                           glms_vec3_scale(set->direction, -(float)box.max.y / set->direction.y)};
+}
+
+/* A quick test, which serves for whole branches of the octree. */
+static bool may_be_in_view(const cascade_set *set, const cascade *self, shadow_volume shadow) {
+    if (!frustum_meets(&set->sight, shadow.box, shadow.sweep, 0))
         return false;
-    vec3s centre = glms_vec3_center(cell_to_vec3(box.min), cell_to_vec3(box.max));
+    vec3s eye = set->sight.eye, corner = cell_to_vec3(shadow.box.max);
+    vec3s centre = glms_vec3_center(cell_to_vec3(shadow.box.min), corner);
     float along =
-        glms_vec3_dot(glms_vec3_sub(set->sight.eye, centre), sweep) / glms_vec3_norm2(sweep);
-    return glms_vec3_distance(set->sight.eye, vec3_muladd(centre, sweep, clamp(along, 0, 1))) <
-           self->reach + glms_vec3_distance(centre, cell_to_vec3(box.max));
+        glms_vec3_dot(glms_vec3_sub(eye, centre), shadow.sweep) / glms_vec3_norm2(shadow.sweep);
+    return glms_vec3_distance(eye, vec3_muladd(centre, shadow.sweep, clamp(along, 0, 1))) <
+           self->reach + glms_vec3_distance(centre, corner);
+}
+
+static bool falls_on_sea(const cascade_set *set, const cascade *self, const islet_world *world,
+                         shadow_volume shadow) {
+    if (world->sea_level == 0 || shadow.box.max.y < world->sea_level)
+        return false;
+    region patch = {.min.y = world->sea_level - 1, .max.y = world->sea_level};
+    float drops[2] = {(float)max_int(shadow.box.min.y - patch.max.y, 0),
+                      (float)(shadow.box.max.y - patch.min.y)};
+    for (int i = 0; i < 3; i += 2) {
+        float run = shadow.sweep.raw[i] / -shadow.sweep.y;
+        patch.min.axis[i] = shadow.box.min.axis[i] + floor_to_int(run * drops[run < 0]);
+        patch.max.axis[i] = shadow.box.max.axis[i] + floor_to_int(run * drops[run >= 0]) + 1;
+    }
+    skyline *hills = set->selection->hills;
+    return frustum_meets(&set->sight, patch, VEC3(0, 0, 0), self->depths[0]) &&
+           !skyline_buries(hills, patch) && !skyline_hides(hills, patch);
 }
 
 static bool take_caster(void *context, octree_node node, region bounds) {
@@ -297,11 +324,15 @@ static bool take_caster(void *context, octree_node node, region bounds) {
         return false;
     region box = mesh_bounds(tree, (octree_node){.level = level}, bounds);
     region texels = texels_under(set, self, box), within = region_overlap(texels, self->tile);
-    if (region_is_empty(within) || !may_shade(set, search->which, box))
+    shadow_volume shadow = shadow_of(set, self, box);
+    if (region_is_empty(within) || !may_be_in_view(set, self, shadow))
         return false;
     if (node.level > level)
         return true;
     if (search->which <= MAX_LEVEL && region_volume(within) < region_volume(texels))
+        return false;
+    if (!lod_selection_meets(set->selection, tree, level, shadow.box, shadow.sweep) &&
+        !falls_on_sea(set, self, tree->world, shadow))
         return false;
     *drawn_in(set, tree, search->which, node) = self->epoch;
     set->casters.items[set->casters.count++] =

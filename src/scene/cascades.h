@@ -35,6 +35,7 @@ typedef struct cascade_set {
     vec3s axes[3];
     float depth_offset;
     frustum sight;
+    const lod_selection *selection; /* borrowed: what the shadows fall on */
     cascade each[CASCADE_COUNT];
 
     /* By index, the epoch in which a node was last drawn: for its level, then the two near ones. */

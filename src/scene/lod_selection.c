@@ -9,8 +9,10 @@ static const float CELL_PIXELS = 4;
 /* In a small picture, four pixels are so wide an angle that the land would lose its shape. */
 static const float LEAST_CELL_RANGE = 200;
 
-/* Meshes are made ahead for a view this much wider, and this much nearer. */
+/* Meshes are made ahead for a view this much wider, and this much nearer, and for what is about to
+ * rise over the skyline. */
 static const float PREFETCH_WIDENING = 1.4f, PREFETCH_RANGE = 1.08f;
+enum { PREFETCH_HEADROOM = 8 };
 
 enum { MOST_LEVELS_BEHIND = 2 }; /* of a node that stands in */
 
@@ -25,13 +27,15 @@ bool lod_selection_init(lod_selection *self, const mesh_cache *cache) {
     allocator *memory = &cache->tree.world->engine->memory;
     size_t nodes = (size_t)cache->tree.count;
     *self = (lod_selection){.drawn.items = memory_alloc(memory, nodes, sizeof(drawn_node)),
+                            .hills = memory_alloc(memory, 1, sizeof(skyline)),
                             .missing = memory_alloc(memory, nodes, sizeof(octree_node)),
                             .marks = NEW_ARRAY(memory, uint32_t, nodes)};
-    return self->drawn.items && self->missing && self->marks;
+    return self->drawn.items && self->hills && self->missing && self->marks;
 }
 
 void lod_selection_free(lod_selection *self) {
     memory_free(self->drawn.items);
+    memory_free(self->hills);
     memory_free(self->missing);
     memory_free(self->marks);
     *self = (lod_selection){0};
@@ -42,6 +46,7 @@ typedef struct selecting {
     mesh_cache *cache;
     lod_view view;
     frustum sight;
+    int headroom; /* a node counts as this much taller against the skyline */
     int missing_count;
 } selecting;
 
@@ -54,9 +59,13 @@ static uint32_t *mark_at(const selecting *self, octree_node node) {
 }
 
 static bool is_in_sight(const selecting *self, octree_node node, region bounds) {
-    return !region_is_empty(bounds) &&
-           frustum_meets(&self->sight, mesh_bounds(&self->cache->tree, node, bounds), VEC3(0, 0, 0),
-                         0);
+    if (region_is_empty(bounds))
+        return false;
+    region box = mesh_bounds(&self->cache->tree, node, bounds);
+    if (!frustum_meets(&self->sight, box, VEC3(0, 0, 0), 0))
+        return false;
+    box.max.y += self->headroom;
+    return !skyline_hides(self->out->hills, box);
 }
 
 /* Whether it would be too coarse even if it were `levels` finer. */
@@ -99,6 +108,7 @@ static bool prefetch(selecting ahead, double deadline) {
     if (!build_until(&ahead, deadline))
         return false;
     ahead.sight = frustum_of(&ahead.view.camera, 1);
+    ahead.headroom = PREFETCH_HEADROOM;
     ahead.view.cell_range *= PREFETCH_RANGE;
     return build_until(&ahead, deadline);
 }
@@ -159,10 +169,11 @@ static void add_skirts(const selecting *self, drawn_node *drawn) {
 }
 
 bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
-    selecting state = {self, cache, *view, frustum_of(&view->camera, 1), 0};
+    selecting state = {self, cache, *view, .sight = frustum_of(&view->camera, 1)};
     bool looks_ahead = view->patience > 0 && cache->with_levels;
     double deadline = system_seconds() + view->patience;
     mesh_cache_begin_frame(cache);
+    skyline_begin(self->hills, &cache->ground, view->camera.eye);
     if (looks_ahead && !build_until(&state, deadline))
         return false;
     self->passes++;
@@ -175,4 +186,47 @@ bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
         add_skirts(&state, &self->drawn.items[i]);
     return mesh_cache_build(cache, self->missing, state.missing_count) &&
            (!looks_ahead || prefetch(state, deadline));
+}
+
+/* ---- Searching what was selected ---- */
+
+typedef struct sweep_search {
+    const lod_selection *selection;
+    const octree *tree;
+    int level;
+    region box;
+    vec3s sweep;
+    bool is_met;
+} sweep_search;
+
+/* The slab test: along each axis the two boxes overlap for one stretch of the sweep. */
+static bool sweep_touches(region box, vec3s sweep, region target) {
+    float enters = 0, leaves = 1;
+    for (int i = 0; i < 3; i++) {
+        float per_voxel = 1 / (sweep.raw[i] != 0 ? sweep.raw[i] : 1e-9f);
+        float first = (float)(target.min.axis[i] - box.max.axis[i]) * per_voxel;
+        float second = (float)(target.max.axis[i] - box.min.axis[i]) * per_voxel;
+        enters = max_float(enters, min_float(first, second));
+        leaves = min_float(leaves, max_float(first, second));
+    }
+    return enters <= leaves;
+}
+
+static bool search_selected(void *context, octree_node node, region bounds) {
+    sweep_search *search = context;
+    const lod_selection *selection = search->selection;
+    node_fate wanted = node.level == search->level ? FATE_DRAWN : FATE_SPLIT;
+    if (search->is_met ||
+        selection->marks[octree_index(search->tree, node)] != mark_of(selection->passes, wanted) ||
+        !sweep_touches(search->box, search->sweep, bounds))
+        return false;
+    search->is_met = wanted == FATE_DRAWN;
+    return !search->is_met;
+}
+
+bool lod_selection_meets(const lod_selection *self, const octree *tree, int level, region box,
+                         vec3s sweep) {
+    sweep_search search = {self, tree, level, region_grow(box, mesh_overhang(level)), sweep, false};
+    octree_walk(tree, cell_to_vec3(box.min), search_selected, &search);
+    return search.is_met;
 }

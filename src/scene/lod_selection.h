@@ -4,6 +4,7 @@
 
 #include "scene/frustum.h"
 #include "scene/node_list.h"
+#include "scene/skyline.h"
 
 typedef struct lod_view {
     pinhole camera;
@@ -21,6 +22,7 @@ typedef struct lod_selection {
     int finest_level;     /* among them; MAX_LEVEL + 1 if there are none */
     float nearest;        /* the distance to the nearest one's bounds */
     bool is_waiting;      /* some stand in for finer ones */
+    skyline *hills;       /* what the ground hides from the view */
     octree_node *missing; /* scratch, with room for every node */
     uint32_t *marks;      /* by index: what became of a node, and when */
     uint32_t passes;
@@ -32,6 +34,10 @@ void lod_selection_free(lod_selection *self);
 
 /* Selects, and readies the meshes of what it selected. False when out of memory. */
 bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view);
+
+/* Whether a box that moves by `sweep` touches a node that was selected at this level. */
+bool lod_selection_meets(const lod_selection *self, const octree *tree, int level, region box,
+                         vec3s sweep);
 
 /* The coarsest level that there is. */
 static inline int top_mesh_level(const mesh_cache *cache) {

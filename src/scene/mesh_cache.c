@@ -61,6 +61,7 @@ mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, b
     cache->is_being_founded = !cache->keeps_chunks;
     cache->budget = MESH_BUDGET;
     if (dirty_list_init(&cache->changes, world, DIRTY_CHUNKS) && octree_init(&cache->tree, world) &&
+        ground_init(&cache->ground, world) &&
         (!with_levels || pyramid_init(&cache->levels, &cache->tree, surface)) &&
         create_store(cache) && create_meshers(cache))
         return cache;
@@ -77,6 +78,7 @@ void mesh_cache_destroy(mesh_cache *cache) {
     memory_free(cache->residents);
     memory_free(cache->meshes);
     pyramid_free(&cache->levels);
+    ground_free(&cache->ground);
     octree_free(&cache->tree);
     dirty_list_free(&cache->changes);
     mutex_free(&cache->lock);
@@ -258,6 +260,7 @@ static void mark_meshes_stale(mesh_cache *cache, region voxels) {
 
 static void spread_change(mesh_cache *cache, cell position) {
     octree_refit(&cache->tree, position);
+    ground_measure_chunk(&cache->ground, position);
     change_log_add(&cache->log, chunk_region(position));
     if (!cache->with_levels)
         return;

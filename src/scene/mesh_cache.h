@@ -5,6 +5,7 @@
 
 #include "base/os/thread.h"
 #include "scene/change_log.h"
+#include "scene/ground_map.h"
 #include "scene/node_mesher.h"
 #include "scene/range_pool.h"
 
@@ -23,6 +24,7 @@ typedef struct mesh_cache {
     bool keeps_chunks;     /* every chunk is meshed as soon as it changes */
     bool is_being_founded; /* its first steps also build the pyramid, if the world is large */
     octree tree;
+    ground_map ground;
     pyramid levels;
     change_log log; /* of the chunks that have changed */
 
