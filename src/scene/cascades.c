@@ -138,8 +138,9 @@ static void place_window(cascade_set *set, cascade *self, const islet_world *wor
     self->window = placed;
 }
 
-/* A level's nodes lie within their parents, which were too near for the next level. The window has
- * a margin of a whole node, so that all levels can go in one draw with nothing to clip. */
+/* A level's nodes lie within their parents, whose centres were too near for the next level.
+ * The window has a margin of a whole node, so that all levels can go in one draw with nothing to
+ * clip. */
 static void aim_level(cascade_set *set, const mesh_cache *cache, const lod_view *view, int level,
                       float from_depth) {
     cascade *self = &set->each[level];
@@ -147,7 +148,7 @@ static void aim_level(cascade_set *set, const mesh_cache *cache, const lod_view 
     float diagonal = NODE_DIAGONAL * (float)(1 << level);
     self->depths[0] = from_depth;
     self->depths[1] = next_start / set->sight.corner;
-    self->reach = next_start + 2 * diagonal;
+    self->reach = next_start + diagonal;
     float needed = 2 * (sphere_round(&set->sight).radius * self->reach + diagonal);
     place_window(set, self, cache->tree.world, needed / useful_share());
 }
@@ -289,12 +290,11 @@ static shadow_volume shadow_of(const cascade_set *set, const cascade *self, regi
 static bool may_be_in_view(const cascade_set *set, const cascade *self, shadow_volume shadow) {
     if (!frustum_meets(&set->sight, shadow.box, shadow.sweep, 0))
         return false;
-    vec3s eye = set->sight.eye, corner = cell_to_vec3(shadow.box.max);
-    vec3s centre = glms_vec3_center(cell_to_vec3(shadow.box.min), corner);
+    vec3s eye = set->sight.eye, centre = region_centre(shadow.box);
     float along =
         glms_vec3_dot(glms_vec3_sub(eye, centre), shadow.sweep) / glms_vec3_norm2(shadow.sweep);
     return glms_vec3_distance(eye, vec3_muladd(centre, shadow.sweep, clamp(along, 0, 1))) <
-           self->reach + glms_vec3_distance(centre, corner);
+           self->reach + glms_vec3_distance(centre, cell_to_vec3(shadow.box.max));
 }
 
 static bool falls_on_sea(const cascade_set *set, const cascade *self, const islet_world *world,

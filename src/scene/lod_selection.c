@@ -4,6 +4,8 @@
 
 #include "base/os/system.h"
 
+/* The widest that a cell may be at its node's centre. At 1080p, those on the node's near side are
+ * up to a tenth wider. */
 static const float CELL_PIXELS = 4;
 
 /* In a small picture, four pixels are so wide an angle that the land would lose its shape. */
@@ -70,9 +72,10 @@ static bool is_in_sight(const selecting *self, octree_node node, region bounds) 
 
 /* Whether it would be too coarse even if it were `levels` finer. */
 static bool is_too_coarse(const selecting *self, octree_node node, region bounds, int levels) {
-    return node.level > top_mesh_level(self->cache) ||
-           (node.level > levels && region_distance(bounds, self->sight.eye) <
-                                       level_start(&self->view, node.level - levels));
+    if (node.level > top_mesh_level(self->cache))
+        return true;
+    float distance = glms_vec3_distance(region_centre(bounds), self->sight.eye);
+    return node.level > levels && distance < level_start(&self->view, node.level - levels);
 }
 
 static void ask_for(selecting *self, octree_node node) {

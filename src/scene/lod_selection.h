@@ -8,7 +8,7 @@
 
 typedef struct lod_view {
     pinhole camera;
-    float cell_range; /* a cell must be at least this many times its width from the eye */
+    float cell_range; /* a node's centre must be this many of its cells from the eye */
     /* Seconds to spend on meshes that can wait, while coarser ones stand in for them. With 0 none
      * waits, and the selection depends on nothing but the world and the view. */
     double patience;
@@ -44,7 +44,8 @@ static inline int top_mesh_level(const mesh_cache *cache) {
     return cache->with_levels ? min_int(cache->tree.top, MAX_LEVEL) : 0;
 }
 
-/* No node of a level, from 1 up, is selected nearer than this, unless it stands in. */
+/* No node of a level, from 1 up, is selected with its centre nearer than this, unless it stands
+ * in. */
 static inline float level_start(const lod_view *view, int level) {
     return view->cell_range * (float)(1 << level);
 }
