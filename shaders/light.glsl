@@ -21,7 +21,7 @@ layout(std140) uniform View { // src/render/gl/view_block.h
     vec3 eye;     float near_plane;
     vec3 forward; float pixel_angle;
     vec3 right;   float atlas_texel;
-    vec3 up;      float unused;
+    vec3 up;      float grain_reach;
     vec4 near_depths;
     vec4 windows[CASCADE_COUNT];
     vec4 sea_bands[3 * CASCADE_COUNT];

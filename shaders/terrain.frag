@@ -4,7 +4,9 @@
 centroid in vec4 in_shade;
 centroid in vec4 from_sun;
 centroid in vec4 on_map;
+#ifdef GRAIN
 centroid in vec4 in_voxel;
+#endif
 #ifdef NEAR_CASCADES
 centroid in vec4 on_near_map;
 centroid in vec4 on_nearest_map;
@@ -26,7 +28,9 @@ void main() {
     lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
 #endif
     vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(lookup);
-    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * from_sun.a;
-    vec3 deep = vec3(0.014 * on_map.w, on_map.w, in_voxel.w);
+#ifdef GRAIN
+    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * in_voxel.w;
+#endif
+    vec3 deep = vec3(0.014 * on_map.w, on_map.w, from_sun.a);
     pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);
 }

@@ -7,9 +7,13 @@ uniform sampler2D palette;
 out vec3 to_surface;
 #else
 centroid out vec4 in_shade;  // the colour with no sun; then the depth of water
-centroid out vec4 from_sun;  // what the sun adds; then the strength of the grain
+centroid out vec4 from_sun;  // what the sun adds; then deep water's blue
 centroid out vec4 on_map;    // in the shadow atlas; then deep water's green
-centroid out vec4 in_voxel;  // the cell that sets the grain; then deep water's blue
+#ifdef GRAIN
+centroid out vec4 in_voxel;  // the cell that sets the grain; then the grain's strength
+#else
+vec4 in_voxel;
+#endif
 #ifdef NEAR_CASCADES
 centroid out vec4 on_near_map; // as on_map; then a number that is positive where it serves
 centroid out vec4 on_nearest_map;
@@ -24,7 +28,8 @@ vec3 paint(uint level, uint entry, uint rgb) {
 void light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing) {
     lit surface = shade(from_eye, normal, albedo, ao, facing, 0.0);
     in_shade = vec4(surface.in_shade, water_depth(eye.y + from_eye.y));
-    from_sun = vec4(surface.from_sun, surface.clear);
+    from_sun = vec4(surface.from_sun, deep_water.b);
+    in_voxel.w = surface.clear;
 }
 
 // Normal offset shadows: a lookup moves as far along the normal as filtering reaches. No face then
@@ -75,8 +80,8 @@ void main() {
     // so that no flat face runs between two, and it fades before they are as small as a pixel.
     const float GRAINS = 6.0; // to a voxel
     const mat3 ASKEW = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
-    in_voxel = vec4(ASKEW * place * GRAINS, deep_water.b);
-    from_sun.a *= 0.55 * smoothstep(0.0, 1.0, 1.0 - 0.8 * GRAINS * pixel_angle * length(from_eye));
+    in_voxel.xyz = ASKEW * place * GRAINS;
+    in_voxel.w *= 0.55 * smoothstep(0.0, 1.0, 1.0 - 0.8 * GRAINS * pixel_angle * length(from_eye));
 #endif
 }
 #else
@@ -125,11 +130,10 @@ void main() {
     light_vertex(from_eye, seen, paint(level, vertex.y >> 16, rgb), float(vertex.x >> 30) / 3.0,
                  dot(max(seen * key_direction, 0.0), vec3(1.0)));
     look_up_shadow(level, from_eye, normal);
-
-    // A cell's grain is the mean of its voxels', and so fainter.
-    float shrink = 1.0 / float(1u << level);
-    in_voxel = vec4((eye + from_eye - 0.5 * normal) * shrink, deep_water.b);
-    from_sun.a *= shrink;
+    in_voxel.xyz = eye + from_eye - 0.5 * normal;
+#ifdef LEVELS
+    in_voxel.w *= level == 0u ? clamp(2.5 - 2.5 * distance / grain_reach, 0.0, 1.0) : 0.0;
+#endif
 #endif
 }
 #endif

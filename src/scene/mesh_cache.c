@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const size_t MESH_BUDGET = (size_t)80 << 20;
+static const size_t MESH_BUDGET = (size_t)128 << 20;
 
 enum {
     SMALL_WORLD = 256,         /* chunks: it is meshed whole, as most views need all of it */

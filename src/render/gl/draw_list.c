@@ -10,7 +10,6 @@ enum {
     RUNS_PER_NODE = (MESH_GROUPS + 1) / 2,
     STAGING_INDICES = INDICES_PER_QUAD << 14,
     MOST_INDICES = 30 * 1000 * 1000, /* that Firefox takes in one draw */
-    MOST_TRIANGLES_QUEUED = 1000000,
 };
 
 /* Indices on their way to the bound buffer. */
@@ -174,34 +173,35 @@ bool gl_draw_list_fill(gl_api gl, gl_draw_list *list, const mesh_cache *cache,
 
 /* ---- Drawing ---- */
 
-static void draw_runs(gl_api gl, const gl_draw_list *list, GLsizei first, GLsizei end,
-                      render_stats *stats) {
-    gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, list->counts + first, GL_UNSIGNED_INT,
-                                    list->offsets + first, end - first, list->bases + first);
-    stats->draw_calls++;
-}
-
-/* llvmpipe queues some 350 bytes for each triangle of a draw, with no limit. There, and only there,
- * a very large list goes in two halves with a wait between. */
-static void draw_many(gl_api gl, const gl_draw_list *list, bool on_gpu, render_stats *stats) {
-    GLsizei half = !on_gpu && list->index_count / 3 > MOST_TRIANGLES_QUEUED ? list->runs / 2 : 0;
-    if (half > 0) {
-        draw_runs(gl, list, 0, half, stats);
-        gl_wait(gl);
-    }
-    draw_runs(gl, list, half, list->runs, stats);
-}
-
-void gl_draw_list_draw(gl_api gl, const gl_draw_list *list, bool on_gpu, render_stats *stats) {
-    stats->triangles += list->index_count / 3;
-    if (has_multi_draw(gl) && list->runs > 0)
-        draw_many(gl, list, on_gpu, stats);
-    for (size_t first = 0; !has_multi_draw(gl) && first < list->index_count;
-         first += MOST_INDICES) {
-        size_t count =
-            list->index_count - first < MOST_INDICES ? list->index_count - first : MOST_INDICES;
-        gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
-                         gl_offset(first * sizeof(uint32_t)));
+static void draw_runs(gl_api gl, const gl_draw_list *list, int parts, render_stats *stats) {
+    size_t drawn = 0;
+    GLsizei end = 0;
+    for (int part = 1; end < list->runs; part++) {
+        GLsizei first = end;
+        do
+            drawn += (size_t)list->counts[end++];
+        while (end < list->runs && drawn * (size_t)parts < list->index_count * (size_t)part);
+        if (first > 0)
+            gl_wait(gl);
+        gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, list->counts + first, GL_UNSIGNED_INT,
+                                        list->offsets + first, end - first, list->bases + first);
         stats->draw_calls++;
     }
+}
+
+static void draw_gathered(gl_api gl, const gl_draw_list *list, render_stats *stats) {
+    for (size_t first = 0; first < list->index_count; first += MOST_INDICES) {
+        size_t left = list->index_count - first;
+        gl->DrawElements(GL_TRIANGLES, (GLsizei)(left < MOST_INDICES ? left : MOST_INDICES),
+                         GL_UNSIGNED_INT, gl_offset(first * sizeof(uint32_t)));
+        stats->draw_calls++;
+    }
+}
+
+void gl_draw_list_draw(gl_api gl, const gl_draw_list *list, int parts, render_stats *stats) {
+    stats->triangles += list->index_count / 3;
+    if (has_multi_draw(gl))
+        draw_runs(gl, list, parts, stats);
+    else
+        draw_gathered(gl, list, stats);
 }

@@ -38,4 +38,6 @@ void gl_draw_list_free(gl_api gl, gl_draw_list *list);
 
 bool gl_draw_list_fill(gl_api gl, gl_draw_list *list, const mesh_cache *cache,
                        const node_list *nodes, gl_draw_kind kind, islet_error *error);
-void gl_draw_list_draw(gl_api gl, const gl_draw_list *list, bool on_gpu, render_stats *stats);
+
+/* With multi-draw, it goes in this many even parts, and each waits for the last to finish. */
+void gl_draw_list_draw(gl_api gl, const gl_draw_list *list, int parts, render_stats *stats);

@@ -148,6 +148,8 @@ islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader l
         return NULL;
     }
     self->passes.terrain.on_gpu = self->base.on_gpu;
+    self->passes.terrain.can_borrow =
+        !self->base.on_gpu && has_extension(&self->gl, "GL_AMD_pinned_memory");
     gl_timer_init(&self->gl, &self->timer);
     if (gl_passes_init(&self->gl, &self->passes, error) && gl_check(&self->gl, "set-up", error))
         return &self->base;

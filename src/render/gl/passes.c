@@ -123,14 +123,16 @@ static bool cast_shadows(gl_api gl, gl_passes *passes, const frame_data *current
     return gl_shadow_update(gl, &passes->shadow, &passes->terrain, scene->meshes, stats, error);
 }
 
-static terrain_pass pass_for(const gl_passes *passes, const islet_frame *frame,
-                             gl_purpose purpose) {
-    if (purpose == FOR_DEPTH)
+static terrain_pass pass_for(const gl_passes *passes, const frame_data *current) {
+    if (passes->purpose == FOR_DEPTH)
         return TERRAIN_DEPTH;
-    if (!frame->shadows)
-        return TERRAIN_UNSHADOWED;
-    return passes->shadow.cascades.each[CASCADE_NEAR].is_used ? TERRAIN_SHADOWED_NEAR
-                                                              : TERRAIN_SHADOWED;
+    bool is_far =
+        current->scene->meshes->with_levels && passes->selection.nearest >= grain_reach(current);
+    if (!current->frame.shadows)
+        return is_far ? TERRAIN_UNSHADOWED_FAR : TERRAIN_UNSHADOWED;
+    if (passes->shadow.cascades.each[CASCADE_NEAR].is_used)
+        return TERRAIN_SHADOWED_NEAR;
+    return is_far ? TERRAIN_SHADOWED_FAR : TERRAIN_SHADOWED;
 }
 
 static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
@@ -150,6 +152,7 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
     mesh_cache *cache = current->scene->meshes;
     lod_view view = lod_view_for(&current->pinhole, current->frame.height);
     view.patience = purpose == FOR_WINDOW ? WINDOW_PATIENCE : 0;
+    passes->purpose = purpose;
     passes->near_plane = near_plane_for(current, purpose == FOR_HOST);
     if (!follow_scene(gl, passes, current->scene, error))
         return false;
@@ -159,8 +162,8 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
     set_opaque_state(gl);
     if (current->frame.shadows && !cast_shadows(gl, passes, current, &view, stats, error))
         return false;
-    passes->terrain_program = terrain_program(gl, &passes->terrain_programs, cache,
-                                              pass_for(passes, &current->frame, purpose), error);
+    passes->terrain_program =
+        terrain_program(gl, &passes->terrain_programs, cache, pass_for(passes, current), error);
     gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
     upload_blocks(gl, passes, current);
     return passes->terrain_program &&
@@ -173,13 +176,23 @@ mat4s gl_world_to_clip(const gl_passes *passes, const frame_data *current) {
 
 /* ---- Drawing ---- */
 
+/* What the shadows, the later passes and a window's overlay leave of a frame's ten draws. */
+static int draws_to_spare(const gl_passes *passes, const frame_data *current,
+                          const render_stats *stats) {
+    enum { MOST_DRAWS = 10 };
+    int later = (current->box_count > 0) + (horizon_row(current) < current->frame.height) +
+                (passes->sea_bands > 0) + (current->point_count > 0) +
+                (passes->purpose == FOR_WINDOW);
+    return max_int(MOST_DRAWS - stats->draw_calls - later, 1);
+}
+
 static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *current,
                                    render_stats *stats) {
     assert(passes->scene_id == current->scene->id);
     gl->Viewport(0, 0, current->frame.width, current->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     gl->UseProgram(passes->terrain_program);
-    gl_terrain_draw(gl, &passes->terrain, stats);
+    gl_terrain_draw(gl, &passes->terrain, draws_to_spare(passes, current, stats), stats);
 }
 
 static void draw_triangles(gl_api gl, GLuint program, int count, render_stats *stats) {

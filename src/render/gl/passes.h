@@ -28,6 +28,7 @@ typedef struct gl_passes {
     gl_stream boxes, points;
 
     /* Of the frame that has been prepared: */
+    gl_purpose purpose;
     GLuint terrain_program;
     float near_plane;
     int sea_bands;

@@ -121,7 +121,7 @@ static bool draw_cascades(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mes
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->to_light_location, 1, GL_FALSE, gl_shadow_to_light(shadow).raw[0]);
     gl->Uniform4fv(shadow->windows_location, end - first, windows[0].raw);
-    gl_terrain_draw(gl, terrain, stats);
+    gl_terrain_draw(gl, terrain, first == 0 ? 2 : 1, stats);
     if (!terrain->on_gpu)
         gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
     return true;

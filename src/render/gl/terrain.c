@@ -14,7 +14,9 @@ void gl_terrain_free(gl_api gl, gl_terrain *terrain) {
     gl->DeleteBuffers(1, &terrain->buffer);
     gl_draw_list_free(gl, &terrain->list);
     memory_free(terrain->versions);
-    *terrain = (gl_terrain){.on_gpu = terrain->on_gpu, .uploaded = terrain->uploaded};
+    *terrain = (gl_terrain){.on_gpu = terrain->on_gpu,
+                            .can_borrow = terrain->can_borrow,
+                            .uploaded = terrain->uploaded};
 }
 
 static void describe_vertices(gl_api gl, const mesh_cache *cache) {
@@ -45,6 +47,29 @@ bool gl_terrain_open(gl_api gl, gl_terrain *terrain, const mesh_cache *cache, is
 
 static bool fail_for_room(islet_error *error) {
     return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
+}
+
+/* A software device's buffer is ordinary memory, where a mirror would hold every mesh twice. So a
+ * large pool becomes the buffer itself, through GL_AMD_pinned_memory. That is safe to change
+ * between draws, since such a device has read its vertices by the time that a draw returns. */
+static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
+    enum { EXTERNAL_VIRTUAL_MEMORY_BUFFER = 0x9160, LEAST_BYTES = 32 << 20 };
+    const range_pool *pool = &terrain->cache->pool;
+    size_t bytes = (size_t)pool->capacity * POOL_UNIT;
+    if (terrain->borrowed == pool->bytes && terrain->capacity == pool->capacity)
+        return true;
+    if (terrain->borrowed)
+        terrain->capacity = 0;
+    terrain->borrowed = NULL;
+    if (!terrain->can_borrow || bytes < LEAST_BYTES || bytes > INT32_MAX)
+        return false;
+    gl->BindBuffer(EXTERNAL_VIRTUAL_MEMORY_BUFFER, terrain->buffer);
+    gl->BufferData(EXTERNAL_VIRTUAL_MEMORY_BUFFER, (GLsizeiptr)bytes, pool->bytes, GL_STATIC_DRAW);
+    gl->BindBuffer(EXTERNAL_VIRTUAL_MEMORY_BUFFER, 0);
+    terrain->can_borrow = gl->GetError() == GL_NO_ERROR;
+    terrain->borrowed = terrain->can_borrow ? pool->bytes : NULL;
+    terrain->capacity = terrain->can_borrow ? pool->capacity : 0;
+    return terrain->can_borrow;
 }
 
 /* A pool that streams will fill up. One that holds every chunk needs only room for edits. */
@@ -82,15 +107,22 @@ static void upload(gl_api gl, gl_terrain *terrain, octree_node node) {
     terrain->uploaded += bytes;
 }
 
-bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl_draw_kind kind,
-                      islet_error *error) {
-    gl->BindVertexArray(terrain->vertex_array);
-    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
+static bool mirror_nodes(gl_api gl, gl_terrain *terrain, const node_list *nodes,
+                         islet_error *error) {
     if ((terrain->capacity == 0 || terrain->cache->pool.reach > terrain->capacity) &&
         !resize_buffer(gl, terrain, error))
         return false;
     for (int i = 0; i < nodes->count; i++)
         upload(gl, terrain, nodes->items[i].node);
+    return true;
+}
+
+bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl_draw_kind kind,
+                      islet_error *error) {
+    gl->BindVertexArray(terrain->vertex_array);
+    gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
+    if (!borrow_pool(gl, terrain) && !mirror_nodes(gl, terrain, nodes, error))
+        return false;
     if (!gl_draw_list_fill(gl, &terrain->list, terrain->cache, nodes, kind, error))
         return false;
     size_t queued = terrain->list.index_count / 3 * QUEUED_BYTES_PER_TRIANGLE;
@@ -98,7 +130,18 @@ bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl
            fail_for_room(error);
 }
 
-void gl_terrain_draw(gl_api gl, const gl_terrain *terrain, render_stats *stats) {
+/* llvmpipe queues some 300 bytes for each triangle of a draw, with no limit. There a long list goes
+ * in parts, with a wait between. Waiting idles a core, so the parts are short only where the world
+ * itself takes much memory. */
+static int count_parts(const gl_terrain *terrain) {
+    enum { LARGE_WORLD = 1 << 16 }; /* chunks */
+    bool is_large = world_chunk_count(terrain->cache->tree.world) >= LARGE_WORLD;
+    size_t most_triangles = is_large ? 500000 : 1000000;
+    return terrain->on_gpu ? 1 : (int)(terrain->list.index_count / 3 / most_triangles) + 1;
+}
+
+void gl_terrain_draw(gl_api gl, const gl_terrain *terrain, int most_draws, render_stats *stats) {
+    assert(most_draws >= 1);
     gl->BindVertexArray(terrain->vertex_array);
-    gl_draw_list_draw(gl, &terrain->list, terrain->on_gpu, stats);
+    gl_draw_list_draw(gl, &terrain->list, min_int(count_parts(terrain), most_draws), stats);
 }

@@ -8,6 +8,8 @@
 typedef struct gl_terrain {
     const mesh_cache *cache; /* borrowed */
     bool on_gpu;
+    bool can_borrow;         /* OpenGL runs in software, and can read the pool where it lies */
+    const uint8_t *borrowed; /* the pool's bytes, while the buffer is those and not a copy */
     GLuint vertex_array, buffer;
     uint32_t capacity;  /* of the buffer, in the pool's units */
     uint64_t *versions; /* by the octree's index: of each mesh as the buffer has it */
@@ -24,5 +26,5 @@ void gl_terrain_free(gl_api gl, gl_terrain *terrain);
 bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl_draw_kind kind,
                       islet_error *error);
 
-/* With the program in use. */
-void gl_terrain_draw(gl_api gl, const gl_terrain *terrain, render_stats *stats);
+/* With the program in use. Only software OpenGL, with a long list, takes more than one draw. */
+void gl_terrain_draw(gl_api gl, const gl_terrain *terrain, int most_draws, render_stats *stats);

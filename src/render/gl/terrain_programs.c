@@ -6,10 +6,12 @@
 static const struct {
     const char *vertex, *fragment, *defines;
 } sources[TERRAIN_PASSES] = {
-    [TERRAIN_UNSHADOWED] = {"terrain.vert", "terrain.frag", ""},
-    [TERRAIN_SHADOWED] = {"terrain.vert", "terrain.frag", "#define SHADOWS\n"},
+    [TERRAIN_UNSHADOWED] = {"terrain.vert", "terrain.frag", "#define GRAIN\n"},
+    [TERRAIN_UNSHADOWED_FAR] = {"terrain.vert", "terrain.frag", ""},
+    [TERRAIN_SHADOWED] = {"terrain.vert", "terrain.frag", "#define GRAIN\n#define SHADOWS\n"},
+    [TERRAIN_SHADOWED_FAR] = {"terrain.vert", "terrain.frag", "#define SHADOWS\n"},
     [TERRAIN_SHADOWED_NEAR] = {"terrain.vert", "terrain.frag",
-                               "#define SHADOWS\n#define NEAR_CASCADES\n"},
+                               "#define GRAIN\n#define SHADOWS\n#define NEAR_CASCADES\n"},
     [TERRAIN_DEPTH] = {"terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
     [TERRAIN_SHADOW_MAP] = {"shadow.vert", "shadow.frag", "#define UNLIT\n"},
 };

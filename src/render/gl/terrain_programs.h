@@ -7,7 +7,9 @@
 
 typedef enum terrain_pass {
     TERRAIN_UNSHADOWED,
+    TERRAIN_UNSHADOWED_FAR, /* where no grain shows */
     TERRAIN_SHADOWED,
+    TERRAIN_SHADOWED_FAR,
     TERRAIN_SHADOWED_NEAR, /* with the near cascades too */
     TERRAIN_DEPTH,
     TERRAIN_SHADOW_MAP,

@@ -98,6 +98,12 @@ static int list_sea_bands(view_block *block, const frame_data *current, const gl
     return current->frame.shadows ? count : 1;
 }
 
+/* ---- The block ---- */
+
+float grain_reach(const frame_data *current) {
+    return 4.0f / 3 * lod_view_for(&current->pinhole, current->frame.height).cell_range;
+}
+
 int view_block_fill(view_block *block, const frame_data *current, const gl_shadow *shadow,
                     float near) {
     const pinhole *camera = &current->pinhole;
@@ -112,6 +118,7 @@ int view_block_fill(view_block *block, const frame_data *current, const gl_shado
         .right = glms_vec3_scale(camera->right, camera->spread_x),
         .atlas_texel = 1 / (float)shadow->side,
         .up = glms_vec3_scale(camera->up, camera->spread_y),
+        .grain_reach = grain_reach(current),
         .near_depths = {cascades[CASCADE_NEAR].depths[1], cascades[CASCADE_NEAREST].depths[1]},
     };
     for (int which = 0; which < CASCADE_COUNT; which++)

@@ -22,7 +22,7 @@ typedef struct view_block {
     vec3s right; /* `right` and `up` are scaled to reach the edge of the screen */
     float atlas_texel;
     vec3s up;
-    float unused;
+    float grain_reach;
     float near_depths[4]; /* where the two near cascades end */
     vec4s windows[CASCADE_COUNT];
     sea_band sea_bands[CASCADE_COUNT];
@@ -34,6 +34,10 @@ float near_plane_for(const frame_data *current, bool for_host);
 
 /* A perspective with no far plane, for positions measured from `origin`. */
 mat4s camera_matrix(const pinhole *camera, float near, vec3s origin);
+
+/* With levels of detail, each voxel's grain has faded by this distance. Farther off, where a voxel
+ * is under three pixels wide, it would only sparkle. */
+float grain_reach(const frame_data *current);
 
 /* The row of the picture, counting up, where the sky begins. */
 int horizon_row(const frame_data *current);
