@@ -150,7 +150,7 @@ void hull_wrap(coarse_hull *hull) {
     memset(hull->stand_ins, 0, sizeof hull->stand_ins);
     hull->face_count = 0;
     for (int face = 0; face < FACE_COUNT; face++)
-        for (int y = 0; y < CHUNK_SIDE; y++)
+        for (int y = CHUNK_MASK; y >= 0; y--) /* seen from above, the first hide the rest */
             for (int z = 0; z < CHUNK_SIDE; z++)
                 if (hull->solid[y + 1][z + 1] != 0)
                     add_row_of_faces(hull, face, y, z);

@@ -29,7 +29,7 @@ typedef struct coarse_hull {
     /* What hull_wrap() makes. */
     uint16_t stand_ins[LATTICE_POINTS];   /* one more than the point that takes its place; or 0 */
     int16_t positions[LATTICE_POINTS][3]; /* in the world, of each point that a face uses */
-    hull_face faces[MAX_NODE_QUADS];      /* by face, then in storage order */
+    hull_face faces[MAX_NODE_QUADS];      /* by face, then by rows from the top down */
     int face_count;
 } coarse_hull;
 

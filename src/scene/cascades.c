@@ -246,6 +246,17 @@ static region meshes_touched(const octree *tree, int level, region chunk_voxels)
     return region_overlap(region_grow(voxels, HULL_REACH << level), world_region(tree->world));
 }
 
+bool cascades_take_all_stale(cascade_set *set, const mesh_cache *cache) {
+    for (int i = 0; i < CASCADE_COUNT; i++)
+        if (set->each[i].is_cleared)
+            return false;
+    for (int i = 0; i < CASCADE_COUNT; i++) {
+        set->each[i].is_cleared = true;
+        set->each[i].changes_seen = cache->log.count;
+    }
+    return true;
+}
+
 int cascades_take_stale(cascade_set *set, const mesh_cache *cache, int which,
                         region texels[LOGGED_CHANGES]) {
     cascade *self = &set->each[which];

@@ -56,6 +56,9 @@ vec3s cascades_light(const islet_world *world, const islet_frame *frame, float s
 void cascades_aim(cascade_set *set, const mesh_cache *cache, const lod_view *view,
                   const lod_selection *selection, vec3s direction);
 
+/* Whether the whole atlas must be cleared, as when the light has moved. It then counts as clear. */
+bool cascades_take_all_stale(cascade_set *set, const mesh_cache *cache);
+
 /* The texels of a cascade that must be cleared before it is drawn to. Returns how many boxes. */
 int cascades_take_stale(cascade_set *set, const mesh_cache *cache, int which,
                         region texels[LOGGED_CHANGES]);

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+enum { FEW_TRIANGLES = 100000 };
+
 void gl_shadow_init(gl_api gl, gl_shadow *shadow) {
     shadow->texture = gl_texture(gl, UNIT_SHADOW, GL_LINEAR);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -122,13 +124,17 @@ static bool draw_cascades(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mes
     gl->UniformMatrix4fv(shadow->to_light_location, 1, GL_FALSE, gl_shadow_to_light(shadow).raw[0]);
     gl->Uniform4fv(shadow->windows_location, end - first, windows[0].raw);
     gl_terrain_draw(gl, terrain, first == 0 ? 2 : 1, stats);
-    if (!terrain->on_gpu)
+    if (!terrain->on_gpu && terrain->list.index_count / 3 > FEW_TRIANGLES)
         gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
     return true;
 }
 
 bool gl_shadow_update(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mesh_cache *cache,
                       render_stats *stats, islet_error *error) {
+    if (cascades_take_all_stale(&shadow->cascades, cache)) {
+        gl->BindFramebuffer(GL_FRAMEBUFFER, shadow->framebuffer);
+        gl->Clear(GL_DEPTH_BUFFER_BIT); /* far quicker with no scissor */
+    }
     gl->Enable(GL_SCISSOR_TEST);
     bool drawn = draw_cascades(gl, shadow, terrain, cache, 0, MAX_LEVEL + 1, stats, error);
     for (int which = CASCADE_NEAR; drawn && which < CASCADE_COUNT; which++)
