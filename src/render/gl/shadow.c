@@ -1,4 +1,4 @@
-/* Fills the atlas in at most three draws. A vertex knows its level, so one draw serves every
+/* Fills the atlas in three lists. A vertex knows its level, so one draw serves every
  * level's tile. The two near tiles are smaller than what is drawn to them, and need a viewport
  * each. OpenGL promises the same depths only from the same state, so a tile is always drawn one
  * way, whether it is new or being patched. */
@@ -123,7 +123,8 @@ static bool draw_cascades(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mes
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->to_light_location, 1, GL_FALSE, gl_shadow_to_light(shadow).raw[0]);
     gl->Uniform4fv(shadow->windows_location, end - first, windows[0].raw);
-    gl_terrain_draw(gl, terrain, first == 0 ? 2 : 1, stats);
+    int most_draws = first > 0 ? 1 : set->each[CASCADE_NEAREST].is_used ? 2 : 3;
+    gl_terrain_draw(gl, terrain, most_draws, stats);
     if (!terrain->on_gpu && terrain->list.index_count / 3 > FEW_TRIANGLES)
         gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */
     return true;

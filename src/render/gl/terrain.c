@@ -121,6 +121,7 @@ bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl
                       islet_error *error) {
     gl->BindVertexArray(terrain->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
+    terrain->staged = kind;
     if (!borrow_pool(gl, terrain) && !mirror_nodes(gl, terrain, nodes, error))
         return false;
     if (!gl_draw_list_fill(gl, &terrain->list, terrain->cache, nodes, kind, error))
@@ -130,13 +131,15 @@ bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl
            fail_for_room(error);
 }
 
-/* llvmpipe queues some 300 bytes for each triangle of a draw, with no limit. There a long list goes
- * in parts, with a wait between. Waiting idles a core, so the parts are short only where the world
- * itself takes much memory. */
+/* llvmpipe queues some 300 bytes for each triangle of a draw, or half that for shadows, with no
+ * limit. There a long list goes in parts, with a wait between. Waiting idles a core, so the parts
+ * are short only where the world itself takes much memory. */
 static int count_parts(const gl_terrain *terrain) {
     enum { LARGE_WORLD = 1 << 16 }; /* chunks */
     bool is_large = world_chunk_count(terrain->cache->tree.world) >= LARGE_WORLD;
     size_t most_triangles = is_large ? 500000 : 1000000;
+    if (terrain->staged == DRAW_SHADOWS)
+        most_triangles *= 2;
     return terrain->on_gpu ? 1 : (int)(terrain->list.index_count / 3 / most_triangles) + 1;
 }
 

@@ -15,6 +15,7 @@ typedef struct gl_terrain {
     uint64_t *versions; /* by the octree's index: of each mesh as the buffer has it */
     uint64_t uploaded;  /* all bytes of meshes ever written */
     gl_draw_list list;
+    gl_draw_kind staged; /* what that list is for */
 } gl_terrain;
 
 /* Starts afresh with another cache, and uploads nothing yet. */
