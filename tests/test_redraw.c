@@ -84,13 +84,22 @@ static void assert_changes_and_rests(viewer *app) {
     assert_int_equal(hash_of_canvas(), after);
 }
 
+static void resize_and_rest(viewer *app, int width) {
+    fake.state.width = width;
+    frames_shown(app, 1);
+    come_to_rest(app);
+}
+
 static void keys_the_pointer_and_edits_all_show(void **state) {
-    static const int keys[] = {']', KEY_F1, KEY_F1};
+    static const int keys[] = {'2', ']', KEY_F1, KEY_F1};
     viewer *app = open_at_rest(*state);
+    int narrow = fake.state.width;
+    resize_and_rest(app, 480); /* so that all of the tool bar is in the window */
     for (int i = 0; i < COUNT_OF(keys); i++) {
         send_key(keys[i], false);
         assert_changes_and_rests(app);
     }
+    resize_and_rest(app, narrow);
     for (int i = 0; i < 2; i++) {
         send_pointer(EVENT_POINTER_MOVE, 0, 0, 80 - 9 * (float)i, 55);
         assert_changes_and_rests(app);

@@ -95,11 +95,13 @@ static bool list_wanted(void *context, octree_node node, region bounds) {
     return false;
 }
 
-static bool build_until(selecting *self, double deadline) {
+/* It builds `least` of them even if time is up, so that a slow machine still gets there. */
+static bool build_until(selecting *self, double deadline, int least) {
     int batch = 2 * jobs_thread_count(self->cache->tree.world->engine->jobs);
     self->missing_count = 0;
     octree_walk(&self->cache->tree, self->sight.eye, list_wanted, self);
-    for (int i = 0; i < self->missing_count && system_seconds() < deadline; i += batch)
+    for (int i = 0; i < self->missing_count && (i < least || system_seconds() < deadline);
+         i += batch)
         if (!mesh_cache_build(self->cache, self->out->missing + i,
                               min_int(batch, self->missing_count - i)))
             return false;
@@ -108,12 +110,12 @@ static bool build_until(selecting *self, double deadline) {
 
 static bool prefetch(selecting ahead, double deadline) {
     ahead.sight = frustum_of(&ahead.view.camera, PREFETCH_WIDENING);
-    if (!build_until(&ahead, deadline))
+    if (!build_until(&ahead, deadline, 0))
         return false;
     ahead.sight = frustum_of(&ahead.view.camera, 1);
     ahead.headroom = PREFETCH_HEADROOM;
     ahead.view.cell_range *= PREFETCH_RANGE;
-    return build_until(&ahead, deadline);
+    return build_until(&ahead, deadline, 0);
 }
 
 /* ---- Selecting ---- */
@@ -177,7 +179,7 @@ bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
     double deadline = system_seconds() + view->patience;
     mesh_cache_begin_frame(cache);
     skyline_begin(self->hills, &cache->ground, view->camera.eye);
-    if (looks_ahead && !build_until(&state, deadline))
+    if (looks_ahead && !build_until(&state, deadline, 1))
         return false;
     self->passes++;
     self->drawn.count = state.missing_count = 0;

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static const size_t MESH_BUDGET = (size_t)128 << 20;
-
 enum {
     SMALL_WORLD = 256,         /* chunks: it is meshed whole, as most views need all of it */
     BYTES_PER_CHUNK = 1 << 17, /* of the pool at first, which is ample for land */
@@ -49,7 +47,8 @@ static bool create_store(mesh_cache *cache) {
            pool_grow(&cache->pool, pool_units(room));
 }
 
-mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, bool with_levels) {
+mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, bool with_levels,
+                              size_t budget) {
     mesh_cache *cache = NEW(&world->engine->memory, mesh_cache);
     if (!cache)
         return NULL;
@@ -59,7 +58,7 @@ mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, b
     cache->with_levels = with_levels;
     cache->keeps_chunks = !with_levels || world_chunk_count(world) <= SMALL_WORLD;
     cache->is_being_founded = !cache->keeps_chunks;
-    cache->budget = MESH_BUDGET;
+    cache->budget = budget;
     if (dirty_list_init(&cache->changes, world, DIRTY_CHUNKS) && octree_init(&cache->tree, world) &&
         ground_init(&cache->ground, world) &&
         (!with_levels || pyramid_init(&cache->levels, &cache->tree, surface)) &&

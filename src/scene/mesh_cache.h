@@ -41,8 +41,12 @@ typedef struct mesh_cache {
     node_mesher meshers[ISLET_MAX_THREADS];
 } mesh_cache;
 
+/* In bytes: what a 1080p view from among the largest world's hills needs, with its shadows. */
+enum { MESH_BUDGET = 128 << 20 };
+
 /* Starts empty: mesh_cache_step() fills it. NULL when out of memory. */
-mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, bool with_levels);
+mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, bool with_levels,
+                              size_t budget);
 void mesh_cache_destroy(mesh_cache *cache);
 
 /* Takes in a few milliseconds' worth of what has changed. False when out of memory. */

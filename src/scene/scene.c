@@ -87,7 +87,8 @@ static bool add_layers(islet_scene *scene, unsigned needs) {
         scene->columns = columns_create(world);
     if (needs & NEEDS_ANY_MESH && !has_meshes(scene, needs)) {
         mesh_cache_destroy(scene->meshes);
-        scene->meshes = mesh_cache_create(world, surface_of(needs), needs & NEEDS_LEVELS);
+        scene->meshes =
+            mesh_cache_create(world, surface_of(needs), needs & NEEDS_LEVELS, MESH_BUDGET);
     }
     for (int layer = 0; layer < PLAIN_LAYERS; layer++)
         if (needs >> layer & 1 && !dirty_list_of(scene, layer))

@@ -72,11 +72,13 @@ static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
     return terrain->can_borrow;
 }
 
-/* A pool that streams will fill up. One that holds every chunk needs only room for edits. */
+/* Every mesh is then uploaded again. A pool that streams is likely to fill up, so its mirror
+ * doubles. One that holds every chunk needs only room for edits. */
 static bool resize_buffer(gl_api gl, gl_terrain *terrain, islet_error *error) {
     const range_pool *pool = &terrain->cache->pool;
-    size_t units = (size_t)pool->reach + pool->reach / 4 + pool_units(1 << 19);
-    if (!terrain->cache->keeps_chunks || units > pool->capacity)
+    size_t spare = terrain->cache->keeps_chunks ? pool->reach / 4 : pool->reach;
+    size_t units = pool->reach + spare + pool_units(1 << 19);
+    if (units > pool->capacity)
         units = pool->capacity;
     terrain->capacity = 0;
     memset(terrain->versions, 0, (size_t)terrain->cache->tree.count * sizeof *terrain->versions);
