@@ -106,6 +106,13 @@ void main() {
     vec3 position = vec3(vertex.x & 8191u, vertex.x >> 16 & 2047u, vertex.y & 8191u);
     uint face = vertex.x >> 13 & 7u;
     vec3 axis = vec3(equal(uvec3(face >> 1), uvec3(0, 1, 2)));
+#ifdef LEVELS
+    uint level = vertex.y >> 13 & 7u, rgb = vertex.z;
+    float most_growth = (vertex.x >> 27 & 1u) == 1u ? 0.0 : 0.1 * float(1 << level);
+#else
+    const uint level = 0u, rgb = 0u;
+    const float most_growth = 0.1;
+#endif
 
     // Merged quads meet in T-junctions, where rounding could leave a pixel uncovered. Growing each
     // quad by a sliver of a pixel closes them; more of one, the more edge-on it is seen.
@@ -114,17 +121,16 @@ void main() {
     vec3 from_eye = position - eye;
     float distance = length(from_eye);
     float slant = distance / max(abs(dot(from_eye, axis)), 0.05 * distance + 1e-6);
-    from_eye += (u * outward.x + v * outward.y) * min(0.012 * pixel_angle * distance * slant, 0.1);
+    float growth = min(0.012 * pixel_angle * distance * slant, most_growth);
+    from_eye += (u * outward.x + v * outward.y) * growth;
     gl_Position = to_clip * vec4(from_eye, 1.0);
 #ifdef DEPTH_PASS
     to_surface = from_eye;
 #else
     vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
 #ifdef LEVELS
-    uint level = vertex.y >> 13 & 7u, rgb = vertex.z;
     vec3 seen = level == 0u ? normal : mean_normal(from_eye);
 #else
-    const uint level = 0u, rgb = 0u;
     vec3 seen = normal;
 #endif
     light_vertex(from_eye, seen, paint(level, vertex.y >> 16, rgb), float(vertex.x >> 30) / 3.0,

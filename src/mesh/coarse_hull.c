@@ -74,13 +74,17 @@ static void place_point(coarse_hull *hull, cell point, unsigned solid) {
 }
 
 /* The foot of a step that is one cell high is joined to its top. A terrace then becomes the slope
- * that it stands for, with half the faces, and the hull only grows. */
+ * that it stands for, with half the faces, and the hull only grows. On a node's sides
+ * there is no join: the slope would belong to the next node, which may be drawn at another level.
+ */
 static uint16_t resolve_point(coarse_hull *hull, cell point) {
     uint16_t *stand_in = &hull->stand_ins[lattice_point(point)];
     if (*stand_in == 0) {
         unsigned solid = hull_octants(hull, point);
-        if ((solid & low_octants[1]) == low_octants[1] && solid != low_octants[1] &&
-            solid != 0xff) {
+        bool is_foot =
+            (solid & low_octants[1]) == low_octants[1] && solid != low_octants[1] && solid != 0xff;
+        bool is_inside = point.x % CHUNK_SIDE && point.y % CHUNK_SIDE && point.z % CHUNK_SIDE;
+        if (is_foot && is_inside) {
             unsigned above = hull_octants(hull, cell_step(point, 1, 1));
             if (!(above & ~low_octants[1])) {
                 point.y++;
@@ -101,11 +105,27 @@ static cell face_point(cell at, int face, int nth) {
     return cell_step(cell_step(at, face_u_axis(face), corner & 1), face_v_axis(face), corner >> 1);
 }
 
+/* Joining corners can fold one of a face's two triangles over. */
+static bool is_folded(const coarse_hull *hull, const hull_face *made) {
+    int u = (made->face / 2 + 1) % 3, v = (made->face / 2 + 2) % 3;
+    const int16_t *a = hull->positions[made->points[0]];
+    for (int i = 1; i < 3; i++) {
+        const int16_t *b = hull->positions[made->points[i]];
+        const int16_t *c = hull->positions[made->points[i + 1]];
+        int turn = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+        if (made->face % 2 ? turn < 0 : turn > 0)
+            return true;
+    }
+    return false;
+}
+
 static int group_of(const coarse_hull *hull, const hull_face *made) {
     int axis = made->face / 2, plane = hull->positions[made->points[0]][axis];
     for (int i = 1; i < 4; i++)
         if (hull->positions[made->points[i]][axis] != plane)
             return GROUP_TILTED;
+    if (is_folded(hull, made))
+        return GROUP_TILTED;
     return made->face == FACE_DOWN && plane == 0 ? GROUP_FLOOR : made->face;
 }
 

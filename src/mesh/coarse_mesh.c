@@ -64,7 +64,7 @@ static lod_vertex shade_face(const surface_cell *seen, int face, int level) {
     for (int i = 0; i < 3; i++)
         rgb = rgb << 8 | (uint32_t)min_int((int)((float)seen->colour[i] * tint + 0.5f), 255);
     block_vertex shared = (block_vertex)face << VERTEX_FACE | (block_vertex)ao << VERTEX_AO |
-                          (block_vertex)level << VERTEX_LEVEL |
+                          (block_vertex)level << VERTEX_LEVEL | (block_vertex)1 << VERTEX_UNMERGED |
                           (block_vertex)(areas & 0xffff) << VERTEX_COLOUR;
     return (lod_vertex){(uint32_t)shared, (uint32_t)(shared >> 32), areas >> 16 << 24 | rgb};
 }
@@ -83,22 +83,28 @@ static bool same_but_for(lod_vertex a, lod_vertex b, uint32_t low_bits) {
     return ((a.low ^ b.low) & ~low_bits) == 0 && a.high == b.high && a.colour == b.colour;
 }
 
-/* Stretches `last` along X over a flat quad that continues it in the same plane and colour. */
+/* Stretches `last` along X over a rectangle that continues it in the same plane and colour. */
 static bool merge_quads(lod_vertex last[4], const lod_vertex next[4], int face) {
     const uint32_t x_bits = bit_run(VERTEX_X, 13), u_bit = 1u << VERTEX_CORNER;
+    const uint32_t unmerged = 1u << VERTEX_UNMERGED;
     if (face_u_axis(face) != 0)
         return false;
     int by_corner[4];
     for (int i = 0; i < 4; i++) {
         by_corner[hull_corner(face, i)] = i;
-        if (!same_but_for(last[i], next[i], x_bits))
+        if (!same_but_for(last[i], next[i], x_bits | unmerged))
             return false;
     }
     for (int v = 0; v < 4; v += 2)
-        if (!same_but_for(last[by_corner[v + 1]], next[by_corner[v]], u_bit))
+        if (!same_but_for(last[by_corner[v + 1]], next[by_corner[v]], u_bit | unmerged))
             return false;
+    if ((last[by_corner[0]].low ^ last[by_corner[2]].low) & x_bits ||
+        (next[by_corner[1]].low ^ next[by_corner[3]].low) & x_bits)
+        return false;
     last[by_corner[1]] = next[by_corner[1]];
     last[by_corner[3]] = next[by_corner[3]];
+    for (int i = 0; i < 4; i++)
+        last[i].low &= ~unmerged;
     return true;
 }
 
@@ -169,41 +175,83 @@ static smooth_vertex smooth_vertex_at(const coarse_hull *hull, const islet_world
     return made;
 }
 
-/* A chunk's smooth mesh starts half a voxel in from its low sides, so a skirt flares to meet it. */
-static void flare(const coarse_hull *hull, int point, smooth_vertex *vertex) {
-    cell at = lattice_cell(point);
-    if (hull_octants(hull, at) == 0xff)
-        for (int i = 0; i < 3; i++)
-            vertex->position[i] += at.axis[i] == CHUNK_SIDE ? 1.0f : 0;
+typedef struct smooth_builder {
+    const coarse_hull *hull;
+    const islet_world *world;
+    coarse_smooth_arrays *arrays;
+    node_mesh *out;
+    uint32_t triangle_count;
+} smooth_builder;
+
+static uint32_t vertex_of(smooth_builder *self, const hull_face *face, int point) {
+    uint16_t *number = &self->arrays->numbers[point];
+    if (*number == 0) {
+        self->arrays->vertices[self->out->vertex_count] =
+            smooth_vertex_at(self->hull, self->world, point, face);
+        *number = (uint16_t)++self->out->vertex_count;
+    }
+    return *number - 1u;
 }
 
-static int count_triangles(const hull_face *face) {
-    const uint16_t *p = face->points;
-    return p[0] == p[1] || p[1] == p[2] || p[2] == p[3] || p[3] == p[0] ? 1 : 2;
+/* The same, a voxel out from each side of the node that the point is on. */
+static uint32_t outer_vertex_of(smooth_builder *self, const hull_face *face, int point) {
+    uint16_t *number = &self->arrays->outer_numbers[point];
+    if (*number == 0) {
+        smooth_vertex *made = &self->arrays->vertices[self->out->vertex_count];
+        cell at = lattice_cell(point);
+        *made = smooth_vertex_at(self->hull, self->world, point, face);
+        for (int i = 0; i < 3; i++)
+            made->position[i] += (float)((at.axis[i] == CHUNK_SIDE) - (at.axis[i] == 0));
+        *number = (uint16_t)++self->out->vertex_count;
+    }
+    return *number - 1u;
+}
+
+static void add_quad(smooth_builder *self, const uint32_t v[4]) {
+    for (int i = 1; i < 3; i++)
+        if (v[0] != v[i] && v[i] != v[i + 1] && v[i + 1] != v[0])
+            self->arrays->triangles[self->triangle_count++] = (triangle){{v[0], v[i], v[i + 1]}};
+}
+
+static void add_surface(smooth_builder *self, const hull_face *face) {
+    uint32_t v[4];
+    for (int i = 0; i < 4; i++)
+        v[i] = vertex_of(self, face, face->points[i]);
+    add_quad(self, v);
+}
+
+static bool is_in_the_open(const coarse_hull *hull, int point) {
+    return hull_octants(hull, lattice_cell(point)) != 0xff;
+}
+
+/* A chunk's smooth mesh may stop up to a voxel short of its sides. So a skirt stands that far out,
+ * and a rim joins it to the surface. */
+static void add_skirt(smooth_builder *self, const hull_face *face) {
+    uint32_t outer[4];
+    for (int i = 0; i < 4; i++)
+        outer[i] = outer_vertex_of(self, face, face->points[i]);
+    add_quad(self, outer);
+    for (int i = 0; i < 4; i++) {
+        int from = face->points[i], to = face->points[(i + 1) % 4];
+        if (!is_in_the_open(self->hull, from) || !is_in_the_open(self->hull, to))
+            continue;
+        uint32_t rim[4] = {[2] = outer[(i + 1) % 4], outer[i]};
+        rim[0] = vertex_of(self, face, from);
+        rim[1] = vertex_of(self, face, to);
+        add_quad(self, rim);
+    }
 }
 
 void coarse_smooth(const coarse_hull *hull, const islet_world *world, coarse_smooth_arrays *arrays,
                    node_mesh *out) {
     *out = (node_mesh){.vertices = arrays->vertices, .triangles = arrays->triangles};
-    uint32_t next[MESH_GROUPS];
-    for (int i = 0; i < hull->face_count; i++)
-        out->first[hull->faces[i].group + 1] += (uint32_t)count_triangles(&hull->faces[i]);
-    start_groups(out->first, next);
+    smooth_builder builder = {hull, world, arrays, out, 0};
     memset(arrays->numbers, 0, sizeof arrays->numbers);
-    for (const hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        uint32_t v[4];
-        for (int i = 0; i < 4; i++) {
-            int point = face->points[i];
-            if (arrays->numbers[point] == 0) {
-                arrays->vertices[out->vertex_count] = smooth_vertex_at(hull, world, point, face);
-                flare(hull, point, &arrays->vertices[out->vertex_count]);
-                arrays->numbers[point] = (uint16_t)++out->vertex_count;
-            }
-            v[i] = arrays->numbers[point] - 1u;
-        }
-        for (int i = 1; i < 3; i++)
-            if (v[0] != v[i] && v[i] != v[i + 1] && v[i + 1] != v[0])
-                arrays->triangles[next[face->group]++] = (triangle){{v[0], v[i], v[i + 1]}};
+    memset(arrays->outer_numbers, 0, sizeof arrays->outer_numbers);
+    for (int group = 0; group < MESH_GROUPS; group++) {
+        for (const hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+            if (face->group == group)
+                (group < GROUP_SKIRTS ? add_surface : add_skirt)(&builder, face);
+        out->first[group + 1] = builder.triangle_count;
     }
-    assert(next[MESH_GROUPS - 1] == out->first[MESH_GROUPS]);
 }

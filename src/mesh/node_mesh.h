@@ -23,7 +23,9 @@ typedef struct lod_vertex {
     uint32_t colour;    /* the last two areas, then 0xRRGGBB */
 } lod_vertex;
 
-enum { VERTEX_LEVEL = 45, AREA_BITS = 4 };
+/* VERTEX_UNMERGED marks a quad that shares all its corners with its neighbours. It meets them
+ * exactly, so a renderer must not grow it: a tilted one would come away. */
+enum { VERTEX_UNMERGED = 27, VERTEX_LEVEL = 45, AREA_BITS = 4 };
 
 /* Where a smooth_vertex has its level. */
 enum { ENTRY_LEVEL = 24 };

@@ -16,6 +16,9 @@ static const float LEAST_CELL_RANGE = 200;
 static const float PREFETCH_WIDENING = 1.4f, PREFETCH_RANGE = 1.08f;
 enum { PREFETCH_HEADROOM = 8 };
 
+/* How far from a voxel an eye may see into it: by clipping, or from under a smooth surface. */
+static const float NEAR_PLANE_REACH = 0.125f, SMOOTH_SKIN = 1;
+
 enum { MOST_LEVELS_BEHIND = 2 }; /* of a node that stands in */
 
 typedef enum node_fate { FATE_DRAWN, FATE_SPLIT } node_fate;
@@ -163,9 +166,10 @@ static bool select_node(void *context, octree_node node, region bounds) {
     return false;
 }
 
-/* A node needs a skirt on each side where the next is not drawn at the same level. */
+/* A node needs a skirt on each side where the next is not drawn at the same level. Skirts lean, so
+ * even those on the far sides may show. */
 static void add_skirts(const selecting *self, drawn_node *drawn) {
-    FOR_EACH_BIT (face, drawn->node.level > 0 ? drawn->groups & bit_run(0, FACE_COUNT) : 0) {
+    for (int face = 0; drawn->node.level > 0 && face < FACE_COUNT; face++) {
         octree_node next = {cell_add(drawn->node.position, face_normal(face)), drawn->node.level};
         if (octree_has(&self->cache->tree, next) &&
             *mark_at(self, next) != mark_of(self->out->passes, FATE_DRAWN))
@@ -178,7 +182,8 @@ bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
     bool looks_ahead = view->patience > 0 && cache->with_levels;
     double deadline = system_seconds() + view->patience;
     mesh_cache_begin_frame(cache);
-    skyline_begin(self->hills, &cache->ground, view->camera.eye);
+    skyline_begin(self->hills, &cache->ground, view->camera.eye,
+                  cache->surface == ISLET_SURFACE_BLOCKS ? NEAR_PLANE_REACH : SMOOTH_SKIN);
     if (looks_ahead && !build_until(&state, deadline, 1))
         return false;
     self->passes++;

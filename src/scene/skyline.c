@@ -38,18 +38,25 @@ static footprint footprint_of(region box, vec3s eye) {
 }
 
 /* From inside the ground, or under it, the eye sees through: those faces are turned away. */
-static bool is_buried(const islet_world *world, vec3s eye) {
-    if (eye.y < 0)
+static bool is_buried(const islet_world *world, vec3s eye, float margin) {
+    if (eye.y < margin)
         return true;
-    if (footprint_of(world_region(world), eye).nearest > 0 || eye.y >= (float)world->size.y)
-        return false;
-    return world_get(world, CELL((int)eye.x, (int)eye.y, (int)eye.z)) != AIR;
+    region around;
+    for (int i = 0; i < 3; i++) {
+        float at = clamp(eye.raw[i], -CHUNK_SIDE, ISLET_MAX_SIZE + CHUNK_SIDE);
+        around.min.axis[i] = floor_to_int(at - margin);
+        around.max.axis[i] = floor_to_int(at + margin) + 1;
+    }
+    FOR_EACH_CELL (at, around)
+        if (world_get(world, at) != AIR)
+            return true;
+    return false;
 }
 
-void skyline_begin(skyline *self, const ground_map *ground, vec3s eye) {
+void skyline_begin(skyline *self, const ground_map *ground, vec3s eye, float margin) {
     footprint land = footprint_of(world_region(ground->world), eye);
     float depth = land.farthest - land.nearest;
-    self->ground = depth >= GROUND_TILE && !is_buried(ground->world, eye) ? ground : NULL;
+    self->ground = depth >= GROUND_TILE && !is_buried(ground->world, eye, margin) ? ground : NULL;
     self->eye = eye;
     self->ring_count = (int)clamp(2 * depth / GROUND_TILE, 1, SKYLINE_RINGS);
     self->first_radius = land.nearest + 2 * EROSION;
@@ -103,6 +110,7 @@ static void sectors_over(const footprint *base, int sectors[2]) {
 }
 
 bool skyline_hides(skyline *self, region box) {
+    assert(box.min.y >= 0); /* or a ray might pass under the ground */
     footprint base = footprint_of(box, self->eye);
     if (!self->ground || base.nearest <= self->first_radius)
         return false;

@@ -18,8 +18,9 @@ typedef struct skyline {
     float slopes[SKYLINE_SECTORS][SKYLINE_RINGS];
 } skyline;
 
-/* Starts afresh. It borrows the ground, and holds until that changes. */
-void skyline_begin(skyline *self, const ground_map *ground, vec3s eye);
+/* Starts afresh. It borrows the ground, and holds until that changes. An eye within `margin` of a
+ * voxel may see into it, and then nothing is hidden. */
+void skyline_begin(skyline *self, const ground_map *ground, vec3s eye, float margin);
 
 /* Whether a box lies behind the ground, and whether it lies inside it. */
 bool skyline_hides(skyline *self, region box);
