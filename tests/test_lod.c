@@ -324,7 +324,7 @@ static void a_frame_that_runs_out_of_memory_can_be_drawn_again(void **state) {
     apply(world, "add sphere 30 20 60 19 #40a040\nadd sphere 500 20 60 19 #a04040\n"
                  "add sphere 1000 20 60 19 #4040a0");
     islet_frame frame = with_levels(stage_show(set, world, 48, 27));
-    frame.camera = (islet_camera){{-60, 90, 60}, {200, 20, 60}, 60};
+    frame.camera = (islet_camera){{-160, 90, 60}, {260, 20, 60}, 16};
     uint32_t *wanted = shoot(set->gl, set->scene, &frame), drawn[48 * 27];
     int failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
