@@ -3,13 +3,13 @@
 
 centroid in vec4 in_shade;
 centroid in vec4 from_sun;
-centroid in vec4 on_map;
+in vec4 on_map;
 #ifdef GRAIN
-centroid in vec4 in_voxel;
+in vec4 in_voxel;
 #endif
 #ifdef NEAR_CASCADES
-centroid in vec4 on_near_map;
-centroid in vec4 on_nearest_map;
+in vec4 on_near_map;
+in vec4 on_nearest_map;
 #endif
 
 out vec4 pixel;
@@ -29,7 +29,7 @@ void main() {
 #endif
     vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(lookup);
 #ifdef GRAIN
-    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * in_voxel.w;
+    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * clamp(in_voxel.w, 0.0, 1.0);
 #endif
     vec3 deep = vec3(0.014 * on_map.w, on_map.w, from_sun.a);
     pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);

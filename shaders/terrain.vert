@@ -6,17 +6,20 @@ uniform sampler2D palette;
 #ifdef DEPTH_PASS
 out vec3 to_surface;
 #else
-centroid out vec4 in_shade;  // the colour with no sun; then the depth of water
-centroid out vec4 from_sun;  // what the sun adds; then deep water's blue
-centroid out vec4 on_map;    // in the shadow atlas; then deep water's green
+centroid out vec4 in_shade; // the colour with no sun; then the depth of water
+centroid out vec4 from_sun; // what the sun adds; then deep water's blue
+
+// Places are not sampled at the centroid. llvmpipe leaves that out of its perspective division,
+// which would move a lookup by many texels and draw every triangle's edge.
+out vec4 on_map; // in the shadow atlas; then deep water's green
 #ifdef GRAIN
-centroid out vec4 in_voxel;  // the cell that sets the grain; then the grain's strength
+out vec4 in_voxel; // the cell that sets the grain; then the grain's strength
 #else
 vec4 in_voxel;
 #endif
 #ifdef NEAR_CASCADES
-centroid out vec4 on_near_map; // as on_map; then a number that is positive where it serves
-centroid out vec4 on_nearest_map;
+out vec4 on_near_map; // as on_map; then a number that is positive where it serves
+out vec4 on_nearest_map;
 #endif
 
 // Level 0 has a palette entry, and the others a colour.

@@ -146,7 +146,7 @@ check "a failed write keeps the old file" cmp a.png kept.png
 check "and leaves nothing else" not compgen -G '.islet-*'
 check "a refusal writes nothing" test ! -e x.png
 if limited -v 200000 --version >/dev/null 2>&1; then # the sanitizers cannot start in so little
-    refuses 1 "not enough memory" limited -v 200000 info 1-s4096
+    refuses 1 "not enough memory" limited -v 80000 info 1-s4096
     for megabytes in 300 500 600 700 800 900 1100; do
         limited -v $((megabytes * 1000)) render 1-s1024 -o tight.png --renderer gl 2>stderr.txt
         check "OpenGL in $megabytes MB does not crash" test $? -le 1

@@ -28,6 +28,22 @@ static void shadows_are_sharp_near_the_eye_in_the_largest_world(void **state) {
     }
 }
 
+static void antialiased_ground_shows_no_edges_of_its_triangles(void **state) {
+    stage *set = *state;
+    islet_world *world = new_world(set->engine, CELL(2048, 32, 2048));
+    apply(world, "add box 1600 0 1600 1700 4 1700 #e0e0e0");
+    islet_frame frame = stage_show(set, world, 160, 90);
+    frame.camera = (islet_camera){{1690, 8, 1690}, {1660, 0, 1660}, 45};
+    frame.antialias = true;
+    uint32_t *with = shoot(set->gl, set->scene, &frame);
+    frame.shadows = false;
+    uint32_t *without = shoot(set->gl, set->scene, &frame);
+    for (int i = 160 * 45; i < 160 * 90; i++)
+        assert_between(colour_distance(with[i], without[i]), 0, 1);
+    memory_free(with);
+    memory_free(without);
+}
+
 /* The tower is out of view, and at another level than the far end of its shadow. */
 static void a_long_shadow_crosses_levels_on_land_and_sea(void **state) {
     stage *set = *state;
@@ -132,6 +148,7 @@ static void a_frame_has_one_picture_whatever_came_before(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shadows_are_sharp_near_the_eye_in_the_largest_world),
+        cmocka_unit_test(antialiased_ground_shows_no_edges_of_its_triangles),
         cmocka_unit_test(a_long_shadow_crosses_levels_on_land_and_sea),
         cmocka_unit_test(a_far_beach_is_not_foam),
         cmocka_unit_test(a_box_two_voxels_from_the_eye_is_drawn),

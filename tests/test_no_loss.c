@@ -269,6 +269,7 @@ static void a_trial_is_prepared_between_frames_and_leaves_nothing(void **state) 
     app->governor.work_before_trial = 0;
     for (int frame = 0; frame < 100 && app->governor.fallback == FALLBACK_ON_TRIAL; frame++) {
         app->frames.start -= 0.5;
+        send_key('c', false);
         run_frame(app);
     }
     run_until_idle(app);

@@ -22,15 +22,16 @@ static float scenery_clearance(const frame_data *current) {
 }
 
 float near_plane_for(const frame_data *current, bool for_host) {
-    enum { AMPLE = 8 }; /* with this much clear, depth is precise across any world */
+    /* With this much clear, a step of depth at the world's far side is a fraction of a voxel. */
+    float span = world_span(current->scene->world), ample = span * span / (1 << 21);
     const pinhole *camera = &current->pinhole;
     const mesh_cache *meshes = current->scene->meshes;
     float to_sea = fabsf(camera->eye.y - current->light.sea_height);
     float to_world = region_distance(world_region(current->scene->world), camera->eye);
     float clear = 0.1f * min_float(to_world, to_sea);
-    if (!for_host && clear < AMPLE) {
+    if (!for_host && max_float(clear, LEAST_CLEARANCE) < ample) {
         float smoothing = meshes->surface == ISLET_SURFACE_BLOCKS ? 0 : 1;
-        float to_land = octree_clearance(&meshes->tree, camera->eye, AMPLE) - smoothing;
+        float to_land = octree_clearance(&meshes->tree, camera->eye, ample + smoothing) - smoothing;
         clear = max_float(clear, 0.8f * min_float(to_land, to_sea));
     }
     clear = min_float(clear, 0.8f * scenery_clearance(current));
