@@ -90,10 +90,7 @@ test('with no WebGL it draws on a 2D canvas, which follows the window', async co
 test('paused and still, it draws nothing until something changes', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#42`);
     await visitor.page.keyboard.press('t');
-    await visitor.rest();
-    const {frames, drawn} = await visitor.facts();
-    await visitor.page.waitForTimeout(1000);
-    assert((await visitor.facts()).frames <= frames + 6);
+    const {drawn} = await visitor.rest();
     await assertShowsIsland(visitor, 'voxelspace', 'paused');
     assert.equal((await visitor.facts()).drawn, drawn);
     await visitor.page.setViewportSize({width: 500, height: 300});
@@ -187,6 +184,23 @@ test('a large world builds over many frames', async context => {
     const built = await visitor.until(now => now.code === '42-s1024');
     assert(built.frames > frames + 5);
     assert.equal(built.hash, nativeHash('42-s1024'));
+});
+
+function recordLargestDraw() {
+    const {prototype} = WebGL2RenderingContext, {drawElements} = prototype;
+    window.largestDraw = 0;
+    prototype.drawElements = function (mode, count, ...rest) {
+        window.largestDraw = Math.max(window.largestDraw, count);
+        drawElements.call(this, mode, count, ...rest);
+    };
+}
+
+// All of this island is some 20 million indices.
+test('WebGL draws the largest island from coarser levels', async context => {
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#1-s2048`, {prepare: recordLargestDraw});
+    await assertShowsIsland(visitor, 'gl', 'largest');
+    const indices = await visitor.page.evaluate(() => window.largestDraw);
+    assert(indices > 50_000 && indices < 3e6, `${indices} indices`);
 });
 
 /** As on a small phone. */

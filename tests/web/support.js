@@ -90,12 +90,12 @@ export class Visitor {
         return this.until(now => now.frames >= frames + count);
     }
 
-    /** Waits until a second has passed with nothing drawn. */
+    /** Waits until a second has passed with nothing drawn, and only the idle page's few checks. */
     rest() {
-        let drawn = -1, since = 0;
+        let last = {drawn: -1}, since = 0;
         return this.until(now => {
-            if (now.drawn !== drawn)
-                [drawn, since] = [now.drawn, Date.now()];
+            if (now.drawn !== last.drawn || now.frames > last.frames + 6)
+                [last, since] = [now, Date.now()];
             return Date.now() > since + 1000;
         });
     }
