@@ -181,8 +181,28 @@ static void numbers_agree_with_strtod(void **state) {
     }
 }
 
+/* A sphere's rows are worked out, and any other field is sampled at every voxel. */
+static void a_sphere_has_the_voxels_of_its_field(void **state) {
+    uint64_t chance = 1;
+    for (int i = 0; i < 60; i++) {
+        float centre[3], radius = i % 3 ? random_float(&chance, 0.1f, 30) : (float)(i / 3 + 1);
+        for (int k = 0; k < 3; k++)
+            centre[k] = (float)random_int(&chance, -20, 160) / (i % 2 ? 2.0f : 2.3f);
+        primitive ball = primitive_at(SHAPE_SPHERE, centre, (float[3]){radius});
+        islet_shape shape = primitive_shape(&ball);
+        islet_world *quick = new_world(engine, CELL(70, 40, 70));
+        islet_world *sampled = new_world(engine, CELL(70, 40, 70));
+        assert_true(stamp_primitive(quick, ISLET_ADD, &ball, 0x808080, NULL));
+        assert_true(islet_world_edit(sampled, ISLET_ADD, &shape, 0x808080, NULL));
+        assert_int_equal(islet_world_hash(quick), islet_world_hash(sampled));
+        islet_world_destroy(quick);
+        islet_world_destroy(sampled);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sphere_has_the_voxels_of_its_field),
         cmocka_unit_test(volumes_match_the_formulas_however_a_shape_is_turned),
         cmocka_unit_test(a_voxel_is_filled_when_its_centre_is_inside),
         cmocka_unit_test(shapes_lie_and_turn_as_documented),

@@ -268,6 +268,32 @@ static uint64_t distance_row(const void *shape, cell first, int count) {
     return bits;
 }
 
+/* Of `count` voxels along X from `first`, those whose centres lie within a ball. */
+static uint64_t row_within(const float centre[3], double radius, cell first, int count) {
+    double up = first.y + 0.5 - centre[1], south = first.z + 0.5 - centre[2];
+    double squared = radius * radius - up * up - south * south;
+    if (radius <= 0 || squared <= 0)
+        return 0;
+    double middle = centre[0] - (first.x + 0.5), half = sqrt(squared);
+    int from = (int)clamp((float)(middle - half + 1), 0, (float)count);
+    int to = (int)clamp((float)(middle + half + 1), 0, (float)count);
+    return (1ull << to) - (1ull << from);
+}
+
+/* The same bits as distance_row(), for the shape of every blast. It samples only the voxels that
+ * lie in a thin shell round the surface. */
+static uint64_t sphere_row(const void *shape, cell first, int count) {
+    const primitive *ball = ((const islet_shape *)shape)->context;
+    uint64_t bits = row_within(ball->centre, ball->size[0] - 0.25, first, count);
+    uint64_t shell = row_within(ball->centre, ball->size[0] + 0.25, first, count) & ~bits;
+    for (; shell != 0; shell &= shell - 1) {
+        int x = __builtin_ctzll(shell);
+        bits |= (uint64_t)(distance_at_middle(shape, region_of_cell(cell_step(first, 0, x))) > 0)
+                << x;
+    }
+    return bits;
+}
+
 /* No voxel of a chunk is as far from its middle as its side is long. */
 static cover distance_cover(const void *shape, region voxels) {
     float depth = distance_at_middle(shape, voxels);
@@ -280,6 +306,8 @@ bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *
                      uint32_t colour, islet_error *error) {
     islet_shape shape = primitive_shape(body);
     field source = {&shape, distance_at, distance_row, distance_cover, NULL};
+    if (body->kind == SHAPE_SPHERE && body->size[0] < 1e5f) /* rounding stays within its shell */
+        source.row = sphere_row;
     return stamp_field(world, mode, &source, bounds_of(world, &shape), colour, error);
 }
 
