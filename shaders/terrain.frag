@@ -7,8 +7,10 @@ in vec4 on_map;
 #ifdef GRAIN
 in vec4 in_voxel;
 #endif
-#ifdef NEAR_CASCADES
+#ifdef NEAR_CASCADE
 in vec4 on_near_map;
+#endif
+#ifdef NEAREST_CASCADE
 in vec4 on_nearest_map;
 #endif
 
@@ -23,8 +25,10 @@ float jitter(uvec3 voxel) {
 
 void main() {
     vec3 lookup = on_map.xyz;
-#ifdef NEAR_CASCADES
+#ifdef NEAR_CASCADE
     lookup = on_near_map.w > 0.0 ? on_near_map.xyz : lookup;
+#endif
+#ifdef NEAREST_CASCADE
     lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
 #endif
     vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(lookup);

@@ -17,16 +17,18 @@ out vec4 in_voxel; // the cell that sets the grain; then the grain's strength
 #else
 vec4 in_voxel;
 #endif
-#ifdef NEAR_CASCADES
+#ifdef NEAR_CASCADE
 out vec4 on_near_map; // as on_map; then a number that is positive where it serves
+#endif
+#ifdef NEAREST_CASCADE
 out vec4 on_nearest_map;
 #endif
 
-// Level 0 has a palette entry, and the others a colour.
-vec3 paint(uint level, uint entry, uint rgb) {
-    vec3 encoded = texelFetch(palette, ivec2(entry & 255u, entry >> 8 & 255u), 0).bgr;
-    return decode(level == 0u ? encoded : vec3(uvec3(rgb) >> uvec3(16, 8, 0) & 255u) / 255.0);
+vec3 colour_of_entry(uint entry) {
+    return decode(texelFetch(palette, ivec2(entry & 255u, entry >> 8 & 255u), 0).bgr);
 }
+
+vec3 colour_of_rgb(uint rgb) { return decode(vec3(ivec3(rgb) >> ivec3(16, 8, 0) & 255) / 255.0); }
 
 void light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing) {
     lit surface = shade(from_eye, normal, albedo, ao, facing, 0.0);
@@ -46,9 +48,11 @@ void look_up_shadow(uint level, vec3 from_eye, vec3 normal) {
     vec3 position = (to_light * vec4(eye + from_eye, 1.0)).xyz;
     normal = mat3(to_light) * normal;
     on_map = vec4(on_cascade(windows[level], position, normal), deep_water.g);
-#ifdef NEAR_CASCADES
+#ifdef NEAR_CASCADE
     vec2 room = level == 0u ? near_depths.xy - gl_Position.w : vec2(-1.0);
     on_near_map = vec4(on_cascade(windows[CASCADE_NEAR], position, normal), room.x);
+#endif
+#ifdef NEAREST_CASCADE
     on_nearest_map = vec4(on_cascade(windows[CASCADE_NEAREST], position, normal), room.y);
 #endif
 }
@@ -74,8 +78,9 @@ void main() {
     // Flat triangles cast the shadows, and would shade their neighbours where the light grazes.
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
-    light_vertex(from_eye, normal, paint(level, attributes.y, attributes.y),
-                 float(attributes.x >> 24) / 255.0, facing * smoothstep(0.0, 0.15, facing));
+    vec3 albedo = level == 0u ? colour_of_entry(attributes.y) : colour_of_rgb(attributes.y);
+    light_vertex(from_eye, normal, albedo, float(attributes.x >> 24) / 255.0,
+                 facing * smoothstep(0.0, 0.15, facing));
     vec3 stand_off = normal * 0.25 * (1.0 - abs(facing)) + 0.3 * key_direction;
     look_up_shadow(level, from_eye + stand_off * float(1u << level), normal);
 
@@ -110,10 +115,10 @@ void main() {
     uint face = vertex.x >> 13 & 7u;
     vec3 axis = vec3(equal(uvec3(face >> 1), uvec3(0, 1, 2)));
 #ifdef LEVELS
-    uint level = vertex.y >> 13 & 7u, rgb = vertex.z;
+    uint level = vertex.y >> 13 & 7u;
     float most_growth = (vertex.x >> 27 & 1u) == 1u ? 0.0 : 0.1 * float(1 << level);
 #else
-    const uint level = 0u, rgb = 0u;
+    const uint level = 0u;
     const float most_growth = 0.1;
 #endif
 
@@ -133,10 +138,11 @@ void main() {
     vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
 #ifdef LEVELS
     vec3 seen = level == 0u ? normal : mean_normal(from_eye);
+    vec3 albedo = colour_of_rgb(vertex.z);
 #else
-    vec3 seen = normal;
+    vec3 seen = normal, albedo = colour_of_entry(vertex.y >> 16);
 #endif
-    light_vertex(from_eye, seen, paint(level, vertex.y >> 16, rgb), float(vertex.x >> 30) / 3.0,
+    light_vertex(from_eye, seen, albedo, float(vertex.x >> 30) / 3.0,
                  dot(max(seen * key_direction, 0.0), vec3(1.0)));
     look_up_shadow(level, from_eye, normal);
     in_voxel.xyz = eye + from_eye - 0.5 * normal;

@@ -16,8 +16,9 @@ enum {
 /* A face between any two cells, or on the node's sides. */
 enum { MAX_NODE_QUADS = 3 * (CHUNK_SIDE + 1) * CHUNK_SIDE * CHUNK_SIDE };
 
-/* Blocks of any level, in twelve bytes. A coarse vertex has no palette entry. It has a colour, and
- * four bits for the exposed area that looks each way. shaders/terrain.vert unpacks it. */
+/* Blocks of any level, in twelve bytes. Each has a colour. In place of a palette entry, a coarse
+ * vertex has four bits for the exposed area that looks each way. shaders/terrain.vert unpacks it.
+ */
 typedef struct lod_vertex {
     uint32_t low, high; /* of a block_vertex: the level at VERTEX_LEVEL, and the first four areas */
     uint32_t colour;    /* the last two areas, then 0xRRGGBB */

@@ -38,9 +38,11 @@ static void mesh_chunk_as_blocks(node_mesher *self, cell position, node_mesh *ou
     if (!self->levels)
         return;
     out->vertices = self->lod_vertices;
+    const uint32_t *colours = self->world->palette.colours;
     for (uint32_t i = 0; i < out->vertex_count; i++) {
         block_vertex vertex = self->quads[i / 4].corners[i % 4];
-        self->lod_vertices[i] = (lod_vertex){(uint32_t)vertex, (uint32_t)(vertex >> 32), 0};
+        uint32_t rgb = colours[vertex >> VERTEX_COLOUR] & 0xffffff;
+        self->lod_vertices[i] = (lod_vertex){(uint32_t)vertex, (uint32_t)(vertex >> 32), rgb};
     }
 }
 

@@ -130,6 +130,8 @@ static terrain_pass pass_for(const gl_passes *passes, const frame_data *current)
         current->scene->meshes->with_levels && passes->selection.nearest >= grain_reach(current);
     if (!current->frame.shadows)
         return is_far ? TERRAIN_UNSHADOWED_FAR : TERRAIN_UNSHADOWED;
+    if (passes->shadow.cascades.each[CASCADE_NEAREST].is_used)
+        return TERRAIN_SHADOWED_NEAREST;
     if (passes->shadow.cascades.each[CASCADE_NEAR].is_used)
         return TERRAIN_SHADOWED_NEAR;
     return is_far ? TERRAIN_SHADOWED_FAR : TERRAIN_SHADOWED;

@@ -3,17 +3,22 @@
 
 #include <stdio.h>
 
+#define DEFINE(name) "#define " #name "\n"
+
 static const struct {
     const char *vertex, *fragment, *defines;
 } sources[TERRAIN_PASSES] = {
-    [TERRAIN_UNSHADOWED] = {"terrain.vert", "terrain.frag", "#define GRAIN\n"},
+    [TERRAIN_UNSHADOWED] = {"terrain.vert", "terrain.frag", DEFINE(GRAIN)},
     [TERRAIN_UNSHADOWED_FAR] = {"terrain.vert", "terrain.frag", ""},
-    [TERRAIN_SHADOWED] = {"terrain.vert", "terrain.frag", "#define GRAIN\n#define SHADOWS\n"},
-    [TERRAIN_SHADOWED_FAR] = {"terrain.vert", "terrain.frag", "#define SHADOWS\n"},
+    [TERRAIN_SHADOWED] = {"terrain.vert", "terrain.frag", DEFINE(GRAIN) DEFINE(SHADOWS)},
+    [TERRAIN_SHADOWED_FAR] = {"terrain.vert", "terrain.frag", DEFINE(SHADOWS)},
     [TERRAIN_SHADOWED_NEAR] = {"terrain.vert", "terrain.frag",
-                               "#define GRAIN\n#define SHADOWS\n#define NEAR_CASCADES\n"},
-    [TERRAIN_DEPTH] = {"terrain.vert", "depth.frag", "#define DEPTH_PASS\n"},
-    [TERRAIN_SHADOW_MAP] = {"shadow.vert", "shadow.frag", "#define UNLIT\n"},
+                               DEFINE(GRAIN) DEFINE(SHADOWS) DEFINE(NEAR_CASCADE)},
+    [TERRAIN_SHADOWED_NEAREST] = {"terrain.vert", "terrain.frag",
+                                  DEFINE(GRAIN) DEFINE(SHADOWS) DEFINE(NEAR_CASCADE)
+                                      DEFINE(NEAREST_CASCADE)},
+    [TERRAIN_DEPTH] = {"terrain.vert", "depth.frag", DEFINE(DEPTH_PASS)},
+    [TERRAIN_SHADOW_MAP] = {"shadow.vert", "shadow.frag", DEFINE(UNLIT)},
 };
 
 GLuint terrain_program(gl_api gl, terrain_programs *programs, const mesh_cache *cache,
@@ -22,9 +27,9 @@ GLuint terrain_program(gl_api gl, terrain_programs *programs, const mesh_cache *
     GLuint *program = &programs->built[is_smooth][cache->with_levels][pass];
     if (*program)
         return *program;
-    char defines[128];
-    snprintf(defines, sizeof defines, "%s%s%s", is_smooth ? "#define SMOOTH\n" : "",
-             cache->with_levels ? "#define LEVELS\n" : "", sources[pass].defines);
+    char defines[160];
+    snprintf(defines, sizeof defines, "%s%s%s", is_smooth ? DEFINE(SMOOTH) : "",
+             cache->with_levels ? DEFINE(LEVELS) : "", sources[pass].defines);
     *program = gl_program(gl, embedded_shaders, sources[pass].vertex, sources[pass].fragment,
                           defines, error);
     return *program;

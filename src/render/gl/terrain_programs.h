@@ -10,7 +10,8 @@ typedef enum terrain_pass {
     TERRAIN_UNSHADOWED_FAR, /* where no grain shows */
     TERRAIN_SHADOWED,
     TERRAIN_SHADOWED_FAR,
-    TERRAIN_SHADOWED_NEAR, /* with the near cascades too */
+    TERRAIN_SHADOWED_NEAR,    /* with the near cascade too */
+    TERRAIN_SHADOWED_NEAREST, /* and the nearest */
     TERRAIN_DEPTH,
     TERRAIN_SHADOW_MAP,
     TERRAIN_PASSES,
