@@ -185,7 +185,7 @@ static void numbers_agree_with_strtod(void **state) {
 static void a_sphere_has_the_voxels_of_its_field(void **state) {
     uint64_t chance = 1;
     for (int i = 0; i < 60; i++) {
-        float centre[3], radius = i % 3 ? random_float(&chance, 0.1f, 30) : (float)(i / 3 + 1);
+        float centre[3], radius = i % 3 ? random_float(&chance, 0.1f, 30) : (float)i / 3 + 1;
         for (int k = 0; k < 3; k++)
             centre[k] = (float)random_int(&chance, -20, 160) / (i % 2 ? 2.0f : 2.3f);
         primitive ball = primitive_at(SHAPE_SPHERE, centre, (float[3]){radius});

@@ -99,8 +99,8 @@ static void a_tower_a_wall_and_an_arch_keep_their_pixels(void **state) {
     static const char *const things[] = {
         "add box 101 0 77 102 121 78 #c04020",
         "add box 101 0 21 102 101 151 #c04020",
-        "add box 101 0 21 102 91 22 #c04020\nadd box 101 0 150 102 91 151 #c04020\n"
-        "add box 101 91 21 102 92 151 #c04020",
+        ("add box 101 0 21 102 91 22 #c04020\nadd box 101 0 150 102 91 151 #c04020\n"
+         "add box 101 91 21 102 92 151 #c04020"),
     };
     for (int thing = 0; thing < COUNT_OF(things); thing++) {
         islet_world *world = new_world(set->engine, CELL(256, 128, 256));

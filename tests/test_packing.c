@@ -70,7 +70,8 @@ static void chunks_read_the_same_packed_copied_and_unpacked(void **state) {
         check_chunk(&part, &plain);
         check_chunk(&copy, &plain);
         check_entries(&part, &plain);
-        size_t dictionary = (size_t)((column_count < 200 ? column_count : 1024) * layer_count);
+        size_t dictionary =
+            (size_t)(column_count < 200 ? column_count : 1024) * (size_t)layer_count;
         assert_between(chunk_bytes(&part), 0, (double)(5500 + (dictionary << is_wide)));
 
         plain.at[3][4][5] = (voxel)(i % 2 ? 7 : 700);

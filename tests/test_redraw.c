@@ -123,7 +123,7 @@ static void a_key_that_ends_the_wait_moves_by_one_frame(void **state) {
     send_key(KEY_TAB, false);
     frames_shown(app, 1);
     come_to_rest(app);
-    event_queue_push(&fake.events, (event){EVENT_KEY_PRESS, .key = {'w', 'w'}});
+    event_queue_push(&fake.events, (event){EVENT_KEY_PRESS, .key = {'w', 'w', .control = false}});
     float steps[2];
     for (int i = 0; i < 2; i++) {
         vec3s from = vec3_from(app->frame.camera.eye);

@@ -124,8 +124,8 @@ static bool prefetch(selecting ahead, double deadline) {
 /* ---- Selecting ---- */
 
 /* Whether what is in sight of a node can be drawn from meshes of its descendants. */
-static bool are_children_ready(const selecting *self,
-                               octree_node node) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool are_children_ready(const selecting *self, octree_node node) {
     for (int octant = 0; octant < 8; octant++) {
         octree_node child = node_child(node, octant);
         region bounds = octree_bounds(&self->cache->tree, child);

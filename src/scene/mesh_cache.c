@@ -120,10 +120,14 @@ static void write_mesh(const mesh_cache *cache, pool_range range, const node_mes
 static bool is_same(const mesh_cache *cache, const node_mesh *a, const node_mesh *b) {
     if (memcmp(a->first, b->first, sizeof a->first) != 0)
         return false;
-    return a->first[MESH_GROUPS] == 0 ||
-           (a->vertex_count == b->vertex_count &&
-            memcmp(a->vertices, b->vertices, vertex_bytes(cache, a->vertex_count)) == 0 &&
-            (!a->triangles || memcmp(a->triangles, b->triangles, triangle_bytes(a)) == 0));
+    if (a->first[MESH_GROUPS] == 0)
+        return true;
+    assert(a->vertices && b->vertices);
+    if (a->vertex_count != b->vertex_count ||
+        memcmp(a->vertices, b->vertices, vertex_bytes(cache, a->vertex_count)) != 0)
+        return false;
+    return !a->triangles || !b->triangles ||
+           memcmp(a->triangles, b->triangles, triangle_bytes(a)) == 0;
 }
 
 static void drop_resident(mesh_cache *cache, int nth) {

@@ -92,7 +92,7 @@ static void find_terrain(course *self, runner_kind kind, const islet_frame *fram
     course_draw(self, kind, frame);
     gl_target_read(peer->gl, &peer->target, GL_RGBA, GL_UNSIGNED_BYTE, self->pixels);
     for (int i = 0; i < BENCH_PIXELS; i++)
-        found[i] = self->pixels[i] != 0;
+        found[i] = self->pixels[i] != 0 ? 1.0f : 0.0f;
 }
 
 double course_check_coverage(course *self, const islet_frame *frame) {
