@@ -11,8 +11,9 @@
 /* Where drawing is cheap, shadows glide. Software OpenGL moves them in larger steps. */
 static const float SUN_STEP_ON_GPU = 0.06f, SUN_STEP_IN_SOFTWARE = 0.25f; /* in degrees */
 
-/* What a window's frame may spend on meshes that can wait, in seconds. */
-static const double WINDOW_PATIENCE = 0.004;
+/* What a window's frame may spend on meshes that can wait, in seconds. Software frames are few and
+ * long, so each gives more, or coarse stand-ins would linger. */
+static const double PATIENCE_ON_GPU = 0.004, PATIENCE_IN_SOFTWARE = 0.016;
 
 typedef struct program_source {
     GLuint *program;
@@ -153,7 +154,8 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
                        render_stats *stats, islet_error *error) {
     mesh_cache *cache = current->scene->meshes;
     lod_view view = lod_view_for(&current->pinhole, current->frame.height);
-    view.patience = purpose == FOR_WINDOW ? WINDOW_PATIENCE : 0;
+    if (purpose == FOR_WINDOW)
+        view.patience = passes->terrain.on_gpu ? PATIENCE_ON_GPU : PATIENCE_IN_SOFTWARE;
     passes->purpose = purpose;
     passes->near_plane = near_plane_for(current, purpose == FOR_HOST);
     if (!follow_scene(gl, passes, current->scene, error))
