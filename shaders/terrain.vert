@@ -49,6 +49,10 @@ void look_up_shadow(uint level, vec3 from_eye, vec3 normal) {
     normal = mat3(to_light) * normal;
     on_map = vec4(on_cascade(windows[level], position, normal), deep_water.g);
 #ifdef NEAR_CASCADE
+#ifndef SMOOTH
+    // In a crease it stands off from both lit faces, or the other would fringe it with teeth.
+    normal = mix(normal, mat3(to_light) * sign(key_direction), 0.65);
+#endif
     vec2 room = level == 0u ? near_depths.xy - gl_Position.w : vec2(-1.0);
     on_near_map = vec4(on_cascade(windows[CASCADE_NEAR], position, normal), room.x);
 #endif

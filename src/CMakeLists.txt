@@ -16,8 +16,8 @@ set(targets islet_baseline)
 set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # A picture need not round alike everywhere, so these may fuse multiplies with adds.
-set_source_files_properties(render/cpu/box_kernel.c render/raytrace/band_kernel.c
-    render/voxelspace/march_kernel.c render/voxelspace/shade_kernel.c
+set_source_files_properties(render/cpu/box_kernel.c render/cpu/shade_kernel.c
+    render/raytrace/band_kernel.c render/voxelspace/resolve_kernel.c
     PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # Each *_kernel.c is built again for the wider instruction sets; see base/cpu.h.

@@ -153,19 +153,6 @@ static void cpu_renderers_follow_edits_and_allocate_nothing(void **state) {
     }
 }
 
-static void voxelspace_shadows_catch_up_with_a_creeping_sun(void **state) {
-    stage *set = *state;
-    islet_frame frame = stage_show(set, new_island(set->engine, 4, 64, 0), 160, 90);
-    memory_free(shoot(set->voxelspace, set->scene, &frame));
-    frame.hour += 0.1f;
-    for (int i = 0; i < 40; i++)
-        memory_free(shoot(set->voxelspace, set->scene, &frame));
-    uint32_t *caught_up = shoot(set->voxelspace, set->scene, &frame);
-    islet_scene *fresh = islet_scene_create(set->world, NULL);
-    assert_equal_pictures(caught_up, shoot(set->voxelspace, fresh, &frame), &frame);
-    islet_scene_destroy(fresh);
-}
-
 static void a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_picture(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 4, 64, 0), 160, 90);
@@ -270,7 +257,6 @@ int main(void) {
         cmocka_unit_test(depths_agree_on_a_large_island),
         cmocka_unit_test(colours_agree_by_day_and_night_on_every_cpu_path),
         cmocka_unit_test(cpu_renderers_follow_edits_and_allocate_nothing),
-        cmocka_unit_test(voxelspace_shadows_catch_up_with_a_creeping_sun),
         cmocka_unit_test(a_photograph_is_the_same_on_any_thread_count_and_near_the_plain_picture),
         cmocka_unit_test(voxels_have_the_same_colours_pixel_for_pixel),
         cmocka_unit_test(voxelspace_sees_through_a_distant_arch),

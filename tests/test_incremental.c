@@ -3,7 +3,6 @@
 #include "ui/overlay_gl.h"
 
 #include "render/gl/gl_renderer.h"
-#include "render/voxelspace/shadows.h"
 
 #include <string.h>
 
@@ -97,39 +96,6 @@ static void thousands_of_edits_leave_the_same_pictures_as_a_fresh_start(void **s
     assert_true(set->world->palette.count > 256);
 }
 
-static void assert_same_map(const shadow_map *a, const shadow_map *b) {
-    for (size_t at = 0; at < (size_t)a->side * (size_t)a->stride; at += (size_t)a->stride)
-        assert_true(memcmp(a->depths + at, b->depths + at, (size_t)a->side * 2) == 0);
-}
-
-static void patched_shadow_maps_equal_fresh_ones_while_the_sun_moves(void **state) {
-    stage *set = *state;
-    static packed_hit hits[MAX_SHADOW_SIDE + LINE_OVERRUN];
-    static floating_span floating[MAX_FLOATING_SPANS];
-    march_buffers buffers = {hits, floating};
-    islet_engine *engine = new_engine(1);
-    islet_frame frame = stage_show(set, new_island(set->engine, 6, 70, 0), WIDTH, HEIGHT);
-    cpu_shadows patched = {0};
-    uint64_t chance = 2;
-    for (int i = 0; i < 70; i++) {
-        edit_at_random(&chance, set->world);
-        assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
-        frame.hour += 0.002f;
-        vec3s sun = light_for(set->world, &frame).key_direction;
-        assert_true(shadows_update(&patched, engine, set->scene, sun, &buffers));
-        assert_true(i != 20 || patched.lines_done > 0);
-        if (i % 17 > 0)
-            continue;
-        cpu_shadows fresh = {0};
-        assert_true(
-            shadows_update(&fresh, engine, set->scene, patched.front.view.direction, &buffers));
-        assert_same_map(&patched.front, &fresh.front);
-        shadows_free(&fresh);
-    }
-    shadows_free(&patched);
-    end_engine(engine);
-}
-
 static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 3, 256, 0), 32, 18);
@@ -156,7 +122,7 @@ static void an_edit_costs_only_the_chunks_that_it_touches(void **state) {
     assert_true(scene_update(set->scene, NEEDS_COLUMNS, NULL));
     assert_between(log->count - seen, 1, 4);
     for (; seen < log->count; seen++)
-        assert_between(region_volume(change_log_at(log, seen)), 1, 4);
+        assert_int_equal(region_volume(change_log_at(log, seen)), PATCH_SIDE * PATCH_SIDE);
 }
 
 static void fill_with_specks(islet_world *world, region box) {
@@ -284,7 +250,6 @@ static void pictures_follow_a_palette_entry_that_is_used_again(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thousands_of_edits_leave_the_same_pictures_as_a_fresh_start),
-        cmocka_unit_test(patched_shadow_maps_equal_fresh_ones_while_the_sun_moves),
         cmocka_unit_test(an_edit_costs_only_the_chunks_that_it_touches),
         cmocka_unit_test(the_vertex_buffer_grows_with_the_mesh_and_uses_its_holes_again),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),

@@ -278,6 +278,21 @@ static void a_trial_is_prepared_between_frames_and_leaves_nothing(void **state) 
     close_viewer(app);
 }
 
+/* Both are meshes, and the world is too large for the second to be made within a frame. */
+static void one_smooth_surface_shows_while_the_next_is_prepared(void **state) {
+    viewer *app = open_viewer(*state, "9-s512");
+    for (islet_surface shown = 0; shown < ISLET_SURFACE_DUAL_CONTOURING; shown++) {
+        send_key('m', false);
+        run_frame(app);
+        for (int frame = 0; app->mode == MODE_PREPARING; frame++) {
+            assert_true(frame < 1000 && app->frame.surface == shown);
+            run_frame(app);
+        }
+        assert_int_equal(app->frame.surface, shown + 1);
+    }
+    close_viewer(app);
+}
+
 static double cpu_seconds(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
@@ -350,6 +365,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(edits_from_the_command_line_are_made_once),
         cmocka_unit_test(an_export_takes_no_name_that_is_in_use),
         cmocka_unit_test(a_trial_is_prepared_between_frames_and_leaves_nothing),
+        cmocka_unit_test(one_smooth_surface_shows_while_the_next_is_prepared),
         cmocka_unit_test(no_key_makes_a_frame_long),
     };
     if (count > 1)

@@ -88,16 +88,16 @@ check "and --resume finds that" test "$(XDG_STATE_HOME=$PWD/$saved voxels_of --r
 
 start_playing 8
 xdotool key m
-check "M takes OpenGL for a smooth surface, and says why" eventually said 'marching-cubes. Renderer: gl, as the CPU'
+check "M needs no OpenGL for a smooth surface" eventually said 'marching-cubes. Renderer: voxelspace'
 xdotool key 2 click 1 sleep 0.5
 rm -f islet-8-*.islet && save
 xdotool key m
 eventually said 'dual-contouring'
 xdotool key v
-check "a CPU renderer says that it draws blocks" eventually said 'voxelspace. The CPU renderers draw blocks'
+check "the ray tracer says that it draws blocks" eventually said 'raytrace, which draws blocks'
 quit_viewer
 check "a smooth save opens" "$islet" export $saved --surface dual-contouring -o dug.stl
-refuses 2 'draws only blocks' "$islet" render 8 --surface marching-cubes --renderer voxelspace -o x.png
+refuses 2 'draws only blocks' "$islet" render 8 --surface marching-cubes --renderer raytrace -o x.png
 
 start_playing --terrain empty
 xdotool key 3 click 1 sleep 0.5

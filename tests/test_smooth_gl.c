@@ -238,13 +238,14 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
     }
 }
 
-static void only_opengl_needs_a_smooth_mesh_and_all_check_the_surface(void **state) {
+static void the_ray_tracer_needs_no_smooth_mesh_and_all_check_the_surface(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), 8, 8);
     frame.surface = ISLET_SURFACE_DUAL_CONTOURING;
     assert_int_equal(renderer_needs(set->gl, frame.surface, ISLET_LOD_OFF),
                      NEEDS_SHORE | NEEDS_DUAL_CONTOURING);
     memory_free(shoot(set->raytracer, set->scene, &frame));
+    frame.wrap = true; /* nor does a world that wraps */
     memory_free(shoot(set->voxelspace, set->scene, &frame));
     assert_null(set->scene->meshes);
     frame.surface++;
@@ -278,7 +279,7 @@ int main(void) {
         cmocka_unit_test(the_floor_is_drawn_only_from_below),
         cmocka_unit_test(the_buffer_follows_chunks_that_swell_and_empty),
         cmocka_unit_test(a_frame_is_few_draws_and_no_allocations),
-        cmocka_unit_test(only_opengl_needs_a_smooth_mesh_and_all_check_the_surface),
+        cmocka_unit_test(the_ray_tracer_needs_no_smooth_mesh_and_all_check_the_surface),
         cmocka_unit_test(chunks_outside_the_frustum_are_not_drawn),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

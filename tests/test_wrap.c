@@ -14,8 +14,8 @@ static islet_world *new_hills(islet_engine *engine, cell tile, int tiles) {
         float hills = 7 + 5 * sinf(2 * PI * (float)in.x / (float)tile.x - 0.4f) +
                       4 * cosf(2 * PI * (float)in.z / (float)tile.z + 1);
         bool tower = in.x < 4 && in.z < 9,
-             slab = in.y == tile.y - 9 && in.z > tile.z - 6 && in.x < 20;
-        if ((float)at.y < hills || at.y == 0 || tower || slab)
+             roof = in.y == tile.y - 9 && in.z > tile.z - 6 && in.x < 20;
+        if ((float)at.y < hills || at.y == 0 || tower || roof)
             assert_true(world_set(world, at, 1));
     }
     world->sea_level = SEA;
@@ -128,13 +128,14 @@ static void a_whole_tile_away_is_the_same_place(void **state) {
     frame.camera = (islet_camera){{10.25f, 40, 3.5f}, {40, 20, -100}, 60};
     frame.clouds = false;
     for (int tiles = 1; tiles < 10000; tiles *= -20) {
+        frame.shadows = tiles < 0; /* whose texels do not repeat with the tiles */
         islet_frame afar = moved_by(frame, 45 * tiles, -70 * tiles);
         assert_between(depths_alike(shoot_depth(set->voxelspace, set->scene, &frame),
                                     shoot_depth(set->voxelspace, set->scene, &afar), 0),
                        0.999, 1);
         assert_between(colours_alike(shoot(set->voxelspace, set->scene, &frame),
                                      shoot(set->voxelspace, set->scene, &afar), 4),
-                       0.99, 1);
+                       frame.shadows ? 0.88 : 0.99, 1);
     }
 }
 

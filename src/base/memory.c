@@ -27,7 +27,7 @@ void allocator_init(allocator *memory, size_t byte_limit) {
     memory->count_limit = UINT64_MAX;
 }
 
-void *memory_alloc(allocator *memory, size_t count, size_t size) {
+void *memory_alloc_sparse(allocator *memory, size_t count, size_t size) {
     size_t bytes;
     if (memory->count++ >= memory->count_limit || __builtin_mul_overflow(count, size, &bytes) ||
         bytes > SIZE_MAX / 4 || memory->bytes + bytes > memory->byte_limit)
@@ -35,12 +35,17 @@ void *memory_alloc(allocator *memory, size_t count, size_t size) {
     char *start = malloc(bytes + sizeof(block_header) + ALIGNMENT);
     if (!start)
         return NULL;
-    if (bytes >= LARGE_BLOCK)
-        system_prefer_large_pages(start, bytes);
     char *block = start + sizeof(block_header);
     block += -(uintptr_t)block % ALIGNMENT;
     *header_of(block) = (block_header){memory, start, bytes};
     memory->bytes += bytes;
+    return block;
+}
+
+void *memory_alloc(allocator *memory, size_t count, size_t size) {
+    void *block = memory_alloc_sparse(memory, count, size);
+    if (block && count * size >= LARGE_BLOCK)
+        system_prefer_large_pages(block, count * size);
     return block;
 }
 

@@ -21,6 +21,10 @@ void allocator_init(allocator *memory, size_t byte_limit);
 void *memory_alloc(allocator *memory, size_t count, size_t size);
 void *memory_alloc_zeroed(allocator *memory, size_t count, size_t size);
 
+/* For a block that frames come to use a little at a time. It gets no large pages, as first touching
+ * one of those can take milliseconds. */
+void *memory_alloc_sparse(allocator *memory, size_t count, size_t size);
+
 void *memory_copy(allocator *memory, const void *from, size_t bytes);
 
 /* Returns a block of at least the size asked for: `block` itself if it is large enough, else a new

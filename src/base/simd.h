@@ -141,6 +141,16 @@ ALWAYS_INLINE floats vmax(floats a, floats b) {
 #endif
 }
 
+ALWAYS_INLINE ints vmax_ints(ints a, ints b) {
+#if defined(X86) && LANES == 16
+    return (ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif defined(X86) && LANES == 8
+    return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return vselect_ints(a > b, a, b);
+#endif
+}
+
 ALWAYS_INLINE floats vclamp(floats value, float low, float high) {
     return vmin(vmax(value, splat(low)), splat(high));
 }
@@ -168,6 +178,14 @@ ALWAYS_INLINE ints vfloor_to_ints(floats value) {
 #else
     ints whole = to_ints(value);
     return whole + (to_floats(whole) > value);
+#endif
+}
+
+ALWAYS_INLINE floats vfloor(floats value) {
+#if defined(X86) && LANES >= 8
+    return X86(floor_ps)(value);
+#else
+    return to_floats(vfloor_to_ints(value));
 #endif
 }
 
@@ -228,14 +246,99 @@ ALWAYS_INLINE float least_lane(floats value) {
     return min_float(least[0], least[1]);
 }
 
-/* The 32-bit word at each index times `stride` bytes. */
+/* Stores only the lanes of a mask. The others must be writable, and no other thread's. */
+ALWAYS_INLINE void store_where(void *to, ints mask, words value) {
+#if defined(X86) && LANES == 16
+    _mm512_mask_storeu_epi32(to, (__mmask16)lane_bits(mask), (__m512i)value);
+#else
+    store_words(to, (words)vselect_ints(mask, (ints)value, load_ints(to)));
+#endif
+}
+
+/* The 32-bit word at each index times `stride` bytes. Many processors' own gathers are slower than
+ * these plain loads. */
 ALWAYS_INLINE words gather(const void *base, ints index, size_t stride) {
-    words found = {0};
-#pragma GCC unroll 16
-    for (int lane = 0; lane < LANES; lane++) {
-        uint32_t word;
-        memcpy(&word, (const char *)base + (uint32_t)index[lane] * stride, sizeof word);
-        found[lane] = word;
+    typedef uint32_t four_words __attribute__((vector_size(16)));
+    uint32_t indices[LANES];
+    store_words(indices, (words)index);
+#ifdef X86
+    __asm__("" : "+m"(indices)); /* loading each is quicker than extracting it */
+#endif
+    four_words fours[LANES / 4];
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 4; i++) {
+        uint32_t found[4];
+#pragma GCC unroll 4
+        for (int n = 0; n < 4; n++)
+            memcpy(&found[n], (const char *)base + indices[4 * i + n] * stride, sizeof *found);
+        fours[i] = (four_words){found[0], found[1], found[2], found[3]};
     }
-    return found;
+#if defined(X86) && LANES == 16
+    __m256i low = _mm256_setr_m128i((__m128i)fours[0], (__m128i)fours[1]),
+            high = _mm256_setr_m128i((__m128i)fours[2], (__m128i)fours[3]);
+    return (words)_mm512_inserti32x8(_mm512_castsi256_si512(low), high, 1);
+#elif defined(X86) && LANES == 8
+    return (words)_mm256_setr_m128i((__m128i)fours[0], (__m128i)fours[1]);
+#else
+    return load_words(fours);
+#endif
+}
+
+/* The two words at each index times `stride` bytes. */
+ALWAYS_INLINE void gather_pairs(const void *base, const int32_t index[LANES], size_t stride,
+                                words out[2]) {
+#if defined(X86)
+    __m128 twos[LANES / 2];
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES / 2; i++) {
+        const void *one = (const char *)base + (uint32_t)index[2 * i] * stride,
+                   *other = (const char *)base + (uint32_t)index[2 * i + 1] * stride;
+        twos[i] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(one)), other);
+    }
+#if LANES == 16
+    __m512 even = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_setr_m128(twos[0], twos[2])),
+                                     _mm256_setr_m128(twos[4], twos[6]), 1),
+           odd = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_setr_m128(twos[1], twos[3])),
+                                    _mm256_setr_m128(twos[5], twos[7]), 1);
+#elif LANES == 8
+    __m256 even = _mm256_setr_m128(twos[0], twos[2]), odd = _mm256_setr_m128(twos[1], twos[3]);
+#else
+    __m128 even = twos[0], odd = twos[1];
+#endif
+    out[0] = (words)X86(shuffle_ps)(even, odd, _MM_SHUFFLE(2, 0, 2, 0));
+    out[1] = (words)X86(shuffle_ps)(even, odd, _MM_SHUFFLE(3, 1, 3, 1));
+#else
+    out[0] = gather(base, load_ints(index), stride);
+    out[1] = gather((const char *)base + sizeof(uint32_t), load_ints(index), stride);
+#endif
+}
+
+/* As gather(), from among the first LANES words, all of which must be readable. */
+ALWAYS_INLINE words pick_words(const void *from, ints index) {
+#if defined(X86) && LANES == 16
+    return (words)_mm512_permutexvar_epi32((__m512i)index, (__m512i)load_words(from));
+#elif defined(X86) && LANES == 8
+    return (words)_mm256_permutevar8x32_epi32((__m256i)load_words(from), (__m256i)index);
+#else
+    return gather(from, index, sizeof(uint32_t));
+#endif
+}
+
+/* As gather(), but quicker if every index is below 32. That many words must be readable. */
+ALWAYS_INLINE words look_up(const uint32_t *table, ints index) {
+#if defined(X86) && LANES == 16
+    if (!any_lane(index > 31))
+        return (words)_mm512_permutex2var_epi32((__m512i)load_words(table), (__m512i)index,
+                                                (__m512i)load_words(table + 16));
+#elif defined(X86) && LANES == 8
+    if (!any_lane(index > 31)) {
+        floats halves[2];
+        for (int i = 0; i < 2; i++)
+            halves[i] = _mm256_blendv_ps((floats)pick_words(table + 16 * i, index),
+                                         (floats)pick_words(table + 16 * i + 8, index),
+                                         (floats)((words)index << 28));
+        return (words)_mm256_blendv_ps(halves[0], halves[1], (floats)((words)index << 27));
+    }
+#endif
+    return gather(table, index, sizeof *table);
 }

@@ -23,18 +23,6 @@ static void try_gl(offscreen *self, islet_engine *engine) {
     self->context = NULL;
 }
 
-static bool open_for_smooth(offscreen *self, islet_engine *engine, renderer_kind kind,
-                            islet_error *error) {
-    if (kind != RENDERER_AUTO && kind != RENDERER_GL)
-        return fail(error, ISLET_ERROR_ARGUMENT,
-                    "%s draws only blocks: a smooth surface needs --renderer gl",
-                    renderer_names[kind]);
-    if (open_gl(self, engine, error))
-        return true;
-    error_prefix(error, "a smooth surface needs OpenGL, as the CPU renderers draw only blocks");
-    return false;
-}
-
 static bool open_renderer(offscreen *self, islet_engine *engine, const options *given,
                           islet_error *error) {
     renderer_kind kind = given->settings.renderer;
@@ -42,8 +30,10 @@ static bool open_renderer(offscreen *self, islet_engine *engine, const options *
         return fail(error, ISLET_ERROR_ARGUMENT, "--samples needs --renderer raytrace");
     if (given->samples > 0)
         kind = RENDERER_RAYTRACE;
-    if (given->settings.surface != ISLET_SURFACE_BLOCKS)
-        return open_for_smooth(self, engine, kind, error);
+    if (kind == RENDERER_RAYTRACE && given->settings.surface != ISLET_SURFACE_BLOCKS)
+        return fail(
+            error, ISLET_ERROR_ARGUMENT,
+            "raytrace draws only blocks: a smooth surface needs --renderer gl or voxelspace");
     if (kind == RENDERER_GL)
         return open_gl(self, engine, error);
     if (kind == RENDERER_AUTO)

@@ -99,23 +99,27 @@ static void list_points(frame_data *out) {
 
 unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, islet_lod lod) {
     unsigned needs = renderer->ops->needs;
-    if (!(needs & NEEDS_MESH))
+    bool blocks_are_meshes = needs & NEEDS_MESH;
+    if (!renderer->ops->draws_smooth || (kind == ISLET_SURFACE_BLOCKS && !blocks_are_meshes))
         return needs;
-    return (needs ^ NEEDS_MESH) | surface_needs(kind) | (lod == ISLET_LOD_ON ? NEEDS_LEVELS : 0);
+    bool has_levels = lod == ISLET_LOD_ON || (lod == ISLET_LOD_AUTO && !blocks_are_meshes);
+    return (needs & ~(unsigned)NEEDS_MESH) | surface_needs(kind) | (has_levels ? NEEDS_LEVELS : 0);
 }
 
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
     bool tiled = frame->wrap && renderer->ops->wraps;
+    islet_surface surface =
+        renderer->ops->draws_smooth && !tiled ? frame->surface : ISLET_SURFACE_BLOCKS;
     if (!frame_check(frame, error) ||
-        !scene_update_tiled(scene, renderer_needs(renderer, frame->surface, frame->lod), tiled,
-                            error))
+        !scene_update_tiled(scene, renderer_needs(renderer, surface, frame->lod), tiled, error))
         return false;
     frame_data *out = &renderer->current;
     out->scene = scene;
     out->frame = *frame;
     out->pinhole = pinhole_for(&frame->camera, frame->width, frame->height);
     out->frame.wrap = tiled;
+    out->frame.surface = surface;
     out->origin_shift = tiled ? tiled_origin_shift(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
     out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->origin_shift);
     out->light = light_for(scene->world, &out->frame);

@@ -13,7 +13,7 @@ enum {
 
 typedef struct frame_data {
     const islet_scene *scene;
-    islet_frame frame; /* with `wrap` only if the renderer heeds it */
+    islet_frame frame; /* with `wrap` and `surface` only if the renderer heeds them */
     pinhole pinhole;
     /* Whole tiles added to the eye, the boxes and the points, to keep a tiled world's coordinates
      * small. */
@@ -34,6 +34,7 @@ typedef struct renderer_ops {
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
     bool wraps;           /* it heeds a frame's `wrap` */
+    bool draws_smooth;    /* it heeds a frame's `surface`, unless it wraps */
     bool draws_on_device; /* so with no `pixels`, the picture is left there */
 } renderer_ops;
 
@@ -51,6 +52,7 @@ struct islet_renderer {
     char device[128];
     bool on_gpu;                   /* then antialiasing is nearly free */
     void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
+    double patience;               /* a CPU renderer's, as in lod_view: 0 unless a window sets it */
     render_stats stats;
     frame_data current;
 };
@@ -59,7 +61,7 @@ struct islet_renderer {
 islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops *ops, size_t size,
                                        islet_error *error);
 
-/* The layers of a scene that it needs to draw a surface. Only OpenGL heeds the surface. */
+/* The layers of a scene that it needs to draw a surface. */
 unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, islet_lod lod);
 
 bool frame_check(const islet_frame *frame, islet_error *error);

@@ -33,8 +33,8 @@ static inline uint32_t *column_bits_at(const column_bits *bits, int x, int z) {
     return bits->words + (z + 1) * bits->south + (x + 1) * bits->east + 1;
 }
 
-/* A column's bits from `y` up, at least 32 of them. `y` may be -1. */
-static inline uint32_t bits_from(const uint32_t *column, int y) {
+/* Three of a column's bits, from `y` up. `y` may be -1. */
+static inline uint32_t three_bits_from(const uint32_t *column, int y) {
     const uint32_t *pair = column + (y >> CHUNK_SHIFT);
-    return (uint32_t)((pair[0] | (uint64_t)pair[1] << 32) >> (y & CHUNK_MASK));
+    return (pair[0] | (uint64_t)pair[1] << 32) >> (y & CHUNK_MASK) & 7;
 }

@@ -23,6 +23,30 @@ islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     return scene;
 }
 
+static islet_surface surface_of(unsigned needs) {
+    if (needs & NEEDS_DUAL_CONTOURING)
+        return ISLET_SURFACE_DUAL_CONTOURING;
+    return needs & NEEDS_MARCHING_CUBES ? ISLET_SURFACE_MARCHING_CUBES : ISLET_SURFACE_BLOCKS;
+}
+
+static bool is_kind_needed(const mesh_cache *meshes, unsigned needs) {
+    return needs & NEEDS_ANY_MESH && meshes && meshes->surface == surface_of(needs) &&
+           meshes->with_levels == ((needs & NEEDS_LEVELS) != 0);
+}
+
+/* Makes `meshes` the kind needed, or NULL if there is none yet. */
+static void choose_meshes(islet_scene *scene, unsigned needs) {
+    if (is_kind_needed(scene->meshes, needs))
+        return;
+    mesh_cache *chosen = scene->other_meshes;
+    scene->other_meshes = scene->meshes;
+    if (!is_kind_needed(chosen, needs)) {
+        mesh_cache_destroy(chosen);
+        chosen = NULL;
+    }
+    scene->meshes = chosen;
+}
+
 void scene_keep_only(islet_scene *scene, unsigned needs) {
     if (!(needs & NEEDS_SHORE)) {
         shore_destroy(scene->shore);
@@ -36,28 +60,15 @@ void scene_keep_only(islet_scene *scene, unsigned needs) {
         columns_destroy(scene->columns);
         scene->columns = NULL;
     }
-    if (!(needs & NEEDS_ANY_MESH)) {
-        mesh_cache_destroy(scene->meshes);
-        scene->meshes = NULL;
-    }
+    choose_meshes(scene, needs);
+    mesh_cache_destroy(scene->other_meshes);
+    scene->other_meshes = NULL;
 }
 
 void islet_scene_destroy(islet_scene *scene) {
     if (scene)
         scene_keep_only(scene, 0);
     memory_free(scene);
-}
-
-static islet_surface surface_of(unsigned needs) {
-    if (needs & NEEDS_DUAL_CONTOURING)
-        return ISLET_SURFACE_DUAL_CONTOURING;
-    return needs & NEEDS_MARCHING_CUBES ? ISLET_SURFACE_MARCHING_CUBES : ISLET_SURFACE_BLOCKS;
-}
-
-/* Whether the scene's meshes are the kind asked for. */
-static bool has_meshes(const islet_scene *scene, unsigned needs) {
-    return scene->meshes && scene->meshes->surface == surface_of(needs) &&
-           scene->meshes->with_levels == ((needs & NEEDS_LEVELS) != 0);
 }
 
 /* That of the layer with the NEEDS bit numbered `layer`; NULL if it has not been made. Every layer
@@ -74,7 +85,7 @@ static bool is_current(const islet_scene *scene, unsigned needs) {
             return false;
     }
     return !(needs & NEEDS_ANY_MESH) ||
-           (has_meshes(scene, needs) && mesh_cache_is_current(scene->meshes));
+           (is_kind_needed(scene->meshes, needs) && mesh_cache_is_current(scene->meshes));
 }
 
 static bool add_layers(islet_scene *scene, unsigned needs) {
@@ -85,8 +96,9 @@ static bool add_layers(islet_scene *scene, unsigned needs) {
         scene->tree = tree_create(world);
     if (needs & NEEDS_COLUMNS && !scene->columns)
         scene->columns = columns_create(world);
-    if (needs & NEEDS_ANY_MESH && !has_meshes(scene, needs)) {
-        mesh_cache_destroy(scene->meshes);
+    if (needs & NEEDS_ANY_MESH)
+        choose_meshes(scene, needs);
+    if (needs & NEEDS_ANY_MESH && !scene->meshes) {
         scene->meshes =
             mesh_cache_create(world, surface_of(needs), needs & NEEDS_LEVELS, MESH_BUDGET);
     }

@@ -11,7 +11,7 @@ enum {
     NEEDS_SHORE = 1,
     NEEDS_TREE = 2,
     NEEDS_COLUMNS = 4,
-    /* These share one layer: asking for one drops another, and several mean the last. */
+    /* Asking for several of these means the last. */
     NEEDS_MESH = 8, /* of blocks */
     NEEDS_MARCHING_CUBES = 16,
     NEEDS_DUAL_CONTOURING = 32,
@@ -34,7 +34,8 @@ struct islet_scene {
     shore_map *shore;
     occupancy_tree *tree;
     column_map *columns;
-    mesh_cache *meshes;
+    mesh_cache *meshes;       /* the kind that was asked for last */
+    mesh_cache *other_meshes; /* and the one before, so that one can show while another is made */
 };
 
 /* Brings the layers in `needs` up to date. With none to build, it allocates nothing. */

@@ -12,6 +12,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* What a CPU renderer's frame may spend on meshes that can wait, in seconds. */
+static const double CPU_PATIENCE = 0.004;
+
 islet_renderer *renderer_create(islet_engine *engine, renderer_kind kind, islet_gl_loader loader,
                                 islet_error *error) {
     if (kind == RENDERER_GL)
@@ -50,9 +53,7 @@ bool display_make(display *self, renderer_kind kind, islet_error *error) {
 }
 
 renderer_kind display_wanted(display *self, const settings *wanted) {
-    renderer_kind kind = wanted->renderer;
-    if (kind == RENDERER_AUTO)
-        kind = wanted->surface == ISLET_SURFACE_BLOCKS ? self->automatic : RENDERER_GL;
+    renderer_kind kind = wanted->renderer == RENDERER_AUTO ? self->automatic : wanted->renderer;
     return display_make(self, kind, NULL) ? kind : self->kind;
 }
 
@@ -75,9 +76,7 @@ void display_forget(display *self, renderer_kind kind) {
 }
 
 /* A GPU whose driver rejects our shaders is no reason not to start. */
-static bool use_the_best(display *self, islet_surface drawn, islet_error *error) {
-    if (drawn != ISLET_SURFACE_BLOCKS && display_use(self, RENDERER_GL, NULL))
-        return true;
+static bool use_the_best(display *self, islet_error *error) {
     bool core = window_graphics(self->window) == GRAPHICS_CORE;
     renderer_kind kind =
         renderer_choose(core ? window_loader() : NULL, window_why_not_core(self->window));
@@ -92,7 +91,7 @@ bool display_open(display *self, islet_engine *engine, const settings *wanted, c
     if (!self->window)
         return false;
     bool has_renderer = wanted->renderer == RENDERER_AUTO
-                            ? use_the_best(self, wanted->surface, error)
+                            ? use_the_best(self, error)
                             : display_use(self, wanted->renderer, error);
     if (!has_renderer)
         return false;
@@ -181,7 +180,10 @@ bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, c
     double start = system_seconds();
     const image *canvas =
         presenter_canvas(self->presenter, self->state.width, self->state.height, error);
-    if (!canvas || !fill_canvas(self, scene, frame, canvas, error))
+    self->renderer->patience = CPU_PATIENCE;
+    bool is_filled = canvas && fill_canvas(self, scene, frame, canvas, error);
+    self->renderer->patience = 0;
+    if (!is_filled)
         return false;
     overlay_paint(hud, canvas);
     *cost = (frame_cost){.cpu = system_seconds() - start};

@@ -56,10 +56,8 @@ window_title title_for(const world_source *source, const char *code) {
 void viewer_announce_drawing(viewer *self) {
     renderer_kind kind = self->display.kind;
     const char *remark = "";
-    if (self->frame.surface != ISLET_SURFACE_BLOCKS && kind != RENDERER_GL)
-        remark = ". The CPU renderers draw blocks";
-    else if (self->settings.renderer == RENDERER_AUTO && kind != self->display.automatic)
-        remark = ", as the CPU renderers draw blocks";
+    if (self->frame.surface != ISLET_SURFACE_BLOCKS && kind == RENDERER_RAYTRACE)
+        remark = ", which draws blocks";
     else if (kind == RENDERER_RAYTRACE)
         remark = ". Let go, and it refines";
     viewer_notify(self, "Surface: %s. Renderer: %s%s", surface_names[self->frame.surface],
@@ -146,9 +144,6 @@ static void continue_preparing(viewer *self) {
     } else if (self->work->state == TASK_DONE) {
         viewer_enter(self, MODE_PLAYING, NULL);
         draw_as_wanted(self);
-    } else if (self->settings.surface != ISLET_SURFACE_BLOCKS &&
-               self->settings.surface != self->frame.surface) {
-        self->frame.surface = ISLET_SURFACE_BLOCKS; /* a scene holds one smooth mesh at a time */
     }
 }
 

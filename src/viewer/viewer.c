@@ -49,15 +49,13 @@ static bool set_up(viewer *self, const world_source *first, islet_error *error) 
     self->frame = settings_frame(wanted, self->shown.world);
     viewer_reset_camera(self);
 
-    bool is_smooth = wanted->surface != ISLET_SURFACE_BLOCKS,
-         has_gl = self->display.kind == RENDERER_GL;
-    bool may_fall_back = wanted->renderer == RENDERER_AUTO && has_gl && !is_smooth;
+    bool may_fall_back = wanted->renderer == RENDERER_AUTO && self->display.kind == RENDERER_GL;
     viewer_restart_governor(self, may_fall_back ? FALLBACK_UNTRIED : FALLBACK_NONE);
     viewer_start_loading(self, first);
     if (self->mode != MODE_LOADING)
         return fail_memory(error, "the world");
     self->frames.start = system_seconds();
-    if (is_smooth && !has_gl)
+    if (wanted->surface != ISLET_SURFACE_BLOCKS && self->display.kind == RENDERER_RAYTRACE)
         viewer_announce_drawing(self);
     else if (!self->options.benchmark)
         viewer_notify(self, "%s", greeting(self));

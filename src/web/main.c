@@ -77,8 +77,7 @@ static bool take_up_webgl(void) {
         return false;
     app->display.automatic = RENDERER_GL;
     app->settings.renderer = RENDERER_AUTO;
-    viewer_restart_governor(app, app->frame.surface == ISLET_SURFACE_BLOCKS ? FALLBACK_UNTRIED
-                                                                            : FALLBACK_NONE);
+    viewer_restart_governor(app, FALLBACK_UNTRIED);
     return true;
 }
 

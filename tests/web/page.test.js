@@ -60,6 +60,13 @@ test('WebGL draws each surface in one call, with its craters', async context => 
     }
 });
 
+test('a smooth surface needs no WebGL', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    await visitor.page.keyboard.press('m');
+    await visitor.until(now => now.surface === 'marching-cubes');
+    await assertShowsIsland(visitor, 'voxelspace', 'smooth-canvas');
+});
+
 /** Unnamed, the software rasteriser is treated as a GPU, and so gets multisampling. */
 function hideDeviceName() {
     const {prototype} = WebGL2RenderingContext, {getExtension} = prototype;
@@ -207,7 +214,7 @@ test('WebGL draws the largest island from coarser levels', async context => {
 function refuseMemory() {
     const {grow} = WebAssembly.Memory.prototype;
     WebAssembly.Memory.prototype.grow = function (pages) {
-        if (this.buffer.byteLength + pages * 65536 > 48e6)
+        if (this.buffer.byteLength + pages * 65536 > 80e6)
             throw new RangeError('no more memory');
         return grow.call(this, pages);
     };

@@ -51,11 +51,14 @@ static void warm_up(timed_course *self, int frames) {
         if (!course_has(path, kind))
             continue;
         self->runners[kind].times = take((size_t)frames, sizeof(float));
-        double before = (double)memory->bytes;
-        course_draw(path, kind, &frame);
-        if (kind == RUNNER_VOXELSPACE)
+        if (kind == RUNNER_VOXELSPACE) {
+            islet_error error;
+            double before = (double)memory->bytes;
+            require(scene_update(path->scene, NEEDS_COLUMNS, &error), &error);
             runner_result(kind, "share_of_world_memory", path->size,
                           ((double)memory->bytes - before) / (double)path->world_bytes);
+        }
+        course_draw(path, kind, &frame);
     }
 }
 

@@ -279,7 +279,7 @@ typedef struct islet_frame {
     float hour;            /* time of day, from 0 to 24 */
     double seconds;        /* moves the waves, clouds and motes */
     float fog;             /* 0 is clear air, 1 the usual haze */
-    islet_surface surface; /* for OpenGL; the others draw blocks */
+    islet_surface surface; /* the ray tracer, and a world that wraps, show blocks */
     bool clouds;
     bool shadows;
     bool antialias;   /* for OpenGL: multisampling */

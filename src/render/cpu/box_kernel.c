@@ -4,13 +4,9 @@
 #include "render/cpu/sprites.h"
 
 ALWAYS_INLINE wide_vec3 box_colour(const light *lighting, const scene_box *box, wide_vec3 normal) {
-    floats facing = dot3(normal, splat3(lighting->key_direction));
-    wide_vec3 around = ambient(lighting, normal), key = splat3(lighting->key_colour);
-    wide_vec3 rock = muladd3(around, key, vmax(facing, splat(0)));
-    wide_vec3 cloud =
-        muladd3(splat3(glms_vec3_scale(lighting->horizon, 0.42f)), around, splat(0.7f));
-    cloud = muladd3(cloud, key, 0.2f + 0.2f * facing);
-    return mul3(splat3(colour_to_linear(box->colour)), mix3(rock, cloud, splat(box->softness)));
+    return shade(lighting, splat3(colour_to_linear(box->colour)),
+                 sky_light_on(lighting, normal, splat(1)), splat(1),
+                 dot3(normal, splat3(lighting->key_direction)), box->softness);
 }
 
 /* The sea has been drawn already, so its surface is worked out again to lie over the box. */
@@ -27,7 +23,8 @@ static void blend_sea_over(const sprite_list *list, const frame_data *current,
                                                          sea.position.z[lane]));
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun, splat_int(0),
                                    (wide_vec3){0});
-    *encoded = select3(sunk, muladd3(layer.colour, *encoded, layer.transmittance), *encoded);
+    *encoded =
+        select3(sunk, seen_through(current, layer.colour, layer.transmittance, *encoded), *encoded);
 }
 
 ALWAYS_INLINE void paint_pixels(const sprite_list *list, bool is_wet, const scene_box *box,
@@ -69,11 +66,11 @@ ALWAYS_INLINE void paint_bounds(const sprite_list *list, bool is_wet, const box_
     for (int y = max_int(sprite->bounds.top, rows.top);
          y < min_int(sprite->bounds.bottom, rows.bottom); y++)
         for (int x = sprite->bounds.left; x < sprite->bounds.right; x += LANES) {
-            size_t index = (size_t)(y - rows.top) * (size_t)camera->width + (size_t)x;
             wide_vec3 ray =
                 raster_rays(camera, to_floats(lane_numbers() + x) + NUDGE, splat((float)y + NUDGE));
-            paint_pixels(list, is_wet, sprite->box, current, camera, ray, rows.pixels + index,
-                         rows.depths + index, camera->width - x);
+            paint_pixels(list, is_wet, sprite->box, current, camera, ray,
+                         rows.pixels + (y - rows.top) * camera->width + x,
+                         rows.depths + (y - rows.top) * rows.depth_stride + x, camera->width - x);
         }
 }
 

@@ -27,6 +27,10 @@ static inline raster_camera raster_camera_for(const pinhole *view, int width, in
     };
 }
 
+static inline vec3s raster_ray(const raster_camera *camera, float x, float y) {
+    return vec3_muladd(vec3_muladd(camera->corner, camera->down, y), camera->across, x);
+}
+
 /* Homogeneous: a point's pixel coordinates times its depth, then its depth. */
 static inline vec3s raster_project(const raster_camera *camera, vec3s offset_from_eye) {
     float depth = glms_vec3_dot(offset_from_eye, camera->forward);
@@ -41,6 +45,7 @@ typedef struct pixel_band {
     uint32_t *pixels; /* with premultiplied alpha */
     float *depths;    /* of the terrain, even under water; FAR_AWAY for none */
     int top, bottom;
+    int depth_stride; /* that of the pixels is the picture's width */
 } pixel_band;
 
 #define FAR_AWAY 1e20f

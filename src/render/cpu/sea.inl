@@ -113,12 +113,18 @@ ALWAYS_INLINE floats foam(const light *lighting, const sea_patch *sea, floats pr
     return vmax(0.85f * rim, ripple * proximity * (0.6f + 0.3f * sea->wave[3]));
 }
 
-/* A pixel of sea is `colour` plus `transmittance` times what lies beneath, all encoded. */
+/* `colour` is encoded, and is that of the open sea: with only deep water beneath. */
 typedef struct sea_layer {
     wide_vec3 colour;
     floats transmittance;
-    floats detail; /* how much of it is foam or glint, which change quickly */
 } sea_layer;
+
+/* A pixel of sea with something else beneath. All three colours are encoded. */
+ALWAYS_INLINE wide_vec3 seen_through(const frame_data *current, wide_vec3 open_sea,
+                                     floats transmittance, wide_vec3 beneath) {
+    return muladd3(open_sea, add3(beneath, splat3(glms_vec3_negate(current->encoded_deep_water))),
+                   transmittance);
+}
 
 /* `proximity` is from shore_proximity(). Where `blocked`, the sea reflects `blocker` and not the
  * sky. */
@@ -142,10 +148,8 @@ ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch 
         colour = mix3(colour, white, foam_cover);
         through *= 1 - foam_cover;
     }
-    floats clear = approx_exp_negative(lighting->fog_density * sea->distance);
-    return (sea_layer){muladd3(encode(mix3(air, colour, clear)),
-                               splat3(current->encoded_deep_water), -through * clear),
-                       through * clear, proximity + glint};
+    floats clear = clearness(lighting, sea->distance);
+    return (sea_layer){encode(mix3(air, colour, clear)), through * clear};
 }
 
 /* Where a ray that meets no terrain goes down into deep water, and not to the sky. */

@@ -4,8 +4,8 @@
 
 #include "render/cpu/raster.h"
 #include "render/cpu/wide_vec3.inl"
-#include "scene/baked_face.h"
 #include "scene/light.h"
+#include "scene/surface_voxels.h"
 
 /* Rays from the eye. */
 typedef struct view_rays {
@@ -13,16 +13,6 @@ typedef struct view_rays {
     wide_vec3 direction; /* of unit length */
     floats length;       /* of `ray` */
 } view_rays;
-
-/* Where they meet the terrain. */
-typedef struct surface_hits {
-    ints hit;
-    ints along_x, along_y; /* the face's normal; along Z if neither */
-    floats depth;
-    wide_vec3 position;
-    wide_vec3 within; /* the position less the voxel's low corner */
-    words baked;      /* a baked_face in each lane */
-} surface_hits;
 
 ALWAYS_INLINE wide_vec3 raster_rays(const raster_camera *camera, floats x, floats y) {
     return muladd3(muladd3(splat3(camera->corner), splat3(camera->down), y), splat3(camera->across),
@@ -37,17 +27,24 @@ ALWAYS_INLINE view_rays view_rays_along(wide_vec3 ray) {
 
 /* ---- Colours ---- */
 
-/* From encoded bytes to linear colour; encode() goes back, to between 0 and 1. */
-ALWAYS_INLINE wide_vec3 decode(words rgb) {
-    wide_vec3 encoded = WIDE_VEC3(to_floats((ints)(rgb >> 16 & 255)),
-                                  to_floats((ints)(rgb >> 8 & 255)), to_floats((ints)(rgb & 255)));
-    return scale3(mul3(encoded, encoded), splat(1.0f / (255 * 255)));
+ALWAYS_INLINE wide_vec3 bytes_of(words rgb) {
+    return WIDE_VEC3(to_floats((ints)(rgb >> 16 & 255)), to_floats((ints)(rgb >> 8 & 255)),
+                     to_floats((ints)(rgb & 255)));
+}
+
+/* A voxel's linear colour. Only the low bits of `grain` count. */
+ALWAYS_INLINE wide_vec3 albedo_of(words rgb, words grain) {
+    wide_vec3 bytes = bytes_of(rgb);
+    floats scale = to_floats((ints)(grain & ((1 << GRAIN_BITS) - 1))) * (GRAIN_STEP / (255 * 255)) +
+                   GRAIN_DARKEST / (255 * 255);
+    return scale3(mul3(bytes, bytes), scale);
 }
 
 ALWAYS_INLINE floats encode_one(floats value) {
     return value * approx_rsqrt(value + 1e-9f);
 }
 
+/* From linear colour to the display's, between 0 and 1. */
 ALWAYS_INLINE wide_vec3 encode(wide_vec3 colour) {
     return WIDE_VEC3(encode_one(colour.x), encode_one(colour.y), encode_one(colour.z));
 }
@@ -57,8 +54,16 @@ ALWAYS_INLINE words to_byte(floats encoded) {
     return (words)to_ints(vmin(encoded * 255 + 0.5f, splat(255)));
 }
 
+ALWAYS_INLINE words pack_colour(wide_vec3 encoded) {
+    return to_byte(encoded.x) << 16 | to_byte(encoded.y) << 8 | to_byte(encoded.z);
+}
+
 ALWAYS_INLINE words pack_opaque(wide_vec3 encoded) {
-    return 0xff000000u | to_byte(encoded.x) << 16 | to_byte(encoded.y) << 8 | to_byte(encoded.z);
+    return 0xff000000u | pack_colour(encoded);
+}
+
+ALWAYS_INLINE wide_vec3 unpack_colour(words rgb) {
+    return scale3(bytes_of(rgb), splat(1.0f / 255));
 }
 
 /* ---- Sky and fog ---- */
@@ -69,9 +74,17 @@ ALWAYS_INLINE floats lobe(floats cosine, float tightness) {
     return falloff * falloff;
 }
 
+/* How much of the glow round the sun the air has in a direction. */
+ALWAYS_INLINE floats glow_toward(const light *lighting, wide_vec3 direction) {
+    return lobe(dot3(direction, splat3(lighting->sun_direction)), 3);
+}
+
+ALWAYS_INLINE wide_vec3 haze_with(const light *lighting, floats glow) {
+    return muladd3(splat3(lighting->horizon), splat3(lighting->glow), glow);
+}
+
 ALWAYS_INLINE wide_vec3 haze(const light *lighting, wide_vec3 direction) {
-    return muladd3(splat3(lighting->horizon), splat3(lighting->glow),
-                   lobe(dot3(direction, splat3(lighting->sun_direction)), 3));
+    return haze_with(lighting, glow_toward(lighting, direction));
 }
 
 ALWAYS_INLINE wide_vec3 sky_gradient(const light *lighting, wide_vec3 direction,
@@ -103,20 +116,20 @@ ALWAYS_INLINE wide_vec3 under_water(const light *lighting, wide_vec3 colour, flo
                    colour);
 }
 
-/* Exponential fog, then the tint of the water, then the display curve. */
-ALWAYS_INLINE wide_vec3 apply_fog_with(const light *lighting, wide_vec3 haze_colour,
-                                       wide_vec3 colour, floats distance, floats height) {
-    return encode(under_water(
-        lighting, mix3(haze_colour, colour, approx_exp_negative(lighting->fog_density * distance)),
-        height));
-}
-ALWAYS_INLINE wide_vec3 apply_fog(const light *lighting, const view_rays *view, wide_vec3 colour,
-                                  floats depth, floats height) {
-    return apply_fog_with(lighting, haze(lighting, view->direction), colour, depth * view->length,
-                          height);
+/* The share of light that gets through a distance of air. */
+ALWAYS_INLINE floats clearness(const light *lighting, floats distance) {
+    return approx_exp_negative(lighting->fog_density * distance);
 }
 
-/* ---- Terrain ---- */
+/* Exponential fog, then the tint of the water, then the display curve. */
+ALWAYS_INLINE wide_vec3 apply_fog(const light *lighting, const view_rays *view, wide_vec3 colour,
+                                  floats depth, floats height) {
+    floats clear = clearness(lighting, depth * view->length);
+    return encode(
+        under_water(lighting, mix3(haze(lighting, view->direction), colour, clear), height));
+}
+
+/* ---- Surfaces ---- */
 
 /* A visible face is always turned toward its ray. */
 ALWAYS_INLINE wide_vec3 normal_of(ints along_x, ints along_y, wide_vec3 ray) {
@@ -127,30 +140,38 @@ ALWAYS_INLINE wide_vec3 normal_of(ints along_x, ints along_y, wide_vec3 ray) {
                      zero_unless(~(along_x | along_y), back.z));
 }
 
-ALWAYS_INLINE wide_vec3 ambient(const light *lighting, wide_vec3 normal) {
+/* Bilinear between a face's corners, as ring_ao() packs them: 0 is darkest, and 1 is open. */
+ALWAYS_INLINE floats interpolate_ao(words corners, floats u, floats v) {
+    floats at[4];
+    for (int i = 0; i < 4; i++)
+        at[i] = to_floats((ints)(corners >> 2 * i & 3));
+    return vmix(vmix(at[0], at[1], u), vmix(at[2], at[3], u), v) * (1.0f / 3);
+}
+
+/* Ambient light. Faces along X and Z differ a little, so that cubes read even in shade. */
+ALWAYS_INLINE wide_vec3 sky_light_on(const light *lighting, wide_vec3 normal, floats ao) {
     wide_vec3 tone =
         mix3(splat3(lighting->ground_light), splat3(lighting->sky_light), 0.5f + 0.5f * normal.y);
-    return scale3(tone, 1 - 0.14f * vabs(normal.x));
+    return scale3(tone, (1 - 0.14f * vabs(normal.x)) * (0.25f + 0.75f * ao));
 }
 
-ALWAYS_INLINE floats facing_key(const light *lighting, wide_vec3 normal) {
-    return vmax(dot3(normal, splat3(lighting->key_direction)), splat(0));
+/* The share of the key light that falls on a face; or on several, whose mean normal this is. */
+ALWAYS_INLINE floats faces_facing(const light *lighting, wide_vec3 normal) {
+    wide_vec3 each = mul3(normal, splat3(lighting->key_direction));
+    return vmax(each.x, splat(0)) + vmax(each.y, splat(0)) + vmax(each.z, splat(0));
 }
 
-/* Bilinear between the four corners: 0 is darkest, and 1 is open. */
-ALWAYS_INLINE floats interpolate_ao(const surface_hits *face) {
-    floats u = vselect(face->along_x, face->within.z, face->within.x);
-    floats v = vselect(face->along_y, face->within.z, face->within.y);
-    floats corners[4];
-    for (int i = 0; i < 4; i++)
-        corners[i] = to_floats((ints)(face->baked >> (BAKED_AO_SHIFT + 2 * i) & 3));
-    return vmix(vmix(corners[0], corners[1], u), vmix(corners[2], corners[3], u), v) * (1.0f / 3);
-}
-
-/* `sun` is facing_key() times the share of the key light that arrives. */
-ALWAYS_INLINE wide_vec3 terrain_colour(const light *lighting, words baked, floats ao,
-                                       wide_vec3 normal, floats sun) {
-    wide_vec3 arriving = scale3(ambient(lighting, normal), 0.25f + 0.75f * ao);
-    return mul3(decode(baked),
-                muladd3(arriving, splat3(lighting->key_colour), sun * (0.7f + 0.3f * ao)));
+/* Every surface is lit here: the light from all round, plus Lambert. `facing` is the share of the
+ * key light that falls on it, less its shadow. With a `softness` of 1, light passes through as it
+ * does a cloud, so that its far side glows too. */
+ALWAYS_INLINE wide_vec3 shade(const light *lighting, wide_vec3 albedo, wide_vec3 sky, floats ao,
+                              floats facing, float softness) {
+    floats sun = vmax(facing, splat(0)) * (0.7f + 0.3f * ao);
+    if (softness > 0) {
+        wide_vec3 within =
+            muladd3(splat3(glms_vec3_scale(lighting->horizon, 0.42f)), sky, splat(0.7f));
+        sky = mix3(sky, within, splat(softness));
+        sun = vmix(sun, 0.2f + 0.2f * facing, splat(softness));
+    }
+    return mul3(albedo, muladd3(sky, splat3(lighting->key_colour), sun));
 }

@@ -85,14 +85,13 @@ static bool sea_hides(const frame_data *current, const raster_camera *camera, in
 /* As shaders/point.frag. */
 static void paint_point_row(const point_sprite *sprite, int y, int width, pixel_band rows) {
     for (int x = sprite->bounds.left; x < sprite->bounds.right; x++) {
-        size_t index = (size_t)(y - rows.top) * (size_t)width + (size_t)x;
+        uint32_t *pixel = &rows.pixels[(y - rows.top) * width + x];
         float across = ((float)x - sprite->x) / sprite->radius,
               down = ((float)y - sprite->y) / sprite->radius;
         float inside = max_float(1 - across * across - down * down, 0);
         float opacity = sprite->opacity * min_float(1.6f * inside * inside, 1);
-        if (sprite->depth < rows.depths[index])
-            rows.pixels[index] = pixel_mix(rows.pixels[index], sprite->colour | 0xff000000,
-                                           (uint32_t)(256 * opacity));
+        if (sprite->depth < rows.depths[(y - rows.top) * rows.depth_stride + x])
+            *pixel = pixel_mix(*pixel, sprite->colour | 0xff000000, (uint32_t)(256 * opacity));
     }
 }
 

@@ -79,11 +79,7 @@ ALWAYS_INLINE floats approx_exp_negative(floats value) {
 }
 
 ALWAYS_INLINE floats vfract(floats value) {
-#if defined(X86) && LANES >= 8
-    return value - X86(floor_ps)(value);
-#else
-    return value - to_floats(vfloor_to_ints(value));
-#endif
+    return value - vfloor(value);
 }
 
 /* The same place in the first tile, along an axis on which tiles are `side` long. */
@@ -110,7 +106,9 @@ ALWAYS_INLINE void store_partial(void *to, words value, int count) {
         store_words(to, value);
         return;
     }
-#if defined(X86) && LANES == 8
+#if defined(X86) && LANES == 16
+    _mm512_mask_storeu_epi32(to, (__mmask16)bit_run(0, count), (__m512i)value);
+#elif defined(X86) && LANES == 8
     _mm256_maskstore_epi32(to, (__m256i)(lane_numbers() < count), (__m256i)value);
 #else
     uint32_t some[LANES];

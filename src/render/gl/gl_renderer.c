@@ -92,8 +92,13 @@ static void destroy(islet_renderer *renderer) {
     memory_free(self);
 }
 
-const renderer_ops gl_renderer_ops = {"gl",    NEEDS_SHORE | NEEDS_MESH, render, render_depth,
-                                      destroy, .draws_on_device = true};
+const renderer_ops gl_renderer_ops = {"gl",
+                                      NEEDS_SHORE | NEEDS_MESH,
+                                      render,
+                                      render_depth,
+                                      destroy,
+                                      .draws_smooth = true,
+                                      .draws_on_device = true};
 
 const char *gl_device_name(islet_gl_loader loader) {
     const GLubyte *name = ((PFNGLGETSTRINGPROC)loader("glGetString"))(GL_RENDERER);

@@ -4,7 +4,6 @@
 #include "render/cpu/raster.h"
 #include "render/raytrace/packet.h"
 #include "render/renderer.h"
-#include "scene/baked_face.h"
 
 enum { PLAIN_PICTURE = -1 };
 

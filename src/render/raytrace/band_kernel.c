@@ -12,11 +12,29 @@ enum { VECTORS = PACKET_RAYS / LANES, CACHED_FACES = 256 };
 
 static const float SEA_SHADOW_REACH = 1e5f;
 
-/* A direct-mapped cache of baked faces, since neighbouring pixels mostly show the same few. */
+/* One bounce is traced. This share of the sky's light stands for all the later ones. */
+static const float LATER_BOUNCES = 0.6f;
+
+/* What shading needs of a face: its colour, then its corners' occlusion in the top byte. */
+typedef struct face_look {
+    uint32_t colour_and_corners, grain;
+} face_look;
+
+/* A direct-mapped cache, since neighbouring pixels mostly show the same few faces. */
 typedef struct face_cache {
     uint64_t keys[CACHED_FACES];
-    baked_face faces[CACHED_FACES];
+    face_look looks[CACHED_FACES];
 } face_cache;
+
+/* Where rays from the eye meet the terrain. */
+typedef struct surface_hits {
+    ints hit;
+    ints along_x, along_y; /* the face's normal; along Z if neither */
+    floats depth;
+    wide_vec3 position;
+    wide_vec3 within; /* the position less the voxel's low corner */
+    words colour_and_corners, grain;
+} surface_hits;
 
 typedef struct pixel_block {
     const trace_pass *pass;
@@ -62,7 +80,7 @@ static void trace_from_eye(pixel_block *block) {
     KERNEL(trace_packet)(block->pass->current->scene->tree, &block->eye_rays);
 }
 
-static baked_face bake_hit(pixel_block *block, int index) {
+static face_look look_of_hit(pixel_block *block, int index) {
     const ray_packet *rays = &block->eye_rays;
     int axis = rays->axis[index] % AXIS_INSIDE,
         face = 2 * axis + (rays->direction[axis][index] < 0);
@@ -71,9 +89,12 @@ static baked_face bake_hit(pixel_block *block, int index) {
     size_t slot = key * 0x9e3779b97f4a7c15u >> 56;
     if (block->cache.keys[slot] != key) {
         block->cache.keys[slot] = key;
-        block->cache.faces[slot] = bake_face(block->pass->current->scene->world, at, face);
+        const islet_world *world = block->pass->current->scene->world;
+        uint32_t colour = islet_world_colour(world, at.x, at.y, at.z) & 0xffffff;
+        block->cache.looks[slot] =
+            (face_look){colour | (uint32_t)face_corners(world, at, face) << 24, grain_at(at)};
     }
-    return block->cache.faces[slot];
+    return block->cache.looks[slot];
 }
 
 static void read_hits(pixel_block *block, int n) {
@@ -90,8 +111,11 @@ static void read_hits(pixel_block *block, int n) {
             vclamp(camera->eye.raw[i] + ray_of_pixel.axis[i] * face.depth - corner, 0, 1);
         face.position.axis[i] = corner + face.within.axis[i];
     }
-    FOR_EACH_BIT (lane, lane_bits(face.hit))
-        face.baked[lane] = bake_hit(block, n * LANES + lane);
+    FOR_EACH_BIT (lane, lane_bits(face.hit)) {
+        face_look look = look_of_hit(block, n * LANES + lane);
+        face.colour_and_corners[lane] = look.colour_and_corners;
+        face.grain[lane] = look.grain;
+    }
     block->faces[n] = face;
     block->normals[n] = normal_of(face.along_x, face.along_y, ray_of_pixel);
     floats sea = sea_depth(block->pass->current, camera->eye.y, ray_of_pixel);
@@ -117,7 +141,7 @@ static void trace_shadows(pixel_block *block) {
                      soft_key_direction(lighting, sampler_for(block, n * LANES + lane)));
         floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
-        ints in_sun = block->faces[n].hit & (facing_key(lighting, block->normals[n]) > 0);
+        ints in_sun = block->faces[n].hit & (faces_facing(lighting, block->normals[n]) > 0);
         store3(block->land_shadows.origin, n, off_face(&block->faces[n], block->normals[n]));
         store3(block->land_shadows.direction, n, toward);
         store_floats(&block->land_shadows.time[n * LANES], zero_unless(in_sun, reach));
@@ -135,19 +159,44 @@ ALWAYS_INLINE floats sunlit(const ray_packet *shadows, int n) {
     return zero_unless(load_ints(&shadows->axis[n * LANES]) < 0, splat(1));
 }
 
-static wide_vec3 shade_terrain(const pixel_block *block, int n) {
+/* Lights the terrain where scattered rays met it. */
+static wide_vec3 radiance_of(const light *lighting, const bounce hits[LANES]) {
+    wide_vec3 albedo = {0};
+    floats facing = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        set_lane(&albedo, lane, hits[lane].albedo);
+        facing[lane] = hits[lane].facing;
+    }
+    wide_vec3 later_bounces = splat3(glms_vec3_scale(lighting->sky_light, LATER_BOUNCES));
+    return shade(lighting, albedo, later_bounces, splat(1), facing, 0);
+}
+
+/* The light from one random direction in front of each face: the sky's, or the terrain's bounce. */
+static wide_vec3 sample_indirect(const pixel_block *block, int n) {
     const frame_data *current = block->pass->current;
+    wide_vec3 sky = {0}, start = off_face(&block->faces[n], block->normals[n]);
+    bounce hits[LANES] = {0};
+    FOR_EACH_BIT (lane, lane_bits(block->faces[n].hit)) {
+        vec3s direction = diffuse_direction(lane_of(&block->normals[n], lane),
+                                            sampler_for(block, n * LANES + lane));
+        if (!trace_bounce(current, lane_of(&start, lane), direction, &hits[lane]))
+            set_lane(&sky, lane, sky_radiance(&current->light, direction));
+    }
+    return add3(sky, radiance_of(&current->light, hits));
+}
+
+/* A photograph finds its own occlusion. */
+static wide_vec3 shade_terrain(const pixel_block *block, int n) {
+    const light *lighting = &block->pass->current->light;
     const surface_hits *face = &block->faces[n];
-    floats sun = facing_key(&current->light, block->normals[n]) * sunlit(&block->land_shadows, n);
-    if (block->pass->sample < 0)
-        return terrain_colour(&current->light, face->baked, interpolate_ao(face), block->normals[n],
-                              sun);
-    wide_vec3 indirect = {0}, start = off_face(face, block->normals[n]);
-    FOR_EACH_BIT (lane, lane_bits(face->hit))
-        set_lane(&indirect, lane,
-                 sample_indirect(current, lane_of(&start, lane), lane_of(&block->normals[n], lane),
-                                 sampler_for(block, n * LANES + lane)));
-    return mul3(decode(face->baked), muladd3(indirect, splat3(current->light.key_colour), sun));
+    wide_vec3 albedo = albedo_of(face->colour_and_corners, face->grain);
+    floats facing = faces_facing(lighting, block->normals[n]) * sunlit(&block->land_shadows, n);
+    if (block->pass->sample >= 0)
+        return shade(lighting, albedo, sample_indirect(block, n), splat(1), facing, 0);
+    floats ao = interpolate_ao(face->colour_and_corners >> 24,
+                               vselect(face->along_x, face->within.z, face->within.x),
+                               vselect(face->along_y, face->within.z, face->within.y));
+    return shade(lighting, albedo, sky_light_on(lighting, block->normals[n], ao), ao, facing, 0);
 }
 
 static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
@@ -156,19 +205,20 @@ static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
     sea_patch sea = sea_patch_at(&current->light, &block->pass->camera, &block->views[n],
                                  zero_unless(on_sea, block->sea_depths[n]));
     wide_vec3 blocker = {0};
-    FOR_EACH_BIT (
-        lane, block->pass->sample < 0 ? 0 : lane_bits(block->sea_depths[n] < SEA_SHADOW_REACH)) {
-        vec3s colour = {0};
-        blocked[lane] = -trace_radiance(current, lane_of(&sea.position, lane),
-                                        lane_of(&sea.reflected, lane), &colour);
-        set_lane(&blocker, lane, colour);
+    if (block->pass->sample >= 0) {
+        bounce hits[LANES] = {0};
+        FOR_EACH_BIT (lane, lane_bits(block->sea_depths[n] < SEA_SHADOW_REACH))
+            blocked[lane] = -trace_bounce(current, lane_of(&sea.position, lane),
+                                          lane_of(&sea.reflected, lane), &hits[lane]);
+        blocker = radiance_of(&current->light, hits);
     }
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea),
                                    sunlit(&block->sea_shadows, n), blocked, blocker);
-    return select3(on_sea, muladd3(layer.colour, beneath, layer.transmittance), beneath);
+    return select3(on_sea, seen_through(current, layer.colour, layer.transmittance, beneath),
+                   beneath);
 }
 
-static void shade(pixel_block *block, uint32_t *pixels, float *depths) {
+static void shade_block(pixel_block *block, uint32_t *pixels, float *depths) {
     const frame_data *current = block->pass->current;
     for (int n = 0; n < VECTORS; n++)
         read_hits(block, n);
@@ -217,7 +267,7 @@ void KERNEL(trace_band)(const trace_pass *pass, pixel_band rows) {
         if (pass->depth_only) {
             write_distances(&block, depths);
         } else {
-            shade(&block, pixels, depths);
+            shade_block(&block, pixels, depths);
             put_block(&block, rows, pixels, rows.pixels);
         }
         put_block(&block, rows, depths, rows.depths);

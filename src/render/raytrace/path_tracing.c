@@ -43,31 +43,28 @@ float cast_shadow_ray(const void *current, vec3s point) {
                                                                                               : 1;
 }
 
-/* One bounce is traced. A share of the sky's light stands for all the later ones. */
-bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, vec3s *colour) {
-    const light *lighting = &current->light;
-    ray_hit hit, blocker;
+bool trace_bounce(const frame_data *current, vec3s origin, vec3s direction, bounce *out) {
+    ray_hit hit;
     if (!cast(current, origin, direction, &hit))
         return false;
-    vec3s normal = VEC3(0, 0, 0), arriving = glms_vec3_scale(lighting->sky_light, 0.6f);
+    vec3s normal = VEC3(0, 0, 0);
     if (hit.axis != AXIS_INSIDE)
         normal.raw[hit.axis] = direction.raw[hit.axis] < 0 ? 1 : -1;
     vec3s point = vec3_muladd(vec3_muladd(origin, direction, hit.time), normal, 0.01f);
-    float facing = glms_vec3_dot(normal, lighting->key_direction);
-    if (facing > 0 && !cast(current, point, lighting->key_direction, &blocker))
-        arriving = vec3_muladd(arriving, lighting->key_colour, facing);
-    *colour = glms_vec3_mul(arriving, colour_to_linear(islet_world_colour(
-                                          current->scene->world, hit.at.x, hit.at.y, hit.at.z)));
+    float facing = glms_vec3_dot(normal, current->light.key_direction);
+    out->facing = facing > 0 ? facing * cast_shadow_ray(current, point) : 0;
+    out->albedo =
+        colour_to_linear(islet_world_colour(current->scene->world, hit.at.x, hit.at.y, hit.at.z));
     return true;
 }
 
 /* Cosine-weighted sampling, as a diffuse face needs, by Malley's method: a uniform point of the
  * disc is projected up to the hemisphere. */
-vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixel_sampler sampler) {
-    vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), sampler, 0), colour;
-    vec3s direction = vec3_muladd(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
-    if (trace_radiance(current, point, direction, &colour))
-        return colour;
-    return glms_vec3_scale(direction.y > 0 ? current->light.sky_light : current->light.ground_light,
-                           1.15f);
+vec3s diffuse_direction(vec3s normal, pixel_sampler sampler) {
+    vec3s flat = on_disc(normal, VEC3(normal.y, normal.z, normal.x), sampler, 0);
+    return vec3_muladd(flat, normal, sqrtf(max_float(1 - glms_vec3_norm2(flat), 1e-4f)));
+}
+
+vec3s sky_radiance(const light *lighting, vec3s direction) {
+    return glms_vec3_scale(direction.y > 0 ? lighting->sky_light : lighting->ground_light, 1.15f);
 }

@@ -15,11 +15,20 @@ float sampler_number(pixel_sampler sampler, int dimension);
 /* Toward somewhere on the key light's disc. */
 vec3s soft_key_direction(const light *lighting, pixel_sampler sampler);
 
-/* The light from one random direction in front of a face: the sky's, or the terrain's bounce. */
-vec3s sample_indirect(const frame_data *current, vec3s point, vec3s normal, pixel_sampler sampler);
+/* A random direction in front of a diffuse face. */
+vec3s diffuse_direction(vec3s normal, pixel_sampler sampler);
 
-/* The light of the terrain that a ray meets. False if it meets none. */
-bool trace_radiance(const frame_data *current, vec3s origin, vec3s direction, vec3s *colour);
+/* What a scattered ray brings back if it meets nothing. */
+vec3s sky_radiance(const light *lighting, vec3s direction);
+
+/* Where a scattered ray meets the terrain. */
+typedef struct bounce {
+    vec3s albedo;
+    float facing; /* the share of the key light that falls there */
+} bounce;
+
+/* False, with `out` untouched, if it meets none. */
+bool trace_bounce(const frame_data *current, vec3s origin, vec3s direction, bounce *out);
 
 /* A shadow_query whose context is a frame_data. */
 float cast_shadow_ray(const void *current, vec3s point);

@@ -64,7 +64,8 @@ static void run_band(void *context, int item, int worker) {
     const trace_pass *pass = &self->pass;
     size_t band_area = (size_t)pass->camera.width * PACKET_SIDE, start = (size_t)item * band_area;
     pixel_band rows = {.top = item * PACKET_SIDE,
-                       .bottom = min_int((item + 1) * PACKET_SIDE, pass->camera.height)};
+                       .bottom = min_int((item + 1) * PACKET_SIDE, pass->camera.height),
+                       .depth_stride = pass->camera.width};
     rows.depths = self->depths + (pass->depth_only ? start : (size_t)worker * band_area);
     rows.pixels = pass->depth_only ? NULL : self->pixels + start;
     KERNEL_FOR(self->base.engine->cpu, trace_band)(pass, rows);

@@ -1,59 +1,64 @@
-/* Marching one line of the screen, which is a fan of rays in one vertical plane, numbered from the
- * lowest up. */
+/* Marching a packet of neighbouring lines. A line is a fan of rays in one vertical plane, numbered
+ * from the lowest up: those from the eye through a line of the screen, or those of the light. */
 #pragma once
 
-#include "render/voxelspace/packed_hit.h"
-#include "render/voxelspace/wrap_area.h"
+#include "base/cpu.h"
 #include "scene/columns.h"
 
-/* constant + by_height * y + by_distance * d, for a point at height y and distance d over the
- * ground. */
-typedef struct affine_form {
-    float constant, by_height, by_distance;
-} affine_form;
+enum { PACKET_LINES = 16, MOST_PARTS = PACKET_LINES / 4 };
 
-typedef struct ray_fan {
-    float x, z, step_x, step_z; /* where it starts on the ground, and its unit direction */
-    float eye_height;
-    /* The ray through a point is number `first` + over / under. */
-    affine_form over, under;
-    int first, last;       /* without `last` */
-    float far_distance;    /* from here on, columns are taken from the height map */
-    float coarse_distance; /* from here on every second column, from twice as far every fourth... */
-    /* For a tiled world: the area that `x`, `z` and the hits are in, and the distances to march. */
-    const wrap_area *area;
-    float from, to;
-} ray_fan;
+/* A quantity that changes evenly from one line of a packet to the next. */
+typedef struct by_line {
+    float first, step;
+} by_line;
 
-static inline void fan_over_tiles(ray_fan *fan, const wrap_area *area, float from, float to) {
-    fan->x -= area->corner.x;
-    fan->z -= area->corner.z;
-    fan->area = area;
-    fan->from = from;
-    fan->to = to;
-}
+/* How wide a cell of the pyramid may be: `least` + `by_distance` times the distance. Nearer than
+ * `exact_within`, the voxels themselves are drawn; and nearer than `crowns_within`, the gaps under
+ * trees. */
+typedef struct cell_limit {
+    float least, by_distance, exact_within, crowns_within;
+} cell_limit;
 
-/* Of the columns that a line may cross. */
-ALWAYS_INLINE cell march_bounds(const column_map *map, const wrap_area *area) {
-    return area ? CELL(WRAP_AREA_SIDE, 0, WRAP_AREA_SIDE) : map->changes.world->size;
-}
+/* Ray j starts at height + j * rise. For each `run + j * run_step` that it goes along its line's
+ * direction, it goes up by `climb + j * climb_step`. Distances are in units of that direction. */
+typedef struct line_packet {
+    by_line origin[2], direction[2]; /* x, then z */
+    float height, rise;
+    float run, run_step;
+    by_line climb, climb_step;
+    int ray_count;
+    float eye_height; /* the tops of things below this show, and the undersides of those above */
+    float floor;      /* a ray that gets down to this height meets nothing */
+    float reach;      /* over the ground, in voxels */
+    bool is_buried;   /* the eye is in or under the ground, which then hides nothing */
+    cell_limit cells;
+} line_packet;
 
-/* A span off the ground, deferred until the ground is drawn. */
-typedef struct floating_span {
-    const column_span *span;
-    packed_hit column;
-    float near, far;
-    int lowest_ray; /* those below are taken by nearer ground */
-    int side;       /* which of a wall's sides faces the eye; -1 in the eye's own column */
-} floating_span;
+/* A hit is two words, a surface and a key. The surface is 0 for a miss.
+ *
+ * Of a voxel's face, the surface has these fields, and the key is a float: the height of a top or
+ * underside, or the distance of a wall. Its two lowest bits are those of the voxel's coordinates
+ * along the face's u and v, which settle on which side of an edge a point is. */
+enum { HIT_CORNERS = 16, HIT_GRAIN = 24, HIT_AXIS = 29, KEY_PARITIES = 3 };
 
-/* Past this many on one line, the farthest are left out. */
-enum { MAX_FLOATING_SPANS = 1 << 15 };
+/* Of a cell of the pyramid, the surface is its average. The key is the distance of its wall, but
+ * for the lowest bits: the height of the top or underside that the eye sees, or NO_PLANE. */
+enum { KEY_PLANE = CELL_HEIGHT_MASK, NO_PLANE = KEY_PLANE };
 
-/* Filling may write this many hits past `last`. */
-enum { LINE_OVERRUN = 16 };
+/* Without `end`. */
+typedef struct ray_range {
+    int first, end;
+} ray_range;
 
-/* Sets hits[first] up to hits[last]. `floating` is room for MAX_FLOATING_SPANS. */
-typedef void march_line_function(const column_map *map, const ray_fan *fan, packed_hit *hits,
-                                 floating_span *floating);
-DECLARE_KERNEL(march_line_function, march_line);
+/* A packet is marched in parts of as many lines as a vector has lanes. */
+typedef struct packet_hits {
+    uint32_t *words;             /* [part][ray][surface, key][lane], aligned as a vector */
+    ray_range found[MOST_PARTS]; /* the other rays are misses, and their words are not written */
+} packet_hits;
+
+enum { WORDS_PER_RAY = 2 * PACKET_LINES };
+
+/* `marks` is scratch space for one more ray than the packet has. It is all 0, before and after. */
+typedef void march_packet_function(column_map *map, const line_packet *packet, packet_hits *hits,
+                                   uint32_t *marks, int worker);
+DECLARE_KERNEL(march_packet_function, march_packet);

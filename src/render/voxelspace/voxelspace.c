@@ -1,153 +1,279 @@
-/* The Voxel Space renderer. Each worker takes a wedge of the screen, marches its lines into a
- * buffer that stays in its cache, and copies their hits to the pixels. Then the rows are shaded. */
+/* The Voxel Space renderer. The workers march the wedges of the screen, and the pages of shadow
+ * that have gone stale. Then each takes a band of rows, which stays in its cache while it is
+ * resolved, shaded and has its sprites drawn. A smooth surface has no columns to march, so its
+ * bands are filled by the rasteriser. */
 #include "base/error.h"
+#include "base/simd.h"
+#include "render/cpu/shade.h"
+#include "render/cpu/smooth_terrain.h"
 #include "render/cpu/sprites.h"
 #include "render/voxelspace/resolve.h"
 
-enum { BAND_ROWS = 8, FEWEST_WEDGE_LINES = 32 };
+/* A larger picture is drawn in slices of rows, to bound the memory for hits. */
+enum { SLICE_PIXELS = 1 << 22 };
 
-/* Detail is given up where a voxel is this many pixels wide, but never nearer than NEAREST_FAR. */
-static const float FAR_PIXELS = 2.5f, COARSE_PIXELS = 0.7f, NEAREST_FAR = 320;
+/* The voxels themselves are drawn while they are over EXACT_PIXELS wide, and however small the
+ * picture, as far as EXACT_WITHIN. The gaps under trees are open down to CROWN_PIXELS. A cell that
+ * stands for several voxels is at most CELL_PIXELS wide. */
+static const float EXACT_PIXELS = 4, EXACT_WITHIN = 320, CROWN_PIXELS = 1.8f, CELL_PIXELS = 2.5f;
+
+/* Shadows are cast by the voxels themselves where a texel is narrower than this. */
+static const float EXACT_TEXEL = 0.12f;
+
+typedef struct worker_space {
+    uint32_t *marks, *page_hits;
+    uint32_t *band; /* the three arrays of a visibility_band */
+} worker_space;
 
 typedef struct voxelspace {
     islet_renderer base;
     wedge_layout layout;
-    wrap_area area;
-    resolve_pass pass;
+    line_packet view; /* what the packets of all wedges have in common */
+    shade_pass pass;
+    smooth_terrain smooth;
     cpu_shadows shadows;
+    const shadow_page *pages; /* being marched */
     sprite_list sprites;
-    march_buffers buffers[ISLET_MAX_THREADS];
-    float *depths;
-    float far_distance, coarse_distance;
+    worker_space workers[ISLET_MAX_THREADS];
+    uint32_t *hits;
+    int stride, top, bottom; /* of a band; and the slice's rows */
+    uint32_t *pixels;        /* or, for a depth pass: */
+    float *distances;
 } voxelspace;
 
-/* The distance over the ground at which a voxel has shrunk to this many pixels. */
-static float distance_for(const voxelspace *self, float pixels) {
-    const raster_camera *camera = &self->layout.camera;
-    float straight =
-        max_float(1 / (pixels * camera->pixel_angle), NEAREST_FAR * FAR_PIXELS / pixels);
-    float above =
-        max_float(camera->eye.y - (float)self->base.current.scene->columns->highest / 2, 0);
-    return sqrtf(max_float(straight * straight - above * above, 0));
+/* Below this height, terrain looks like deep water. */
+static float lowest_visible(const frame_data *current) {
+    return max_float(current->light.sea_height - 1 / current->light.turbidity, 0);
 }
 
-static void draw_wedge(void *context, int item, int worker) {
+/* ---- Shadows ---- */
+
+/* The light's rays lie in parallel vertical planes, so the same march draws a page of shadow. */
+static void march_page(void *context, int item, int worker) {
     const voxelspace *self = context;
-    const wedge *slice = &self->layout.wedges[item];
-    const march_buffers *own = &self->buffers[worker];
-    cpu_path cpu = self->base.engine->cpu;
-    march_line_function *march_line = KERNEL_FOR(cpu, march_line);
-    for (int number = 0; number < slice->line_count; number++) {
-        ray_fan fan = wedge_line(&self->layout, slice, number);
-        fan.far_distance = self->far_distance;
-        fan.coarse_distance = self->coarse_distance;
-        if (self->pass.area)
-            fan_over_tiles(&fan, self->pass.area, 0, TILED_REACH);
-        if (fan.first < fan.last)
-            march_line(self->base.current.scene->columns, &fan,
-                       own->hits + number * self->pass.stride, own->floating);
+    const shadow_page *page = &self->pages[item];
+    const islet_scene *scene = self->base.current.scene;
+    const shadow_map *map = page->map;
+    double sine = map->setup.direction.y, cosine = map->up.y;
+    /* It starts high enough for all the lines to be under way before any can meet the world. */
+    double height = scene->world->size.y + (PACKET_LINES * page->texel + 2) * sine / cosine;
+    double u = (double)page->number.across * (PAGE_LINES - 1) * page->texel,
+           v = (double)page->number.up * (PAGE_RAYS - 1) * page->texel;
+    double along = (v - height * cosine) / sine;
+    bool is_exact = map->setup.is_exact || page->texel < EXACT_TEXEL;
+    line_packet packet = {
+        .height = (float)height,
+        .rise = (float)(page->texel / cosine),
+        .run = 1,
+        .climb = {(float)(-sine / cosine), 0},
+        .ray_count = PAGE_RAYS,
+        .eye_height = INFINITY,
+        .floor = map->setup.floor,
+        .reach = INFINITY,
+        .cells = {page->texel, .exact_within = is_exact ? INFINITY : 0, .crowns_within = INFINITY},
+    };
+    for (int i = 0; i < 2; i++) {
+        double across = map->across.raw[2 * i], away = -map->setup.direction.raw[2 * i] / cosine;
+        packet.origin[i] =
+            (by_line){(float)(across * u + away * along), (float)(across * page->texel)};
+        packet.direction[i].first = (float)away;
     }
-    KERNEL_FOR(cpu, resolve_wedge)(&self->pass, slice, own->hits);
+    const worker_space *own = &self->workers[worker];
+    packet_hits hits = {.words = own->page_hits};
+    KERNEL_FOR(self->base.engine->cpu, march_packet)
+    (scene->columns, &packet, &hits, own->marks, worker);
+    KERNEL_FOR(self->base.engine->cpu, resolve_page)(&packet, &hits, page);
 }
 
-static void shade_band(void *context, int item, int worker) {
-    (void)worker;
+static bool paint_pages(void *context, const shadow_page *pages, int count) {
+    voxelspace *self = context;
+    if (self->pass.is_smooth && (pages->map->setup.is_exact || pages->texel < SMOOTH_TEXEL))
+        return smooth_terrain_cast(&self->smooth, self->base.current.scene, pages, count);
+    self->pages = pages;
+    parallel_for(self->base.engine->jobs, count, march_page, self);
+    return true;
+}
+
+static bool update_shadows(voxelspace *self) {
+    const frame_data *current = &self->base.current;
+    shadow_setup setup = {.scene_id = current->scene->id,
+                          .floor = lowest_visible(current),
+                          .is_exact = current->frame.lod == ISLET_LOD_OFF,
+                          .is_tiled = current->frame.wrap,
+                          .mesh_id = self->pass.is_smooth ? current->scene->meshes->id : 0};
+    self->pass.shadows = shadows_update(&self->shadows, current, setup, paint_pages, self);
+    return self->pass.shadows != NULL;
+}
+
+/* ---- The view ---- */
+
+static void march_wedge(void *context, int item, int worker) {
     const voxelspace *self = context;
-    const raster_camera *camera = &self->layout.camera;
-    size_t start = (size_t)item * BAND_ROWS * (size_t)camera->width;
-    pixel_band rows = {self->pass.low + start, self->depths + start, item * BAND_ROWS,
-                       min_int((item + 1) * BAND_ROWS, camera->height)};
-    for (int y = rows.top; y < rows.bottom; y++)
-        KERNEL_FOR(self->base.engine->cpu, shade_row)(&self->pass, y);
+    wedge *slice = &self->layout.wedges.items[item];
+    line_packet packet = self->view;
+    wedge_aim(&self->layout, slice, &packet);
+    KERNEL_FOR(self->base.engine->cpu, march_packet)
+    (self->base.current.scene->columns, &packet, &slice->hits, self->workers[worker].marks, worker);
+}
+
+static void finish_band(void *context, int item, int worker) {
+    const voxelspace *self = context;
+    const raster_camera *camera = &self->pass.camera;
+    cpu_path cpu = self->base.engine->cpu;
+    uint32_t *space = self->workers[worker].band;
+    int top = self->top + item * BAND_ROWS, area = BAND_ROWS * self->stride;
+    visibility_band band = {(float *)space, space + area, space + 2 * area,
+                            self->stride,   top,          min_int(top + BAND_ROWS, self->bottom)};
+    size_t start = (size_t)top * (size_t)camera->width;
+    const uint32_t *colours = self->base.current.scene->world->palette.colours;
+    if (self->pass.is_smooth)
+        KERNEL_FOR(cpu, rasterise_band)(&self->smooth.raster, colours, &band);
+    else
+        KERNEL_FOR(cpu, resolve_band)(&self->layout, &band);
+    if (self->distances) {
+        KERNEL_FOR(cpu, band_distances)(camera, &band, self->distances + start);
+        return;
+    }
+    KERNEL_FOR(cpu, shade_band)(&self->pass, &band, self->pixels + start);
+    pixel_band rows = {self->pixels + start, band.depths, band.top, band.bottom, band.stride};
     sprites_draw(&self->sprites, &self->base.current, camera, rows);
 }
 
-static void write_distances(void *context, int y, int worker) {
-    (void)worker;
-    const voxelspace *self = context;
-    KERNEL_FOR(self->base.engine->cpu, distance_row)(&self->pass, y);
-}
-
-static bool prepare(voxelspace *self, islet_error *error) {
-    const frame_data *current = &self->base.current;
-    allocator *memory = &self->base.engine->memory;
-    int workers = jobs_thread_count(self->base.engine->jobs),
-        longest = max_int(current->frame.width, current->frame.height);
-    int lines = clamp_int(longest / (4 * workers), FEWEST_WEDGE_LINES, MAX_WEDGE_LINES);
-    raster_camera camera =
-        raster_camera_for(&current->pinhole, current->frame.width, current->frame.height);
-    lay_out_wedges(&self->layout, &camera, lines);
-    self->far_distance = distance_for(self, FAR_PIXELS);
-    self->coarse_distance = max_float(distance_for(self, COARSE_PIXELS), NEAREST_FAR);
-
-    self->pass =
-        (resolve_pass){current, &self->layout,
-                       .stride = odd_cache_lines(longest + LINE_OVERRUN, sizeof(packed_hit))};
-    if (current->frame.wrap) {
-        self->area =
-            wrap_area_at(current->scene->world, floor_to_int(camera.eye.x) - WRAP_AREA_SIDE / 2,
-                         floor_to_int(camera.eye.z) - WRAP_AREA_SIDE / 2);
-        self->pass.area = &self->area;
-    }
-    size_t hits = (size_t)max_int(self->pass.stride * lines, MAX_SHADOW_SIDE + LINE_OVERRUN);
-    for (march_buffers *own = self->buffers; own < self->buffers + workers; own++)
-        if (!RESERVE(memory, own->hits, hits) ||
-            !RESERVE(memory, own->floating, MAX_FLOATING_SPANS))
-            return fail_memory(error, "Voxel Space");
-    return true;
-}
-
-/* The caller's buffer holds the low word of each pixel's hit until it is shaded. */
-static bool march(voxelspace *self, void *buffer, islet_error *error) {
-    const islet_frame *frame = &self->base.current.frame;
-    if (!prepare(self, error))
+static bool march_slice(voxelspace *self) {
+    islet_engine *engine = self->base.engine;
+    wedge_layout *layout = &self->layout;
+    int width = self->pass.camera.width, rows = self->bottom - self->top;
+    if (!lay_out_wedges(layout, &engine->memory, &self->pass.camera, self->top, self->bottom))
         return false;
-    if (!RESERVE(&self->base.engine->memory, self->depths,
-                 (size_t)frame->width * (size_t)frame->height))
-        return fail_memory(error, "Voxel Space");
-    self->pass.low = buffer;
-    self->pass.high = (uint32_t *)self->depths;
-    parallel_for(self->base.engine->jobs, self->layout.count, draw_wedge, self);
+    /* Lines crowd toward the vanishing point. With room for that, turning allocates nothing. */
+    size_t rays = (size_t)(width + 4 * PACKET_LINES) * (size_t)(rows + 4 * PACKET_LINES) * 9 / 4 /
+                  PACKET_LINES;
+    if (!RESERVE(&engine->memory, self->hits,
+                 (rays > layout->ray_count ? rays : layout->ray_count) * WORDS_PER_RAY))
+        return false;
+    uint32_t *next = self->hits;
+    for (size_t i = 0; i < layout->wedges.count; i++) {
+        layout->wedges.items[i].hits.words = next;
+        next += layout->wedges.items[i].ray_count * WORDS_PER_RAY;
+    }
+    parallel_for(engine->jobs, (int)layout->wedges.count, march_wedge, self);
     return true;
+}
+
+static line_packet view_of(const voxelspace *self) {
+    const frame_data *current = &self->base.current;
+    const islet_world *world = current->scene->world;
+    vec3s eye = self->pass.camera.eye;
+    cell at = CELL(floor_to_int(eye.x), floor_to_int(eye.y), floor_to_int(eye.z));
+    if (current->frame.wrap)
+        at = tiled_cell(world, at);
+    line_packet view = {
+        .eye_height = eye.y,
+        .reach = current->frame.wrap ? TILED_REACH : INFINITY,
+        .cells.exact_within = INFINITY,
+        .is_buried = eye.y <= 0 || islet_world_colour(world, at.x, at.y, at.z) != 0,
+    };
+    if (!self->distances && eye.y > lowest_visible(current))
+        view.floor = lowest_visible(current);
+    float pixel = self->pass.camera.pixel_angle;
+    if (current->frame.lod != ISLET_LOD_OFF)
+        view.cells = (cell_limit){0, CELL_PIXELS * pixel,
+                                  max_float(1 / (EXACT_PIXELS * pixel), EXACT_WITHIN),
+                                  1 / (CROWN_PIXELS * pixel)};
+    return view;
+}
+
+static bool reserve_workers(voxelspace *self) {
+    allocator *memory = &self->base.engine->memory;
+    const raster_camera *camera = &self->pass.camera;
+    size_t marks =
+        (size_t)(max_int(max_int(camera->width, camera->height), PAGE_RAYS) + 1) * WORDS_PER_RAY;
+    self->stride = odd_cache_lines(camera->width + MAX_LANES, sizeof(uint32_t));
+    for (int i = 0; i < jobs_thread_count(self->base.engine->jobs); i++) {
+        worker_space *own = &self->workers[i];
+        if (!RESERVE(memory, own->marks, marks) ||
+            !RESERVE(memory, own->page_hits, (size_t)PAGE_RAYS * WORDS_PER_RAY) ||
+            !RESERVE(memory, own->band, 3 * (size_t)BAND_ROWS * (size_t)self->stride))
+            return false;
+        memset(own->marks, 0, marks * sizeof *own->marks);
+    }
+    return true;
+}
+
+static bool draw(voxelspace *self) {
+    const frame_data *current = &self->base.current;
+    int width = current->frame.width, height = current->frame.height;
+    bool is_smooth = current->frame.surface != ISLET_SURFACE_BLOCKS;
+    self->pass = (shade_pass){current, raster_camera_for(&current->pinhole, width, height),
+                              .is_smooth = is_smooth};
+    self->view = view_of(self);
+    surface_cache_next_frame(&current->scene->columns->cache);
+    if (!reserve_workers(self))
+        return false;
+    if (is_smooth && !smooth_terrain_select(&self->smooth, current, self->base.patience))
+        return false;
+    self->base.stats.is_streaming = is_smooth && self->smooth.selection.is_waiting;
+    if (self->pixels) {
+        if (current->frame.shadows && !update_shadows(self))
+            return false;
+        self->sprites.sun_at = KERNEL_FOR(self->base.engine->cpu, read_shadow);
+        self->sprites.sun_context = self->pass.shadows;
+        sprites_place(&self->sprites, current, &self->pass.camera);
+    }
+    if (is_smooth &&
+        !smooth_terrain_bin(&self->smooth, current->scene, &self->pass.camera, self->view.floor))
+        return false;
+    for (size_t i = 0; is_smooth && i < self->smooth.raster.meshes.count; i++)
+        self->base.stats.triangles += self->smooth.raster.meshes.items[i].count;
+    int rows = SLICE_PIXELS / width / BAND_ROWS * BAND_ROWS;
+    for (self->top = 0; self->top < height; self->top = self->bottom) {
+        self->bottom = min_int(self->top + rows, height);
+        if (!is_smooth && !march_slice(self))
+            return false;
+        parallel_for(self->base.engine->jobs, divide_up(self->bottom - self->top, BAND_ROWS),
+                     finish_band, self);
+    }
+    return true;
+}
+
+static bool draw_into(islet_renderer *renderer, uint32_t *pixels, float *distances,
+                      islet_error *error) {
+    voxelspace *self = (voxelspace *)renderer;
+    column_map *map = renderer->current.scene->columns;
+    self->pixels = pixels;
+    self->distances = distances;
+    map->lacked_memory = false;
+    if (draw(self) && !map->lacked_memory)
+        return true;
+    shadows_forget(&self->shadows);
+    return fail_memory(error, "Voxel Space");
 }
 
 static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *error) {
-    voxelspace *self = (voxelspace *)renderer;
-    const frame_data *current = &renderer->current;
-    if (!march(self, pixels, error))
-        return false;
-    if (current->frame.shadows && !shadows_update(&self->shadows, renderer->engine, current->scene,
-                                                  current->light.key_direction, self->buffers))
-        return fail_memory(error, "the shadows");
-    self->pass.shadows = current->frame.shadows ? &self->shadows.front : NULL;
-    self->sprites.sun_at = KERNEL_FOR(renderer->engine->cpu, read_shadow);
-    self->sprites.sun_context = self->pass.shadows;
-    sprites_place(&self->sprites, current, &self->layout.camera);
-    parallel_for(renderer->engine->jobs, divide_up(current->frame.height, BAND_ROWS), shade_band,
-                 self);
-    return true;
+    return draw_into(renderer, pixels, NULL, error);
 }
 
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
-    if (!march((voxelspace *)renderer, distances, error))
-        return false;
-    parallel_for(renderer->engine->jobs, renderer->current.frame.height, write_distances, renderer);
-    return true;
+    return draw_into(renderer, NULL, distances, error);
 }
 
 static void destroy(islet_renderer *renderer) {
     voxelspace *self = (voxelspace *)renderer;
     for (int i = 0; i < ISLET_MAX_THREADS; i++) {
-        memory_free(self->buffers[i].hits);
-        memory_free(self->buffers[i].floating);
+        memory_free(self->workers[i].marks);
+        memory_free(self->workers[i].page_hits);
+        memory_free(self->workers[i].band);
     }
+    smooth_terrain_free(&self->smooth);
     shadows_free(&self->shadows);
-    memory_free(self->depths);
+    memory_free(self->layout.wedges.items);
+    memory_free(self->hits);
     memory_free(self);
 }
 
 islet_renderer *islet_renderer_create_voxelspace(islet_engine *engine, islet_error *error) {
     static const renderer_ops ops = {
-        "voxelspace", NEEDS_SHORE | NEEDS_COLUMNS, render, render_depth, destroy, .wraps = true};
+        "voxelspace",  NEEDS_SHORE | NEEDS_COLUMNS, render, render_depth, destroy,
+        .wraps = true, .draws_smooth = true};
     return renderer_create_on_cpu(engine, &ops, sizeof(voxelspace), error);
 }

@@ -1,157 +1,175 @@
 /* Lays out wedges round the vertical vanishing point, which lets Voxel Space look up and down
- * exactly where the classic method only shears. It works in doubles, since that point is very far
- * off for a nearly level camera. */
+ * exactly where the classic method only shears. The screen has eight octants round that point, and
+ * each is cut from slope 0 outward. */
 #include "render/voxelspace/wedges.h"
 
-#include <assert.h>
-
-/* For a level camera. From this far away, the lines are as good as parallel. */
-static const double FARTHEST_CENTRE = 1e8;
-
-typedef struct wedge_interval {
-    double low, high;
-} wedge_interval;
-
-/* From the vanishing point to the screen's edges. */
-static wedge_interval screen_range(const wedge_layout *layout, int axis, int sign) {
-    double first = -0.5 - layout->centre[axis], last = first + layout->size[axis];
-    return sign > 0 ? (wedge_interval){first, last} : (wedge_interval){-last, -first};
-}
-
-/* How far outward a line of this slope is on the screen. Empty if low >= high. */
-static wedge_interval reach_of(const wedge_layout *layout, const wedge *slice, double slope) {
-    wedge_interval along = screen_range(layout, slice->major, slice->outward);
-    wedge_interval across = screen_range(layout, !slice->major, slope < 0 ? -1 : 1);
-    double steepness = fmax(fabs(slope), 1e-30);
-    return (wedge_interval){fmax(fmax(along.low, 0), across.low / steepness),
-                            fmin(along.high, across.high / steepness)};
-}
-
-/* Lines are farthest apart at the far end of the one nearest slope 0. */
-static double slope_step(const wedge_layout *layout, const wedge *slice, int lines) {
-    double step = 1 / fmax(reach_of(layout, slice, slice->from).high, 1);
-    if (slice->from >= 0)
-        return step;
-    double nearest_zero = fmin(slice->from + lines * step, -1e-30);
-    return 1 / fmax(reach_of(layout, slice, nearest_zero).high, 1 / step);
-}
-
-static void cut_sector(wedge_layout *layout, wedge slice, int lines) {
-    wedge_interval along = screen_range(layout, slice.major, slice.outward),
-                   across = screen_range(layout, !slice.major, 1);
-    if (along.high <= 0)
-        return;
-    along.low = fmax(along.low, 1e-9);
-    double last = fmin(across.high / (across.high > 0 ? along.low : along.high), 1);
-    slice.to = fmax(across.low / (across.low < 0 ? along.low : along.high), -1);
-    while (slice.to < last && layout->count < MAX_WEDGES) {
-        slice.from = slice.to;
-        double step = slope_step(layout, &slice, lines);
-        slice.to = fmin(slice.from + lines * step, last);
-        slice.line_count = clamp_int((int)ceil((slice.to - slice.from) / step), 1, lines);
-        layout->wedges[layout->count++] = slice;
-    }
-}
-
-void lay_out_wedges(wedge_layout *layout, const raster_camera *camera, int lines_per_wedge) {
-    assert(lines_per_wedge > 0 && lines_per_wedge <= MAX_WEDGE_LINES);
-    bool looking_down = camera->forward.y <= 0;
-    double cosine = -camera->down.y / camera->pixel_angle;
-    double offset = fmin(cosine / (fmax(fabsf(camera->forward.y), 1e-30) * camera->pixel_angle),
-                         FARTHEST_CENTRE);
-    layout->camera = *camera;
-    layout->size[0] = camera->width;
-    layout->size[1] = camera->height;
-    layout->centre[0] = (camera->width - 1) / 2.0;
-    /* Never exactly on a row, which would belong to neither side. */
-    layout->centre[1] =
-        (floor(((camera->height - 1) / 2.0 + (looking_down ? offset : -offset)) * 64) + 0.5) / 64;
-    layout->count = 0;
-    for (int sector = 0; sector < 4; sector++) {
-        int outward = sector % 2 ? 1 : -1;
-        cut_sector(layout, (wedge){.major = sector < 2, outward, (outward > 0) != looking_down},
-                   lines_per_wedge);
-    }
-}
-
-/* ---- Lines ---- */
-
-/* A ray in doubles, which the far-off vanishing point needs. */
-typedef struct double3 {
-    double x, y, z;
-} double3;
-
-static double3 ray_at(const wedge_layout *layout, const wedge *slice, double slope,
-                      double coordinate) {
-    const raster_camera *camera = &layout->camera;
-    double other = layout->centre[!slice->major] +
-                   slope * slice->outward * (coordinate - layout->centre[slice->major]);
-    double x = slice->major ? other : coordinate, y = slice->major ? coordinate : other;
-    return (double3){camera->corner.x + camera->across.x * x + camera->down.x * y,
-                     camera->corner.y + camera->down.y * y,
-                     camera->corner.z + camera->across.z * x + camera->down.z * y};
-}
-
-/* The rows or columns in which any pixel could take this line, or a neighbour, as its nearest. */
-static wedge_interval coordinates_of(const wedge_layout *layout, const wedge *slice, double slope,
-                                     double step) {
-    wedge_interval a = reach_of(layout, slice, slope - step),
-                   b = reach_of(layout, slice, slope + step);
-    wedge_interval reach = {fmin(a.low, b.low), fmax(a.high, b.high)};
-    if (fabs(slope) <= step)
-        reach = (wedge_interval){0, INFINITY};
-    double centre = layout->centre[slice->major], size = layout->size[slice->major];
-    double one = centre + slice->outward * reach.low,
-           other = centre + slice->outward * fmax(reach.high, reach.low);
-    return (wedge_interval){ceil(fmin(fmax(fmin(one, other), 0), size)),
-                            ceil(fmin(fmax(fmax(one, other), 0), size))};
-}
-
-/* Ray i is (a + i * da) over the ground and (b + i * db) upward; solve for the i through a point.
+/* So that rounding leaves no pixel between two octants, and none more in a wedge than it has lines.
  */
-ray_fan wedge_line(const wedge_layout *layout, const wedge *slice, int number) {
-    assert(number >= 0 && number < slice->line_count);
-    double step = (slice->to - slice->from) / slice->line_count,
-           slope = slice->from + (number + 0.5) * step;
-    wedge_interval used = coordinates_of(layout, slice, slope, step);
-    int size = layout->size[slice->major];
-    double lowest = slice->reversed ? used.high - 1 : used.low;
-    double3 first = ray_at(layout, slice, slope, lowest),
-            second = ray_at(layout, slice, slope, lowest + (slice->reversed ? -1 : 1));
-    double3 outer = ray_at(layout, slice, slope, slice->outward > 0 ? used.high + 8 : used.low - 8);
-    double length = sqrt(outer.x * outer.x + outer.z * outer.z), x = outer.x / length,
-           z = outer.z / length;
-    double a = first.x * x + first.z * z, da = second.x * x + second.z * z - a,
-           db = second.y - first.y;
-    vec3s eye = layout->camera.eye;
-    return (ray_fan){
-        eye.x,
-        eye.z,
-        (float)x,
-        (float)z,
-        eye.y,
-        .over = {(float)(-a * eye.y), (float)a, (float)-first.y},
-        .under = {(float)(da * eye.y), (float)-da, (float)db},
-        .first = slice->reversed ? size - (int)used.high : (int)used.low,
-        .last = slice->reversed ? size - (int)used.low : (int)used.high,
-    };
+static const double OVERLAP = 1.0001, SNUG = 0.999;
+
+/* In radians. The near march visits every column between a packet's outermost lines. */
+static const double WIDEST_WEDGE = 0.5;
+
+/* An octant's rows or columns, from the innermost to the outermost. */
+typedef struct octant {
+    wedge kind;
+    int inner, outer, outward;
+    double least, most; /* the range of a slope's numerator over its pixels */
+    double pixel;       /* how much that changes from one pixel to the next */
+    double last_slope;
+} octant;
+
+/* A slope's denominator, in a row or column. */
+static double reach_at(const wedge_layout *layout, const wedge *kind, int place) {
+    return kind->is_sideways ? kind->side * (place - layout->middle)
+                             : kind->ahead * wedge_ahead(layout, place);
 }
 
-/* ---- Rows ---- */
-
-/* Where the line of a slope crosses the row that is `down` below the vanishing point. Wedges that
- * touch work this out from the same numbers, so they agree. */
-static int boundary(const wedge_layout *layout, const wedge *slice, double slope, double down) {
-    double across = slice->major ? slope * fabs(down)
-                                 : slice->outward * (slope * down > 0 ? down / slope : 1e9);
-    double x = layout->centre[0] + across;
-    return x <= 0 ? 0 : x >= layout->size[0] ? layout->size[0] : (int)x + ((int)x < x);
+/* Finds the places, from `low` up to `high`, whose reach is positive. False if there are none. */
+static bool find_extent(const wedge_layout *layout, octant *part, int low, int high) {
+    bool rises = reach_at(layout, &part->kind, low + 1) > reach_at(layout, &part->kind, low);
+    part->outward = rises ? 1 : -1;
+    part->inner = rises ? low : high - 1;
+    part->outer = rises ? high - 1 : low;
+    if (reach_at(layout, &part->kind, part->outer) <= 0)
+        return false;
+    while (reach_at(layout, &part->kind, part->inner) <= 0)
+        part->inner += part->outward;
+    return true;
 }
 
-void wedge_row(const wedge_layout *layout, const wedge *slice, int y, int *left, int *right) {
-    double down = y - layout->centre[1];
-    int one = boundary(layout, slice, slice->from, down),
-        other = boundary(layout, slice, slice->to, down);
-    *left = min_int(one, other);
-    *right = slice->major && down * slice->outward < 0 ? *left : max_int(one, other);
+/* Rays are numbered as they rise. */
+static void number_rays(const wedge_layout *layout, wedge *slice, int one, int other) {
+    slice->step = !slice->is_sideways ? -slice->ahead
+                  : layout->sine < 0  ? slice->side
+                                      : -slice->side;
+    slice->first = slice->step > 0 ? min_int(one, other) : max_int(one, other);
+    slice->ray_count = abs(one - other) + 1;
+}
+
+/* A wedge's lines go along `*at_zero` plus their slope times `*by_slope`, on one axis of the world.
+ */
+static void find_direction(const wedge_layout *layout, const wedge *slice, int axis,
+                           double *at_zero, double *by_slope) {
+    double ahead = slice->ahead * (double)layout->ahead.raw[axis],
+           side = slice->side * (double)layout->right.raw[axis];
+    *at_zero = slice->is_sideways ? side : ahead;
+    *by_slope = slice->is_sideways ? ahead : side;
+}
+
+/* A packet crosses the rows of one axis, and takes one far cell from each. A line on the other side
+ * of a diagonal would step over cells, and so through thin walls. */
+static void end_at_diagonal(const wedge_layout *layout, wedge *slice) {
+    double x[2], z[2];
+    find_direction(layout, slice, 0, &x[0], &x[1]);
+    find_direction(layout, slice, 2, &z[0], &z[1]);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double over = sign * z[0] - x[0], under = x[1] - sign * z[1];
+        double slope = under != 0 ? over / under : INFINITY;
+        if (slope > slice->from + (slice->to - slice->from) / 1000 && slope < slice->to)
+            slice->to = slope;
+    }
+}
+
+/* Lines are a pixel apart where they are farthest from the vanishing point. */
+static bool cut_octant(wedge_layout *layout, allocator *memory, octant part) {
+    wedge slice = part.kind;
+    int nearest = part.outer;
+    slice.to = part.least / reach_at(layout, &slice, part.outer) / OVERLAP;
+    while (slice.to < part.last_slope) {
+        slice.from = slice.to;
+        for (; slice.from * reach_at(layout, &slice, part.outer) > part.most * OVERLAP;
+             part.outer -= part.outward)
+            if (part.outer == part.inner)
+                return true;
+        double width = PACKET_LINES * SNUG * part.pixel / reach_at(layout, &slice, part.outer);
+        slice.to += fmin(width, WIDEST_WEDGE * (1 + slice.from * slice.from));
+        slice.to = fmin(slice.to, part.last_slope);
+        end_at_diagonal(layout, &slice);
+        while (nearest != part.inner &&
+               slice.to * OVERLAP * reach_at(layout, &slice, nearest) >= part.least)
+            nearest -= part.outward;
+        number_rays(layout, &slice, nearest, part.outer);
+        if (!LIST_RESERVE(memory, layout->wedges, 1))
+            return false;
+        layout->wedges.items[layout->wedges.count++] = slice;
+        layout->ray_count += (size_t)slice.ray_count;
+    }
+    return true;
+}
+
+static void face_camera(wedge_layout *layout, const raster_camera *camera) {
+    double pixel = camera->pixel_angle, middle_row = (camera->height - 1) / 2.0;
+    double sine = camera->forward.y, cosine = -camera->down.y / pixel;
+    layout->camera = *camera;
+    layout->right = glms_vec3_divs(camera->across, camera->pixel_angle);
+    layout->ahead = VEC3(layout->right.z, 0, -layout->right.x);
+    layout->sine = sine;
+    layout->cosine = cosine;
+    layout->middle = (camera->width - 1) / 2.0;
+    layout->top_row_ahead = cosine / pixel - sine * middle_row;
+    layout->top_row_climb = sine / pixel + cosine * middle_row;
+    layout->sideways_slope = fmax(fabs(sine) / 2, 1e-12);
+    /* The vanishing point is never exactly on a row, which would belong to neither side. */
+    if (fabs(layout->top_row_ahead) < fabs(sine) * 2 * ISLET_MAX_RESOLUTION)
+        layout->top_row_ahead = sine * (floor(layout->top_row_ahead / sine * 64) + 0.5) / 64;
+}
+
+bool lay_out_wedges(wedge_layout *layout, allocator *memory, const raster_camera *camera, int top,
+                    int bottom) {
+    face_camera(layout, camera);
+    layout->wedges.count = layout->ray_count = 0;
+    /* More than any pitch needs, so that turning the camera allocates nothing. */
+    if (!LIST_RESERVE(memory, layout->wedges, (size_t)(camera->width + camera->height) / 2 + 64))
+        return false;
+    for (int i = 0; i < 4; i++) {
+        wedge kind = {.ahead = i / 2 ? -1 : 1, .side = i % 2 ? 1 : -1};
+        octant by_rows = {kind, .most = layout->middle + 0.5, .pixel = 1,
+                          .last_slope = OVERLAP / layout->sideways_slope};
+        if (!find_extent(layout, &by_rows, top, bottom))
+            continue;
+        octant sideways = {kind, .least = reach_at(layout, &kind, by_rows.inner),
+                           .most = reach_at(layout, &kind, by_rows.outer),
+                           .pixel = fabs(layout->sine),
+                           .last_slope = OVERLAP * layout->sideways_slope};
+        sideways.kind.is_sideways = true;
+        if (!cut_octant(layout, memory, by_rows))
+            return false;
+        if (find_extent(layout, &sideways, 0, camera->width) &&
+            !cut_octant(layout, memory, sideways))
+            return false;
+    }
+    return true;
+}
+
+/* constant + factor * slope, for the slope in the middle of each line's share. */
+static by_line with_slope(const wedge *slice, double constant, double factor) {
+    double step = (slice->to - slice->from) / PACKET_LINES;
+    return (by_line){(float)(constant + factor * (slice->from + step / 2)), (float)(factor * step)};
+}
+
+void wedge_aim(const wedge_layout *layout, const wedge *slice, line_packet *packet) {
+    double reach = reach_at(layout, slice, slice->first);
+    double reach_step = reach_at(layout, slice, slice->first + slice->step) - reach;
+    double scale = slice->is_sideways ? layout->sideways_slope : 1;
+    for (int i = 0; i < 2; i++) {
+        double at_zero, by_slope;
+        find_direction(layout, slice, 2 * i, &at_zero, &by_slope);
+        packet->origin[i] = (by_line){layout->camera.eye.raw[2 * i], 0};
+        packet->direction[i] = with_slope(slice, at_zero / scale, by_slope / scale);
+    }
+    packet->height = layout->camera.eye.y;
+    packet->rise = 0;
+    packet->run = (float)(scale * reach);
+    packet->run_step = (float)(scale * reach_step);
+    packet->ray_count = slice->ray_count;
+    if (slice->is_sideways) {
+        double by_ahead = layout->cosine / layout->sine;
+        double at_vanishing_point = layout->top_row_climb + by_ahead * layout->top_row_ahead;
+        packet->climb = with_slope(slice, at_vanishing_point, -by_ahead * slice->ahead * reach);
+        packet->climb_step = with_slope(slice, 0, -by_ahead * slice->ahead * reach_step);
+    } else {
+        packet->climb = with_slope(slice, layout->top_row_climb - layout->cosine * slice->first, 0);
+        packet->climb_step = with_slope(slice, -layout->cosine * slice->step, 0);
+    }
 }

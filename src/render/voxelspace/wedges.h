@@ -1,37 +1,45 @@
 /* Cutting the screen into lines.
  *
  * Every vertical plane through the eye shows as a straight line through one vanishing point: the
- * point straight below the eye, or straight above it. The diagonals through that point cut the
- * screen into four sectors. In each, a line has one ray for every row, or for every column, and is
- * known by its slope. A wedge is a run of lines close enough to leave no pixel between them. */
+ * point straight below the eye, or straight above it. Such a line has one ray for each row of
+ * pixels; or, if it lies nearly along the rows, for each column. A wedge is a packet of lines close
+ * enough to leave no pixel between them. */
 #pragma once
 
 #include "render/cpu/raster.h"
 #include "render/voxelspace/march.h"
 
 typedef struct wedge {
-    int major;       /* the screen axis that its lines run along: 0 for x, 1 for y */
-    int outward;     /* 1 or -1: which way that is, from the vanishing point */
-    bool reversed;   /* ray numbers, which rise with elevation, run against the screen's */
-    double from, to; /* slopes: pixels across, for each pixel outward */
-    int line_count;
+    bool is_sideways; /* its rays are the screen's columns, and not its rows */
+    int ahead, side;  /* 1 or -1: the signs of its rays' parts ahead and to the right */
+    /* Its slopes: a ray's part to the side over its part ahead; or if it is sideways, the inverse.
+     */
+    double from, to;
+    int first, step; /* ray j is in row or column first + j * step */
+    int ray_count;
+    packet_hits hits;
 } wedge;
 
-enum { MAX_WEDGES = 4096, MAX_WEDGE_LINES = 48 };
-
+/* In units of a pixel at the middle of the picture, the ray through (x, y) goes wedge_ahead() along
+ * `ahead`, x - middle along `right`, and climb - cosine * y upward. */
 typedef struct wedge_layout {
     raster_camera camera;
-    double centre[2]; /* the vanishing point, in pixels */
-    int size[2];
-    int count;
-    wedge wedges[MAX_WEDGES];
+    vec3s ahead, right;  /* level, and of unit length */
+    double sine, cosine; /* of the camera's pitch */
+    double middle, top_row_ahead, top_row_climb;
+    double sideways_slope; /* where a sideways wedge's slopes end */
+    LIST(wedge) wedges;
+    size_t ray_count; /* of all the wedges */
 } wedge_layout;
 
-/* Each pixel falls in exactly one wedge. */
-void lay_out_wedges(wedge_layout *layout, const raster_camera *camera, int lines_per_wedge);
+static inline double wedge_ahead(const wedge_layout *layout, int y) {
+    return layout->top_row_ahead + layout->sine * y;
+}
 
-/* The fan of one line, complete but for `far_distance` and `coarse_distance`. */
-ray_fan wedge_line(const wedge_layout *layout, const wedge *slice, int number);
+/* Covers the rows from `top` up to `bottom`. False when out of memory. */
+bool lay_out_wedges(wedge_layout *layout, allocator *memory, const raster_camera *camera, int top,
+                    int bottom);
 
-/* A wedge's pixels in row y are those from `left` up to `right`. */
-void wedge_row(const wedge_layout *layout, const wedge *slice, int y, int *left, int *right);
+/* Fills in where a wedge's rays go, and leaves the rest of the packet. A ray's depth is its
+ * distance over the greater of its part ahead and `sideways_slope` times its part to the side. */
+void wedge_aim(const wedge_layout *layout, const wedge *slice, line_packet *packet);
