@@ -20,7 +20,42 @@ islet_frame islet_frame_defaults(const islet_world *world, int width, int height
         .clouds = true,
         .shadows = true,
         .antialias = true,
+        .grain = !world->is_model,
+        .reflections = true,
+        .cloud_shadows = true,
+        .denoise = true,
+        .bounces = 4,
     };
+}
+
+static bool check_lighting(const islet_frame *frame, islet_error *error) {
+    if (frame->light_count < 0 || frame->light_count > ISLET_MAX_LIGHTS)
+        return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d lights", ISLET_MAX_LIGHTS);
+    if (frame->light_count > 0 && !frame->lights)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's light_count is %d, but its lights are NULL", frame->light_count);
+    for (int i = 0; i < frame->light_count; i++) {
+        const islet_light *lamp = &frame->lights[i];
+        if (!glms_vec3_isvalid(vec3_from(lamp->position)) ||
+            !isfinite(lamp->reach + lamp->strength) || lamp->reach < 0 || lamp->strength < 0)
+            return fail(error, ISLET_ERROR_ARGUMENT,
+                        "a frame's light %d must be finite, with no negative reach or strength", i);
+    }
+    if (!(fabsf(frame->exposure) <= MAX_EXPOSURE))
+        return fail(error, ISLET_ERROR_LIMIT, "a frame's exposure is %g, outside -%d to %d",
+                    (double)frame->exposure, MAX_EXPOSURE, MAX_EXPOSURE);
+    if (!isfinite(frame->sun_azimuth) || !(fabsf(frame->sun_elevation) <= 90))
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's sun_azimuth must be finite, and its sun_elevation from -90 to 90");
+    if (frame->bounces < 0 || frame->bounces > ISLET_MAX_BOUNCES)
+        return fail(error, ISLET_ERROR_LIMIT, "a frame's bounces is %d, outside 0 to %d",
+                    frame->bounces, ISLET_MAX_BOUNCES);
+    if ((unsigned)frame->projection > ISLET_ORTHOGRAPHIC ||
+        (unsigned)frame->backdrop > ISLET_BACKDROP_COLOUR)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's projection is %d and its backdrop %d: one is not in its enum",
+                    (int)frame->projection, (int)frame->backdrop);
+    return true;
 }
 
 bool frame_check(const islet_frame *frame, islet_error *error) {
@@ -56,7 +91,7 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     if (frame->supersample < 0 || frame->supersample > ISLET_MAX_SUPERSAMPLE)
         return fail(error, ISLET_ERROR_LIMIT, "a frame's supersample is %d, outside 0 to %d",
                     frame->supersample, ISLET_MAX_SUPERSAMPLE);
-    return camera_check(&frame->camera, error);
+    return check_lighting(frame, error) && camera_check(&frame->camera, error);
 }
 
 static void list_boxes(frame_data *out) {

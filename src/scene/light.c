@@ -51,12 +51,23 @@ static vec3s sun_at(float hour) {
     return VEC3(cosf(angle), sinf(angle) * cosf(tilt), sinf(angle) * sinf(tilt));
 }
 
+/* Both angles are in radians: clockwise from north, and up from the horizon. */
+static vec3s direction_at(float bearing, float height) {
+    return VEC3(cosf(height) * sinf(bearing), sinf(height), -cosf(height) * cosf(bearing));
+}
+
 /* Crosses low through the north, where the default camera looks, and is up all night. */
 static vec3s moon_at(float hour) {
     float from_midnight = hour > 12 ? hour - 24 : hour;
-    float bearing = -from_midnight * glm_rad(9);
-    float height = glm_rad(34) * cosf(from_midnight * PI / 14);
-    return VEC3(cosf(height) * sinf(bearing), sinf(height), -cosf(height) * cosf(bearing));
+    return direction_at(-from_midnight * glm_rad(9), glm_rad(34) * cosf(from_midnight * PI / 14));
+}
+
+static void expose(light *out, float stops) {
+    vec3s *colours[] = {&out->zenith,    &out->horizon,      &out->glow,
+                        &out->sky_light, &out->ground_light, &out->key_colour};
+    out->exposure = exp2f(stops);
+    for (int i = 0; i < COUNT_OF(colours); i++)
+        *colours[i] = glms_vec3_scale(*colours[i], out->exposure);
 }
 
 /* Keeps the key light a little above the horizon, or shadows would have no end. */
@@ -103,7 +114,11 @@ static void set_waves(light *out, const islet_world *world, bool tiled) {
 light light_for(const islet_world *world, const islet_frame *frame) {
     float hour = 24 * phase_of(frame->hour, 24);
     light out = {.sun_direction = sun_at(hour), .moon_direction = moon_at(hour)};
+    if (frame->sun_is_placed) /* not quite overhead, where shadow maps would have no bearing */
+        out.sun_direction = direction_at(glm_rad(fmodf(frame->sun_azimuth, 360)),
+                                         glm_rad(min_float(frame->sun_elevation, 89)));
     set_colours(&out, out.sun_direction.y);
+    expose(&out, frame->exposure);
     out.key_direction = above_horizon(out.key_direction);
     out.fog_density = frame->fog * 0.045f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
     set_sea(&out, world, frame->seconds);

@@ -34,12 +34,17 @@ uint32_t material_colour(material kind) {
     return OPAQUE | materials[kind].rgb;
 }
 
-static uint32_t key_of(const palette *colours, int entry) {
-    return (uint32_t)colours->flags[entry] << 24 | (colours->colours[entry] & 0xffffff);
+static uint64_t key_for(uint32_t rgb, unsigned flags, voxel_finish look) {
+    uint32_t optics = (uint32_t)look.glow << 16 | (uint32_t)look.glass << 8 | look.metal;
+    return (uint64_t)optics << 32 | flags << 24 | (rgb & 0xffffff);
+}
+
+static uint64_t key_of(const palette *colours, int entry) {
+    return key_for(colours->colours[entry], colours->flags[entry], colours->finishes[entry]);
 }
 
 /* The slot that holds this key's entry, or the empty one where it would go. */
-static voxel *slot_for(const palette *colours, uint32_t key) {
+static voxel *slot_for(const palette *colours, uint64_t key) {
     size_t mask = 2 * (size_t)colours->capacity - 1, at = (size_t)hash_mix(key) & mask;
     while (colours->slots[at] != AIR && key_of(colours, colours->slots[at]) != key)
         at = (at + 1) & mask;
@@ -56,7 +61,8 @@ static void rehash(palette *colours) {
 static bool grow(palette *colours, allocator *memory, int capacity) {
     voxel *slots = NEW_ARRAY(memory, voxel, 2 * capacity);
     if (!slots || !RESERVE(memory, colours->colours, (size_t)capacity) ||
-        !RESERVE(memory, colours->flags, (size_t)capacity)) {
+        !RESERVE(memory, colours->flags, (size_t)capacity) ||
+        !RESERVE(memory, colours->finishes, (size_t)capacity)) {
         memory_free(slots);
         return false;
     }
@@ -67,11 +73,12 @@ static bool grow(palette *colours, allocator *memory, int capacity) {
     for (int entry = colours->count; entry < capacity; entry++) {
         colours->colours[entry] = 0;
         colours->flags[entry] = 0;
+        colours->finishes[entry] = (voxel_finish){0};
     }
     return true;
 }
 
-static void add(palette *colours, uint32_t rgb, unsigned flags) {
+static void add(palette *colours, uint32_t rgb, unsigned flags, voxel_finish look) {
     int entry = colours->first_free++;
     assert(entry < colours->capacity && flags <= VOXEL_ALL_FLAGS);
     colours->count = max_int(colours->count, entry + 1);
@@ -80,6 +87,11 @@ static void add(palette *colours, uint32_t rgb, unsigned flags) {
     colours->revision++;
     colours->colours[entry] = OPAQUE | rgb;
     colours->flags[entry] = (uint8_t)flags;
+    colours->finishes[entry] = look;
+    voxel_finish *most = &colours->strongest;
+    most->glow = (uint8_t)max_int(most->glow, look.glow);
+    most->glass = (uint8_t)max_int(most->glass, look.glass);
+    most->metal = (uint8_t)max_int(most->metal, look.metal);
     *slot_for(colours, key_of(colours, entry)) = (voxel)entry;
 }
 
@@ -89,7 +101,8 @@ bool palette_init(palette *colours, allocator *memory) {
         return false;
     colours->count = colours->first_free = 1;
     for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
-        add(colours, materials[kind].rgb, kind <= MATERIAL_WET_SAND ? VOXEL_LOOSE : 0);
+        add(colours, materials[kind].rgb, kind <= MATERIAL_WET_SAND ? VOXEL_LOOSE : 0,
+            (voxel_finish){.kind = (uint8_t)kind});
     return true;
 }
 
@@ -99,18 +112,25 @@ bool palette_copy(palette *copy, const palette *colours, allocator *memory) {
     copy->colours = memory_copy(memory, colours->colours, capacity * sizeof *colours->colours);
     copy->flags = memory_copy(memory, colours->flags, capacity);
     copy->slots = memory_copy(memory, colours->slots, 2 * capacity * sizeof *colours->slots);
-    return copy->colours && copy->flags && copy->slots;
+    copy->finishes = memory_copy(memory, colours->finishes, capacity * sizeof(voxel_finish));
+    return copy->colours && copy->flags && copy->finishes && copy->slots;
 }
 
 void palette_free(palette *colours) {
     memory_free(colours->colours);
     memory_free(colours->flags);
+    memory_free(colours->finishes);
     memory_free(colours->slots);
 }
 
 bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
                      voxel *entry, islet_error *error) {
-    *entry = *slot_for(colours, flags << 24 | (rgb & 0xffffff));
+    return palette_finished(colours, memory, rgb, flags, (voxel_finish){0}, entry, error);
+}
+
+bool palette_finished(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
+                      voxel_finish look, voxel *entry, islet_error *error) {
+    *entry = *slot_for(colours, key_for(rgb, flags, look));
     if (*entry != AIR)
         return true;
     if (colours->first_free == PALETTE_LIMIT)
@@ -120,7 +140,7 @@ bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned
     if (colours->first_free == colours->capacity && !grow(colours, memory, 2 * colours->capacity))
         return fail_memory(error, "the palette");
     *entry = (voxel)colours->first_free;
-    add(colours, rgb, flags);
+    add(colours, rgb, flags, look);
     return true;
 }
 

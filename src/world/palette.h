@@ -40,13 +40,21 @@ enum {
     VOXEL_ALL_FLAGS = 3,
 };
 
+/* How an entry takes the light, and what it is made of. Kernels read it as one word. */
+typedef struct voxel_finish {
+    uint8_t glow, glass, metal; /* of 255: how bright, how clear and how polished */
+    uint8_t kind;               /* a material, or 0 for a plain colour */
+} voxel_finish;
+
 typedef struct palette {
     /* Opaque 0xAARRGGBB; 0 for air or a free entry. It has room for a multiple of 256. */
     uint32_t *colours;
     uint8_t *flags;
-    int count;         /* only ever grows, and an entry never changes while a voxel has it */
-    int first_free;    /* `count` if none below that is free */
-    uint64_t revision; /* rises with each colour that is added */
+    voxel_finish *finishes;
+    voxel_finish strongest; /* the most glow, glass and metal that any entry has had */
+    int count;              /* only ever grows, and an entry never changes while a voxel has it */
+    int first_free;         /* `count` if none below that is free */
+    uint64_t revision;      /* rises with each colour that is added */
     int capacity;
     voxel *slots; /* a hash table of the entries, twice the capacity long */
 } palette;
@@ -65,6 +73,10 @@ void palette_free(palette *colours);
 /* Finds the entry for 0xRRGGBB with exactly these flags, adding one if there is none. */
 bool palette_variant(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
                      voxel *entry, islet_error *error);
+
+/* The same with a finish. */
+bool palette_finished(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
+                      voxel_finish look, voxel *entry, islet_error *error);
 
 /* The same for a plain colour, which is a material if it has a material's colour. */
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,

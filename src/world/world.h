@@ -37,6 +37,7 @@ struct islet_world {
     uint64_t seed;         /* places the clouds, stars and motes */
     uint64_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
+    bool is_model;         /* an artist's, and not terrain: by default it has no grain */
     bool is_smooth;        /* it has its crossings, and edits keep them exact */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
     revision_tree chunk_revisions, column_revisions; /* by index, to find what has changed */

@@ -43,6 +43,8 @@ enum {
     ISLET_MAX_SUPERSAMPLE = 8,
     ISLET_MAX_BOXES = 4096,
     ISLET_MAX_POINTS = 4096,
+    ISLET_MAX_LIGHTS = 8,
+    ISLET_MAX_BOUNCES = 64,
 };
 
 /* ---- Errors ---- */
@@ -265,6 +267,22 @@ typedef struct islet_point {
     uint32_t colour;
 } islet_point;
 
+/* A moving point light. It casts no shadows, except in a photograph. */
+typedef struct islet_light {
+    float position[3];
+    float reach;    /* in voxels: it has faded to nothing there */
+    float strength; /* 1 lights a nearby face about as the sun does */
+    uint32_t colour;
+} islet_light;
+
+typedef enum islet_projection { ISLET_PERSPECTIVE, ISLET_ORTHOGRAPHIC } islet_projection;
+
+typedef enum islet_backdrop {
+    ISLET_BACKDROP_SKY,
+    ISLET_BACKDROP_STUDIO, /* a floor under the voxels, which takes their shadows */
+    ISLET_BACKDROP_COLOUR,
+} islet_backdrop;
+
 /* Level of detail: whether distant land is drawn from coarser copies of the world. */
 typedef enum islet_lod {
     ISLET_LOD_AUTO, /* on for Voxel Space, and off for OpenGL */
@@ -296,7 +314,21 @@ typedef struct islet_frame {
      * Large pictures get fewer: see docs/library.md. Photographs, depth and islet_render_gl() do
      * not heed it. */
     int supersample;
-    uint64_t reserved[34];
+    const islet_light *lights; /* NULL only with a count of 0 */
+    int light_count;
+    float exposure;                   /* in stops: each doubles the light */
+    float sun_azimuth, sun_elevation; /* in degrees, clockwise from north and up from the horizon */
+    bool sun_is_placed;               /* by those two; otherwise it follows the hour */
+    bool grain;                       /* varies each voxel's brightness a little */
+    bool reflections;                 /* of the land, in the sea */
+    bool cloud_shadows;               /* if there are both clouds and shadows */
+    /* The rest are for the ray tracer's photographs. */
+    bool denoise;
+    int bounces; /* the most times that light is scattered on its way */
+    islet_projection projection;
+    islet_backdrop backdrop;
+    uint32_t backdrop_colour;
+    uint64_t reserved[28];
 } islet_frame;
 
 /* [reads] The whole world, well framed, in the afternoon. */
