@@ -48,7 +48,7 @@ static void a_crater_is_round_with_a_scorched_rim(void **state) {
         if (colour && at.y < 29 && world_get(world, cell_add(at, CELL(0, 1, 0))) == AIR)
             assert_between(brightness(colour), 0.4 * brightness(clean), 0.7 * brightness(clean));
     }
-    assert_int_equal(world->palette.count, MATERIAL_COUNT + 1);
+    assert_int_equal(world->palette.count, FIXED_ENTRIES + 1);
     islet_world_destroy(world);
 }
 

@@ -90,7 +90,7 @@ static void skipping_by_bounds_and_distance_changes_nothing(void **state) {
         primitive_rotate(&body, i % 3, i % 4 ? random_float(&chance, -180, 180) : 90);
         islet_shape shape = primitive_shape(&body);
         islet_edit_mode mode = (islet_edit_mode)(i / 6 % 3);
-        assert_true(stamp_primitive(quick, mode, &body, i, NULL));
+        assert_true(stamp_primitive(quick, mode, &body, plain_colour(i), NULL));
         for (int k = 0; k < 3; k++)
             shape.min[k] = -INFINITY, shape.max[k] = INFINITY;
         assert_true(islet_world_edit(plain, mode, &shape, i, NULL));
@@ -192,7 +192,7 @@ static void a_sphere_has_the_voxels_of_its_field(void **state) {
         islet_shape shape = primitive_shape(&ball);
         islet_world *quick = new_world(engine, CELL(70, 40, 70));
         islet_world *sampled = new_world(engine, CELL(70, 40, 70));
-        assert_true(stamp_primitive(quick, ISLET_ADD, &ball, 0x808080, NULL));
+        assert_true(stamp_primitive(quick, ISLET_ADD, &ball, plain_colour(0x808080), NULL));
         assert_true(islet_world_edit(sampled, ISLET_ADD, &shape, 0x808080, NULL));
         assert_int_equal(islet_world_hash(quick), islet_world_hash(sampled));
         islet_world_destroy(quick);

@@ -37,7 +37,7 @@ static void press(viewer *app, int key, bool control) {
 
 /* Returns the new hash. */
 static uint64_t build_at(viewer *app, float x) {
-    sandbox_stroke(app->sandbox, (stroke){TOOL_BUILD, {{x, 12, 5}, 2}, 0xff123456});
+    sandbox_stroke(app->sandbox, (stroke){TOOL_BUILD, {{x, 12, 5}, 2}, plain_colour(0xff123456)});
     run_until_idle(app);
     return shown_hash(app);
 }

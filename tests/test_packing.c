@@ -222,8 +222,9 @@ static void edits_leave_only_a_few_chunks_unpacked(void **state) {
         int x = random_int(&chance, 0, 511), z = random_int(&chance, 0, 511);
         sphere where = {{(float)x, (float)world_column_top(world, x, z), (float)z}, 4};
         history_begin(past);
-        assert_true(i % 2 ? blast(world, where, NULL, NULL)
-                          : brush_apply(world, ISLET_ADD, where, 0x102030, NULL, NULL));
+        assert_true(i % 2
+                        ? blast(world, where, NULL, NULL)
+                        : brush_apply(world, ISLET_ADD, where, plain_colour(0x102030), NULL, NULL));
         assert_between(count_unpacked(world), i > 150 ? MAX_UNPACKED / 2 : 0, MAX_UNPACKED);
     }
     while (history_undo(past)) {

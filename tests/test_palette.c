@@ -20,7 +20,7 @@ static uint32_t colour_number(int number) {
 static bool recolour_corner(islet_world *world, int number, islet_error *error) {
     primitive box =
         primitive_at(SHAPE_BOX, (float[3]){0.5f, 0.5f, 0.5f}, (float[3]){0.5f, 0.5f, 0.5f});
-    return stamp_primitive(world, ISLET_ADD, &box, colour_number(number), error);
+    return stamp_primitive(world, ISLET_ADD, &box, plain_colour(colour_number(number)), error);
 }
 
 /* Above the layer of the corner. */
@@ -85,7 +85,7 @@ static void a_saver_follows_and_leaves_out_free_entries(void **state) {
     islet_world *copy = loaded(*state);
     assert_mosaic(copy, 60000);
     assert_int_equal(islet_world_colour(copy, 0, 0, 0), colour_number(LIMIT + 2));
-    assert_int_equal(copy->palette.count, MATERIAL_COUNT + 60000 + 4);
+    assert_int_equal(copy->palette.count, FIXED_ENTRIES + 60000 + 4);
     saver_destroy(cache);
     islet_world_destroy(copy);
     islet_world_destroy(world);

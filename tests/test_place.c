@@ -133,7 +133,7 @@ static void a_failure_names_its_line_and_changes_nothing(void **state) {
         assert_ok(strstr(error.message, bad[i][1]), error);
     }
     assert_int_equal(world_count_solid(world), 0);
-    assert_int_equal(world->palette.count, MATERIAL_COUNT);
+    assert_int_equal(world->palette.count, FIXED_ENTRIES);
     islet_world_destroy(world);
 }
 

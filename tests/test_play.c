@@ -88,7 +88,7 @@ static void strokes_match_edit_lines_and_undo_one_by_one(void **state) {
     advance(box, 0.4);
     assert_false(sandbox_is_settled(box));
     sandbox_stroke(box, (stroke){.tool = TOOL_SHELL, {{42, 4, 42}, 7}});
-    sandbox_stroke(box, (stroke){TOOL_PAINT, {{5, 60, 5}, 2}, 0x123456});
+    sandbox_stroke(box, (stroke){TOOL_PAINT, {{5, 60, 5}, 2}, plain_colour(0x123456)});
     advance(box, 20);
     for (int i = 2; i >= 0; i--) {
         assert_int_equal(islet_world_hash(world), hashes[i]);

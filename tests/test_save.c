@@ -133,8 +133,8 @@ static void a_full_palette_and_pure_noise_come_back(void **state) {
     islet_world *world = new_world(*state, CELL(64, 32, 32));
     voxel entry = 0;
     for (uint32_t i = 0; world->palette.count < PALETTE_LIMIT; i++)
-        assert_true(palette_variant(&world->palette, &world->engine->memory, i / 4,
-                                    i & VOXEL_ALL_FLAGS, &entry, NULL));
+        assert_true(palette_finished(&world->palette, &world->engine->memory, i / 4,
+                                     i & VOXEL_ALL_FLAGS, (voxel_finish){0}, &entry, NULL));
     uint64_t chance = 2;
     FOR_EACH_CELL (at, world_region(world))
         world_set(world, at, at.x < 32 ? (voxel)random_int(&chance, 256, entry) : entry);
@@ -448,7 +448,7 @@ static void crossings_are_read_as_documented(void **state) {
 
 static void nonsense_with_good_checksums_is_refused(void **state) {
     const forgery cases[] = {
-        {"newer Islet: the format is version 2", .newer_by = 1},
+        {"newer Islet: the format is version 3", .newer_by = 2},
         {"newer Islet: section WIND at byte", .extra_tag = "WIND"},
         {"newer Islet: the colour flags", .palette = BYTES("\0\0\0\x80")},
         {"version 0", .newer_by = UINT32_MAX},

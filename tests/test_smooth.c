@@ -144,7 +144,7 @@ static void dual_contouring_finds_the_corners_of_a_box(void **state) {
         primitive box = primitive_at(SHAPE_BOX, centre, size);
         for (int axis = 0; round >= 20 && axis < 3; axis++)
             primitive_rotate(&box, axis, random_float(&chance, 0, 90));
-        assert_true(stamp_primitive(world, ISLET_ADD, &box, 0, NULL));
+        assert_true(stamp_primitive(world, ISLET_ADD, &box, plain_colour(0), NULL));
         soup all = soup_of(world, CONTOURS);
         for (int n = 0; n < 8; n++) {
             vec3s corner = vec3_from(centre);
@@ -319,7 +319,7 @@ static void quads_are_split_along_sharp_edges(void **state) {
     primitive box = primitive_at(SHAPE_BOX, (float[]){24, 24, 24}, (float[]){10, 10, 10});
     for (int axis = 0; axis < 3; axis++)
         primitive_rotate(&box, axis, 20 + 15 * (float)axis);
-    assert_true(stamp_primitive(world, ISLET_ADD, &box, 0, NULL));
+    assert_true(stamp_primitive(world, ISLET_ADD, &box, plain_colour(0), NULL));
     soup all = soup_of(world, CONTOURS);
     double area_off_faces = 0;
     for (size_t i = 0; i < all.count; i += 3) {

@@ -107,9 +107,9 @@ static void a_box_of_one_colour_is_six_quads(void **state) {
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         islet_world *world = new_world(*state, sizes[i]);
         voxel loose;
-        assert_true(palette_variant(&world->palette, &world->engine->memory,
-                                    material_colour(MATERIAL_STONE) & 0xffffff, VOXEL_LOOSE, &loose,
-                                    NULL));
+        assert_true(palette_finished(&world->palette, &world->engine->memory,
+                                     material_colour(MATERIAL_STONE) & 0xffffff, VOXEL_LOOSE,
+                                     (voxel_finish){.kind = MATERIAL_STONE}, &loose, NULL));
         fill_region(world, world_region(world), MATERIAL_STONE);
         fill_region(world, region_of_cell(CELL(0, 0, 0)), loose);
         assert_int_equal(exact_quads(world, true, false), 6);

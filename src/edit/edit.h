@@ -8,17 +8,18 @@
 /* Changes the voxels within `bounds` where the field is positive. A smooth world samples it a voxel
  * beyond them. */
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
-                 uint32_t colour, islet_error *error);
+                 substance what, islet_error *error);
 
 /* The cost follows the shape's surface, not its volume. */
 bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
-                     uint32_t colour, islet_error *error);
+                     substance what, islet_error *error);
 
 /* Whether all of a model's `bounds` would be inside the world. */
 bool place_fits(const islet_world *world, region bounds, const float base[3]);
 
 /* Copies the solid voxels of `model` within `bounds`, with the middle of that box's base at `base`.
- * They keep their colours, and none is loose. It fails if none lands inside the world. */
+ * They keep their colours, finishes and materials, and none is loose. It fails if none lands inside
+ * the world. */
 bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
                  islet_error *error);
 

@@ -37,9 +37,12 @@ static bool stop_at_once(placing *self, cell from, voxel value) {
 }
 
 static bool map_colour(placing *self, voxel value, islet_error *error) {
-    return self->entries[value] != AIR ||
-           palette_variant(&self->world->palette, &self->world->engine->memory,
-                           self->model->palette.colours[value], 0, &self->entries[value], error);
+    if (self->entries[value] != AIR)
+        return true;
+    substance firm = palette_substance(&self->model->palette, value);
+    firm.flags = 0;
+    return palette_find(&self->world->palette, &self->world->engine->memory, firm,
+                        &self->entries[value], error);
 }
 
 static bool reserve_colour(placing *self, cell from, voxel value) {

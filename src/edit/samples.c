@@ -66,7 +66,7 @@ bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const fl
     const float *bad = NULL;
     sample_grid grid = {samples, size, {1, (ptrdiff_t)size.x * size.z, size.x}, &bad};
     field source = {.context = &grid, .row = sampled_row, .cross = sampled_crossing};
-    if (!stamp_field(world, mode, &source, world_region(world), colour, error))
+    if (!stamp_field(world, mode, &source, world_region(world), plain_colour(colour), error))
         return false;
     while (bad && isfinite(*bad))
         bad++;

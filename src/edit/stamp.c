@@ -200,20 +200,20 @@ static bool stamp_chunk(const stamp *self, cell position, region sampling) {
            (stamp_voxels(self, position, &sampled) || fail_memory(self->error, "the edit"));
 }
 
-static bool find_entry(islet_world *world, uint32_t colour, voxel *entry, islet_error *error) {
+static bool find_entry(islet_world *world, substance what, voxel *entry, islet_error *error) {
     allocator *memory = &world->engine->memory;
-    if (palette_entry(&world->palette, memory, colour, entry, NULL))
+    if (palette_find(&world->palette, memory, what, entry, NULL))
         return true;
     world_reclaim_colours(world);
-    return palette_entry(&world->palette, memory, colour, entry, error);
+    return palette_find(&world->palette, memory, what, entry, error);
 }
 
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
-                 uint32_t colour, islet_error *error) {
+                 substance what, islet_error *error) {
     stamp self = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
     if ((unsigned)mode > ISLET_PAINT)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
-    if (mode != ISLET_CARVE && !find_entry(world, colour, &self.value, error))
+    if (mode != ISLET_CARVE && !find_entry(world, what, &self.value, error))
         return false;
     region sampling = self.bounds;
     if (world->is_smooth && mode != ISLET_PAINT) {
@@ -303,12 +303,12 @@ static cover distance_cover(const void *shape, region voxels) {
 }
 
 bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
-                     uint32_t colour, islet_error *error) {
+                     substance what, islet_error *error) {
     islet_shape shape = primitive_shape(body);
     field source = {&shape, distance_at, distance_row, distance_cover, NULL};
     if (body->kind == SHAPE_SPHERE && body->size[0] < 1e5f) /* rounding stays within its shell */
         source.row = sphere_row;
-    return stamp_field(world, mode, &source, bounds_of(world, &shape), colour, error);
+    return stamp_field(world, mode, &source, bounds_of(world, &shape), what, error);
 }
 
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
@@ -320,5 +320,5 @@ bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shap
             return fail(error, ISLET_ERROR_ARGUMENT, "the shape's bounds are NaN");
 
     field source = {.context = shape->context, .at = shape->field};
-    return stamp_field(world, mode, &source, bounds_of(world, shape), colour, error);
+    return stamp_field(world, mode, &source, bounds_of(world, shape), plain_colour(colour), error);
 }

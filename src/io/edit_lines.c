@@ -135,28 +135,72 @@ static bool read_rotation(edit_parser *in, primitive *body) {
     return true;
 }
 
-static bool token_to_colour(span token, uint32_t *colour) {
+static bool token_to_substance(span token, substance *what) {
     for (material kind = MATERIAL_SAND; kind < MATERIAL_COUNT; kind++)
         if (token_is(token, material_name(kind))) {
-            *colour = material_colour(kind);
+            *what = material_substance(kind);
             return true;
         }
     char digits[7] = "";
     if (span_length(token) == 7 && *token.start == '#')
         memcpy(digits, token.start + 1, 6);
-    *colour = (uint32_t)strtoul(digits, NULL, 16);
+    *what = plain_colour((uint32_t)strtoul(digits, NULL, 16));
     return strspn(digits, "0123456789abcdefABCDEF") == 6;
 }
 
-static bool read_colour(edit_parser *in, uint32_t *colour) {
-    if (!token_to_colour(in->token, colour))
+static bool read_colour(edit_parser *in, substance *what) {
+    if (!token_to_substance(in->token, what))
         return expected(in, "a colour: #rrggbb, or a material such as stone or grass");
     advance(in);
     return true;
 }
 
+static bool read_amount(edit_parser *in, const char *name, uint8_t *amount) {
+    double number;
+    if (token_to_number(in->token, &number) && number >= 0 && number <= 1) {
+        *amount = finish_byte(number);
+        advance(in);
+        return true;
+    }
+    char what[96];
+    snprintf(what, sizeof what, "the amount of %s, %s", name,
+             token_has_decimal_comma(in->token) ? "with " DECIMAL_POINT : "a number from 0 to 1");
+    return expected(in, what);
+}
+
 static bool at_end(const edit_parser *in) {
     return span_length(in->token) == 0 || *in->token.start == '#';
+}
+
+/* What may follow a colour: each once, in any order. */
+static bool read_modifiers(edit_parser *in, edit *change) {
+    voxel_finish *finish = &change->what.finish;
+    struct {
+        const char *name;
+        uint8_t *amount; /* NULL for the rotation */
+        bool was_given;
+    } modifiers[] = {{"glow", &finish->glow, false},
+                     {"glass", &finish->glass, false},
+                     {"metal", &finish->metal, false},
+                     {"rotate", NULL, false}};
+    while (!at_end(in)) {
+        int i = 0;
+        while (i < COUNT_OF(modifiers) && !token_is(in->token, modifiers[i].name))
+            i++;
+        if (i == COUNT_OF(modifiers))
+            return expected(in, "'glow', 'glass', 'metal', 'rotate' or the end of the line");
+        if (modifiers[i].was_given)
+            return fail(in->error, ISLET_ERROR_CORRUPT, "expected '%s' only once",
+                        modifiers[i].name);
+        modifiers[i].was_given = true;
+        bool read = modifiers[i].amount
+                        ? accept(in, modifiers[i].name) &&
+                              read_amount(in, modifiers[i].name, modifiers[i].amount)
+                        : read_rotation(in, &change->body);
+        if (!read)
+            return false;
+    }
+    return true;
 }
 
 /* The rotation may come before the colour or after it. */
@@ -164,11 +208,10 @@ static bool read_stamp(edit_parser *in, edit *change) {
     if (!read_mode(in, &change->mode) || !read_primitive(in, &change->body) ||
         !read_rotation(in, &change->body))
         return false;
-    if (change->mode != ISLET_CARVE && !read_colour(in, &change->colour))
-        return false;
-    if (!read_rotation(in, &change->body))
-        return false;
-    return at_end(in) || expected(in, "'rotate' or the end of the line");
+    if (change->mode != ISLET_CARVE)
+        return read_colour(in, &change->what) && read_modifiers(in, change);
+    return read_rotation(in, &change->body) &&
+           (at_end(in) || expected(in, "'rotate' or the end of the line"));
 }
 
 static bool read_blast(edit_parser *in, edit *change) {
@@ -319,7 +362,7 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
     if (change->kind == EDIT_BLAST)
         return blast(world, (sphere){{centre[0], centre[1], centre[2]}, change->body.size[0]},
                      after, error);
-    return stamp_primitive(world, change->mode, &change->body, change->colour, error);
+    return stamp_primitive(world, change->mode, &change->body, change->what, error);
 }
 
 /* ---- All or none. Whatever can fail, but for memory, is tried before any voxel changes. ---- */
@@ -345,7 +388,7 @@ static bool reserve_colours_of(const edit *change, islet_world *world, islet_err
         return place_reserve_colours(world, placed->model, placed->bounds, placed->base, error);
     voxel entry;
     return change->kind == EDIT_BLAST || change->mode == ISLET_CARVE ||
-           palette_entry(&world->palette, &world->engine->memory, change->colour, &entry, error);
+           palette_find(&world->palette, &world->engine->memory, change->what, &entry, error);
 }
 
 /* With its colours in the palette no line can be refused, even if a blast's soot fills the rest. */

@@ -12,7 +12,7 @@ typedef struct edit {
     int line;
     islet_edit_mode mode;
     primitive body; /* a blast's is a sphere */
-    uint32_t colour;
+    substance what;
     const placement *placed; /* its list owns it */
 } edit;
 

@@ -134,7 +134,7 @@ static void set_cell(height_cell *out, uint32_t word, int height) {
 static void note_crown(cell_summary *column, const surface_voxel *lowest) {
     const surface_voxel *ground = lowest + 1;
     int thickness = column->top - lowest->y, gap = lowest->y - (ground->y + 1);
-    if (thickness > MOST_CROWN || ground->entry >= MATERIAL_COUNT ||
+    if (thickness > MOST_CROWN || ground->entry >= FIXED_ENTRIES ||
         ground->y - column->lowest_face >= TALLEST_WALL)
         return;
     uint32_t below = (uint32_t)gap << CROWN_GAP | (uint32_t)ground->entry << CROWN_GROUND;
@@ -259,8 +259,8 @@ static bool cut_into_slabs(pyramid_builder *builder, const islet_world *world,
 /* ---- The pyramid ---- */
 
 bool height_pyramid_init(height_pyramid *self, const islet_world *world) {
-    _Static_assert(MATERIAL_COUNT <= COUNT_OF(self->grounds), "each material has a ground");
-    for (int entry = 0; entry < MATERIAL_COUNT; entry++) {
+    _Static_assert(FIXED_ENTRIES <= COUNT_OF(self->grounds), "each material has a ground");
+    for (int entry = 0; entry < FIXED_ENTRIES; entry++) {
         four_floats encoded = channels_of(world->palette.colours[entry]);
         face_sum top = {encoded * encoded * (four_floats){OPEN_GROUND, OPEN_GROUND, OPEN_GROUND, 1},
                         .top = 1};

@@ -42,13 +42,6 @@ static inline float world_span(const islet_world *world) {
     return (float)max_int(max_int(world->size.x, world->size.z), max_int(world->size.y, 64));
 }
 
-/* What a glowing face gives off, as a multiple of its own colour; the sun lights a face to about 1.
- * A field of lava wants a little, and a lamp of one voxel a great deal. */
-static inline float glow_radiance(uint8_t glow) {
-    float amount = (float)glow / 255;
-    return amount * (2 + 38 * amount * amount * amount);
-}
-
 enum { MAX_EXPOSURE = 10 }; /* stops, either way */
 
 #define DEFAULT_HOUR 16.0f

@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/image.h"
-
 #include "edit/edit.h"
 
 #include <math.h>
@@ -13,7 +11,7 @@
 /* Beyond the radius: every neighbour of a carved voxel, and the farthest soot. */
 static const float SHAKE_REACH = 1.5f, SOOT_REACH = 2.6f;
 
-enum { SOOT = 0x241c1a, SOOT_SHARE = 140 /* of 256 */, SALT_SOOT = 500 };
+enum { SALT_SOOT = 500 };
 
 typedef struct impact {
     islet_world *world;
@@ -90,18 +88,21 @@ static bool is_sooty(sphere where, cell at) {
     return squared < reach * reach;
 }
 
+static bool takes_soot(substance what) {
+    return !(what.flags & VOXEL_SCORCHED) && what.finish.kind != MATERIAL_WATER;
+}
+
 /* Where the palette has no room for its darker twin, a voxel stays clean. */
 static bool scorch(const impact *self, row_mask row) {
     islet_world *world = self->world;
     palette *colours = &world->palette;
     FOR_EACH_BIT (bit, row.bits) {
         cell at = row_mask_cell(row, bit);
-        voxel clean = world_get(world, at), dark;
-        if (colours->flags[clean] & VOXEL_SCORCHED || !is_sooty(self->where, at))
+        substance clean = palette_substance(colours, world_get(world, at));
+        if (!takes_soot(clean) || !is_sooty(self->where, at))
             continue;
-        if (palette_variant(colours, &world->engine->memory,
-                            pixel_mix(colours->colours[clean], SOOT, SOOT_SHARE),
-                            colours->flags[clean] | VOXEL_SCORCHED, &dark, NULL) &&
+        voxel dark;
+        if (palette_find(colours, &world->engine->memory, substance_scorched(clean), &dark, NULL) &&
             !world_set(world, at, dark))
             return false;
     }
@@ -116,14 +117,14 @@ static bool wake(const impact *self, row_mask row) {
     return sand_wake(&self->after->sand, row);
 }
 
-static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                          islet_error *error) {
     primitive shape = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
-    return stamp_primitive(world, mode, &shape, colour, error);
+    return stamp_primitive(world, mode, &shape, what, error);
 }
 
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error) {
-    if (!stamp_sphere(world, ISLET_CARVE, where, 0, error))
+    if (!stamp_sphere(world, ISLET_CARVE, where, plain_colour(0), error))
         return false;
     impact self = {world, where, after};
     bool fine =
@@ -136,10 +137,10 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
     return fine || fail_memory(error, "the blast");
 }
 
-bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error) {
     impact self = {world, where, after};
-    return stamp_sphere(world, mode, where, colour, error) &&
+    return stamp_sphere(world, mode, where, what, error) &&
            (!after || mode == ISLET_PAINT || visit_rim(&self, SHAKE_REACH, wake) ||
             fail_memory(error, "the edit"));
 }

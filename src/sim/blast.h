@@ -13,5 +13,5 @@ typedef struct sphere {
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error);
 
 /* Adds, carves or paints the sphere. Sand in and round it wakes, but no piece is asked to fall. */
-bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, uint32_t colour,
+bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);

@@ -110,9 +110,10 @@ static bool crumble(islet_world *world, row_mask row) {
     palette *colours = &world->palette;
     world_mark_dirty(world, row_mask_region(row));
     FOR_EACH_BIT (bit, row.bits) {
-        voxel firm = world_get(world, row_mask_cell(row, bit)), loose;
-        if (palette_variant(colours, &world->engine->memory, colours->colours[firm],
-                            colours->flags[firm] | VOXEL_LOOSE, &loose, NULL) &&
+        substance rubble = palette_substance(colours, world_get(world, row_mask_cell(row, bit)));
+        rubble.flags |= VOXEL_LOOSE;
+        voxel loose;
+        if (palette_find(colours, &world->engine->memory, rubble, &loose, NULL) &&
             !world_set(world, row_mask_cell(row, bit), loose))
             return false;
     }

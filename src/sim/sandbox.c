@@ -106,7 +106,7 @@ static bool make_next_stroke(sandbox *self, islet_error *error) {
     if (next.tool == TOOL_DIG)
         particles_emit_chips(&self->particles, self->world, next.where, DIG_SPEED);
     if (next.tool != TOOL_SHELL)
-        return brush_apply(self->world, modes[next.tool], next.where, next.colour, self->collapse,
+        return brush_apply(self->world, modes[next.tool], next.where, next.what, self->collapse,
                            error);
     particles_emit_chips(&self->particles, self->world, next.where, BLAST_SPEED);
     particles_emit_flash(&self->particles, next.where);

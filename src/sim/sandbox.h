@@ -31,7 +31,7 @@ typedef enum tool { TOOL_SHELL, TOOL_DIG, TOOL_BUILD, TOOL_PAINT, TOOL_COUNT } t
 typedef struct stroke {
     tool tool;
     sphere where;
-    uint32_t colour;
+    substance what;
 } stroke;
 
 /* What undo took back before its effect was over, so that the history has no step for it. */

@@ -62,8 +62,7 @@ static void next_colour(viewer *self) {
 static void pick_colour(viewer *self) {
     islet_hit hit;
     if (viewer_pick(self, &hit))
-        self->tools.colour =
-            islet_world_colour(self->shown.world, hit.voxel[0], hit.voxel[1], hit.voxel[2]);
+        toolbox_pick(&self->tools, self->shown.world, &hit);
 }
 
 /* ---- The picture ---- */

@@ -5,14 +5,26 @@
 
 static const int RADII[] = {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32};
 
-static const uint32_t COLOURS[] = {0xe8503a, 0xf59a32, 0xf7d548, 0x7fb548, 0x35804f,
-                                   0x38b6c8, 0x3f6fd8, 0x9a5fd0, 0xf5a9c0, 0xf1f5fa,
-                                   0xa9a097, 0x3a3f4a, 0x7a5234, 0xf0d9a0};
+/* Each is a material, or else a plain colour. */
+static const struct {
+    material kind;
+    uint32_t rgb;
+} SWATCHES[] = {{.rgb = 0xe8503a},        {.rgb = 0xf59a32},        {.rgb = 0xf7d548},
+                {.kind = MATERIAL_GRASS}, {.kind = MATERIAL_PINE},  {.rgb = 0x38b6c8},
+                {.rgb = 0x3f6fd8},        {.rgb = 0x9a5fd0},        {.kind = MATERIAL_BLOSSOM},
+                {.kind = MATERIAL_SNOW},  {.kind = MATERIAL_STONE}, {.rgb = 0x3a3f4a},
+                {.kind = MATERIAL_WOOD},  {.kind = MATERIAL_WATER}, {.kind = MATERIAL_LAVA},
+                {.kind = MATERIAL_SAND}};
 
 static const uint32_t OUTLINE = 0xffffffff, OUTLINE_EDGE = 0xa0101828, RING = 0x70ffffff;
 
+static substance swatch(int number) {
+    return SWATCHES[number].kind != MATERIAL_NONE ? material_substance(SWATCHES[number].kind)
+                                                  : plain_colour(0xff000000 | SWATCHES[number].rgb);
+}
+
 toolbox toolbox_start(void) {
-    return (toolbox){TOOL_SHELL, {5, 3, 2, 3}, 0xff000000 | COLOURS[0]};
+    return (toolbox){TOOL_SHELL, {5, 3, 2, 3}, swatch(0)};
 }
 
 void toolbox_resize(toolbox *self, int step) {
@@ -23,10 +35,16 @@ void toolbox_resize(toolbox *self, int step) {
 }
 
 void toolbox_next_colour(toolbox *self, int step) {
-    int count = COUNT_OF(COLOURS), at = count - 1;
-    while (at > 0 && COLOURS[at] != (self->colour & 0xffffff))
+    int count = COUNT_OF(SWATCHES), at = count - 1;
+    while (at > 0 && swatch(at).colour != self->what.colour)
         at--;
-    self->colour = 0xff000000 | COLOURS[(at + step + count) % count];
+    self->what = swatch((at + step + count) % count);
+}
+
+void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *target) {
+    cell at = CELL(target->voxel[0], target->voxel[1], target->voxel[2]);
+    self->what = palette_substance(&world->palette, world_get(world, at));
+    self->what.flags = material_substance(self->what.finish.kind).flags;
 }
 
 /* As the top of a voxel just under the world. */
@@ -71,7 +89,7 @@ void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const i
     if (self->in_hand == TOOL_SHELL)
         sandbox_fire(box, shell_aimed(muzzle(box->world, view, centre), centre, where.radius));
     else
-        sandbox_stroke(box, (stroke){self->in_hand, where, self->colour});
+        sandbox_stroke(box, (stroke){self->in_hand, where, self->what});
 }
 
 /* ---- The bar ---- */
@@ -80,23 +98,24 @@ enum { RADIUS_BUTTON = TOOL_COUNT, COLOUR_BUTTON, BUTTON_COUNT };
 
 typedef struct tool_bar {
     ui_button buttons[BUTTON_COUNT];
-    char radius[32];
+    char radius[32], material[32];
 } tool_bar;
 
 /* Labels name their keys, where there are keys. */
 static void fill_bar(const toolbox *self, bool by_touch, tool_bar *row) {
     static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
-    bool is_sand = self->colour == material_colour(MATERIAL_SAND);
+    material kind = self->what.finish.kind;
+    bool is_special = self->what.flags != 0 || finish_optics(self->what.finish) != 0;
+    snprintf(row->material, sizeof row->material, ",/. %-6s",
+             material_name(is_special ? kind : MATERIAL_NONE));
     snprintf(row->radius, sizeof row->radius, "%s %-2d", by_touch ? "size" : "-/= radius",
              self->radii[self->in_hand]);
     for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
         row->buttons[each] =
             (ui_button){labels[each] + (by_touch ? 2 : 0), .lit = each == self->in_hand};
     row->buttons[RADIUS_BUTTON] = (ui_button){.label = row->radius};
-    row->buttons[COLOUR_BUTTON] = (ui_button){by_touch  ? ""
-                                              : is_sand ? ",/. sand  "
-                                                        : ",/. colour",
-                                              .swatch = self->colour};
+    row->buttons[COLOUR_BUTTON] =
+        (ui_button){by_touch ? "" : row->material, .swatch = self->what.colour};
 }
 
 void toolbox_show_bar(const toolbox *self, const ui_layout *layout) {

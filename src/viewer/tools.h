@@ -8,7 +8,7 @@
 typedef struct toolbox {
     tool in_hand;
     int radii[TOOL_COUNT];
-    uint32_t colour;
+    substance what; /* that it builds and paints with */
 } toolbox;
 
 toolbox toolbox_start(void);
@@ -16,6 +16,9 @@ toolbox toolbox_start(void);
 /* `step` is 1 or -1. */
 void toolbox_resize(toolbox *self, int step);
 void toolbox_next_colour(toolbox *self, int step);
+
+/* Takes up what a voxel is made of. Rubble becomes firm again. */
+void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *target);
 
 /* The voxel that the tool would act on at a point of the screen. */
 bool toolbox_aim(const toolbox *self, const islet_world *world, const pinhole *view,

@@ -47,6 +47,7 @@ islet_world *world_copy(const islet_world *world, islet_error *error) {
     allocator *memory = &world->engine->memory;
     copy->sea_level = world->sea_level;
     copy->seed = world->seed;
+    copy->is_model = world->is_model;
     palette_free(&copy->palette);
     bool copied = palette_copy(&copy->palette, &world->palette, memory);
     for (int i = 0; copied && i < world_chunk_count(world); i++)

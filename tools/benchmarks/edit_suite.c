@@ -159,9 +159,9 @@ static void edit_at_random(site *self, int number) {
     static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
     uint32_t colour = hash_at(2, 1, number % 400, 0);
     history_begin(self->past);
-    require(kind < COUNT_OF(modes)
-                ? brush_apply(self->world, modes[kind], where, colour, self->after, &self->error)
-                : blast(self->world, where, self->after, &self->error),
+    require(kind < COUNT_OF(modes) ? brush_apply(self->world, modes[kind], where,
+                                                 plain_colour(colour), self->after, &self->error)
+                                   : blast(self->world, where, self->after, &self->error),
             &self->error);
     require(collapse_finish(self->after, &self->error), &self->error);
 }

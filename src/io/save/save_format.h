@@ -11,6 +11,8 @@
 
 /* ---- The container: a header, then tagged, checksummed sections ---- */
 
+enum { SAVE_VERSION = 2 };
+
 typedef enum section_kind {
     SECTION_WORLD,
     SECTION_PALETTE,
@@ -20,12 +22,16 @@ typedef enum section_kind {
     SECTION_COUNT,
 } section_kind;
 
+/* The flags of SECTION_WORLD. */
+enum { WORLD_IS_MODEL = 1 };
+
 /* How each record of SECTION_VOXELS starts. SECTION_SURFACE has none that is filled. */
 enum { RECORD_AIR, RECORD_FILLED, RECORD_DEFLATED };
 
-/* Checks the whole file, and gives a reader of each section's contents. That of a section
- * left out has no `bytes`. */
-bool sections_read(reader file, reader sections[SECTION_COUNT], islet_error *error);
+/* Checks the whole file, and gives its version and a reader of each section's contents. That of a
+ * section left out has no `bytes`. */
+bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT],
+                   islet_error *error);
 
 /* Takes a section's contents: once with no stream, to measure them, and again to write them. */
 typedef struct section_sink {

@@ -18,6 +18,7 @@ typedef struct chunk_record {
 } chunk_record;
 
 typedef struct save_reader {
+    uint32_t version;
     islet_world *world;
     palette_map map;
     reader voxels;
@@ -43,6 +44,12 @@ typedef struct section_pass {
 
 static bool fail_damaged(islet_error *error, const char *cause, size_t offset) {
     return fail(error, ISLET_ERROR_CORRUPT, "damaged: %s, at byte %zu", cause, offset);
+}
+
+static bool fail_newer(islet_error *error, const char *what, const char *verb, size_t offset) {
+    return fail(error, ISLET_ERROR_LIMIT,
+                "saved by a newer Islet: %s at byte %zu %s unknown to this one", what, offset,
+                verb);
 }
 
 /* ---- The world's size, sea, seed and code ---- */
@@ -71,8 +78,11 @@ static bool read_world(save_reader *file, islet_engine *engine, reader in, islet
         size.axis[i] = read_u16le(&in);
     int sea_level = read_u16le(&in);
     uint64_t seed = read_u64le(&in);
+    unsigned flags = file->version == 1 ? 0 : read_u8(&in);
     if (in.overrun)
         return fail_damaged(error, "the world's facts are cut short", start);
+    if (flags & ~(unsigned)WORLD_IS_MODEL)
+        return fail_newer(error, "the world's flags", "are", in.at - 1);
     if (sea_level > ISLET_MAX_HEIGHT)
         return fail_damaged(error, "the sea is higher than any world", start);
     if (!check_room(size, &file->voxels, error))
@@ -82,30 +92,52 @@ static bool read_world(save_reader *file, islet_engine *engine, reader in, islet
         return false;
     file->world->sea_level = sea_level;
     file->world->seed = seed;
+    file->world->is_model = flags & WORLD_IS_MODEL;
     return read_code(&in, file->world->code, error);
 }
 
 /* ---- The palette ---- */
 
-static bool read_colour(islet_world *world, reader *in, voxel *entry, islet_error *error) {
-    uint32_t rgb = (uint32_t)read_little_endian(in, 3);
-    unsigned flags = read_u8(in);
-    if (flags & ~(unsigned)VOXEL_ALL_FLAGS)
-        return fail(error, ISLET_ERROR_LIMIT,
-                    "saved by a newer Islet: the colour flags at byte %zu are unknown to this one",
-                    in->at - 1);
-    return palette_variant(&world->palette, &world->engine->memory, rgb, flags, entry, error);
+/* Version 1 knew a material by its colour, clean or scorched. */
+static material material_with_colour(substance what) {
+    for (int entry = 1; entry < FIXED_ENTRIES; entry++) {
+        substance known = material_substance((material)entry);
+        if (what.flags & VOXEL_SCORCHED)
+            known = substance_scorched(known);
+        if ((known.colour & 0xffffff) == what.colour)
+            return (material)entry;
+    }
+    return MATERIAL_NONE;
+}
+
+static bool read_entry(const save_reader *file, reader *in, voxel *entry, islet_error *error) {
+    substance what = {.colour = (uint32_t)read_little_endian(in, 3)};
+    what.flags = read_u8(in);
+    if (what.flags & ~VOXEL_ALL_FLAGS)
+        return fail_newer(error, "the colour flags", "are", in->at - 1);
+    if (file->version == 1) {
+        what.finish.kind = (uint8_t)material_with_colour(what);
+    } else {
+        what.finish.glow = read_u8(in);
+        what.finish.glass = read_u8(in);
+        what.finish.metal = read_u8(in);
+        what.finish.kind = read_u8(in);
+    }
+    if (what.finish.kind >= MATERIAL_COUNT)
+        return fail_newer(error, "the material", "is", in->at - 1);
+    return palette_find(&file->world->palette, &file->world->engine->memory, what, entry, error);
 }
 
 static bool read_palette(save_reader *file, reader in, islet_error *error) {
-    file->map.count = 1 + reader_remaining(&in) / 4;
-    if (reader_remaining(&in) % 4 != 0 || file->map.count > PALETTE_LIMIT)
+    size_t entry_bytes = file->version == 1 ? 4 : 8;
+    file->map.count = 1 + reader_remaining(&in) / entry_bytes;
+    if (reader_remaining(&in) % entry_bytes != 0 || file->map.count > PALETTE_LIMIT)
         return fail_damaged(error, "the palette has an impossible length", in.at);
     file->map.entries = NEW_ARRAY(&file->world->engine->memory, voxel, file->map.count);
     if (!file->map.entries)
         return fail_memory(error, "the palette");
     for (size_t i = 1; i < file->map.count; i++)
-        if (!read_colour(file->world, &in, &file->map.entries[i], error))
+        if (!read_entry(file, &in, &file->map.entries[i], error))
             return false;
     return true;
 }
@@ -252,9 +284,10 @@ static bool read_any_surface(const save_reader *file, reader records, islet_erro
 islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
                         islet_error *error) {
     reader sections[SECTION_COUNT];
-    if (!sections_read(reader_of(bytes, size), sections, error))
+    uint32_t version;
+    if (!sections_read(reader_of(bytes, size), &version, sections, error))
         return NULL;
-    save_reader file = {.voxels = sections[SECTION_VOXELS]};
+    save_reader file = {.version = version, .voxels = sections[SECTION_VOXELS]};
     bool read = read_world(&file, engine, sections[SECTION_WORLD], error) &&
                 read_palette(&file, sections[SECTION_PALETTE], error) &&
                 read_chunks(&file, &voxel_section, file.voxels, error) &&

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { VERSION = 1, SIGNATURE_BYTES = 8, TAG_BYTES = 4 };
+enum { SIGNATURE_BYTES = 8, TAG_BYTES = 4 };
 
 /* The high bit and the line end show a transfer that took the file for text. */
 static const char signature[] = "\x89ISLET\r\n";
@@ -43,7 +43,7 @@ typedef struct section_header {
 static void put_file_header(const void *context, section_sink *out) {
     (void)context;
     sink_bytes(out, signature, SIGNATURE_BYTES);
-    sink_little_endian(out, VERSION, 4);
+    sink_little_endian(out, SAVE_VERSION, 4);
 }
 
 static void put_section_header(const void *context, section_sink *out) {
@@ -106,21 +106,21 @@ static bool end_header(reader *in, size_t start, const char *where, islet_error 
                        : check_sum(found, stated, where, start, error);
 }
 
-static bool read_file_header(reader *in, islet_error *error) {
+static bool read_file_header(reader *in, uint32_t *version, islet_error *error) {
     size_t size = reader_remaining(in);
     if (size == 0)
         return fail(error, ISLET_ERROR_CORRUPT, "the file is empty");
     if (memcmp(reader_rest(in), signature, size < SIGNATURE_BYTES ? size : SIGNATURE_BYTES) != 0)
         return fail(error, ISLET_ERROR_CORRUPT, "not a .islet file: it lacks the signature");
     reader_skip(in, SIGNATURE_BYTES);
-    uint32_t version = read_u32le(in);
+    *version = read_u32le(in);
     if (!end_header(in, 0, "the header", error))
         return false;
-    if (version > VERSION)
+    if (*version > SAVE_VERSION)
         return fail(error, ISLET_ERROR_LIMIT,
                     "saved by a newer Islet: the format is version %u, and this one reads %d",
-                    version, VERSION);
-    return version > 0 || fail(error, ISLET_ERROR_CORRUPT, "damaged: the header has version 0");
+                    *version, SAVE_VERSION);
+    return *version > 0 || fail(error, ISLET_ERROR_CORRUPT, "damaged: the header has version 0");
 }
 
 static bool fail_unknown(islet_error *error, const uint8_t *tag, size_t start) {
@@ -161,9 +161,10 @@ static bool read_section(reader *in, reader sections[SECTION_COUNT], islet_error
     return check_sum(checksum_since(in, sections[kind].at), checksum, where, start, error);
 }
 
-bool sections_read(reader file, reader sections[SECTION_COUNT], islet_error *error) {
+bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT],
+                   islet_error *error) {
     memset(sections, 0, SECTION_COUNT * sizeof *sections);
-    if (!read_file_header(&file, error))
+    if (!read_file_header(&file, version, error))
         return false;
     while (!sections[SECTION_END].bytes)
         if (!read_section(&file, sections, error))

@@ -206,6 +206,7 @@ static void put_world(const void *context, section_sink *out) {
         sink_little_endian(out, (uint64_t)world->size.axis[i], 2);
     sink_little_endian(out, (uint64_t)world->sea_level, 2);
     sink_little_endian(out, world->seed, 8);
+    sink_little_endian(out, world->is_model ? WORLD_IS_MODEL : 0, 1);
     sink_bytes(out, world->code, strlen(world->code));
 }
 
@@ -213,9 +214,12 @@ static void put_world(const void *context, section_sink *out) {
 static void put_palette(const void *context, section_sink *out) {
     const palette *colours = &((const saver *)context)->world->palette;
     for (int entry = 1; entry < colours->count; entry++) {
-        int written = colours->colours[entry] != 0 ? entry : MATERIAL_SAND;
-        sink_little_endian(out, colours->colours[written], 3);
-        sink_little_endian(out, colours->flags[written], 1);
+        substance what =
+            palette_substance(colours, colours->colours[entry] != 0 ? entry : MATERIAL_SAND);
+        voxel_finish finish = what.finish;
+        sink_little_endian(out, what.colour, 3);
+        sink_bytes(
+            out, (uint8_t[]){what.flags, finish.glow, finish.glass, finish.metal, finish.kind}, 5);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct vox_parser {
     size_t at; /* where that chunk starts */
     bool has_size, saw_private_models;
     cell size;
-    size_t invalid_voxels;
+    size_t invalid_voxels, unread_materials;
 } vox_parser;
 
 /* ---- Dictionaries ---- */
@@ -226,15 +226,49 @@ static void set_default_colours(uint32_t colours[256]) {
                 *next++ = level * ramps[ramp];
 }
 
+/* ---- Materials ---- */
+
+/* False if it is one that we use, and its value makes no sense. */
+static bool read_property(vox_material *out, span key, span value) {
+    for (vox_key each = 0; each < VOX_KEY_COUNT; each++)
+        if (token_is(key, vox_key_name(each)))
+            return token_to_number(take_token(&value), &out->values[each]);
+    if (!token_is(key, "_type"))
+        return true;
+    for (vox_type each = 0; each < VOX_TYPE_COUNT; each++)
+        if (token_is(value, vox_type_name(each))) {
+            out->type = each;
+            return true;
+        }
+    return false;
+}
+
+/* A model is still worth opening without its materials, so a bad one is only counted. */
+static bool read_material(vox_parser *parser) {
+    reader in = parser->in;
+    uint32_t index = read_u32le(&in);
+    vox_material found = vox_material_blank();
+    bool is_sound = true;
+    for (uint32_t left = read_u32le(&in); left > 0 && !in.overrun; left--) {
+        span key = read_string(&in), value = read_string(&in);
+        is_sound &= read_property(&found, key, value);
+    }
+    if (!is_sound || in.overrun)
+        parser->unread_materials++;
+    else if (index < COUNT_OF(parser->scene->finishes))
+        parser->scene->finishes[index] = vox_material_finish(&found);
+    return true;
+}
+
 /* ---- The file ---- */
 
 static bool read_content(vox_parser *parser, const uint8_t *id) {
     static const struct {
         const char *id;
         bool (*read)(vox_parser *parser);
-    } kinds[] = {{"SIZE", read_size},      {"XYZI", read_voxels},       {"RGBA", read_colours},
-                 {"nTRN", read_transform}, {"nGRP", read_group},        {"nSHP", read_shape},
-                 {"LAYR", read_layer},     {"TDCZ", read_private_model}};
+    } kinds[] = {{"SIZE", read_size},      {"XYZI", read_voxels},   {"RGBA", read_colours},
+                 {"nTRN", read_transform}, {"nGRP", read_group},    {"nSHP", read_shape},
+                 {"LAYR", read_layer},     {"MATL", read_material}, {"TDCZ", read_private_model}};
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         if (memcmp(id, kinds[i].id, 4) != 0)
             continue;
@@ -302,6 +336,10 @@ bool vox_read_chunks(vox_scene *scene, reader in) {
         note_add(scene->remarks,
                  "voxels outside their model or with colour index 0 were left out (%zu)",
                  parser.invalid_voxels);
+    if (parser.unread_materials > 0)
+        note_add(scene->remarks,
+                 "materials that are damaged or of no known type were left matt (%zu)",
+                 parser.unread_materials);
     return scene->models.count > 0 ||
            fail(parser.error, ISLET_ERROR_CORRUPT, "it has no voxels: there is no XYZI chunk");
 }

@@ -5,6 +5,48 @@
 #include "base/memory.h"
 #include "io/reader.h"
 #include "world/grid.h"
+#include "world/material.h"
+
+/* ---- Materials: what a MATL chunk says of a colour index ---- */
+
+typedef enum vox_type {
+    VOX_DIFFUSE,
+    VOX_METAL,
+    VOX_GLASS,
+    VOX_EMIT,
+    VOX_BLEND,
+    VOX_MEDIA,
+    VOX_TYPE_COUNT
+} vox_type;
+
+typedef enum vox_key {
+    KEY_WEIGHT, /* in older files, the amount of whatever its type is */
+    KEY_EMIT,
+    KEY_FLUX,
+    KEY_TRANS,
+    KEY_ALPHA, /* some files' name for the last */
+    KEY_METAL,
+    KEY_ROUGH,
+    KEY_IOR,
+    KEY_GLOWING_GLASS, /* these two are Islet's own: MagicaVoxel's emitters can be nothing else */
+    KEY_GLOWING_METAL,
+    VOX_KEY_COUNT,
+} vox_key;
+
+typedef struct vox_material {
+    vox_type type;
+    double values[VOX_KEY_COUNT]; /* NaN where there is none */
+} vox_material;
+
+/* As the file spells them. */
+const char *vox_type_name(vox_type type);
+const char *vox_key_name(vox_key key);
+
+vox_material vox_material_blank(void);
+vox_material vox_material_of(voxel_finish finish);
+
+/* Only the keys of its type count, since files keep stale ones. */
+voxel_finish vox_material_finish(const vox_material *from);
 
 /* ---- Reading: what a file holds, between parsing its chunks and making a world of them ---- */
 
@@ -44,6 +86,7 @@ typedef struct vox_scene {
     note *remarks;
     islet_error *error;
     uint32_t colours[256]; /* 0xRRGGBB, by colour index */
+    voxel_finish finishes[256];
     LIST(vox_model) models;
     LIST(vox_node) nodes;
     LIST(uint32_t) hidden_layers;

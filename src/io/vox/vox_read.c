@@ -75,8 +75,8 @@ typedef struct vox_importer {
 
 static bool add_colour(vox_importer *self, int index) {
     const vox_scene *scene = self->scene;
-    return palette_variant(&self->world->palette, scene->memory, scene->colours[index], 0,
-                           &self->entries[index], scene->error);
+    return palette_finished(&self->world->palette, scene->memory, scene->colours[index], 0,
+                            scene->finishes[index], &self->entries[index], scene->error);
 }
 
 static int coordinate(const vox_transform *cells, const uint8_t *record, int axis) {
@@ -130,6 +130,7 @@ static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
     self.world = create_world_for(engine, &self.box, scene->error);
     if (!self.world)
         return NULL;
+    self.world->is_model = true;
     self.credit = 8 * (int64_t)world_chunk_count(self.world); /* eight may meet in a chunk */
     for (size_t i = 0; i < scene->instances.count; i++) {
         if (!write_instance(&self, &scene->instances.items[i])) {

@@ -1,0 +1,69 @@
+/* The table of named materials, and the arithmetic of finishes. */
+#include "world/material.h"
+
+#include "base/image.h"
+
+#include <assert.h>
+#include <math.h>
+
+static const struct {
+    const char *name;
+    uint32_t rgb;
+    uint8_t flags, glow, glass;
+} materials[MATERIAL_COUNT] = {
+    [MATERIAL_NONE] = {"colour"},
+    [MATERIAL_SAND] = {"sand", 0xf0d9a0, VOXEL_LOOSE},
+    [MATERIAL_WET_SAND] = {"wet-sand", 0xe2cb94, VOXEL_LOOSE},
+    [MATERIAL_REEF] = {"reef", 0xb5c898},
+    [MATERIAL_GRASS] = {"grass", 0x7fb548},
+    [MATERIAL_MEADOW] = {"meadow", 0x9cc350},
+    [MATERIAL_MOSS] = {"moss", 0x64a046},
+    [MATERIAL_SOIL] = {"soil", 0x9a6c45},
+    [MATERIAL_STONE] = {"stone", 0xa9a097},
+    [MATERIAL_SLATE] = {"slate", 0x968f8b},
+    [MATERIAL_CHALK] = {"chalk", 0xbdb09d},
+    [MATERIAL_SNOW] = {"snow", 0xf1f5fa},
+    [MATERIAL_WOOD] = {"wood", 0x7a5234},
+    [MATERIAL_BIRCH] = {"birch", 0xe4ddcb},
+    [MATERIAL_LEAVES] = {"leaves", 0x4f9f3e},
+    [MATERIAL_LIME] = {"lime", 0x79b236},
+    [MATERIAL_PINE] = {"pine", 0x35804f},
+    [MATERIAL_PALM] = {"palm", 0x52ab46},
+    [MATERIAL_BLOSSOM] = {"blossom", 0xf5a9c0},
+    [MATERIAL_AMBER] = {"amber", 0xedb03a},
+    [MATERIAL_MAPLE] = {"maple", 0xdb6534},
+    [MATERIAL_WATER] = {"water", 0x58b8dc, .glass = 191},
+    [MATERIAL_LAVA] = {"lava", 0xf2500f, .glow = 115},
+};
+
+const char *material_name(material kind) {
+    assert(kind < MATERIAL_COUNT);
+    return materials[kind].name;
+}
+
+uint32_t material_colour(material kind) {
+    assert(kind < MATERIAL_COUNT);
+    return 0xff000000u | materials[kind].rgb;
+}
+
+substance material_substance(material kind) {
+    voxel_finish finish = {materials[kind].glow, materials[kind].glass, 0, (uint8_t)kind};
+    return (substance){material_colour(kind), materials[kind].flags, finish};
+}
+
+substance substance_scorched(substance clean) {
+    enum { SOOT = 0x241c1a, SOOT_SHARE = 140 /* of 256 */ };
+    return (substance){pixel_mix(clean.colour, SOOT, SOOT_SHARE),
+                       (uint8_t)(clean.flags | VOXEL_SCORCHED), clean.finish};
+}
+
+uint8_t finish_byte(double amount) {
+    return amount > 0 ? (uint8_t)fmin(fmax(amount * 255 + 0.5, 1), 255) : 0;
+}
+
+uint8_t glow_for_radiance(double radiance) {
+    uint8_t glow = radiance > 0;
+    while (glow < 255 && 2 * radiance > glow_radiance(glow) + glow_radiance((uint8_t)(glow + 1)))
+        glow++;
+    return glow;
+}
