@@ -12,6 +12,7 @@ typedef struct facts {
     cell size, bounds;
     int sea_level;
     uint64_t solid_voxels, exposed_faces, quads, triangles;
+    material_counts materials;
     char hash[17];
     const elevation *elevation; /* NULL unless it is a heightmap */
 } facts;
@@ -27,6 +28,7 @@ static facts gather(const document *doc, islet_surface surface, uint64_t triangl
         .solid_voxels = world_count_solid(world),
         .exposed_faces = world_count_exposed_faces(world),
         .triangles = triangles,
+        .materials = world_count_materials(world),
     };
     out.quads = surface == ISLET_SURFACE_MARCHING_CUBES ? 0 : out.triangles / 2;
     snprintf(out.hash, sizeof out.hash, "%016" PRIx64, islet_world_hash(world));
@@ -43,6 +45,11 @@ static void print_text(const facts *about) {
     printf("exposed faces  %" PRIu64 "\n", about->exposed_faces);
     printf("quads          %" PRIu64 "\n", about->quads);
     printf("triangles      %" PRIu64 "\n", about->triangles);
+    const material_counts *of = &about->materials;
+    if (of->glow + of->glass + of->metal + of->water > 0)
+        printf("materials      %" PRIu64 " glow, %" PRIu64 " glass, %" PRIu64 " metal, %" PRIu64
+               " water\n",
+               of->glow, of->glass, of->metal, of->water);
     printf("hash           %s\n", about->hash);
     if (about->elevation)
         printf("elevation      %.9g to %.9g, with %" PRIu64 " voids\n", about->elevation->min,
@@ -61,6 +68,11 @@ static cJSON *as_json(const facts *about) {
     cJSON_AddNumberToObject(object, "quads", (double)about->quads);
     cJSON_AddNumberToObject(object, "triangles", (double)about->triangles);
     cJSON_AddStringToObject(object, "hash", about->hash);
+    cJSON *materials = cJSON_AddObjectToObject(object, "materials");
+    cJSON_AddNumberToObject(materials, "glow", (double)about->materials.glow);
+    cJSON_AddNumberToObject(materials, "glass", (double)about->materials.glass);
+    cJSON_AddNumberToObject(materials, "metal", (double)about->materials.metal);
+    cJSON_AddNumberToObject(materials, "water", (double)about->materials.water);
     if (about->elevation) {
         cJSON *range = cJSON_AddObjectToObject(object, "elevation");
         cJSON_AddNumberToObject(range, "min", about->elevation->min);

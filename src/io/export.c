@@ -9,6 +9,7 @@
 #include "io/mesh_export/writers.h"
 #include "io/save.h"
 #include "io/vox.h"
+#include "world/world.h"
 
 typedef bool world_writer(const islet_world *world, const islet_export_desc *desc, const char *path,
                           task *work, note *remarks, islet_error *error);
@@ -16,10 +17,14 @@ typedef bool world_writer(const islet_world *world, const islet_export_desc *des
 /* Which fields of islet_export_desc a format takes. The rest must keep their defaults. */
 typedef enum export_options { TAKES_NOTHING, TAKES_MESH_OPTIONS, TAKES_COLORMAP } export_options;
 
+/* Which of glow, glass and metal a format can hold. */
+typedef enum held_finishes { HOLDS_NONE, HOLDS_GLASS, HOLDS_ALL } held_finishes;
+
 typedef struct export_format {
     const char *extension;
     world_writer *write;
     export_options options;
+    held_finishes holds;
 } export_format;
 
 /* The time goes in compressing. Whatever that fails to do, saver_write() tries again and reports.
@@ -53,11 +58,15 @@ static bool write_heightmap(const islet_world *world, const islet_export_desc *d
 }
 
 static const export_format formats[] = {
-    {".islet", write_save, TAKES_NOTHING},     {".vox", write_vox, TAKES_NOTHING},
-    {".glb", glb_save, TAKES_MESH_OPTIONS},    {".obj", obj_save, TAKES_MESH_OPTIONS},
-    {".ply", ply_save, TAKES_MESH_OPTIONS},    {".stl", stl_save, TAKES_MESH_OPTIONS},
-    {".png", write_heightmap, TAKES_COLORMAP}, {".r16", write_heightmap, TAKES_COLORMAP},
-    {".raw", write_heightmap, TAKES_COLORMAP},
+    {".islet", write_save, TAKES_NOTHING, HOLDS_ALL},
+    {".vox", write_vox, TAKES_NOTHING, HOLDS_ALL},
+    {".glb", glb_save, TAKES_MESH_OPTIONS, HOLDS_ALL},
+    {".obj", obj_save, TAKES_MESH_OPTIONS, HOLDS_ALL},
+    {".ply", ply_save, TAKES_MESH_OPTIONS, HOLDS_GLASS},
+    {".stl", stl_save, TAKES_MESH_OPTIONS, HOLDS_NONE},
+    {".png", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
+    {".r16", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
+    {".raw", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
 };
 
 static const export_format *format_of(const char *path) {
@@ -123,11 +132,32 @@ bool export_check(const char *path, const islet_export_desc *desc, islet_error *
            output_check(path, error) && (!*companion.path || output_check(companion.path, error));
 }
 
+static void note_lost_finishes(const islet_world *world, const export_format *format,
+                               note *remarks) {
+    material_counts found = world_count_materials(world);
+    const char *lost[3] = {""};
+    int count = 0;
+    if (found.glow > 0)
+        lost[count++] = "glow";
+    if (found.glass + found.water > 0 && format->holds != HOLDS_GLASS)
+        lost[count++] = found.glass > 0 ? "glass" : "water";
+    if (found.metal > 0)
+        lost[count++] = "metal";
+    if (count > 0)
+        note_add(remarks, "%s cannot hold %s%s%s%s%s, so those voxels are written as plain ones",
+                 format->extension, lost[0], count == 3 ? ", " : "", count == 3 ? lost[1] : "",
+                 count > 1 ? " or " : "", count > 1 ? lost[count - 1] : "");
+}
+
 static bool write_world(const islet_world *world, const char *path, const islet_export_desc *desc,
                         task *work, note *remarks, islet_error *error) {
     const export_format *format = format_of(path);
-    return check_options(format, path, desc, error) &&
-           format->write(world, desc, path, work, remarks, error);
+    if (!check_options(format, path, desc, error) ||
+        !format->write(world, desc, path, work, remarks, error))
+        return false;
+    if (remarks && format->holds != HOLDS_ALL)
+        note_lost_finishes(world, format, remarks);
+    return true;
 }
 
 bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,

@@ -68,6 +68,27 @@ static inline uint32_t finish_optics(voxel_finish finish) {
     return (uint32_t)finish.glow << 16 | (uint32_t)finish.glass << 8 | finish.metal;
 }
 
+/* Blue, green, red, metal, glass and glow, from the lowest byte up: for averaging and comparing. */
+static inline uint64_t substance_levels(substance what) {
+    return (uint64_t)finish_optics(what.finish) << 24 | (what.colour & 0xffffff);
+}
+
+static inline substance substance_of_levels(uint64_t levels, material kind) {
+    voxel_finish finish = {(uint8_t)(levels >> 40), (uint8_t)(levels >> 32),
+                           (uint8_t)(levels >> 24), (uint8_t)kind};
+    return (substance){(uint32_t)(levels & 0xffffff), 0, finish};
+}
+
+/* Of a clear finish. */
+static inline float refractive_index(voxel_finish finish) {
+    return finish.kind == MATERIAL_WATER ? 1.333f : 1.5f;
+}
+
+/* For file formats that hold it apart from metal: 0 is a mirror or a window, and 1 is matt. */
+static inline float finish_roughness(voxel_finish finish) {
+    return finish.metal == 0 && finish.glass > 0 ? 0 : 1 - (float)finish.metal / 255;
+}
+
 /* An amount from 0 to 1 as a byte of a finish. Only 0 gives 0. */
 uint8_t finish_byte(double amount);
 

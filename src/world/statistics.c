@@ -23,6 +23,51 @@ uint64_t world_count_solid(const islet_world *world) {
     return total;
 }
 
+static material_counts counts_of(voxel_finish finish) {
+    bool is_water = finish.kind == MATERIAL_WATER;
+    return (material_counts){finish.glow > 0, finish.glass > 0 && !is_water, finish.metal > 0,
+                             is_water};
+}
+
+static void add_counts(material_counts *sum, material_counts more, uint64_t times) {
+    sum->glow += times * more.glow;
+    sum->glass += times * more.glass;
+    sum->metal += times * more.metal;
+    sum->water += times * more.water;
+}
+
+static void count_cells(const chunk_cells *cells, const voxel_finish *finishes,
+                        material_counts *sum) {
+    material_counts column = {0};
+    for (int z = 0; z < CHUNK_SIDE; z++)
+        for (int x = 0; x < CHUNK_SIDE; x++) {
+            if (!cells_column_repeats(cells, x, z)) {
+                column = (material_counts){0};
+                for (int y = 0; y < CHUNK_SIDE; y++)
+                    add_counts(
+                        &column,
+                        counts_of(finishes[cells_in_column(cells, cells_column(cells, x, z), y)]),
+                        1);
+            }
+            add_counts(sum, column, 1);
+        }
+}
+
+material_counts world_count_materials(const islet_world *world) {
+    const palette *colours = &world->palette;
+    material_counts entries = {0}, sum = {0};
+    for (int entry = FIXED_ENTRIES; entry < colours->count; entry++)
+        add_counts(&entries, counts_of(colours->finishes[entry]), 1);
+    if (entries.glow + entries.glass + entries.metal + entries.water == 0)
+        return sum;
+    for (const chunk *part = world->chunks; part < world->chunks + world_chunk_count(world); part++)
+        if (part->cells)
+            count_cells(part->cells, colours->finishes, &sum);
+        else
+            add_counts(&sum, counts_of(colours->finishes[part->fill]), (uint64_t)ROWS * CHUNK_SIDE);
+    return sum;
+}
+
 /* Every run of voxels along an axis has one start and one end, so count the starts twice. */
 static int chunk_exposed_faces(const islet_world *world, cell position) {
     const chunk *part = world_chunk(world, position);

@@ -173,6 +173,13 @@ bool world_repack_step(islet_world *world);
 int chunk_count_solid(const chunk *part);
 uint64_t world_count_solid(const islet_world *world);
 
+/* Of voxels, buried or not. One may count under several, but water is not glass too. */
+typedef struct material_counts {
+    uint64_t glow, glass, metal, water;
+} material_counts;
+
+material_counts world_count_materials(const islet_world *world);
+
 /* Outside the world counts as air. */
 uint64_t world_count_exposed_faces(const islet_world *world);
 

@@ -1,153 +1,105 @@
-/* Writes binary glTF 2.0: a JSON chunk, then a binary chunk of every vertex, interleaved, and
- * every index. The land is one mesh. The sea is another, and follows it in both arrays. */
+/* Writes binary glTF 2.0: a JSON chunk, then a binary chunk of every vertex and every index. Each
+ * material's triangles must lie together. So those with a finish, which are usually few, are sorted
+ * into memory while the mesh is counted, and follow the matt ones, which are streamed. */
 #include "io/mesh_export/writers.h"
 
+#include "io/mesh_export/gltf_json.h"
+#include "io/mesh_export/material_library.h"
 #include "io/mesh_export/mesh_file.h"
+#include "io/mesh_export/submesh_sort.h"
 
-#include <assert.h>
-#include <inttypes.h>
-#include <stdarg.h>
-
-enum { VERTEX_BYTES = 32, NORMAL_AT = 12, COLOUR_AT = 24, TRIANGLE_BYTES = 12 };
-enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, JSON_BYTES = 4096 };
-
-/* glTF's own numbers. */
-enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
-enum { VERTEX_TARGET = 34962, INDEX_TARGET = 34963 };
+enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, MOST_JSON_BYTES = 2048 * (MOST_MATERIALS + 2) };
 
 typedef struct glb_writer {
     mesh_file file;
     srgb_table srgb;
-    char json[JSON_BYTES];
-    size_t json_length;
+    material_library library;         /* of the entries with a finish */
+    submesh finished[MOST_MATERIALS]; /* for each of those materials */
+    submesh sea;
+    submesh_sorter sorter;
+    uint64_t binary_bytes;
+    bool out_of_memory;
+    gltf_part parts[MOST_MATERIALS + 2];
+    json_text json;
 } glb_writer;
 
-static uint64_t binary_bytes(const mesh_file *file) {
-    return mesh_file_vertices(file) * VERTEX_BYTES + mesh_file_triangles(file) * TRIANGLE_BYTES;
+/* ---- Counting ---- */
+
+static bool choose_materials(glb_writer *self) {
+    const palette *colours = &self->file.world->palette;
+    allocator *memory = &self->file.world->engine->memory;
+    if (!material_library_init(&self->library, colours, memory))
+        return false;
+    for (int entry = AIR + 1; entry < colours->count; entry++)
+        self->library.of_entry[entry] = finish_optics(colours->finishes[entry]) != 0;
+    return material_library_choose(&self->library, colours, memory);
 }
 
-/* ---- The JSON chunk. It holds no text of the user's. ---- */
-
-/* A single quote stands for a double one. */
-static PRINTF_LIKE(2) void json_add(glb_writer *self, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t room = JSON_BYTES - self->json_length;
-    int length = vsnprintf(self->json + self->json_length, room, format, arguments);
-    va_end(arguments);
-    assert(length >= 0 && (size_t)length < room);
-    (void)length;
-    for (; self->json[self->json_length]; self->json_length++)
-        if (self->json[self->json_length] == '\'')
-            self->json[self->json_length] = '"';
+static submesh *place_for(void *context, voxel entry) {
+    glb_writer *self = context;
+    return entry == AIR ? &self->sea : &self->finished[self->library.of_entry[entry]];
 }
 
-static void json_add_numbers(glb_writer *self, const char *before, const float *values, int count) {
-    json_add(self, "%s", before);
-    for (int i = 0; i < count; i++) {
-        char text[MOST_EXACT_BYTES + 1];
-        *put_exact(text, values[i]) = '\0';
-        json_add(self, "%c%s", i ? ',' : '[', text);
+static bool fits(const glb_writer *self) {
+    return self->binary_bytes + HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + MOST_JSON_BYTES <=
+           UINT32_MAX;
+}
+
+static bool gather(void *context, const submesh *sub) {
+    glb_writer *self = context;
+    size_t vertices = sub->vertices.count;
+    if (sub->kind != SUBMESH_MATT) {
+        self->out_of_memory = !submesh_sort(&self->sorter, self->file.world, sub, place_for, self);
+        vertices = self->sorter.vertices_made;
     }
-    json_add(self, "]");
+    self->binary_bytes +=
+        (uint64_t)vertices * GLB_VERTEX_BYTES + (uint64_t)sub->triangles.count * GLB_TRIANGLE_BYTES;
+    return !self->out_of_memory && fits(self);
 }
 
-static void json_add_scene(glb_writer *self, bool has_sea) {
-    json_add(self, "'scene':0,'scenes':[{'nodes':[0%s]}],", has_sea ? ",1" : "");
-    json_add(self, "'nodes':[{'name':'Land','mesh':0}%s],",
-             has_sea ? ",{'name':'Sea','mesh':1}" : "");
-    json_add(self, "'meshes':[{'name':'Land','primitives':[{'material':0,'indices':0,"
-                   "'attributes':{'POSITION':1,'NORMAL':2,'COLOR_0':3}}]}");
-    if (has_sea)
-        json_add(self, ",{'name':'Sea','primitives':[{'material':1,'indices':4,"
-                       "'attributes':{'POSITION':5,'NORMAL':6}}]}");
-    json_add(self, "],");
-}
-
-static void json_add_materials(glb_writer *self, bool has_sea) {
-    json_add(self, "'materials':[{'name':'Land',"
-                   "'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':1}}");
-    if (has_sea) {
-        float colour[4] = {[3] = (float)colour_channel(WATER_COLOUR, 3) / 255};
-        for (int i = 0; i < 3; i++)
-            colour[i] = self->srgb.linear[colour_channel(WATER_COLOUR, i)];
-        json_add(self, ",{'name':'Water','alphaMode':'BLEND','doubleSided':true,"
-                       "'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.2,");
-        json_add_numbers(self, "'baseColorFactor':", colour, 4);
-        json_add(self, "}}");
-    }
-    json_add(self, "],");
-}
-
-/* Without the closing brace, so that more may be added. */
-static void json_add_accessor(glb_writer *self, int view, uint64_t offset, int component,
-                              const char *type, uint64_t count) {
-    json_add(self,
-             "{'bufferView':%d,'byteOffset':%" PRIu64
-             ",'componentType':%d,'type':'%s','count':%" PRIu64,
-             view, offset, component, type, count);
-}
-
-/* Indices, positions and normals. */
-static void json_add_geometry(glb_writer *self, const mesh_totals *mesh,
-                              const mesh_totals *before) {
-    uint64_t start = before->vertices * VERTEX_BYTES;
-    json_add_accessor(self, 1, before->triangles * TRIANGLE_BYTES, UNSIGNED_INT, "SCALAR",
-                      3 * mesh->triangles);
-    json_add(self, "},");
-    json_add_accessor(self, 0, start, FLOAT, "VEC3", mesh->vertices);
-    json_add_numbers(self, ",'min':", mesh->min.raw, 3);
-    json_add_numbers(self, ",'max':", mesh->max.raw, 3);
-    json_add(self, "},");
-    json_add_accessor(self, 0, start + NORMAL_AT, FLOAT, "VEC3", mesh->vertices);
-    json_add(self, "}");
-}
-
-static void json_add_accessors(glb_writer *self, bool has_sea) {
+static bool describe(glb_writer *self) {
     const mesh_file *file = &self->file;
-    json_add(self, "'accessors':[");
-    json_add_geometry(self, &file->land, &(mesh_totals){0});
-    json_add(self, ",");
-    json_add_accessor(self, 0, COLOUR_AT, UNSIGNED_SHORT, "VEC4", file->land.vertices);
-    json_add(self, ",'normalized':true}%s", has_sea ? "," : "");
-    if (has_sea)
-        json_add_geometry(self, &file->water, &file->land);
-    json_add(self, "],");
+    int count = 0;
+    if (file->land.triangles > 0)
+        self->parts[count++] = (gltf_part){.kind = SUBMESH_MATT, .totals = file->land};
+    for (int i = 0; i < self->library.count; i++)
+        if (self->finished[i].triangles.count > 0) {
+            self->parts[count] =
+                (gltf_part){.kind = SUBMESH_FINISHED, .what = self->library.materials[i]};
+            mesh_totals_add(&self->parts[count++].totals, &self->finished[i]);
+        }
+    if (self->sea.triangles.count > 0) {
+        self->parts[count] = (gltf_part){.kind = SUBMESH_SEA};
+        mesh_totals_add(&self->parts[count++].totals, &self->sea);
+    }
+    return gltf_describe(&self->json, &file->world->engine->memory, self->parts, count);
 }
 
-static void json_add_buffer(glb_writer *self) {
-    uint64_t split = mesh_file_vertices(&self->file) * VERTEX_BYTES,
-             all = binary_bytes(&self->file);
-    json_add(self,
-             "'bufferViews':[{'buffer':0,'byteLength':%" PRIu64 ",'byteStride':%d,'target':%d},",
-             split, VERTEX_BYTES, VERTEX_TARGET);
-    json_add(self, "{'buffer':0,'byteOffset':%" PRIu64 ",'byteLength':%" PRIu64 ",'target':%d}],",
-             split, all - split, INDEX_TARGET);
-    json_add(self, "'buffers':[{'byteLength':%" PRIu64 "}]", all);
+static bool prepare(glb_writer *self) {
+    mesh_file *file = &self->file;
+    srgb_table_init(&self->srgb);
+    if (!choose_materials(self))
+        return mesh_file_out_of_memory(file);
+    if (!mesh_file_count(file, gather, self))
+        return false;
+    if (!fits(self))
+        return fail(file->error, ISLET_ERROR_LIMIT,
+                    "%s: the mesh is larger than the 4 GB that a .glb can hold; .ply holds more",
+                    file->path);
+    return (!self->out_of_memory && describe(self)) || mesh_file_out_of_memory(file);
 }
 
-static void compose_json(glb_writer *self) {
-    bool has_sea = self->file.water.vertices > 0;
-    json_add(self, "{'asset':{'version':'2.0','generator':'Islet " ISLET_VERSION "'},");
-    json_add_scene(self, has_sea);
-    json_add_materials(self, has_sea);
-    json_add_accessors(self, has_sea);
-    json_add_buffer(self);
-    json_add(self, "}%*s", (int)(3 - self->json_length % 4),
-             ""); /* pads it to a multiple of four bytes */
-}
-
-/* ---- The file ---- */
+/* ---- Writing ---- */
 
 static void write_headers(const glb_writer *self) {
     FILE *stream = self->file.out.stream;
-    uint32_t json = (uint32_t)self->json_length, binary = (uint32_t)binary_bytes(&self->file);
+    uint32_t json = (uint32_t)self->json.count, binary = (uint32_t)self->binary_bytes;
     char header[HEADER_BYTES + CHUNK_HEADER_BYTES];
     char *out = put_little_endian(put_text(header, "glTF"), 2, 4);
     out = put_little_endian(out, HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json + binary, 4);
     put_text(put_little_endian(out, json, 4), "JSON");
     fwrite(header, 1, sizeof header, stream);
-    fwrite(self->json, 1, json, stream);
+    fwrite(self->json.items, 1, json, stream);
     *put_text(put_little_endian(header, binary, 4), "BIN") = '\0';
     fwrite(header, 1, CHUNK_HEADER_BYTES, stream);
 }
@@ -167,35 +119,56 @@ static void write_vertices(void *context, const submesh *sub) {
 }
 
 static void write_indices(void *context, const submesh *sub) {
-    mesh_file *file = context;
-    uint32_t first = sub->is_water ? 0 : (uint32_t)file->vertices_passed;
+    mesh_file *file = &((glb_writer *)context)->file;
+    uint32_t first = (uint32_t)file->vertices_passed;
     for (size_t i = 0; i < sub->triangles.count; i++)
         record_end(&file->out,
                    put_triangle(record_start(&file->out), sub->triangles.items[i], first));
 }
 
-static bool fits(void *context, const submesh *sub) {
-    (void)sub;
-    return binary_bytes(context) + HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + JSON_BYTES <= UINT32_MAX;
+/* Each is a primitive, whose indices start from 0. */
+static void write_gathered(glb_writer *self, submesh_writer *writer) {
+    self->file.vertices_passed = 0;
+    for (int i = 0; i < self->library.count; i++)
+        writer(self, &self->finished[i]);
+    writer(self, &self->sea);
+    mesh_file_flush(&self->file);
 }
 
-static bool check_size(mesh_file *file) {
-    return fits(file, NULL) ||
-           fail(file->error, ISLET_ERROR_LIMIT,
-                "%s: the mesh is larger than the 4 GB that a .glb can hold; .ply holds more",
-                file->path);
+static bool write_chunks(glb_writer *self) {
+    write_headers(self);
+    if (!mesh_file_pass(&self->file, 0.7f, write_vertices, self))
+        return false;
+    write_gathered(self, write_vertices);
+    if (!mesh_file_index_pass(&self->file, write_indices, self))
+        return false;
+    write_gathered(self, write_indices);
+    return true;
+}
+
+static void writer_destroy(glb_writer *self) {
+    for (int i = 0; i < self->library.count; i++)
+        submesh_free(&self->finished[i]);
+    submesh_free(&self->sea);
+    submesh_sorter_free(&self->sorter);
+    material_library_free(&self->library);
+    memory_free(self->json.items);
+    memory_free(self);
 }
 
 bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
               note *remarks, islet_error *error) {
-    glb_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)}};
-    mesh_file *file = &self.file;
-    if (!mesh_file_count(file, fits, file) || !check_size(file) || !mesh_file_open(file))
-        return false;
-    srgb_table_init(&self.srgb);
-    compose_json(&self);
-    write_headers(&self);
-    bool whole = mesh_file_pass(file, 0.7f, write_vertices, &self) &&
-                 mesh_file_index_pass(file, write_indices, file);
-    return output_close(&file->output, whole, error);
+    mesh_file start = {
+        world, desc, path, remarks, error, .progress = progress_of(work), .only_matt = true};
+    glb_writer *self = NEW(&world->engine->memory, glb_writer);
+    if (!self)
+        return mesh_file_out_of_memory(&start);
+    self->file = start;
+    bool done = prepare(self) && mesh_file_open(&self->file) &&
+                output_close(&self->file.output, write_chunks(self), error);
+    if (done && self->library.is_rounded)
+        note_add(remarks, "glow, glass and metal were rounded to %d materials",
+                 self->library.count);
+    writer_destroy(self);
+    return done;
 }

@@ -1,12 +1,14 @@
-/* Greedy meshing by colour alone, as a scanline moving along V. Each open rectangle grows while
- * the next row matches it, and what is left of that row opens new ones. Unlike the renderers'
- * mesher it ignores occlusion and the borders of chunks, so a box of any size is six quads. */
+/* Greedy meshing by colour and finish alone, as a scanline moving along V. Each open rectangle
+ * grows while the next row matches it, and what is left of that row opens new ones. Unlike the
+ * renderers' mesher it ignores occlusion and the borders of chunks, so a box of any size is six
+ * quads. */
 #include "io/mesh_export/greedy_slice.h"
 
 #include "base/simd.h"
 #include "mesh/blocks.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum { MOST_MASKS = ISLET_MAX_SIZE / CHUNK_SIDE };
 
@@ -65,13 +67,19 @@ static void find_entries(const greedy_slice *self, slice_rows *rows, const uint3
 
 /* ---- Covering them ---- */
 
-/* How many free faces from `u` on, up to `most`, have an entry's colour. */
+/* They may still differ in behaviour. */
+static bool are_alike(const palette *colours, voxel a, voxel b) {
+    return a == b ||
+           (colours->colours[a] == colours->colours[b] &&
+            memcmp(&colours->finishes[a], &colours->finishes[b], sizeof(voxel_finish)) == 0);
+}
+
+/* How many free faces from `u` on, up to `most`, look like an entry. */
 static int matching_width(const slice_rows *rows, const uint32_t *faces, int u, int most,
                           voxel entry) {
-    const uint32_t *colours = rows->world->palette.colours;
     int end = u;
     while (end < u + most && faces[end >> CHUNK_SHIFT] >> (end & CHUNK_MASK) & 1 &&
-           colours[rows->entries[end]] == colours[entry])
+           are_alike(&rows->world->palette, rows->entries[end], entry))
         end++;
     return end - u;
 }

@@ -27,9 +27,14 @@ bool mesh_file_out_of_memory(const mesh_file *file) {
     return fail(file->error, ISLET_ERROR_MEMORY, "%s: not enough memory for the mesh", file->path);
 }
 
+static bool is_wanted(const mesh_file *file, const submesh *sub) {
+    return !file->only_matt || sub->kind == SUBMESH_MATT;
+}
+
 static bool count_submesh(void *context, const submesh *sub) {
     const mesh_pass *self = context;
-    mesh_totals_add(sub->is_water ? &self->file->water : &self->file->land, sub);
+    if (is_wanted(self->file, sub))
+        mesh_totals_add(sub->kind == SUBMESH_SEA ? &self->file->water : &self->file->land, sub);
     return !self->visit || self->visit(self->context, sub);
 }
 
@@ -57,6 +62,8 @@ bool mesh_file_flush(mesh_file *file) {
 
 static bool write_submesh(void *context, const submesh *sub) {
     const mesh_pass *self = context;
+    if (!is_wanted(self->file, sub))
+        return true;
     self->writer(self->context, sub);
     self->file->vertices_passed += sub->vertices.count;
     return mesh_file_flush(self->file);
@@ -72,7 +79,7 @@ bool mesh_file_pass(mesh_file *file, float share, submesh_writer *writer, void *
 }
 
 /* False if cancelled. */
-static bool write_quads(mesh_pass *self, uint64_t count, bool is_water) {
+static bool write_quads(mesh_pass *self, uint64_t count) {
     const mesh_file *file = self->file;
     enum { BATCH = 512 };
     triangle faces[2 * BATCH];
@@ -80,7 +87,7 @@ static bool write_quads(mesh_pass *self, uint64_t count, bool is_water) {
         faces[i] = quad_triangle(i / 2 * 4, i % 2);
     for (size_t some; count > 0; count -= some) {
         some = count < BATCH ? (size_t)count : BATCH;
-        if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, is_water}))
+        if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, SUBMESH_MATT}))
             break;
         if (!progress_report(file->progress, file->vertices_passed, mesh_file_vertices(file)))
             return false;
@@ -95,6 +102,5 @@ bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context
     assert(mesh_file_vertices(file) == 2 * mesh_file_triangles(file));
     mesh_pass self = {file, NULL, writer, context};
     file->vertices_passed = 0;
-    return write_quads(&self, file->land.vertices / 4, false) &&
-           write_quads(&self, file->water.vertices / 4, true);
+    return write_quads(&self, mesh_file_vertices(file) / 4);
 }

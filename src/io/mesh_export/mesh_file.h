@@ -14,6 +14,7 @@ typedef struct mesh_file {
     note *remarks;
     islet_error *error;
     progress_span progress; /* what is left for the passes to come */
+    bool only_matt; /* other submeshes are shown to the count's visitor, and then left out */
     mesh_totals land, water;
     uint64_t vertices_passed; /* in this pass, before the current submesh */
     output_file output;
@@ -48,7 +49,7 @@ typedef void submesh_writer(void *context, const submesh *sub);
 bool mesh_file_pass(mesh_file *file, float share, submesh_writer *writer, void *context);
 
 /* The same, as the last pass, for a writer that needs only triangles. The submeshes may be divided
- * differently, and have no array of vertices. */
+ * differently, and have no kind and no array of vertices. */
 bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context);
 
 /* As three 32-bit indices, for a submesh whose vertices start at `first`. */

@@ -5,34 +5,32 @@
 #include "base/os/file.h"
 #include "io/mesh_export/mesh_file.h"
 #include "io/mesh_export/mtl.h"
+#include "io/mesh_export/submesh_sort.h"
 
 #include <assert.h>
 
 typedef struct obj_writer {
     mesh_file file;
     srgb_table srgb;
-    mtl_library materials;
+    material_library library;
     size_t most_triangles; /* in any submesh */
     uint32_t *order;       /* a submesh's triangles, by material */
     int decimals;          /* decimals in a position */
     int current;           /* the material in use, or -1 */
 } obj_writer;
 
-/* A face has one material, so it takes the colour of most of its corners. */
-static voxel entry_of(const submesh *sub, size_t number) {
-    const uint32_t *corners = sub->triangles.items[number].corners;
-    const submesh_vertex *all = sub->vertices.items;
-    return all[corners[all[corners[1]].entry == all[corners[2]].entry]].entry;
+static voxel entry_of(const obj_writer *self, const submesh *sub, size_t number) {
+    return triangle_entry(&self->file.world->palette, sub, number);
 }
 
 static int material_of(const obj_writer *self, const submesh *sub, size_t number) {
-    return self->materials.of_entry[entry_of(sub, number)];
+    return self->library.of_entry[entry_of(self, sub, number)];
 }
 
 /* Importers that multiply vertex colours by the material would apply the colour twice, so they
  * are written only for what a material cannot hold. */
 static bool has_vertex_colours(const obj_writer *self) {
-    return self->file.desc->bake_ao || self->materials.is_rounded;
+    return self->file.desc->bake_ao || self->library.is_rounded;
 }
 
 /* Blocks share six normals, in the order of the faces. */
@@ -98,18 +96,18 @@ static void use_material(obj_writer *self, int number) {
     self->current = number;
     char *out = put_text(record_start(&self->file.out), "usemtl ");
     record_end(&self->file.out,
-               put_text(put_material_name(out, self->materials.colours[number]), "\n"));
+               put_text(put_material_name(out, self->library.materials[number]), "\n"));
 }
 
 static void write_submesh(void *context, const submesh *sub) {
     obj_writer *self = context;
     write_buffer *to = &self->file.out;
-    if (sub->is_water)
+    if (sub->kind == SUBMESH_SEA)
         record_end(to, put_text(record_start(to), "o Sea\nusemtl " WATER_MATERIAL "\n"));
     write_vertices(self, sub);
     sort_faces(self, sub);
     for (size_t i = 0; i < sub->triangles.count; i++) {
-        if (!sub->is_water)
+        if (sub->kind != SUBMESH_SEA)
             use_material(self, material_of(self, sub, self->order[i]));
         write_face(self, sub, sub->triangles.items[self->order[i]]);
     }
@@ -121,8 +119,8 @@ static bool survey_submesh(void *context, const submesh *sub) {
     obj_writer *self = context;
     if (sub->triangles.count > self->most_triangles)
         self->most_triangles = sub->triangles.count;
-    for (size_t i = 0; !sub->is_water && i < sub->triangles.count; i++)
-        self->materials.of_entry[entry_of(sub, i)] = 1;
+    for (size_t i = 0; sub->kind != SUBMESH_SEA && i < sub->triangles.count; i++)
+        self->library.of_entry[entry_of(self, sub, i)] = 1;
     return true;
 }
 
@@ -135,11 +133,11 @@ static bool prepare(obj_writer *self) {
     const islet_world *world = self->file.world;
     allocator *memory = &world->engine->memory;
     srgb_table_init(&self->srgb);
-    if (!mtl_init(&self->materials, &world->palette, memory))
+    if (!material_library_init(&self->library, &world->palette, memory))
         return mesh_file_out_of_memory(&self->file);
     if (!mesh_file_count(&self->file, survey_submesh, self))
         return false;
-    return (mtl_choose(&self->materials, &world->palette, memory) &&
+    return (material_library_choose(&self->library, &world->palette, memory) &&
             RESERVE(memory, self->order, self->most_triangles)) ||
            mesh_file_out_of_memory(&self->file);
 }
@@ -158,7 +156,7 @@ static bool write_both(obj_writer *self, const char *library_path) {
     if (!output_pair_open(&file->output, file->path, &library, library_path, file->error))
         return false;
     file->out.stream = file->output.stream;
-    mtl_write(&self->materials, file->water.vertices > 0, library.stream);
+    mtl_write(&self->library, file->water.vertices > 0, library.stream);
     return output_pair_close(&file->output, &library, write_geometry(self, library_path),
                              file->error);
 }
@@ -167,8 +165,8 @@ static void add_remarks(const obj_writer *self, const char *renamed_library) {
     note *remarks = self->file.remarks;
     if (renamed_library)
         note_add(remarks, "the materials are in %s", path_leaf(renamed_library));
-    if (self->materials.is_rounded)
-        note_add(remarks, "the colours were rounded to %d materials", self->materials.count);
+    if (self->library.is_rounded)
+        note_add(remarks, "the colours were rounded to %d materials", self->library.count);
     if (self->file.desc->bake_ao)
         note_add(remarks, "OBJ has the occlusion in vertex colours, which some programs ignore");
 }
@@ -183,7 +181,7 @@ bool obj_save(const islet_world *world, const islet_export_desc *desc, const cha
     bool done = prepare(&self) && write_both(&self, library.path);
     if (done)
         add_remarks(&self, is_plain ? NULL : library.path);
-    mtl_free(&self.materials);
+    material_library_free(&self.library);
     memory_free(self.order);
     return done;
 }

@@ -9,14 +9,11 @@
 typedef struct ply_writer {
     mesh_file file;
     srgb_table srgb;
+    bool has_alpha; /* only the sea and glass need it */
 } ply_writer;
 
-/* Only water needs alpha. */
-static int channel_count(const mesh_file *file) {
-    return file->water.vertices ? 4 : 3;
-}
-
-static void write_header(const mesh_file *file) {
+static void write_header(const ply_writer *self) {
+    const mesh_file *file = &self->file;
     fprintf(file->out.stream,
             "ply\nformat binary_little_endian 1.0\ncomment Made by Islet\n"
             "element vertex %" PRIu64 "\n"
@@ -25,14 +22,14 @@ static void write_header(const mesh_file *file) {
             "property uchar red\nproperty uchar green\nproperty uchar blue\n%s"
             "element face %" PRIu64 "\n"
             "property list uchar int vertex_indices\nend_header\n",
-            mesh_file_vertices(file), channel_count(file) == 4 ? "property uchar alpha\n" : "",
+            mesh_file_vertices(file), self->has_alpha ? "property uchar alpha\n" : "",
             mesh_file_triangles(file));
 }
 
 static void write_vertices(void *context, const submesh *sub) {
     ply_writer *self = context;
     write_buffer *to = &self->file.out;
-    int channels = channel_count(&self->file);
+    int channels = self->has_alpha ? 4 : 3;
     for (size_t i = 0; i < sub->vertices.count; i++) {
         const submesh_vertex *vertex = &sub->vertices.items[i];
         uint32_t colour = vertex_srgb(&self->srgb, vertex);
@@ -51,13 +48,19 @@ static void write_faces(void *context, const submesh *sub) {
                                             sub->triangles.items[i], first));
 }
 
-static bool fits(void *context, const submesh *sub) {
-    (void)sub;
-    return mesh_file_vertices(context) <= INT32_MAX;
+static bool fits(const mesh_file *file) {
+    return mesh_file_vertices(file) <= INT32_MAX;
+}
+
+static bool survey_submesh(void *context, const submesh *sub) {
+    ply_writer *self = context;
+    for (size_t i = 0; sub->kind != SUBMESH_MATT && i < sub->vertices.count; i++)
+        self->has_alpha |= colour_channel(sub->vertices.items[i].colour, 3) < 255;
+    return fits(&self->file);
 }
 
 static bool check_size(mesh_file *file) {
-    return fits(file, NULL) ||
+    return fits(file) ||
            fail(file->error, ISLET_ERROR_LIMIT, "%s: the mesh has more than PLY's %d vertices",
                 file->path, INT32_MAX);
 }
@@ -66,10 +69,10 @@ bool ply_save(const islet_world *world, const islet_export_desc *desc, const cha
               note *remarks, islet_error *error) {
     ply_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)}};
     mesh_file *file = &self.file;
-    if (!mesh_file_count(file, fits, file) || !check_size(file) || !mesh_file_open(file))
+    if (!mesh_file_count(file, survey_submesh, &self) || !check_size(file) || !mesh_file_open(file))
         return false;
     srgb_table_init(&self.srgb);
-    write_header(file);
+    write_header(&self);
     bool whole = mesh_file_pass(file, 0.7f, write_vertices, &self) &&
                  mesh_file_index_pass(file, write_faces, file);
     return output_close(&file->output, whole, error);

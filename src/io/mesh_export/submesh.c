@@ -10,12 +10,19 @@ static bool make_room(submesh *sub, const submesh_style *style, size_t vertices,
            LIST_RESERVE(memory, sub->triangles, triangles);
 }
 
+static uint32_t colour_of(const palette *colours, voxel entry) {
+    if (entry == AIR)
+        return WATER_COLOUR;
+    return (uint32_t)finish_opacity(colours->finishes[entry]) << 24 |
+           (colours->colours[entry] & 0xffffff);
+}
+
 static void add_vertex(submesh *sub, const submesh_style *style, vec3s at, vec3s normal,
                        voxel entry, int openness) {
     assert(entry < style->world->palette.count);
     sub->vertices.items[sub->vertices.count++] =
         (submesh_vertex){file_point(&style->space, at), file_direction(&style->space, normal),
-                         entry == AIR ? WATER_COLOUR : style->world->palette.colours[entry], entry,
+                         colour_of(&style->world->palette, entry), entry,
                          (uint8_t)(style->bake_ao ? openness : FULLY_OPEN)};
 }
 
@@ -65,7 +72,7 @@ bool submesh_add_water(submesh *sub, const submesh_style *style) {
         return false;
     add_rectangle(sub, style, FACE_UP, sea_surface(world),
                   (face_rectangle){0, 0, (uint16_t)world->size.x, (uint16_t)world->size.z, AIR});
-    sub->is_water = true;
+    sub->kind = SUBMESH_SEA;
     return true;
 }
 

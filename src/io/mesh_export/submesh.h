@@ -36,7 +36,7 @@ enum { FULLY_OPEN = 255 };
 typedef struct submesh_vertex {
     vec3s position, normal; /* the normal is a unit long */
     uint32_t colour;        /* 0xAARRGGBB, before occlusion: see vertex_srgb() */
-    voxel entry;            /* of the palette; AIR for water */
+    voxel entry;            /* of the palette; AIR for the sea */
     uint8_t openness;       /* FULLY_OPEN unless occlusion is baked */
 } submesh_vertex;
 
@@ -45,10 +45,13 @@ static inline triangle quad_triangle(uint32_t first, uint32_t half) {
     return (triangle){{first, first + 1 + half, first + 2 + half}};
 }
 
+/* The second is land with glow, glass or metal. */
+typedef enum submesh_kind { SUBMESH_MATT, SUBMESH_FINISHED, SUBMESH_SEA } submesh_kind;
+
 typedef struct submesh {
     LIST(submesh_vertex) vertices;
     LIST(triangle) triangles; /* into the submesh's own vertices */
-    bool is_water;
+    submesh_kind kind;
 } submesh;
 
 typedef struct submesh_style {
@@ -66,11 +69,21 @@ bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_c
 /* One quad over the whole world. */
 bool submesh_add_water(submesh *sub, const submesh_style *style);
 
+/* It keeps its memory. */
+static inline void submesh_empty(submesh *sub) {
+    sub->vertices.count = sub->triangles.count = 0;
+}
+
 void submesh_free(submesh *sub);
 
 /* ---- Colours: by the true sRGB curve, with occlusion baked in linear light ---- */
 
 #define WATER_COLOUR 0xb31c8cc0u
+
+/* For formats that have only alpha. The clearest glass keeps a tenth, so that it can be seen. */
+static inline uint8_t finish_opacity(voxel_finish finish) {
+    return (uint8_t)max_int(255 - finish.glass, 26);
+}
 
 typedef struct srgb_table {
     float linear[256]; /* for each sRGB level */

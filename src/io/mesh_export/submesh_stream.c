@@ -5,6 +5,8 @@
 #include "io/mesh_export/submesh_stream.h"
 
 #include "base/error.h"
+#include "io/mesh_export/glass_layers.h"
+#include "io/mesh_export/submesh_sort.h"
 
 #include <assert.h>
 
@@ -42,6 +44,10 @@ struct submesh_stream {
     work_share shares[SHARE_COUNT];
     mesher_scratch scratch[ISLET_MAX_THREADS];
     quad_patterns patterns;
+    const glass_layers *layers;
+    int layer;              /* the one being meshed */
+    submesh matt, finished; /* a share's submesh, split for handing on */
+    submesh_sorter sorter;
 };
 
 /* ---- The three kinds of work ---- */
@@ -89,12 +95,16 @@ static bool mesh_smooth_chunk(const submesh_stream *self, work_share *share,
 
 /* ---- Rounds ---- */
 
+static submesh_style style_for(const islet_world *world, const islet_export_desc *desc) {
+    return (submesh_style){world, file_space_of(world, desc, ISLET_UP_Y), desc->merge,
+                           desc->bake_ao};
+}
+
 static submesh_stream *stream_create(const islet_world *world, const islet_export_desc *desc) {
     submesh_stream *self = NEW(&world->engine->memory, submesh_stream);
     if (!self)
         return NULL;
-    self->style =
-        (submesh_style){world, file_space_of(world, desc, ISLET_UP_Y), desc->merge, desc->bake_ao};
+    self->style = style_for(world, desc);
     self->surface = desc->surface;
     if (desc->surface != ISLET_SURFACE_BLOCKS)
         self->mesh_next = mesh_smooth_chunk;
@@ -104,6 +114,7 @@ static submesh_stream *stream_create(const islet_world *world, const islet_expor
         self->mesh_next = mesh_block_chunk;
     self->item_count =
         self->mesh_next == mesh_slice ? greedy_slice_count(world) : world_chunk_count(world);
+    self->finished.kind = SUBMESH_FINISHED;
     quad_patterns_init(&self->patterns);
     for (int i = 0; i < SHARE_COUNT; i++)
         self->shares[i].item = i;
@@ -119,6 +130,9 @@ static void stream_destroy(submesh_stream *self) {
         memory_free(self->scratch[i].quads);
         smooth_mesher_destroy(self->scratch[i].mesher);
     }
+    submesh_free(&self->matt);
+    submesh_free(&self->finished);
+    submesh_sorter_free(&self->sorter);
     memory_free(self);
 }
 
@@ -137,7 +151,7 @@ static void advance_share(void *context, int number, int worker) {
 /* False if cancelled. */
 static bool fill_shares(submesh_stream *self, progress_span progress) {
     for (work_share *share = self->shares; share < self->shares + SHARE_COUNT; share++)
-        share->sub.vertices.count = share->sub.triangles.count = 0;
+        submesh_empty(&share->sub);
     for (bool more = true; more;) {
         parallel_for(self->style.world->engine->jobs, SHARE_COUNT, advance_share, self);
         more = false;
@@ -154,25 +168,64 @@ static bool fill_shares(submesh_stream *self, progress_span progress) {
 
 typedef enum round_result { MORE, FINISHED, STOPPED, FAILED } round_result;
 
+static submesh *place_for(void *context, voxel entry) {
+    submesh_stream *self = context;
+    if (!glass_layer_keeps(self->layers, self->layer, entry))
+        return NULL;
+    return finish_optics(self->style.world->palette.finishes[entry]) ? &self->finished
+                                                                     : &self->matt;
+}
+
+static bool send(const submesh *sub, submesh_sink *sink, void *context) {
+    return sub->triangles.count == 0 || sink(context, sub);
+}
+
+static round_result hand_on(submesh_stream *self, const submesh *sub, submesh_sink *sink,
+                            void *context) {
+    const islet_world *world = self->style.world;
+    if (sub->triangles.count == 0 || finish_optics(world->palette.strongest) == 0)
+        return send(sub, sink, context) ? MORE : STOPPED;
+    submesh_empty(&self->matt);
+    submesh_empty(&self->finished);
+    if (!submesh_sort(&self->sorter, world, sub, place_for, self))
+        return FAILED;
+    return send(&self->matt, sink, context) && send(&self->finished, sink, context) ? MORE
+                                                                                    : STOPPED;
+}
+
 static round_result run_round(submesh_stream *self, progress_span progress, submesh_sink *sink,
                               void *context) {
     if (!fill_shares(self, progress))
         return FAILED;
     round_result result = FINISHED;
     for (const work_share *share = self->shares; share < self->shares + SHARE_COUNT; share++) {
-        if (share->failed)
-            return FAILED;
-        if (share->sub.triangles.count > 0 && !sink(context, &share->sub))
-            return STOPPED;
+        round_result sent = share->failed ? FAILED : hand_on(self, &share->sub, sink, context);
+        if (sent != MORE)
+            return sent;
         if (share->item < self->item_count)
             result = MORE;
     }
     return result;
 }
 
-static bool send_water(const submesh_style *style, submesh_sink *sink, void *context) {
+static round_result stream_layer(glass_layers *layers, int layer, const islet_export_desc *desc,
+                                 progress_span progress, submesh_sink *sink, void *context) {
+    const islet_world *view = glass_layers_view(layers, layer);
+    submesh_stream *self = view ? stream_create(view, desc) : NULL;
+    if (!self)
+        return FAILED;
+    self->layers = layers;
+    self->layer = layer;
+    round_result result = MORE;
+    while (result == MORE)
+        result = run_round(self, progress, sink, context);
+    stream_destroy(self);
+    return result;
+}
+
+static bool send_water(submesh_style style, submesh_sink *sink, void *context) {
     submesh water = {0};
-    bool made = submesh_add_water(&water, style);
+    bool made = submesh_add_water(&water, &style);
     if (made)
         sink(context, &water);
     submesh_free(&water);
@@ -195,16 +248,15 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error) {
 bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
                       progress_span progress, submesh_sink *sink, void *context) {
     assert(mesh_options_check(desc, NULL));
-    submesh_stream *self = stream_create(world, desc);
-    if (!self)
-        return false;
-    round_result result = MORE;
-    while (result == MORE)
-        result = run_round(self, progress, sink, context);
+    glass_layers layers;
+    round_result result = glass_layers_init(&layers, world) ? FINISHED : FAILED;
+    for (int layer = 0; result == FINISHED && layer < layers.count; layer++) {
+        float share = layer + 1 == layers.count ? 1 : 0.7f;
+        result = stream_layer(&layers, layer, desc, progress_take(&progress, share), sink, context);
+    }
+    glass_layers_free(&layers);
     bool has_water = result == FINISHED && desc->sea && world->sea_level > 0;
-    bool done = has_water ? send_water(&self->style, sink, context) : result != FAILED;
-    stream_destroy(self);
-    return done;
+    return has_water ? send_water(style_for(world, desc), sink, context) : result != FAILED;
 }
 
 void mesh_totals_add(mesh_totals *totals, const submesh *sub) {

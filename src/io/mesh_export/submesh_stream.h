@@ -15,8 +15,8 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error);
 typedef bool submesh_sink(void *context, const submesh *sub);
 
 /* Gives the same submeshes in the same order each time, with any number of threads, and holds
- * only a few. The water, if any, is the last. The usual up is Y. False when out of memory or
- * cancelled. */
+ * only a few. Glass follows all that is opaque, and the sea, if any, is the last. The usual up is
+ * Y. False when out of memory or cancelled. */
 bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
                       progress_span progress, submesh_sink *sink, void *context);
 

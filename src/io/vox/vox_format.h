@@ -112,13 +112,23 @@ static inline bool vox_record_is_valid(const vox_model *model, const uint8_t *re
 
 enum { VOX_COLOURS = 255 };
 
+/* A colour with its finish: substance_levels(), and a byte above those that is 1 for water. */
+enum { VOX_LEVELS = 7, VOX_WATER_SHIFT = 48 };
+
+static inline uint64_t vox_levels(substance what) {
+    bool is_water =
+        what.finish.kind == MATERIAL_WATER && what.finish.glass > 0 && !what.finish.glow;
+    return (uint64_t)is_water << VOX_WATER_SHIFT | substance_levels(what);
+}
+
 typedef struct weighted_colour {
-    uint32_t rgb;
+    uint64_t levels; /* see vox_levels() */
     uint32_t weight; /* how much it is used; above 0 */
     int owner;       /* the caller's, to know it again by */
     int choice;      /* the result: an index into the chosen colours */
 } weighted_colour;
 
 /* Reorders the colours, of which there must be some, and returns how many distinct colours they
- * have. If that is VOX_COLOURS or fewer, each keeps its own. Unused choices are left alone. */
-int quantise(weighted_colour *used, int count, uint32_t chosen[VOX_COLOURS]);
+ * have. If that is VOX_COLOURS or fewer, each keeps its own. None gains or wholly loses glow, glass
+ * or metal. Unused choices are left alone. */
+int quantise(weighted_colour *used, int count, uint64_t chosen[VOX_COLOURS]);

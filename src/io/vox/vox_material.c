@@ -25,6 +25,12 @@ static uint8_t glass_of(const vox_material *from, double otherwise) {
                                  otherwise));
 }
 
+/* `_ior` is the index of refraction less 1. */
+static uint8_t clear_kind(const vox_material *from) {
+    double water = refractive_index((voxel_finish){.kind = MATERIAL_WATER});
+    return fabs(from->values[KEY_IOR] + 1 - water) < 0.005 ? MATERIAL_WATER : MATERIAL_NONE;
+}
+
 /* A mirror must be both metallic and smooth, so whichever it lacks more sets the polish. */
 static uint8_t metal_of(const vox_material *from, double otherwise) {
     double smoothness = fmax(1 - amount_of(from->values[KEY_ROUGH], 0), 1.0 / 255);
@@ -38,13 +44,15 @@ voxel_finish vox_material_finish(const vox_material *from) {
                               .glass = finish_byte(from->values[KEY_GLOWING_GLASS]),
                               .metal = finish_byte(from->values[KEY_GLOWING_METAL])};
     case VOX_GLASS:
-        return (voxel_finish){.glass = glass_of(from, from->values[KEY_WEIGHT])};
+        return (voxel_finish){.glass = glass_of(from, from->values[KEY_WEIGHT]),
+                              .kind = clear_kind(from)};
     case VOX_MEDIA:
         return (voxel_finish){.glass = glass_of(from, 0.5)};
     case VOX_METAL:
         return (voxel_finish){.metal = metal_of(from, from->values[KEY_WEIGHT])};
     case VOX_BLEND:
-        return (voxel_finish){.glass = glass_of(from, 0), .metal = metal_of(from, 0)};
+        return (voxel_finish){
+            .glass = glass_of(from, 0), .metal = metal_of(from, 0), .kind = clear_kind(from)};
     default:
         return (voxel_finish){0};
     }
@@ -71,14 +79,13 @@ vox_material vox_material_of(voxel_finish finish) {
     if (finish.glass) {
         out.type = VOX_GLASS;
         out.values[KEY_TRANS] = out.values[KEY_ALPHA] = finish.glass / 255.0;
-        out.values[KEY_ROUGH] = 0;
-        out.values[KEY_IOR] = finish.kind == MATERIAL_WATER ? 0.33 : 0.5;
+        out.values[KEY_IOR] = refractive_index(finish) - 1;
     }
     if (finish.metal) {
         out.type = finish.glass ? VOX_BLEND : VOX_METAL;
         out.values[KEY_METAL] = finish.metal / 255.0;
-        out.values[KEY_ROUGH] = 1 - out.values[KEY_METAL];
     }
+    out.values[KEY_ROUGH] = finish_roughness(finish);
     return out;
 }
 

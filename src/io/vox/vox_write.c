@@ -9,6 +9,7 @@
 #include "world/world.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -32,7 +33,7 @@ typedef struct vox_writer {
     uint32_t uses[PALETTE_LIMIT];
     uint8_t indices[PALETTE_LIMIT];
     weighted_colour used[PALETTE_LIMIT];
-    uint32_t colours[256];
+    uint64_t colours[256];
     FILE *stream; /* NULL while measuring */
     size_t written;
     output_file file;
@@ -117,11 +118,16 @@ static void find_models(vox_writer *self) {
 /* Returns how many the world uses. */
 static int choose_colours(vox_writer *self) {
     const palette *colours = &self->world->palette;
+    uint32_t lamp_weight = (uint32_t)(self->all_visits / 2 / 1000);
     int count = 0;
-    for (int entry = 1; entry < colours->count; entry++)
-        if (self->uses[entry] > 0)
-            self->used[count++] =
-                (weighted_colour){colours->colours[entry] & 0xffffff, self->uses[entry], entry, 0};
+    for (int entry = 1; entry < colours->count; entry++) {
+        substance what = palette_substance(colours, entry);
+        uint32_t uses = self->uses[entry];
+        if (uses > 0) /* A lamp is small, but shows from afar. */
+            self->used[count++] = (weighted_colour){
+                vox_levels(what), what.finish.glow && uses < lamp_weight ? lamp_weight : uses,
+                entry, 0};
+    }
     int distinct = quantise(self->used, count, self->colours);
     for (int i = 0; i < count; i++)
         self->indices[self->used[i].owner] = (uint8_t)(self->used[i].choice + 1);
@@ -215,16 +221,46 @@ static void put_graph(vox_writer *self) {
     PUT_INTS(self, 0, 0, -1);
 }
 
+static voxel_finish chosen_finish(const vox_writer *self, int choice) {
+    bool is_water = self->colours[choice] >> VOX_WATER_SHIFT != 0;
+    return substance_of_levels(self->colours[choice], is_water ? MATERIAL_WATER : MATERIAL_NONE)
+        .finish;
+}
+
+static char *put_counted(char *out, const char *text) {
+    return put_text(put_little_endian(out, strlen(text), 4), text);
+}
+
+static void put_material(vox_writer *self, int index, voxel_finish finish) {
+    vox_material made = vox_material_of(finish);
+    char pairs[MOST_RECORD_BYTES];
+    char *out = put_counted(put_counted(pairs, "_type"), vox_type_name(made.type));
+    int count = 1;
+    for (vox_key key = 0; key < VOX_KEY_COUNT; key++)
+        if (!isnan(made.values[key])) {
+            char number[MOST_EXACT_BYTES];
+            *put_decimal(number, (float)made.values[key], 5) = '\0';
+            out = put_counted(put_counted(out, vox_key_name(key)), number);
+            count++;
+        }
+    put_header(self, "MATL", 8 + (int)(out - pairs));
+    PUT_INTS(self, index, count);
+    put_bytes(self, pairs, (size_t)(out - pairs));
+}
+
 static void put_scene(vox_writer *self) {
     for (int i = 0; i < self->model_count; i++)
         put_model(self, &self->models[i]);
     put_graph(self);
     put_header(self, "RGBA", 4 * 256);
     for (int i = 0; i < 256; i++) {
-        uint32_t rgb = self->colours[i];
+        uint32_t rgb = (uint32_t)self->colours[i];
         put_bytes(self, (uint8_t[]){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255},
                   4);
     }
+    for (int i = 0; i < VOX_COLOURS; i++)
+        if (finish_optics(chosen_finish(self, i)) != 0)
+            put_material(self, i + 1, chosen_finish(self, i));
 }
 
 /* ---- The file ---- */
@@ -240,11 +276,23 @@ static void put_file(vox_writer *self, FILE *stream) {
     put_scene(self);
 }
 
+static bool has_mixed_glow(const vox_writer *self) {
+    for (int i = 0; i < VOX_COLOURS; i++) {
+        voxel_finish finish = chosen_finish(self, i);
+        if (finish.glow && (finish.glass || finish.metal))
+            return true;
+    }
+    return false;
+}
+
 static void note_losses(const vox_writer *self, int colours, note *remarks) {
     cell sides = sides_of(self->bounds);
     if (colours > VOX_COLOURS)
         note_add(remarks, "%d colours were quantised to the %d that a .vox file holds", colours,
                  VOX_COLOURS);
+    if (has_mixed_glow(self))
+        note_add(remarks,
+                 "in MagicaVoxel what glows cannot be glass or metal too, so there it only glows");
     if (max_int(sides.x, sides.y) > 2 * EDITOR_REACH)
         note_add(remarks, "the world is %dx%d, and MagicaVoxel keeps only about the middle %dx%d",
                  sides.x, sides.y, 2 * EDITOR_REACH, 2 * EDITOR_REACH);
