@@ -1,36 +1,77 @@
-/* What a blast throws: chips of what it removed, sparks and smoke. None of it changes the world. */
+/* Things in flight that change no voxel: chips, fire, smoke and spray. */
 #pragma once
 
 #include "base/vec.h"
 #include "sim/blast.h"
 
-typedef enum particle_kind { PARTICLE_CHIP, PARTICLE_SPARK, PARTICLE_SMOKE } particle_kind;
+/* Points are drawn in this order, so that fire shows through smoke. */
+typedef enum particle_kind {
+    PARTICLE_CHIP,  /* a box that bounces */
+    PARTICLE_FOAM,  /* a flat box on the sea */
+    PARTICLE_SMOKE, /* or mist: it swells, rises and goes with the wind */
+    PARTICLE_SPRAY,
+    PARTICLE_FIRE,
+    PARTICLE_EMBER,
+    PARTICLE_FLASH, /* a point for a moment, and a light for longer */
+    PARTICLE_KINDS,
+} particle_kind;
 
 typedef struct particle {
     particle_kind kind;
     vec3s position, velocity;
-    float size; /* half a chip's side, or a dot's radius */
+    float size; /* half a box's side, or a point's greatest radius */
     float age, lifetime;
-    uint32_t colour;
+    uint32_t colour; /* with a point's greatest opacity. What burns takes its colour from its age */
 } particle;
 
-enum { MAX_PARTICLES = 3000 };
+/* Smoke covers many pixels, so it has a limit of its own. */
+enum { MAX_PARTICLES = 3000, MAX_SMOKE = 120 };
+
+#define PARTICLE_GRAVITY 60.0f
 
 /* A zeroed one is empty. */
 typedef struct particle_system {
-    particle particles[MAX_PARTICLES];
+    particle particles[MAX_PARTICLES]; /* the oldest first, unless it has been full */
     int count;
     int emitted; /* ever; each one's chances go by its number */
 } particle_system;
 
+/* ---- Emitting ---- */
+
 /* Call it just before the sphere is carved. */
 void particles_emit_chips(particle_system *self, const islet_world *world, sphere where,
                           float speed);
-void particles_emit_flash(particle_system *self, sphere where);
+
+/* A flash, then fire, embers and smoke; or under the sea, a plume of water. */
+void particles_emit_blast(particle_system *self, const islet_world *world, sphere where);
+
+/* Of something that has entered the sea at the sphere's centre. */
+void particles_emit_splash(particle_system *self, sphere where);
 void particles_emit_trail(particle_system *self, vec3s position, float size);
+
+/* ---- Moving and showing ---- */
 
 void particles_tick(particle_system *self, const islet_world *world);
 
-/* Appends to the frame's counts. Each array must have room for MAX_PARTICLES more. */
-void particles_show(const particle_system *self, islet_frame *frame, islet_box *boxes,
-                    islet_point *points);
+static inline voxel voxel_at(const islet_world *world, vec3s point) {
+    return world_get(world,
+                     CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z)));
+}
+
+static inline bool is_under_sea(const islet_world *world, vec3s point) {
+    return world->sea_level > 0 && point.y < sea_surface(world);
+}
+
+/* What a frame draws of them, with room for some boxes of the caller's. */
+enum { SPARE_BOXES = 64 };
+
+typedef struct particle_picture {
+    islet_box boxes[MAX_PARTICLES + SPARE_BOXES];
+    islet_point points[MAX_PARTICLES];
+    islet_light lights[ISLET_MAX_LIGHTS];
+} particle_picture;
+
+/* Fills in `out`, and points the frame's boxes, points and lights at it. A point is not lit by the
+ * renderer, so `daylight` is the linear light that falls on smoke and spray. */
+void particles_show(const particle_system *self, vec3s daylight, particle_picture *out,
+                    islet_frame *frame);

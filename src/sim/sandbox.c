@@ -109,7 +109,7 @@ static bool make_next_stroke(sandbox *self, islet_error *error) {
         return brush_apply(self->world, modes[next.tool], next.where, next.what, self->collapse,
                            error);
     particles_emit_chips(&self->particles, self->world, next.where, BLAST_SPEED);
-    particles_emit_flash(&self->particles, next.where);
+    particles_emit_blast(&self->particles, self->world, next.where);
     return blast(self->world, next.where, self->collapse, error);
 }
 
@@ -117,11 +117,25 @@ static float shell_size(const shell *fired) {
     return 0.2f * sqrtf(fired->radius);
 }
 
+/* Sparks in the air, and a splash where it goes into the sea. */
+static void leave_wake(sandbox *self, const shell *fired, vec3s from) {
+    if (is_under_sea(self->world, from))
+        return;
+    particles_emit_trail(&self->particles, from, 1.2f * shell_size(fired));
+    if (!is_under_sea(self->world, fired->position))
+        return;
+    float surface = sea_surface(self->world);
+    vec3s at =
+        glms_vec3_lerp(from, fired->position, (from.y - surface) / (from.y - fired->position.y));
+    particles_emit_splash(&self->particles, (sphere){{at.x, surface, at.z}, fired->radius});
+}
+
 static void fly_shells(sandbox *self) {
     int flying = 0;
     for (shell *fired = self->shells; fired < self->shells + self->shell_count; fired++) {
-        particles_emit_trail(&self->particles, fired->position, 1.2f * shell_size(fired));
+        vec3s from = fired->position;
         shell_status status = shell_tick(fired, self->world);
+        leave_wake(self, fired, from);
         vec3s at = fired->position;
         if (status == SHELL_HIT)
             enqueue(self, (stroke){.tool = TOOL_SHELL, {{at.x, at.y, at.z}, fired->radius}});
@@ -219,15 +233,13 @@ bool sandbox_begin_edit(sandbox *self, islet_error *error) {
     return true;
 }
 
-void sandbox_show(sandbox *self, islet_frame *frame) {
-    frame->boxes = self->boxes;
-    frame->points = self->points;
-    frame->box_count = frame->point_count = 0;
+void sandbox_show(sandbox *self, vec3s daylight, islet_frame *frame) {
+    _Static_assert((int)MAX_SHELLS <= SPARE_BOXES, "each shell has a box");
+    particles_show(&self->particles, daylight, &self->picture, frame);
     for (const shell *fired = self->shells; fired < self->shells + self->shell_count; fired++) {
         vec3s at = fired->position;
         float half = shell_size(fired);
-        self->boxes[frame->box_count++] =
+        self->picture.boxes[frame->box_count++] =
             (islet_box){{at.x, at.y, at.z}, {half, half, half}, 0xff30343c};
     }
-    particles_show(&self->particles, frame, self->boxes, self->points);
 }

@@ -57,8 +57,7 @@ typedef struct sandbox {
     int steps_undone; /* of the history, since the last withdrawal: they are redone first */
     particle_system particles;
     double accumulator; /* in ticks */
-    islet_box boxes[MAX_PARTICLES + MAX_SHELLS];
-    islet_point points[MAX_PARTICLES];
+    particle_picture picture;
 } sandbox;
 
 /* NULL when out of memory. */
@@ -94,5 +93,6 @@ bool sandbox_redo(sandbox *self);
 /* For a change that is no stroke: settles, however long that takes, and starts an undo step. */
 bool sandbox_begin_edit(sandbox *self, islet_error *error);
 
-/* Points the frame at what is flying, until the next call. */
-void sandbox_show(sandbox *self, islet_frame *frame);
+/* Points the frame at what is flying, until the next call. Its camera must be set. `daylight` is as
+ * for particles_show(). */
+void sandbox_show(sandbox *self, vec3s daylight, islet_frame *frame);

@@ -160,6 +160,9 @@ static inline bool viewer_governor_rests(const viewer *self) {
     return self->mode == MODE_BENCHMARK && !self->options.benchmark_governed;
 }
 
+/* Gives a frame what is flying, if a world is in play. */
+void viewer_show_sandbox(viewer *self, islet_frame *frame);
+
 static inline int viewer_quality(const viewer *self) {
     if (self->settings.quality != QUALITY_AUTO)
         return self->settings.quality;

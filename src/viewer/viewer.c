@@ -172,14 +172,21 @@ static void advance(viewer *self, const camera_input *moves, double seconds) {
     frame->clouds = self->settings.clouds;
 }
 
+/* Smoke is lit from all round, and by the sun on one side. */
+void viewer_show_sandbox(viewer *self, islet_frame *frame) {
+    if (!self->sandbox)
+        return;
+    light now = light_for(self->shown.world, frame);
+    sandbox_show(self->sandbox, vec3_muladd(now.sky_light, now.key_colour, 0.55f), frame);
+}
+
 static picture_state next_picture(viewer *self) {
     picture_state next = {self->frame, self->shown.scene->id, self->shown.world->revision,
                           self->display.kind, viewer_quality(self)};
     if (self->mode == MODE_BENCHMARK)
         benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted,
                        self->options.benchmark_hour, &next.frame);
-    if (self->sandbox)
-        sandbox_show(self->sandbox, &next.frame);
+    viewer_show_sandbox(self, &next.frame);
     next.frame.antialias = self->display.renderer->on_gpu;
     return next;
 }
