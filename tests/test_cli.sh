@@ -171,4 +171,10 @@ done
 check "a note names a flag too" grep -q 'give --height 16$' stderr.txt
 check "the help lists every terrain" grep -q 'island (default), empty, ridges or arches' <("$islet" --help)
 
+finishes=(--terrain empty --size 16 --edit 'add box 0 0 0 2 2 2 lava metal 1' --edit 'add box 2 0 0 5 1 1 water'
+    --edit 'add box 5 0 0 6 1 1 #ffffff glass 0.5 glow 0.5')
+check "info counts materials" jq -e '.materials == {glow: 9, glass: 1, metal: 8, water: 3}' \
+    <("$islet" info "${finishes[@]}" --json)
+check "and prints them" grep -q '9 glow, 1 glass, 8 metal, 3 water' <("$islet" info "${finishes[@]}")
+
 finish

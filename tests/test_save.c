@@ -91,6 +91,9 @@ static void assert_same_world(const islet_world *a, const islet_world *b) {
     assert_int_equal(a->palette.count, b->palette.count);
     assert_memory_equal(a->palette.colours, b->palette.colours, 4 * a->palette.count);
     assert_memory_equal(a->palette.flags, b->palette.flags, a->palette.count);
+    assert_memory_equal(a->palette.finishes, b->palette.finishes,
+                        sizeof(voxel_finish) * a->palette.count);
+    assert_int_equal(a->is_model, b->is_model);
     int differences = 0;
     FOR_EACH_CELL (at, world_region(a))
         differences += world_get(a, at) != world_get(b, at);
@@ -242,6 +245,25 @@ static void the_version_1_file_still_opens(void **state) {
     }
     islet_world_destroy(world);
     memory_free(file.bytes);
+}
+
+static void the_version_2_file_still_opens(void **state) {
+    static const substance expected[] = {{0xfff0d9a0, VOXEL_LOOSE, {.kind = MATERIAL_SAND}},
+                                         {0xfff0d9a0, 0, {0}},
+                                         {0xff58b8dc, 0, {.glass = 191, .kind = MATERIAL_WATER}},
+                                         {0xfff2500f, 0, {.glow = 115, .kind = MATERIAL_LAVA}},
+                                         {0xff102030, 0, {51, 102, 153, MATERIAL_NONE}},
+                                         {0xffa9a097, 0, {.metal = 255, .kind = MATERIAL_STONE}}};
+    blob file = contents_of(*state, FIXTURES "/version-2.islet");
+    islet_world *world = parsed(*state, file);
+    assert_true(world->is_model && world_count_solid(world) == COUNT_OF(expected));
+    for (int x = 0; x < COUNT_OF(expected); x++) {
+        substance found = palette_substance(&world->palette, world_get(world, CELL(x, 0, 0)));
+        assert_true(found.colour == expected[x].colour && found.flags == expected[x].flags);
+        assert_memory_equal(&found.finish, &expected[x].finish, sizeof found.finish);
+    }
+    memory_free(file.bytes);
+    assert_round_trip(world);
 }
 
 /* ---- Surface data ---- */
@@ -403,7 +425,7 @@ static blob deflated_record(blob runs) {
 }
 
 static blob forge(forgery how) {
-    static uint8_t bytes[1024];
+    static uint8_t bytes[1024 + 4 * PALETTE_LIMIT];
     blob file = {bytes, 0};
     append(&file, BYTES("\x89ISLET\r\n"));
     append_number(&file, 1 + how.newer_by, 4);
@@ -429,6 +451,35 @@ static void the_files_palette_need_not_be_ours(void **state) {
     islet_world_destroy(world);
 }
 
+/* Sand, loose stone, scorched stone, and a scorched colour that happens to be stone's. */
+static void version_1_knew_materials_by_their_colours(void **state) {
+    const blob palettes[] = {BYTES("\xa0\xd9\xf0\1"), BYTES("\x97\xa0\xa9\1"),
+                             BYTES("\x52\x57\x60\2"), BYTES("\x97\xa0\xa9\2")};
+    const material kinds[] = {MATERIAL_SAND, MATERIAL_STONE, MATERIAL_STONE, MATERIAL_NONE};
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        islet_world *world = parsed(*state, forge((forgery){.palette = palettes[i]}));
+        voxel entry = world_get(world, CELL(0, 0, 0));
+        assert_int_equal(world->palette.finishes[entry].kind, kinds[i]);
+        assert_int_equal(world->palette.flags[entry], palettes[i].bytes[3]);
+        assert_true((entry == MATERIAL_SAND) == (i == 0) && !world->is_model);
+        islet_world_destroy(world);
+    }
+}
+
+static void a_full_version_1_palette_opens_whole(void **state) {
+    static uint8_t bytes[4 * PALETTE_LIMIT];
+    blob colours = {bytes, 0};
+    for (material kind = MATERIAL_SAND; kind <= MATERIAL_MAPLE; kind++)
+        append_number(&colours,
+                      (material_colour(kind) & 0xffffff) | (kind <= MATERIAL_WET_SAND) << 24, 4);
+    for (uint32_t rgb = 1; rgb <= 65515; rgb++)
+        append_number(&colours, rgb, 4);
+    islet_world *world =
+        parsed(*state, forge((forgery){.palette = colours, .voxels = BYTES("\1\xff\xff")}));
+    assert_int_equal(islet_world_colour(world, 0, 0, 0), 0xff000000 + 65515);
+    assert_round_trip(world);
+}
+
 static void crossings_are_read_as_documented(void **state) {
     blob planes = BYTES("\5\2"
                         "\0\4"
@@ -451,6 +502,10 @@ static void nonsense_with_good_checksums_is_refused(void **state) {
         {"newer Islet: the format is version 3", .newer_by = 2},
         {"newer Islet: section WIND at byte", .extra_tag = "WIND"},
         {"newer Islet: the colour flags", .palette = BYTES("\0\0\0\x80")},
+        {"newer Islet: the world's flags at byte 52", .newer_by = 1},
+        {"newer Islet: the material at byte", .newer_by = 1,
+         .facts = FACTS("\x20\0\x20\0\x20\0\0\0", "\1"), .palette = BYTES("\0\0\0\0\0\0\0\x17")},
+        {"impossible length", .newer_by = 1, .facts = FACTS("\x20\0\x20\0\x20\0\0\0", "\0")},
         {"version 0", .newer_by = UINT32_MAX},
         {"section PALT comes again", .extra_tag = "PALT"},
         {"cut short", .facts = BYTES("\1\0\1\0\1\0")},
@@ -659,6 +714,9 @@ int main(void) {
         TEST(the_bytes_depend_on_neither_threads_nor_storage),
         TEST(a_saver_follows_edits_and_redoes_only_those),
         TEST(the_version_1_file_still_opens),
+        TEST(the_version_2_file_still_opens),
+        TEST(version_1_knew_materials_by_their_colours),
+        TEST(a_full_version_1_palette_opens_whole),
         TEST(surface_data_comes_back),
         TEST(a_saver_follows_surface_data),
         TEST(the_smooth_version_1_file_still_opens),

@@ -351,6 +351,57 @@ static void every_truncation_is_refused(void **state) {
     }
 }
 
+/* ---- Materials ---- */
+
+static void put_material(int index, const char *properties) {
+    start_node("MATL", index, properties);
+}
+
+/* Glows are from solving the documented radiance by hand: 1 is 0.317 of the way, and 8 is 0.648. */
+static void a_material_counts_only_the_keys_of_its_type(void **state) {
+    static const struct {
+        const char *properties;
+        voxel_finish finish;
+    } cases[] = {
+        {"_rough=0.1,_metal=1,_emit=1,_trans=1", {0}},
+        {"_type=_diffuse,_weight=1", {0}},
+        {"_type=_emit,_flux=2,_metal=0.8", {0}},
+        {"_type=_emit,_emit=0.5", {.glow = 81}},
+        {"_emit=1,_flux=1,_trans=1,_type=_emit", {.glow = 165}},
+        {"_type=_emit,_weight=1,_flux=4", {.glow = 255}},
+        {"_type=_glass,_trans=0.4,_alpha=0.9,_emit=1", {.glass = 102}},
+        {"_type=_glass,_alpha=0.8,_ior=0.3", {.glass = 204}},
+        {"_type=_glass,_weight=7,_ior=0.33", {.glass = 255, .kind = MATERIAL_WATER}},
+        {"_type=_metal,_metal=0.2,_rough=0.1", {.metal = 51}},
+        {"_type=_metal,_metal=1,_rough=0.4", {.metal = 153}},
+        {"_type=_metal,_weight=1,_rough=1", {.metal = 1}},
+        {"_type=_blend,_metal=0.2,_trans=0.6,_emit=1", {.glass = 153, .metal = 51}},
+        {"_type=_media,_d=0.05", {.glass = 128}},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        start_file();
+        put_material(3, cases[i].properties);
+        put_dot(3);
+        for (int other = 0; other <= 256; other += 2)
+            put_material(other, "_type=_metal,_metal=1");
+        islet_world *world = parsed();
+        assert_memory_equal(&world->palette.finishes[world_get(world, CELL(0, 0, 0))],
+                            &cases[i].finish, sizeof(voxel_finish));
+        assert_true(world->is_model && !*remarks.text);
+        islet_world_destroy(world);
+    }
+}
+
+static void a_bad_material_leaves_its_voxels_matt(void **state) {
+    start_with_a_dot();
+    put_material(1, "_type=_emit,_emit=bright");
+    put_material(1, "_type=_velvet");
+    start_chunk("MATL");
+    put_int(1);
+    put_int(INT32_MAX);
+    assert_only_a_dot(1, "were left matt (3)");
+}
+
 /* ---- Other people's files ---- */
 
 static size_t read_sample(const char *name) {
@@ -423,6 +474,8 @@ int main(void) {
         cmocka_unit_test(depth_and_distance_have_limits),
         cmocka_unit_test(a_claim_of_gigabytes_is_refused),
         cmocka_unit_test(every_truncation_is_refused),
+        cmocka_unit_test(a_material_counts_only_the_keys_of_its_type),
+        cmocka_unit_test(a_bad_material_leaves_its_voxels_matt),
         cmocka_unit_test(real_files_agree_with_another_reader),
         cmocka_unit_test(the_root_is_on_no_layer),
     };

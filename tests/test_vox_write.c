@@ -166,6 +166,23 @@ static void more_are_quantised_by_their_use(void **state) {
     islet_world_destroy(world);
 }
 
+/* Lava's radiance is 2.474, which is 2 * 0.309 * 4. */
+static void a_finish_is_a_matl_chunk_of_its_colour_index(void **state) {
+    static const char expected[] = "\2\0\0\0\3\0\0\0"
+                                   "\5\0\0\0_type\5\0\0\0_emit"
+                                   "\5\0\0\0_emit\7\0\0\0"
+                                   "0.309";
+    islet_world *world = new_world(*state, CELL(2, 1, 1));
+    apply(world, "add box 0 0 0 1 1 1 lava\nadd box 1 0 0 2 1 1 #f2500f");
+    written file = save(world);
+    reader material = find_chunk(&file, "MATL", 0), voxels = find_chunk(&file, "XYZI", 0);
+    assert_memory_equal(reader_rest(&material), expected, sizeof expected - 1);
+    assert_memory_equal(reader_rest(&voxels), "\2\0\0\0\0\0\0\2\1\0\0\1", 12);
+    assert_true(find_chunk(&file, "MATL", 1).overrun);
+    memory_free(file.bytes);
+    islet_world_destroy(world);
+}
+
 static void a_pipe_gets_the_same_bytes(void **state) {
     islet_world *world = new_lopsided(*state);
     written file = save(world);
@@ -204,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_wide_world_is_centred_and_gets_a_note),
         cmocka_unit_test(up_to_255_colours_in_use_are_exact),
         cmocka_unit_test(more_are_quantised_by_their_use),
+        cmocka_unit_test(a_finish_is_a_matl_chunk_of_its_colour_index),
         cmocka_unit_test(a_pipe_gets_the_same_bytes),
         cmocka_unit_test(too_few_or_too_many_voxels_are_refused),
     };
