@@ -5,12 +5,9 @@
 #include "render/raytrace/packet.h"
 #include "render/renderer.h"
 
-enum { PLAIN_PICTURE = -1 };
-
 typedef struct trace_pass {
     const frame_data *current;
     raster_camera camera;
-    int sample;      /* which of a photograph's, or PLAIN_PICTURE */
     bool depth_only; /* the band's depths get distances, as islet_render_depth() gives them */
 } trace_pass;
 

@@ -1,9 +1,8 @@
 /* Each block of 4 x 4 pixels is three packets: primary rays, and shadow rays from the terrain and
- * from the sea. A photograph adds scattered rays for sky light, bounce and reflection. */
+ * from the sea. */
 #include "render/raytrace/band.h"
 
 #include "render/cpu/sea.inl"
-#include "render/raytrace/path_tracing.h"
 #include "world/ray.h"
 
 #include <assert.h>
@@ -11,9 +10,6 @@
 enum { VECTORS = PACKET_RAYS / LANES, CACHED_FACES = 256 };
 
 static const float SEA_SHADOW_REACH = 1e5f;
-
-/* One bounce is traced. This share of the sky's light stands for all the later ones. */
-static const float LATER_BOUNCES = 0.6f;
 
 /* What shading needs of a face: its colour, then its corners' occlusion in the top byte. */
 typedef struct face_look {
@@ -47,23 +43,9 @@ typedef struct pixel_block {
     face_cache cache;
 } pixel_block;
 
-static pixel_sampler sampler_for(const pixel_block *block, int index) {
-    return (pixel_sampler){block->left + index % PACKET_SIDE, block->top + index / PACKET_SIDE,
-                           block->pass->sample};
-}
-
 ALWAYS_INLINE void store3(float to[3][PACKET_RAYS], int n, wide_vec3 value) {
     for (int i = 0; i < 3; i++)
         store_floats(&to[i][n * LANES], value.axis[i]);
-}
-
-ALWAYS_INLINE vec3s lane_of(const wide_vec3 *values, int lane) {
-    return VEC3(values->x[lane], values->y[lane], values->z[lane]);
-}
-
-ALWAYS_INLINE void set_lane(wide_vec3 *values, int lane, vec3s value) {
-    for (int i = 0; i < 3; i++)
-        values->axis[i][lane] = value.raw[i];
 }
 
 static void trace_from_eye(pixel_block *block) {
@@ -136,9 +118,6 @@ static void trace_shadows(pixel_block *block) {
     const light *lighting = &pass->current->light;
     for (int n = 0; n < VECTORS; n++) {
         wide_vec3 toward = splat3(lighting->key_direction);
-        for (int lane = 0; pass->sample >= 0 && lane < LANES; lane++)
-            set_lane(&toward, lane,
-                     soft_key_direction(lighting, sampler_for(block, n * LANES + lane)));
         floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
         ints in_sun = block->faces[n].hit & (faces_facing(lighting, block->normals[n]) > 0);
@@ -159,40 +138,11 @@ ALWAYS_INLINE floats sunlit(const ray_packet *shadows, int n) {
     return zero_unless(load_ints(&shadows->axis[n * LANES]) < 0, splat(1));
 }
 
-/* Lights the terrain where scattered rays met it. */
-static wide_vec3 radiance_of(const light *lighting, const bounce hits[LANES]) {
-    wide_vec3 albedo = {0};
-    floats facing = {0};
-    for (int lane = 0; lane < LANES; lane++) {
-        set_lane(&albedo, lane, hits[lane].albedo);
-        facing[lane] = hits[lane].facing;
-    }
-    wide_vec3 later_bounces = splat3(glms_vec3_scale(lighting->sky_light, LATER_BOUNCES));
-    return shade(lighting, albedo, later_bounces, splat(1), facing, 0);
-}
-
-/* The light from one random direction in front of each face: the sky's, or the terrain's bounce. */
-static wide_vec3 sample_indirect(const pixel_block *block, int n) {
-    const frame_data *current = block->pass->current;
-    wide_vec3 sky = {0}, start = off_face(&block->faces[n], block->normals[n]);
-    bounce hits[LANES] = {0};
-    FOR_EACH_BIT (lane, lane_bits(block->faces[n].hit)) {
-        vec3s direction = diffuse_direction(lane_of(&block->normals[n], lane),
-                                            sampler_for(block, n * LANES + lane));
-        if (!trace_bounce(current, lane_of(&start, lane), direction, &hits[lane]))
-            set_lane(&sky, lane, sky_radiance(&current->light, direction));
-    }
-    return add3(sky, radiance_of(&current->light, hits));
-}
-
-/* A photograph finds its own occlusion. */
 static wide_vec3 shade_terrain(const pixel_block *block, int n) {
     const light *lighting = &block->pass->current->light;
     const surface_hits *face = &block->faces[n];
     wide_vec3 albedo = albedo_of(face->colour_and_corners, face->grain);
     floats facing = faces_facing(lighting, block->normals[n]) * sunlit(&block->land_shadows, n);
-    if (block->pass->sample >= 0)
-        return shade(lighting, albedo, sample_indirect(block, n), splat(1), facing, 0);
     floats ao = interpolate_ao(face->colour_and_corners >> 24,
                                vselect(face->along_x, face->within.z, face->within.x),
                                vselect(face->along_y, face->within.z, face->within.y));
@@ -201,19 +151,11 @@ static wide_vec3 shade_terrain(const pixel_block *block, int n) {
 
 static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
     const frame_data *current = block->pass->current;
-    ints on_sea = block->sea_depths[n] < FAR_AWAY, blocked = {0};
+    ints on_sea = block->sea_depths[n] < FAR_AWAY;
     sea_patch sea = sea_patch_at(&current->light, &block->pass->camera, &block->views[n],
                                  zero_unless(on_sea, block->sea_depths[n]));
-    wide_vec3 blocker = {0};
-    if (block->pass->sample >= 0) {
-        bounce hits[LANES] = {0};
-        FOR_EACH_BIT (lane, lane_bits(block->sea_depths[n] < SEA_SHADOW_REACH))
-            blocked[lane] = -trace_bounce(current, lane_of(&sea.position, lane),
-                                          lane_of(&sea.reflected, lane), &hits[lane]);
-        blocker = radiance_of(&current->light, hits);
-    }
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea),
-                                   sunlit(&block->sea_shadows, n), blocked, blocker);
+                                   sunlit(&block->sea_shadows, n), splat_int(0), (wide_vec3){0});
     return select3(on_sea, seen_through(current, layer.colour, layer.transmittance, beneath),
                    beneath);
 }

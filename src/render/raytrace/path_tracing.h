@@ -2,7 +2,11 @@
  * are incoherent, so they are traced singly. */
 #pragma once
 
-#include "render/renderer.h"
+#include "render/raytrace/band.h"
+
+/* As trace_band(), for one sample of a photograph. */
+typedef void sample_band_function(const trace_pass *pass, int sample, pixel_band rows);
+DECLARE_KERNEL(sample_band_function, sample_band);
 
 /* A low-discrepancy sequence from 0 to 1 for one pixel, shifted by a hash of the pixel
  * (Cranley-Patterson rotation) so that neighbours differ. */

@@ -9,6 +9,8 @@
 
 #include <assert.h>
 
+enum { PLAIN_PICTURE = -1 };
+
 /* A pixel's samples, summed in linear colour. 65536 of them fit. */
 typedef struct sample_sum {
     uint32_t channels[4];
@@ -17,6 +19,7 @@ typedef struct sample_sum {
 typedef struct raytracer {
     islet_renderer base;
     trace_pass pass;
+    int sample; /* which of a photograph's, or PLAIN_PICTURE */
     sprite_list sprites;
     uint32_t *pixels;
     float *depths;  /* the caller's for a depth pass; else `scratch` */
@@ -68,22 +71,26 @@ static void run_band(void *context, int item, int worker) {
                        .depth_stride = pass->camera.width};
     rows.depths = self->depths + (pass->depth_only ? start : (size_t)worker * band_area);
     rows.pixels = pass->depth_only ? NULL : self->pixels + start;
-    KERNEL_FOR(self->base.engine->cpu, trace_band)(pass, rows);
+    if (self->sample == PLAIN_PICTURE)
+        KERNEL_FOR(self->base.engine->cpu, trace_band)(pass, rows);
+    else
+        KERNEL_FOR(self->base.engine->cpu, sample_band)(pass, self->sample, rows);
     if (pass->depth_only)
         return;
     sprites_draw(&self->sprites, pass->current, &pass->camera, rows);
-    if (pass->sample == PLAIN_PICTURE)
+    if (self->sample == PLAIN_PICTURE)
         return;
     for (int i = 0; i < (rows.bottom - rows.top) * pass->camera.width; i++)
         rows.pixels[i] = accumulate_and_resolve(&self->accumulation[start + (size_t)i],
-                                                rows.pixels[i], pass->sample);
+                                                rows.pixels[i], self->sample);
 }
 
 static void run_pass(raytracer *self, int sample, bool depth_only) {
     const frame_data *current = &self->base.current;
     self->pass = (trace_pass){
         current, raster_camera_for(&current->pinhole, current->frame.width, current->frame.height),
-        sample, depth_only};
+        depth_only};
+    self->sample = sample;
     if (sample != PLAIN_PICTURE)
         jitter_camera(&self->pass.camera, &current->frame, sample);
     self->sprites.sun_at = cast_shadow_ray;
