@@ -70,6 +70,21 @@ check "a range has the same frames" cmp all-0003.png part-0003.png
 check "which turn" not cmp -s all-0000.png all-0001.png
 check "and leave out the sky" test "$(convert all-0000.png -format '%[fx:p{0,0}.a]' info:)" = 0
 
+# mean_of OPTION...: the brightness of a wall that faces south, from 0 to 255.
+mean_of() {
+    "$islet" render --terrain empty --edit 'add box 0 0 0 32 32 1 #606060' --camera 16,16,9,16,16,0 \
+        --resolution 8x8 --renderer raytrace -o wall.png "$@"
+    convert wall.png -format '%[fx:round(255*mean)]' info:
+}
+check "a sun in the south lights a wall that one in the north does not" \
+    test "$(mean_of --sun 180,30)" -gt $(($(mean_of --sun 0,30) + 20))
+dimmed=$(($(mean_of --exposure -1) - 2 * $(mean_of --exposure -3)))
+check "two stops are half as bright on the display" test "${dimmed#-}" -le 3
+refuses 2 "--sun: expected AZIMUTH,ELEVATION" "$islet" render 1 -o x.png --sun 90
+refuses 2 "an elevation from -90 to 90" "$islet" render 1 -o x.png --sun 90,91
+refuses 2 "--exposure: expected a number from -10 to 10" "$islet" bench 1 --exposure 11
+refuses 2 "--grain: expected on or off" "$islet" view 1 --grain yes
+
 printf 'add box 0 0 0 1 1 1 sand\n\nadd sphere 1 2 x 4 sand\n' >bad.txt
 refuses 1 "bad.txt:3: expected the sphere's CZ" "$islet" info 1 --edits bad.txt
 refuses 1 "a.png: not a text file" "$islet" info 1 --edits a.png

@@ -6,6 +6,7 @@
 #include "io/heightmap/height_file.h"
 #include "io/mesh_export/submesh_stream.h"
 #include "platform/process.h"
+#include "scene/light.h"
 #include "terrain/terrain.h"
 #include "viewer/governor.h"
 
@@ -21,6 +22,8 @@ typedef enum value_kind {
     TERRAIN,
     QUALITY,
     LOD,
+    TOGGLE,
+    SUN,
     RESOLUTION,
     RAW_SIZE,
     CLOCK,
@@ -80,6 +83,11 @@ static const option_spec specs[] = {
     {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(settings), .help = "eye and target (default: the whole world)"},
     {"time", "HH:MM", DRAWING, CLOCK, FIELD(settings.hour), .help = "the time of day (default 16:00)"},
     {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(settings.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
+    {"sun", "AZIMUTH,ELEVATION", DRAWING, SUN, FIELD(settings.sun), .help = "in degrees, clockwise from north and up (default: by the time)"},
+    {"exposure", "STOPS", DRAWING, DECIMAL, FIELD(settings.exposure), "each doubles the light (default 0)", .low = -MAX_EXPOSURE, MAX_EXPOSURE},
+    {"grain", "on|off", DRAWING, TOGGLE, FIELD(settings.grain), .help = "varies each voxel's brightness (default: on, but off for a model)"},
+    {"reflections", "on|off", DRAWING, TOGGLE, FIELD(settings.reflections), .help = "of the land, in the sea (default on)"},
+    {"cloud-shadows", "on|off", DRAWING, TOGGLE, FIELD(settings.cloud_shadows), .help = "default on"},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
     {"supersample", "N", RENDER, WHOLE, FIELD(supersample), "N x N samples a pixel (default 2; 1 for gl, which multisamples)", .low = 1, ISLET_MAX_SUPERSAMPLE},
     {"samples", "N", RENDER, WHOLE, FIELD(samples), "a ray-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
@@ -126,6 +134,14 @@ static bool parse_lod(const char *text, islet_lod *lod, islet_error *error) {
     return true;
 }
 
+static bool parse_toggle(const char *text, toggle *value, islet_error *error) {
+    int index;
+    if (!parse_choice(text, switches, &index, error))
+        return false;
+    *value = index == SWITCH_ON ? TOGGLE_ON : TOGGLE_OFF;
+    return true;
+}
+
 static bool parse_raw_size(const char *text, islet_load_desc *desc, islet_error *error) {
     return parse_sides(text, MAX_MAP_SIDE, &desc->raw_width, &desc->raw_depth, error) &&
            check_map_size(desc->raw_width, desc->raw_depth, error);
@@ -156,6 +172,11 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_quality(text, field, error);
     case LOD:
         return parse_lod(text, field, error);
+    case TOGGLE:
+        return parse_toggle(text, field, error);
+    case SUN:
+        out->settings.has_sun = true;
+        return parse_sun(text, field, error);
     case RESOLUTION:
         return parse_sides(text, ISLET_MAX_RESOLUTION, &out->settings.width, &out->settings.height,
                            error);

@@ -119,6 +119,16 @@ bool parse_time(const char *text, float *hour, islet_error *error) {
     return true;
 }
 
+bool parse_sun(const char *text, float angles[2], islet_error *error) {
+    const char *rest = text;
+    if (!read_decimal(&rest, &angles[0]) || !skip(&rest, ",") || !read_decimal(&rest, &angles[1]) ||
+        *rest)
+        return expected(error, "AZIMUTH,ELEVATION in degrees, such as 240,30", text);
+    if (fabsf(angles[0]) > 360 || fabsf(angles[1]) > 90)
+        return expected(error, "an azimuth from -360 to 360 and an elevation from -90 to 90", text);
+    return true;
+}
+
 bool parse_camera(const char *text, islet_camera *camera, islet_error *error) {
     const char *rest = text;
     for (int i = 0; i < 6; i++) {

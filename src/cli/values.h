@@ -16,5 +16,8 @@ bool parse_sides(const char *text, int most, int *width, int *height, islet_erro
 bool parse_range(const char *text, int *first, int *last, islet_error *error);
 bool parse_time(const char *text, float *hour, islet_error *error);
 
+/* An azimuth and an elevation, in degrees. */
+bool parse_sun(const char *text, float angles[2], islet_error *error);
+
 /* Sets the eye and the target. */
 bool parse_camera(const char *text, islet_camera *camera, islet_error *error);

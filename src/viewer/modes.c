@@ -37,7 +37,9 @@ void viewer_reset_camera(viewer *self) {
     settings wanted = self->settings;
     wanted.has_camera &=
         strcmp(self->shown.source.file.path, self->navigation.first_file.path) == 0;
-    islet_camera camera = settings_frame(&wanted, world).camera;
+    islet_frame usual = settings_frame(&wanted, world);
+    islet_camera camera = usual.camera;
+    self->frame.grain = usual.grain; /* its default depends on the world too */
     self->camera = wanted.wrap && !wanted.has_camera
                        ? camera_control_start_wrapped(world, camera.fov)
                        : camera_control_start(world, &camera);

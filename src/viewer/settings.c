@@ -19,6 +19,11 @@ settings settings_defaults(int width, int height) {
                       .target_fps = 60};
 }
 
+static void apply_toggle(toggle wanted, bool *field) {
+    if (wanted != TOGGLE_DEFAULT)
+        *field = wanted == TOGGLE_ON;
+}
+
 islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
     float aspect = (float)wanted->width / (float)wanted->height;
@@ -31,5 +36,12 @@ islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     frame.wrap = wanted->wrap;
     frame.surface = wanted->surface;
     frame.lod = wanted->lod;
+    frame.exposure = wanted->exposure;
+    frame.sun_is_placed = wanted->has_sun;
+    frame.sun_azimuth = wanted->sun[0];
+    frame.sun_elevation = wanted->sun[1];
+    apply_toggle(wanted->grain, &frame.grain);
+    apply_toggle(wanted->reflections, &frame.reflections);
+    apply_toggle(wanted->cloud_shadows, &frame.cloud_shadows);
     return frame;
 }

@@ -16,11 +16,16 @@ extern const char *const renderer_names[], *const surface_names[];
 
 enum { QUALITY_AUTO = -1 };
 
+typedef enum toggle { TOGGLE_DEFAULT, TOGGLE_ON, TOGGLE_OFF } toggle;
+
 typedef struct settings {
     int width, height;
     islet_camera camera; /* its field of view always counts; the rest only with `has_camera` */
     bool has_camera;
-    float hour, fog;
+    float hour, fog, exposure;
+    float sun[2]; /* azimuth and elevation, only with `has_sun` */
+    bool has_sun;
+    toggle grain, reflections, cloud_shadows;
     bool time_paused, clouds, wrap;
     islet_surface surface;
     islet_lod lod;
