@@ -24,7 +24,15 @@ is_valid() {
             });' "$@"
 }
 
+# A lamp in a glass case, on a metal block.
+lamp=(--edit 'add box 8 0 8 16 18 16 stone metal 0.8' --edit 'add box 8 18 8 16 24 16 #c8dcff glass 0.8'
+    --edit 'add box 10 20 10 13 22 14 #ff8000 glow 1')
+
 for surface in "${surfaces[@]}"; do
+    "$islet" export 7-s32-h32 "${lamp[@]}" --edit 'add box 0 9 0 3 12 3 water glow 0.1 metal 0.2' \
+        --surface "$surface" --sea -o "$surface lamp.glb"
+    "$islet" export --terrain empty --size 16 --edit 'add box 1 1 1 4 4 4 water' \
+        --surface "$surface" -o "$surface only water.glb"
     for options in '--merge on' '--merge off' --bake-ao --sea '--up z' '--scale 0.001' \
         '--scale 731.3 --up z --merge off --bake-ao --sea'; do
         read -ra words <<<"$options"
@@ -85,5 +93,36 @@ for format in glb obj ply; do
     check "$format has translucent water" reads_back "sea.$format" \
         '[opacities | min, max] | near([0.7, 1]; 0.01)'
 done
+
+# ---- Materials ----
+
+# gltf_has FILE CONDITION
+gltf_has() {
+    tail -c +21 "$1" | head -c "$(od -An -tu4 -j12 -N4 "$1" | xargs)" | jq -e "
+        def material(\$name): .materials[] | select(.name == \$name); $2"
+}
+
+for format in glb obj ply; do
+    "$islet" export --terrain empty --size 32 --height 32 "${lamp[@]}" -o "case.$format" 2>stderr.txt
+    # Two closed boxes, and five sides of the case.
+    check "$format has the lamp inside the glass" reads_back "case.$format" \
+        'triangles == 34 and ([points[] | select(.colour == [255, 128, 0]).at | tojson] | unique | length) == 8'
+done
+check "glTF glows in linear colour, 40 times over" gltf_has case.glb 'material("colour_ff8000_glow255")
+    | (.emissiveFactor | map(. * 1000 | round)) == [1000, 216, 0]
+    and .extensions.KHR_materials_emissive_strength.emissiveStrength == 40'
+check "glTF glass transmits" gltf_has case.glb 'material("colour_c8dcff_glass204") | .alphaMode == null
+    and .extensions == {KHR_materials_transmission: {transmissionFactor: 0.8}, KHR_materials_ior: {ior: 1.5}}
+    and .pbrMetallicRoughness == {metallicFactor: 0, roughnessFactor: 0}'
+check "glTF metal is polished" gltf_has case.glb \
+    'material("stone_a9a097_metal204").pbrMetallicRoughness == {metallicFactor: 0.8, roughnessFactor: 0.2}'
+for format in obj ply; do
+    check "$format has clear glass" reads_back "case.$format" '[opacities | min] | near([0.2]; 0.01)'
+done
+# shellcheck disable=SC2016 # it is a key of assimp's
+check "OBJ glows" reads_back case.obj '[.materials[] | property("$clr.emissive")[0]] | max == 40'
+"$islet" export --terrain empty --size 16 --edit 'add box 0 0 0 16 8 16 stone' --edit 'blast 8 8 8 3' -o burnt.obj
+check "burnt stone is still stone" test "$(awk '$1 == "newmtl" {print $2}' burnt.mtl | sort | xargs)" = \
+    'stone_605752 stone_a9a097'
 
 finish
