@@ -58,14 +58,16 @@ voxel_finish vox_material_finish(const vox_material *from) {
     }
 }
 
+/* With the least flux that will do. */
 static void set_emission(vox_material *out, voxel_finish finish) {
+    double full = FULL_EMISSION;
     out->type = VOX_EMIT;
-    out->values[KEY_EMIT] = glow_radiance(finish.glow) / FULL_EMISSION;
     out->values[KEY_FLUX] = 0;
-    while (out->values[KEY_EMIT] > 1) {
-        out->values[KEY_EMIT] /= FLUX_STEP;
+    while (glow_for_radiance(full) < finish.glow) {
+        full *= FLUX_STEP;
         out->values[KEY_FLUX]++;
     }
+    out->values[KEY_EMIT] = fmin(glow_radiance(finish.glow) / full, 1);
     out->values[KEY_GLOWING_GLASS] = finish.glass ? finish.glass / 255.0 : NAN;
     out->values[KEY_GLOWING_METAL] = finish.metal ? finish.metal / 255.0 : NAN;
 }
