@@ -76,7 +76,9 @@ static void a_finish_follows_a_colour_in_any_order(void **state) {
                          "add box 1 0 0 2 1 1 stone METAL 1 rotate 0 90 0 glow 1e-4 # dim\n"
                          "add box 2 0 0 5 1 1 water\n"
                          "paint box 3 0 0 4 1 1 lava\n"
-                         "paint box 4 0 0 5 1 1 lava glow 0");
+                         "paint box 4 0 0 5 1 1 lava glow 0\n"
+                         "add box 5 0 0 6 1 1 #a9a097");
+    assert_finish(world, CELL(5, 0, 0), (voxel_finish){0}); /* though it is stone's colour */
     assert_finish(world, CELL(0, 0, 0), (voxel_finish){255, 51, 153, MATERIAL_NONE});
     assert_finish(world, CELL(1, 0, 0), (voxel_finish){1, 0, 255, MATERIAL_STONE});
     assert_finish(world, CELL(2, 0, 0), (voxel_finish){0, 191, 0, MATERIAL_WATER});
@@ -299,6 +301,7 @@ static surface_areas areas_of(const islet_world *world, islet_export_desc desc) 
 static void a_face_is_exported_if_it_meets_air_or_clearer_glass(void **state) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         islet_world *world = new_jumble(*state, seed);
+        apply(world, "add box 64 0 0 70 32 32 stone"); /* a chunk with no glass, beside one of it */
         uint64_t hash = islet_world_hash(world);
         int faces[256] = {0};
         FOR_EACH_CELL (at, world_region(world))

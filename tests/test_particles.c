@@ -28,11 +28,11 @@ static void blast_at(sandbox *box, float x, float z, float radius) {
 }
 
 /* It is a frame that a renderer would take. */
-static islet_frame frame_after(sandbox *box, double seconds, vec3s daylight) {
+static islet_frame frame_after(sandbox *box, double seconds, vec3s ambient) {
     islet_error error;
     assert_ok(sandbox_advance(box, seconds, &error), error);
     islet_frame frame = islet_frame_defaults(box->world, 64, 64);
-    sandbox_show(box, daylight, &frame);
+    sandbox_show(box, ambient, &frame);
     assert_ok(frame_check(&frame, &error), error);
     return frame;
 }

@@ -55,15 +55,15 @@ static void add_light(islet_light *lights, int *count, islet_light made) {
 /* ---- Points ---- */
 
 /* In linear light, for the display curve of 2. */
-static vec3s light_at(const islet_frame *frame, vec3s daylight, vec3s at) {
+static vec3s light_at(const islet_frame *frame, vec3s ambient, vec3s at) {
     static const vec3s firelight = {{0.5f, 0.16f, 0.03f}};
     for (const islet_light *lamp = frame->lights; lamp < frame->lights + frame->light_count;
          lamp++) {
         float near =
             max_float(1 - 2 * glms_vec3_distance(at, vec3_from(lamp->position)) / lamp->reach, 0);
-        daylight = vec3_muladd(daylight, firelight, lamp->strength * near * near);
+        ambient = vec3_muladd(ambient, firelight, lamp->strength * near * near);
     }
-    return daylight;
+    return ambient;
 }
 
 static uint32_t lit_colour(uint32_t colour, vec3s light) {
@@ -79,16 +79,16 @@ typedef struct point_look {
     uint32_t rgb;
 } point_look;
 
-static point_look look_of(const particle *one, const islet_frame *frame, vec3s daylight) {
+static point_look look_of(const particle *one, const islet_frame *frame, vec3s ambient) {
     float t = spent(one);
     switch (one->kind) {
     case PARTICLE_SMOKE:
         return (point_look){0.4f + 0.9f * sqrtf(t),
                             smoothstep(0.05f, 0.45f, one->age) * smoothstep(1, 0.1f, t),
-                            lit_colour(one->colour, light_at(frame, daylight, one->position))};
+                            lit_colour(one->colour, light_at(frame, ambient, one->position))};
     case PARTICLE_SPRAY:
         return (point_look){0.8f + 0.6f * t, 1 - t * t * t,
-                            lit_colour(one->colour, light_at(frame, daylight, one->position))};
+                            lit_colour(one->colour, light_at(frame, ambient, one->position))};
     case PARTICLE_FIRE:
         return (point_look){0.6f + 0.6f * sqrtf(t), smoothstep(1, 0.3f, t), heat_colour(0.75f * t)};
     case PARTICLE_EMBER:
@@ -100,8 +100,8 @@ static point_look look_of(const particle *one, const islet_frame *frame, vec3s d
 }
 
 /* A large one fades as the eye enters it, so that it never blots out the view. */
-static islet_point point_of(const particle *one, const islet_frame *frame, vec3s daylight) {
-    point_look look = look_of(one, frame, daylight);
+static islet_point point_of(const particle *one, const islet_frame *frame, vec3s ambient) {
+    point_look look = look_of(one, frame, ambient);
     vec3s at = one->position;
     float radius = one->size * look.scale;
     float clearance =
@@ -110,7 +110,7 @@ static islet_point point_of(const particle *one, const islet_frame *frame, vec3s
     return (islet_point){{at.x, at.y, at.z}, radius, alpha << 24 | (look.rgb & 0xffffff)};
 }
 
-void particles_show(const particle_system *self, vec3s daylight, particle_picture *out,
+void particles_show(const particle_system *self, vec3s ambient, particle_picture *out,
                     islet_frame *frame) {
     const particle *end = self->particles + self->count;
     frame->boxes = out->boxes;
@@ -126,7 +126,7 @@ void particles_show(const particle_system *self, vec3s daylight, particle_pictur
         for (const particle *one = self->particles; one < end; one++) {
             if (one->kind != kind)
                 continue;
-            out->points[frame->point_count] = point_of(one, frame, daylight);
+            out->points[frame->point_count] = point_of(one, frame, ambient);
             frame->point_count += out->points[frame->point_count].colour >> 24 != 0;
         }
 }

@@ -72,6 +72,6 @@ typedef struct particle_picture {
 } particle_picture;
 
 /* Fills in `out`, and points the frame's boxes, points and lights at it. A point is not lit by the
- * renderer, so `daylight` is the linear light that falls on smoke and spray. */
-void particles_show(const particle_system *self, vec3s daylight, particle_picture *out,
+ * renderer, so `ambient` is the linear light that falls on smoke and spray. */
+void particles_show(const particle_system *self, vec3s ambient, particle_picture *out,
                     islet_frame *frame);

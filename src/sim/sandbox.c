@@ -233,9 +233,9 @@ bool sandbox_begin_edit(sandbox *self, islet_error *error) {
     return true;
 }
 
-void sandbox_show(sandbox *self, vec3s daylight, islet_frame *frame) {
+void sandbox_show(sandbox *self, vec3s ambient, islet_frame *frame) {
     _Static_assert((int)MAX_SHELLS <= SPARE_BOXES, "each shell has a box");
-    particles_show(&self->particles, daylight, &self->picture, frame);
+    particles_show(&self->particles, ambient, &self->picture, frame);
     for (const shell *fired = self->shells; fired < self->shells + self->shell_count; fired++) {
         vec3s at = fired->position;
         float half = shell_size(fired);

@@ -93,6 +93,6 @@ bool sandbox_redo(sandbox *self);
 /* For a change that is no stroke: settles, however long that takes, and starts an undo step. */
 bool sandbox_begin_edit(sandbox *self, islet_error *error);
 
-/* Points the frame at what is flying, until the next call. Its camera must be set. `daylight` is as
+/* Points the frame at what is flying, until the next call. Its camera must be set. `ambient` is as
  * for particles_show(). */
-void sandbox_show(sandbox *self, vec3s daylight, islet_frame *frame);
+void sandbox_show(sandbox *self, vec3s ambient, islet_frame *frame);
