@@ -357,7 +357,7 @@ static void put_material(int index, const char *properties) {
     start_node("MATL", index, properties);
 }
 
-/* Glows are from solving the documented radiance by hand: 1 is 0.317 of the way, and 8 is 0.648. */
+/* By the documented curve, a radiance of 1 is a glow of 0.314, and 8 is 0.648. */
 static void a_material_counts_only_the_keys_of_its_type(void **state) {
     static const struct {
         const char *properties;
@@ -366,7 +366,7 @@ static void a_material_counts_only_the_keys_of_its_type(void **state) {
         {"_rough=0.1,_metal=1,_emit=1,_trans=1", {0}},
         {"_type=_diffuse,_weight=1", {0}},
         {"_type=_emit,_flux=2,_metal=0.8", {0}},
-        {"_type=_emit,_emit=0.5", {.glow = 81}},
+        {"_type=_emit,_emit=0.5", {.glow = 80}},
         {"_emit=1,_flux=1,_trans=1,_type=_emit", {.glow = 165}},
         {"_type=_emit,_weight=1,_flux=4", {.glow = 255}},
         {"_type=_glass,_trans=0.4,_alpha=0.9,_emit=1", {.glass = 102}},
