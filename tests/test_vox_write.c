@@ -175,8 +175,8 @@ static void a_finish_is_a_matl_chunk_of_its_colour_index(void **state) {
     islet_world *world = new_world(*state, CELL(2, 1, 1));
     apply(world, "add box 0 0 0 1 1 1 lava\nadd box 1 0 0 2 1 1 #f2500f");
     written file = save(world);
-    reader material = find_chunk(&file, "MATL", 0), voxels = find_chunk(&file, "XYZI", 0);
-    assert_memory_equal(reader_rest(&material), expected, sizeof expected - 1);
+    reader matl = find_chunk(&file, "MATL", 0), voxels = find_chunk(&file, "XYZI", 0);
+    assert_memory_equal(reader_rest(&matl), expected, sizeof expected - 1);
     assert_memory_equal(reader_rest(&voxels), "\2\0\0\0\0\0\0\2\1\0\0\1", 12);
     assert_true(find_chunk(&file, "MATL", 1).overrun);
     memory_free(file.bytes);
