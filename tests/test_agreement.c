@@ -244,8 +244,8 @@ static void a_photograph_has_less_sky_light_down_a_shaft(void **state) {
     frame.samples = 64;
     uint32_t *photograph = shoot(set->raytracer, set->scene, &frame);
     for (int i = 0; i < 8 * 8; i++)
-        assert_between(brightness(photograph[i]), 0.3 * brightness(plain[i]),
-                       0.6 * brightness(plain[i]));
+        assert_between(brightness(photograph[i]), 0.1 * brightness(plain[i]),
+                       0.4 * brightness(plain[i]));
     memory_free(plain);
     memory_free(photograph);
 }

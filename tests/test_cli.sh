@@ -80,6 +80,20 @@ check "a sun in the south lights a wall that one in the north does not" \
     test "$(mean_of --sun 180,30)" -gt $(($(mean_of --sun 0,30) + 20))
 dimmed=$(($(mean_of --exposure -1) - 2 * $(mean_of --exposure -3)))
 check "two stops are half as bright on the display" test "${dimmed#-}" -le 3
+model=("$islet" render --terrain empty --edit 'add box 20 0 20 30 10 30 #d04030' --resolution 40x40)
+"${model[@]}" --backdrop '#3366CC' --projection orthographic -o flat.png
+check "a plain backdrop is its colour, round the model" \
+    test "$(convert flat.png -format '%[hex:p{0,0}] %[fx:p{20,20}.r>p{20,20}.b]' info:)" = '3366CC 1'
+"${model[@]}" --backdrop studio --transparent --bounces 1 --denoise off --surface marching-cubes -o cut.png
+check "a transparent studio is clear but for the model" \
+    test "$(convert cut.png -format '%[fx:p{0,0}.a<0.05] %[fx:p{20,20}.a]' info:)" = '1 1'
+refuses 2 "--backdrop needs --renderer raytrace" "${model[@]}" -o x.png --backdrop studio --renderer gl
+refuses 2 "orthographic needs --renderer raytrace" "${model[@]}" -o x.png --projection orthographic --renderer voxelspace
+refuses 2 "only by Voxel Space" "${model[@]}" -o x.png --backdrop studio --wrap
+refuses 2 "expected sky, studio or a colour" "${model[@]}" -o x.png --backdrop '#12345'
+refuses 2 "--bounces goes with --samples" "${model[@]}" -o x.png --bounces 2
+refuses 2 "--denoise goes with --samples" "${model[@]}" -o x.png --denoise off
+refuses 2 "from 0 to 64" "${model[@]}" -o x.png --samples 1 --bounces 65
 refuses 2 "--sun: expected AZIMUTH,ELEVATION" "$islet" render 1 -o x.png --sun 90
 refuses 2 "an elevation from -90 to 90" "$islet" render 1 -o x.png --sun 90,91
 refuses 2 "--exposure: expected a number from -10 to 10" "$islet" bench 1 --exposure 11

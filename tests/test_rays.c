@@ -1,7 +1,9 @@
-/* Single rays against brute force, and packets against single rays: all agree to the bit. */
+/* Single rays against brute force, and packets against single rays: all agree to the bit. Streams
+ * agree with those but for rounding. */
 #include "support/support.h"
 
 #include "render/raytrace/packet.h"
+#include "render/raytrace/stream.h"
 #include "world/ray.h"
 
 /* The packet kernel once more, sixteen lanes wide in portable code: the shape that it has with
@@ -11,6 +13,8 @@
 #define KERNEL(name) name##_sixteen
 trace_packet_function trace_packet_sixteen;
 #include "render/raytrace/packet_kernel.c" // NOLINT(bugprone-suspicious-include)
+trace_stream_function trace_stream_sixteen;
+#include "render/raytrace/stream_kernel.c" // NOLINT(bugprone-suspicious-include)
 
 /* When a ray is in a voxel, by the definition; negative if never. */
 static float time_in(const float origin[3], const float direction[3], cell at) {
@@ -153,10 +157,100 @@ static void packets_agree_with_single_rays_on_every_path_and_after_edits(void **
     end_engine(engine);
 }
 
+static void fill_stream(uint64_t *chance, cell size, ray_stream *rays) {
+    rays->count = random_int(chance, 1, STREAM_RAYS);
+    for (int n = 0; n < rays->count; n++) {
+        for (int i = 0; i < 3; i++) {
+            rays->origin[i][n] = random_float(chance, -20, (float)size.axis[i] + 20);
+            rays->direction[i][n] =
+                i == n % 3 || random_int(chance, 0, 9) ? random_float(chance, -1, 1) : 0;
+        }
+        rays->time[n] = n % 3 ? INFINITY : (float)random_int(chance, 0, 40);
+    }
+}
+
+/* Returns how many of the rays it gets wrong. */
+static int check_stream(const occupancy_tree *tree, trace_stream_function *trace,
+                        const ray_stream *given, int *hit_count) {
+    static ray_stream rays;
+    rays = *given;
+    trace(tree, &rays);
+    int wrong = 0;
+    for (int n = 0; n < rays.count; n++) {
+        const float origin[3] = {rays.origin[0][n], rays.origin[1][n], rays.origin[2][n]};
+        const float direction[3] = {rays.direction[0][n], rays.direction[1][n],
+                                    rays.direction[2][n]};
+        islet_hit hit;
+        bool hits = given->time[n] > 0 &&
+                    islet_world_cast(tree->changes.world, origin, direction, given->time[n], &hit);
+        bool agrees = hits == (rays.axis[n] >= 0);
+        for (int i = 0; i < 3 && hits; i++)
+            agrees &= rays.at[i][n] == hit.voxel[i] &&
+                      (rays.axis[n] == i) == (hit.normal[i] != 0) &&
+                      fabsf(rays.time[n] - hit.distance) <= 1e-5f * hit.distance;
+        wrong += !agrees;
+        *hit_count += hits;
+    }
+    return wrong;
+}
+
+static void streams_agree_with_single_rays_on_every_path(void **state) {
+    static ray_stream rays;
+    islet_engine *engine = new_engine(2);
+    islet_world *worlds[] = {new_island(engine, 1, 300, 0),
+                             new_rubble(engine, 2, CELL(70, 100, 33), 2)};
+    uint64_t chance = 3;
+    int wrong = 0, hits = 0;
+    for (int w = 0; w < COUNT_OF(worlds); w++) {
+        occupancy_tree *tree = tree_create(worlds[w]);
+        assert_true(tree_step(tree, INT32_MAX));
+        for (int i = 0; i < 6; i++) {
+            fill_stream(&chance, worlds[w]->size, &rays);
+            wrong += check_stream(tree, trace_stream_sixteen, &rays, &hits);
+            for (cpu_path path = CPU_BASELINE; path <= cpu_detect(); path++)
+                wrong += check_stream(tree, KERNEL_FOR(path, trace_stream), &rays, &hits);
+        }
+        tree_destroy(tree);
+        islet_world_destroy(worlds[w]);
+    }
+    assert_true(hits > 5000);
+    assert_in_range(wrong, 0, 4);
+    end_engine(engine);
+}
+
+/* The wall is a diagonal of voxels that meet only at their edges, and the rays aim at those. */
+static void no_ray_of_a_stream_slips_through_an_edge(void **state) {
+    static ray_stream rays = {.count = 2000};
+    islet_engine *engine = new_engine(1);
+    islet_world *world = new_world(engine, CELL(200, 1, 200));
+    for (int i = 0; i < 200; i++)
+        fill_region(world, region_of_cell(CELL(i, 0, 199 - i)), MATERIAL_STONE);
+    occupancy_tree *tree = tree_create(world);
+    assert_true(tree_step(tree, INT32_MAX));
+    uint64_t chance = 4;
+    for (int n = 0; n < rays.count; n++) {
+        int edge = random_int(&chance, 20, 180);
+        float sign = n % 2 ? 1 : -1, place[3] = {(float)edge, 0.5f, (float)(200 - edge)};
+        for (int i = 0; i < 3; i++) {
+            rays.direction[i][n] = i == 1 ? 0 : sign * (float)random_int(&chance, 1, 7) / 7;
+            rays.origin[i][n] = place[i] - 14 * rays.direction[i][n];
+        }
+        rays.time[n] = INFINITY;
+    }
+    KERNEL_FOR(engine->cpu, trace_stream)(tree, &rays);
+    for (int n = 0; n < rays.count; n++)
+        assert_between(rays.time[n], 13.99, 14.01);
+    tree_destroy(tree);
+    islet_world_destroy(world);
+    end_engine(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_ray_agrees_with_brute_force),
         cmocka_unit_test(packets_agree_with_single_rays_on_every_path_and_after_edits),
+        cmocka_unit_test(streams_agree_with_single_rays_on_every_path),
+        cmocka_unit_test(no_ray_of_a_stream_slips_through_an_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "support/fake_window.h"
 
 #include "base/os/file.h"
+#include "base/os/system.h"
 
 /* How many of `count` frames reach the window. Each seems to the viewer to take a tenth of a
  * second. */
@@ -147,7 +148,44 @@ static void it_draws_on_while_there_is_more_to_show(void **state) {
     send_key('t', false);
     frames_shown(app, 1);
     come_to_rest(app);
-    assert_int_equal(app->display.samples_taken, 256);
+    assert_int_equal(app->display.refining.samples_shown, 256);
+    close_viewer(app);
+}
+
+/* Four samples of this picture are the work of many frames. The median leaves out those frames in
+ * which another program had the processor. */
+static void refining_takes_a_little_of_each_frame_and_gives_way_at_once(void **state) {
+    viewer *app = open_at_rest(*state);
+    const refining *progress = &app->display.refining;
+    fake.state.width = 640;
+    fake.state.height = 360;
+    send_key('v', false);
+    for (int i = 0; progress->stage != REFINING_ON; i++) {
+        assert_true(i < 2000);
+        frames_shown(app, 1);
+    }
+    float milliseconds[15];
+    uint64_t overlay_before = app->contents.overlay_hash;
+    for (int i = 0; i < COUNT_OF(milliseconds); i++) {
+        float before = progress->progress;
+        double start = system_seconds();
+        assert_int_equal(frames_shown(app, 1), 1);
+        milliseconds[i] = (float)(1000 * (system_seconds() - start));
+        assert_true(progress->progress >= before);
+    }
+    assert_between(percentiles_of(milliseconds, COUNT_OF(milliseconds)).p50, 10,
+                   getenv("ISLET_SANITIZED") ? 150 : 34);
+    assert_between(progress->progress, 1e-5, 0.9);
+    assert_true(app->contents.overlay_hash != overlay_before);
+    send_key('c', false);
+    frames_shown(app, 1);
+    assert_true(progress->stage == REFINING_OFF && progress->progress == 0);
+
+    app->engine->memory.count_limit = app->engine->memory.count;
+    assert_int_equal(frames_shown(app, 1), 1);
+    app->engine->memory.count_limit = UINT64_MAX;
+    assert_int_equal(progress->stage, REFINING_FAILED);
+    come_to_rest(app);
     close_viewer(app);
 }
 
@@ -170,6 +208,7 @@ int main(void) {
         cmocka_unit_test(keys_the_pointer_and_edits_all_show),
         cmocka_unit_test(a_key_that_ends_the_wait_moves_by_one_frame),
         cmocka_unit_test(it_draws_on_while_there_is_more_to_show),
+        cmocka_unit_test(refining_takes_a_little_of_each_frame_and_gives_way_at_once),
         cmocka_unit_test(a_screenshot_is_supersampled_and_the_window_is_not),
     };
     enter_scratch_folder();

@@ -151,6 +151,16 @@ ALWAYS_INLINE ints vmax_ints(ints a, ints b) {
 #endif
 }
 
+ALWAYS_INLINE ints vmin_ints(ints a, ints b) {
+#if defined(X86) && LANES == 16
+    return (ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif defined(X86) && LANES == 8
+    return (ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return vselect_ints(a < b, a, b);
+#endif
+}
+
 ALWAYS_INLINE floats vclamp(floats value, float low, float high) {
     return vmin(vmax(value, splat(low)), splat(high));
 }

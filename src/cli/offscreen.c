@@ -26,14 +26,15 @@ static void try_gl(offscreen *self, islet_engine *engine) {
 static bool open_renderer(offscreen *self, islet_engine *engine, const options *given,
                           islet_error *error) {
     renderer_kind kind = given->settings.renderer;
-    if (given->samples > 0 && kind != RENDERER_AUTO && kind != RENDERER_RAYTRACE)
-        return fail(error, ISLET_ERROR_ARGUMENT, "--samples needs --renderer raytrace");
-    if (given->samples > 0)
+    const char *photograph_flag = options_photograph_flag(given);
+    if (photograph_flag && kind != RENDERER_AUTO && kind != RENDERER_RAYTRACE)
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s needs --renderer raytrace", photograph_flag);
+    if (photograph_flag)
         kind = RENDERER_RAYTRACE;
-    if (kind == RENDERER_RAYTRACE && given->settings.surface != ISLET_SURFACE_BLOCKS)
-        return fail(
-            error, ISLET_ERROR_ARGUMENT,
-            "raytrace draws only blocks: a smooth surface needs --renderer gl or voxelspace");
+    else if (kind == RENDERER_RAYTRACE && given->settings.surface != ISLET_SURFACE_BLOCKS)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "raytrace draws only blocks, except in a photograph: a smooth surface needs "
+                    "render's --samples, or --renderer gl or voxelspace");
     if (kind == RENDERER_GL)
         return open_gl(self, engine, error);
     if (kind == RENDERER_AUTO)

@@ -24,6 +24,7 @@ typedef enum value_kind {
     LOD,
     TOGGLE,
     SUN,
+    BACKDROP,
     RESOLUTION,
     RAW_SIZE,
     CLOCK,
@@ -48,6 +49,7 @@ enum { ALL = VIEW | RENDER | INFO | BENCH | EXPORT, DRAWING = VIEW | RENDER | BE
 static const char *const passes[] = {"colour", "depth", NULL};
 static const char *const switches[] = {"on", "off", NULL};
 static const char *const encodings[] = {"grey", "terrain-rgb", "terrarium", NULL};
+static const char *const projections[] = {"perspective", "orthographic", NULL};
 static const char *const axes[] = {"y", "z", NULL};
 
 #define FIELD(name) offsetof(options, name)
@@ -90,9 +92,13 @@ static const option_spec specs[] = {
     {"cloud-shadows", "on|off", DRAWING, TOGGLE, FIELD(settings.cloud_shadows), .help = "default on"},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
     {"supersample", "N", RENDER, WHOLE, FIELD(supersample), "N x N samples a pixel (default 2; 1 for gl, which multisamples)", .low = 1, ISLET_MAX_SUPERSAMPLE},
-    {"samples", "N", RENDER, WHOLE, FIELD(samples), "a ray-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
+    {"samples", "N", RENDER, WHOLE, FIELD(samples), "a path-traced photograph, with N rays a pixel", .low = 1, ISLET_MAX_SAMPLES},
     {"aperture", "VOXELS", RENDER, DECIMAL, FIELD(aperture), "a photograph's lens width: blurs all but the target", .low = 0, 1000},
-    {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the sky out"},
+    {"bounces", "N", VIEW | RENDER, WHOLE, FIELD(settings.bounces), "of a photograph's light (default 4; 0 is direct light only)", .low = 0, ISLET_MAX_BOUNCES},
+    {"denoise", "on|off", VIEW | RENDER, TOGGLE, FIELD(settings.denoise), .help = "smooths a photograph's noise (default on)"},
+    {"projection", "NAME", RENDER, CHOICE, FIELD(settings.projection), "perspective (default), or orthographic: a photograph, isometric by default", .choices = projections},
+    {"backdrop", "NAME", RENDER, BACKDROP, .help = "sky (default); or for a photograph, studio or #rrggbb"},
+    {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the backdrop out, but for the shadows on a studio's floor"},
     {"turntable", "N", RENDER, WHOLE, FIELD(turntable), "N frames round the target: FILE-0000.png and on", .low = 1, 100000},
     {"range", "A:B", RENDER, RANGE, FIELD(range), .help = "only frames A to B of the turntable, both included"},
     {"quality", "LEVEL", VIEW | BENCH, QUALITY, FIELD(settings.quality), .help = "low, medium or high, in place of the governor"},
@@ -177,6 +183,8 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
     case SUN:
         out->settings.has_sun = true;
         return parse_sun(text, field, error);
+    case BACKDROP:
+        return parse_backdrop(text, &out->settings.backdrop, &out->settings.backdrop_colour, error);
     case RESOLUTION:
         return parse_sides(text, ISLET_MAX_RESOLUTION, &out->settings.width, &out->settings.height,
                            error);
@@ -248,10 +256,18 @@ static options defaults(unsigned subcommand) {
     return out;
 }
 
+const char *options_photograph_flag(const options *given) {
+    if (given->settings.projection != ISLET_PERSPECTIVE)
+        return "--projection orthographic";
+    if (given->settings.backdrop != ISLET_BACKDROP_SKY)
+        return "--backdrop";
+    return given->samples > 0 ? "--samples" : NULL;
+}
+
 static bool take_voxel_space(options *out, islet_error *error) {
     if ((out->settings.renderer != RENDERER_AUTO &&
          out->settings.renderer != RENDERER_VOXELSPACE) ||
-        out->samples > 0 || out->settings.surface != ISLET_SURFACE_BLOCKS)
+        options_photograph_flag(out) || out->settings.surface != ISLET_SURFACE_BLOCKS)
         return fail(error, ISLET_ERROR_ARGUMENT, "--wrap is drawn only by Voxel Space, as blocks");
     out->settings.renderer = RENDERER_VOXELSPACE;
     return true;

@@ -54,6 +54,9 @@ bool options_parse(options *out, unsigned subcommand, int count, char **argument
                    islet_error *error);
 void options_print_help(unsigned subcommand);
 
+/* An option that makes the picture a photograph; NULL if none does. */
+const char *options_photograph_flag(const options *given);
+
 /* The library's messages name the fields of its structs, such as `bake_ao`. This changes each to
  * the flag that sets it. */
 void options_name_flags(char *message, size_t size);

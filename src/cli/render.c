@@ -46,8 +46,12 @@ static bool check_output(const options *given, islet_error *error) {
     if (given->range.given && given->range.first >= given->turntable)
         return fail(error, ISLET_ERROR_ARGUMENT, "--range: the frames are 0 to %d",
                     given->turntable - 1);
-    if (given->aperture > 0 && given->samples == 0)
-        return fail(error, ISLET_ERROR_ARGUMENT, "--aperture goes with --samples");
+    const char *needs_samples = given->aperture > 0                         ? "--aperture"
+                                : given->settings.bounces >= 0              ? "--bounces"
+                                : given->settings.denoise != TOGGLE_DEFAULT ? "--denoise"
+                                                                            : NULL;
+    if (needs_samples && !options_photograph_flag(given))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with --samples", needs_samples);
     return check_frames(given, error);
 }
 

@@ -129,6 +129,19 @@ bool parse_sun(const char *text, float angles[2], islet_error *error) {
     return true;
 }
 
+bool parse_backdrop(const char *text, islet_backdrop *backdrop, uint32_t *colour,
+                    islet_error *error) {
+    if (text[0] == '#' && strlen(text) == 7 && strspn(text + 1, "0123456789abcdefABCDEF") == 6) {
+        *backdrop = ISLET_BACKDROP_COLOUR;
+        *colour = (uint32_t)strtoul(text + 1, NULL, 16);
+        return true;
+    }
+    bool is_sky = strcasecmp(text, "sky") == 0;
+    *backdrop = is_sky ? ISLET_BACKDROP_SKY : ISLET_BACKDROP_STUDIO;
+    return is_sky || strcasecmp(text, "studio") == 0 ||
+           expected(error, "sky, studio or a colour such as '#ffffff'", text);
+}
+
 bool parse_camera(const char *text, islet_camera *camera, islet_error *error) {
     const char *rest = text;
     for (int i = 0; i < 6; i++) {

@@ -19,5 +19,9 @@ bool parse_time(const char *text, float *hour, islet_error *error);
 /* An azimuth and an elevation, in degrees. */
 bool parse_sun(const char *text, float angles[2], islet_error *error);
 
+/* `colour` is set only for a plain one. */
+bool parse_backdrop(const char *text, islet_backdrop *backdrop, uint32_t *colour,
+                    islet_error *error);
+
 /* Sets the eye and the target. */
 bool parse_camera(const char *text, islet_camera *camera, islet_error *error);

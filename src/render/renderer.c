@@ -141,12 +141,21 @@ unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, isle
     return (needs & ~(unsigned)NEEDS_MESH) | surface_needs(kind) | (has_levels ? NEEDS_LEVELS : 0);
 }
 
+static bool check_staging(const islet_renderer *renderer, const islet_frame *frame,
+                          islet_error *error) {
+    return renderer->ops->takes_photographs || !frame_is_staged(frame) ||
+           fail(
+               error, ISLET_ERROR_ARGUMENT,
+               "only the ray tracer draws an orthographic projection, or any backdrop but the sky");
+}
+
 bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                     islet_error *error) {
     bool tiled = frame->wrap && renderer->ops->wraps;
-    islet_surface surface =
-        renderer->ops->draws_smooth && !tiled ? frame->surface : ISLET_SURFACE_BLOCKS;
-    if (!frame_check(frame, error) ||
+    bool is_photograph = renderer->ops->takes_photographs && frame_is_photograph(frame);
+    bool heeds_surface = is_photograph || (renderer->ops->draws_smooth && !tiled);
+    islet_surface surface = heeds_surface ? frame->surface : ISLET_SURFACE_BLOCKS;
+    if (!frame_check(frame, error) || !check_staging(renderer, frame, error) ||
         !scene_update_tiled(scene, renderer_needs(renderer, surface, frame->lod), tiled, error))
         return false;
     frame_data *out = &renderer->current;

@@ -33,10 +33,20 @@ typedef struct renderer_ops {
     bool (*render)(islet_renderer *renderer, uint32_t *pixels, islet_error *error);
     bool (*render_depth)(islet_renderer *renderer, float *distances, islet_error *error);
     void (*destroy)(islet_renderer *renderer);
-    bool wraps;           /* it heeds a frame's `wrap` */
-    bool draws_smooth;    /* it heeds a frame's `surface`, unless it wraps */
-    bool draws_on_device; /* so with no `pixels`, the picture is left there */
+    bool wraps;             /* it heeds a frame's `wrap` */
+    bool draws_smooth;      /* it heeds a frame's `surface`, unless it wraps */
+    bool draws_on_device;   /* so with no `pixels`, the picture is left there */
+    bool takes_photographs; /* which heed a frame's `surface` too */
 } renderer_ops;
+
+/* Whether only a photograph can show it. */
+static inline bool frame_is_staged(const islet_frame *frame) {
+    return frame->projection != ISLET_PERSPECTIVE || frame->backdrop != ISLET_BACKDROP_SKY;
+}
+
+static inline bool frame_is_photograph(const islet_frame *frame) {
+    return frame->samples > 0 || frame_is_staged(frame);
+}
 
 /* Of the last frame. */
 typedef struct render_stats {

@@ -3,7 +3,6 @@
 #include "render/supersampling.h"
 
 #include "base/image.h"
-#include "render/raytrace/raytracer.h"
 
 #include <assert.h>
 
@@ -16,7 +15,7 @@ static bool fits(const islet_frame *frame, int factor) {
 }
 
 int supersampling_factor(const islet_renderer *renderer, const islet_frame *frame) {
-    if (renderer->ops == &raytracer_ops && frame->samples > 0)
+    if (renderer->ops->takes_photographs && frame_is_photograph(frame))
         return 1;
     int factor = max_int(frame->supersample, 1);
     while (factor > 1 && !fits(frame, factor))

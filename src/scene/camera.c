@@ -112,10 +112,14 @@ static region dry_column(const islet_world *world, region box, int step, cell nt
                     CELL(x + step, world_column_top(world, x, z), z + step)};
 }
 
+static int column_step(region box) {
+    cell sides = region_sides(box);
+    return max_int(divide_up(max_int(sides.x, sides.z), MOST_COLUMNS), 1);
+}
+
 static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {
     region box = world_solid_bounds(world), dry = {0};
-    int step =
-        max_int(divide_up(max_int(box.max.x - box.min.x, box.max.z - box.min.z), MOST_COLUMNS), 1);
+    int step = column_step(box);
     region columns = column_grid(box, step);
     FOR_EACH_CELL (nth, columns)
         dry = region_union(dry, dry_column(world, box, step, nth));
@@ -142,6 +146,54 @@ islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
     orbit_pose pose =
         is_island ? frame_island(world, aspect, fov) : frame_model(world, aspect, fov);
     return camera_at(pose, fov);
+}
+
+/* ---- Isometric ---- */
+
+/* Along the camera's right, up and forward. */
+typedef struct view_bounds {
+    vec3s low, high;
+} view_bounds;
+
+static void include_box(view_bounds *bounds, const pinhole *view, region box) {
+    for (int i = 0; i < 8 && !region_is_empty(box); i++) {
+        vec3s corner = cell_to_vec3(region_corner(box, i));
+        vec3s seen = VEC3(glms_vec3_dot(corner, view->right), glms_vec3_dot(corner, view->up),
+                          glms_vec3_dot(corner, view->forward));
+        bounds->low = glms_vec3_minv(bounds->low, seen);
+        bounds->high = glms_vec3_maxv(bounds->high, seen);
+    }
+}
+
+static view_bounds bounds_in_view(const islet_world *world, const pinhole *view) {
+    view_bounds bounds = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+    region box = world_solid_bounds(world);
+    int step = column_step(box);
+    include_box(&bounds, view,
+                (region){.max = CELL(world->size.x, world->sea_level, world->size.z)});
+    if (region_is_empty(box))
+        include_box(&bounds, view, world_region(world));
+    if (step > 1 && world->sea_level == 0)
+        include_box(&bounds, view, box);
+    region columns = column_grid(box, step);
+    FOR_EACH_CELL (nth, columns)
+        include_box(&bounds, view, dry_column(world, box, step, nth));
+    return bounds;
+}
+
+/* An orthographic picture is as large as a perspective one is at its target, and starts level with
+ * the eye. So the field of view only decides how far back that is: here, behind everything. */
+islet_camera camera_isometric(const islet_world *world, float aspect) {
+    orbit_pose pose = {.yaw = glm_rad(-45), .pitch = atanf(sqrtf(0.5f)), .distance = 1};
+    pinhole view = pinhole_at(pose, aspect, DEFAULT_FOV);
+    view_bounds bounds = bounds_in_view(world, &view);
+    vec3s middle = glms_vec3_center(bounds.low, bounds.high);
+    vec3s half = glms_vec3_sub(bounds.high, middle);
+    float half_height = max_float(half.x / aspect, half.y) / 0.9f;
+    pose.target = vec3_muladd(vec3_muladd(glms_vec3_scale(view.right, middle.x), view.up, middle.y),
+                              view.forward, middle.z);
+    pose.distance = min_float(2 * half_height + half.z, CAMERA_RANGE / 2);
+    return camera_at(pose, clamp(2 * glm_deg(atanf(half_height / pose.distance)), 1, 170));
 }
 
 /* ---- Over tiles ---- */

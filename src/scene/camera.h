@@ -40,6 +40,9 @@ orbit_pose camera_pose(const islet_camera *camera);
 /* The whole world, well framed. `aspect` is width over height. */
 islet_camera camera_framing(const islet_world *world, float aspect, float fov);
 
+/* The whole world, as it fits an orthographic picture from the isometric angle. */
+islet_camera camera_isometric(const islet_world *world, float aspect);
+
 /* Low over a tiled world, looking ahead from where the most land shows. */
 islet_camera camera_over_tiles(const islet_world *world, float fov);
 

@@ -137,13 +137,24 @@ int ui_bar_pick(const ui_layout *self, const ui_button *buttons, int count, scre
     return -1;
 }
 
-void ui_progress(const ui_layout *self, const char *label, float progress) {
+static void progress_panel(const ui_layout *self, int x, int y, const char *label, float progress) {
     ui_size size = measure(self, label);
-    int x = (self->width - size.width) / 2, y = self->height * 2 / 3, thickness = 3 * self->scale;
+    int thickness = 3 * self->scale;
     panel(self, x, y, label, 1);
     overlay_rectangle(self->list, x, y + size.height, size.width, thickness, PANEL);
     overlay_rectangle(self->list, x, y + size.height, (int)(progress * (float)size.width),
                       thickness, GOOD);
+}
+
+void ui_progress(const ui_layout *self, const char *label, float progress) {
+    progress_panel(self, (self->width - measure(self, label).width) / 2, self->height * 2 / 3,
+                   label, progress);
+}
+
+void ui_corner_progress(const ui_layout *self, const char *label, float progress) {
+    int margin = PADDING * self->scale;
+    progress_panel(self, self->width - measure(self, label).width - margin, margin, label,
+                   progress);
 }
 
 void ui_graph_panel(const ui_layout *self, const char *heading, const float bars[UI_GRAPH_BARS],

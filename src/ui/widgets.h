@@ -25,6 +25,9 @@ void ui_centred_panel(const ui_layout *self, const char *text);
 void ui_footer(const ui_layout *self, const char *text, float opacity);
 void ui_progress(const ui_layout *self, const char *label, float progress);
 
+/* The same at the top right, clear of the picture. */
+void ui_corner_progress(const ui_layout *self, const char *label, float progress);
+
 typedef struct ui_button {
     const char *label;
     bool lit;

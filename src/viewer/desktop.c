@@ -6,7 +6,7 @@
 #include "terrain/terrain.h"
 #include "viewer/file_names.h"
 
-enum { FEWEST_GOOD_SAMPLES = 8 };
+enum { FEWEST_GOOD_SAMPLES = 4 };
 
 void command_copy_code(viewer *self) {
     const char *code = self->shown.world->code;
@@ -63,13 +63,13 @@ static void report_screenshot(viewer *self, const task *work) {
 
 /* A photograph is taken as far as it has come. */
 static bool take_picture(viewer *self, image *picture, islet_error *error) {
-    const image *photograph = &self->display.picture;
+    const image *refined = &self->display.picture;
     islet_frame frame = self->frame;
     if (!image_resize(picture, &self->engine->memory, frame.width, frame.height, error))
         return false;
-    if (self->display.samples_taken >= FEWEST_GOOD_SAMPLES) {
-        assert(photograph->width == frame.width && photograph->height == frame.height);
-        memcpy(picture->pixels, photograph->pixels, image_area(picture) * sizeof(uint32_t));
+    if (self->display.refining.samples_shown >= FEWEST_GOOD_SAMPLES) {
+        assert(refined->width == frame.width && refined->height == frame.height);
+        memcpy(picture->pixels, refined->pixels, image_area(picture) * sizeof(uint32_t));
         return true;
     }
     viewer_show_sandbox(self, &frame);

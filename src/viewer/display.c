@@ -6,7 +6,6 @@
 #include "base/image.h"
 #include "base/os/system.h"
 #include "render/gl/gl_renderer.h"
-#include "render/raytrace/raytracer.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -60,6 +59,10 @@ renderer_kind display_wanted(display *self, const settings *wanted) {
 bool display_use(display *self, renderer_kind kind, islet_error *error) {
     if (!display_make(self, kind, error))
         return false;
+    if (kind != RENDERER_RAYTRACE) {
+        refining_stop(&self->refining);
+        refining_free(&self->refining);
+    }
     self->kind = kind;
     self->renderer = self->made[kind];
     return true;
@@ -109,6 +112,7 @@ void display_close(display *self) {
     gl_overlay_destroy(self->gl_overlay);
     for (int kind = 0; kind < RENDERER_KINDS; kind++)
         islet_renderer_destroy(self->made[kind]);
+    refining_free(&self->refining);
     image_free(&self->picture);
     presenter_destroy(self->presenter);
     window_close(self->window);
@@ -147,34 +151,24 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
     return drawn;
 }
 
-static bool add_sample(display *self, islet_scene *scene, const islet_frame *frame,
-                       islet_error *error) {
-    if (self->samples_taken >= frame->samples)
-        return true;
-    int number = self->samples_taken++;
-    return renderer_begin(self->renderer, scene, frame, error) &&
-           raytracer_accumulate(self->renderer, number, self->picture.pixels, error);
-}
-
+/* The ray tracer's picture is always kept, to show until a photograph has something better. */
 static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *frame,
                         const image *canvas, islet_error *error) {
-    bool photograph = frame->samples > 0;
-    if (!photograph && frame->width == canvas->width && frame->height == canvas->height)
+    if (self->kind != RENDERER_RAYTRACE && frame->width == canvas->width &&
+        frame->height == canvas->height)
         return islet_render(self->renderer, scene, frame, canvas->pixels, error);
-    if (!image_resize(&self->picture, &self->engine->memory, frame->width, frame->height, error))
+    image *picture = &self->picture;
+    if (frame->samples > 0)
+        refining_advance(&self->refining, self->renderer, scene, frame, picture);
+    else if (!image_resize(picture, &self->engine->memory, frame->width, frame->height, error) ||
+             !islet_render(self->renderer, scene, frame, picture->pixels, error))
         return false;
-    bool drawn = photograph
-                     ? add_sample(self, scene, frame, error)
-                     : islet_render(self->renderer, scene, frame, self->picture.pixels, error);
-    if (drawn)
-        image_stretch(self->engine->jobs, &self->picture, canvas);
-    return drawn;
+    image_stretch(self->engine->jobs, picture, canvas);
+    return true;
 }
 
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
                   frame_cost *cost, islet_error *error) {
-    if (frame->samples == 0)
-        self->samples_taken = 0;
     if (self->kind == RENDERER_GL)
         return draw_with_gl(self, scene, frame, hud, cost, error);
     double start = system_seconds();

@@ -3,6 +3,7 @@
 
 #include "platform/presenter.h"
 #include "ui/overlay_gl.h"
+#include "viewer/refining.h"
 #include "viewer/settings.h"
 
 /* `kind` is not auto. OpenGL needs `loader`, for a current context. */
@@ -27,7 +28,7 @@ typedef struct display {
     renderer_kind kind;                   /* in use */
     islet_renderer *renderer;             /* the one of that kind */
     image picture;     /* a CPU renderer's, where it cannot draw straight on the canvas */
-    int samples_taken; /* of the photograph that `picture` holds */
+    refining refining; /* of the ray tracer's last picture */
 } display;
 
 /* In seconds. */
@@ -56,6 +57,6 @@ bool display_use(display *self, renderer_kind kind, islet_error *error);
 void display_forget(display *self, renderer_kind kind);
 
 /* Draws the frame stretched over the window, then the overlay at full resolution. If the frame has
- * `samples`, the ray tracer adds one more to its last picture, until there are that many. */
+ * `samples`, the ray tracer's last picture, which must be of the same view, is refined a little. */
 bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
                   frame_cost *cost, islet_error *error);

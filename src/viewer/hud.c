@@ -62,8 +62,8 @@ static void describe_details(const viewer *app, char *text, size_t size) {
     if (viewer_pick(app, &hit))
         snprintf(cursor, sizeof cursor, ", cursor at %d %d %d", hit.voxel[0], hit.voxel[1],
                  hit.voxel[2]);
-    if (output->samples_taken > 0)
-        snprintf(method, sizeof method, ", %d samples", output->samples_taken);
+    if (output->refining.samples_shown > 0)
+        snprintf(method, sizeof method, ", %d samples", output->refining.samples_shown);
     else if (output->kind != RENDERER_GL)
         snprintf(method, sizeof method, ", through %s", presenter_method(output->presenter));
     const char *governing = app->settings.quality != QUALITY_AUTO ? "locked"
@@ -126,6 +126,15 @@ static void show_progress(const viewer *app, const ui_layout *layout) {
     ui_progress(layout, label, app->work ? app->work->progress : sandbox_progress(app->sandbox));
 }
 
+static void show_refining(const refining *state, const ui_layout *layout) {
+    char label[48];
+    snprintf(label, sizeof label, "Refining: %3d samples", state->samples_shown);
+    if (state->stage == REFINING_ON)
+        ui_corner_progress(layout, label, state->progress);
+    else if (state->stage == REFINING_FAILED)
+        ui_corner_progress(layout, "Not enough memory to refine", state->progress);
+}
+
 void hud_lay_out(viewer *app) {
     const hud *self = &app->hud;
     ui_layout layout = ui_layout_for(self->overlay, app->display.state);
@@ -135,6 +144,7 @@ void hud_lay_out(viewer *app) {
         show_statistics(app, &layout);
     if (viewer_shows_progress(app))
         show_progress(app, &layout);
+    show_refining(&app->display.refining, &layout);
     if (app->mode == MODE_EXPORT_MENU)
         ui_centred_panel(&layout, self->message);
     if (self->panel == PANEL_HELP)

@@ -59,7 +59,7 @@ void viewer_announce_drawing(viewer *self) {
     renderer_kind kind = self->display.kind;
     const char *remark = "";
     if (self->frame.surface != ISLET_SURFACE_BLOCKS && kind == RENDERER_RAYTRACE)
-        remark = ", which draws blocks";
+        remark = ", which draws blocks until you let go";
     else if (kind == RENDERER_RAYTRACE)
         remark = ". Let go, and it refines";
     viewer_notify(self, "Surface: %s. Renderer: %s%s", surface_names[self->frame.surface],

@@ -13,10 +13,21 @@ settings settings_defaults(int width, int height) {
                       .camera.fov = DEFAULT_FOV,
                       .hour = DEFAULT_HOUR,
                       .fog = 1,
+                      .bounces = -1,
                       .clouds = true,
                       .lod = ISLET_LOD_ON,
                       .quality = QUALITY_AUTO,
                       .target_fps = 60};
+}
+
+static islet_camera camera_for(const settings *wanted, const islet_world *world) {
+    float aspect = (float)wanted->width / (float)wanted->height;
+    if (wanted->has_camera)
+        return wanted->camera;
+    if (wanted->projection == ISLET_ORTHOGRAPHIC)
+        return camera_isometric(world, aspect);
+    return wanted->wrap ? camera_over_tiles(world, wanted->camera.fov)
+                        : camera_framing(world, aspect, wanted->camera.fov);
 }
 
 static void apply_toggle(toggle wanted, bool *field) {
@@ -26,10 +37,7 @@ static void apply_toggle(toggle wanted, bool *field) {
 
 islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
-    float aspect = (float)wanted->width / (float)wanted->height;
-    frame.camera = wanted->has_camera ? wanted->camera
-                   : wanted->wrap     ? camera_over_tiles(world, wanted->camera.fov)
-                                      : camera_framing(world, aspect, wanted->camera.fov);
+    frame.camera = camera_for(wanted, world);
     frame.hour = wanted->hour;
     frame.fog = wanted->fog;
     frame.clouds = wanted->clouds;
@@ -43,5 +51,11 @@ islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     apply_toggle(wanted->grain, &frame.grain);
     apply_toggle(wanted->reflections, &frame.reflections);
     apply_toggle(wanted->cloud_shadows, &frame.cloud_shadows);
+    apply_toggle(wanted->denoise, &frame.denoise);
+    if (wanted->bounces >= 0)
+        frame.bounces = wanted->bounces;
+    frame.projection = wanted->projection;
+    frame.backdrop = wanted->backdrop;
+    frame.backdrop_colour = wanted->backdrop_colour;
     return frame;
 }

@@ -26,6 +26,11 @@ typedef struct settings {
     float sun[2]; /* azimuth and elevation, only with `has_sun` */
     bool has_sun;
     toggle grain, reflections, cloud_shadows;
+    toggle denoise; /* these are for photographs */
+    int bounces;    /* -1 for the default */
+    islet_projection projection;
+    islet_backdrop backdrop;
+    uint32_t backdrop_colour;
     bool time_paused, clouds, wrap;
     islet_surface surface;
     islet_lod lod;

@@ -195,7 +195,8 @@ static picture_state next_picture(viewer *self) {
  * frames to measure. */
 static bool wants_more_frames(const viewer *self) {
     const display *output = &self->display;
-    if (output->kind == RENDERER_RAYTRACE && output->samples_taken < PHOTOGRAPH_SAMPLES)
+    refining_stage stage = output->refining.stage;
+    if (output->kind == RENDERER_RAYTRACE && (stage == REFINING_OFF || stage == REFINING_ON))
         return true;
     return output->renderer->stats.is_streaming || self->settings.show_statistics ||
            self->mode == MODE_BENCHMARK;
@@ -205,6 +206,8 @@ static bool draw_if_changed(viewer *self, islet_error *error) {
     window_contents *shown = &self->contents;
     picture_state next = next_picture(self);
     bool is_at_rest = pictures_look_alike(&next, &shown->picture);
+    if (!is_at_rest)
+        refining_stop(&self->display.refining);
     hud_lay_out(self);
     uint64_t overlay_now = overlay_hash(self->hud.overlay);
     if (is_at_rest && shown->is_intact && overlay_now == shown->overlay_hash &&
@@ -245,7 +248,7 @@ static void govern(viewer *self, double interval) {
     if (work == 0)
         work = governor_work_from_interval(&self->governor, interval, state->refresh_seconds);
     bool is_typical = (viewer_can_edit(self) || self->mode == MODE_BENCHMARK) && state->focused &&
-                      self->display.samples_taken == 0;
+                      self->display.refining.stage == REFINING_OFF;
     governor before = self->governor;
     if (!is_typical || self->settings.quality != QUALITY_AUTO || viewer_governor_rests(self))
         governor_discount(&self->governor);

@@ -297,12 +297,12 @@ typedef struct islet_frame {
     float hour;            /* time of day, from 0 to 24 */
     double seconds;        /* moves the waves, clouds and motes */
     float fog;             /* 0 is clear air, 1 the usual haze */
-    islet_surface surface; /* the ray tracer, and a world that wraps, show blocks */
+    islet_surface surface; /* the ray tracer's plain picture, and a world that wraps, show blocks */
     bool clouds;
     bool shadows;
     bool antialias;   /* for OpenGL: multisampling */
     bool wrap;        /* for Voxel Space: the world is tiled without end */
-    bool transparent; /* leaves out the sky, with its clouds and stars */
+    bool transparent; /* leaves out the sky, with its clouds and stars, or any other backdrop */
     int samples;      /* for the ray tracer: above 0, a photograph with that many rays a pixel */
     float aperture;   /* of a photograph's lens, in voxels across; the target is in focus */
     const islet_box *boxes; /* these two arrays may be NULL only with a count of 0 */
@@ -324,7 +324,9 @@ typedef struct islet_frame {
     bool cloud_shadows;               /* if there are both clouds and shadows */
     /* The rest are for the ray tracer's photographs. */
     bool denoise;
-    int bounces; /* the most times that light is scattered on its way */
+    int bounces; /* of light, before it lights what is seen; 0 is direct light only */
+    /* Other renderers refuse all but the first value of these two. With no `samples`, the ray
+     * tracer takes 32. An orthographic view is as large as the perspective one is at its target. */
     islet_projection projection;
     islet_backdrop backdrop;
     uint32_t backdrop_colour;

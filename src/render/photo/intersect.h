@@ -1,0 +1,26 @@
+/* Finding what each of a stream of rays meets in a subject. */
+#pragma once
+
+#include "render/photo/subject.h"
+#include "render/raytrace/stream.h"
+
+typedef enum hit_kind {
+    HIT_NOTHING = -1,
+    /* From 0 to AXIS_INSIDE it is a voxel, as in a ray_hit. */
+    HIT_TRIANGLE = 4, /* at[0] is its chunk's index, and at[1] its number there */
+    HIT_BOX,          /* for these two, at[0] is an index into the frame's boxes */
+    HIT_CLOUD,
+    HIT_SEA,
+    HIT_FLOOR,
+} hit_kind;
+
+typedef struct subject_rays {
+    ray_stream stream;           /* its `axis` becomes a hit_kind */
+    float reach[STREAM_ROOM];    /* given in place of the stream's time */
+    int32_t medium[STREAM_ROOM]; /* the palette entry that each starts in: air or glass */
+} subject_rays;
+
+/* The terrain and the boxes. A ray in glass stops at the first voxel of any other entry, even air.
+ */
+typedef void intersect_function(const subject *seen, subject_rays *rays);
+DECLARE_KERNEL(intersect_function, intersect);

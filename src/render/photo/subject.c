@@ -1,0 +1,111 @@
+/* Sets up a photograph's subject from a frame: the studio's light, and the trees for its rays. */
+#include "render/photo/subject.h"
+
+/* The sun is wider than the real one, for a miniature's look. The studio's lamp is a soft box. */
+static const float SUN_RADIUS = 0.035f, SOFT_BOX_RADIUS = 0.12f;
+static const uint32_t FLOOR_COLOUR = 0xc8c8ca;
+
+static vec3s greyed(vec3s colour, float amount) {
+    return glms_vec3_lerp(colour, glms_vec3_broadcast(glms_vec3_hadd(colour) / 3), amount);
+}
+
+/* A studio is as bright as the hour and has its key light where the sun is, but it is nearly white,
+ * so that a model keeps its own colours. */
+static void light_studio(light *lighting) {
+    lighting->sky_light = greyed(lighting->sky_light, 0.85f);
+    lighting->ground_light = greyed(lighting->ground_light, 0.85f);
+    lighting->key_colour = greyed(lighting->key_colour, 0.6f);
+    lighting->fog_density = 0;
+}
+
+static void set_backdrop(subject *self) {
+    light *lighting = &self->current.light;
+    islet_backdrop backdrop = self->current.frame.backdrop;
+    self->is_outdoors = backdrop == ISLET_BACKDROP_SKY;
+    self->key_radius = self->is_outdoors ? SUN_RADIUS : SOFT_BOX_RADIUS;
+    if (!self->is_outdoors)
+        light_studio(lighting);
+    self->has_floor = backdrop == ISLET_BACKDROP_STUDIO;
+    self->leaves_backdrop_out =
+        self->current.frame.transparent || backdrop == ISLET_BACKDROP_COLOUR;
+    if (self->has_floor) /* a hair up, so that it is there under glass too */
+        self->floor_height = (float)world_solid_bounds(self->world).min.y + 0.01f;
+    self->floor_albedo = colour_to_linear(FLOOR_COLOUR);
+    self->open_floor =
+        vec3_muladd(lighting->sky_light, lighting->key_colour, lighting->key_direction.y);
+}
+
+static void set_eye(subject *self) {
+    const islet_frame *frame = &self->current.frame;
+    vec3s eye = self->current.pinhole.eye;
+    voxel entry =
+        world_get(self->world, CELL(floor_to_int(eye.x), floor_to_int(eye.y), floor_to_int(eye.z)));
+    bool is_in_glass =
+        frame->projection == ISLET_PERSPECTIVE && self->world->palette.finishes[entry].glass > 0;
+    self->medium_at_eye = is_in_glass ? entry : AIR;
+    self->focus = glms_vec3_distance(vec3_from(frame->camera.target), eye);
+}
+
+static bool sort_boxes(subject *self, allocator *memory) {
+    bvh_clear(&self->boxes);
+    bvh_clear(&self->clouds);
+    for (int i = 0; i < self->current.box_count; i++) {
+        const scene_box *box = &self->current.boxes[i];
+        bvh_box item = {glms_vec3_sub(box->centre, box->half_size),
+                        glms_vec3_add(box->centre, box->half_size), (uint32_t)i, 0};
+        bool is_cloud = box->softness > 0;
+        if (!glms_vec3_isvalid(item.low) || !glms_vec3_isvalid(item.high) ||
+            glms_vec3_min(box->half_size) <= 0 || (is_cloud && !self->is_outdoors))
+            continue;
+        bvh *tree = is_cloud ? &self->clouds : &self->boxes;
+        if (!APPEND(memory, tree->items, item))
+            return false;
+    }
+    return bvh_build(&self->boxes, memory, 1) && bvh_build(&self->clouds, memory, 1);
+}
+
+static bool follow_world(subject *self) {
+    islet_surface surface = self->current.frame.surface;
+    bool is_same_scene = self->scene_id == self->current.scene->id;
+    if (!is_same_scene || self->world_revision != self->world->revision)
+        emitters_restart(&self->emitters);
+    if (self->triangles && (!is_same_scene || self->triangles->mesh->surface != surface)) {
+        triangles_destroy(self->triangles);
+        self->triangles = NULL;
+    }
+    self->scene_id = self->current.scene->id;
+    self->world_revision = self->world->revision;
+    if (surface != ISLET_SURFACE_BLOCKS && !self->triangles)
+        self->triangles = triangles_create(self->world, surface);
+    return surface == ISLET_SURFACE_BLOCKS || self->triangles;
+}
+
+bool subject_begin(subject *self, const frame_data *current, allocator *memory) {
+    self->current = *current;
+    self->world = current->scene->world;
+    for (int i = 0; i < current->frame.light_count; i++)
+        self->lamps[i] = current->frame.lights[i];
+    for (int i = 0; i < COUNT_OF(self->glow_levels); i++)
+        self->glow_levels[i] = glow_radiance((uint8_t)i) * current->light.exposure;
+    set_backdrop(self);
+    set_eye(self);
+    return follow_world(self) && sort_boxes(self, memory);
+}
+
+bool subject_step(subject *self, allocator *memory) {
+    bool has_worked = self->emitters.is_finished
+                          ? triangles_step(self->triangles)
+                          : emitters_step(&self->emitters, self->world, memory);
+    if (!has_worked)
+        subject_free(self);
+    return has_worked;
+}
+
+void subject_free(subject *self) {
+    bvh_free(&self->boxes);
+    bvh_free(&self->clouds);
+    bvh_free(&self->emitters.tree);
+    emitters_restart(&self->emitters);
+    triangles_destroy(self->triangles);
+    self->triangles = NULL;
+}
