@@ -12,6 +12,8 @@ add_executable(islet-bench ${sources})
 target_link_libraries(islet-bench PRIVATE islet_app stb_peer_build $<$<BOOL:${EMBREE}>:${EMBREE}>)
 target_compile_definitions(islet-bench PRIVATE $<$<BOOL:${EMBREE}>:HAVE_EMBREE>
     FLYING_EDGES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/flying_edges.py"
+    CYCLES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/cycles_peer.py"
+    BENCH_CACHE="${CMAKE_CURRENT_BINARY_DIR}"
     ISLET_PROGRAM="$<TARGET_FILE:islet>")
 add_dependencies(islet-bench islet)
 foreach(target stb_peer_build islet-bench)

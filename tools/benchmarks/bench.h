@@ -11,6 +11,7 @@ enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080, BENCH_PIXELS = BENCH_WIDTH * BEN
 void suite_mesh(void);
 void suite_frame(void);
 void suite_rays(void);
+void suite_photo(void);
 void suite_edit(void);
 void suite_files(void);
 void suite_surface(void);

@@ -1,7 +1,8 @@
 #include "faces.h"
 
 #include "bench.h"
-#include "world/world.h"
+#include "io/mesh_export/greedy_slice.h"
+#include "mesh/blocks.h"
 
 void write_face(face_vertex corners[4], region voxels, int face, uint32_t colour) {
     int axis = face / 2, u = (axis + 2 - face % 2) % 3, v = (axis + 1 + face % 2) % 3;
@@ -28,5 +29,33 @@ face_list list_faces(const islet_world *world) {
             FOR_EACH_CELL (at, voxels)
                 add_voxel(&list, world, at);
     }
+    return list;
+}
+
+static merged_face place_rectangle(const greedy_slice *slice, face_rectangle area) {
+    int u = face_u_axis(slice->face), v = face_v_axis(slice->face);
+    cell first = CELL(slice->layer, slice->layer, slice->layer);
+    first.axis[u] = area.u;
+    first.axis[v] = area.v;
+    region voxels = region_of_cell(first);
+    voxels.max.axis[u] = area.u + area.width;
+    voxels.max.axis[v] = area.v + area.height;
+    return (merged_face){voxels, slice->face, area.entry};
+}
+
+merged_face_list merge_faces(const islet_world *world) {
+    merged_face_list list = {0};
+    greedy_slice slice = {0};
+    for (int number = 0; number < greedy_slice_count(world); number++) {
+        greedy_slice_start(&slice, world, number);
+        do {
+            if (!greedy_slice_step(&slice, world) ||
+                !LIST_RESERVE(&world->engine->memory, list, slice.closed.count))
+                give_up("not enough memory");
+            for (size_t i = 0; i < slice.closed.count; i++)
+                list.items[list.count++] = place_rectangle(&slice, slice.closed.items[i]);
+        } while (!greedy_slice_is_done(&slice, world));
+    }
+    greedy_slice_free(&slice);
     return list;
 }

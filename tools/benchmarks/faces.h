@@ -20,3 +20,14 @@ void write_face(face_vertex corners[4], region voxels, int face, uint32_t colour
 
 /* Unmerged, chunk after chunk. */
 face_list list_faces(const islet_world *world);
+
+typedef struct merged_face {
+    region voxels; /* that it covers one side of */
+    int face;
+    voxel entry;
+} merged_face;
+
+typedef LIST(merged_face) merged_face_list;
+
+/* Greedily, across the whole world, where they have the same palette entry. */
+merged_face_list merge_faces(const islet_world *world);

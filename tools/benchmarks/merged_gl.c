@@ -3,52 +3,19 @@
 
 #include "bench.h"
 
-#include "io/mesh_export/greedy_slice.h"
 #include "mesh/blocks.h"
 #include "scene/frustum.h"
 
 enum { TILE_SIDE = 64 };
 
-typedef struct merged_face {
-    region voxels; /* that it covers one side of */
-    int batch;
-    voxel entry;
-} merged_face;
-
-typedef LIST(merged_face) merged_face_list;
-
 static int tiles_along(const islet_world *world, int axis) {
     return divide_up(world->size.axis[axis], TILE_SIDE);
 }
 
-static merged_face place_rectangle(const islet_world *world, const greedy_slice *slice,
-                                   face_rectangle area) {
-    int u = face_u_axis(slice->face), v = face_v_axis(slice->face);
-    cell first = CELL(slice->layer, slice->layer, slice->layer);
-    first.axis[u] = area.u;
-    first.axis[v] = area.v;
-    region voxels = region_of_cell(first);
-    voxels.max.axis[u] = area.u + area.width;
-    voxels.max.axis[v] = area.v + area.height;
+static int batch_of(const islet_world *world, const merged_face *side) {
+    cell first = side->voxels.min;
     int tile = first.z / TILE_SIDE * tiles_along(world, 0) + first.x / TILE_SIDE;
-    return (merged_face){voxels, tile * FACE_COUNT + slice->face, area.entry};
-}
-
-static merged_face_list merge_faces(const islet_world *world) {
-    merged_face_list list = {0};
-    greedy_slice slice = {0};
-    for (int number = 0; number < greedy_slice_count(world); number++) {
-        greedy_slice_start(&slice, world, number);
-        do {
-            if (!greedy_slice_step(&slice, world) ||
-                !LIST_RESERVE(&world->engine->memory, list, slice.closed.count))
-                give_up("not enough memory");
-            for (size_t i = 0; i < slice.closed.count; i++)
-                list.items[list.count++] = place_rectangle(world, &slice, slice.closed.items[i]);
-        } while (!greedy_slice_is_done(&slice, world));
-    }
-    greedy_slice_free(&slice);
-    return list;
+    return tile * FACE_COUNT + side->face;
 }
 
 /* A counting sort, which also finds each batch's bounds. */
@@ -56,7 +23,7 @@ static face_list sort_into_batches(merged_gl *peer, const islet_world *world,
                                    merged_face_list merged) {
     face_list sorted = {take(4 * merged.count, sizeof(face_vertex)), merged.count};
     for (size_t i = 0; i < merged.count; i++)
-        peer->batches[merged.items[i].batch].count++;
+        peer->batches[batch_of(world, &merged.items[i])].count++;
     size_t first = 0;
     for (int i = 0; i < peer->batch_count; i++) {
         size_t count = peer->batches[i].count;
@@ -65,9 +32,9 @@ static face_list sort_into_batches(merged_gl *peer, const islet_world *world,
     }
     for (size_t i = 0; i < merged.count; i++) {
         const merged_face *each = &merged.items[i];
-        face_batch *batch = &peer->batches[each->batch];
-        write_face(sorted.vertices + 4 * (batch->first + batch->count++), each->voxels,
-                   each->batch % FACE_COUNT, world->palette.colours[each->entry]);
+        face_batch *batch = &peer->batches[batch_of(world, each)];
+        write_face(sorted.vertices + 4 * (batch->first + batch->count++), each->voxels, each->face,
+                   world->palette.colours[each->entry]);
         batch->bounds = region_union(batch->bounds, each->voxels);
     }
     return sorted;

@@ -1,15 +1,12 @@
 #include "bench.h"
+#include "peer_process.h"
 
 #include "base/os/system.h"
 #include "mesh/smooth_mesh.h"
 #include "terrain/noise.inl"
 #include "viewer/benchmark.h"
 
-#include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SIDE = 256, ROUNDS = 15 };
@@ -71,31 +68,6 @@ static outcome run_islet(islet_engine *engine, const void *values, islet_surface
     return made;
 }
 
-typedef struct peer {
-    pid_t process;
-    FILE *requests, *answers;
-} peer;
-
-/* Debian's own Python is the one that sees its VTK. */
-static peer start_peer(char *path) {
-    char *arguments[] = {"/usr/bin/python3", FLYING_EDGES_SCRIPT, path, "256", NULL};
-    int in[2], out[2];
-    peer made = {0};
-    posix_spawn_file_actions_t actions;
-    if (pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO) ||
-        posix_spawn(&made.process, arguments[0], &actions, NULL, arguments, environ))
-        give_up("cannot start %s", arguments[0]);
-    posix_spawn_file_actions_destroy(&actions);
-    close(in[0]);
-    close(out[1]);
-    signal(SIGPIPE, SIG_IGN);
-    made.requests = fdopen(in[1], "w");
-    made.answers = fdopen(out[0], "r");
-    return made;
-}
-
 /* It times itself, so the pipe costs it nothing. */
 static outcome run_peer(const peer *other) {
     outcome made = {0};
@@ -113,7 +85,8 @@ void suite_surface(void) {
     int file = mkstemp(path);
     if (file < 0 || write(file, values, sizeof(volume)) != sizeof(volume) || close(file))
         give_up("cannot write %s", path);
-    peer other = start_peer(path);
+    /* Debian's own Python is the one that sees its VTK. */
+    peer other = peer_start((char *[]){"/usr/bin/python3", FLYING_EDGES_SCRIPT, path, "256", NULL});
     outcome last[3] = {run_peer(&other)};
     unlink(path);
     islet_engine *engine = bench_engine(1);
@@ -138,9 +111,7 @@ void suite_surface(void) {
     result("dual_contouring_ms", 0, contours);
     result("marching_cubes_vs_flying_edges", 0, vtk / cubes);
     result("dual_contouring_vs_flying_edges", 0, vtk / contours);
-    fclose(other.requests);
-    fclose(other.answers);
-    waitpid(other.process, NULL, 0);
+    peer_stop(&other);
     islet_engine_destroy(engine);
     memory_free(values);
 }

@@ -35,7 +35,7 @@ typedef struct photograph_state {
 bool photograph_advance(photograph *self, double seconds, islet_error *error);
 photograph_state photograph_state_of(const photograph *self);
 
-/* The linear light of a finished refining photograph, before denoising. */
+/* The linear light of a finished photograph, before denoising. A still must be of one strip. */
 vec3s photograph_light_at(const photograph *self, int x, int y);
 
 /* As islet_render_depth(), for any projection and surface. It ends any picture in the making. */

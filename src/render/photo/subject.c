@@ -1,8 +1,7 @@
 /* Sets up a photograph's subject from a frame: the studio's light, and the trees for its rays. */
 #include "render/photo/subject.h"
 
-/* The sun is wider than the real one, for a miniature's look. The studio's lamp is a soft box. */
-static const float SUN_RADIUS = 0.035f, SOFT_BOX_RADIUS = 0.12f;
+static const float SOFT_BOX_RADIUS = 0.12f;
 static const uint32_t FLOOR_COLOUR = 0xc8c8ca;
 
 static vec3s greyed(vec3s colour, float amount) {

@@ -5,6 +5,9 @@
 #include "render/photo/triangles.h"
 #include "render/renderer.h"
 
+/* In radians. It is wider than the real one, for a miniature's look. */
+#define SUN_RADIUS 0.035f
+
 /* A zeroed one is ready for subject_begin(). */
 typedef struct subject {
     /* A copy, so that other pictures can be drawn while this one refines. Indoors, which is with
