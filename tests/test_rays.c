@@ -170,11 +170,11 @@ static void fill_stream(uint64_t *chance, cell size, ray_stream *rays) {
 }
 
 /* Returns how many of the rays it gets wrong. */
-static int check_stream(const occupancy_tree *tree, trace_stream_function *trace,
-                        const ray_stream *given, int *hit_count) {
+static int check_stream(const leap_map *map, trace_stream_function *trace, const ray_stream *given,
+                        int *hit_count) {
     static ray_stream rays;
     rays = *given;
-    trace(tree, &rays);
+    trace(map, &rays);
     int wrong = 0;
     for (int n = 0; n < rays.count; n++) {
         const float origin[3] = {rays.origin[0][n], rays.origin[1][n], rays.origin[2][n]};
@@ -182,7 +182,7 @@ static int check_stream(const occupancy_tree *tree, trace_stream_function *trace
                                     rays.direction[2][n]};
         islet_hit hit;
         bool hits = given->time[n] > 0 &&
-                    islet_world_cast(tree->changes.world, origin, direction, given->time[n], &hit);
+                    islet_world_cast(map->changes.world, origin, direction, given->time[n], &hit);
         bool agrees = hits == (rays.axis[n] >= 0);
         for (int i = 0; i < 3 && hits; i++)
             agrees &= rays.at[i][n] == hit.voxel[i] &&
@@ -194,7 +194,7 @@ static int check_stream(const occupancy_tree *tree, trace_stream_function *trace
     return wrong;
 }
 
-static void streams_agree_with_single_rays_on_every_path(void **state) {
+static void streams_agree_with_single_rays_on_every_path_and_after_edits(void **state) {
     static ray_stream rays;
     islet_engine *engine = new_engine(2);
     islet_world *worlds[] = {new_island(engine, 1, 300, 0),
@@ -203,13 +203,16 @@ static void streams_agree_with_single_rays_on_every_path(void **state) {
     int wrong = 0, hits = 0;
     for (int w = 0; w < COUNT_OF(worlds); w++) {
         occupancy_tree *tree = tree_create(worlds[w]);
-        assert_true(tree_step(tree, INT32_MAX));
+        leap_map *map = leap_map_create(worlds[w]);
         for (int i = 0; i < 6; i++) {
+            fill_region(worlds[w], random_region(&chance, worlds[w]->size, 70), (voxel)(i % 2));
+            assert_true(tree_step(tree, INT32_MAX) && leap_map_step(map, tree, INT32_MAX));
             fill_stream(&chance, worlds[w]->size, &rays);
-            wrong += check_stream(tree, trace_stream_sixteen, &rays, &hits);
+            wrong += check_stream(map, trace_stream_sixteen, &rays, &hits);
             for (cpu_path path = CPU_BASELINE; path <= cpu_detect(); path++)
-                wrong += check_stream(tree, KERNEL_FOR(path, trace_stream), &rays, &hits);
+                wrong += check_stream(map, KERNEL_FOR(path, trace_stream), &rays, &hits);
         }
+        leap_map_destroy(map);
         tree_destroy(tree);
         islet_world_destroy(worlds[w]);
     }
@@ -226,7 +229,8 @@ static void no_ray_of_a_stream_slips_through_an_edge(void **state) {
     for (int i = 0; i < 200; i++)
         fill_region(world, region_of_cell(CELL(i, 0, 199 - i)), MATERIAL_STONE);
     occupancy_tree *tree = tree_create(world);
-    assert_true(tree_step(tree, INT32_MAX));
+    leap_map *map = leap_map_create(world);
+    assert_true(tree_step(tree, INT32_MAX) && leap_map_step(map, tree, INT32_MAX));
     uint64_t chance = 4;
     for (int n = 0; n < rays.count; n++) {
         int edge = random_int(&chance, 20, 180);
@@ -237,9 +241,10 @@ static void no_ray_of_a_stream_slips_through_an_edge(void **state) {
         }
         rays.time[n] = INFINITY;
     }
-    KERNEL_FOR(engine->cpu, trace_stream)(tree, &rays);
+    KERNEL_FOR(engine->cpu, trace_stream)(map, &rays);
     for (int n = 0; n < rays.count; n++)
         assert_between(rays.time[n], 13.99, 14.01);
+    leap_map_destroy(map);
     tree_destroy(tree);
     islet_world_destroy(world);
     end_engine(engine);
@@ -249,7 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_ray_agrees_with_brute_force),
         cmocka_unit_test(packets_agree_with_single_rays_on_every_path_and_after_edits),
-        cmocka_unit_test(streams_agree_with_single_rays_on_every_path),
+        cmocka_unit_test(streams_agree_with_single_rays_on_every_path_and_after_edits),
         cmocka_unit_test(no_ray_of_a_stream_slips_through_an_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,31 +21,12 @@ static bool add_grids(occupancy_tree *tree, const islet_world *world) {
     }
 }
 
-static bool is_ahead(int octant, int from, int to) {
-    for (int axis = 0; axis < 3; axis++) {
-        int step = (to >> child_bit(axis) & 3) - (from >> child_bit(axis) & 3);
-        if (octant >> axis & 1 ? step > 0 : step < 0)
-            return false;
-    }
-    return to != from;
-}
-
-static void list_children_ahead(occupancy_tree *tree) {
-    for (int octant = 0; octant < 8; octant++)
-        for (int from = 0; from < 64; from++)
-            for (int to = 0; to < 64; to++)
-                tree->ahead[octant][from] |= (uint64_t)is_ahead(octant, from, to) << to;
-}
-
 occupancy_tree *tree_create(const islet_world *world) {
     occupancy_tree *tree = NEW(&world->engine->memory, occupancy_tree);
     if (!tree)
         return NULL;
     memset(&tree->full, 0xff, sizeof tree->full);
     tree->chunks = NEW_ARRAY(&world->engine->memory, chunk_nodes *, world_chunk_count(world));
-    for (int i = 0; tree->chunks && i < world_chunk_count(world); i++)
-        tree->chunks[i] = &tree->empty;
-    list_children_ahead(tree);
     if (dirty_list_init(&tree->changes, world, DIRTY_CHUNKS) && tree->chunks &&
         add_grids(tree, world))
         return tree;
@@ -54,7 +35,7 @@ occupancy_tree *tree_create(const islet_world *world) {
 }
 
 static void replace_nodes(occupancy_tree *tree, int index, chunk_nodes *nodes) {
-    if (tree->chunks[index] != &tree->full && tree->chunks[index] != &tree->empty)
+    if (tree->chunks[index] != &tree->full)
         memory_free(tree->chunks[index]);
     tree->chunks[index] = nodes;
 }
@@ -63,7 +44,7 @@ void tree_destroy(occupancy_tree *tree) {
     if (!tree)
         return;
     for (int i = 0; tree->chunks && i < tree->changes.count; i++)
-        replace_nodes(tree, i, &tree->empty);
+        replace_nodes(tree, i, NULL);
     for (int level = 0; level < TREE_LEVELS; level++)
         memory_free(tree->grids[level]);
     dirty_list_free(&tree->changes);
@@ -85,13 +66,13 @@ static bool build_chunk(void *context, cell position, int worker) {
     const chunk *part = world_chunk(world, position);
     int index = world_chunk_index(world, position);
     if (!part->cells) {
-        replace_nodes(tree, index, chunk_is_filled(part) ? &tree->full : &tree->empty);
+        replace_nodes(tree, index, chunk_is_filled(part) ? &tree->full : NULL);
         return true;
     }
     chunk_nodes *nodes = NEW(&world->engine->memory, chunk_nodes);
+    replace_nodes(tree, index, nodes);
     if (!nodes)
         return false;
-    replace_nodes(tree, index, nodes);
     region bricks = {.max = CELL(8, 8, 8)};
     FOR_EACH_CELL (nth, bricks) {
         cell at = CELL(4 * nth.x, 4 * nth.y, 4 * nth.z);
@@ -109,7 +90,7 @@ static void update_grids(occupancy_tree *tree, int index) {
     for (int octant = 0; octant < 8; octant++) {
         cell at =
             cell_add(origin, CELL(octant & 1 ? 16 : 0, octant & 4 ? 16 : 0, octant & 2 ? 16 : 0));
-        bool occupied = nodes->upper[octant] != 0;
+        bool occupied = nodes && nodes->upper[octant];
         for (int level = CHUNK_LEVELS; level <= tree->top; level++) {
             uint64_t *node = tree_grid_node(tree, at, level), bit = 1ull << child_number(at, level);
             *node = occupied ? *node | bit : *node & ~bit;

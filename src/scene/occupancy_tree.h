@@ -16,14 +16,11 @@ typedef struct chunk_nodes {
 
 typedef struct occupancy_tree {
     dirty_list changes;
-    chunk_nodes **chunks; /* `empty` for a chunk of air, and `full` for a filled one */
-    chunk_nodes empty, full;
+    chunk_nodes **chunks; /* NULL for a chunk of air; `full` for a filled one */
+    chunk_nodes full;
     int top;                      /* the level with one node over the whole world */
     uint64_t *grids[TREE_LEVELS]; /* from CHUNK_LEVELS up, every node, in FOR_EACH_CELL order */
     cell grid_sizes[TREE_LEVELS];
-    /* The other children that a ray can reach from each child, by the octant of its direction: bit
-     * 0 is set if it runs down X, bit 1 down Y, and bit 2 down Z. */
-    uint64_t ahead[8][64];
 } occupancy_tree;
 
 /* Starts empty: tree_step() fills it. Both fail only for want of memory. */
@@ -68,7 +65,7 @@ static inline uint64_t tree_node(const occupancy_tree *tree, cell at, int level)
     if (level >= CHUNK_LEVELS)
         return *tree_grid_node(tree, at, level);
     const chunk_nodes *nodes = tree_chunk(tree, at);
-    assert(nodes != &tree->empty);
+    assert(nodes);
     return level == 1 ? nodes->upper[chunk_octant(at)]
                       : nodes->lower[chunk_octant(at)][child_number(at, 1)];
 }
@@ -77,7 +74,7 @@ static inline uint64_t tree_node(const occupancy_tree *tree, cell at, int level)
 static inline int tree_empty_side(const void *context, cell at) {
     const occupancy_tree *tree = context;
     const chunk_nodes *nodes = tree_chunk(tree, at);
-    if (nodes == &tree->empty)
+    if (!nodes)
         return *tree_grid_node(tree, at, CHUNK_LEVELS) ? CHUNK_SIDE : 2 * CHUNK_SIDE;
     uint64_t brick = nodes->lower[chunk_octant(at)][child_number(at, 1)];
     if (brick)

@@ -144,7 +144,7 @@ typedef struct ray_batch {
 
 typedef struct scattering_side {
     const ray_batch *batches;
-    const occupancy_tree *tree; /* or NULL, for Embree */
+    const leap_map *leaps; /* or NULL, for Embree */
     const embree_peer *embree;
     int method;
     ray_stream *stream;
@@ -192,7 +192,7 @@ static void trace_batch(const scattering_side *self, const ray_batch *batch, flo
     }
     for (int i = 0; i < BATCH_RAYS; i++)
         stream->time[i] = INFINITY;
-    KERNEL_FOR(self->tree->changes.world->engine->cpu, trace_stream)(self->tree, stream);
+    KERNEL_FOR(self->leaps->changes.world->engine->cpu, trace_stream)(self->leaps, stream);
     for (int i = 0; i < BATCH_RAYS; i++)
         times[i] = stream->axis[i] < 0 ? 0 : stream->time[i];
 }
@@ -203,7 +203,7 @@ static void run_scattering_side(void *context, int round) {
     for (int i = 0; i < BATCHES; i++) {
         const ray_batch *batch = &self->batches[i];
         float *times = self->times + i * BATCH_RAYS;
-        if (self->tree)
+        if (self->leaps)
             trace_batch(self, batch, times);
         else
             embree_trace(self->embree, self->method,
@@ -215,7 +215,10 @@ static void run_scattering_side(void *context, int round) {
 static void compare_scattered(const occupancy_tree *tree, const embree_peer *embree) {
     int size = tree->changes.world->size.x, hits = 0, differing = 0;
     ray_batch *batches = scatter_rays(tree);
-    scattering_side ours = {batches, tree, .stream = take(1, sizeof(ray_stream)),
+    leap_map *leaps = leap_map_create(tree->changes.world);
+    if (!leaps || !leap_map_step(leaps, tree, INT32_MAX))
+        give_up("not enough memory");
+    scattering_side ours = {batches, leaps, .stream = take(1, sizeof(ray_stream)),
                             .times = take(SCATTERED_RAYS, sizeof(float))};
     scattering_side theirs = {batches, .embree = embree,
                               .times = take(SCATTERED_RAYS, sizeof(float))};
@@ -238,6 +241,7 @@ static void compare_scattered(const occupancy_tree *tree, const embree_peer *emb
     memory_free(ours.times);
     memory_free(theirs.times);
     memory_free(batches);
+    leap_map_destroy(leaps);
 }
 
 static void compare_tracers(islet_engine *one, islet_engine *two, int size) {

@@ -28,7 +28,8 @@ static floats cross_boundary(wavefront *wave, const paths *path, const surface *
     }
     /* After a rough surface, a shadow ray has already looked through this one for emitters. */
     floats density = zero_unless(bounces_of(path) == 0, splat(UNRIVALLED));
-    paths branch = *path;
+    paths branch;
+    branch_off(&branch, path);
     branch.origin = muladd3(hit->position, hit->facing, splat(FLAT_GAP));
     branch.direction = way->reflected;
     branch.throughput = scale3(path->throughput, reflectance);
@@ -37,7 +38,7 @@ static floats cross_boundary(wavefront *wave, const paths *path, const surface *
     queue_paths(wave, &branch, mask & (reflectance > 0),
                 (hit->kind != HIT_SEA) | -wave->seen->current.frame.reflections);
 
-    branch = *path;
+    branch_off(&branch, path);
     branch.origin = muladd3(hit->position, hit->facing, splat(-FLAT_GAP));
     branch.direction = way->refracted;
     branch.throughput = scale3(mul3(path->throughput, way->tint), transmittance);
@@ -83,11 +84,11 @@ static floats scatter_at_glass(wavefront *wave, const paths *path, const surface
 
 /* sea_patch_at() wants rays from an eye, which for us is at the origin. It calms the waves that are
  * too far off to show in a pixel. */
-ALWAYS_INLINE sea_patch sea_patch_of(const wavefront *wave, const paths *path, const surface *hit) {
+ALWAYS_INLINE sea_patch sea_patch_of(const wavefront *wave, const paths *path, wide_vec3 position) {
     const frame_data *current = &wave->seen->current;
     raster_camera camera = wave->camera;
-    wide_vec3 from_eye = sub3(hit->position, splat3(camera.eye));
-    view_rays view = {hit->position, path->direction, vsqrt(dot3(from_eye, from_eye))};
+    wide_vec3 from_eye = sub3(position, splat3(camera.eye));
+    view_rays view = {position, path->direction, vsqrt(dot3(from_eye, from_eye))};
     if (current->frame.projection == ISLET_ORTHOGRAPHIC)
         view.length = splat(wave->seen->focus);
     camera.eye = VEC3(0, 0, 0);
@@ -95,9 +96,9 @@ ALWAYS_INLINE sea_patch sea_patch_of(const wavefront *wave, const paths *path, c
 }
 
 /* Indoors, the paths that meet the block of water below its top meet a flat side. */
-ALWAYS_INLINE ints meet_tank_sides(const subject *seen, const paths *path, surface *hit,
+ALWAYS_INLINE ints meet_tank_sides(const subject *seen, const paths *path, ints mask, surface *hit,
                                    wide_vec3 *normal) {
-    ints is_on_side = hit->position.y < seen->current.light.sea_height - TANK_INSET;
+    ints is_on_side = mask & (hit->position.y < seen->current.light.sea_height - TANK_INSET);
     vec3s middle = glms_vec3_scale(cell_to_vec3(seen->world->size), 0.5f);
     ints along_x =
         vabs(hit->position.x - middle.x) - middle.x > vabs(hit->position.z - middle.z) - middle.z;
@@ -108,39 +109,40 @@ ALWAYS_INLINE ints meet_tank_sides(const subject *seen, const paths *path, surfa
 }
 
 /* The waves, the Fresnel term, the glint and the foam are those of the real-time sea. */
-static void scatter_at_sea(wavefront *wave, paths path, surface hit, ints mask) {
+static void scatter_at_sea(wavefront *wave, paths *path, surface *hit, ints mask) {
     const subject *seen = wave->seen;
     const light *lighting = &seen->current.light;
-    hit.position = keep3(mask, hit.position);
-    hit.facing = splat3(VEC3(0, 1, 0));
-    sea_patch sea = sea_patch_of(wave, &path, &hit);
+    hit->facing = select3(mask, splat3(VEC3(0, 1, 0)), hit->facing);
+    sea_patch sea = sea_patch_of(wave, path, keep3(mask, hit->position));
     sea.reflected.y = vabs(sea.reflected.y);
-    wide_vec3 normal = normalise3(sub3(sea.reflected, path.direction));
-    ints is_on_top = seen->is_outdoors ? mask : ~meet_tank_sides(seen, &path, &hit, &normal);
-    hit.position.y = vselect(is_on_top, splat(lighting->sea_height), hit.position.y);
+    wide_vec3 normal = normalise3(sub3(sea.reflected, path->direction));
+    ints is_on_top =
+        seen->is_outdoors ? mask : mask & ~meet_tank_sides(seen, path, mask, hit, &normal);
+    hit->position.y = vselect(is_on_top, splat(lighting->sea_height), hit->position.y);
 
     floats cover =
         zero_unless(is_on_top, foam(lighting, &sea, shore_proximity(&seen->current, &sea)));
     floats fresnel = vselect(is_on_top, sea.fresnel, splat(0.04f));
     floats glint =
         (0.25f + 3 * fresnel) * lobe(dot3(sea.reflected, splat3(lighting->key_direction)), 220);
-    floats sunlit = vmix(zero_unless(is_on_top & ~has_flag(&path, PATH_DIFFUSED), glint),
+    floats sunlit = vmix(zero_unless(is_on_top & ~has_flag(path, PATH_DIFFUSED), glint),
                          splat(0.2f + lighting->key_direction.y), cover);
-    add_light(wave, mask & (cover > 0), light_slot(&path),
-              scale3(mul3(path.throughput, splat3(lighting->sky_light)), 1.2f * cover));
-    add_if_sunlit(wave, &path, mask & (sunlit > 1e-3f), hit.position,
+    add_light(wave, mask & (cover > 0), light_slot(path),
+              scale3(mul3(path->throughput, splat3(lighting->sky_light)), 1.2f * cover));
+    add_if_sunlit(wave, path, mask & (sunlit > 1e-3f), hit->position,
                   scale3(splat3(lighting->key_colour), sunlit));
 
-    path.throughput = scale3(path.throughput, 1 - cover);
-    boundary way = {reflect3(path.direction, normal),
-                    refract3(path.direction, normal,
+    path->throughput = scale3(path->throughput, 1 - cover);
+    boundary way = {reflect3(path->direction, normal),
+                    refract3(path->direction, normal,
                              splat(1 / refractive_index((voxel_finish){.kind = MATERIAL_WATER})))
                         .direction,
                     fresnel,
                     1 - fresnel,
                     .tint = grey3(splat(1)),
+                    .medium = splat_int(AIR),
                     .flags = splat_int(PATH_DIVING)};
-    cross_boundary(wave, &path, &hit, mask, &way);
+    cross_boundary(wave, path, hit, mask, &way);
 }
 
 /* under_water() mixes a colour with the water's own by depth, so black and white show what it takes

@@ -18,9 +18,14 @@ typedef struct subject_rays {
     ray_stream stream;           /* its `axis` becomes a hit_kind */
     float reach[STREAM_ROOM];    /* given in place of the stream's time */
     int32_t medium[STREAM_ROOM]; /* the palette entry that each starts in: air or glass */
+    int32_t entry[STREAM_ROOM];  /* that of the voxel that each has met, or AIR */
+    bool is_coherent; /* each sixteen in a row keep together, and so are quicker as a packet */
 } subject_rays;
 
 /* The terrain and the boxes. A ray in glass stops at the first voxel of any other entry, even air.
  */
 typedef void intersect_function(const subject *seen, subject_rays *rays);
 DECLARE_KERNEL(intersect_function, intersect);
+
+/* After that, fills in `entry`. */
+DECLARE_KERNEL(intersect_function, find_entries);

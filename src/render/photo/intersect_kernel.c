@@ -1,9 +1,30 @@
-/* Sends a stream of rays to each kind of geometry in turn: voxels as a stream, triangles and boxes
- * by the vector, and the inside of glass singly. */
+/* Sends a stream of rays to each kind of geometry in turn: voxels as a stream or in packets,
+ * triangles and boxes by the vector, and the inside of glass singly. */
 #include "render/photo/intersect.h"
 
 #include "render/photo/bvh_walk.inl"
 #include "render/photo/vectors.inl"
+#include "render/raytrace/compaction.inl"
+#include "render/raytrace/packet.h"
+
+/* ---- Voxels ---- */
+
+static void trace_in_packets(const occupancy_tree *tree, ray_stream *stream) {
+    for (int first = 0; first < stream->count; first += PACKET_RAYS) {
+        ray_packet packet;
+        for (int i = 0; i < 3; i++) {
+            memcpy(packet.origin[i], &stream->origin[i][first], sizeof packet.origin[i]);
+            memcpy(packet.direction[i], &stream->direction[i][first], sizeof packet.direction[i]);
+        }
+        for (int n = 0; n < PACKET_RAYS; n++)
+            packet.time[n] = first + n < stream->count ? stream->time[first + n] : 0;
+        KERNEL(trace_packet)(tree, &packet);
+        for (int i = 0; i < 3; i++)
+            memcpy(&stream->at[i][first], packet.at[i], sizeof packet.at[i]);
+        memcpy(&stream->time[first], packet.time, sizeof packet.time);
+        memcpy(&stream->axis[first], packet.axis, sizeof packet.axis);
+    }
+}
 
 /* ---- Triangles ---- */
 
@@ -85,62 +106,51 @@ static void trace_boxes(const bvh *boxes, ray_stream *stream) {
 
 /* ---- Inside glass ---- */
 
-typedef struct glass_walk {
-    const islet_world *world;
-    voxel medium;
-    bool is_smooth; /* then only a triangle leads out to the air */
-} glass_walk;
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
 
-/* For ray_walk(), to which the medium is empty space. */
-static inline int medium_side(const void *context, cell at) {
-    const glass_walk *walk = context;
-    const chunk *part = world_chunk(walk->world, chunk_holding(at));
-    voxel here = chunk_get(part, at.x & CHUNK_MASK, at.y & CHUNK_MASK, at.z & CHUNK_MASK);
-    if (here != walk->medium && !(walk->is_smooth && here == AIR))
-        return 0;
-    return part->cells ? 1 : CHUNK_SIDE;
-}
-
-/* Where glass runs up to the world's side, the voxel of air beyond that. */
-static ray_hit leaving_world(const ray *line, cell size) {
-    ray_hit hit = {.time = INFINITY};
-    for (int i = 0; i < 3; i++) {
-        float time = ray_leaves(line, i, 0, size.axis[i]);
-        if (time < hit.time)
-            hit = (ray_hit){.axis = i, .time = max_float(time, 0)};
-    }
-    for (int i = 0; i < 3; i++) {
-        int layer = floor_to_int(line->origin[i] + line->direction[i] * hit.time);
-        hit.at.axis[i] = clamp_int(layer, 0, size.axis[i] - 1);
-    }
-    hit.at.axis[hit.axis] = line->inverse[hit.axis] < 0 ? -1 : size.axis[hit.axis];
-    return hit;
-}
-
+/* Amanatides and Woo's DDA, from voxel to voxel while they are of the ray's medium. Beyond the
+ * world is air. On a smooth surface it goes on through air, as only a triangle leads out to that.
+ */
 static void trace_in_glass(const subject *seen, subject_rays *rays, int n) {
     ray_stream *stream = &rays->stream;
-    float origin[3], direction[3];
-    for (int i = 0; i < 3; i++) {
-        origin[i] = stream->origin[i][n];
-        direction[i] = stream->direction[i][n];
-    }
-    glass_walk walk = {seen->world, (voxel)rays->medium[n], seen->triangles != NULL};
-    if (!walk.is_smooth)
+    const islet_world *world = seen->world;
+    voxel medium = (voxel)rays->medium[n], also_passed = seen->triangles ? AIR : medium;
+    if (!seen->triangles)
         stream->time[n] = rays->reach[n];
-    ray line = ray_from(origin, direction);
-    ray_hit hit;
-    if (!ray_walk(&line, seen->world->size, stream->time[n], medium_side, &walk, &hit)) {
-        if (walk.is_smooth)
-            return;
-        hit = leaving_world(&line, seen->world->size);
+    int4 at = {0}, step = {0};
+    float4 crossings = {0, 0, 0, INFINITY}, intervals = {0};
+    for (int i = 0; i < 3; i++) {
+        float origin = stream->origin[i][n], direction = stream->direction[i][n];
+        at[i] = floor_to_int(clamp(origin, -1, ISLET_MAX_SIZE));
+        step[i] = direction < 0 ? -1 : 1;
+        intervals[i] = 1 / max_float(fabsf(direction), RAY_TINY);
+        crossings[i] = fabsf((float)(at[i] + (step[i] > 0)) - origin) * intervals[i];
     }
-    if (hit.time >= stream->time[n])
-        return;
-    stream->time[n] = hit.time;
-    stream->axis[n] = hit.axis;
-    for (int i = 0; i < 3; i++)
-        stream->at[i][n] = hit.at.axis[i];
+    int axis = AXIS_INSIDE;
+    for (float time = 0; time < stream->time[n];) {
+        cell here = CELL(at[0], at[1], at[2]);
+        bool is_inside = region_holds(world_region(world), here);
+        voxel entry = is_inside ? world_get(world, here) : AIR;
+        if (entry != medium && entry != also_passed) {
+            stream->time[n] = time;
+            stream->axis[n] = axis;
+            for (int i = 0; i < 3; i++)
+                stream->at[i][n] = here.axis[i];
+            return;
+        }
+        if (!is_inside)
+            return;
+        time = min_float(crossings[0], min_float(crossings[1], crossings[2]));
+        int4 is_crossed = crossings == time;
+        axis = (1 + is_crossed[0]) * (2 + is_crossed[1]); /* the first that is */
+        is_crossed = (int4){0, 1, 2, 3} == axis;
+        at += step & is_crossed;
+        crossings += (float4)((int4)intervals & is_crossed);
+    }
 }
+
+/* ---- All together ---- */
 
 void KERNEL(intersect)(const subject *seen, subject_rays *rays) {
     ray_stream *stream = &rays->stream;
@@ -151,11 +161,30 @@ void KERNEL(intersect)(const subject *seen, subject_rays *rays) {
     }
     if (seen->triangles)
         trace_triangles(seen->triangles, stream);
+    else if (rays->is_coherent)
+        trace_in_packets(seen->current.scene->tree, stream);
     else
-        KERNEL(trace_stream)(seen->current.scene->tree, stream);
+        KERNEL(trace_stream)(seen->leaps, stream);
     for (int n = 0; seen->world->palette.strongest.glass > 0 && n < stream->count; n++)
         if (rays->medium[n] != AIR)
             trace_in_glass(seen, rays, n);
     if (seen->boxes.nodes.count > 0)
         trace_boxes(&seen->boxes, stream);
+}
+
+/* A loop of its own, so that the lookups of many rays overlap. */
+void KERNEL(find_entries)(const subject *seen, subject_rays *rays) {
+    const ray_stream *stream = &rays->stream;
+    int32_t numbers[STREAM_ROOM], count = 0;
+    for (int first = 0; first < stream->count; first += LANES) {
+        ints number = lane_numbers() + first;
+        compaction hits = compaction_for((load_words(&stream->axis[first]) <= AXIS_INSIDE) &
+                                         (number < stream->count));
+        store_compacted(&numbers[count], hits, (words)number);
+        count += hits.count;
+        store_words(&rays->entry[first], (words){AIR});
+    }
+    for (const int32_t *n = numbers; n < numbers + count; n++)
+        rays->entry[*n] =
+            world_get(seen->world, CELL(stream->at[0][*n], stream->at[1][*n], stream->at[2][*n]));
 }

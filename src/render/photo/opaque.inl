@@ -19,7 +19,8 @@ static const float ROULETTE_SCALE = 3;
 
 /* A little `metal` is a rough sheen over a matt surface, and from two thirds up it is all metal. */
 ALWAYS_INLINE scattering_lobe choose_lobe(const paths *path, const surface *hit, floats random) {
-    scattering_lobe lobe = {.normal = hit->normal, .view = scale3(path->direction, splat(-1))};
+    scattering_lobe lobe = {hit->normal, scale3(path->direction, splat(-1)), hit->albedo,
+                            splat_int(0), splat(1)};
     for (int i = 0; i < 3; i++)
         lobe.tint.axis[i] = vclamp(hit->albedo.axis[i], LEAST_ALBEDO, 1);
     if (!any_lane(FINISH_OF(hit->finish, metal) > 0))
@@ -47,7 +48,8 @@ ALWAYS_INLINE void light_from_point(wavefront *wave, shadow_queue *queue, const 
 
 ALWAYS_INLINE void light_from_key(wavefront *wave, const paths *path, const scattering_lobe *lobe,
                                   ints mask) {
-    shadow_rays rays = shadows_from(path, path->origin);
+    shadow_rays rays;
+    start_shadows(&rays, path, path->origin);
     rays.direction = toward_key(wave->seen, path);
     light_from_point(wave, &wave->key_shadows, path, lobe, mask, &rays,
                      splat3(wave->seen->current.light.key_colour));
@@ -73,7 +75,8 @@ static void light_from_lamps(wavefront *wave, const paths *path, const scatterin
         offset = select3(is_taken, toward, offset);
         colour = select3(is_taken, splat3(colour_to_linear(lamp->colour)), colour);
     }
-    shadow_rays rays = shadows_from(path, path->origin);
+    shadow_rays rays;
+    start_shadows(&rays, path, path->origin);
     rays.direction = normalise3(offset);
     rays.reach = dot3(offset, rays.direction);
     light_from_point(wave, &wave->lamp_shadows, path, lobe, mask, &rays, scale3(colour, total));
@@ -84,7 +87,8 @@ static void light_from_emitters(wavefront *wave, const paths *path, const scatte
     emitter_sample found = sample_emitters(wave->seen, mask, path->origin, lobe->normal,
                                            path_random(path, FOR_EMITTER));
     floats density = lobe_density(lobe, found.direction, 0);
-    shadow_rays rays = shadows_from(path, path->origin);
+    shadow_rays rays;
+    start_shadows(&rays, path, path->origin);
     rays.direction = found.direction;
     rays.reach = found.distance;
     floats own_density = wave->seen->triangles ? smooth_density(found.distance) : found.density;

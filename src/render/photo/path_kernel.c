@@ -27,26 +27,40 @@ ALWAYS_INLINE void aim(const wavefront *wave, floats x, floats y, wide_vec3 lens
     path->direction = normalise3(sub3(to_focus, shift));
 }
 
+/* A tile's pixels are numbered block by block, each of 4 x 4, so that packets keep together. */
+ALWAYS_INLINE ints column_in_tile(ints pixel) {
+    return (pixel & 3) | (pixel >> 2 & (TILE_WIDTH - 4));
+}
+
+ALWAYS_INLINE ints row_in_tile(ints pixel) {
+    return (pixel >> 2 & 3) | (pixel / (4 * TILE_WIDTH)) << 2;
+}
+
+ALWAYS_INLINE int pixel_in_tile(int x, int y) {
+    return (x & 3) | (y & 3) << 2 | (x & ~3) << 2 | (y & ~3) * TILE_WIDTH;
+}
+
 static void leave_camera(wavefront *wave, int left, int top, int number, int first_place) {
     const subject *seen = wave->seen;
     uint32_t inverse = radical_inverse(number);
     for (int first = 0; first < TILE_PIXELS; first += LANES) {
-        ints x = left + first % TILE_WIDTH + lane_numbers();
-        int y = top + first / TILE_WIDTH;
-        paths path = {.medium = splat_int(seen->medium_at_eye),
-                      .throughput = grey3(splat(1)),
-                      .density = splat(UNRIVALLED),
-                      .seed = scramble((words)(x + y * ISLET_MAX_RESOLUTION)),
-                      .sample = inverse | (words)(first_place + first + lane_numbers())};
+        ints x = left + column_in_tile(first + lane_numbers());
+        ints y = top + row_in_tile(first + lane_numbers());
+        paths path;
+        path.medium = splat_int(seen->medium_at_eye);
+        path.throughput = path.last_normal = grey3(splat(1));
+        path.density = splat(UNRIVALLED);
+        path.seed = scramble((words)(x + y * ISLET_MAX_RESOLUTION));
+        path.sample = inverse | (words)(first_place + first + lane_numbers());
         lattice_point within = path_random(&path, FOR_CAMERA);
         wide_vec3 lens = {0};
         if (seen->current.frame.aperture > 0)
             lens = scale3(in_disc(path_random(&path, FOR_LENS)),
                           splat(seen->current.frame.aperture / 2));
-        aim(wave, to_floats(x) + within.u - 0.5f, (float)y + within.v - 0.5f, lens, &path);
-        if (seen->is_outdoors)
-            path.flags = (path.origin.y < seen->current.light.sea_height) & PATH_DIVING;
-        ints is_inside = (x < wave->camera.width) & -(y < wave->camera.height);
+        aim(wave, to_floats(x) + within.u - 0.5f, to_floats(y) + within.v - 0.5f, lens, &path);
+        path.flags = (path.origin.y < seen->current.light.sea_height) &
+                     (seen->is_outdoors ? PATH_DIVING : 0);
+        ints is_inside = (x < wave->camera.width) & (y < wave->camera.height);
         queue_paths(wave, &path, is_inside, is_inside);
     }
 }
@@ -102,7 +116,7 @@ static void shade_paths(wavefront *wave, const path_queue *queue, int first) {
     paths path;
     surface hit;
     load_paths(queue, first, &path);
-    load_hits(&queue->rays.stream, first, &hit);
+    load_hits(&queue->rays, first, &hit);
     hit.kind = vselect_ints(live & (hit.kind == HIT_NOTHING), path.backstop, hit.kind);
     meet_clouds(seen, &path, live, &hit);
     read_surface(seen, path.origin, path.direction, path.medium, &hit);
@@ -115,7 +129,7 @@ static void shade_paths(wavefront *wave, const path_queue *queue, int first) {
     ints is_opaque = goes_on & ~is_sea & (hit.kind != HIT_CLOUD) & (hit.kind != AXIS_INSIDE) &
                      (bounces_of(&path) <= seen->current.frame.bounces);
     if (any_lane(is_sea))
-        scatter_at_sea(wave, path, hit, is_sea);
+        scatter_at_sea(wave, &path, &hit, is_sea);
     if (any_lane(is_clear)) {
         floats rest = vselect(is_clear, scatter_at_glass(wave, &path, &hit, is_clear), splat(1));
         path.throughput = scale3(path.throughput, rest);
@@ -146,7 +160,9 @@ static void follow_paths(wavefront *wave) {
         wave->next = &wave->queues[queue == wave->queues];
         wave->next->rays.stream.count = 0;
         wave->is_first_hit = turn == 0;
+        queue->rays.is_coherent = turn == 0 && wave->seen->current.frame.aperture == 0;
         KERNEL(intersect)(wave->seen, &queue->rays);
+        KERNEL(find_entries)(wave->seen, &queue->rays);
         for (int first = 0; first < queue->rays.stream.count; first += LANES)
             shade_paths(wave, queue, first);
     }
@@ -154,14 +170,28 @@ static void follow_paths(wavefront *wave) {
     trace_shadows(wave, &wave->lamp_shadows);
 }
 
+/* Pixels that lie side by side, from the blocks that they are in. */
+ALWAYS_INLINE floats load_row(const float *first) {
+    floats row;
+#pragma GCC unroll 16
+    for (int x = 0; x < LANES; x++)
+        row[x] = first[pixel_in_tile(x, 0)];
+    return row;
+}
+
+ALWAYS_INLINE wide_vec3 light_in_row(const wave_sums *sums, int slot) {
+    return WIDE_VEC3(load_row(&sums->light[0][slot]), load_row(&sums->light[1][slot]),
+                     load_row(&sums->light[2][slot]));
+}
+
 /* A vector of pixels' sums, for each of the film's planes. */
 ALWAYS_INLINE void read_sums(const wave_sums *sums, int pixel, floats planes[FILM_FILTERED]) {
     for (int plane = FILM_ALBEDO; plane < FILM_NOISY; plane++)
-        planes[plane] = load_floats(&sums->planes[plane][pixel]);
-    wide_vec3 sharp = load3((const float *)sums->light + pixel, LIGHT_SLOTS), noisy = {0};
+        planes[plane] = load_row(&sums->planes[plane][pixel]);
+    wide_vec3 sharp = light_in_row(sums, pixel), noisy = {0};
     planes[FILM_SQUARES] = splat(0);
     for (int slot = TILE_PIXELS + pixel; slot < LIGHT_SLOTS; slot += TILE_PIXELS) {
-        wide_vec3 sample = load3((const float *)sums->light + slot, LIGHT_SLOTS);
+        wide_vec3 sample = light_in_row(sums, slot);
         noisy = add3(noisy, sample);
         planes[FILM_SQUARES] += sum3(sample) * sum3(sample);
     }
@@ -206,7 +236,7 @@ void KERNEL(trace_tile)(wavefront *wave, const subject *seen, const film *negati
         follow_paths(wave);
         for (int y = 0; y < min_int(TILE_HEIGHT, negative->height - wanted.top); y++)
             for (int x = 0; x < TILE_WIDTH; x += LANES)
-                expose_film(&wave->sums, y * TILE_WIDTH + x,
+                expose_film(&wave->sums, pixel_in_tile(x, y),
                             film_row(negative, 0, wanted.top + y) + wanted.left + x,
                             (size_t)negative->stride, first, count);
     }
@@ -216,6 +246,7 @@ void KERNEL(measure_tile)(wavefront *wave, const subject *seen, int left, int to
                           float *distances) {
     begin_wave(wave, seen);
     subject_rays *rays = &wave->next->rays;
+    rays->is_coherent = false;
     for (int first = 0; first < TILE_PIXELS; first += LANES) {
         int y = top + first / TILE_WIDTH;
         paths path;

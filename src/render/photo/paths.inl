@@ -94,6 +94,14 @@ ALWAYS_INLINE wide_vec3 without_fireflies(const subject *seen, const paths *path
 
 /* ---- The queue ---- */
 
+/* All but its ray. Compilers copy a whole struct far more slowly than this. */
+ALWAYS_INLINE void branch_off(paths *branch, const paths *path) {
+    branch->medium = path->medium;
+#pragma GCC unroll 16
+    for (int i = 0; i < PATH_FIELDS; i++)
+        branch->fields[i] = path->fields[i];
+}
+
 ALWAYS_INLINE void load_paths(const path_queue *queue, int first, paths *path) {
     path->origin = origins_of(&queue->rays.stream, first);
     path->direction = directions_of(&queue->rays.stream, first);

@@ -270,7 +270,7 @@ bool photograph_advance(photograph *self, double seconds, islet_error *error) {
     int shown = self->samples_shown;
     self->deadline = system_seconds() + seconds;
     while (self->stage != STAGE_FINISHED && self->samples_shown == shown) {
-        if (self->stage == STAGE_PREPARING && !subject_is_ready(&self->seen)) {
+        if (self->stage == STAGE_PREPARING && !self->seen.is_ready) {
             if (!subject_step(&self->seen, &self->engine->memory))
                 return fail_memory(error, "the photograph");
         } else if (self->next_item < self->item_count) {
@@ -325,7 +325,7 @@ bool photograph_depth(photograph *self, const frame_data *current, float *distan
     allocator *memory = &self->engine->memory;
     enter(self, STAGE_FINISHED, 0);
     bool is_ready = subject_begin(&self->seen, current, memory);
-    while (is_ready && !subject_is_ready(&self->seen))
+    while (is_ready && !self->seen.is_ready)
         is_ready = subject_step(&self->seen, memory);
     if (!is_ready)
         return fail_memory(error, "the depth pass");

@@ -102,16 +102,19 @@ static void trace_shadows_once(wavefront *wave, shadow_queue *queue) {
     const palette *colours = &seen->world->palette;
     ray_stream *stream = &queue->rays.stream;
     bool meets_own_lamp = !queue->is_to_key && seen->triangles;
+    bool reads_surfaces = colours->strongest.glass > 0 || meets_own_lamp;
     KERNEL(intersect)(seen, &queue->rays);
+    if (reads_surfaces)
+        KERNEL(find_entries)(seen, &queue->rays);
     int count = stream->count, kept = 0;
     for (int first = 0; first < count; first += LANES) {
         shadow_rays rays;
         surface hit;
         stream->count = count;
         load_shadows(queue, first, &rays);
-        load_hits(stream, first, &hit);
+        load_hits(&queue->rays, first, &hit);
         ints arrives = (hit.kind == HIT_NOTHING) & (lane_numbers() < count - first);
-        if (colours->strongest.glass == 0 && !meets_own_lamp) {
+        if (!reads_surfaces || !any_lane(hit.kind != HIT_NOTHING)) {
             arrive(wave, queue->is_to_key, &rays, arrives);
             continue;
         }
@@ -147,12 +150,12 @@ static void queue_shadows(wavefront *wave, shadow_queue *queue, const shadow_ray
 }
 
 /* From where the paths are, with no direction or light as yet. */
-ALWAYS_INLINE shadow_rays shadows_from(const paths *path, wide_vec3 origin) {
-    return (shadow_rays){.origin = origin,
-                         .reach = splat(FAR_AWAY),
-                         .medium = path->medium,
-                         .weight = splat(1),
-                         .slot = light_slot(path)};
+ALWAYS_INLINE void start_shadows(shadow_rays *rays, const paths *path, wide_vec3 origin) {
+    rays->origin = origin;
+    rays->reach = splat(FAR_AWAY);
+    rays->medium = path->medium;
+    rays->weight = splat(1);
+    rays->slot = light_slot(path);
 }
 
 /* Toward somewhere on the key light's disc. */
@@ -166,7 +169,8 @@ ALWAYS_INLINE wide_vec3 toward_key(const subject *seen, const paths *path) {
 /* Adds light that is there only if the key light reaches a point. */
 static void add_if_sunlit(wavefront *wave, const paths *path, ints mask, wide_vec3 point,
                           wide_vec3 radiance) {
-    shadow_rays rays = shadows_from(path, point);
+    shadow_rays rays;
+    start_shadows(&rays, path, point);
     rays.direction = toward_key(wave->seen, path);
     rays.radiance = mul3(path->throughput, radiance);
     queue_shadows(wave, &wave->key_shadows, &rays, mask);

@@ -1,6 +1,8 @@
 /* Sets up a photograph's subject from a frame: the studio's light, and the trees for its rays. */
 #include "render/photo/subject.h"
 
+enum { CHUNKS_PER_STEP = 64 };
+
 static const float SOFT_BOX_RADIUS = 0.12f;
 static const uint32_t FLOOR_COLOUR = 0xc8c8ca;
 
@@ -63,20 +65,31 @@ static bool sort_boxes(subject *self, allocator *memory) {
     return bvh_build(&self->boxes, memory, 1) && bvh_build(&self->clouds, memory, 1);
 }
 
+static void forget_geometry(subject *self) {
+    leap_map_destroy(self->leaps);
+    triangles_destroy(self->triangles);
+    self->leaps = NULL;
+    self->triangles = NULL;
+}
+
 static bool follow_world(subject *self) {
     islet_surface surface = self->current.frame.surface;
+    islet_surface kept = self->triangles ? self->triangles->mesh->surface : ISLET_SURFACE_BLOCKS;
     bool is_same_scene = self->scene_id == self->current.scene->id;
     if (!is_same_scene || self->world_revision != self->world->revision)
         emitters_restart(&self->emitters);
-    if (self->triangles && (!is_same_scene || self->triangles->mesh->surface != surface)) {
-        triangles_destroy(self->triangles);
-        self->triangles = NULL;
-    }
+    if (!is_same_scene || kept != surface)
+        forget_geometry(self);
     self->scene_id = self->current.scene->id;
     self->world_revision = self->world->revision;
-    if (surface != ISLET_SURFACE_BLOCKS && !self->triangles)
+    self->is_ready = false;
+    if (self->leaps || self->triangles)
+        return true;
+    if (surface == ISLET_SURFACE_BLOCKS)
+        self->leaps = leap_map_create(self->world);
+    else
         self->triangles = triangles_create(self->world, surface);
-    return surface == ISLET_SURFACE_BLOCKS || self->triangles;
+    return self->leaps || self->triangles;
 }
 
 bool subject_begin(subject *self, const frame_data *current, allocator *memory) {
@@ -91,9 +104,22 @@ bool subject_begin(subject *self, const frame_data *current, allocator *memory) 
     return follow_world(self) && sort_boxes(self, memory);
 }
 
+static bool step_geometry(subject *self) {
+    bool has_worked = true;
+    if (self->leaps) {
+        int limit = CHUNKS_PER_STEP * jobs_thread_count(self->world->engine->jobs);
+        has_worked = leap_map_step(self->leaps, self->current.scene->tree, limit);
+    } else if (!triangles_are_current(self->triangles)) {
+        has_worked = triangles_step(self->triangles);
+    }
+    self->is_ready = has_worked && (self->leaps ? dirty_list_is_empty(&self->leaps->changes)
+                                                : triangles_are_current(self->triangles));
+    return has_worked;
+}
+
 bool subject_step(subject *self, allocator *memory) {
     bool has_worked = self->emitters.is_finished
-                          ? triangles_step(self->triangles)
+                          ? step_geometry(self)
                           : emitters_step(&self->emitters, self->world, memory);
     if (!has_worked)
         subject_free(self);
@@ -105,6 +131,5 @@ void subject_free(subject *self) {
     bvh_free(&self->clouds);
     bvh_free(&self->emitters.tree);
     emitters_restart(&self->emitters);
-    triangles_destroy(self->triangles);
-    self->triangles = NULL;
+    forget_geometry(self);
 }

@@ -3,6 +3,7 @@
 
 #include "render/photo/emitters.h"
 #include "render/photo/triangles.h"
+#include "render/raytrace/leap_map.h"
 #include "render/renderer.h"
 
 /* In radians. It is wider than the real one, for a miniature's look. */
@@ -28,7 +29,9 @@ typedef struct subject {
 
     /* These are kept from one photograph to the next, while the world stays as it is. */
     emitter_tree emitters;
-    triangle_tree *triangles; /* NULL for blocks */
+    leap_map *leaps; /* these two are NULL but for blocks, and for a smooth surface */
+    triangle_tree *triangles;
+    bool is_ready; /* for rays to be traced */
     uint64_t scene_id, world_revision;
 } subject;
 
@@ -38,10 +41,5 @@ bool subject_begin(subject *self, const frame_data *current, allocator *memory);
 
 /* A millisecond or two of what is needed before any ray can be traced. */
 bool subject_step(subject *self, allocator *memory);
-
-static inline bool subject_is_ready(const subject *self) {
-    return self->emitters.is_finished &&
-           (!self->triangles || triangles_are_current(self->triangles));
-}
 
 void subject_free(subject *self);

@@ -57,11 +57,7 @@ ALWAYS_INLINE void read_voxels(const subject *seen, wide_vec3 direction, surface
         hit->position.axis[i] = vselect(mask, within, hit->position.axis[i]);
         hit->facing.axis[i] = zero_unless(hit->kind == i, back);
     }
-    int32_t entries[LANES] = {0};
-    FOR_EACH_BIT (lane, lane_bits(mask))
-        entries[lane] =
-            world_get(seen->world, CELL(hit->at[0][lane], hit->at[1][lane], hit->at[2][lane]));
-    hit->entry = load_ints(entries);
+    hit->entry &= mask;
     hit->is_clear = mask & (hit->entry == AIR);
     hit->albedo = voxel_albedo(seen, look_up(seen->world->palette.colours, hit->entry), hit->at);
 }
@@ -137,15 +133,17 @@ ALWAYS_INLINE void read_floor(const subject *seen, surface *hit) {
 }
 
 /* A vector of rays' hits, as they are in their stream. The lanes past its end have met nothing. */
-ALWAYS_INLINE void load_hits(const ray_stream *stream, int first, surface *hit) {
+ALWAYS_INLINE void load_hits(const subject_rays *rays, int first, surface *hit) {
+    const ray_stream *stream = &rays->stream;
     ints live = lane_numbers() < stream->count - first;
     hit->kind = load_ints(&stream->axis[first]) | ~live;
     hit->time = load_floats(&stream->time[first]);
+    hit->entry = load_ints(&rays->entry[first]);
     for (int i = 0; i < 3; i++)
         hit->at[i] = load_ints(&stream->at[i][first]);
 }
 
-/* Fills in the rest, once `kind`, `time` and `at` are known. */
+/* Fills in the rest, once `kind`, `time`, `at` and `entry` are known. */
 ALWAYS_INLINE void read_surface(const subject *seen, wide_vec3 origin, wide_vec3 direction,
                                 ints medium, surface *hit) {
     const palette *colours = &seen->world->palette;

@@ -1,7 +1,7 @@
 /* Tracing a long list of rays that have nothing in common, such as scattered light. */
 #pragma once
 
-#include "scene/occupancy_tree.h"
+#include "render/raytrace/leap_map.h"
 
 enum {
     STREAM_RAYS = 3072,
@@ -21,5 +21,5 @@ typedef struct ray_stream {
 
 /* The hits are those of ray_walk(), but where a ray passes within a rounding error of an edge. Even
  * there, none slips between two voxels that share the edge. */
-typedef void trace_stream_function(const occupancy_tree *tree, ray_stream *rays);
+typedef void trace_stream_function(const leap_map *map, ray_stream *rays);
 DECLARE_KERNEL(trace_stream_function, trace_stream);

@@ -1,8 +1,8 @@
 /* Ray stream traversal. A pool of rays takes one step each, a vector at a time; those that end are
  * compacted away and new ones fill the gap, so lanes never idle and no branch depends on a ray.
  *
- * A step is a leap to the side of the largest node in which nothing lies ahead of the ray. What is
- * behind or beside it does not count, so a ray that leaves open ground is clear in a step or two.
+ * A step is to the next voxel if the ray's brick has anything ahead of it, and otherwise across the
+ * cube that the leap map gives.
  *
  * Each ray is mirrored so that it runs up every axis. Voxel n of a mirrored axis becomes ~n, which
  * is negative, so a place shows by its signs how to undo that. */
@@ -11,10 +11,11 @@
 #include "render/raytrace/compaction.inl"
 #include "world/ray.h"
 
-enum { POOL_RAYS = 256, POOL_ROOM = POOL_RAYS + MAX_LANES };
+enum { POOL_RAYS = 224, POOL_ROOM = POOL_RAYS + MAX_LANES };
 
-/* A tag is a ray's number in the stream, over the axis of the face that it last crossed. */
-enum { AXIS_BITS = 2, AXIS_MASK = 3, TAG_BITS = 16 };
+/* From the lowest bits up, a tag is the axis of the face that a ray last crossed, its number in the
+ * stream, and its octant. */
+enum { AXIS_BITS = 2, AXIS_MASK = 3, NUMBER_END = 16, OCTANT_SHIFT = 29 };
 
 typedef union walking_rays {
     struct {
@@ -26,20 +27,21 @@ typedef union walking_rays {
 
 enum { FIELDS = sizeof(walking_rays) / sizeof(words) };
 
-/* Where to find the three nodes round a ray's voxel, and what they say. */
-typedef struct node_lookups {
-    _Alignas(64) uint32_t chunks[POOL_ROOM]; /* its index, over three bits of chunk_octant() */
-    uint32_t grid_nodes[POOL_ROOM];
-    uint8_t children[POOL_ROOM][4]; /* child_number() at levels 0 to 2, and the ray's octant */
-    uint8_t found[POOL_ROOM][4];    /* whether each level has anything ahead; whether it is solid */
-} node_lookups;
+/* Where to look for each ray, and what is there. */
+typedef struct brick_lookups {
+    _Alignas(64) uint32_t chunks[POOL_ROOM]; /* an offset in the map's lookups */
+    uint32_t bricks[POOL_ROOM];              /* these two index the arrays of a chunk_lookup */
+    uint32_t leaps[POOL_ROOM];
+    uint32_t voxels[POOL_ROOM];  /* and this one the map's `ahead` */
+    uint8_t found[POOL_ROOM][4]; /* the leap; whether it may be taken; whether the voxel is solid */
+} brick_lookups;
 
 typedef struct stream_traversal {
     _Alignas(64) uint32_t pool[FIELDS][POOL_ROOM];
-    node_lookups lookups;
+    brick_lookups lookups;
     uint32_t hits[2][POOL_ROOM]; /* of this step: x and z; then the tag and y */
     int count, hit_count;
-    cell size, chunk_grid, node_grid;
+    cell size, chunk_grid;
 } stream_traversal;
 
 ALWAYS_INLINE walking_rays rays_in_pool(const stream_traversal *walk, int first) {
@@ -80,6 +82,7 @@ ALWAYS_INLINE void admit(stream_traversal *walk, ray_stream *stream, int first) 
         ints backward = direction < 0;
         rays.origin[i] = mirrored_by(backward, load_floats(&stream->origin[i][first]));
         rays.direction[i] = vmax(splat(RAY_TINY), vabs(direction));
+        rays.tag |= backward & (int32_t)(1u << (OCTANT_SHIFT + i));
         lows[i] = backward & -walk->size.axis[i];
         floats near = (to_floats(lows[i]) - rays.origin[i]) / rays.direction[i];
         floats far = (to_floats(lows[i] + walk->size.axis[i]) - rays.origin[i]) / rays.direction[i];
@@ -92,61 +95,53 @@ ALWAYS_INLINE void admit(stream_traversal *walk, ray_stream *stream, int first) 
         ints layer = vfloor_to_ints(rays.origin[i] + rays.direction[i] * enter);
         rays.at[i] = vmin_ints(vmax_ints(layer, lows[i]), lows[i] + (walk->size.axis[i] - 1));
     }
-    rays.tag = number << AXIS_BITS | axis;
+    rays.tag |= number << AXIS_BITS | axis;
     store_words(&stream->axis[first], (words)splat_int(-1));
     walk->count =
         keep_rays(walk, walk->count, &rays, (enter < rays.end) & (number < stream->count));
 }
 
-ALWAYS_INLINE void address_nodes(stream_traversal *walk, int first) {
+ALWAYS_INLINE void address_bricks(stream_traversal *walk, int first) {
     walking_rays rays = rays_in_pool(walk, first);
     ints x = unmirrored(rays.at[0]), y = unmirrored(rays.at[1]), z = unmirrored(rays.at[2]);
+    ints octant = (ints)((words)rays.tag >> OCTANT_SHIFT);
     ints chunk_index = ((y >> 5) * walk->chunk_grid.z + (z >> 5)) * walk->chunk_grid.x + (x >> 5);
-    ints grid_index = ((y >> 6) * walk->node_grid.z + (z >> 6)) * walk->node_grid.x + (x >> 6);
-    ints spread[3] = {x & 63, y & 63, z & 63}, octant = {0};
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) { /* each level's two bits go to a byte of their own */
-        spread[i] = (spread[i] | spread[i] << 6 | spread[i] << 12) & 0x030303;
-        octant |= rays.at[i] >> 31 & 1 << (24 + i);
-    }
-    node_lookups *lookups = &walk->lookups;
-    store_words(&lookups->chunks[first],
-                (words)(chunk_index << 3 | (x >> 4 & 1) | (z >> 3 & 2) | (y >> 2 & 4)));
-    store_words(&lookups->grid_nodes[first], (words)grid_index);
-    store_words(lookups->children[first],
-                (words)(spread[0] | spread[2] << 2 | spread[1] << 4 | octant));
+    /* chunk_octant(), and child_number() at levels 1 and 0. */
+    ints eighth = (x & 16) >> 2 | (z & 16) >> 1 | (y & 16);
+    ints brick = eighth << 4 | (x & 12) >> 2 | (z & 12) | (y & 12) << 2;
+    ints in_brick = (x & 3) | (z & 3) << 2 | (y & 3) << 4;
+    brick_lookups *lookups = &walk->lookups;
+    store_words(&lookups->chunks[first], (words)(chunk_index * (int)sizeof(chunk_lookup)));
+    store_words(&lookups->bricks[first], (words)brick);
+    store_words(&lookups->leaps[first], (words)(brick * OCTANTS + octant));
+    store_words(&lookups->voxels[first], (words)(octant * 64 + in_brick));
 }
 
 /* The one part that goes a ray at a time, as no vector unit loads any faster. */
-ALWAYS_INLINE void read_nodes(const occupancy_tree *tree, node_lookups *lookups, size_t count) {
-    chunk_nodes *const *chunks = tree->chunks;
-    const uint64_t *grid = tree->grids[CHUNK_LEVELS];
+ALWAYS_INLINE void read_bricks(const leap_map *map, brick_lookups *lookups, size_t count) {
+    const char *chunks = (const char *)map->lookups;
 #pragma GCC unroll 4
     for (size_t n = 0; n < count; n++) {
-        const chunk_nodes *nodes = chunks[lookups->chunks[n] >> 3];
-        size_t octant = lookups->chunks[n] & 7;
-        const uint8_t *children = lookups->children[n];
-        size_t in_brick = children[0], in_upper = children[1], in_grid = children[2];
-        const uint64_t *ahead = tree->ahead[children[3]];
-        uint64_t brick = nodes->lower[octant][in_upper];
-        lookups->found[n][0] = (brick & ahead[in_brick]) != 0;
-        __asm__("" : "+m"(lookups->found[n])); /* four stores are quicker than packing a word */
-        lookups->found[n][1] = (nodes->upper[octant] & ahead[in_upper]) != 0;
-        __asm__("" : "+m"(lookups->found[n]));
-        lookups->found[n][2] = (grid[lookups->grid_nodes[n]] & ahead[in_grid]) != 0;
-        __asm__("" : "+m"(lookups->found[n]));
-        lookups->found[n][3] = (uint8_t)(brick >> in_brick);
+        const chunk_lookup *part = (const chunk_lookup *)(chunks + lookups->chunks[n]);
+        uint64_t brick = part->bricks[lookups->bricks[n]];
+        uint32_t place = lookups->voxels[n];
+        volatile uint8_t *found = lookups->found[n]; /* three stores are quicker than packing */
+        found[0] = part->leaps[lookups->leaps[n]];
+        found[1] = (brick & map->ahead[place]) == 0;
+        found[2] = (uint8_t)(brick >> (place & 63));
     }
 }
 
 /* Moves each ray into the first voxel past a cube. Only one axis leaves the cube, whatever rounding
  * says of the others, and none goes back. Returns the time. */
-ALWAYS_INLINE floats leap(walking_rays *rays, ints side_less_one, cell size) {
+ALWAYS_INLINE floats leap(walking_rays *rays, ints found, cell size) {
+    ints may_leap = (ints)((words)found << 23) >> 31, length = found & 255 & may_leap;
+    ints to_brick_end = may_leap & 3, to_limit = length | CHUNK_MASK;
     ints last[3];
     floats times[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        last[i] = rays->at[i] | side_less_one;
+        last[i] = vmin_ints((rays->at[i] | to_brick_end) + length, rays->at[i] | to_limit);
         times[i] = (to_floats(last[i] + 1) - rays->origin[i]) / rays->direction[i];
     }
     floats time = vmin(times[0], vmin(times[1], times[2]));
@@ -170,16 +165,14 @@ ALWAYS_INLINE void step_rays(stream_traversal *walk) {
     for (int first = 0; first < count; first += LANES) {
         walking_rays rays = rays_in_pool(walk, first);
         ints found = load_ints(walk->lookups.found[first]), live = lane_numbers() < count - first;
-        ints solid = (found & 1 << 24) != 0;
+        ints solid = (ints)((words)found << 15) >> 31;
         compaction hits = compaction_for(live & solid);
         store_compacted(&walk->hits[0][hit_count], hits,
                         (words)unmirrored(rays.at[0]) | (words)unmirrored(rays.at[2]) << 16);
         store_compacted(&walk->hits[1][hit_count], hits,
-                        (words)rays.tag | (words)unmirrored(rays.at[1]) << TAG_BITS);
+                        ((words)rays.tag & 0xffff) | (words)unmirrored(rays.at[1]) << NUMBER_END);
         hit_count += hits.count;
-        ints side_less_one = (((found & 0xff) == 0) & 3) | (((found & 0xffff) == 0) & 15) |
-                             (((found & 0xffffff) == 0) & 63);
-        floats time = leap(&rays, side_less_one, size);
+        floats time = leap(&rays, found, size);
         kept = keep_rays(walk, kept, &rays, live & ~solid & (time < rays.end));
     }
     walk->count = kept;
@@ -191,7 +184,7 @@ ALWAYS_INLINE void record_hits(const stream_traversal *walk, ray_stream *stream)
         uint32_t across = walk->hits[0][n], rest = walk->hits[1][n];
         uint32_t number = (rest & 0xffff) >> AXIS_BITS;
         stream->at[0][number] = (int32_t)(across & 0xffff);
-        stream->at[1][number] = (int32_t)(rest >> TAG_BITS);
+        stream->at[1][number] = (int32_t)(rest >> NUMBER_END);
         stream->at[2][number] = (int32_t)(across >> 16);
         stream->axis[number] = (int32_t)(rest & AXIS_MASK);
     }
@@ -210,21 +203,20 @@ ALWAYS_INLINE void time_hits(ray_stream *stream, int first) {
     store_where(&stream->time[first], axis >= 0, (words)(gap / speed));
 }
 
-void KERNEL(trace_stream)(const occupancy_tree *tree, ray_stream *stream) {
+void KERNEL(trace_stream)(const leap_map *map, ray_stream *stream) {
     assert(stream->count <= STREAM_RAYS);
     stream_traversal walk;
     walk.count = 0;
-    walk.size = tree->changes.world->size;
-    walk.chunk_grid = tree->changes.world->grid;
-    walk.node_grid = tree->grid_sizes[CHUNK_LEVELS];
+    walk.size = map->changes.world->size;
+    walk.chunk_grid = map->changes.world->grid;
     for (int next = 0; next < stream->count || walk.count > 0;) {
         for (; next < stream->count && walk.count + LANES <= POOL_RAYS; next += LANES)
             admit(&walk, stream, next);
         for (int i = 0; i < FIELDS; i++) /* so that the last vector's spare lanes hold numbers */
             store_words(&walk.pool[i][walk.count], (words){0});
         for (int first = 0; first < walk.count; first += LANES)
-            address_nodes(&walk, first);
-        read_nodes(tree, &walk.lookups, (size_t)walk.count);
+            address_bricks(&walk, first);
+        read_bricks(map, &walk.lookups, (size_t)walk.count);
         step_rays(&walk);
         record_hits(&walk, stream);
     }
