@@ -105,7 +105,7 @@ typedef struct emitter_sample {
 } emitter_sample;
 
 ALWAYS_INLINE emitter_sample sample_emitters(const subject *seen, ints mask, wide_vec3 point,
-                                             wide_vec3 normal, lattice_point random) {
+                                             wide_vec3 normal, random_point random) {
     emitter_choice chosen = descend(&seen->emitters.tree, mask, point, normal, random.u, NULL);
     wide_vec3 sizes = faces_toward(&chosen.voxel, point), target;
     floats pick = chosen.leftover * sum3(sizes);

@@ -124,7 +124,7 @@ ALWAYS_INLINE ints survives(paths *path, floats random) {
 
 ALWAYS_INLINE void scatter_off_opaque(wavefront *wave, paths *path, const surface *hit, ints mask) {
     const subject *seen = wave->seen;
-    lattice_point choices = path_random(path, FOR_CHOICES), random = path_random(path, FOR_BOUNCE);
+    random_point choices = path_random(path, FOR_CHOICES), random = path_random(path, FOR_BOUNCE);
     scattering_lobe lobe = choose_lobe(path, hit, choices.v);
     ints is_rough = ~lobe.is_metal | (lobe.roughness > MIRROR_ROUGHNESS);
     ints is_guide = mask & is_rough & (bounces_of(path) == 0);

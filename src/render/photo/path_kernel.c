@@ -52,7 +52,7 @@ static void leave_camera(wavefront *wave, int left, int top, int number, int fir
         path.density = splat(UNRIVALLED);
         path.seed = scramble((words)(x + y * ISLET_MAX_RESOLUTION));
         path.sample = inverse | (words)(first_place + first + lane_numbers());
-        lattice_point within = path_random(&path, FOR_CAMERA);
+        random_point within = path_random(&path, FOR_CAMERA);
         wide_vec3 lens = {0};
         if (seen->current.frame.aperture > 0)
             lens = scale3(in_disc(path_random(&path, FOR_LENS)),

@@ -45,8 +45,8 @@ ALWAYS_INLINE ints bounces_of(const paths *path) {
     return path->flags / PATH_BOUNCE;
 }
 
-ALWAYS_INLINE lattice_point path_random(const paths *path, uint32_t purpose) {
-    return lattice_at(path->sample & 0xffff0000u, path->seed + purpose);
+ALWAYS_INLINE random_point path_random(const paths *path, uint32_t purpose) {
+    return sobol_point(path->sample & 0xffff0000u, path->seed + purpose);
 }
 
 ALWAYS_INLINE ints pixel_of_path(const paths *path) {

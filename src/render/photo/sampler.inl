@@ -1,6 +1,6 @@
-/* Quasi-random numbers. Each decision along a path takes a point of a rank-1 lattice, which covers
- * its square far more evenly than chance would. Every pixel and decision has the lattice in another
- * order and with another shift, so that none follows another. */
+/* Quasi-random numbers. Each decision along a path takes a point of Sobol's sequence, which covers
+ * its square far more evenly than chance would. Every pixel and decision has the sequence in
+ * another order and under another Owen scrambling, so that none follows another. */
 #pragma once
 
 #include "render/photo/vectors.inl"
@@ -8,9 +8,9 @@
 /* Added to a path's seed, which moves on by SEED_STEP at each bounce. */
 enum { FOR_CAMERA, FOR_LENS, FOR_CHOICES, FOR_KEY, FOR_EMITTER, FOR_BOUNCE, SEED_STEP };
 
-typedef struct lattice_point {
+typedef struct random_point {
     floats u, v, w; /* from 0 up to 1 */
-} lattice_point;
+} random_point;
 
 ALWAYS_INLINE words scramble(words value) {
     value = (value ^ value >> 16) * 0x21f0aaadu;
@@ -30,15 +30,36 @@ ALWAYS_INLINE floats to_fraction(words value) {
     return to_floats((ints)(value >> 8)) * 0x1p-24f;
 }
 
-/* `inverse` is from radical_inverse(). In the shuffle, which is of Laine and Karras's kind, no bit
- * depends on a higher one, so the first 2^n samples remain a whole lattice for every n. */
-ALWAYS_INLINE lattice_point lattice_at(words inverse, words seed) {
+/* A permutation of Laine and Karras's kind, in which no bit depends on a higher one. Between two
+ * reversals of the bits, that is Owen scrambling. */
+ALWAYS_INLINE words permute(words value, words seed) {
+    value ^= value * 0x3d20adeau;
+    value = (value + seed) * (seed >> 16 | 1);
+    return value ^ value * 0x05526c56u;
+}
+
+/* Each half of the word by itself. */
+ALWAYS_INLINE words reverse_halves(words value) {
+    value = (value & 0x00ff00ff) << 8 | (value >> 8 & 0x00ff00ff);
+    value = (value & 0x0f0f0f0f) << 4 | (value >> 4 & 0x0f0f0f0f);
+    value = (value & 0x33333333) << 2 | (value >> 2 & 0x33333333);
+    return (value & 0x55555555) << 1 | (value >> 1 & 0x55555555);
+}
+
+/* `inverse` is from radical_inverse(). Sixteen bits of `u` and `v` are Sobol's, and the rest are
+ * chance. `w` is of a lattice, which is cheaper. */
+ALWAYS_INLINE random_point sobol_point(words inverse, words seed) {
     seed = scramble(seed);
-    words order = inverse ^ inverse * 0x3d20adeau;
-    order = (order + seed) * (seed >> 16 | 1);
-    order ^= order * 0x05526c56u;
-    return (lattice_point){to_fraction(order), to_fraction(order * 182667u + seed),
-                           to_fraction(order * 469891u + seed * 0x9e3779b1u)};
+    words shuffled = permute(inverse, seed), first = reverse_halves(shuffled >> 16), second = first;
+    second ^= second >> 8; /* its generator matrix is Pascal's triangle, modulo 2 */
+    second ^= second >> 4 & 0x0f0f;
+    second ^= second >> 2 & 0x3333;
+    second ^= second >> 1 & 0x5555;
+    words both = reverse_halves((permute(first, seed * 0x7feb352du) & 0xffff) |
+                                permute(second, seed * 0x846ca68bu) << 16);
+    words third = shuffled * 469891u + seed * 0x9e3779b1u;
+    return (random_point){to_fraction(both << 16 | third >> 16), to_fraction(both),
+                          to_fraction(third)};
 }
 
 /* A point of the unit circle, as its X and Y: two Taylor series for half the angle, doubled. */
@@ -49,7 +70,7 @@ ALWAYS_INLINE wide_vec3 on_circle(floats turn) {
     return WIDE_VEC3(1 - 2 * sine * sine, 2 * sine * cosine, splat(0));
 }
 
-ALWAYS_INLINE wide_vec3 in_disc(lattice_point random) {
+ALWAYS_INLINE wide_vec3 in_disc(random_point random) {
     return scale3(on_circle(random.v), vsqrt(random.u));
 }
 

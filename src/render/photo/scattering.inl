@@ -36,7 +36,7 @@ ALWAYS_INLINE floats lobe_density(const scattering_lobe *lobe, wide_vec3 toward,
 }
 
 /* Dupuy and Benyoub's sampling of visible normals by a spherical cap. Z is the surface's normal. */
-ALWAYS_INLINE wide_vec3 ggx_reflection(wide_vec3 view, floats roughness, lattice_point random) {
+ALWAYS_INLINE wide_vec3 ggx_reflection(wide_vec3 view, floats roughness, random_point random) {
     wide_vec3 stretched = normalise3(WIDE_VEC3(view.x * roughness, view.y * roughness, view.z));
     floats height = (1 - random.u) * (1 + stretched.z) - stretched.z;
     wide_vec3 cap = scale3(on_circle(random.v), vsqrt(vmax(1 - height * height, splat(0))));
@@ -49,7 +49,7 @@ ALWAYS_INLINE wide_vec3 ggx_reflection(wide_vec3 view, floats roughness, lattice
 }
 
 /* A matt lobe is sampled by Malley's method: a point of the disc, lifted to the hemisphere. */
-ALWAYS_INLINE wide_vec3 sample_lobe(const scattering_lobe *lobe, lattice_point random) {
+ALWAYS_INLINE wide_vec3 sample_lobe(const scattering_lobe *lobe, random_point random) {
     wide_basis axes = basis_round(lobe->normal);
     wide_vec3 local = in_disc(random);
     local.z = vsqrt(1 - random.u);
