@@ -11,7 +11,7 @@
 static const float NO_SURFACE = -1;
 
 /* A squared difference this many times the variance counts as an edge. */
-static const float NOISE_ALLOWED = 3;
+static const float NOISE_ALLOWED = 4.5f;
 
 typedef struct filter_pixels {
     wide_vec3 light, normal, position;
@@ -48,15 +48,23 @@ static void blank_margins(float *row, size_t stride, int width) {
             (row + plane * stride)[-1 - i] = (row + plane * stride)[end + i] = NO_SURFACE;
 }
 
+/* A pixel that lies across an edge has a short mean normal, like no neighbour's. While it is noisy
+ * it borrows from the faces on both sides, or it would stay as a speck. */
+ALWAYS_INLINE floats strictness_of_normal(const filter_pixels *here) {
+    floats mixed = vmax(1 - dot3(here->normal, here->normal), splat(0));
+    floats noise = vabs(here->variance) / (sum3(here->light) * sum3(here->light) + 1e-12f);
+    return 24 / (1 + 1000 * mixed * noise);
+}
+
 /* From 1 down to 0: how far a neighbour's light is the same thing. */
 ALWAYS_INLINE floats likeness(const filter_pixels *here, const filter_pixels *there,
-                              floats per_width) {
+                              floats per_width, floats per_turn) {
     wide_vec3 turn = sub3(there->normal, here->normal);
     floats step = dot3(sub3(there->position, here->position), here->normal) * per_width;
     floats change = sum3(there->light) - sum3(here->light);
     floats noise = NOISE_ALLOWED * (here->variance + there->variance) + 1e-12f;
     floats distance =
-        24 * dot3(turn, turn) + step * step + change * change * approx_reciprocal(noise);
+        per_turn * dot3(turn, turn) + step * step + change * change * approx_reciprocal(noise);
     floats root = vmax(1 - 0.2f * distance, splat(0)); /* much like exp(-distance), but it ends */
     return zero_unless(there->variance >= 0, root * root * (root * root));
 }
@@ -70,6 +78,7 @@ ALWAYS_INLINE void filter_at(const float *const rows[5], size_t stride, int x,
     wide_vec3 from_eye = sub3(here.position, splat3(vec3_from(how->eye))), light = here.light;
     floats width = how->pixel_width + how->pixel_angle * vsqrt(dot3(from_eye, from_eye));
     floats per_width = 1 / (0.1f + width), total = splat(1), variance = here.variance;
+    floats per_turn = strictness_of_normal(&here);
     int spacing = denoise_reach(how->pass) / 2;
     for (int row = 0; row < 5 && any_lane(has_surface); row++)
         for (int column = 0; column < 5 && rows[row]; column++) {
@@ -77,7 +86,8 @@ ALWAYS_INLINE void filter_at(const float *const rows[5], size_t stride, int x,
                 continue;
             filter_pixels there =
                 load_pixels(rows[row] + x + (column - 2) * spacing, stride, source);
-            floats weight = spline[row] * spline[column] * likeness(&here, &there, per_width);
+            floats weight =
+                spline[row] * spline[column] * likeness(&here, &there, per_width, per_turn);
             light = muladd3(light, there.light, weight);
             variance += weight * weight * there.variance;
             total += weight;
