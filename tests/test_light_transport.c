@@ -96,7 +96,7 @@ static double form_factor(vec3s point, cell at, int face) {
     return fabs(sum) / (2 * PI);
 }
 
-/* They are so sparse that they hardly hide one another. */
+/* They are so sparse that they hide only a percent or two of one another. */
 static void hundreds_of_emitters_add_up_with_little_noise(void **state) {
     darkroom *room = *state;
     islet_frame frame =
@@ -115,7 +115,7 @@ static void hundreds_of_emitters_add_up_with_little_noise(void **state) {
     }
     look_at_spot(&frame, spot, UP, 1, 0.02f);
     frame.bounces = 0;
-    assert_near(darkroom_measure(room, &frame, 0).r, wanted, 0.025);
+    assert_between(darkroom_measure(room, &frame, 0).r / wanted, 0.96, 1.01);
     for (int i = 0; i < 8 * 8; i++)
         assert_near(photograph_light_at(room->shot, i % 8, i / 8).r, wanted, 0.3);
 
