@@ -1,11 +1,12 @@
 // The terrain's pixel: adds the sun by the shadow map, then each voxel's jitter and the water's
 // tint.
 
-centroid in vec4 in_shade;
-centroid in vec4 from_sun;
 in vec4 on_map;
 #ifdef GRAIN
 in vec4 in_voxel;
+#endif
+#ifdef FINE_GRAIN
+in float fine_strength;
 #endif
 #ifdef NEAR_CASCADE
 in vec4 on_near_map;
@@ -24,6 +25,10 @@ float jitter(uvec3 voxel) {
 }
 
 void main() {
+#ifdef MIRROR
+    if (in_shade.a > 0.0)
+        discard;
+#endif
     vec3 lookup = on_map.xyz;
 #ifdef NEAR_CASCADE
     lookup = on_near_map.w > 0.0 ? on_near_map.xyz : lookup;
@@ -31,9 +36,12 @@ void main() {
 #ifdef NEAREST_CASCADE
     lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
 #endif
-    vec3 colour = in_shade.rgb + from_sun.rgb * sunlit(lookup);
+    vec3 colour = light_pixel(sunlit(lookup));
 #ifdef GRAIN
     colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * clamp(in_voxel.w, 0.0, 1.0);
+#endif
+#ifdef FINE_GRAIN
+    colour *= 1.0 + jitter(uvec3(ivec3(in_voxel * 8.0))) * (0.6 * clamp(fine_strength, 0.0, 1.0));
 #endif
     vec3 deep = vec3(0.014 * on_map.w, on_map.w, from_sun.a);
     pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);

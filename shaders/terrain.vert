@@ -6,9 +6,6 @@ uniform sampler2D palette;
 #ifdef DEPTH_PASS
 out vec3 to_surface;
 #else
-centroid out vec4 in_shade; // the colour with no sun; then the depth of water
-centroid out vec4 from_sun; // what the sun adds; then deep water's blue
-
 // Places are not sampled at the centroid. llvmpipe leaves that out of its perspective division,
 // which would move a lookup by many texels and draw every triangle's edge.
 out vec4 on_map; // in the shadow atlas; then deep water's green
@@ -16,6 +13,9 @@ out vec4 on_map; // in the shadow atlas; then deep water's green
 out vec4 in_voxel; // the cell that sets the grain; then the grain's strength
 #else
 vec4 in_voxel;
+#endif
+#ifdef FINE_GRAIN
+out float fine_strength;
 #endif
 #ifdef NEAR_CASCADE
 out vec4 on_near_map; // as on_map; then a number that is positive where it serves
@@ -30,11 +30,14 @@ vec3 colour_of_entry(uint entry) {
 
 vec3 colour_of_rgb(uint rgb) { return decode(vec3(ivec3(rgb) >> ivec3(16, 8, 0) & 255) / 255.0); }
 
-void light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, float ao, float facing) {
-    lit surface = shade(from_eye, normal, albedo, ao, facing, 0.0);
-    in_shade = vec4(surface.in_shade, water_depth(eye.y + from_eye.y));
-    from_sun = vec4(surface.from_sun, deep_water.b);
-    in_voxel.w = surface.clear;
+// Its glow, and how polished it is. The finishes lie to the right of the colours.
+vec2 finish_of(uint level, uint entry) {
+#if defined(LAMPS) || defined(METAL)
+    vec2 finish = texelFetch(palette, ivec2(256u + (entry & 255u), entry >> 8 & 255u), 0).rb;
+    return level == 0u ? finish : vec2(0.0);
+#else
+    return vec2(0.0);
+#endif
 }
 
 // Normal offset shadows: a lookup moves as far along the normal as filtering reaches. No face then
@@ -83,8 +86,9 @@ void main() {
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
     vec3 albedo = level == 0u ? colour_of_entry(attributes.y) : colour_of_rgb(attributes.y);
-    light_vertex(from_eye, normal, albedo, float(attributes.x >> 24) / 255.0,
-                 facing * smoothstep(0.0, 0.15, facing));
+    in_voxel.w = light_vertex(from_eye, normal, albedo, finish_of(level, attributes.y),
+                              float(attributes.x >> 24) / 255.0,
+                              facing * smoothstep(0.0, 0.15, facing), 0.0);
     vec3 stand_off = normal * 0.25 * (1.0 - abs(facing)) + 0.3 * key_direction;
     look_up_shadow(level, from_eye + stand_off * float(1u << level), normal);
 
@@ -146,10 +150,15 @@ void main() {
 #else
     vec3 seen = normal, albedo = colour_of_entry(vertex.y >> 16);
 #endif
-    light_vertex(from_eye, seen, albedo, float(vertex.x >> 30) / 3.0,
-                 dot(max(seen * key_direction, 0.0), vec3(1.0)));
+    in_voxel.w = light_vertex(from_eye, seen, albedo, finish_of(level, vertex.y >> 16),
+                              float(vertex.x >> 30) / 3.0,
+                              dot(max(seen * key_direction, 0.0), vec3(1.0)), 0.0);
     look_up_shadow(level, from_eye, normal);
-    in_voxel.xyz = eye + from_eye - 0.5 * normal;
+    in_voxel.xyz = eye + from_eye - 7.0 / 16.0 * normal; // within a fine grain, too
+#ifdef FINE_GRAIN
+    const float FINE_GRAIN_PIXEL = 0.03; // src/scene/surface_voxels.h
+    fine_strength = 2.0 - gl_Position.w * pixel_angle * (2.0 / FINE_GRAIN_PIXEL);
+#endif
 #ifdef LEVELS
     in_voxel.w *= level == 0u ? clamp(2.5 - 2.5 * distance / grain_reach, 0.0, 1.0) : 0.0;
 #endif

@@ -142,7 +142,7 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
         draws = 0;
         assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
         gl_overlay_draw(hud_pass, hud, frame.width, frame.height);
-        assert_int_equal(draws, hour < 24 ? 7 : 6);
+        assert_int_equal(draws, hour < 24 ? 8 : 7);
         assert_int_equal(set->gl->stats.draw_calls, draws);
     }
     assert_int_equal(set->engine->memory.count, allocations);

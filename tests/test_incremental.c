@@ -162,6 +162,7 @@ static void every_renderer_shows_a_box_through_the_water(void **state) {
     islet_frame frame = stage_show(set, world, WIDTH, HEIGHT);
     frame.camera = (islet_camera){{48, 13.5f, 52}, {48, 9, 32}, 70};
     frame.hour = 12;
+    frame.reflections = false; /* the tracer has none over a sunken box */
     const islet_box boxes[] = {{{34, 8.5f, 38}, {4, 0.8f, 4}, 0xffffe020},
                                {{62, 8.5f, 38}, {4, 0.8f, 4}, 0xffffe020}};
     const islet_point point = {{48, 8, 42}, 0.5f, 0xffff0000};

@@ -48,6 +48,7 @@ static void a_lone_block_has_no_acne_even_at_dawn(void **state) {
     fill_region(world, (region){CELL(0, 0, 0), CELL(128, 20, 128)}, MATERIAL_SNOW);
     islet_frame frame = stage_show(set, world, 320, 180);
     frame.camera = (islet_camera){{140, 30, 140}, {100, 15, 100}, 45};
+    frame.cloud_shadows = false;
     static const float hours[] = {6, 6.1f, 6.3f, 7, 11.95f, 17.9f, 23};
     for (int i = 0; i < COUNT_OF(hours); i++) {
         frame.hour = hours[i];
@@ -66,12 +67,15 @@ static void no_light_leaks_into_a_closed_room(void **state) {
     fill_region(world, room, AIR);
     islet_frame frame = stage_show(set, world, 200, 200);
     frame.camera = (islet_camera){{66, 4, 66}, {60, 1, 60}, 90};
+    frame.grain = false;
     for (int hour = 7; hour <= 12; hour++) {
         frame.hour = (float)hour;
         uint32_t *pixels = shoot(renderer, set->scene, &frame);
         light lighting = renderer->current.light; /* no surface can outshine the sky's own light */
         for (int pixel = 0; pixel < 200 * 200; pixel++)
-            assert_between(pixels[pixel] >> 16 & 255, 0, 255 * sqrt(lighting.sky_light.x * 1.02));
+            assert_between(pixels[pixel] >> 16 & 255, 0,
+                           255 * sqrt(max_float(lighting.sky_light.x, lighting.ground_light.x) +
+                                      0.45 * lighting.glow.x));
         memory_free(pixels);
     }
 }
@@ -118,7 +122,7 @@ static void night_is_dark_yet_readable(void **state) {
     memory_free(depth);
 }
 
-static void the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky(void **state) {
+static void the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky_only_in_fog(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 1, 128, 0), 400, 400);
     frame.camera = (islet_camera){{64, 260, 64}, {64, 0, 64}, 45};
@@ -130,9 +134,13 @@ static void the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky(void **sta
                        0, 4);
     memory_free(pixels);
     frame.camera = (islet_camera){{64, 50, 200}, {64, 50, 300}, 45};
-    pixels = shoot(renderer, set->scene, &frame);
-    assert_between(colour_distance(pixels[199 * 400 + 200], pixels[200 * 400 + 200]), 0, 6);
-    memory_free(pixels);
+    for (int is_foggy = 0; is_foggy < 2; is_foggy++) {
+        frame.fog = is_foggy ? 12 : 1;
+        pixels = shoot(renderer, set->scene, &frame);
+        int step = brightness(pixels[199 * 400 + 200]) - brightness(pixels[200 * 400 + 200]);
+        assert_between(step, is_foggy ? 0 : 20, is_foggy ? 6 : 70);
+        memory_free(pixels);
+    }
 }
 
 static void clouds_never_hide_the_island_in_the_default_view(void **state) {
@@ -225,7 +233,7 @@ static void fog_is_exponential_in_distance(void **state) {
         green[i] = linear_green(pixels, &frame, VEC3(48.5f, 4, 42.5f)); /* dark, in the shadow */
         memory_free(pixels);
     }
-    double clear = exp(-4 * 0.045 * 396 / 96);
+    double clear = exp(-4 * 0.028 * 396 / 96);
     assert_between((green[2] - green[1]) / (green[1] - green[0]), clear - 0.05, clear + 0.05);
 }
 
@@ -283,7 +291,7 @@ int main(void) {
         cmocka_unit_test(no_light_leaks_into_a_closed_room),
         cmocka_unit_test(stars_come_out_only_at_night),
         cmocka_unit_test(night_is_dark_yet_readable),
-        cmocka_unit_test(the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky),
+        cmocka_unit_test(the_sea_shows_no_edge_of_the_world_and_melts_into_the_sky_only_in_fog),
         cmocka_unit_test(clouds_never_hide_the_island_in_the_default_view),
         cmocka_unit_test(boxes_and_points_are_hidden_by_terrain),
         cmocka_unit_test(a_transparent_picture_has_only_the_world),

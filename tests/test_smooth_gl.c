@@ -232,7 +232,7 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
         for (int hour = 0; hour < 24; hour += 6) {
             frame.hour = (float)hour;
             assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
-            assert_between(set->gl->stats.draw_calls, 4, 6);
+            assert_between(set->gl->stats.draw_calls, 5, 7);
         }
         assert_int_equal(set->engine->memory.count, allocations);
     }
@@ -243,7 +243,7 @@ static void the_ray_tracer_needs_no_smooth_mesh_and_all_check_the_surface(void *
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), 8, 8);
     frame.surface = ISLET_SURFACE_DUAL_CONTOURING;
     assert_int_equal(renderer_needs(set->gl, frame.surface, ISLET_LOD_OFF),
-                     NEEDS_SHORE | NEEDS_DUAL_CONTOURING);
+                     NEEDS_SHORE | NEEDS_LAMPS | NEEDS_DUAL_CONTOURING);
     memory_free(shoot(set->raytracer, set->scene, &frame));
     frame.wrap = true; /* nor does a world that wraps */
     memory_free(shoot(set->voxelspace, set->scene, &frame));

@@ -7,11 +7,6 @@
 
 enum { WIDTH = 64, HEIGHT = 48, AREA = WIDTH * HEIGHT };
 
-#define FOR_EACH_RENDERER(each, set)                                                          \
-    for (islet_renderer *const *each =                                                        \
-             (islet_renderer *const[]){(set)->gl, (set)->voxelspace, (set)->raytracer, NULL}; \
-         *each; each++)
-
 static float overlap(float pixel, float low, float high) {
     return max_float(min_float(pixel + 1, high) - max_float(pixel, low), 0);
 }
@@ -27,7 +22,7 @@ static void opacity_is_the_share_of_a_pixel_that_is_covered(void **state) {
     frame.shadows = false;
     frame.supersample = 5;
     FOR_EACH_RENDERER (each, set) {
-        uint32_t *pixels = shoot(*each, set->scene, &frame);
+        uint32_t *pixels = shoot(each, set->scene, &frame);
         uint32_t red = pixels[HEIGHT / 2 * WIDTH + WIDTH / 2];
         for (int y = 0; y < HEIGHT; y++)
             for (int x = 0; x < WIDTH; x++) {
@@ -58,8 +53,8 @@ static void a_pixel_is_the_mean_light_of_a_larger_picture(void **state) {
     small.height = HEIGHT;
     small.supersample = 3;
     FOR_EACH_RENDERER (each, set) {
-        uint32_t *samples = shoot(*each, set->scene, &large);
-        uint32_t *pixels = shoot(*each, set->scene, &small);
+        uint32_t *samples = shoot(each, set->scene, &large);
+        uint32_t *pixels = shoot(each, set->scene, &small);
         for (int i = 0; i < AREA; i++)
             for (int shift = 0; shift < 32; shift += 8) {
                 int wanted = mean_in_linear_light(samples, i % WIDTH, i / WIDTH, shift);
@@ -83,8 +78,8 @@ static void depth_and_photographs_are_left_alone(void **state) {
     islet_frame smooth = plain;
     smooth.supersample = 2;
     FOR_EACH_RENDERER (each, set)
-        assert_same_and_free(shoot_depth(*each, set->scene, &plain),
-                             shoot_depth(*each, set->scene, &smooth));
+        assert_same_and_free(shoot_depth(each, set->scene, &plain),
+                             shoot_depth(each, set->scene, &smooth));
     plain.samples = smooth.samples = 2;
     assert_same_and_free(shoot(set->raytracer, set->scene, &plain),
                          shoot(set->raytracer, set->scene, &smooth));

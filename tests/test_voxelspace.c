@@ -316,6 +316,7 @@ static void smooth_surfaces_look_as_they_do_in_opengl(void **state) {
     islet_frame frame = stage_show(set, new_island(set->engine, 2, 96, 0), 320, 180);
     assert_true(islet_world_smooth(set->world, NULL));
     frame.lod = ISLET_LOD_OFF;
+    frame.reflections = false; /* which in Voxel Space are of the blocks */
     for (int i = 0; i < 6; i++) {
         frame.surface = i < 3 ? ISLET_SURFACE_MARCHING_CUBES : ISLET_SURFACE_DUAL_CONTOURING;
         frame.hour = 9 + 2.7f * (float)i;

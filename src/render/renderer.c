@@ -107,7 +107,7 @@ static void list_boxes(frame_data *out) {
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
         out->boxes[count++] = (scene_box){glms_vec3_add(vec3_from(box->centre), out->origin_shift),
-                                          vec3_from(box->half_size), box->colour, 0};
+                                          vec3_from(box->half_size), box->colour, 0, 0};
     }
     out->box_count = count;
 }
@@ -127,9 +127,51 @@ static void list_points(frame_data *out) {
         const islet_point *point = &frame->points[i];
         out->points[count++] =
             (scene_point){glms_vec3_add(vec3_from(point->position), out->origin_shift), 1,
-                          point->radius, point->colour};
+                          point->radius, point->colour, POINT_DISC};
     }
     out->point_count = count;
+}
+
+static void list_lights(frame_data *out) {
+    out->light_count = 0;
+    for (int i = 0; i < out->frame.light_count; i++) {
+        const islet_light *given = &out->frame.lights[i];
+        if (given->reach > 1e-3f && given->strength > 0)
+            out->lights[out->light_count++] = (point_light){
+                .position = glms_vec3_add(vec3_from(given->position), out->origin_shift),
+                .inverse_reach_squared = 1 / (given->reach * given->reach),
+                .colour = glms_vec3_scale(colour_to_linear(given->colour),
+                                          min_float(given->strength, 1e6f) * out->light.exposure)};
+    }
+}
+
+/* A frame's own boxes come after the clouds. */
+static void draw_moving_shadows(frame_data *out) {
+    const islet_world *world = scene_opaque_world(out->scene);
+    cloud_map_draw(&out->cloud_shadows, world, &out->frame, &out->light, out->pinhole.eye);
+    box_map_draw(&out->box_shadows, world, &out->light, out->pinhole.eye,
+                 2 * out->pinhole.spread_y / (float)out->frame.height,
+                 out->boxes + out->box_count - out->frame.box_count,
+                 out->frame.shadows ? out->frame.box_count : 0);
+}
+
+/* What a photograph finds by following rays. */
+static void add_real_time_light(frame_data *out, islet_scene *scene) {
+    list_lights(out);
+    draw_moving_shadows(out);
+    if (scene->glass)
+        glass_list_in_view(scene->glass, &out->pinhole);
+    if (scene->lamps && !out->frame.wrap)
+        out->point_count += halos_list(scene->lamps, &out->pinhole, &out->light,
+                                       out->frame.reflections, out->points + out->point_count);
+}
+
+pinhole frame_mirror_camera(const frame_data *current) {
+    pinhole mirror = current->pinhole;
+    mirror.eye.y = 2 * current->light.sea_height - mirror.eye.y;
+    mirror.forward.y = -mirror.forward.y;
+    mirror.up = VEC3(-mirror.up.x, mirror.up.y, -mirror.up.z);
+    return mirror;
 }
 
 unsigned renderer_needs(const islet_renderer *renderer, islet_surface kind, islet_lod lod) {
@@ -155,8 +197,10 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     bool is_photograph = renderer->ops->takes_photographs && frame_is_photograph(frame);
     bool heeds_surface = is_photograph || (renderer->ops->draws_smooth && !tiled);
     islet_surface surface = heeds_surface ? frame->surface : ISLET_SURFACE_BLOCKS;
+    unsigned needs = renderer_needs(renderer, surface, frame->lod) &
+                     (is_photograph ? ~(unsigned)NEEDS_LAMPS : ~0u);
     if (!frame_check(frame, error) || !check_staging(renderer, frame, error) ||
-        !scene_update_tiled(scene, renderer_needs(renderer, surface, frame->lod), tiled, error))
+        !scene_update_tiled(scene, needs, tiled, error))
         return false;
     frame_data *out = &renderer->current;
     out->scene = scene;
@@ -167,9 +211,14 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     out->origin_shift = tiled ? tiled_origin_shift(scene->world, out->pinhole.eye) : VEC3(0, 0, 0);
     out->pinhole.eye = glms_vec3_add(out->pinhole.eye, out->origin_shift);
     out->light = light_for(scene->world, &out->frame);
-    out->encoded_deep_water = glms_vec3_sqrt(out->light.deep_water);
+    out->encoded_deep_water = colour_encode(out->light.deep_water);
+    out->is_reflecting = frame->reflections && scene->world->sea_level > 0 &&
+                         out->pinhole.eye.y > out->light.sea_height &&
+                         pinhole_horizon(&out->pinhole) > -1;
     list_boxes(out);
     list_points(out);
+    if (!is_photograph)
+        add_real_time_light(out, scene);
     renderer->stats = (render_stats){0};
     return true;
 }

@@ -3,13 +3,23 @@
 #pragma once
 
 #include "scene/camera.h"
+#include "scene/halos.h"
+#include "scene/moving_shadows.h"
 #include "scene/scene.h"
 #include "scene/scenery.h"
 
 enum {
     MAX_FRAME_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD,
-    MAX_FRAME_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT,
+    MAX_FRAME_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT + 2 * MAX_HALOS,
 };
+
+/* An islet_light, as shaders/light.glsl has it. */
+typedef struct point_light {
+    vec3s position;
+    float inverse_reach_squared;
+    vec3s colour; /* linear, times its strength and the exposure */
+    float unused;
+} point_light;
 
 typedef struct frame_data {
     const islet_scene *scene;
@@ -20,10 +30,26 @@ typedef struct frame_data {
     vec3s origin_shift;
     light light;
     vec3s encoded_deep_water; /* what is under the sea where there is no terrain */
-    int box_count, point_count;
+    bool is_reflecting;       /* the sea is in view from above, and is to show the land */
+    int box_count, point_count, light_count;
+    point_light lights[ISLET_MAX_LIGHTS];
+    cloud_map cloud_shadows;
+    box_map box_shadows;
     scene_box boxes[MAX_FRAME_BOXES];
     scene_point points[MAX_FRAME_POINTS];
 } frame_data;
+
+/* Whether anything but the sun and the sky may light the terrain. */
+static inline bool frame_has_local_light(const frame_data *current) {
+    voxel_finish most = current->scene->world->palette.strongest;
+    return current->light_count > 0 || most.glow > 0 || most.metal > 0;
+}
+
+/* The camera that sees from under the sea what the sea reflects, upside down. */
+pinhole frame_mirror_camera(const frame_data *current);
+
+/* What is reflected is drawn with no shadows, and so gets this share of the key light. */
+#define SUN_IN_MIRROR 0.8f
 
 typedef struct renderer_ops {
     const char *name;

@@ -14,13 +14,13 @@ typedef struct light_keyframe {
 
 /* The key light is out at the horizon, where the moon takes over from the sun. */
 static const light_keyframe keyframes[] = {
-    {-0.30f, 0x0b1436, 0x30467a, 0x000000, 0xa4b8e8, 0x5e6c98, 0x485072, 0.42f},
-    {-0.14f, 0x1a2556, 0x585488, 0x6a3028, 0x98a4e0, 0x686c9e, 0x4e4c6c, 0.25f},
-    {-0.03f, 0x35468a, 0xb98a9c, 0xd86420, 0xff7a40, 0x8880b0, 0x65526a, 0},
-    {0.04f, 0x4466ac, 0xe4b2a4, 0xe87c1c, 0xff9a58, 0xa096bc, 0x8c7078, 1.6f},
-    {0.20f, 0x4682d0, 0xead4bc, 0xb07828, 0xffcc8c, 0x9ea8ce, 0x968684, 1.4f},
-    {0.45f, 0x428ae0, 0xcde3f0, 0x806438, 0xffeac4, 0xa3b4d6, 0x9f968e, 1.15f},
-    {0.90f, 0x3a84e0, 0xc4e0f4, 0x585040, 0xfff5e0, 0xa0b3d4, 0xa5a09a, 0.78f},
+    {-0.30f, 0x070e2a, 0x243c6c, 0x000000, 0x9cb8f0, 0x4a5e96, 0x323c5c, 0.40f},
+    {-0.14f, 0x101e54, 0x44528e, 0x783020, 0x98a4e0, 0x5664a4, 0x3c4068, 0.22f},
+    {-0.03f, 0x223e90, 0xb48ca4, 0xf86410, 0xff7a40, 0x7c84c4, 0x5c5480, 0},
+    {0.04f, 0x2c5cb8, 0xe4ac98, 0xff8408, 0xff9440, 0x98a4dc, 0x98809c, 2.2f},
+    {0.20f, 0x3078d8, 0xd4d4d4, 0xe08c18, 0xffc474, 0x84a0dc, 0x8c8098, 1.9f},
+    {0.45f, 0x2c80e8, 0xacdeff, 0x806030, 0xffe6b4, 0x84a6e4, 0x948c8c, 1.55f},
+    {0.90f, 0x2678e4, 0xa8dcff, 0x504838, 0xfff4dc, 0x88a8e2, 0xa09a94, 1.08f},
 };
 
 static vec3s blend(uint32_t from, uint32_t to, float amount) {
@@ -72,7 +72,7 @@ static void expose(light *out, float stops) {
 
 /* Keeps the key light a little above the horizon, or shadows would have no end. */
 static vec3s above_horizon(vec3s direction) {
-    direction.y = max_float(direction.y, 0.07f);
+    direction.y = max_float(direction.y, 0.14f);
     return glms_vec3_normalize(direction);
 }
 
@@ -83,7 +83,7 @@ static float phase_of(double seconds, double period) {
 static void set_sea(light *out, const islet_world *world, double seconds) {
     static const double periods[] = {9.1, -6.7, 4.3, -3.1};
     vec3s daylight =
-        vec3_muladd(out->sky_light, out->key_colour, 0.25f + 0.4f * out->key_direction.y);
+        vec3_muladd(out->sky_light, out->key_colour, 0.22f + 0.34f * out->key_direction.y);
     out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
     out->deep_water.x = 0.014f * out->deep_water.y; /* so shaders/terrain.frag needs only two */
     out->sea_height = world->sea_level > 0 ? sea_surface(world) : -1e9f;
@@ -120,7 +120,8 @@ light light_for(const islet_world *world, const islet_frame *frame) {
     set_colours(&out, out.sun_direction.y);
     expose(&out, frame->exposure);
     out.key_direction = above_horizon(out.key_direction);
-    out.fog_density = frame->fog * 0.045f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
+    out.fog_density = frame->fog * 0.028f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
+    out.sea_reach = frame->wrap ? 1e9f : 9 * world_span(world);
     set_sea(&out, world, frame->seconds);
     set_waves(&out, world, frame->wrap);
     return out;

@@ -28,7 +28,7 @@ typedef struct light {
     vec3s moon_direction;
     float exposure; /* a factor, which the colours here already have */
     vec3s deep_water;
-    float unused_2;
+    float sea_reach; /* the sea is fogged no more past this distance, as if the world curved */
     float wave_phases[4];
     float waves_east[4], waves_south[4]; /* past the block, for the CPU: cycles per wave unit */
 } light;
@@ -42,13 +42,26 @@ static inline float world_span(const islet_world *world) {
     return (float)max_int(max_int(world->size.x, world->size.z), max_int(world->size.y, 64));
 }
 
+/* Colour is encoded for the display by its root. Above SHOULDER that bends over in a parabola, and
+ * reaches white at 2 - SHOULDER, so that bright light rolls off and does not clip. */
+#define SHOULDER 0.72f
+
+static inline vec3s colour_encode(vec3s colour) {
+    for (int i = 0; i < 3; i++) {
+        float root = min_float(sqrtf(colour.raw[i]), 2 - SHOULDER),
+              over = max_float(root - SHOULDER, 0);
+        colour.raw[i] = root - over * over / (4 - 4 * SHOULDER);
+    }
+    return colour;
+}
+
 enum { MAX_EXPOSURE = 10 }; /* stops, either way */
 
 #define DEFAULT_HOUR 16.0f
 #define SECONDS_PER_HOUR 20.0f /* of a running day cycle */
 
 /* Light is worked in linear colour. The display curve is taken as a plain square, which is close to
- * sRGB's, costs one square root to undo, and returns a fully lit colour unchanged. */
+ * sRGB's and costs one square root to undo. */
 static inline vec3s colour_to_linear(uint32_t rgb) {
     vec3s encoded = VEC3((float)(rgb >> 16 & 255), (float)(rgb >> 8 & 255), (float)(rgb & 255));
     return glms_vec3_scale(glms_vec3_mul(encoded, encoded), 1.0f / (255 * 255));

@@ -25,7 +25,7 @@ typedef enum node_fate { FATE_DRAWN, FATE_SPLIT } node_fate;
 
 lod_view lod_view_for(const pinhole *camera, int height) {
     float pixel_angle = 2 * camera->spread_y / (float)height;
-    return (lod_view){*camera, max_float(1 / (CELL_PIXELS * pixel_angle), LEAST_CELL_RANGE), 0};
+    return (lod_view){*camera, max_float(1 / (CELL_PIXELS * pixel_angle), LEAST_CELL_RANGE), 0, 0};
 }
 
 bool lod_selection_init(lod_selection *self, const mesh_cache *cache) {
@@ -69,6 +69,8 @@ static bool is_in_sight(const selecting *self, octree_node node, region bounds) 
     region box = mesh_bounds(&self->cache->tree, node, bounds);
     if (!frustum_meets(&self->sight, box, VEC3(0, 0, 0), 0))
         return false;
+    if (self->view.lowest > 0)
+        return box.max.y > self->view.lowest;
     box.max.y += self->headroom;
     return !skyline_hides(self->out->hills, box);
 }
@@ -181,7 +183,8 @@ bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
     selecting state = {self, cache, *view, .sight = frustum_of(&view->camera, 1)};
     bool looks_ahead = view->patience > 0 && cache->with_levels;
     double deadline = system_seconds() + view->patience;
-    mesh_cache_begin_frame(cache);
+    if (view->lowest == 0) /* a mirror's view is part of the picture's frame */
+        mesh_cache_begin_frame(cache);
     skyline_begin(self->hills, &cache->ground, view->camera.eye,
                   cache->surface == ISLET_SURFACE_BLOCKS ? NEAR_PLANE_REACH : SMOOTH_SKIN);
     if (looks_ahead && !build_until(&state, deadline, 1))

@@ -12,6 +12,7 @@ typedef struct lod_view {
     /* Seconds to spend on meshes that can wait, while coarser ones stand in for them. With 0 none
      * waits, and the selection depends on nothing but the world and the view. */
     double patience;
+    int lowest; /* above 0 for the view in a mirror: nothing below this layer is there */
 } lod_view;
 
 /* For a picture of that height. */

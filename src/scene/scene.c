@@ -9,8 +9,12 @@
 /* A few milliseconds' worth for one worker. */
 enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8 };
 
-/* The layers that are no more than their dirty lists have the lowest bits. */
-enum { PLAIN_LAYERS = 3 };
+/* These layers have the lowest bits. */
+enum { PLAIN_LAYERS = 4 };
+
+static uint64_t new_id(const islet_world *world) {
+    return hash_add(system_entropy(), world->engine->memory.count);
+}
 
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
@@ -19,7 +23,7 @@ islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
         return NULL;
     }
     scene->world = world;
-    scene->id = hash_add(system_entropy(), world->engine->memory.count);
+    scene->id = new_id(world);
     return scene;
 }
 
@@ -54,7 +58,12 @@ void scene_keep_only(islet_scene *scene, unsigned needs) {
     }
     if (!(needs & NEEDS_TREE)) {
         tree_destroy(scene->tree);
-        scene->tree = NULL;
+        tree_destroy(scene->opaque_tree);
+        scene->tree = scene->opaque_tree = NULL;
+    }
+    if (!(needs & NEEDS_LAMPS)) {
+        lamps_destroy(scene->lamps);
+        scene->lamps = NULL;
     }
     if (!(needs & NEEDS_COLUMNS)) {
         columns_destroy(scene->columns);
@@ -66,34 +75,69 @@ void scene_keep_only(islet_scene *scene, unsigned needs) {
 }
 
 void islet_scene_destroy(islet_scene *scene) {
-    if (scene)
-        scene_keep_only(scene, 0);
+    if (!scene)
+        return;
+    scene_keep_only(scene, 0);
+    glass_destroy(scene->glass);
     memory_free(scene);
 }
 
 /* That of the layer with the NEEDS bit numbered `layer`; NULL if it has not been made. Every layer
  * starts with its dirty list. */
 static const dirty_list *dirty_list_of(const islet_scene *scene, int layer) {
-    const void *layers[PLAIN_LAYERS] = {scene->shore, scene->tree, scene->columns};
+    const void *layers[PLAIN_LAYERS] = {scene->shore, scene->tree, scene->columns, scene->lamps};
     return layers[layer];
 }
 
+static unsigned heeded(const islet_scene *scene, unsigned needs) {
+    return scene->world->palette.strongest.glow > 0 ? needs : needs & ~(unsigned)NEEDS_LAMPS;
+}
+
+static bool is_glass_current(const islet_scene *scene) {
+    return scene->glass ? glass_is_current(scene->glass)
+                        : scene->world->palette.strongest.glass == 0;
+}
+
 static bool is_current(const islet_scene *scene, unsigned needs) {
+    needs = heeded(scene, needs);
+    if (!is_glass_current(scene))
+        return false;
     for (int layer = 0; layer < PLAIN_LAYERS; layer++) {
         const dirty_list *dirty = dirty_list_of(scene, layer);
         if (needs >> layer & 1 && !(dirty && dirty_list_is_empty(dirty)))
             return false;
     }
+    if (needs & NEEDS_LAMPS && !lamps_are_current(scene->lamps))
+        return false;
+    if (needs & NEEDS_TREE &&
+        !(scene_opaque_tree(scene) && dirty_list_is_empty(&scene_opaque_tree(scene)->changes)))
+        return false;
     return !(needs & NEEDS_ANY_MESH) ||
            (is_kind_needed(scene->meshes, needs) && mesh_cache_is_current(scene->meshes));
 }
 
+/* With the first glass, every layer starts again from the opaque world. */
+static bool follow_glass(islet_scene *scene, int limit) {
+    if (!scene->glass) {
+        scene_keep_only(scene, 0);
+        mesh_cache_destroy(scene->meshes);
+        scene->meshes = NULL;
+        scene->id = new_id(scene->world);
+        scene->glass = glass_create(scene->world);
+    }
+    return scene->glass && glass_step(scene->glass, limit);
+}
+
 static bool add_layers(islet_scene *scene, unsigned needs) {
-    const islet_world *world = scene->world;
+    const islet_world *world = scene_opaque_world(scene);
     if (needs & NEEDS_SHORE && !scene->shore)
         scene->shore = shore_create(world);
     if (needs & NEEDS_TREE && !scene->tree)
-        scene->tree = tree_create(world);
+        scene->tree = tree_create(scene->world);
+    if (needs & NEEDS_TREE && scene->glass && !scene->opaque_tree)
+        scene->opaque_tree = tree_create(world);
+    if (needs & NEEDS_LAMPS && !scene->lamps)
+        scene->lamps = lamps_create(world);
     if (needs & NEEDS_COLUMNS && !scene->columns)
         scene->columns = columns_create(world);
     if (needs & NEEDS_ANY_MESH)
@@ -105,12 +149,16 @@ static bool add_layers(islet_scene *scene, unsigned needs) {
     for (int layer = 0; layer < PLAIN_LAYERS; layer++)
         if (needs >> layer & 1 && !dirty_list_of(scene, layer))
             return false;
-    return !(needs & NEEDS_ANY_MESH) || scene->meshes;
+    return (!(needs & NEEDS_TREE) || scene_opaque_tree(scene)) &&
+           (!(needs & NEEDS_ANY_MESH) || scene->meshes);
 }
 
 /* Works for a few milliseconds. */
 static bool rebuild_batch(islet_scene *scene, unsigned needs) {
     int threads = jobs_thread_count(scene->world->engine->jobs);
+    if (!is_glass_current(scene))
+        return follow_glass(scene, CHUNKS_PER_STEP / 4 * threads);
+    needs = heeded(scene, needs);
     if (!add_layers(scene, needs))
         return false;
     if (needs & NEEDS_SHORE)
@@ -118,6 +166,11 @@ static bool rebuild_batch(islet_scene *scene, unsigned needs) {
     if (needs & NEEDS_ANY_MESH && !mesh_cache_step(scene->meshes))
         return false;
     if (needs & NEEDS_TREE && !tree_step(scene->tree, CHUNKS_PER_STEP * threads))
+        return false;
+    if (needs & NEEDS_TREE && scene->glass &&
+        !tree_step(scene->opaque_tree, CHUNKS_PER_STEP * threads))
+        return false;
+    if (needs & NEEDS_LAMPS && !lamps_step(scene->lamps, CHUNKS_PER_STEP / 4 * threads))
         return false;
     return !(needs & NEEDS_COLUMNS) || columns_step(scene->columns, COLUMNS_PER_STEP * threads);
 }
@@ -138,17 +191,25 @@ typedef struct scene_updating {
     unsigned needs;
 } scene_updating;
 
-/* The progress is that of the layer with farthest to go. */
+/* That of the layer with farthest to go. */
+static float progress_of(const islet_scene *scene, unsigned needs) {
+    float least = 1;
+    if (needs & NEEDS_ANY_MESH)
+        least = scene->meshes ? mesh_cache_progress(scene->meshes) : 0;
+    for (int layer = 0; layer < PLAIN_LAYERS; layer++) {
+        const dirty_list *dirty = dirty_list_of(scene, layer);
+        if (needs >> layer & 1)
+            least = min_float(least, dirty ? dirty_list_progress(dirty) : 0);
+    }
+    return least;
+}
+
 static bool update_layers(task *work) {
     const scene_updating *self = work->context;
     if (!rebuild_batch(self->scene, self->needs))
         return fail_scene_memory(&work->error);
-    float least = self->needs & NEEDS_ANY_MESH ? mesh_cache_progress(self->scene->meshes) : 1;
-    for (int layer = 0; layer < PLAIN_LAYERS; layer++)
-        if (self->needs >> layer & 1)
-            least = min_float(least, dirty_list_progress(dirty_list_of(self->scene, layer)));
     if (!is_current(self->scene, self->needs))
-        task_continue(work, least);
+        task_continue(work, progress_of(self->scene, heeded(self->scene, self->needs)));
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include "base/task.h"
 #include "mesh/blocks.h"
 #include "scene/columns.h"
+#include "scene/glass.h"
+#include "scene/lamps.h"
 #include "scene/occupancy_tree.h"
 #include "scene/shore.h"
 
@@ -11,12 +13,13 @@ enum {
     NEEDS_SHORE = 1,
     NEEDS_TREE = 2,
     NEEDS_COLUMNS = 4,
+    NEEDS_LAMPS = 8, /* there is no such layer unless something glows */
     /* Asking for several of these means the last. */
-    NEEDS_MESH = 8, /* of blocks */
-    NEEDS_MARCHING_CUBES = 16,
-    NEEDS_DUAL_CONTOURING = 32,
+    NEEDS_MESH = 16, /* of blocks */
+    NEEDS_MARCHING_CUBES = 32,
+    NEEDS_DUAL_CONTOURING = 64,
     NEEDS_ANY_MESH = NEEDS_MESH | NEEDS_MARCHING_CUBES | NEEDS_DUAL_CONTOURING,
-    NEEDS_LEVELS = 64, /* with one of those, for levels of detail */
+    NEEDS_LEVELS = 128, /* with one of those, for levels of detail */
 };
 
 /* The layer that holds a surface's mesh. */
@@ -31,12 +34,23 @@ typedef struct mesh_cache mesh_cache;
 struct islet_scene {
     const islet_world *world;
     uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
+    glass_layer *glass;          /* NULL unless the world has had glass or water */
+    occupancy_tree *tree;        /* of every voxel. All that follows is of scene_opaque_world() */
+    occupancy_tree *opaque_tree; /* NULL with no `glass` */
     shore_map *shore;
-    occupancy_tree *tree;
+    lamp_volume *lamps;
     column_map *columns;
     mesh_cache *meshes;       /* the kind that was asked for last */
     mesh_cache *other_meshes; /* and the one before, so that one can show while another is made */
 };
+
+static inline const islet_world *scene_opaque_world(const islet_scene *scene) {
+    return scene->glass ? scene->glass->opaque : scene->world;
+}
+
+static inline const occupancy_tree *scene_opaque_tree(const islet_scene *scene) {
+    return scene->glass ? scene->opaque_tree : scene->tree;
+}
 
 /* Brings the layers in `needs` up to date. With none to build, it allocates nothing. */
 bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);

@@ -46,7 +46,8 @@ static scene_box puff(random_key chance, int number, vec3s base, float unit) {
     if (on_top)
         offset = VEC3(offset.x * 0.25f, half.y + 0.65f, offset.z * 0.25f);
     offset = VEC3(offset.x * spread, offset.y, offset.z * spread);
-    return (scene_box){vec3_muladd(base, offset, unit), glms_vec3_scale(half, unit), 0xffffffff, 1};
+    return (scene_box){vec3_muladd(base, offset, unit), glms_vec3_scale(half, unit), 0xffffffff, 1,
+                       0};
 }
 
 /* Returns how many boxes it wrote. */
@@ -124,8 +125,9 @@ int scenery_stars(const islet_world *world, const light *lighting, float hour, d
             smoothstep(0, 0.035f, height) *
             smoothstep(0.9988f, 0.996f, glms_vec3_dot(direction, lighting->moon_direction));
         if (opacity > 0.01f)
-            points[count++] = (scene_point){direction, 0, 0.0013f + 0.0014f * size,
-                                            with_opacity(tints[i % COUNT_OF(tints)], opacity)};
+            points[count++] =
+                (scene_point){direction, 0, 0.0013f + 0.0014f * size,
+                              with_opacity(tints[i % COUNT_OF(tints)], opacity), POINT_DISC};
     }
     return count;
 }
@@ -157,8 +159,8 @@ int scenery_motes(const islet_world *world, const light *lighting, double second
         float blink = 0.65f + 0.6f * sway(seconds, random_range(chance, 5, 0.8f, 1.8f), (float)i);
         uint32_t colour = night ? with_opacity(0xf0ff8c, presence * blink)
                                 : with_opacity(0xfff6d0, presence * 0.7f);
-        points[count++] =
-            (scene_point){mote_place(chance, home, seconds), 1, night ? 0.42f : 0.14f, colour};
+        points[count++] = (scene_point){mote_place(chance, home, seconds), 1, night ? 0.42f : 0.14f,
+                                        colour, POINT_DISC};
     }
     return count;
 }

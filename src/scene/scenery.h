@@ -9,13 +9,23 @@ typedef struct scene_box {
     vec3s centre, half_size;
     uint32_t colour;
     float softness; /* 0 is lit like rock, 1 like cloud */
+    /* A bit for each corner that the terrain shades: bit 0 of a corner's number is X. It is a float
+     * for the sake of the shader. */
+    float shaded_corners;
 } scene_box;
+
+typedef enum point_kind {
+    POINT_DISC,   /* covers what is behind it */
+    POINT_HALO,   /* adds its light */
+    POINT_STREAK, /* the same, but lies on the sea, under which is its position */
+} point_kind;
 
 typedef struct scene_point {
     vec3s position;
     float w; /* homogeneous: 0 for a star, whose `position` is a direction and `radius` an angle */
     float radius;
     uint32_t colour; /* with its opacity */
+    uint32_t kind;   /* a point_kind */
 } scene_point;
 
 /* Each writes at most its count (of puffs, for clouds), and returns how many it wrote. */

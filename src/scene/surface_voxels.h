@@ -23,6 +23,11 @@ static inline uint32_t grain_at(cell at) {
 #define GRAIN_STEP (0.22f / (1 << GRAIN_BITS))
 #define GRAIN_DARKEST (0.89f + GRAIN_STEP / 2)
 
+/* Up close, a face has this many finer grains along a side: until a pixel is this wide, in voxels.
+ */
+enum { FINE_GRAINS = 8 };
+#define FINE_GRAIN_PIXEL 0.03f
+
 typedef struct surface_voxel {
     voxel entry;
     uint8_t grain;

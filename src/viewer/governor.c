@@ -31,6 +31,7 @@ void quality_apply(int level, islet_frame *frame) {
     frame->width = max_int((int)((float)frame->width * chosen.scale + 0.5f), 1);
     frame->height = max_int((int)((float)frame->height * chosen.scale + 0.5f), 1);
     frame->shadows &= chosen.shadows;
+    frame->reflections &= chosen.shadows;
     frame->antialias &= level == QUALITY_HIGH;
 }
 

@@ -123,6 +123,15 @@ static inline voxel world_get(const islet_world *world, cell at) {
                      at.z & CHUNK_MASK);
 }
 
+/* Which of the 32 voxels along X from `start` are solid. It may be anywhere. */
+static inline uint32_t world_bits(const islet_world *world, cell start) {
+    cell position = chunk_holding(start);
+    int shift = start.x & CHUNK_MASK, y = start.y & CHUNK_MASK, z = start.z & CHUNK_MASK;
+    uint64_t next = shift ? chunk_row(world_chunk(world, cell_step(position, 0, 1)), y, z) : 0;
+    return (uint32_t)((next << CHUNK_SIDE | chunk_row(world_chunk(world, position), y, z)) >>
+                      shift);
+}
+
 /* The positions of the chunks that hold any of a region's voxels. */
 region world_chunks_over(const islet_world *world, region voxels);
 

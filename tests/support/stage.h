@@ -12,6 +12,11 @@ typedef struct stage {
     islet_scene *scene;
 } stage;
 
+#define FOR_EACH_RENDERER(each, set)                                                       \
+    for (islet_renderer * trio[] = {(set)->gl, (set)->voxelspace, (set)->raytracer, NULL}, \
+                          **turn = trio, *each;                                            \
+         (each = *turn); turn++)
+
 int stage_open(void **state);
 int stage_close(void **state);
 

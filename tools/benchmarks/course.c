@@ -3,18 +3,41 @@
 
 #include "bench.h"
 
+#include "base/hash.h"
 #include "render/gl/gl_renderer.h"
 #include "viewer/benchmark.h"
 
 const char *const runner_names[RUNNER_KINDS] = {"gl",      "voxelspace", "raytrace",
                                                 "bare_gl", "merged_gl",  "textbook_voxelspace"};
 
+/* Each is one voxel, two above dry ground. */
+static void add_lamps(islet_world *world) {
+    enum { LAMPS = 100 };
+    for (int tries = 0, count = 0; count < LAMPS; tries++) {
+        int x = (int)(hash_at(1, 0, tries, 0) % (uint32_t)world->size.x),
+            z = (int)(hash_at(1, 1, tries, 0) % (uint32_t)world->size.z);
+        int y = world_column_top(world, x, z) + 2;
+        if (y < world->sea_level + 3 || y >= world->size.y)
+            continue;
+        char line[96];
+        islet_error error;
+        snprintf(line, sizeof line, "add box %d %d %d %d %d %d #ffb860 glow 1", x, y, z, x + 1,
+                 y + 1, z + 1);
+        require(islet_world_apply(world, line, &error), &error);
+        count++;
+    }
+}
+
 /* An OpenGL renderer holds one scene at a time, so each course has its own. */
-course course_create(islet_engine *engine, islet_gl_loader loader, int size, unsigned runners) {
+course course_create(islet_engine *engine, islet_gl_loader loader, int size, unsigned runners,
+                     bool is_lit) {
     islet_error error;
     size_t before = engine->memory.bytes;
-    course self = {.size = size, .runners = runners, .world = bench_world(engine, size)};
+    course self = {
+        .size = size, .runners = runners, .is_lit = is_lit, .world = bench_world(engine, size)};
     self.world_bytes = engine->memory.bytes - before;
+    if (is_lit)
+        add_lamps(self.world);
     self.scene = islet_scene_create(self.world, &error);
     self.renderers[RUNNER_GL] = islet_renderer_create_gl(engine, loader, &error);
     self.renderers[RUNNER_VOXELSPACE] = islet_renderer_create_voxelspace(engine, &error);
@@ -49,6 +72,7 @@ islet_frame course_frame(const course *self, int number, int count) {
     islet_frame frame = islet_frame_defaults(self->world, BENCH_WIDTH, BENCH_HEIGHT);
     frame.antialias = false;
     frame.lod = ISLET_LOD_ON;
+    frame.reflections = frame.cloud_shadows = self->is_lit;
     benchmark_path(self->world, number, count, DEFAULT_HOUR, &frame);
     return frame;
 }

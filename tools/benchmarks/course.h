@@ -23,6 +23,7 @@ extern const char *const runner_names[RUNNER_KINDS];
 typedef struct course {
     int size;
     unsigned runners; /* a bit for each that takes part */
+    bool is_lit;      /* it has a hundred lamps, reflections and cloud shadows; or else none */
     islet_world *world;
     islet_scene *scene;
     size_t world_bytes;
@@ -33,7 +34,8 @@ typedef struct course {
     textbook classic;
 } course;
 
-course course_create(islet_engine *engine, islet_gl_loader loader, int size, unsigned runners);
+course course_create(islet_engine *engine, islet_gl_loader loader, int size, unsigned runners,
+                     bool is_lit);
 void course_free(course *self);
 
 static inline bool course_has(const course *self, runner_kind kind) {

@@ -13,7 +13,7 @@ const char frame_options_help[] =
     "  --sizes N,...    the islands (default 128,1024,4096)\n"
     "  --frames N       cuts the path into fewer, longer steps (default 240)\n"
     "  --only PART,...  of gl, voxelspace, raytrace, bare_gl, merged_gl, textbook_voxelspace,\n"
-    "                   fidelity and memory; the last two are of whichever of the first two run\n";
+    "                   fidelity, memory and lit, which are of whichever of the first two run\n";
 
 static int parse_number(const char *text, int low, int high) {
     char *end;
@@ -33,7 +33,7 @@ static void parse_sizes(frame_options *out, char *list) {
 }
 
 static int part_named(const char *name) {
-    static const char *const others[] = {"fidelity", "memory"};
+    static const char *const others[] = {"fidelity", "memory", "lit"};
     for (int i = 0; i < PART_COUNT; i++)
         if (strcmp(name, i < RUNNER_KINDS ? runner_names[i] : others[i - RUNNER_KINDS]) == 0)
             return i;

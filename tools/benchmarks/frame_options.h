@@ -6,7 +6,7 @@
 enum { MAX_COURSES = 8 };
 
 /* The parts of the suite are the runners, and then these. */
-enum { PART_FIDELITY = RUNNER_KINDS, PART_MEMORY, PART_COUNT };
+enum { PART_FIDELITY = RUNNER_KINDS, PART_MEMORY, PART_LIT, PART_COUNT };
 
 typedef struct frame_options {
     int sizes[MAX_COURSES], size_count;

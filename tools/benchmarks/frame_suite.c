@@ -51,7 +51,7 @@ static void warm_up(timed_course *self, int frames) {
         if (!course_has(path, kind))
             continue;
         self->runners[kind].times = take((size_t)frames, sizeof(float));
-        if (kind == RUNNER_VOXELSPACE) {
+        if (kind == RUNNER_VOXELSPACE && !path->is_lit) {
             islet_error error;
             double before = (double)memory->bytes;
             require(scene_update(path->scene, NEEDS_COLUMNS, &error), &error);
@@ -110,6 +110,18 @@ static void report_growth(const timed_course *from, const timed_course *to) {
         if (course_has(&to->path, kind))
             runner_result(kind, figure, from->path.size,
                           to->runners[kind].ms.mean / from->runners[kind].ms.mean);
+}
+
+static void report_lit(timed_course *lit, const timed_course *plain) {
+    for (runner_kind kind = 0; kind < OWN_RUNNERS; kind++) {
+        if (!course_has(&lit->path, kind))
+            continue;
+        laps *own = &lit->runners[kind];
+        runner_result(kind, "lit_over_plain", lit->path.size,
+                      percentiles_of(own->times, own->count).mean / plain->runners[kind].ms.mean);
+        memory_free(own->times);
+    }
+    course_free(&lit->path);
 }
 
 /* ---- Pictures ---- */
@@ -182,19 +194,31 @@ static void report_memory(const frame_options *options) {
 static void run_courses(islet_engine *engine, islet_gl_loader loader,
                         const frame_options *options) {
     timed_course courses[MAX_COURSES] = {0}, *end = courses + options->size_count;
+    timed_course lit[MAX_COURSES] = {0};
+    bool has_lit = options->parts >> PART_LIT & 1;
     for (int i = 0; i < options->size_count; i++) {
         int size = options->sizes[i];
         unsigned left_out = size > LARGEST_FOR_BARE_GL ? 1u << RUNNER_BARE_GL : 0;
-        courses[i].path = course_create(engine, loader, size, options->parts & ~left_out);
+        courses[i].path = course_create(engine, loader, size, options->parts & ~left_out, false);
         warm_up(&courses[i], options->frames);
+        if (!has_lit)
+            continue;
+        lit[i].path =
+            course_create(engine, loader, size, options->parts & bit_run(0, OWN_RUNNERS), true);
+        warm_up(&lit[i], options->frames);
     }
     for (int number = 0; number < options->frames; number++)
-        for (timed_course *each = courses; each < end; each++)
+        for (timed_course *each = courses; each < end; each++) {
             time_frame(each, number, options->frames);
+            if (has_lit)
+                time_frame(&lit[each - courses], number, options->frames);
+        }
     for (timed_course *each = courses; each < end; each++) {
         report_times(each);
         if (each > courses)
             report_growth(each - 1, each);
+        if (has_lit)
+            report_lit(&lit[each - courses], each);
     }
     for (timed_course *each = courses; each < end; each++) {
         report_coverage(&each->path);

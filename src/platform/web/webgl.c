@@ -7,7 +7,7 @@
 #include <emscripten/html5.h>
 #include <string.h>
 
-enum { PROGRAM_POINT_SIZE = 0x8642, UNMASKED_RENDERER = 0x9246 };
+enum { UNMASKED_RENDERER = 0x9246 };
 
 bool webgl_open(void) {
     EmscriptenWebGLContextAttributes wanted;
@@ -36,19 +36,12 @@ static const GLubyte *get_string(GLenum name) {
     return glGetString(name);
 }
 
-/* A shader's point size always counts. */
-static void enable(GLenum feature) {
-    if (feature != PROGRAM_POINT_SIZE)
-        glEnable(feature);
-}
-
 islet_gl_function webgl_find(const char *name) {
     static const struct {
         const char *name;
         islet_gl_function function;
     } changed[] = {
         {"glGetString", (islet_gl_function)get_string},
-        {"glEnable", (islet_gl_function)enable},
         {"glFinish", NULL},     /* a page must not wait */
         {"glGetQueryiv", NULL}, /* so there are no timer queries, which few browsers offer */
         {"glMultiDrawElementsBaseVertex", NULL},

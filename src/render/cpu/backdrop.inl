@@ -80,6 +80,7 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
     sea_patch patches[BATCH];
     shadow_sample shadows[BATCH];
     floats proximity[BATCH], lit[BATCH];
+    mirror_sample land[BATCH];
     assert(count <= BATCH);
     for (int i = 0; i < count; i++) {
         view_rays view = view_rays_along(row_rays(pass, row, list[i], spacing));
@@ -93,10 +94,11 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
         shadows_look_up(shadows, count, pass->shadows, lit);
     for (int i = 0; i < count; i++)
         proximity[i] = shore_proximity(current, &patches[i]);
+    for (int i = 0; i < count; i++)
+        land[i] = look_in_mirror(&pass->mirror, patches[i].toward_land);
     for (int i = 0; i < count; i++) {
         floats sun = pass->shadows ? lit[i] : splat(1);
-        sea_layer sea =
-            sea_layer_at(current, &patches[i], proximity[i], sun, splat_int(0), (wide_vec3){0});
+        sea_layer sea = sea_layer_at(current, &patches[i], proximity[i], sun, land[i]);
         if (current->frame.wrap) {
             view_rays view = view_rays_along(row_rays(pass, row, list[i], spacing));
             sea.colour = fade_out(&current->light, view, depth, sea.colour);
@@ -126,7 +128,6 @@ static void shade_backdrop(const shade_pass *pass, const pixel_row *row, const i
 /* ---- The coarse grid ---- */
 
 typedef uint8_t channels __attribute__((vector_size(4 * LANES)));
-typedef uint16_t wide_channels __attribute__((vector_size(4 * LANES)));
 
 ALWAYS_INLINE ints look_different(words a, words b) {
     channels one = (channels)a, other = (channels)b;

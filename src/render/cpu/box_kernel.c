@@ -3,10 +3,38 @@
 #include "render/cpu/sea.inl"
 #include "render/cpu/sprites.h"
 
-ALWAYS_INLINE wide_vec3 box_colour(const light *lighting, const scene_box *box, wide_vec3 normal) {
-    return shade(lighting, splat3(colour_to_linear(box->colour)),
-                 sky_light_on(lighting, normal, splat(1)), splat(1),
-                 dot3(normal, splat3(lighting->key_direction)), box->softness);
+/* The share of the key light that the terrain lets by, between that at the box's corners. */
+ALWAYS_INLINE floats sun_between_corners(const scene_box *box, wide_vec3 position) {
+    int shaded = (int)box->shaded_corners;
+    if (shaded == 0 || shaded == 255)
+        return splat(shaded == 0);
+    floats values[8];
+    for (int i = 0; i < 8; i++)
+        values[i] = splat((float)(~shaded >> i & 1));
+    for (int axis = 0; axis < 3; axis++) {
+        floats across = (position.axis[axis] - box->centre.raw[axis]) / box->half_size.raw[axis];
+        for (int i = 0; i < 4 >> axis; i++)
+            values[i] = vmix(values[2 * i], values[2 * i + 1], vclamp(0.5f + 0.5f * across, 0, 1));
+    }
+    return values[0];
+}
+
+ALWAYS_INLINE wide_vec3 box_colour(const frame_data *current, const scene_box *box,
+                                   wide_vec3 position, wide_vec3 normal) {
+    const light *lighting = &current->light;
+    surface_point at = {position,
+                        normal,
+                        splat3(colour_to_linear(box->colour)),
+                        splat(1),
+                        dot3(normal, splat3(lighting->key_direction)),
+                        (words){0}};
+    bool is_cloud = box->softness > 0;
+    if (!is_cloud)
+        at.facing *= sun_between_corners(box, position) * clouds_let_by(current, position) *
+                     boxes_let_by(current, position, normal);
+    wide_vec3 colour = shade(lighting, at.albedo, sky_light_on(lighting, normal, at.ao), at.ao,
+                             at.facing, box->softness);
+    return is_cloud ? colour : with_local_light(current, current->pinhole.eye, &at, colour);
 }
 
 /* The sea has been drawn already, so its surface is worked out again to lie over the box. */
@@ -21,8 +49,8 @@ static void blend_sea_over(const sprite_list *list, const frame_data *current,
     FOR_EACH_BIT (lane, current->frame.shadows ? lane_bits(sunk) : 0)
         sun[lane] = list->sun_at(list->sun_context, VEC3(sea.position.x[lane], sea.position.y[lane],
                                                          sea.position.z[lane]));
-    sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun, splat_int(0),
-                                   (wide_vec3){0});
+    sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun,
+                                   look_in_mirror(&list->mirror, sea.toward_land));
     *encoded =
         select3(sunk, seen_through(current, layer.colour, layer.transmittance, *encoded), *encoded);
 }
@@ -45,8 +73,8 @@ ALWAYS_INLINE void paint_pixels(const sprite_list *list, bool is_wet, const scen
         return;
     ints along_x = enters[0] == depth;
     view_rays view = view_rays_along(ray);
-    wide_vec3 colour =
-        box_colour(lighting, box, normal_of(along_x, ~along_x & (enters[1] == depth), ray));
+    wide_vec3 colour = box_colour(current, box, muladd3(splat3(camera->eye), ray, depth),
+                                  normal_of(along_x, ~along_x & (enters[1] == depth), ray));
     colour = apply_fog(lighting, &view, colour, depth, camera->eye.y + ray.y * depth);
     depth = zero_unless(hit, depth);
     if (is_wet)

@@ -40,6 +40,12 @@ static inline vec3s raster_project(const raster_camera *camera, vec3s offset_fro
                 glms_vec3_dot(from_corner, camera->down) * scale, depth);
 }
 
+/* The land that the sea reflects, as an eye beneath it sees it. */
+typedef struct sea_mirror {
+    const uint32_t *pixels; /* with premultiplied alpha; NULL for no reflection */
+    raster_camera camera;
+} sea_mirror;
+
 /* Rows `top` up to `bottom` of the picture; the pointers are to row `top`. */
 typedef struct pixel_band {
     uint32_t *pixels; /* with premultiplied alpha */

@@ -3,12 +3,14 @@
  */
 #pragma once
 
-#include "render/cpu/shading.inl"
-#include "render/renderer.h"
+#include "render/cpu/local_light.inl"
 
 typedef struct sea_patch {
     wide_vec3 position, reflected;
-    floats fresnel; /* the share of light that it reflects */
+    floats fresnel; /* the share of the sky's light that it reflects */
+    /* The land's reflection is calmer and stronger than real water's, so that it reads. */
+    wide_vec3 toward_land;
+    floats land_fresnel;
     floats wave[4];
     floats distance;
 } sea_patch;
@@ -50,13 +52,11 @@ ALWAYS_INLINE sea_patch sea_patch_at(const light *lighting, const raster_camera 
     floats facing = vmax(-dot3(view->direction, normal), splat(0));
     floats grazing = (1 - facing) * (1 - facing);
     sea.reflected = muladd3(view->direction, normal, 2 * facing);
-    sea.fresnel = 0.02f + 0.6f * (grazing * grazing) * (grazing * grazing);
+    sea.fresnel = 0.02f + 0.55f * grazing * grazing * grazing;
+    wide_vec3 level = WIDE_VEC3(view->direction.x, steepness, view->direction.z);
+    sea.toward_land = mix3(level, sea.reflected, splat(0.2f));
+    sea.land_fresnel = 0.1f + 0.7f * grazing * (1 - facing);
     return sea;
-}
-
-/* Between the two bytes at the bottom of each word. */
-ALWAYS_INLINE floats mix_bytes(words pair, floats amount) {
-    return vmix(to_floats((ints)(pair & 255)), to_floats((ints)(pair >> 8 & 255)), amount);
 }
 
 /* The two columns that a place lies between, and how far between. */
@@ -126,29 +126,66 @@ ALWAYS_INLINE wide_vec3 seen_through(const frame_data *current, wide_vec3 open_s
                    transmittance);
 }
 
-/* `proximity` is from shore_proximity(). Where `blocked`, the sea reflects `blocker` and not the
- * sky. */
+/* The land as a place on the sea sees it. */
+typedef struct mirror_sample {
+    wide_vec3 colour; /* linear, and times the cover */
+    floats cover;
+} mirror_sample;
+
+/* Bilinear, and clamped at the picture's edges. */
+ALWAYS_INLINE mirror_sample look_in_mirror(const sea_mirror *mirror, wide_vec3 direction) {
+    const raster_camera *camera = &mirror->camera;
+    if (!mirror->pixels)
+        return (mirror_sample){0};
+    floats by_depth =
+        approx_reciprocal(vmax(dot3(direction, splat3(camera->forward)), splat(1e-3f)) *
+                          (camera->pixel_angle * camera->pixel_angle));
+    floats x = dot3(direction, splat3(camera->across)) * by_depth + ((float)camera->width - 1) / 2,
+           y = dot3(direction, splat3(camera->down)) * by_depth + ((float)camera->height - 1) / 2;
+    x = vclamp(x, 0, (float)camera->width - 1.001f);
+    y = vclamp(y, 0, (float)camera->height - 1.001f);
+    _Alignas(floats) int32_t index[LANES];
+    store_words(index, (words)(to_ints(y) * camera->width + to_ints(x)));
+    words above[2], below[2];
+    gather_pairs(mirror->pixels, index, sizeof(uint32_t), above);
+    gather_pairs(mirror->pixels + camera->width, index, sizeof(uint32_t), below);
+    if (all_lanes((above[0] | above[1] | below[0] | below[1]) == 0))
+        return (mirror_sample){0};
+    words mixed = mix_pixels(mix_pixels(above[0], above[1], vfract(x)),
+                             mix_pixels(below[0], below[1], vfract(x)), vfract(y));
+    floats cover = to_floats((ints)(mixed >> 24)) * (1.0f / 255);
+    wide_vec3 encoded = unpack_colour(mixed);
+    return (mirror_sample){scale3(mul3(encoded, encoded), approx_reciprocal(cover + 1e-4f)), cover};
+}
+
+/* `proximity` is from shore_proximity(), and `sun` is the share of the key light that the terrain
+ * lets by. */
 ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch *sea,
-                                     floats proximity, floats sun, ints blocked,
-                                     wide_vec3 blocker) {
+                                     floats proximity, floats sun, mirror_sample land) {
     const light *lighting = &current->light;
+    sun *= clouds_let_by(current, sea->position) *
+           boxes_let_by(current, sea->position, splat3(VEC3(0, 1, 0)));
     wide_vec3 air = haze(lighting, sea->reflected), key = splat3(lighting->key_colour);
-    floats through = (1 - sea->fresnel) * (0.72f + 0.28f * sun);
-    floats glint = sun * (0.25f + 3 * sea->fresnel) *
+    /* A low sun puts little light into the water, so its shadows there are faint. */
+    float shadow = 0.45f * min_float(lighting->key_direction.y, 0.7f);
+    floats through =
+        (1 - vmix(sea->fresnel, sea->land_fresnel, land.cover)) * (1 - shadow + shadow * sun);
+    floats glint = sun * (1 - land.cover) * (0.25f + lighting->darkness + 3 * sea->fresnel) *
                    lobe(dot3(sea->reflected, splat3(lighting->key_direction)), 220);
-    wide_vec3 colour = scale3(
-        select3(blocked, blocker, sky_gradient(lighting, sea->reflected, air)), sea->fresnel);
-    colour = muladd3(muladd3(colour, splat3(lighting->deep_water), through), key,
-                     zero_unless(~blocked, glint));
+    /* Far waves show the eye their near slopes, which see the sky higher up. */
+    wide_vec3 raised = {.y = vabs(sea->reflected.y) + 0.1f};
+    wide_vec3 colour = scale3(sky_gradient(lighting, raised, air), sea->fresnel * (1 - land.cover));
+    colour = muladd3(colour, land.colour, sea->land_fresnel);
+    colour = muladd3(muladd3(colour, splat3(lighting->deep_water), through), key, glint);
 
     if (any_lane(proximity > 0)) {
-        wide_vec3 white = muladd3(splat3(glms_vec3_scale(lighting->sky_light, 1.2f)), key,
+        wide_vec3 white = muladd3(splat3(glms_vec3_scale(lighting->sky_light, 1.4f)), key,
                                   sun * (0.2f + lighting->key_direction.y));
         floats foam_cover = foam(lighting, sea, proximity);
         colour = mix3(colour, white, foam_cover);
         through *= 1 - foam_cover;
     }
-    floats clear = clearness(lighting, sea->distance);
+    floats clear = clearness(lighting, vmin(sea->distance, splat(lighting->sea_reach)));
     return (sea_layer){encode(mix3(air, colour, clear)), through * clear};
 }
 

@@ -9,6 +9,8 @@ typedef struct shade_pass {
     raster_camera camera;
     const shadow_map *shadows; /* NULL for none */
     bool is_smooth;            /* the normals are a smooth surface's, and not those of faces */
+    bool is_mirror;            /* this is the picture for `mirror`, and has only terrain */
+    sea_mirror mirror;
 } shade_pass;
 
 /* `pixels` is the band's first row. */

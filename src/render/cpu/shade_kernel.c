@@ -38,6 +38,20 @@ ALWAYS_INLINE floats smooth_facing(const shade_pass *pass, wide_vec3 normal, flo
     return vmax(facing, splat(0)) * vsmoothstep(0, 0.15f, facing);
 }
 
+ALWAYS_INLINE wide_vec3 point_of(const shade_pass *pass, const row_work *work, int n) {
+    return muladd3(splat3(pass->camera.eye), row_rays(pass, &work->row, n, 1),
+                   load_floats(work->depths + n * LANES));
+}
+
+ALWAYS_INLINE wide_vec3 normal_of_vector(const row_work *work, int n) {
+    return normal_in(load_words(work->shapes + n * LANES));
+}
+
+ALWAYS_INLINE floats occlusion_of(const row_work *work, int n) {
+    return to_floats((ints)(load_words(work->shapes + n * LANES) >> SHAPE_OCCLUSION)) *
+           (1.0f / 255);
+}
+
 /* Finds the share of the key light that falls on each pixel. */
 ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, const int *list,
                                  int count, floats *facing) {
@@ -51,9 +65,7 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, c
     const wide_vec3 outward = splat3(glms_vec3_sign(lighting->key_direction));
     for (int i = 0; i < count; i++) {
         floats depth = load_floats(work->depths + list[i] * LANES);
-        wide_vec3 normal = normal_in(load_words(work->shapes + list[i] * LANES));
-        wide_vec3 point =
-            muladd3(splat3(pass->camera.eye), row_rays(pass, &work->row, list[i], 1), depth);
+        wide_vec3 normal = normal_of_vector(work, list[i]), point = point_of(pass, work, list[i]);
         facing[i] = pass->is_smooth ? smooth_facing(pass, normal, depth, &point)
                                     : faces_facing(lighting, normal);
         if (!pass->shadows)
@@ -62,11 +74,18 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, c
             normal = select3(shadow_texel(pass->shadows, depth) < CREASE_TEXEL, outward, normal);
         shadow_project(&shadows[i], pass->shadows, point, normal, depth);
     }
+    for (int i = 0; pass->is_mirror && i < count; i++)
+        facing[i] *= SUN_IN_MIRROR;
     if (!pass->shadows)
         return;
     shadows_look_up(shadows, count, pass->shadows, lit);
     for (int i = 0; i < count; i++)
         facing[i] *= lit[i];
+    for (int i = 0; pass->current->cloud_shadows.shades_land && i < count; i++)
+        facing[i] *= clouds_let_by(pass->current, point_of(pass, work, list[i]));
+    for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
+        facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
+                                  normal_of_vector(work, list[i]));
 }
 
 /* As shaders/terrain.vert: a grain finer than the mesh keeps near ground from looking out of focus.
@@ -81,7 +100,7 @@ ALWAYS_INLINE words smooth_grain(const shade_pass *pass, const row_work *work, i
         0.55f * vsmoothstep(0, 1, 1 - 0.8f * GRAINS * pass->camera.pixel_angle * distance);
     if (!any_lane(strength > 0))
         return (words)splat_int(PLAIN_GRAIN);
-    wide_vec3 point = muladd3(splat3(pass->camera.eye), row_rays(pass, &work->row, n, 1), depth);
+    wide_vec3 point = point_of(pass, work, n);
     words at[3];
     for (int i = 0; i < 3; i++)
         at[i] = (words)to_ints(dot3(point, splat3(ASKEW[i])) * GRAINS);
@@ -95,6 +114,27 @@ ALWAYS_INLINE words colour_of(const islet_world *world, words paint, ints hit) {
         return paint;
     words listed = look_up(world->palette.colours, is_entry & (ints)paint & 0xffff);
     return (words)vselect_ints(is_entry, (ints)listed, (ints)paint);
+}
+
+/* `colours` are as the sun and the sky light them. */
+static __attribute__((noinline)) void light_locally(const shade_pass *pass, const row_work *work,
+                                                    const int *list, int count,
+                                                    const wide_vec3 *albedos, const floats *facing,
+                                                    wide_vec3 *colours) {
+    const frame_data *current = pass->current;
+    const uint32_t *finishes = (const uint32_t *)current->scene->world->palette.finishes;
+    for (int i = 0; i < count; i++) {
+        int n = list[i];
+        ints paint = load_ints(work->paints + n * LANES);
+        ints is_entry = (load_floats(work->depths + n * LANES) < FAR_AWAY) & ~(paint >> 31);
+        surface_point at = {point_of(pass, work, n),
+                            normal_of_vector(work, n),
+                            albedos[i],
+                            occlusion_of(work, n),
+                            facing[i],
+                            look_up(finishes, is_entry & paint & 0xffff)};
+        colours[i] = with_local_light(current, pass->camera.eye, &at, colours[i]);
+    }
 }
 
 /* Blends encoded colours into the row: behind the sea's surface where they are under it. */
@@ -118,7 +158,9 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
     const light *lighting = &pass->current->light;
     floats facing[BATCH], clear[BATCH];
     words rgb[BATCH], grain[BATCH];
-    wide_vec3 colours[BATCH];
+    wide_vec3 albedos[BATCH], colours[BATCH];
+    const bool has_grain = pass->current->frame.grain;
+    const float fine_pixel = has_grain && !pass->is_smooth ? FINE_GRAIN_PIXEL : 0;
     assert(count <= BATCH);
     find_sunlight(pass, work, list, count, facing);
     for (int i = 0; i < count; i++) {
@@ -127,16 +169,22 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
         clear[i] = clearness(lighting, depth * (air->length + air->length_step * work->number));
         words paint = load_words(work->paints + list[i] * LANES);
         rgb[i] = colour_of(pass->current->scene->world, paint, depth < FAR_AWAY);
-        grain[i] = paint >> PAINT_GRAIN;
+        grain[i] = has_grain ? paint >> PAINT_GRAIN : (words)splat_int(PLAIN_GRAIN);
     }
-    for (int i = 0; pass->is_smooth && i < count; i++)
+    for (int i = 0; has_grain && pass->is_smooth && i < count; i++)
         grain[i] = smooth_grain(pass, work, list[i]);
     for (int i = 0; i < count; i++) {
-        words shape = load_words(work->shapes + list[i] * LANES);
-        floats ao = to_floats((ints)(shape >> SHAPE_OCCLUSION)) * (1.0f / 255);
-        colours[i] = shade(lighting, albedo_of(rgb[i], grain[i]),
-                           sky_light_on(lighting, normal_in(shape), ao), ao, facing[i], 0);
+        int n = list[i];
+        floats ao = occlusion_of(work, n),
+               pixel = load_floats(work->depths + n * LANES) * pass->camera.pixel_angle;
+        wide_vec3 normal = normal_of_vector(work, n), albedo = albedo_of(rgb[i], grain[i]);
+        if (any_lane(pixel < fine_pixel))
+            albedo = scale3(albedo, fine_grain(point_of(pass, work, n), normal, pixel));
+        albedos[i] = albedo;
+        colours[i] = shade(lighting, albedo, sky_light_on(lighting, normal, ao), ao, facing[i], 0);
     }
+    if (frame_has_local_light(pass->current))
+        light_locally(pass, work, list, count, albedos, facing, colours);
     for (int i = 0; i < count; i++) {
         const air_column *air = &work->air[list[i]];
         floats height = pass->camera.eye.y +
@@ -163,7 +211,9 @@ static void shade_row(const shade_pass *pass, row_work *work, const sample_row *
         land_count += any_lane(depth < FAR_AWAY);
         if (!any_lane(depth >= work->row.sea_depth))
             continue;
-        if (is_rough(samples, n))
+        if (pass->is_mirror)
+            store_words(work->colours + n * LANES, (words){0});
+        else if (is_rough(samples, n))
             rough_count++;
         else
             store_words(work->colours + n * LANES, between_samples(samples, n));
@@ -172,7 +222,8 @@ static void shade_row(const shade_pass *pass, row_work *work, const sample_row *
     for (int i = 0; i < land_count; i += BATCH)
         shade_land(pass, work, land + i, min_int(land_count - i, BATCH));
 
-    bool sky_is_clear = pass->current->frame.transparent && !work->row.is_seaward;
+    bool sky_is_clear =
+        pass->is_mirror || (pass->current->frame.transparent && !work->row.is_seaward);
     for (int x = 0; x < width; x += LANES) {
         words opaque = load_words(work->colours + x) | 0xff000000u;
         if (sky_is_clear)
@@ -219,7 +270,8 @@ static void sample_air(const shade_pass *pass, int left, int top, int width, air
 static void shade_block(const shade_pass *pass, const visibility_band *band, int left, int width,
                         uint32_t *pixels) {
     sample_row grid[BAND_ROWS + 1];
-    int list[SAMPLE_VECTORS], count = list_samples(pass, band, left, width, list);
+    int list[SAMPLE_VECTORS],
+        count = pass->is_mirror ? 0 : list_samples(pass, band, left, width, list);
     int rows = band->bottom - band->top;
     for (int y = 0; y <= rows; y += 2) {
         pixel_row row = pixel_row_at(pass, left, band->top + y);

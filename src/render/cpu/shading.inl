@@ -44,9 +44,15 @@ ALWAYS_INLINE floats encode_one(floats value) {
     return value * approx_rsqrt(value + 1e-9f);
 }
 
-/* From linear colour to the display's, between 0 and 1. */
+/* From linear colour to the display's, between 0 and 1, as colour_encode(). */
 ALWAYS_INLINE wide_vec3 encode(wide_vec3 colour) {
-    return WIDE_VEC3(encode_one(colour.x), encode_one(colour.y), encode_one(colour.z));
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        floats root = vmin(encode_one(colour.axis[i]), splat(2 - SHOULDER));
+        floats over = vmax(root - SHOULDER, splat(0));
+        colour.axis[i] = root - over * over * (1 / (4 - 4 * SHOULDER));
+    }
+    return colour;
 }
 
 /* It may be below 0 by a rounding error, but no more. */
@@ -89,7 +95,7 @@ ALWAYS_INLINE wide_vec3 haze(const light *lighting, wide_vec3 direction) {
 
 ALWAYS_INLINE wide_vec3 sky_gradient(const light *lighting, wide_vec3 direction,
                                      wide_vec3 haze_colour) {
-    return mix3(splat3(lighting->zenith), haze_colour, lobe(1 - vabs(direction.y), 5));
+    return mix3(splat3(lighting->zenith), haze_colour, lobe(1 - vabs(direction.y), 4));
 }
 
 ALWAYS_INLINE wide_vec3 sky_colour(const light *lighting, wide_vec3 direction) {
@@ -148,11 +154,27 @@ ALWAYS_INLINE floats interpolate_ao(words corners, floats u, floats v) {
     return vmix(vmix(at[0], at[1], u), vmix(at[2], at[3], u), v) * (1.0f / 3);
 }
 
-/* Ambient light. Faces along X and Z differ a little, so that cubes read even in shade. */
+/* Ambient light: the sky's, the ground's, and the glow round the sun. Faces along X and Z differ a
+ * little, so that cubes read even in shade. */
 ALWAYS_INLINE wide_vec3 sky_light_on(const light *lighting, wide_vec3 normal, floats ao) {
     wide_vec3 tone =
         mix3(splat3(lighting->ground_light), splat3(lighting->sky_light), 0.5f + 0.5f * normal.y);
-    return scale3(tone, (1 - 0.14f * vabs(normal.x)) * (0.25f + 0.75f * ao));
+    vec3s glow_side =
+        VEC3(0.17f * lighting->sun_direction.x, 0.2f, 0.17f * lighting->sun_direction.z);
+    tone = muladd3(tone, splat3(lighting->glow), 0.25f + dot3(normal, splat3(glow_side)));
+    return scale3(tone, (1 - 0.14f * vabs(normal.x)) * (0.2f + 0.8f * ao));
+}
+
+/* As shaders/terrain.frag: a factor for a face's colour, by cells finer than its voxel. They fade
+ * in as they grow past a few pixels. `pixel` is the width of one there, in voxels. */
+ALWAYS_INLINE floats fine_grain(wide_vec3 point, wide_vec3 normal, floats pixel) {
+    floats strength = vclamp(2 - pixel * (2 / FINE_GRAIN_PIXEL), 0, 1);
+    words at[3];
+    for (int i = 0; i < 3; i++)
+        at[i] = (words)to_ints((point.axis[i] - 0.5f * normal.axis[i]) * FINE_GRAINS +
+                               0.5f * normal.axis[i]);
+    floats grain = to_floats((ints)GRAIN_OF(at[0], at[1], at[2]));
+    return 1 + (grain * GRAIN_STEP + (GRAIN_DARKEST - 1)) * (0.6f * strength);
 }
 
 /* The share of the key light that falls on a face; or on several, whose mean normal this is. */
@@ -168,8 +190,10 @@ ALWAYS_INLINE wide_vec3 shade(const light *lighting, wide_vec3 albedo, wide_vec3
                               floats facing, float softness) {
     floats sun = vmax(facing, splat(0)) * (0.7f + 0.3f * ao);
     if (softness > 0) {
-        wide_vec3 within =
-            muladd3(splat3(glms_vec3_scale(lighting->horizon, 0.42f)), sky, splat(0.7f));
+        vec3s scattered = glms_vec3_scale(
+            glms_vec3_add(glms_vec3_add(lighting->horizon, lighting->ground_light), lighting->glow),
+            0.3f);
+        wide_vec3 within = muladd3(splat3(scattered), sky, splat(0.55f));
         sky = mix3(sky, within, splat(softness));
         sun = vmix(sun, 0.2f + 0.2f * facing, splat(softness));
     }

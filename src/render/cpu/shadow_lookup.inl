@@ -3,8 +3,8 @@
  * of its own, so that the processor can work on several lookups at once. */
 #pragma once
 
+#include "render/cpu/local_light.inl"
 #include "render/cpu/shadow_map.h"
-#include "render/cpu/wide_vec3.inl"
 
 /* Normal offset shadows: a lookup moves this many texels along the normal, which is as far as
  * filtering reaches. No face then shades itself, however low the light, and no depth bias lets
@@ -66,13 +66,6 @@ ALWAYS_INLINE void shadow_locate(shadow_sample *at, const shadow_map *map) {
 ALWAYS_INLINE void shadow_fetch(shadow_sample *at, const shadow_map *map) {
     at->pairs[0] = gather(map->heights, at->texel, sizeof *map->heights);
     at->pairs[1] = gather(map->heights + PAGE_LINES, at->texel, sizeof *map->heights);
-}
-
-/* The share of two neighbouring texels whose light gets down to a height. */
-ALWAYS_INLINE floats lit_between(words pair, floats height, floats amount) {
-    ints level = to_ints(vclamp(height, 0, UINT16_MAX));
-    return zero_unless(~((ints)(pair & 0xffff) > level), 1 - amount) +
-           zero_unless(~((ints)(pair >> 16) > level), amount);
 }
 
 /* The share of the key light that arrives. Each ray of light is tested where it is as far from the

@@ -1,8 +1,6 @@
-/* Projects each box and point to a rectangle of pixels once a frame, so that a band of rows draws
- * only those that it meets. Both are depth-tested against the terrain. */
+/* Projects each box, pane and point to a rectangle of pixels once a frame, so that a band of rows
+ * draws only those that it meets. All are depth-tested against the terrain. */
 #include "render/cpu/sprites.h"
-
-#include "base/image.h"
 
 #include <assert.h>
 
@@ -25,13 +23,13 @@ static unsigned beyond_edges(const raster_camera *camera, vec3s point) {
                       (point.z <= 0) << 4);
 }
 
-static pixel_rectangle box_bounds(const raster_camera *camera, const scene_box *box) {
+static pixel_rectangle box_bounds(const raster_camera *camera, vec3s centre, vec3s half_size) {
     vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
     unsigned all_beyond = ~0u;
     bool passes_eye = false;
     for (int i = 0; i < 8; i++) {
         vec3s side = VEC3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
-        vec3s corner = glms_vec3_add(box->centre, glms_vec3_mul(box->half_size, side));
+        vec3s corner = glms_vec3_add(centre, glms_vec3_mul(half_size, side));
         vec3s point = raster_project(camera, glms_vec3_sub(corner, camera->eye));
         all_beyond &= beyond_edges(camera, point);
         passes_eye |= point.z <= 0;
@@ -50,57 +48,55 @@ static point_sprite place_point(const raster_camera *camera, const scene_point *
     if (!(at.z > 0.05f))
         return (point_sprite){0};
     float radius = point->radius / (camera->pixel_angle * at.z);
+    float widest = point->kind == POINT_DISC ? 24 * powf(max_float(2 * point->radius, 1), 3) : 1e5f;
     point_sprite sprite = {.x = at.x / at.z,
                            .y = at.y / at.z,
-                           .radius = clamp(radius, 1, 24),
+                           .radius = clamp(radius, 1, min_float(widest, 1e5f)),
                            .depth = point->w > 0 ? at.z : FAR_AWAY / 2,
                            .opacity = (float)(point->colour >> 24) / 255 * min_float(radius, 1),
-                           .colour = point->colour};
+                           .colour = point->colour,
+                           .kind = point->kind};
+    if (point->kind == POINT_HALO)
+        sprite.depth = max_float(at.z - HALO_LEAD * point->radius, at.z / 2);
     vec3s middle = VEC3(sprite.x, sprite.y, 0);
-    sprite.bounds = covered(camera, glms_vec3_subs(middle, sprite.radius),
-                            glms_vec3_adds(middle, sprite.radius));
+    vec3s half =
+        VEC3(sprite.radius, sprite.radius * (point->kind == POINT_STREAK ? STREAK_LENGTH : 1), 0);
+    sprite.bounds = covered(camera, glms_vec3_sub(middle, half), glms_vec3_add(middle, half));
     return sprite;
 }
 
-void sprites_place(sprite_list *list, const frame_data *current, const raster_camera *camera) {
+static bool place_panes(sprite_list *list, const frame_data *current, const raster_camera *camera) {
+    const glass_layer *glass = current->scene->glass;
+    list->panes.count = 0;
+    if (glass &&
+        !LIST_RESERVE(&current->scene->world->engine->memory, list->panes, glass->pane_count))
+        return false;
+    for (size_t i = 0; glass && i < glass->in_view.count; i++) {
+        const pane *face = &glass->in_view.items[i];
+        pane_sprite sprite = {box_bounds(camera, face->centre, face->half_size), face};
+        if (!is_empty(sprite.bounds))
+            list->panes.items[list->panes.count++] = sprite;
+    }
+    return true;
+}
+
+void sprites_free(sprite_list *list) {
+    memory_free(list->panes.items);
+}
+
+bool sprites_place(sprite_list *list, const frame_data *current, const raster_camera *camera) {
     list->box_count = list->point_count = 0;
     for (int i = 0; i < current->box_count; i++) {
+        const scene_box *box = &current->boxes[i];
         list->boxes[list->box_count] =
-            (box_sprite){box_bounds(camera, &current->boxes[i]), &current->boxes[i]};
+            (box_sprite){box_bounds(camera, box->centre, box->half_size), box};
         list->box_count += !is_empty(list->boxes[list->box_count].bounds);
     }
     for (int i = 0; i < current->point_count; i++) {
         list->points[list->point_count] = place_point(camera, &current->points[i]);
         list->point_count += !is_empty(list->points[list->point_count].bounds);
     }
-}
-
-/* A whole row meets the sea at one depth, as the camera never rolls. */
-static bool sea_hides(const frame_data *current, const raster_camera *camera, int y, float depth) {
-    float above = camera->eye.y - current->light.sea_height;
-    float descent = -(camera->corner.y + camera->down.y * (float)y);
-    return current->scene->world->sea_level > 0 && above > 0 && descent * depth >= above;
-}
-
-/* As shaders/point.frag. */
-static void paint_point_row(const point_sprite *sprite, int y, int width, pixel_band rows) {
-    for (int x = sprite->bounds.left; x < sprite->bounds.right; x++) {
-        uint32_t *pixel = &rows.pixels[(y - rows.top) * width + x];
-        float across = ((float)x - sprite->x) / sprite->radius,
-              down = ((float)y - sprite->y) / sprite->radius;
-        float inside = max_float(1 - across * across - down * down, 0);
-        float opacity = sprite->opacity * min_float(1.6f * inside * inside, 1);
-        if (sprite->depth < rows.depths[(y - rows.top) * rows.depth_stride + x])
-            *pixel = pixel_mix(*pixel, sprite->colour | 0xff000000, (uint32_t)(256 * opacity));
-    }
-}
-
-static void paint_point(const point_sprite *sprite, const frame_data *current,
-                        const raster_camera *camera, pixel_band rows) {
-    for (int y = max_int(sprite->bounds.top, rows.top);
-         y < min_int(sprite->bounds.bottom, rows.bottom); y++)
-        if (!sea_hides(current, camera, y, sprite->depth))
-            paint_point_row(sprite, y, camera->width, rows);
+    return place_panes(list, current, camera);
 }
 
 void sprites_draw(const sprite_list *list, const frame_data *current, const raster_camera *camera,
@@ -110,6 +106,5 @@ void sprites_draw(const sprite_list *list, const frame_data *current, const rast
     for (const box_sprite *box = list->boxes; box < list->boxes + list->box_count; box++)
         if (box->bounds.top < rows.bottom && box->bounds.bottom > rows.top)
             paint(list, box, current, camera, rows);
-    for (int i = 0; i < list->point_count; i++)
-        paint_point(&list->points[i], current, camera, rows);
+    KERNEL_FOR(current->scene->world->engine->cpu, paint_translucent)(list, current, camera, rows);
 }

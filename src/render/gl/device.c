@@ -21,10 +21,13 @@ static bool fail_with_log(islet_error *error, const char *what, const char *name
 
 static bool attach_shader(gl_api gl, GLuint program, GLenum type, embedded_file source,
                           const char *defines, islet_error *error) {
-    const char *sources[] = {
-        preamble(gl), type == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
-        defines,      (const char *)embedded_find(embedded_shaders, "light.glsl").bytes,
-        "#line 1\n",  (const char *)source.bytes};
+    const char *sources[] = {preamble(gl),
+                             type == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
+                             defines,
+                             (const char *)embedded_find(embedded_shaders, "light.glsl").bytes,
+                             (const char *)embedded_find(embedded_shaders, "surface.glsl").bytes,
+                             "#line 1\n",
+                             (const char *)source.bytes};
     GLuint shader = gl->CreateShader(type);
     gl->ShaderSource(shader, COUNT_OF(sources), sources, NULL);
     gl->CompileShader(shader);
@@ -47,7 +50,9 @@ static bool link_program(gl_api gl, GLuint program, const char *name, islet_erro
 }
 
 static void bind_inputs(gl_api gl, GLuint program) {
-    static const char *const samplers[UNIT_COUNT] = {"palette", "shadow_map", "shore_map", "font"};
+    static const char *const samplers[UNIT_COUNT] = {"palette", "shadow_map", "shore_map",
+                                                     "font",    "cloud_map",  "box_map",
+                                                     "mirror",  "lamp_slots", "lamp_bricks"};
     static const char *const blocks[] = {"Light", "View"};
     gl->UseProgram(program);
     for (int unit = 0; unit < UNIT_COUNT; unit++)
@@ -76,18 +81,20 @@ GLuint gl_program(gl_api gl, const embedded_file *files, const char *vertex, con
 
 void gl_bind_texture(gl_api gl, int unit, GLuint texture) {
     gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->BindTexture(gl_unit_target(unit), texture);
 }
 
 GLuint gl_texture(gl_api gl, int unit, GLint filter) {
     GLuint texture;
     gl->GenTextures(1, &texture);
     gl_bind_texture(gl, unit, texture);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    GLenum target = gl_unit_target(unit);
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
     return texture;
 }
 

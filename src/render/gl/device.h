@@ -11,10 +11,25 @@
 typedef const GladGLContext *gl_api;
 
 /* Each texture keeps its own unit, and each sampler is named after it. */
-enum { UNIT_PALETTE, UNIT_SHADOW, UNIT_SHORE, UNIT_FONT, UNIT_COUNT };
+enum {
+    UNIT_PALETTE,
+    UNIT_SHADOW,
+    UNIT_SHORE,
+    UNIT_FONT,
+    UNIT_CLOUDS, /* from here on, a host's bindings are put back */
+    UNIT_BOXES,
+    UNIT_MIRROR,
+    UNIT_LAMP_SLOTS,
+    UNIT_LAMP_BRICKS,
+    UNIT_COUNT,
+};
 
-/* Each name is one of `files`. Both stages get `defines` and light.glsl in front. Returns 0
- * on failure. */
+static inline GLenum gl_unit_target(int unit) {
+    return unit >= UNIT_LAMP_SLOTS ? GL_TEXTURE_3D : GL_TEXTURE_2D;
+}
+
+/* Each name is one of `files`. Both stages get `defines`, light.glsl and surface.glsl in front.
+ * Returns 0 on failure. */
 GLuint gl_program(gl_api gl, const embedded_file *files, const char *vertex, const char *fragment,
                   const char *defines, islet_error *error);
 

@@ -4,8 +4,8 @@
 #include "render/gl/device.h"
 #include "scene/node_list.h"
 
-/* The picture's list is often the same from frame to frame, and shadows must not displace it. */
-typedef enum gl_draw_kind { DRAW_PICTURE, DRAW_SHADOWS, DRAW_KINDS } gl_draw_kind;
+/* The picture's list is often the same from frame to frame, and the others must not displace it. */
+typedef enum gl_draw_kind { DRAW_PICTURE, DRAW_SHADOWS, DRAW_MIRROR, DRAW_KINDS } gl_draw_kind;
 
 /* Every index of a list, for a device with no multi-draw. */
 typedef struct gl_index_buffer {

@@ -93,7 +93,7 @@ static void destroy(islet_renderer *renderer) {
 }
 
 const renderer_ops gl_renderer_ops = {"gl",
-                                      NEEDS_SHORE | NEEDS_MESH,
+                                      NEEDS_SHORE | NEEDS_LAMPS | NEEDS_MESH,
                                       render,
                                       render_depth,
                                       destroy,

@@ -34,11 +34,13 @@ static void set_defaults(gl_api gl) {
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl->PixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
     gl->PixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+    gl->PixelStorei(GL_UNPACK_IMAGE_HEIGHT, 0);
+    gl->PixelStorei(GL_UNPACK_SKIP_IMAGES, 0);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     gl->BindBuffer(GL_ARRAY_BUFFER, 0);
     gl->BindVertexArray(0);
     gl->UseProgram(0);
-    for (GLuint unit = 0; unit < UNIT_COUNT; unit++)
+    for (GLuint unit = 0; unit < UNIT_CLOUDS; unit++)
         gl->BindSampler(unit, 0);
     gl->ActiveTexture(GL_TEXTURE0);
 }
@@ -54,12 +56,11 @@ static const GLenum kept_switches[] = {
 typedef struct kept_state {
     GLboolean enabled[COUNT_OF(kept_switches)];
     GLdouble depth_range[2];
-    GLfloat point_fade_size;
     GLint provoking_vertex, clip_origin, clip_depth_mode;
+    GLint textures[UNIT_COUNT], samplers[UNIT_COUNT]; /* from UNIT_CLOUDS on */
 } kept_state;
 
 static const kept_state kept_defaults = {.depth_range = {0, 1},
-                                         .point_fade_size = 1,
                                          .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
                                          .clip_origin = GL_LOWER_LEFT,
                                          .clip_depth_mode = NEGATIVE_ONE_TO_ONE};
@@ -70,7 +71,13 @@ static kept_state get_kept_state(const gl_renderer *self) {
     for (int i = 0; i < COUNT_OF(kept_switches); i++)
         state.enabled[i] = gl->IsEnabled(kept_switches[i]);
     gl->GetDoublev(GL_DEPTH_RANGE, state.depth_range);
-    gl->GetFloatv(GL_POINT_FADE_THRESHOLD_SIZE, &state.point_fade_size);
+    for (int unit = UNIT_CLOUDS; unit < UNIT_COUNT; unit++) {
+        bool is_3d = gl_unit_target(unit) == GL_TEXTURE_3D;
+        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        gl->GetIntegerv(is_3d ? GL_TEXTURE_BINDING_3D : GL_TEXTURE_BINDING_2D,
+                        &state.textures[unit]);
+        gl->GetIntegerv(GL_SAMPLER_BINDING, &state.samplers[unit]);
+    }
     gl->GetIntegerv(GL_PROVOKING_VERTEX, &state.provoking_vertex);
     if (self->clip_control) {
         gl->GetIntegerv(CLIP_ORIGIN, &state.clip_origin);
@@ -84,7 +91,10 @@ static void set_kept_state(const gl_renderer *self, const kept_state *state) {
     for (int i = 0; i < COUNT_OF(kept_switches); i++)
         (state->enabled[i] ? gl->Enable : gl->Disable)(kept_switches[i]);
     gl->DepthRange(state->depth_range[0], state->depth_range[1]);
-    gl->PointParameterf(GL_POINT_FADE_THRESHOLD_SIZE, state->point_fade_size);
+    for (int unit = UNIT_CLOUDS; unit < UNIT_COUNT; unit++) {
+        gl_bind_texture(gl, unit, (GLuint)state->textures[unit]);
+        gl->BindSampler((GLuint)unit, (GLuint)state->samplers[unit]);
+    }
     gl->ProvokingVertex((GLenum)state->provoking_vertex);
     if (self->clip_control)
         self->clip_control((GLenum)state->clip_origin, (GLenum)state->clip_depth_mode);
@@ -120,8 +130,8 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
     if (ready)
         gl_passes_draw(gl, &self->passes, &renderer->current, &renderer->stats);
-    set_defaults(gl);
     set_kept_state(self, &hosts);
+    set_defaults(gl);
     if (to_clip)
         memcpy(to_clip, gl_world_to_clip(&self->passes, &renderer->current).raw, sizeof(mat4s));
     return ready;

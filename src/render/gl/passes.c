@@ -1,5 +1,6 @@
-/* One frame of forward rendering: what the shadow atlas lacks, then terrain, boxes, sky, sea and
- * points. Opaque things go first, so that the sky and the sea shade only the pixels that show them.
+/* One frame of forward rendering: what the shadow atlas lacks and what the sea reflects, then
+ * terrain, boxes, sky, sea, glass and points. Opaque things go first, so that the sky and the sea
+ * shade only the pixels that show them.
  */
 #include "render/gl/passes.h"
 
@@ -15,49 +16,34 @@ static const float SUN_STEP_ON_GPU = 0.06f, SUN_STEP_IN_SOFTWARE = 0.25f; /* in 
  * long, so each gives more, or coarse stand-ins would linger. */
 static const double PATIENCE_ON_GPU = 0.004, PATIENCE_IN_SOFTWARE = 0.016;
 
-typedef struct program_source {
-    GLuint *program;
-    const char *vertex, *fragment, *defines;
-} program_source;
-
-static bool build_programs(gl_api gl, gl_passes *passes, islet_error *error) {
-    const program_source table[] = {
-        {&passes->sea_programs[0], "sea.vert", "sea.frag", "#define LIGHT_AS_VARYING\n"},
-        {&passes->sea_programs[1], "sea.vert", "sea.frag",
-         "#define LIGHT_AS_VARYING\n#define SHADOWS\n"},
-        {&passes->sky_programs[0], "sky.vert", "sky.frag", "#define LIGHT_AS_VARYING\n"},
-        {&passes->sky_programs[1], "sky.vert", "no_sky.frag", ""},
-        {&passes->boxes.program, "box.vert", "box.frag", ""},
-        {&passes->points.program, "point.vert", "point.frag", ""},
-    };
-    for (const program_source *row = table; row < table + COUNT_OF(table); row++) {
-        *row->program =
-            gl_program(gl, embedded_shaders, row->vertex, row->fragment, row->defines, error);
-        if (!*row->program)
-            return false;
-    }
-    return true;
-}
-
 bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
     static const gl_attribute box_inputs[] = {{3, GL_FLOAT, offsetof(scene_box, centre)},
                                               {3, GL_FLOAT, offsetof(scene_box, half_size)},
                                               {4, GL_UNSIGNED_BYTE, offsetof(scene_box, colour)},
                                               {1, GL_FLOAT, offsetof(scene_box, softness)},
+                                              {1, GL_FLOAT, offsetof(scene_box, shaded_corners)},
                                               {0}};
     static const gl_attribute point_inputs[] = {
         {4, GL_FLOAT, offsetof(scene_point, position)},
         {1, GL_FLOAT, offsetof(scene_point, radius)},
         {4, GL_UNSIGNED_BYTE, offsetof(scene_point, colour)},
+        {4, GL_UNSIGNED_BYTE, offsetof(scene_point, kind)},
         {0}};
+    static const gl_attribute pane_inputs[] = {{3, GL_FLOAT, offsetof(pane, centre)},
+                                               {3, GL_FLOAT, offsetof(pane, half_size)},
+                                               {4, GL_UNSIGNED_BYTE, offsetof(pane, colour)},
+                                               {1, GL_FLOAT, offsetof(pane, face)},
+                                               {0}};
     gl_shadow_init(gl, &passes->shadow);
     gl_textures_init(gl, &passes->textures);
     gl_stream_init(gl, &passes->boxes, box_inputs, sizeof(scene_box), 1);
-    gl_stream_init(gl, &passes->points, point_inputs, sizeof(scene_point), 0);
+    gl_stream_init(gl, &passes->points, point_inputs, sizeof(scene_point), 1);
+    gl_stream_init(gl, &passes->panes, pane_inputs, sizeof(pane), 1);
     gl->GenBuffers(1, &passes->light_block);
     gl->GenBuffers(1, &passes->view_block);
     gl->GenVertexArrays(1, &passes->empty_vertex_array);
-    return build_programs(gl, passes, error);
+    /* A driver that cannot build the shaders should fail now, and not at the first frame. */
+    return gl_programs_get(gl, &passes->programs, SHADER_SKY, 0, error) != 0;
 }
 
 void gl_passes_free(gl_api gl, gl_passes *passes) {
@@ -65,16 +51,15 @@ void gl_passes_free(gl_api gl, gl_passes *passes) {
     gl_terrain_free(gl, &passes->terrain);
     gl_shadow_free(gl, &passes->shadow);
     gl_textures_free(gl, &passes->textures);
+    gl_mirror_free(gl, &passes->mirror);
+    passes->boxes.program = passes->panes.program = passes->points.program = 0;
     gl_stream_free(gl, &passes->boxes);
+    gl_stream_free(gl, &passes->panes);
     gl_stream_free(gl, &passes->points);
     gl->DeleteBuffers(1, &passes->light_block);
     gl->DeleteBuffers(1, &passes->view_block);
     gl->DeleteVertexArrays(1, &passes->empty_vertex_array);
-    for (int i = 0; i < VARIANTS; i++) {
-        gl->DeleteProgram(passes->sea_programs[i]);
-        gl->DeleteProgram(passes->sky_programs[i]);
-    }
-    terrain_programs_free(gl, &passes->terrain_programs);
+    gl_programs_free(gl, &passes->programs);
 }
 
 /* ---- Preparing ---- */
@@ -88,13 +73,19 @@ static void set_opaque_state(gl_api gl) {
     gl->Disable(GL_SCISSOR_TEST);
 }
 
+static unsigned mesh_features(const mesh_cache *cache) {
+    return (cache->surface != ISLET_SURFACE_BLOCKS ? WITH_SMOOTH : 0u) |
+           (cache->with_levels ? WITH_LEVELS : 0u);
+}
+
 static bool open_cache(gl_api gl, gl_passes *passes, const mesh_cache *cache, islet_error *error) {
     passes->cache_id = 0;
     lod_selection_free(&passes->selection);
+    lod_selection_free(&passes->mirror.selection);
     if (!lod_selection_init(&passes->selection, cache))
         return fail_memory(error, "the terrain's ranges");
     GLuint casting =
-        terrain_program(gl, &passes->terrain_programs, cache, TERRAIN_SHADOW_MAP, error);
+        gl_programs_get(gl, &passes->programs, SHADER_SHADOW, mesh_features(cache), error);
     if (!casting || !gl_terrain_open(gl, &passes->terrain, cache, error) ||
         !gl_shadow_open(gl, &passes->shadow, cache, casting, error))
         return false;
@@ -102,13 +93,14 @@ static bool open_cache(gl_api gl, gl_passes *passes, const mesh_cache *cache, is
     return true;
 }
 
-static bool follow_scene(gl_api gl, gl_passes *passes, const islet_scene *scene,
+static bool follow_scene(gl_api gl, gl_passes *passes, const frame_data *current,
                          islet_error *error) {
+    const islet_scene *scene = current->scene;
     bool is_new = scene->id != passes->scene_id || scene->meshes->id != passes->cache_id;
     passes->scene_id = 0;
     if (is_new && !open_cache(gl, passes, scene->meshes, error))
         return false;
-    gl_textures_update(gl, &passes->textures, scene, is_new);
+    gl_textures_update(gl, &passes->textures, current, is_new);
     if (is_new && !gl_check(gl, "the scene", error))
         return false;
     passes->scene_id = scene->id;
@@ -124,18 +116,71 @@ static bool cast_shadows(gl_api gl, gl_passes *passes, const frame_data *current
     return gl_shadow_update(gl, &passes->shadow, &passes->terrain, scene->meshes, stats, error);
 }
 
-static terrain_pass pass_for(const gl_passes *passes, const frame_data *current) {
-    if (passes->purpose == FOR_DEPTH)
-        return TERRAIN_DEPTH;
-    bool is_far =
-        current->scene->meshes->with_levels && passes->selection.nearest >= grain_reach(current);
-    if (!current->frame.shadows)
-        return is_far ? TERRAIN_UNSHADOWED_FAR : TERRAIN_UNSHADOWED;
-    if (passes->shadow.cascades.each[CASCADE_NEAREST].is_used)
-        return TERRAIN_SHADOWED_NEAREST;
-    if (passes->shadow.cascades.each[CASCADE_NEAR].is_used)
-        return TERRAIN_SHADOWED_NEAR;
-    return is_far ? TERRAIN_SHADOWED_FAR : TERRAIN_SHADOWED;
+static unsigned with_if(bool is_wanted, unsigned features) {
+    return is_wanted ? features : 0;
+}
+
+static unsigned terrain_features(const gl_passes *passes, const frame_data *current) {
+    const islet_frame *frame = &current->frame;
+    const mesh_cache *cache = current->scene->meshes;
+    const cascade *cascades = passes->shadow.cascades.each;
+    float nearest = passes->selection.nearest,
+          pixel_angle = 2 * current->pinhole.spread_y / (float)frame->height;
+    float least_depth = nearest / frustum_of(&current->pinhole, 1).corner;
+    bool has_grain = frame->grain && !(cache->with_levels && nearest >= grain_reach(current));
+    return mesh_features(cache) | with_if(has_grain, WITH_GRAIN) |
+           with_if(has_grain && cache->surface == ISLET_SURFACE_BLOCKS &&
+                       least_depth * pixel_angle < FINE_GRAIN_PIXEL,
+                   WITH_FINE_GRAIN) |
+           with_if(frame->shadows, WITH_SHADOWS) |
+           with_if(frame->shadows && cascades[CASCADE_NEAR].is_used, WITH_NEAR_CASCADE) |
+           with_if(frame->shadows && cascades[CASCADE_NEAREST].is_used,
+                   WITH_NEAR_CASCADE | WITH_NEAREST_CASCADE) |
+           with_if(current->scene->world->palette.strongest.metal > 0, WITH_METAL);
+}
+
+static bool has_panes(const frame_data *current) {
+    return current->scene->glass && current->scene->glass->in_view.count > 0;
+}
+
+/* Builds only those that the frame will use. */
+static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *current,
+                            islet_error *error) {
+    const islet_frame *frame = &current->frame;
+    unsigned meshes = mesh_features(current->scene->meshes);
+    unsigned movers =
+        with_if(current->box_shadows.width > 0 || current->light_count > 0, WITH_MOVERS);
+    unsigned lamps = with_if(current->scene->lamps != NULL, WITH_LAMPS);
+    unsigned clouds = with_if(current->cloud_shadows.is_used, WITH_CLOUD_SHADOWS);
+    unsigned on_land = with_if(current->cloud_shadows.shades_land, clouds);
+    bool in_colour = passes->purpose != FOR_DEPTH;
+    const struct {
+        bool is_used;
+        unsigned features;
+    } wanted[SHADER_KINDS] = {
+        [SHADER_DEPTH] = {!in_colour, meshes},
+        [SHADER_TERRAIN] = {in_colour,
+                            terrain_features(passes, current) | movers | lamps | on_land},
+        [SHADER_MIRROR] = {in_colour && current->is_reflecting, meshes | lamps},
+        [SHADER_BOX] = {in_colour, with_if(frame->box_count > 0, movers | lamps | clouds)},
+        [SHADER_SKY] = {in_colour && !frame->transparent},
+        [SHADER_NO_SKY] = {in_colour && frame->transparent},
+        [SHADER_SEA] = {in_colour && current->scene->world->sea_level > 0,
+                        with_if(frame->shadows, WITH_SHADOWS) | clouds | movers |
+                            with_if(current->is_reflecting, WITH_MIRROR)},
+        [SHADER_PANE_TINT] = {in_colour && has_panes(current)},
+        [SHADER_PANE] = {in_colour && has_panes(current), movers | lamps},
+        [SHADER_POINT] = {in_colour && current->point_count > 0},
+    };
+    for (shader_kind kind = 0; kind < SHADER_KINDS; kind++) {
+        if (!wanted[kind].is_used)
+            continue;
+        passes->chosen[kind] =
+            gl_programs_get(gl, &passes->programs, kind, wanted[kind].features, error);
+        if (!passes->chosen[kind])
+            return false;
+    }
+    return true;
 }
 
 static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *data, size_t size) {
@@ -143,11 +188,22 @@ static void upload_block(gl_api gl, GLuint binding, GLuint buffer, const void *d
     gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_STREAM_DRAW);
 }
 
-static void upload_blocks(gl_api gl, gl_passes *passes, const frame_data *current) {
+/* Leaves the blocks as the picture needs them. */
+static bool upload_blocks_and_reflect(gl_api gl, gl_passes *passes, const frame_data *current,
+                                      render_stats *stats, islet_error *error) {
     view_block block;
     passes->sea_bands = view_block_fill(&block, current, &passes->shadow, passes->near_plane);
     upload_block(gl, 0, passes->light_block, &current->light, sizeof current->light);
+    if (current->is_reflecting && passes->purpose != FOR_DEPTH) {
+        view_block mirrored = block;
+        if (!gl_mirror_prepare(gl, &passes->mirror, &passes->terrain, current, &mirrored, error))
+            return false;
+        upload_block(gl, 1, passes->view_block, &mirrored, sizeof mirrored);
+        gl->UseProgram(passes->chosen[SHADER_MIRROR]);
+        gl_mirror_draw(gl, &passes->mirror, &passes->terrain, stats);
+    }
     upload_block(gl, 1, passes->view_block, &block, sizeof block);
+    return true;
 }
 
 bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, gl_purpose purpose,
@@ -158,7 +214,7 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
         view.patience = passes->terrain.on_gpu ? PATIENCE_ON_GPU : PATIENCE_IN_SOFTWARE;
     passes->purpose = purpose;
     passes->near_plane = near_plane_for(current, purpose == FOR_HOST);
-    if (!follow_scene(gl, passes, current->scene, error))
+    if (!follow_scene(gl, passes, current, error))
         return false;
     if (!lod_select(&passes->selection, cache, &view))
         return fail_memory(error, "the terrain's meshes");
@@ -166,11 +222,9 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
     set_opaque_state(gl);
     if (current->frame.shadows && !cast_shadows(gl, passes, current, &view, stats, error))
         return false;
-    passes->terrain_program =
-        terrain_program(gl, &passes->terrain_programs, cache, pass_for(passes, current), error);
     gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
-    upload_blocks(gl, passes, current);
-    return passes->terrain_program &&
+    return choose_programs(gl, passes, current, error) &&
+           upload_blocks_and_reflect(gl, passes, current, stats, error) &&
            gl_terrain_stage(gl, &passes->terrain, &passes->selection.drawn, DRAW_PICTURE, error);
 }
 
@@ -185,7 +239,7 @@ static int draws_to_spare(const gl_passes *passes, const frame_data *current,
                           const render_stats *stats) {
     enum { MOST_DRAWS = 10 };
     int later = (current->box_count > 0) + (horizon_row(current) < current->frame.height) +
-                (passes->sea_bands > 0) + (current->point_count > 0) +
+                (passes->sea_bands > 0) + 2 * has_panes(current) + (current->point_count > 0) +
                 (passes->purpose == FOR_WINDOW);
     return max_int(MOST_DRAWS - stats->draw_calls - later, 1);
 }
@@ -195,7 +249,7 @@ static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_dat
     assert(passes->scene_id == current->scene->id);
     gl->Viewport(0, 0, current->frame.width, current->frame.height);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    gl->UseProgram(passes->terrain_program);
+    gl->UseProgram(passes->chosen[passes->purpose == FOR_DEPTH ? SHADER_DEPTH : SHADER_TERRAIN]);
     gl_terrain_draw(gl, &passes->terrain, draws_to_spare(passes, current, stats), stats);
 }
 
@@ -215,37 +269,35 @@ static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *cur
     if (horizon < frame->height) {
         gl->Enable(GL_SCISSOR_TEST);
         gl->Scissor(0, horizon, frame->width, frame->height - horizon);
-        draw_triangles(gl, passes->sky_programs[frame->transparent], 1, stats);
+        draw_triangles(gl, passes->chosen[frame->transparent ? SHADER_NO_SKY : SHADER_SKY], 1,
+                       stats);
         gl->Disable(GL_SCISSOR_TEST);
     }
     gl->Enable(GL_BLEND);
     if (passes->sea_bands > 0)
-        draw_triangles(gl, passes->sea_programs[frame->shadows], 2 * passes->sea_bands, stats);
+        draw_triangles(gl, passes->chosen[SHADER_SEA], 2 * passes->sea_bands, stats);
 }
 
-static void draw_boxes(gl_api gl, const gl_passes *passes, const frame_data *current,
-                       render_stats *stats) {
-    enum { FACING_TRIANGLES = 6 }; /* only the three sides toward the eye are drawn */
-    if (current->box_count == 0)
+/* Each item is an instance of the same few triangles, which the shader makes. */
+static void draw_stream(gl_api gl, gl_stream *stream, GLuint program, const void *items,
+                        size_t count, size_t size, int triangles, render_stats *stats) {
+    if (count == 0)
         return;
-    gl_stream_load(gl, &passes->boxes, current->boxes,
-                   (size_t)current->box_count * sizeof(scene_box));
-    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3 * FACING_TRIANGLES, current->box_count);
+    stream->program = program;
+    gl_stream_load(gl, stream, items, count * size);
+    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3 * triangles, (GLsizei)count);
     stats->draw_calls++;
-    stats->triangles += (uint64_t)current->box_count * FACING_TRIANGLES;
+    stats->triangles += (uint64_t)count * (uint64_t)triangles;
 }
 
-static void draw_points(gl_api gl, const gl_passes *passes, const frame_data *current,
-                        render_stats *stats) {
-    if (current->point_count == 0)
-        return;
-    gl_stream_load(gl, &passes->points, current->points,
-                   (size_t)current->point_count * sizeof(scene_point));
-    gl->Enable(GL_PROGRAM_POINT_SIZE);
-    gl->DepthMask(GL_FALSE);
-    gl->DrawArrays(GL_POINTS, 0, current->point_count);
-    gl->DepthMask(GL_TRUE);
-    stats->draw_calls++;
+/* Blending cannot both tint by a colour and cover, so each is a draw. */
+static void draw_panes(gl_api gl, gl_passes *passes, const pane_list *panes, render_stats *stats) {
+    gl->BlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);
+    draw_stream(gl, &passes->panes, passes->chosen[SHADER_PANE_TINT], panes->items, panes->count,
+                sizeof(pane), 2, stats);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw_stream(gl, &passes->panes, passes->chosen[SHADER_PANE], panes->items, panes->count,
+                sizeof(pane), 2, stats);
 }
 
 void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, render_stats *stats) {
@@ -254,9 +306,16 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, ren
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     clear_and_draw_terrain(gl, passes, current, stats);
     gl->Disable(GL_CULL_FACE);
-    draw_boxes(gl, passes, current, stats);
+    enum { FACING_TRIANGLES = 6 }; /* only a box's three sides toward the eye are drawn */
+    draw_stream(gl, &passes->boxes, passes->chosen[SHADER_BOX], current->boxes,
+                (size_t)current->box_count, sizeof(scene_box), FACING_TRIANGLES, stats);
     draw_sky_and_sea(gl, passes, current, stats);
-    draw_points(gl, passes, current, stats);
+    gl->DepthMask(GL_FALSE);
+    if (has_panes(current))
+        draw_panes(gl, passes, &current->scene->glass->in_view, stats);
+    draw_stream(gl, &passes->points, passes->chosen[SHADER_POINT], current->points,
+                (size_t)current->point_count, sizeof(scene_point), 2, stats);
+    gl->DepthMask(GL_TRUE);
 }
 
 void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *current,

@@ -1,12 +1,10 @@
 /* The draws that make up a picture. */
 #pragma once
 
+#include "render/gl/mirror.h"
+#include "render/gl/programs.h"
 #include "render/gl/shadow.h"
-#include "render/gl/terrain_programs.h"
 #include "render/gl/textures.h"
-
-/* Shader variants: without and with shadows, or a transparent sky. */
-enum { VARIANTS = 2 };
 
 /* What a frame is drawn for. */
 typedef enum gl_purpose {
@@ -23,13 +21,13 @@ typedef struct gl_passes {
     gl_shadow shadow;
     gl_textures textures;
     GLuint light_block, view_block, empty_vertex_array;
-    terrain_programs terrain_programs;
-    GLuint sea_programs[VARIANTS], sky_programs[VARIANTS];
-    gl_stream boxes, points;
+    gl_mirror mirror;
+    gl_programs programs;
+    gl_stream boxes, panes, points; /* their programs are among `programs` */
 
     /* Of the frame that has been prepared: */
     gl_purpose purpose;
-    GLuint terrain_program;
+    GLuint chosen[SHADER_KINDS];
     float near_plane;
     int sea_bands;
 } gl_passes;
@@ -38,7 +36,7 @@ typedef struct gl_passes {
 bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error);
 void gl_passes_free(gl_api gl, gl_passes *passes);
 
-/* Selects and uploads the terrain, and brings its shadows up to date. Changes the bound
+/* Selects and uploads the terrain, and draws its shadows and its reflection. Changes the bound
  * framebuffer. */
 bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, gl_purpose purpose,
                        render_stats *stats, islet_error *error);

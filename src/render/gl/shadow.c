@@ -123,7 +123,8 @@ static bool draw_cascades(gl_api gl, gl_shadow *shadow, gl_terrain *terrain, mes
     gl->UseProgram(shadow->program);
     gl->UniformMatrix4fv(shadow->to_light_location, 1, GL_FALSE, gl_shadow_to_light(shadow).raw[0]);
     gl->Uniform4fv(shadow->windows_location, end - first, windows[0].raw);
-    int most_draws = first > 0 ? 1 : set->each[CASCADE_NEAREST].is_used ? 2 : 3;
+    int most_draws =
+        first > 0 ? 1 : 3 - set->each[CASCADE_NEAR].is_used - set->each[CASCADE_NEAREST].is_used;
     gl_terrain_draw(gl, terrain, most_draws, stats);
     if (!terrain->on_gpu && terrain->list.index_count / 3 > FEW_TRIANGLES)
         gl_wait(gl); /* or llvmpipe holds both passes' triangles in memory at once */

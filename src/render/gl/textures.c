@@ -1,17 +1,24 @@
-/* Uploads the palette when it has changed, and the rectangles of the shore map that its log names.
- */
+/* Uploads the palette when it has changed, the parts of the shore map and the light volume that
+ * their logs name, and the moving shadows in every frame. */
 #include "render/gl/textures.h"
 
-enum { PALETTE_WIDTH = 256 };
+enum { PALETTE_WIDTH = 256, BRICKS_ACROSS = 16, LAYER_BRICKS = BRICKS_ACROSS * BRICKS_ACROSS };
 
 void gl_textures_init(gl_api gl, gl_textures *textures) {
     textures->palette = gl_texture(gl, UNIT_PALETTE, GL_NEAREST);
     textures->shore = gl_texture(gl, UNIT_SHORE, GL_LINEAR);
+    textures->clouds = gl_texture(gl, UNIT_CLOUDS, GL_LINEAR);
+    textures->lamp_slots = gl_texture(gl, UNIT_LAMP_SLOTS, GL_NEAREST);
+    textures->lamp_bricks = gl_texture(gl, UNIT_LAMP_BRICKS, GL_LINEAR);
+    textures->boxes = gl_texture(gl, UNIT_BOXES, GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
 }
 
 void gl_textures_free(gl_api gl, gl_textures *textures) {
-    gl->DeleteTextures(1, &textures->palette);
-    gl->DeleteTextures(1, &textures->shore);
+    GLuint all[] = {textures->palette, textures->shore,      textures->clouds,
+                    textures->boxes,   textures->lamp_slots, textures->lamp_bricks};
+    gl->DeleteTextures(COUNT_OF(all), all);
 }
 
 static void patch_shore(gl_api gl, const shore_map *shore, region box) {
@@ -35,13 +42,82 @@ static void upload_shore(gl_api gl, const shore_map *shore, uint64_t seen, bool 
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
 }
 
-void gl_textures_update(gl_api gl, gl_textures *textures, const islet_scene *scene, bool is_new) {
+/* The colours, and the finishes to their right. */
+static void upload_palette(gl_api gl, const palette *colours) {
+    int rows = divide_up(colours->count, PALETTE_WIDTH);
+    const void *halves[] = {colours->colours, colours->finishes};
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2 * PALETTE_WIDTH, rows, 0, GL_RGBA,
+                   GL_UNSIGNED_BYTE, NULL);
+    for (int i = 0; i < COUNT_OF(halves); i++)
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, i * PALETTE_WIDTH, 0, PALETTE_WIDTH, rows, GL_RGBA,
+                          GL_UNSIGNED_BYTE, halves[i]);
+}
+
+static void upload_brick(gl_api gl, const lamp_volume *volume, int slot) {
+    gl->TexSubImage3D(GL_TEXTURE_3D, 0, slot % BRICKS_ACROSS * LIGHT_SAMPLES,
+                      slot % LAYER_BRICKS / BRICKS_ACROSS * LIGHT_SAMPLES,
+                      slot / LAYER_BRICKS * LIGHT_SAMPLES, LIGHT_SAMPLES, LIGHT_SAMPLES,
+                      LIGHT_SAMPLES, GL_RGBA, GL_UNSIGNED_BYTE, &volume->bricks[slot]);
+}
+
+static void upload_all_lamps(gl_api gl, gl_textures *textures, const lamp_volume *volume) {
+    gl_bind_texture(gl, UNIT_LAMP_SLOTS, textures->lamp_slots);
+    gl->TexImage3D(GL_TEXTURE_3D, 0, GL_R16UI, volume->grid.x, volume->grid.z, volume->grid.y, 0,
+                   GL_RED_INTEGER, GL_UNSIGNED_SHORT, volume->slots);
+    gl_bind_texture(gl, UNIT_LAMP_BRICKS, textures->lamp_bricks);
+    textures->lamp_layers = divide_up(volume->slot_count, LAYER_BRICKS);
+    gl->TexImage3D(GL_TEXTURE_3D, 0, GL_RGBA8, BRICKS_ACROSS * LIGHT_SAMPLES,
+                   BRICKS_ACROSS * LIGHT_SAMPLES, textures->lamp_layers * LIGHT_SAMPLES, 0, GL_RGBA,
+                   GL_UNSIGNED_BYTE, NULL);
+    for (int slot = 0; slot < volume->slot_count; slot++)
+        upload_brick(gl, volume, slot);
+}
+
+static void update_lamps(gl_api gl, gl_textures *textures, const lamp_volume *volume, bool is_new) {
+    uint64_t seen = textures->lamp_changes;
+    if (is_new || textures->lamps_id != volume->id || !change_log_reaches(&volume->log, seen) ||
+        volume->slot_count > textures->lamp_layers * LAYER_BRICKS) {
+        upload_all_lamps(gl, textures, volume);
+        seen = volume->log.count;
+    }
+    gl_bind_texture(gl, UNIT_LAMP_SLOTS, textures->lamp_slots);
+    for (uint64_t n = seen; n < volume->log.count; n++) {
+        cell brick = change_log_at(&volume->log, n).min;
+        gl->TexSubImage3D(GL_TEXTURE_3D, 0, brick.x, brick.z, brick.y, 1, 1, 1, GL_RED_INTEGER,
+                          GL_UNSIGNED_SHORT, lamps_slot(volume, brick));
+    }
+    gl_bind_texture(gl, UNIT_LAMP_BRICKS, textures->lamp_bricks);
+    for (uint64_t n = seen; n < volume->log.count; n++)
+        upload_brick(gl, volume, *lamps_slot(volume, change_log_at(&volume->log, n).min));
+    textures->lamps_id = volume->id;
+    textures->lamp_changes = volume->log.count;
+}
+
+/* Point lights share their programs with boxes' shadows, and then need a map with none. */
+static void upload_moving_shadows(gl_api gl, const gl_textures *textures,
+                                  const frame_data *current) {
+    static const uint16_t no_boxes[2] = {0};
+    const box_map *boxes = &current->box_shadows;
+    gl_bind_texture(gl, UNIT_CLOUDS, textures->clouds);
+    if (current->cloud_shadows.is_used)
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, MOVING_MAP_SIDE, MOVING_MAP_SIDE, 0, GL_RED,
+                       GL_UNSIGNED_BYTE, current->cloud_shadows.cover);
+    gl_bind_texture(gl, UNIT_BOXES, textures->boxes);
+    if (boxes->width > 0 || current->light_count > 0)
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, max_int(boxes->width, 2),
+                       max_int(boxes->height, 1), 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT,
+                       boxes->width > 0 ? boxes->nearness : no_boxes);
+}
+
+void gl_textures_update(gl_api gl, gl_textures *textures, const frame_data *current, bool is_new) {
+    const islet_scene *scene = current->scene;
     const palette *colours = &scene->world->palette;
+    upload_moving_shadows(gl, textures, current);
+    if (scene->lamps)
+        update_lamps(gl, textures, scene->lamps, is_new);
     gl_bind_texture(gl, UNIT_PALETTE, textures->palette);
     if (is_new || textures->palette_revision != colours->revision)
-        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_WIDTH,
-                       divide_up(colours->count, PALETTE_WIDTH), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                       colours->colours);
+        upload_palette(gl, colours);
     textures->palette_revision = colours->revision;
 
     gl_bind_texture(gl, UNIT_SHORE, textures->shore);

@@ -6,18 +6,24 @@ static const float LEAST_CLEARANCE = 0.08f;
 
 /* ---- The projection ---- */
 
-/* To the nearest of the frame's boxes and points. */
+static float squared_gap(vec3s centre, vec3s half_size, vec3s eye) {
+    vec3s gap = glms_vec3_sub(glms_vec3_abs(glms_vec3_sub(centre, eye)), glms_vec3_abs(half_size));
+    return glms_vec3_norm2(glms_vec3_maxv(gap, VEC3(0, 0, 0)));
+}
+
+/* To the nearest of the frame's boxes, points and panes. */
 static float scenery_clearance(const frame_data *current) {
     vec3s eye = current->pinhole.eye;
     float nearest = INFINITY;
-    for (const scene_box *box = current->boxes; box < current->boxes + current->box_count; box++) {
-        vec3s gap = glms_vec3_sub(glms_vec3_abs(glms_vec3_sub(box->centre, eye)),
-                                  glms_vec3_abs(box->half_size));
-        nearest = fminf(nearest, glms_vec3_norm2(glms_vec3_maxv(gap, VEC3(0, 0, 0))));
-    }
+    for (const scene_box *box = current->boxes; box < current->boxes + current->box_count; box++)
+        nearest = fminf(nearest, squared_gap(box->centre, box->half_size, eye));
     for (int i = 0; i < current->point_count; i++)
         if (current->points[i].w > 0)
             nearest = fminf(nearest, glms_vec3_distance2(current->points[i].position, eye));
+    const glass_layer *glass = current->scene->glass;
+    for (size_t i = 0; glass && i < glass->in_view.count; i++)
+        nearest = fminf(nearest, squared_gap(glass->in_view.items[i].centre,
+                                             glass->in_view.items[i].half_size, eye));
     return sqrtf(nearest);
 }
 
@@ -105,23 +111,48 @@ float grain_reach(const frame_data *current) {
     return 4.0f / 3 * lod_view_for(&current->pinhole, current->frame.height).cell_range;
 }
 
+void view_block_aim(view_block *block, const pinhole *camera, int height, float near) {
+    block->to_clip = camera_matrix(camera, near, camera->eye);
+    block->eye = camera->eye;
+    block->near_plane = near;
+    block->forward = camera->forward;
+    block->pixel_angle = 2 * camera->spread_y / (float)height;
+    block->right = glms_vec3_scale(camera->right, camera->spread_x);
+    block->up = glms_vec3_scale(camera->up, camera->spread_y);
+}
+
+/* `middle` is where the middle of the first texel is to be, in texels. */
+static map_axis normalised(map_axis axis, float middle, int side) {
+    return (map_axis){glms_vec3_divs(axis.scale, (float)side),
+                      (axis.offset + middle) / (float)side};
+}
+
+/* With no boxes, every place has the first texel of the map, which is clear. */
+static void fill_moving_things(view_block *block, const frame_data *current) {
+    const box_map *boxes = &current->box_shadows;
+    for (int i = 0; i < 2 && current->cloud_shadows.is_used; i++)
+        block->to_cloud_map[i] = normalised(current->cloud_shadows.axes[i], 0.5f, MOVING_MAP_SIDE);
+    if (boxes->width > 0) {
+        block->to_box_map[0] = normalised(boxes->axes[0], 0.5f, boxes->width);
+        block->to_box_map[1] = normalised(boxes->axes[1], 0.5f, boxes->height);
+        block->to_box_map[2] = normalised(boxes->axes[2], 2, UINT16_MAX);
+        block->box_texel = boxes->texel;
+    }
+    for (block->light_count = 0; block->light_count < current->light_count; block->light_count++)
+        block->lights[block->light_count] = current->lights[block->light_count];
+}
+
 int view_block_fill(view_block *block, const frame_data *current, const gl_shadow *shadow,
                     float near) {
-    const pinhole *camera = &current->pinhole;
     const cascade *cascades = shadow->cascades.each;
     *block = (view_block){
-        .to_clip = camera_matrix(camera, near, camera->eye),
         .to_light = gl_shadow_to_light(shadow),
-        .eye = camera->eye,
-        .near_plane = near,
-        .forward = camera->forward,
-        .pixel_angle = 2 * camera->spread_y / (float)current->frame.height,
-        .right = glms_vec3_scale(camera->right, camera->spread_x),
         .atlas_texel = 1 / (float)shadow->side,
-        .up = glms_vec3_scale(camera->up, camera->spread_y),
         .grain_reach = grain_reach(current),
         .near_depths = {cascades[CASCADE_NEAR].depths[1], cascades[CASCADE_NEAREST].depths[1]},
     };
+    view_block_aim(block, &current->pinhole, current->frame.height, near);
+    fill_moving_things(block, current);
     for (int which = 0; which < CASCADE_COUNT; which++)
         block->windows[which] = gl_shadow_window(shadow, which);
     return list_sea_bands(block, current, shadow);

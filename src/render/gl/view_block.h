@@ -26,6 +26,10 @@ typedef struct view_block {
     float near_depths[4]; /* where the two near cascades end */
     vec4s windows[CASCADE_COUNT];
     sea_band sea_bands[CASCADE_COUNT];
+    map_axis to_cloud_map[2], to_box_map[3]; /* to coordinates that run from 0 to 1 */
+    point_light lights[ISLET_MAX_LIGHTS];
+    float box_texel;
+    int32_t light_count, unused[2];
 } view_block;
 
 /* As far out as it can go without cutting anything, since the precision of depth follows it. A
@@ -41,6 +45,9 @@ float grain_reach(const frame_data *current);
 
 /* The row of the picture, counting up, where the sky begins. */
 int horizon_row(const frame_data *current);
+
+/* Sets the part that is about the camera. */
+void view_block_aim(view_block *block, const pinhole *camera, int height, float near);
 
 /* Returns the number of sea bands. With shadows, the cascades must be aimed. */
 int view_block_fill(view_block *block, const frame_data *current, const gl_shadow *shadow,

@@ -1,5 +1,5 @@
-/* Each block of 4 x 4 pixels is three packets: primary rays, and shadow rays from the terrain and
- * from the sea. */
+/* Each block of 4 x 4 pixels is up to four packets: primary rays, shadow rays from the terrain
+ * and from the sea, and the sea's reflections. */
 #include "render/raytrace/band.h"
 
 #include "render/cpu/sea.inl"
@@ -13,7 +13,7 @@ static const float SEA_SHADOW_REACH = 1e5f;
 
 /* What shading needs of a face: its colour, then its corners' occlusion in the top byte. */
 typedef struct face_look {
-    uint32_t colour_and_corners, grain;
+    uint32_t colour_and_corners, grain, finish;
 } face_look;
 
 /* A direct-mapped cache, since neighbouring pixels mostly show the same few faces. */
@@ -29,7 +29,8 @@ typedef struct surface_hits {
     floats depth;
     wide_vec3 position;
     wide_vec3 within; /* the position less the voxel's low corner */
-    words colour_and_corners, grain;
+    words colour_and_corners, grain, finish;
+    wide_vec3 normal;
 } surface_hits;
 
 typedef struct pixel_block {
@@ -37,15 +38,19 @@ typedef struct pixel_block {
     int left, top;
     view_rays views[VECTORS];
     surface_hits faces[VECTORS];
-    wide_vec3 normals[VECTORS];
+    sea_patch seas[VECTORS];
     floats sea_depths[VECTORS]; /* FAR_AWAY where the sea is not seen */
-    ray_packet eye_rays, land_shadows, sea_shadows;
+    ray_packet eye_rays, land_shadows, sea_shadows, reflections;
     face_cache cache;
 } pixel_block;
 
 ALWAYS_INLINE void store3(float to[3][PACKET_RAYS], int n, wide_vec3 value) {
     for (int i = 0; i < 3; i++)
         store_floats(&to[i][n * LANES], value.axis[i]);
+}
+
+static void trace(const pixel_block *block, ray_packet *rays) {
+    KERNEL(trace_packet)(scene_opaque_tree(block->pass->current->scene), rays);
 }
 
 static void trace_from_eye(pixel_block *block) {
@@ -59,11 +64,10 @@ static void trace_from_eye(pixel_block *block) {
         store3(block->eye_rays.direction, n, rays);
         store_floats(&block->eye_rays.time[n * LANES], splat(INFINITY));
     }
-    KERNEL(trace_packet)(block->pass->current->scene->tree, &block->eye_rays);
+    trace(block, &block->eye_rays);
 }
 
-static face_look look_of_hit(pixel_block *block, int index) {
-    const ray_packet *rays = &block->eye_rays;
+static face_look look_of_hit(pixel_block *block, const ray_packet *rays, int index) {
     int axis = rays->axis[index] % AXIS_INSIDE,
         face = 2 * axis + (rays->direction[axis][index] < 0);
     cell at = CELL(rays->at[0][index], rays->at[1][index], rays->at[2][index]);
@@ -71,46 +75,61 @@ static face_look look_of_hit(pixel_block *block, int index) {
     size_t slot = key * 0x9e3779b97f4a7c15u >> 56;
     if (block->cache.keys[slot] != key) {
         block->cache.keys[slot] = key;
-        const islet_world *world = block->pass->current->scene->world;
-        uint32_t colour = islet_world_colour(world, at.x, at.y, at.z) & 0xffffff;
-        block->cache.looks[slot] =
-            (face_look){colour | (uint32_t)face_corners(world, at, face) << 24, grain_at(at)};
+        const frame_data *current = block->pass->current;
+        const islet_world *world = scene_opaque_world(current->scene);
+        voxel entry = world_get(world, at);
+        face_look *look = &block->cache.looks[slot];
+        look->colour_and_corners = (world->palette.colours[entry] & 0xffffff) |
+                                   (uint32_t)face_corners(world, at, face) << 24;
+        look->grain = current->frame.grain ? grain_at(at) : 1 << (GRAIN_BITS - 1);
+        memcpy(&look->finish, &world->palette.finishes[entry], sizeof look->finish);
     }
     return block->cache.looks[slot];
 }
 
-static void read_hits(pixel_block *block, int n) {
-    const ray_packet *rays = &block->eye_rays;
-    const raster_camera *camera = &block->pass->camera;
-    wide_vec3 ray_of_pixel = block->views[n].ray;
+static surface_hits read_hits(pixel_block *block, const ray_packet *rays, int n) {
+    wide_vec3 direction;
     ints axis = load_ints(&rays->axis[n * LANES]);
     surface_hits face = {
         .hit = axis >= 0, .along_x = (axis == 0) | (axis == AXIS_INSIDE), .along_y = axis == 1};
     face.depth = zero_unless(face.hit, load_floats(&rays->time[n * LANES]));
     for (int i = 0; i < 3; i++) {
         floats corner = to_floats(load_ints(&rays->at[i][n * LANES]));
-        face.within.axis[i] =
-            vclamp(camera->eye.raw[i] + ray_of_pixel.axis[i] * face.depth - corner, 0, 1);
+        direction.axis[i] = load_floats(&rays->direction[i][n * LANES]);
+        face.within.axis[i] = vclamp(load_floats(&rays->origin[i][n * LANES]) +
+                                         direction.axis[i] * face.depth - corner,
+                                     0, 1);
         face.position.axis[i] = corner + face.within.axis[i];
     }
     FOR_EACH_BIT (lane, lane_bits(face.hit)) {
-        face_look look = look_of_hit(block, n * LANES + lane);
+        face_look look = look_of_hit(block, rays, n * LANES + lane);
         face.colour_and_corners[lane] = look.colour_and_corners;
         face.grain[lane] = look.grain;
+        face.finish[lane] = look.finish;
     }
-    block->faces[n] = face;
-    block->normals[n] = normal_of(face.along_x, face.along_y, ray_of_pixel);
-    floats sea = sea_depth(block->pass->current, camera->eye.y, ray_of_pixel);
-    block->sea_depths[n] = vselect(face.hit & (face.depth < sea), splat(FAR_AWAY), sea);
+    face.normal = normal_of(face.along_x, face.along_y, direction);
+    return face;
+}
+
+static void find_surfaces(pixel_block *block, int n) {
+    const trace_pass *pass = block->pass;
+    const surface_hits *face = &block->faces[n];
+    block->faces[n] = read_hits(block, &block->eye_rays, n);
+    floats sea = sea_depth(pass->current, pass->camera.eye.y, block->views[n].ray);
+    block->sea_depths[n] = vselect(face->hit & (face->depth < sea), splat(FAR_AWAY), sea);
+    ints on_sea = block->sea_depths[n] < FAR_AWAY;
+    if (any_lane(on_sea))
+        block->seas[n] = sea_patch_at(&pass->current->light, &pass->camera, &block->views[n],
+                                      zero_unless(on_sea, sea));
 }
 
 /* A secondary ray's origin: just off the face and inside its edges, so that it starts in the air.
  */
-ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face, wide_vec3 normal) {
+ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face) {
     wide_vec3 point;
     for (int i = 0; i < 3; i++)
         point.axis[i] = face->position.axis[i] + 0.004f * (0.5f - face->within.axis[i]);
-    return muladd3(point, normal, splat(0.02f));
+    return muladd3(point, face->normal, splat(0.02f));
 }
 
 static void trace_shadows(pixel_block *block) {
@@ -120,8 +139,8 @@ static void trace_shadows(pixel_block *block) {
         wide_vec3 toward = splat3(lighting->key_direction);
         floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
-        ints in_sun = block->faces[n].hit & (faces_facing(lighting, block->normals[n]) > 0);
-        store3(block->land_shadows.origin, n, off_face(&block->faces[n], block->normals[n]));
+        ints in_sun = block->faces[n].hit & (faces_facing(lighting, block->faces[n].normal) > 0);
+        store3(block->land_shadows.origin, n, off_face(&block->faces[n]));
         store3(block->land_shadows.direction, n, toward);
         store_floats(&block->land_shadows.time[n * LANES], zero_unless(in_sun, reach));
         store3(block->sea_shadows.origin, n,
@@ -130,32 +149,74 @@ static void trace_shadows(pixel_block *block) {
         store3(block->sea_shadows.direction, n, toward);
         store_floats(&block->sea_shadows.time[n * LANES], zero_unless(on_sea, reach));
     }
-    KERNEL(trace_packet)(pass->current->scene->tree, &block->land_shadows);
-    KERNEL(trace_packet)(pass->current->scene->tree, &block->sea_shadows);
+    trace(block, &block->land_shadows);
+    trace(block, &block->sea_shadows);
+}
+
+static void trace_reflections(pixel_block *block) {
+    for (int n = 0; n < VECTORS; n++) {
+        ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
+        store3(block->reflections.origin, n, block->seas[n].position);
+        store3(block->reflections.direction, n, block->seas[n].toward_land);
+        store_floats(&block->reflections.time[n * LANES], zero_unless(on_sea, splat(INFINITY)));
+    }
+    trace(block, &block->reflections);
 }
 
 ALWAYS_INLINE floats sunlit(const ray_packet *shadows, int n) {
     return zero_unless(load_ints(&shadows->axis[n * LANES]) < 0, splat(1));
 }
 
-static wide_vec3 shade_terrain(const pixel_block *block, int n) {
-    const light *lighting = &block->pass->current->light;
-    const surface_hits *face = &block->faces[n];
-    wide_vec3 albedo = albedo_of(face->colour_and_corners, face->grain);
-    floats facing = faces_facing(lighting, block->normals[n]) * sunlit(&block->land_shadows, n);
-    floats ao = interpolate_ao(face->colour_and_corners >> 24,
-                               vselect(face->along_x, face->within.z, face->within.x),
-                               vselect(face->along_y, face->within.z, face->within.y));
-    return shade(lighting, albedo, sky_light_on(lighting, block->normals[n], ao), ao, facing, 0);
+/* `sun` is the share of the key light that arrives, and `pixel` the width of one, in voxels. */
+static wide_vec3 shade_terrain(const trace_pass *pass, const surface_hits *face, floats sun,
+                               floats pixel) {
+    const frame_data *current = pass->current;
+    const light *lighting = &current->light;
+    surface_point at = {face->position,
+                        face->normal,
+                        albedo_of(face->colour_and_corners, face->grain),
+                        interpolate_ao(face->colour_and_corners >> 24,
+                                       vselect(face->along_x, face->within.z, face->within.x),
+                                       vselect(face->along_y, face->within.z, face->within.y)),
+                        faces_facing(lighting, face->normal) * sun,
+                        face->finish};
+    if (current->frame.grain && any_lane(face->hit & (pixel < FINE_GRAIN_PIXEL)))
+        at.albedo = scale3(at.albedo, fine_grain(at.position, at.normal, pixel));
+    wide_vec3 colour =
+        shade(lighting, at.albedo, sky_light_on(lighting, at.normal, at.ao), at.ao, at.facing, 0);
+    return with_local_light(current, pass->camera.eye, &at, colour);
 }
 
-static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
+static wide_vec3 shade_seen(const pixel_block *block, int n) {
+    const trace_pass *pass = block->pass;
+    const surface_hits *face = &block->faces[n];
+    floats sun = sunlit(&block->land_shadows, n) * clouds_let_by(pass->current, face->position) *
+                 boxes_let_by(pass->current, face->position, face->normal);
+    return apply_fog(&pass->current->light, &block->views[n],
+                     shade_terrain(pass, face, sun, face->depth * pass->camera.pixel_angle),
+                     face->depth, face->position.y);
+}
+
+/* It goes through the display's curve and back, as the other renderers' mirror pictures do. */
+static mirror_sample shade_reflected(pixel_block *block, int n) {
     const frame_data *current = block->pass->current;
+    if (!current->is_reflecting || all_lanes(load_ints(&block->reflections.axis[n * LANES]) < 0))
+        return (mirror_sample){0};
+    surface_hits face = read_hits(block, &block->reflections, n);
+    view_rays view = view_rays_along(block->seas[n].toward_land);
+    wide_vec3 encoded = apply_fog(&current->light, &view,
+                                  shade_terrain(block->pass, &face, splat(SUN_IN_MIRROR), splat(1)),
+                                  block->seas[n].distance + face.depth, face.position.y);
+    wide_vec3 colour = select3(face.hit, mul3(encoded, encoded), splat3(VEC3(0, 0, 0)));
+    return (mirror_sample){colour, zero_unless(face.hit, splat(1))};
+}
+
+static wide_vec3 shade_sea(pixel_block *block, int n, wide_vec3 beneath) {
+    const frame_data *current = block->pass->current;
+    const sea_patch *sea = &block->seas[n];
     ints on_sea = block->sea_depths[n] < FAR_AWAY;
-    sea_patch sea = sea_patch_at(&current->light, &block->pass->camera, &block->views[n],
-                                 zero_unless(on_sea, block->sea_depths[n]));
-    sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea),
-                                   sunlit(&block->sea_shadows, n), splat_int(0), (wide_vec3){0});
+    sea_layer layer = sea_layer_at(current, sea, shore_proximity(current, sea),
+                                   sunlit(&block->sea_shadows, n), shade_reflected(block, n));
     return select3(on_sea, seen_through(current, layer.colour, layer.transmittance, beneath),
                    beneath);
 }
@@ -163,17 +224,16 @@ static wide_vec3 shade_sea(const pixel_block *block, int n, wide_vec3 beneath) {
 static void shade_block(pixel_block *block, uint32_t *pixels, float *depths) {
     const frame_data *current = block->pass->current;
     for (int n = 0; n < VECTORS; n++)
-        read_hits(block, n);
+        find_surfaces(block, n);
     trace_shadows(block);
+    if (current->is_reflecting)
+        trace_reflections(block);
     for (int n = 0; n < VECTORS; n++) {
         const surface_hits *face = &block->faces[n];
         const view_rays *view = &block->views[n];
         wide_vec3 encoded = background(current, view);
         if (any_lane(face->hit))
-            encoded = select3(face->hit,
-                              apply_fog(&current->light, view, shade_terrain(block, n), face->depth,
-                                        face->position.y),
-                              encoded);
+            encoded = select3(face->hit, shade_seen(block, n), encoded);
         if (any_lane(block->sea_depths[n] < FAR_AWAY))
             encoded = shade_sea(block, n, encoded);
         store_words(pixels + n * LANES, finished_pixels(current, view->ray, face->hit, encoded));

@@ -28,7 +28,8 @@ static float cast_shadow_ray(const void *context, vec3s point) {
     const islet_scene *scene = current->scene;
     ray line = ray_from(point.raw, current->light.key_direction.raw);
     ray_hit blocker;
-    return !ray_walk(&line, scene->world->size, INFINITY, tree_empty_side, scene->tree, &blocker);
+    return !ray_walk(&line, scene->world->size, INFINITY, tree_empty_side, scene_opaque_tree(scene),
+                     &blocker);
 }
 
 static void run_band(void *context, int item, int worker) {
@@ -45,17 +46,18 @@ static void run_band(void *context, int item, int worker) {
         sprites_draw(&self->sprites, pass->current, &pass->camera, rows);
 }
 
-static void run_pass(raytracer *self, bool depth_only) {
+static bool run_pass(raytracer *self, bool depth_only) {
     const frame_data *current = &self->base.current;
     self->pass = (trace_pass){
         current, raster_camera_for(&current->pinhole, current->frame.width, current->frame.height),
         depth_only};
     self->sprites.sun_at = cast_shadow_ray;
     self->sprites.sun_context = current;
-    if (!depth_only)
-        sprites_place(&self->sprites, current, &self->pass.camera);
+    if (!depth_only && !sprites_place(&self->sprites, current, &self->pass.camera))
+        return false;
     parallel_for(self->base.engine->jobs, divide_up(current->frame.height, PACKET_SIDE), run_band,
                  self);
+    return true;
 }
 
 /* ---- Photographs ---- */
@@ -91,8 +93,7 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
         return fail_memory(error, "the picture");
     self->pixels = pixels;
     self->depths = self->scratch;
-    run_pass(self, false);
-    return true;
+    return run_pass(self, false) || fail_memory(error, "the picture");
 }
 
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
@@ -102,18 +103,19 @@ static bool render_depth(islet_renderer *renderer, float *distances, islet_error
         return have_photograph(self, error) &&
                photograph_depth(self->path_traced, &renderer->current, distances, error);
     self->depths = distances;
-    run_pass(self, true);
-    return true;
+    return run_pass(self, true);
 }
 
 static void destroy(islet_renderer *renderer) {
     raytracer *self = (raytracer *)renderer;
+    sprites_free(&self->sprites);
     memory_free(self->scratch);
     photograph_destroy(self->path_traced);
     memory_free(self);
 }
 
-const renderer_ops raytracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_TREE, render, render_depth,
+const renderer_ops raytracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_LAMPS | NEEDS_TREE,
+                                    render,     render_depth,
                                     destroy,    .takes_photographs = true};
 
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {

@@ -34,6 +34,9 @@ ALWAYS_INLINE ints key_of(floats near, ints plane) {
 
 ALWAYS_INLINE void paint_slab(march_state *m, const cell_samples *at, ints lanes, slab part) {
     float eye_height = m->packet->eye_height;
+    if (part.top <= m->packet->lowest)
+        return;
+    part.bottom = (uint16_t)max_int(part.bottom, m->packet->lowest);
     bool shows_underside = (float)part.bottom > eye_height;
     int plane = (float)part.top < eye_height ? part.top : shows_underside ? part.bottom : NO_PLANE;
     hit_row hit = {splat_int((int32_t)part.average), key_of(at->near, splat_int(plane))};
@@ -192,7 +195,9 @@ static void march_far(march_state *m, const stretch *rows, far_detail detail) {
     for (const cell_samples *at = samples; at < samples + count; at++) {
         ints code = (ints)at->cells[1] & at->is_inside, has_slabs = (code << 16) >> 31;
         if (packet->is_buried) {
-            paint_cells(m, at, level, lane_bits(at->is_inside));
+            paint_cells(m, at, level,
+                        lane_bits((code & CELL_HEIGHT_MASK) > packet->lowest) |
+                            lane_bits(has_slabs));
             continue;
         }
         if (any_lane(has_slabs))

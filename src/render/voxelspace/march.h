@@ -31,6 +31,7 @@ typedef struct line_packet {
     float floor;      /* a ray that gets down to this height meets nothing */
     float reach;      /* over the ground, in voxels */
     bool is_buried;   /* the eye is in or under the ground, which then hides nothing */
+    int lowest;       /* for a buried eye: the voxels below this layer are not there */
     cell_limit cells;
 } line_packet;
 

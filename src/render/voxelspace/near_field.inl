@@ -86,8 +86,12 @@ ALWAYS_INLINE void paint_column(march_state *m, const column_visit *at,
     const surface_voxel *highest = surface->voxels + column[0].first,
                         *end = surface->voxels + column[1].first, *below_eye = highest;
     float eye_height = m->packet->eye_height;
-    if (eye_height < 0 && column->on_floor)
+    if (m->packet->lowest > 0) {
+        while (end > highest && end[-1].y < m->packet->lowest)
+            end--;
+    } else if (eye_height < 0 && column->on_floor) {
         paint_underside(m, at, place, column->on_floor);
+    }
     if (highest == end ||
         !any_lane(at->lanes & (ray_above_top(m, highest->y + 1, at->near, at->far) > m->filled)))
         return;

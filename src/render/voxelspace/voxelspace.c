@@ -1,8 +1,10 @@
 /* The Voxel Space renderer. The workers march the wedges of the screen, and the pages of shadow
  * that have gone stale. Then each takes a band of rows, which stays in its cache while it is
  * resolved, shaded and has its sprites drawn. A smooth surface has no columns to march, so its
- * bands are filled by the rasteriser. */
+ * bands are filled by the rasteriser. What the sea reflects is drawn first, small, in the same way.
+ */
 #include "base/error.h"
+#include "base/image.h"
 #include "base/simd.h"
 #include "render/cpu/shade.h"
 #include "render/cpu/smooth_terrain.h"
@@ -20,6 +22,10 @@ static const float EXACT_PIXELS = 4, EXACT_WITHIN = 320, CROWN_PIXELS = 1.8f, CE
 /* Shadows are cast by the voxels themselves where a texel is narrower than this. */
 static const float EXACT_TEXEL = 0.12f;
 
+/* The sea's reflection has one pixel for this many, each way. */
+enum { MIRROR_SHRINK = 4 };
+static const float MIRROR_EXACT_PIXELS = 1.2f;
+
 typedef struct worker_space {
     uint32_t *marks, *page_hits;
     uint32_t *band; /* the three arrays of a visibility_band */
@@ -35,6 +41,7 @@ typedef struct voxelspace {
     const shadow_page *pages; /* being marched */
     sprite_list sprites;
     worker_space workers[ISLET_MAX_THREADS];
+    image mirror;
     uint32_t *hits;
     int stride, top, bottom; /* of a band; and the slice's rows */
     uint32_t *pixels;        /* or, for a depth pass: */
@@ -135,6 +142,8 @@ static void finish_band(void *context, int item, int worker) {
         return;
     }
     KERNEL_FOR(cpu, shade_band)(&self->pass, &band, self->pixels + start);
+    if (self->pass.is_mirror)
+        return;
     pixel_band rows = {self->pixels + start, band.depths, band.top, band.bottom, band.stride};
     sprites_draw(&self->sprites, &self->base.current, camera, rows);
 }
@@ -162,7 +171,7 @@ static bool march_slice(voxelspace *self) {
 
 static line_packet view_of(const voxelspace *self) {
     const frame_data *current = &self->base.current;
-    const islet_world *world = current->scene->world;
+    const islet_world *world = scene_opaque_world(current->scene);
     vec3s eye = self->pass.camera.eye;
     cell at = CELL(floor_to_int(eye.x), floor_to_int(eye.y), floor_to_int(eye.z));
     if (current->frame.wrap)
@@ -176,6 +185,13 @@ static line_packet view_of(const voxelspace *self) {
     if (!self->distances && eye.y > lowest_visible(current))
         view.floor = lowest_visible(current);
     float pixel = self->pass.camera.pixel_angle;
+    if (self->pass.is_mirror) {
+        view.is_buried = true;
+        view.lowest = world->sea_level;
+        view.floor = (float)world->sea_level;
+        view.cells = (cell_limit){0, CELL_PIXELS * pixel, 1 / (MIRROR_EXACT_PIXELS * pixel), 0};
+        return view;
+    }
     if (current->frame.lod != ISLET_LOD_OFF)
         view.cells = (cell_limit){0, CELL_PIXELS * pixel,
                                   max_float(1 / (EXACT_PIXELS * pixel), EXACT_WITHIN),
@@ -188,7 +204,7 @@ static bool reserve_workers(voxelspace *self) {
     const raster_camera *camera = &self->pass.camera;
     size_t marks =
         (size_t)(max_int(max_int(camera->width, camera->height), PAGE_RAYS) + 1) * WORDS_PER_RAY;
-    self->stride = odd_cache_lines(camera->width + MAX_LANES, sizeof(uint32_t));
+    self->stride = odd_cache_lines(camera->width + 2 + MAX_LANES, sizeof(uint32_t));
     for (int i = 0; i < jobs_thread_count(self->base.engine->jobs); i++) {
         worker_space *own = &self->workers[i];
         if (!RESERVE(memory, own->marks, marks) ||
@@ -200,16 +216,57 @@ static bool reserve_workers(voxelspace *self) {
     return true;
 }
 
+/* Fills `pixels`, or else `distances`, for the pass's camera. */
+static bool draw_slices(voxelspace *self) {
+    const raster_camera *camera = &self->pass.camera;
+    int rows = SLICE_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
+    for (self->top = 0; self->top < camera->height; self->top = self->bottom) {
+        self->bottom = min_int(self->top + rows, camera->height);
+        if (!self->pass.is_smooth && !march_slice(self))
+            return false;
+        parallel_for(self->base.engine->jobs, divide_up(self->bottom - self->top, BAND_ROWS),
+                     finish_band, self);
+    }
+    return true;
+}
+
+/* It is always of blocks. Its storage is kept even while the sea is out of view, so that no frame
+ * allocates. */
+static bool draw_mirror(voxelspace *self) {
+    const frame_data *current = &self->base.current;
+    if (!current->frame.reflections || current->scene->world->sea_level == 0)
+        return true;
+    pinhole camera = frame_mirror_camera(current);
+    int width = divide_up(current->frame.width, MIRROR_SHRINK) + 2,
+        height = divide_up(current->frame.height, MIRROR_SHRINK) + 2;
+    camera.spread_y *= (float)(height * MIRROR_SHRINK) / (float)current->frame.height;
+    camera.spread_x = camera.spread_y * (float)width / (float)height;
+    if (!image_resize(&self->mirror, &self->base.engine->memory, width, height, NULL))
+        return false;
+    if (!current->is_reflecting)
+        return true;
+    shade_pass picture = self->pass;
+    uint32_t *pixels = self->pixels;
+    picture.mirror = (sea_mirror){self->mirror.pixels, raster_camera_for(&camera, width, height)};
+    self->pass = (shade_pass){current, picture.mirror.camera, .is_mirror = true};
+    self->pixels = self->mirror.pixels;
+    self->view = view_of(self);
+    bool drawn = draw_slices(self);
+    self->pass = picture;
+    self->pixels = pixels;
+    return drawn;
+}
+
 static bool draw(voxelspace *self) {
     const frame_data *current = &self->base.current;
     int width = current->frame.width, height = current->frame.height;
     bool is_smooth = current->frame.surface != ISLET_SURFACE_BLOCKS;
     self->pass = (shade_pass){current, raster_camera_for(&current->pinhole, width, height),
                               .is_smooth = is_smooth};
-    self->view = view_of(self);
     surface_cache_next_frame(&current->scene->columns->cache);
-    if (!reserve_workers(self))
+    if (!reserve_workers(self) || (self->pixels && !draw_mirror(self)))
         return false;
+    self->view = view_of(self);
     if (is_smooth && !smooth_terrain_select(&self->smooth, current, self->base.patience))
         return false;
     self->base.stats.is_streaming = is_smooth && self->smooth.selection.is_waiting;
@@ -218,22 +275,16 @@ static bool draw(voxelspace *self) {
             return false;
         self->sprites.sun_at = KERNEL_FOR(self->base.engine->cpu, read_shadow);
         self->sprites.sun_context = self->pass.shadows;
-        sprites_place(&self->sprites, current, &self->pass.camera);
+        self->sprites.mirror = self->pass.mirror;
+        if (!sprites_place(&self->sprites, current, &self->pass.camera))
+            return false;
     }
     if (is_smooth &&
         !smooth_terrain_bin(&self->smooth, current->scene, &self->pass.camera, self->view.floor))
         return false;
     for (size_t i = 0; is_smooth && i < self->smooth.raster.meshes.count; i++)
         self->base.stats.triangles += self->smooth.raster.meshes.items[i].count;
-    int rows = SLICE_PIXELS / width / BAND_ROWS * BAND_ROWS;
-    for (self->top = 0; self->top < height; self->top = self->bottom) {
-        self->bottom = min_int(self->top + rows, height);
-        if (!is_smooth && !march_slice(self))
-            return false;
-        parallel_for(self->base.engine->jobs, divide_up(self->bottom - self->top, BAND_ROWS),
-                     finish_band, self);
-    }
-    return true;
+    return draw_slices(self);
 }
 
 static bool draw_into(islet_renderer *renderer, uint32_t *pixels, float *distances,
@@ -266,14 +317,20 @@ static void destroy(islet_renderer *renderer) {
     }
     smooth_terrain_free(&self->smooth);
     shadows_free(&self->shadows);
+    sprites_free(&self->sprites);
+    image_free(&self->mirror);
     memory_free(self->layout.wedges.items);
     memory_free(self->hits);
     memory_free(self);
 }
 
 islet_renderer *islet_renderer_create_voxelspace(islet_engine *engine, islet_error *error) {
-    static const renderer_ops ops = {
-        "voxelspace",  NEEDS_SHORE | NEEDS_COLUMNS, render, render_depth, destroy,
-        .wraps = true, .draws_smooth = true};
+    static const renderer_ops ops = {"voxelspace",
+                                     NEEDS_SHORE | NEEDS_LAMPS | NEEDS_COLUMNS,
+                                     render,
+                                     render_depth,
+                                     destroy,
+                                     .wraps = true,
+                                     .draws_smooth = true};
     return renderer_create_on_cpu(engine, &ops, sizeof(voxelspace), error);
 }
