@@ -31,6 +31,7 @@ check "Ctrl+E exports" eventually said 'Exported islet-world-1.vox'
 check "the world on show" test "$(hash_of islet-world-1.vox)" = "$(hash_of model.vox)"
 xdotool key ctrl+e Escape ctrl+e 6
 check "Escape only cancels, and a heightmap comes with its colours" eventually test -s islet-world-1-colour.png
+eventually said 'Exported islet-world-1.png' # until then, Escape would cancel and not quit
 quit_viewer
 
 rm islet-*.png
