@@ -15,7 +15,7 @@ static inline float glass_cloudiness(voxel_finish look) {
 
 /* Coming in from the air tints light as much as this depth does, so that a thin pane shows its
  * colour and a thick block is not black. */
-#define GLASS_SKIN_DEPTH 6.0f
+#define GLASS_SKIN_DEPTH 4.0f
 
 /* The Beer-Lambert law: light takes the glass's own colour once in every 16 voxels. */
 static inline vec3s glass_transmittance(const palette *colours, voxel entry, float distance) {

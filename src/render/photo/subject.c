@@ -39,8 +39,7 @@ static void set_backdrop(subject *self) {
 static void set_eye(subject *self) {
     const islet_frame *frame = &self->current.frame;
     vec3s eye = self->current.pinhole.eye;
-    voxel entry =
-        world_get(self->world, CELL(floor_to_int(eye.x), floor_to_int(eye.y), floor_to_int(eye.z)));
+    voxel entry = voxel_holding(self->world, eye);
     bool is_in_glass =
         frame->projection == ISLET_PERSPECTIVE && self->world->palette.finishes[entry].glass > 0;
     self->medium_at_eye = is_in_glass ? entry : AIR;

@@ -99,6 +99,11 @@ static void read_triangle(const subject *seen, vec3s direction, voxel medium, in
     voxel entry = (voxel)vertices[nearest]->entry;
     float side = glms_vec3_dot(outward, direction) > 0 ? -1 : 1;
     bool is_leaving = side < 0 && (medium != AIR || colours->finishes[entry].glass > 0);
+    if (side > 0 && colours->finishes[entry].glass > 0) {
+        /* Where glass meets the shore, a ray must not enter it inside an opaque voxel. */
+        voxel behind = voxel_holding(seen->world, vec3_muladd(point, outward, -FLAT_GAP));
+        entry = behind == AIR ? entry : behind;
+    }
     normal = glms_vec3_normalize(normal);
     if (side * glms_vec3_dot(normal, direction) > -0.02f) /* on a silhouette it may look away */
         normal = outward;
