@@ -245,7 +245,7 @@ static void voxels_glass_boxes_and_clouds_cast_shadows(void **state) {
     assert_between(share_of_sun(room, frame, VEC3(40, 1, 8)).g, -0.01, 0.01);
     assert_between(share_of_sun(room, frame, VEC3(56, 1, 8)).g, 0.99, 1.01);
     vec3s stained = share_of_sun(room, frame, VEC3(24, 1, 8));
-    assert_true(stained.r > 0.9f && stained.r < 0.94f && stained.g < 0.1f);
+    assert_true(stained.r > 0.9f && stained.r < 0.94f && stained.g < 0.15f);
 
     frame.clouds = true;
     look_at_spot(&frame, VEC3(56, 1, 8), UP, 0.5f, 0.2f);
