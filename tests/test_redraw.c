@@ -181,6 +181,7 @@ static void refining_takes_a_little_of_each_frame_and_gives_way_at_once(void **s
     frames_shown(app, 1);
     assert_true(progress->stage == REFINING_OFF && progress->progress == 0);
 
+    refining_free(&app->display.refining);
     app->engine->memory.count_limit = app->engine->memory.count;
     assert_int_equal(frames_shown(app, 1), 1);
     app->engine->memory.count_limit = UINT64_MAX;

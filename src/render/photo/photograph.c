@@ -228,13 +228,17 @@ static void next_stage(photograph *self) {
 
 /* ---- The whole ---- */
 
+/* Nothing reads the film before it is written, so it is not cleared, which would cost a window some
+ * frames each time that it came to rest. */
 static bool load_film(photograph *self, int width, int height) {
-    film *negative = &self->negative;
-    *negative = (film){negative->values, width, height, .stride = film_stride(width)};
+    film old = self->negative, *negative = &self->negative;
+    *negative = (film){old.values, width, height, .stride = film_stride(width)};
     negative->rows = min_int(strip_rows(self) + 2 * denoise_reach_after(0) + TILE_HEIGHT, height);
-    memory_free(negative->values);
-    negative->values = NEW_ARRAY(&self->engine->memory, float,
-                                 (size_t)negative->rows *FILM_PLANES *(size_t)negative->stride);
+    if (old.values && old.rows == negative->rows && old.stride == negative->stride)
+        return true;
+    memory_free(old.values);
+    negative->values = memory_alloc(&self->engine->memory, (size_t)negative->rows * FILM_PLANES,
+                                    (size_t)negative->stride * sizeof(float));
     return negative->values != NULL;
 }
 
