@@ -205,13 +205,13 @@ const char *app_facts(void) {
     bool busy = !viewer_can_edit(app) || !sandbox_has_landed(app->sandbox);
     snprintf(json, sizeof json,
              "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,\"drawn\":%d,"
-             "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,"
+             "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,\"samples\":%d,"
              "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g]}",
              world->code, islet_world_hash(world), busy ? "true" : "false", app->frames.count,
              app->frames.drawn, renderer_names[app->display.kind],
              surface_names[app->frame.surface], app->governor.level, app->tools.in_hand + 1,
-             pose->yaw, pose->pitch, pose->distance, pose->target.x, pose->target.y,
-             pose->target.z);
+             app->display.refining.samples_shown, pose->yaw, pose->pitch, pose->distance,
+             pose->target.x, pose->target.y, pose->target.z);
     return json;
 }
 

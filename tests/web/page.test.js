@@ -105,6 +105,17 @@ test('paused and still, it draws nothing until something changes', async context
     await assertShowsIsland(visitor, 'voxelspace', 'paused-resized');
 });
 
+test('a photograph refines over many frames, and a key starts it again', async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`);
+    await visitor.page.keyboard.press('v');
+    const start = await visitor.until(now => now.renderer === 'raytrace');
+    const refined = await visitor.until(now => now.samples >= 8);
+    assert(refined.drawn > start.drawn + 10, `it took ${refined.drawn - start.drawn} frames`);
+    await assertShowsIsland(visitor, 'raytrace', 'photograph');
+    await visitor.page.keyboard.press('c');
+    await visitor.until(now => now.samples < 8);
+});
+
 test('the mouse orbits, zooms and fires, and undo mends the crater', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#42`);
     const {mouse, keyboard} = visitor.page, start = await visitor.facts();
