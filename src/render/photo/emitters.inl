@@ -78,8 +78,9 @@ ALWAYS_INLINE wide_vec3 faces_toward(const wide_box *voxel_box, wide_vec3 point)
     for (int i = 0; i < 3; i++) {
         floats below = voxel_box->low.axis[i] - point.axis[i];
         floats above = point.axis[i] - voxel_box->high.axis[i];
-        sizes.axis[i] = zero_unless((below > 0) & ((voxel_box->link & 1 << 2 * i) != 0), below) +
-                        zero_unless((above > 0) & ((voxel_box->link & 2 << 2 * i) != 0), above);
+        ints faces = voxel_box->link >> 2 * i;
+        sizes.axis[i] = zero_unless((below > 0) & ((faces & 1) != 0), below) +
+                        zero_unless((above > 0) & ((faces & 2) != 0), above);
     }
     return sizes;
 }
