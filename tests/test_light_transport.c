@@ -91,7 +91,7 @@ static double form_factor(vec3s point, cell at, int face) {
     double sum = 0;
     for (int i = 0; i < 4; i++) {
         vec3s across = glms_vec3_cross(corners[i], corners[(i + 1) % 4]);
-        sum += asin(glms_vec3_norm(across)) * glms_vec3_normalize(across).y;
+        sum += asinf(glms_vec3_norm(across)) * glms_vec3_normalize(across).y;
     }
     return fabs(sum) / (2 * PI);
 }

@@ -48,7 +48,7 @@ typedef struct linear_picture {
 } linear_picture;
 
 static double displayed(float linear) {
-    return sqrt(clamp(linear, 0, 1));
+    return sqrtf(clamp(linear, 0, 1));
 }
 
 /* The root mean square on the display, of 255. */

@@ -3,13 +3,10 @@
 
 #include "render/photo/shadows.inl"
 
-/* How much of the sky's own colours is in the light that it sheds. The rest is the even light of
- * the real-time picture, which keeps shade from being as blue as the zenith. */
-static const float SKY_IN_LIGHT = 0.2f;
-
-/* Clouds, which scattered light passes by: the sky's light allows for them. */
+/* Scattered light passes clouds by, as the sky's light allows for them. So does the sea's
+ * reflection, in which the waves would break them into specks. */
 ALWAYS_INLINE void meet_clouds(const subject *seen, const paths *path, ints mask, surface *hit) {
-    mask &= ~has_flag(path, PATH_DIFFUSED | PATH_DIVING) & (path->medium == AIR);
+    mask &= ~has_flag(path, PATH_DIFFUSED | PATH_DIVING | PATH_OFF_SEA) & (path->medium == AIR);
     if (seen->clouds.nodes.count == 0 || !any_lane(mask))
         return;
     floats reach = vselect(hit->kind == HIT_NOTHING, splat(FAR_AWAY), hit->time);
@@ -36,7 +33,9 @@ static wide_vec3 light_of_cloud(wavefront *wave, const paths *path, const surfac
 /* Dims the paths by the air that they have come through, and returns the light that it adds. */
 ALWAYS_INLINE wide_vec3 pass_through_haze(const light *lighting, paths *path, const surface *hit,
                                           ints mask) {
-    floats clear = vselect(mask, clearness(lighting, hit->time), splat(1));
+    floats air =
+        vselect(hit->kind == HIT_SEA, vmin(hit->time, splat(lighting->sea_reach)), hit->time);
+    floats clear = vselect(mask, clearness(lighting, air), splat(1));
     wide_vec3 toward = path->direction; /* the sea takes the haze of the sky that it mirrors */
     toward.y = vselect(hit->kind == HIT_SEA, -toward.y, toward.y);
     wide_vec3 added = scale3(mul3(path->throughput, haze(lighting, toward)), 1 - clear);
@@ -44,13 +43,25 @@ ALWAYS_INLINE wide_vec3 pass_through_haze(const light *lighting, paths *path, co
     return added;
 }
 
+/* On open ground it comes to the real-time picture's ambient light, which is less blue than the sky
+ * looks. More of it is from overhead and from the sun's side, so that cubes read even in shade. */
 ALWAYS_INLINE wide_vec3 ambient_light(const subject *seen, wide_vec3 direction) {
     const light *lighting = &seen->current.light;
     wide_vec3 above = splat3(lighting->sky_light);
-    if (seen->is_outdoors)
-        above = mix3(above, sky_gradient(lighting, direction, haze(lighting, direction)),
-                     splat(SKY_IN_LIGHT));
+    if (seen->has_varied_sky) {
+        vec3s sun = lighting->sun_direction;
+        floats sunward = direction.x * sun.x + direction.z * sun.z;
+        above = muladd3(above, splat3(lighting->glow), 0.5f + 0.3f * sunward);
+        above = scale3(above,
+                       0.35f + 1.2f * direction.y * direction.y + 0.5f * direction.z * direction.z);
+    }
     return select3(direction.y > 0, above, splat3(lighting->ground_light));
+}
+
+/* As in real time. The sun is not in it, since the sea has its glint. */
+ALWAYS_INLINE wide_vec3 sky_in_sea(const light *lighting, wide_vec3 direction) {
+    wide_vec3 raised = WIDE_VEC3(direction.x, direction.y + 0.1f, direction.z);
+    return sky_gradient(lighting, raised, haze(lighting, direction));
 }
 
 /* A studio's wall is as bright as its open floor, so that no horizon shows. */
@@ -66,11 +77,15 @@ ALWAYS_INLINE wide_vec3 seen_beyond(const subject *seen, wide_vec3 direction) {
 ALWAYS_INLINE wide_vec3 light_from_beyond(wavefront *wave, const paths *path, ints mask) {
     const subject *seen = wave->seen;
     ints is_ambient = has_flag(path, seen->is_outdoors ? PATH_DIFFUSED : PATH_REFLECTED);
-    wide_vec3 radiance = {0}, throughput = path->throughput;
+    ints is_off_sea = has_flag(path, PATH_OFF_SEA);
+    wide_vec3 radiance = {0};
+    wide_vec3 throughput = scale3(path->throughput, vselect(is_off_sea, path->sky_share, splat(1)));
     if (any_lane(mask & is_ambient))
         radiance = ambient_light(seen, path->direction);
-    if (any_lane(mask & ~is_ambient))
-        radiance = select3(is_ambient, radiance, seen_beyond(seen, path->direction));
+    if (any_lane(mask & ~is_ambient & is_off_sea))
+        radiance = select3(is_ambient, radiance, sky_in_sea(&seen->current.light, path->direction));
+    if (any_lane(mask & ~is_ambient & ~is_off_sea))
+        radiance = select3(is_ambient | is_off_sea, radiance, seen_beyond(seen, path->direction));
     if (seen->leaves_backdrop_out) {
         floats clear = zero_unless(~has_flag(path, PATH_REFLECTED), least3(throughput));
         add_to_planes(wave, FILM_CLEAR, 1, mask & (clear > 0), path, &clear);

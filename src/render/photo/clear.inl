@@ -6,9 +6,6 @@
 #include "render/photo/scattering.inl"
 #include "render/photo/shadows.inl"
 
-/* The share of the sea's own colour that goes out in a shadow. */
-static const float SEA_SUNLIT = 0.28f;
-
 typedef struct boundary {
     wide_vec3 reflected, refracted;
     floats reflectance, transmittance; /* the rest is scattered as by an opaque surface */
@@ -20,11 +17,14 @@ typedef struct boundary {
 static floats cross_boundary(wavefront *wave, const paths *path, const surface *hit, ints mask,
                              const boundary *way) {
     floats reflectance = way->reflectance, transmittance = way->transmittance;
+    floats rest = vmax(1 - reflectance - transmittance, splat(0));
     if (!wave->is_first_hit) {
-        floats random = path_random(path, FOR_CHOICES).u;
-        ints reflects = random < reflectance;
-        transmittance = zero_unless(~reflects & (random < reflectance + transmittance), splat(1));
-        reflectance = zero_unless(reflects, splat(1));
+        floats total = reflectance + transmittance + rest;
+        floats random = total * path_random(path, FOR_CHOICES).u;
+        ints reflects = random < reflectance, scatters = random >= reflectance + transmittance;
+        reflectance = zero_unless(reflects, total);
+        transmittance = zero_unless(~reflects & ~scatters, total);
+        rest = zero_unless(scatters, total);
     }
     /* After a rough surface, a shadow ray has already looked through this one for emitters. */
     floats density = zero_unless(bounces_of(path) == 0, splat(UNRIVALLED));
@@ -34,7 +34,8 @@ static floats cross_boundary(wavefront *wave, const paths *path, const surface *
     branch.direction = way->reflected;
     branch.throughput = scale3(path->throughput, reflectance);
     branch.density = density;
-    branch.flags |= (path->medium == AIR) & PATH_REFLECTED;
+    branch.flags |=
+        ((path->medium == AIR) & PATH_REFLECTED) | ((hit->kind == HIT_SEA) & PATH_OFF_SEA);
     queue_paths(wave, &branch, mask & (reflectance > 0),
                 (hit->kind != HIT_SEA) | -wave->seen->current.frame.reflections);
 
@@ -46,7 +47,7 @@ static floats cross_boundary(wavefront *wave, const paths *path, const surface *
     branch.medium = way->medium;
     branch.flags |= way->flags;
     queue_paths(wave, &branch, mask & (transmittance > 0), mask);
-    return 1 - reflectance - transmittance;
+    return rest;
 }
 
 /* ---- Glass ---- */
@@ -92,6 +93,7 @@ ALWAYS_INLINE sea_patch sea_patch_of(const wavefront *wave, const paths *path, w
     if (current->frame.projection == ISLET_ORTHOGRAPHIC)
         view.length = splat(wave->seen->focus);
     camera.eye = VEC3(0, 0, 0);
+    camera.pixel_angle /= 2; /* as a pixel has many samples */
     return sea_patch_at(&current->light, &camera, &view, splat(1));
 }
 
@@ -108,13 +110,14 @@ ALWAYS_INLINE ints meet_tank_sides(const subject *seen, const paths *path, ints 
     return is_on_side;
 }
 
-/* The waves, the Fresnel term, the glint and the foam are those of the real-time sea. */
+/* The waves, the Fresnel terms, the glint and the foam are those of the real-time sea. */
 static void scatter_at_sea(wavefront *wave, paths *path, surface *hit, ints mask) {
     const subject *seen = wave->seen;
     const light *lighting = &seen->current.light;
     hit->facing = select3(mask, splat3(VEC3(0, 1, 0)), hit->facing);
     sea_patch sea = sea_patch_of(wave, path, keep3(mask, hit->position));
     sea.reflected.y = vabs(sea.reflected.y);
+    sea.toward_land.y = vabs(sea.toward_land.y);
     wide_vec3 normal = normalise3(sub3(sea.reflected, path->direction));
     ints is_on_top =
         seen->is_outdoors ? mask : mask & ~meet_tank_sides(seen, path, mask, hit, &normal);
@@ -123,21 +126,25 @@ static void scatter_at_sea(wavefront *wave, paths *path, surface *hit, ints mask
     floats cover =
         zero_unless(is_on_top, foam(lighting, &sea, shore_proximity(&seen->current, &sea)));
     floats fresnel = vselect(is_on_top, sea.fresnel, splat(0.04f));
-    floats glint =
-        (0.25f + 3 * fresnel) * lobe(dot3(sea.reflected, splat3(lighting->key_direction)), 220);
+    floats glint = (0.25f + lighting->darkness + 3 * fresnel) *
+                   lobe(dot3(sea.reflected, splat3(lighting->key_direction)), 220);
     floats sunlit = vmix(zero_unless(is_on_top & ~has_flag(path, PATH_DIFFUSED), glint),
                          splat(0.2f + lighting->key_direction.y), cover);
     add_light(wave, mask & (cover > 0), light_slot(path),
-              scale3(mul3(path->throughput, splat3(lighting->sky_light)), 1.2f * cover));
+              scale3(mul3(path->throughput, splat3(lighting->sky_light)), 1.4f * cover));
     add_if_sunlit(wave, path, mask & (sunlit > 1e-3f), hit->position,
                   scale3(splat3(lighting->key_colour), sunlit));
 
     path->throughput = scale3(path->throughput, 1 - cover);
-    boundary way = {reflect3(path->direction, normal),
+    floats reflectance = vselect(is_on_top, vmax(sea.land_fresnel, fresnel), fresnel);
+    path->sky_share = fresnel / reflectance;
+    boundary way = {select3(is_on_top,
+                            normalise3(mix3(sea.toward_land, sea.reflected, splat(0.2f))),
+                            reflect3(path->direction, normal)),
                     refract3(path->direction, normal,
                              splat(1 / refractive_index((voxel_finish){.kind = MATERIAL_WATER})))
                         .direction,
-                    fresnel,
+                    reflectance,
                     1 - fresnel,
                     .tint = grey3(splat(1)),
                     .medium = splat_int(AIR),
@@ -154,9 +161,10 @@ static wide_vec3 absorb_in_sea(wavefront *wave, paths *path, const surface *hit,
     wide_vec3 added = under_water(lighting, grey3(splat(0)), height);
     wide_vec3 kept = sub3(under_water(lighting, grey3(splat(1)), height), added);
     added = select3(is_lost, splat3(lighting->deep_water), added);
+    float sunlit = 0.45f * min_float(lighting->key_direction.y, 0.7f);
     ints is_seen = mask & ~has_flag(path, PATH_DIFFUSED);
-    add_if_sunlit(wave, path, is_seen, path->origin, scale3(added, splat(SEA_SUNLIT)));
-    added = scale3(mul3(added, path->throughput), 1 - zero_unless(is_seen, splat(SEA_SUNLIT)));
+    add_if_sunlit(wave, path, is_seen, path->origin, scale3(added, splat(sunlit)));
+    added = scale3(mul3(added, path->throughput), 1 - zero_unless(is_seen, splat(sunlit)));
     path->throughput =
         select3(mask, keep3(~is_lost, mul3(path->throughput, kept)), path->throughput);
     path->flags &= ~PATH_DIVING;

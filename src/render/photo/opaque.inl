@@ -14,6 +14,7 @@ static const float GLINT_ROUGHNESS = 0.05f, CAUSTIC_ROUGHNESS = 0.35f;
 /* Nothing is quite black, so the denoiser can always divide by an albedo. */
 static const float LEAST_ALBEDO = 0.003f;
 
+static const float CREASE_WIDTH = 2; /* in voxels */
 /* A path is at risk once its throughput is below one over this. */
 static const float ROULETTE_SCALE = 3;
 
@@ -64,10 +65,11 @@ static void light_from_lamps(wavefront *wave, const paths *path, const scatterin
     for (int i = 0; i < seen->current.frame.light_count; i++) {
         const islet_light *lamp = &seen->lamps[i];
         wide_vec3 toward = sub3(splat3(vec3_from(lamp->position)), path->origin);
-        floats fade = vmax(1 - dot3(toward, toward) / (lamp->reach * lamp->reach), splat(0));
+        floats out = vmin(dot3(toward, toward) / (lamp->reach * lamp->reach), splat(1));
+        floats fade = (1 - out) * (1 - out) / (1 + 8 * out); /* as in real time */
         floats brightness =
             zero_unless(dot3(toward, lobe->normal) > 0,
-                        fade * fade * lamp->strength * seen->current.light.exposure);
+                        fade * min_float(lamp->strength, 1e6f) * seen->current.light.exposure);
         total += brightness;
         floats share = brightness / total;
         ints is_taken = random < share;
@@ -114,6 +116,14 @@ static void add_guides(wavefront *wave, const paths *path, const surface *hit, i
                       &floor_share);
 }
 
+/* True bounce light fills a sunlit crease so well that steps of one colour merge into a slope. So
+ * under a natural sky it is dimmed at close range, as dirt would, and voxels read as in real time.
+ */
+ALWAYS_INLINE floats crease_shade(const paths *path, const surface *hit) {
+    return vselect(has_flag(path, PATH_DIFFUSED), vmin(hit->time * (1 / CREASE_WIDTH), splat(1)),
+                   splat(1));
+}
+
 /* Russian roulette: a dim path mostly ends, and otherwise counts for all those that did. */
 ALWAYS_INLINE ints survives(paths *path, floats random) {
     floats chance = vmin(ROULETTE_SCALE * greatest3(path->throughput), splat(1));
@@ -130,6 +140,8 @@ ALWAYS_INLINE void scatter_off_opaque(wavefront *wave, paths *path, const surfac
     ints is_guide = mask & is_rough & (bounces_of(path) == 0);
     floats floor_share = least3(path->throughput);
     path->throughput = mul3(path->throughput, lobe.tint);
+    if (seen->has_varied_sky)
+        path->throughput = scale3(path->throughput, crease_shade(path, hit));
     if (any_lane(is_guide))
         add_guides(wave, path, hit, is_guide, floor_share);
     path->origin = muladd3(hit->position, hit->facing, hit->gap);

@@ -50,6 +50,7 @@ static void leave_camera(wavefront *wave, int left, int top, int number, int fir
         path.medium = splat_int(seen->medium_at_eye);
         path.throughput = path.last_normal = grey3(splat(1));
         path.density = splat(UNRIVALLED);
+        path.sky_share = splat(1);
         path.seed = scramble((words)(x + y * ISLET_MAX_RESOLUTION));
         path.sample = inverse | (words)(first_place + first + lane_numbers());
         random_point within = path_random(&path, FOR_CAMERA);
@@ -87,6 +88,17 @@ static void note_depths(wavefront *wave, const paths *path, const surface *hit) 
         least[pixels[lane]] = min_float(least[pixels[lane]], depth[lane]);
 }
 
+/* Close up, as in real time, a face has cells finer than its voxel. */
+ALWAYS_INLINE void add_fine_grain(const wavefront *wave, surface *hit) {
+    bool is_flat = wave->seen->current.frame.projection == ISLET_ORTHOGRAPHIC;
+    floats pixel = wave->camera.pixel_angle / 2 * (is_flat ? splat(wave->seen->focus) : hit->time);
+    ints is_near = is_voxel(hit->kind) & (pixel < FINE_GRAIN_PIXEL);
+    if (any_lane(is_near))
+        hit->albedo =
+            select3(is_near, scale3(hit->albedo, fine_grain(hit->position, hit->facing, pixel)),
+                    hit->albedo);
+}
+
 /* Adds all that the paths have found on their way and at its end, but for what that reflects. */
 ALWAYS_INLINE void gather_light(wavefront *wave, paths *path, const surface *hit, ints live) {
     const subject *seen = wave->seen;
@@ -108,6 +120,7 @@ ALWAYS_INLINE void gather_light(wavefront *wave, paths *path, const surface *hit
     if (any_lane(glows))
         found = add3(found, light_of_emitters(seen, path, hit, glows));
     add_light(wave, live, light_slot(path), found);
+    path->flags &= ~PATH_OFF_SEA;
 }
 
 static void shade_paths(wavefront *wave, const path_queue *queue, int first) {
@@ -122,6 +135,8 @@ static void shade_paths(wavefront *wave, const path_queue *queue, int first) {
     read_surface(seen, path.origin, path.direction, path.medium, &hit);
     if (wave->is_first_hit && seen->current.point_count > 0)
         note_depths(wave, &path, &hit);
+    if (wave->is_first_hit && seen->current.frame.grain)
+        add_fine_grain(wave, &hit);
     gather_light(wave, &path, &hit, live);
 
     ints goes_on = (hit.kind != HIT_NOTHING) & (greatest3(path.throughput) > 0);

@@ -11,7 +11,8 @@ enum {
     PATH_DIFFUSED = 1,  /* by a matt surface: it is after light, and no longer shows a picture */
     PATH_REFLECTED = 2, /* by anything, so it no longer looks through to the backdrop */
     PATH_DIVING = 4,    /* under the sea, which has yet to tint it */
-    PATH_BOUNCE = 8,
+    PATH_OFF_SEA = 8,   /* which has just reflected it */
+    PATH_BOUNCE = 16,
 };
 
 /* In place of a density, where no shadow ray has looked for the emitters that it may meet. */
@@ -27,6 +28,7 @@ typedef struct paths {
             wide_vec3 throughput;
             wide_vec3 last_normal; /* of the surface that it left */
             floats density;        /* with which its direction was chosen; 0 ignores emitters */
+            floats sky_share; /* of a path off the sea, which mirrors the sky less than the land */
             words seed;
             words sample; /* radical_inverse() of its number, over its place in the wave */
             ints flags;

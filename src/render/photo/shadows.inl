@@ -8,7 +8,7 @@
 
 enum { SHADOWS_AT_ONCE = 1024, MOST_PANES = 32 };
 
-static const float THROUGH_CLOUD = 0.4f;
+static const float THROUGH_CLOUD = 0.3f;
 
 /* A smooth lamp is sampled as its voxels, so its own surface may come this much sooner. */
 static const float SMOOTH_LAMP_SLACK = 2.5f;

@@ -13,7 +13,7 @@ static vec3s greyed(vec3s colour, float amount) {
 /* A studio is as bright as the hour and has its key light where the sun is, but it is nearly white,
  * so that a model keeps its own colours. */
 static void light_studio(light *lighting) {
-    lighting->sky_light = greyed(lighting->sky_light, 0.85f);
+    lighting->sky_light = greyed(vec3_muladd(lighting->sky_light, lighting->glow, 0.2f), 0.85f);
     lighting->ground_light = greyed(lighting->ground_light, 0.85f);
     lighting->key_colour = greyed(lighting->key_colour, 0.6f);
     lighting->fog_density = 0;
@@ -23,6 +23,7 @@ static void set_backdrop(subject *self) {
     light *lighting = &self->current.light;
     islet_backdrop backdrop = self->current.frame.backdrop;
     self->is_outdoors = backdrop == ISLET_BACKDROP_SKY;
+    self->has_varied_sky = self->is_outdoors && !glms_vec3_eqv(lighting->zenith, lighting->horizon);
     self->key_radius = self->is_outdoors ? SUN_RADIUS : SOFT_BOX_RADIUS;
     if (!self->is_outdoors)
         light_studio(lighting);

@@ -17,6 +17,7 @@ typedef struct subject {
     islet_light lamps[ISLET_MAX_LIGHTS];
     const islet_world *world;
     bool is_outdoors, has_floor;
+    bool has_varied_sky;      /* one of a single colour sheds an even light, with no artistry */
     bool leaves_backdrop_out; /* to be transparent, or to be filled in with a colour */
     float focus;              /* from the eye to the target */
     voxel medium_at_eye;      /* air, unless the eye is in glass */

@@ -28,8 +28,9 @@ static float cast_shadow_ray(const void *context, vec3s point) {
     const islet_scene *scene = current->scene;
     ray line = ray_from(point.raw, current->light.key_direction.raw);
     ray_hit blocker;
-    return !ray_walk(&line, scene->world->size, INFINITY, tree_empty_side, scene_opaque_tree(scene),
-                     &blocker);
+    bool is_blocked = ray_walk(&line, scene->world->size, INFINITY, tree_empty_side,
+                               scene_opaque_tree(scene), &blocker);
+    return is_blocked ? 0 : 1;
 }
 
 static void run_band(void *context, int item, int worker) {
