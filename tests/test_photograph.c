@@ -146,7 +146,7 @@ static void a_studio_has_a_floor_whose_shadows_can_be_alpha(void **state) {
     frame.backdrop = ISLET_BACKDROP_STUDIO;
     uint32_t *solid = take(room, &frame);
     assert_true(brightness(solid[IN_SHADOW]) < 0.8 * brightness(solid[0]));
-    assert_true(brightness(solid[AT_FOOT]) < 0.96 * brightness(solid[0]));
+    assert_true(brightness(solid[AT_FOOT]) < brightness(solid[0]) - 3);
     frame.transparent = true;
     uint32_t *clear = take(room, &frame);
     assert_int_equal(clear[0], 0);

@@ -1,10 +1,12 @@
-/* A path at glass or at the sea. Where the eye looks straight at one, the path splits, so that both
- * the reflection and what is behind come without noise. Later it takes one way, by chance. */
+/* A path at glass or at the sea. One that is still bright and sharp splits, so that both the
+ * reflection and what is behind come without noise. Any other takes one way, by chance. */
 #pragma once
 
 #include "render/cpu/sea.inl"
 #include "render/photo/scattering.inl"
 #include "render/photo/shadows.inl"
+
+static const float LEAST_TO_SPLIT = 0.15f;
 
 typedef struct boundary {
     wide_vec3 reflected, refracted;
@@ -13,18 +15,26 @@ typedef struct boundary {
     ints medium, flags;                /* for that */
 } boundary;
 
+/* The queue keeps room for one path from each that has yet to be shaded. */
+ALWAYS_INLINE ints may_split(const wavefront *wave, const paths *path) {
+    if (wave->next->rays.stream.count + wave->unshaded + 2 * LANES > STREAM_RAYS)
+        return splat_int(0);
+    return (bounces_of(path) == 0) & (greatest3(path->throughput) > LEAST_TO_SPLIT);
+}
+
 /* Queues what is reflected and refracted, and returns the share that is neither. */
 static floats cross_boundary(wavefront *wave, const paths *path, const surface *hit, ints mask,
                              const boundary *way) {
     floats reflectance = way->reflectance, transmittance = way->transmittance;
     floats rest = vmax(1 - reflectance - transmittance, splat(0));
-    if (!wave->is_first_hit) {
+    ints chooses = ~may_split(wave, path);
+    if (any_lane(mask & chooses)) {
         floats total = reflectance + transmittance + rest;
         floats random = total * path_random(path, FOR_CHOICES).u;
         ints reflects = random < reflectance, scatters = random >= reflectance + transmittance;
-        reflectance = zero_unless(reflects, total);
-        transmittance = zero_unless(~reflects & ~scatters, total);
-        rest = zero_unless(scatters, total);
+        reflectance = vselect(chooses, zero_unless(reflects, total), reflectance);
+        transmittance = vselect(chooses, zero_unless(~reflects & ~scatters, total), transmittance);
+        rest = vselect(chooses, zero_unless(scatters, total), rest);
     }
     /* After a rough surface, a shadow ray has already looked through this one for emitters. */
     floats density = zero_unless(bounces_of(path) == 0, splat(UNRIVALLED));

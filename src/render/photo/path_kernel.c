@@ -125,7 +125,8 @@ ALWAYS_INLINE void gather_light(wavefront *wave, paths *path, const surface *hit
 
 static void shade_paths(wavefront *wave, const path_queue *queue, int first) {
     const subject *seen = wave->seen;
-    ints live = lane_numbers() < queue->rays.stream.count - first;
+    wave->unshaded = queue->rays.stream.count - first;
+    ints live = lane_numbers() < wave->unshaded;
     paths path;
     surface hit;
     load_paths(queue, first, &path);

@@ -4,7 +4,8 @@
 enum { CHUNKS_PER_STEP = 64 };
 
 static const float SOFT_BOX_RADIUS = 0.12f;
-static const uint32_t FLOOR_COLOUR = 0xc8c8ca;
+static const float FILL_LIGHT = 0.7f; /* of the sky's, for deeper shadows */
+static const uint32_t FLOOR_COLOUR = 0xd0d0d3;
 
 static vec3s greyed(vec3s colour, float amount) {
     return glms_vec3_lerp(colour, glms_vec3_broadcast(glms_vec3_hadd(colour) / 3), amount);
@@ -13,8 +14,8 @@ static vec3s greyed(vec3s colour, float amount) {
 /* A studio is as bright as the hour and has its key light where the sun is, but it is nearly white,
  * so that a model keeps its own colours. */
 static void light_studio(light *lighting) {
-    lighting->sky_light = greyed(vec3_muladd(lighting->sky_light, lighting->glow, 0.2f), 0.85f);
-    lighting->ground_light = greyed(lighting->ground_light, 0.85f);
+    lighting->sky_light = glms_vec3_scale(greyed(lighting->sky_light, 0.95f), FILL_LIGHT);
+    lighting->ground_light = glms_vec3_scale(greyed(lighting->ground_light, 0.95f), FILL_LIGHT);
     lighting->key_colour = greyed(lighting->key_colour, 0.6f);
     lighting->fog_density = 0;
 }

@@ -103,6 +103,7 @@ static void read_triangle(const subject *seen, vec3s direction, voxel medium, in
         /* Where glass meets the shore, a ray must not enter it inside an opaque voxel. */
         voxel behind = voxel_holding(seen->world, vec3_muladd(point, outward, -FLAT_GAP));
         entry = behind == AIR ? entry : behind;
+        albedo = colour_to_linear(colours->colours[entry]);
     }
     normal = glms_vec3_normalize(normal);
     if (side * glms_vec3_dot(normal, direction) > -0.02f) /* on a silhouette it may look away */

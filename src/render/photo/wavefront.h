@@ -44,6 +44,7 @@ typedef struct wavefront {
     const subject *seen;
     raster_camera camera;
     path_queue *next; /* the one that is being filled */
+    int unshaded;     /* in the other */
     bool is_first_hit;
 } wavefront;
 
