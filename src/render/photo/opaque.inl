@@ -15,6 +15,7 @@ static const float GLINT_ROUGHNESS = 0.05f, CAUSTIC_ROUGHNESS = 0.35f;
 static const float LEAST_ALBEDO = 0.003f;
 
 static const float CREASE_WIDTH = 2; /* in voxels */
+static const float FAINT_LIGHT = 0.03f;
 /* A path is at risk once its throughput is below one over this. */
 static const float ROULETTE_SCALE = 3;
 
@@ -84,6 +85,14 @@ static void light_from_lamps(wavefront *wave, const paths *path, const scatterin
     light_from_point(wave, &wave->lamp_shadows, path, lobe, mask, &rays, scale3(colour, total));
 }
 
+/* Russian roulette for the shadow rays that would bring little light, after the first bounce. */
+ALWAYS_INLINE ints is_worth_tracing(const subject *seen, const paths *path, shadow_rays *rays) {
+    floats chance = greatest3(rays->radiance) * (1 / (FAINT_LIGHT * seen->current.light.exposure));
+    chance = vselect(bounces_of(path) > 1, vclamp(chance, 1e-9f, 1), splat(1));
+    rays->radiance = scale3(rays->radiance, 1 / chance);
+    return to_fraction(scramble(path->seed ^ path->sample)) < chance;
+}
+
 static void light_from_emitters(wavefront *wave, const paths *path, const scattering_lobe *lobe,
                                 ints mask) {
     emitter_sample found = sample_emitters(wave->seen, mask, path->origin, lobe->normal,
@@ -97,7 +106,8 @@ static void light_from_emitters(wavefront *wave, const paths *path, const scatte
     rays.weight = vselect(path->medium == AIR, mis_weight(own_density, density), splat(1));
     rays.radiance = without_fireflies(
         wave->seen, path, scale3(mul3(path->throughput, found.radiance), density / found.density));
-    queue_shadows(wave, &wave->lamp_shadows, &rays, mask & (found.density > 0));
+    mask &= (found.density > 0) & is_worth_tracing(wave->seen, path, &rays);
+    queue_shadows(wave, &wave->lamp_shadows, &rays, mask);
 }
 
 /* Tells the denoiser of a path's first rough surface. `throughput` has that surface's tint. */
