@@ -61,6 +61,13 @@ static double error_between(const linear_picture *one, const linear_picture *oth
     return 255 * sqrt(sum / (3 * AREA));
 }
 
+static double mean_brightness(const linear_picture *picture) {
+    double sum = 0;
+    for (int i = 0; i < 3 * AREA; i++)
+        sum += displayed(picture->pixels[i / 3].raw[i % 3]);
+    return sum / (3 * AREA);
+}
+
 /* ---- Cycles ---- */
 
 static void read_cycles_picture(const char *path, linear_picture *out) {
@@ -168,8 +175,10 @@ static void compare(const char *name, frame_data *current) {
     time_cycles(&cycles, &latest);
     double their_error = error_between(&latest, &theirs_converged), our_error = their_error;
     double difference = error_between(&ours_converged, &theirs_converged);
-    if (difference > their_error / 2)
-        give_up("converged, the %s differs from Cycles's by %.2f of 255", name, difference);
+    double brightness = mean_brightness(&ours_converged) / mean_brightness(&theirs_converged);
+    if (difference > their_error / 2 || fabs(brightness - 1) > 0.02)
+        give_up("converged, the %s differs from Cycles's by %.2f of 255, and is %.3f as bright",
+                name, difference, brightness);
 
     int samples = samples_to_reach(shot, current, &ours_converged, &our_error);
     float seconds[2][ROUNDS];
@@ -180,6 +189,7 @@ static void compare(const char *name, frame_data *current) {
     double theirs = percentiles_of(seconds[0], ROUNDS).p50;
     double ours = percentiles_of(seconds[1], ROUNDS).p50;
     report("converged_difference", name, difference);
+    report("converged_brightness", name, brightness);
     report("cycles_samples", name, CYCLES_SAMPLES);
     report("cycles_error", name, their_error);
     report("cycles_ms", name, 1000 * theirs);

@@ -90,7 +90,7 @@ ALWAYS_INLINE void add_to_planes(wavefront *wave, film_plane first, int count, i
  * that takes thousands of samples to fade. */
 ALWAYS_INLINE wide_vec3 without_fireflies(const subject *seen, const paths *path,
                                           wide_vec3 radiance) {
-    floats scale = 10 * seen->current.light.exposure / vmax(greatest3(radiance), splat(1e-9f));
+    floats scale = 30 * seen->current.light.exposure / vmax(sum3(radiance), splat(1e-9f));
     return scale3(radiance, vselect((bounces_of(path) > 1) & (scale < 1), scale, splat(1)));
 }
 

@@ -159,7 +159,7 @@ ALWAYS_INLINE void read_surface(const subject *seen, wide_vec3 origin, wide_vec3
     read_voxels(seen, direction, hit);
     if (!seen->is_outdoors)
         read_floor(seen, hit);
-    hit->normal = hit->facing;
+    hit->normal = WIDE_VEC3(hit->facing.x, hit->facing.y, hit->facing.z); /* quicker than a copy */
     FOR_EACH_BIT (lane, lane_bits(hit->kind == HIT_TRIANGLE))
         read_triangle(seen, lane_of(&direction, lane), (voxel)medium[lane], lane, hit);
     FOR_EACH_BIT (lane, lane_bits((hit->kind == HIT_BOX) | (hit->kind == HIT_CLOUD)))
