@@ -39,6 +39,17 @@ static void white_things_vanish_in_a_furnace(void **state) {
     }
 }
 
+static void rough_metal_loses_no_light_even_with_no_bounce(void **state) {
+    darkroom *room = *state;
+    for (int i = 1; i <= 3; i++) {
+        islet_frame frame = darkroom_build(room, CELL(8, 1, 8), "", 8, 8);
+        add_line(room->world, "add box 0 0 0 8 1 8 #ffffff metal %g", 0.2 * i);
+        look_at_spot(&frame, VEC3(4, 1, 4), VEC3(0, 1, (float)i), 9, 0.5f);
+        frame.bounces = 0;
+        assert_near(darkroom_measure(room, &frame, 1).g, 1, 0.001);
+    }
+}
+
 /* Inside walls that all give off L and reflect a share r, light is L (1 + r + r^2 + ...), whatever
  * their shape. That holds only if shadow rays and bounces share each emitter exactly between them.
  */
@@ -302,6 +313,7 @@ static void a_smooth_emitter_shines_as_a_sphere(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(white_things_vanish_in_a_furnace),
+        cmocka_unit_test(rough_metal_loses_no_light_even_with_no_bounce),
         cmocka_unit_test(a_glowing_cave_sums_a_geometric_series),
         cmocka_unit_test(an_emitter_fades_with_the_square_of_its_distance),
         cmocka_unit_test(hundreds_of_emitters_add_up_with_little_noise),

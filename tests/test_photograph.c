@@ -90,15 +90,15 @@ static void strips_threads_and_refining_give_one_picture(void **state) {
 }
 
 static void a_photograph_follows_edits(void **state) {
+    static const char *const lines[] = {"add box 12 3 18 15 6 21 lava",
+                                        "add box 16 3 18 19 6 21 lava",
+                                        "add box 20 3 18 23 6 21 lava"};
     darkroom *room = *state;
     islet_frame frame = show_room(room, 32, 24);
     frame.samples = 2;
     for (frame.surface = 0; frame.surface <= ISLET_SURFACE_DUAL_CONTOURING; frame.surface++) {
         uint32_t *before = take(room, &frame);
-        fill_region(
-            room->world,
-            region_moved((region){.max = CELL(3, 3, 3)}, CELL(12 + 4 * (int)frame.surface, 3, 18)),
-            MATERIAL_LAVA);
+        apply(room->world, lines[frame.surface]);
         uint32_t *after = take(room, &frame);
         islet_scene *fresh = islet_scene_create(room->world, NULL);
         assert_true(error_from(shoot(room->raytracer, fresh, &frame), after, &frame) == 0);
