@@ -275,6 +275,19 @@ static void points_show_unless_something_is_in_front(void **state) {
     memory_free(pixels);
 }
 
+static void the_sea_reflects_the_land_unless_told_not_to(void **state) {
+    darkroom *room = *state;
+    islet_frame frame =
+        darkroom_build(room, CELL(16, 24, 40), "add box 0 0 0 16 24 1 #ff0000 glow 0.4", 8, 8);
+    room->world->sea_level = 4;
+    look_at_spot(&frame, VEC3(8, 3.7f, 20), VEC3(0, 1, 3), 10, 1);
+    frame.samples = 4;
+    float reflecting = darkroom_measure(room, &frame, 0).r;
+    frame.reflections = false;
+    assert_between(reflecting - darkroom_measure(room, &frame, 0).r, 0.1 * glow_radiance(102),
+                   0.5 * glow_radiance(102));
+}
+
 static void grain_varies_voxels_only_when_asked(void **state) {
     darkroom *room = *state;
     islet_frame frame =
@@ -379,6 +392,7 @@ int main(void) {
         cmocka_unit_test(a_smooth_ball_is_round_and_has_no_holes),
         cmocka_unit_test(the_isometric_view_fits_any_model),
         cmocka_unit_test(points_show_unless_something_is_in_front),
+        cmocka_unit_test(the_sea_reflects_the_land_unless_told_not_to),
         cmocka_unit_test(grain_varies_voxels_only_when_asked),
         cmocka_unit_test(other_renderers_refuse_what_only_a_photograph_can_show),
         cmocka_unit_test(running_out_of_memory_is_an_error_that_passes),

@@ -169,6 +169,7 @@ static void queue_paths(wavefront *wave, paths *path, ints mask, ints sees_land)
     if (!any_lane(mask))
         return;
     floats reach = zero_unless(sees_land, find_backstop(wave->seen, path));
+    path->backstop |= ~sees_land; /* HIT_NOTHING */
     compaction kept = compaction_for(mask);
     path->seed += SEED_STEP;
     int first =
