@@ -101,8 +101,9 @@ static void make_sprites(void *context, int item, int worker) {
     const halo_work *work = context;
     const light *lighting = work->lighting;
     const voxel_lamp *source = work->chosen[item].source;
-    float distance = glms_vec3_distance(source->centre, work->eye), radius = halo_radius(source);
-    float strength = mix(0.12f, 0.6f, lighting->darkness) * sqrtf(lighting->exposure) *
+    float distance = glms_vec3_distance(source->centre, work->eye),
+          radius = halo_radius(source) * mix(0.45f, 1, lighting->darkness);
+    float strength = mix(0.25f, 0.6f, lighting->darkness) * sqrtf(lighting->exposure) *
                      expf(-lighting->fog_density * distance) *
                      smoothstep(0.5f * radius, 3 * radius, distance);
     float seen = share_seen_from(work->world, source, work->eye);
@@ -126,9 +127,9 @@ int halos_list(const lamp_volume *volume, const pinhole *camera, const light *li
     work.on_the_sea =
         on_the_sea && work.world->sea_level > 0 && camera->eye.y > lighting->sea_height;
     frustum view = frustum_of(camera, 1);
-    for (size_t n = 0; n < volume->beacons.count; n++) {
-        const chunk_lamps *own = &volume->chunks[volume->beacons.items[n]];
-        for (int i = 0; i < own->count; i++) {
+    for (size_t n = 0; n < volume->listed.count; n++) {
+        const chunk_lamps *own = &volume->chunks[volume->listed.items[n]];
+        for (int i = 0; own->has_beacon && i < own->count; i++) {
             const voxel_lamp *each = &own->lamps[i];
             if (!lamp_is_beacon(each) || each->centre.y < lighting->sea_height)
                 continue;

@@ -25,10 +25,10 @@ lamp_volume *lamps_create(const islet_world *world) {
     volume->bricks = NEW(memory, light_brick);
     volume->slot_count = 1;
     volume->stale.items = NEW_ARRAY(memory, int, world_chunk_count(world));
-    volume->beacons.items = NEW_ARRAY(memory, int, world_chunk_count(world));
+    volume->listed.items = NEW_ARRAY(memory, int, world_chunk_count(world));
     volume->spaces = NEW_ARRAY(memory, flood_space *, jobs_thread_count(world->engine->jobs));
     if (dirty_list_init(&volume->changes, world, DIRTY_CHUNKS) && volume->chunks && volume->slots &&
-        volume->bricks && volume->stale.items && volume->beacons.items && volume->spaces)
+        volume->bricks && volume->stale.items && volume->listed.items && volume->spaces)
         return volume;
     lamps_destroy(volume);
     return NULL;
@@ -47,7 +47,7 @@ void lamps_destroy(lamp_volume *volume) {
     memory_free(volume->stale.items);
     memory_free(volume->slots);
     memory_free(volume->bricks);
-    memory_free(volume->beacons.items);
+    memory_free(volume->listed.items);
     memory_free(volume->spaces);
     memory_free(volume);
 }
@@ -195,14 +195,19 @@ static void mark_round_changes(lamp_volume *volume, int index) {
     volume->chunks[index].changed = 0;
 }
 
-/* The list has room for every chunk. One that has lost its beacons stays on it. */
-static void list_if_beacon(lamp_volume *volume, int index) {
+/* The list has room for every chunk. One that has lost its lamps stays on it. */
+static void list_lamps(lamp_volume *volume, int index) {
     chunk_lamps *own = &volume->chunks[index];
-    for (int i = 0; !own->is_listed && i < own->count; i++)
-        if (lamp_is_beacon(&own->lamps[i])) {
-            own->is_listed = true;
-            volume->beacons.items[volume->beacons.count++] = index;
-        }
+    own->reach = (region){0};
+    own->has_beacon = false;
+    for (int i = 0; i < own->count; i++) {
+        own->reach = region_union(own->reach, lamp_region(&own->lamps[i]));
+        own->has_beacon |= lamp_is_beacon(&own->lamps[i]);
+    }
+    if (own->count > 0 && !own->is_listed) {
+        own->is_listed = true;
+        volume->listed.items[volume->listed.count++] = index;
+    }
 }
 
 static bool follow_changes(lamp_volume *volume, int limit) {
@@ -211,7 +216,7 @@ static bool follow_changes(lamp_volume *volume, int limit) {
         return false;
     for (int i = changes->step_start; i < changes->done; i++) {
         mark_round_changes(volume, changes->queue[i]);
-        list_if_beacon(volume, changes->queue[i]);
+        list_lamps(volume, changes->queue[i]);
     }
     return true;
 }

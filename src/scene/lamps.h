@@ -33,11 +33,13 @@ typedef struct light_brick {
 typedef struct chunk_lamps {
     voxel_lamp *lamps;
     int count;
+    region reach;       /* all that they may light */
     uint32_t hashes[8]; /* of what in each octant makes or stops light */
     uint8_t changed;    /* the octants whose hashes are new */
     uint8_t stale;      /* those that must be flooded again */
     uint8_t lit;        /* of those, the ones that the flood left some light in */
-    bool is_listed;     /* among the beacons */
+    bool is_listed;
+    bool has_beacon;
 } chunk_lamps;
 
 typedef struct lamp_volume {
@@ -52,7 +54,7 @@ typedef struct lamp_volume {
     uint16_t free_slots[MAX_LIGHT_BRICKS];
     int free_count;
     change_log log;              /* of bricks that have changed */
-    LIST(int) beacons;           /* the chunks that have had a beacon */
+    LIST(int) listed;            /* the chunks that have had lamps */
     struct flood_space **spaces; /* one for each worker */
 } lamp_volume;
 

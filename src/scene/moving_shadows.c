@@ -80,9 +80,15 @@ void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame 
                             : scenery_clouds(world, VEC3(0, 0, 0), frame->seconds, puffs);
     region land = texels_under_world(map, world);
     memset(map->cover, 0, sizeof map->cover);
-    for (int i = 0; i < count; i++)
-        map->shades_land |=
-            !region_is_empty(region_overlap(draw_puff(map, &puffs[i], opacity), land));
+    map->shadow_count = count / PUFFS_PER_CLOUD;
+    for (int i = 0; i < map->shadow_count; i++) {
+        region *texels = &map->shadows[i];
+        *texels = (region){0};
+        for (int n = 0; n < PUFFS_PER_CLOUD; n++)
+            *texels =
+                region_union(*texels, draw_puff(map, &puffs[i * PUFFS_PER_CLOUD + n], opacity));
+        map->shades_land |= !region_is_empty(region_overlap(*texels, land));
+    }
 }
 
 /* ---- The terrain's shadow on boxes ---- */

@@ -15,8 +15,10 @@ typedef struct map_axis {
 /* How much of the key light the clouds stop, from 0 to 255. Its rim is clear. */
 typedef struct cloud_map {
     bool is_used;
-    bool shades_land; /* or else only the sea round the world */
-    map_axis axes[2]; /* in texels, whose middles are at whole numbers */
+    bool shades_land;            /* or else only the sea round the world */
+    map_axis axes[2];            /* in texels, whose middles are at whole numbers */
+    region shadows[CLOUD_COUNT]; /* the texels of each cloud, along X and Z */
+    int shadow_count;
     uint8_t cover[MOVING_MAP_SIDE + 2][MOVING_MAP_SIDE]; /* kernels read past the last row */
 } cloud_map;
 

@@ -10,7 +10,7 @@
 #include <assert.h>
 
 enum {
-    BLOCK_PIXELS = 1008, /* a band is shaded in blocks this wide */
+    BLOCK_PIXELS = 15 * TILE_WIDTH, /* a band is shaded in blocks this wide */
     BLOCK_VECTORS = BLOCK_PIXELS / LANES,
     SAMPLE_SPACING = 4, /* across; down, it is 2 */
     SAMPLE_VECTORS = BLOCK_VECTORS / SAMPLE_SPACING + 1,
@@ -32,12 +32,14 @@ typedef struct pixel_row {
     vec3s first_ray;
     float sea_depth; /* the same all along, as the camera never rolls; FAR_AWAY for no sea */
     bool is_seaward;
+    const uint8_t *tiles; /* from the block's first */
 } pixel_row;
 
 ALWAYS_INLINE pixel_row pixel_row_at(const shade_pass *pass, int x, int y) {
     vec3s ray = raster_ray(&pass->camera, (float)x, (float)y);
     return (pixel_row){ray, sea_depth(pass->current, pass->camera.eye.y, splat3(ray))[0],
-                       is_seaward(pass->current, splat3(ray))[0]};
+                       is_seaward(pass->current, splat3(ray))[0],
+                       effect_tiles_row(pass->tiles, y) + x / TILE_WIDTH};
 }
 
 /* Of the row's vector `n`, whose lanes are `spacing` pixels apart. */
@@ -45,6 +47,11 @@ ALWAYS_INLINE wide_vec3 row_rays(const shade_pass *pass, const pixel_row *row, i
     floats x = to_floats(lane_numbers() + n * LANES) * (float)spacing;
     return WIDE_VEC3(row->first_ray.x + pass->camera.across.x * x, splat(row->first_ray.y),
                      row->first_ray.z + pass->camera.across.z * x);
+}
+
+/* The flags of the tile that holds that vector. */
+ALWAYS_INLINE unsigned effects_at(const pixel_row *row, int n, int spacing) {
+    return row->tiles[n * LANES * spacing / TILE_WIDTH];
 }
 
 /* Tiled land and sea turn into the sky behind them on the way to TILED_REACH, so that they have no
@@ -80,7 +87,6 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
     sea_patch patches[BATCH];
     shadow_sample shadows[BATCH];
     floats proximity[BATCH], lit[BATCH];
-    mirror_sample land[BATCH];
     assert(count <= BATCH);
     for (int i = 0; i < count; i++) {
         view_rays view = view_rays_along(row_rays(pass, row, list[i], spacing));
@@ -94,11 +100,15 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
         shadows_look_up(shadows, count, pass->shadows, lit);
     for (int i = 0; i < count; i++)
         proximity[i] = shore_proximity(current, &patches[i]);
-    for (int i = 0; i < count; i++)
-        land[i] = look_in_mirror(&pass->mirror, patches[i].toward_land);
     for (int i = 0; i < count; i++) {
+        unsigned effects = effects_at(row, list[i], spacing);
         floats sun = pass->shadows ? lit[i] : splat(1);
-        sea_layer sea = sea_layer_at(current, &patches[i], proximity[i], sun, land[i]);
+        mirror_sample land = {0};
+        if (effects & TILE_SEA_CLOUDS)
+            sun *= clouds_let_by(current, patches[i].position);
+        if (effects & TILE_MIRROR)
+            land = look_in_mirror(&pass->mirror, patches[i].toward_land);
+        sea_layer sea = sea_layer_at(current, &patches[i], proximity[i], sun, land);
         if (current->frame.wrap) {
             view_rays view = view_rays_along(row_rays(pass, row, list[i], spacing));
             sea.colour = fade_out(&current->light, view, depth, sea.colour);

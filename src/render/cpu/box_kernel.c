@@ -49,6 +49,7 @@ static void blend_sea_over(const sprite_list *list, const frame_data *current,
     FOR_EACH_BIT (lane, current->frame.shadows ? lane_bits(sunk) : 0)
         sun[lane] = list->sun_at(list->sun_context, VEC3(sea.position.x[lane], sea.position.y[lane],
                                                          sea.position.z[lane]));
+    sun *= clouds_let_by(current, sea.position);
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun,
                                    look_in_mirror(&list->mirror, sea.toward_land));
     *encoded =

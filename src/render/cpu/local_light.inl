@@ -73,8 +73,11 @@ ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position,
 
 /* ---- Light ---- */
 
-/* Trilinear, within the brick that holds each point. */
-ALWAYS_INLINE wide_vec3 lamplight(const frame_data *current, wide_vec3 point) {
+/* Of the light volume, just off a surface: trilinear, within the brick that holds each point. For
+ * voxels that are only a pixel or two wide, the nearest sample will do. */
+ALWAYS_INLINE words lamp_samples(const frame_data *current, wide_vec3 position, wide_vec3 normal,
+                                 bool takes_nearest) {
+    wide_vec3 point = muladd3(position, normal, splat(0.4f));
     const lamp_volume *volume = current->scene->lamps;
     cell size = current->scene->world->size;
     ints at[3], is_inside = splat_int(-1);
@@ -91,11 +94,15 @@ ALWAYS_INLINE wide_vec3 lamplight(const frame_data *current, wide_vec3 point) {
         (at[0] >> LIGHT_SHIFT);
     ints slot = (ints)gather(volume->slots, brick, sizeof *volume->slots) & 0xffff & is_inside;
     if (all_lanes(slot == 0))
-        return (wide_vec3){0};
+        return (words){0};
     const int mask = LIGHT_BRICK_SIDE - 1, side = LIGHT_SAMPLES;
+    ints first = ((slot * side + (at[1] & mask)) * side + (at[2] & mask)) * side + (at[0] & mask);
+    if (takes_nearest) {
+        first += ((point.y > 0.5f) & side * side) + ((point.z > 0.5f) & side) - (point.x > 0.5f);
+        return gather(volume->bricks, first, sizeof(uint32_t));
+    }
     _Alignas(floats) int32_t index[LANES];
-    store_words(index, (words)(((slot * side + (at[1] & mask)) * side + (at[2] & mask)) * side +
-                               (at[0] & mask)));
+    store_words(index, (words)first);
     words rows[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
@@ -103,10 +110,15 @@ ALWAYS_INLINE wide_vec3 lamplight(const frame_data *current, wide_vec3 point) {
         gather_pairs(volume->bricks->samples[i / 2][i % 2], index, sizeof(uint32_t), pair);
         rows[i] = mix_pixels(pair[0], pair[1], point.x);
     }
-    wide_vec3 root = bytes_of(mix_pixels(mix_pixels(rows[0], rows[1], point.z),
-                                         mix_pixels(rows[2], rows[3], point.z), point.y));
+    return mix_pixels(mix_pixels(rows[0], rows[1], point.z), mix_pixels(rows[2], rows[3], point.z),
+                      point.y);
+}
+
+/* What arrives at a surface. Corners get less of it. */
+ALWAYS_INLINE wide_vec3 lamplight(const light *lighting, words samples, floats ao) {
+    wide_vec3 root = bytes_of(samples);
     return scale3(mul3(root, root),
-                  splat(current->light.exposure * BRIGHTEST_LAMPLIGHT / (255 * 255)));
+                  (1 + ao) * (lighting->exposure * BRIGHTEST_LAMPLIGHT / (2 * 255 * 255)));
 }
 
 typedef struct surface_point {
@@ -154,11 +166,11 @@ ALWAYS_INLINE wide_vec3 mirrored_light(const light *lighting, wide_vec3 reflecte
 /* `colour` is from shade(). */
 ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,
                                          const surface_point *at, wide_vec3 colour) {
-    wide_vec3 arriving = point_lights(current, at);
+    wide_vec3 arriving = scale3(point_lights(current, at), 0.5f + 0.5f * at->ao);
     if (current->scene->lamps)
-        arriving =
-            add3(arriving, lamplight(current, muladd3(at->position, at->normal, splat(0.4f))));
-    arriving = scale3(arriving, 0.5f + 0.5f * at->ao);
+        arriving = add3(arriving,
+                        lamplight(&current->light,
+                                  lamp_samples(current, at->position, at->normal, false), at->ao));
     if (all_lanes(at->finish << 8 == 0))
         return add3(colour, mul3(at->albedo, arriving));
     floats glow = finish_part(at->finish, offsetof(voxel_finish, glow)),

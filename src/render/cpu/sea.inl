@@ -159,12 +159,11 @@ ALWAYS_INLINE mirror_sample look_in_mirror(const sea_mirror *mirror, wide_vec3 d
 }
 
 /* `proximity` is from shore_proximity(), and `sun` is the share of the key light that the terrain
- * lets by. */
+ * and the clouds let by. */
 ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch *sea,
                                      floats proximity, floats sun, mirror_sample land) {
     const light *lighting = &current->light;
-    sun *= clouds_let_by(current, sea->position) *
-           boxes_let_by(current, sea->position, splat3(VEC3(0, 1, 0)));
+    sun *= boxes_let_by(current, sea->position, splat3(VEC3(0, 1, 0)));
     wide_vec3 air = haze(lighting, sea->reflected), key = splat3(lighting->key_colour);
     /* A low sun puts little light into the water, so its shadows there are faint. */
     float shadow = 0.45f * min_float(lighting->key_direction.y, 0.7f);

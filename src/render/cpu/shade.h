@@ -1,8 +1,8 @@
 /* Shading: from a visibility buffer to pixels, with shadows, fog, the sea and the sky. */
 #pragma once
 
+#include "render/cpu/effect_tiles.h"
 #include "render/cpu/shadow_map.h"
-#include "render/cpu/visibility.h"
 
 typedef struct shade_pass {
     const frame_data *current;
@@ -11,6 +11,7 @@ typedef struct shade_pass {
     bool is_smooth;            /* the normals are a smooth surface's, and not those of faces */
     bool is_mirror;            /* this is the picture for `mirror`, and has only terrain */
     sea_mirror mirror;
+    const effect_tiles *tiles;
 } shade_pass;
 
 /* `pixels` is the band's first row. */

@@ -9,6 +9,14 @@ typedef struct air_column {
     floats glow_step, length_step;
 } air_column;
 
+/* The light of lamps changes slowly too, so a row's serves the rows below it while they show nearly
+ * the same places. */
+typedef struct lamp_cache {
+    words samples;
+    floats depth;
+    float row; /* its number within the band */
+} lamp_cache;
+
 /* A row of a block, on its way to the picture. */
 typedef struct row_work {
     pixel_row row;
@@ -17,6 +25,7 @@ typedef struct row_work {
     const uint32_t *paints, *shapes;
     _Alignas(64) uint32_t colours[BLOCK_PIXELS];
     air_column air[BLOCK_VECTORS];
+    lamp_cache lamps[BLOCK_VECTORS];
 } row_work;
 
 ALWAYS_INLINE wide_vec3 normal_in(words shape) {
@@ -82,7 +91,8 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, c
     for (int i = 0; i < count; i++)
         facing[i] *= lit[i];
     for (int i = 0; pass->current->cloud_shadows.shades_land && i < count; i++)
-        facing[i] *= clouds_let_by(pass->current, point_of(pass, work, list[i]));
+        if (effects_at(&work->row, list[i], 1) & TILE_LAND_CLOUDS)
+            facing[i] *= clouds_let_by(pass->current, point_of(pass, work, list[i]));
     for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
@@ -116,8 +126,24 @@ ALWAYS_INLINE words colour_of(const islet_world *world, words paint, ints hit) {
     return (words)vselect_ints(is_entry, (ints)listed, (ints)paint);
 }
 
+ALWAYS_INLINE words cached_lamp_samples(const shade_pass *pass, row_work *work, int n) {
+    static const float STALE_DEPTH = 0.7f, STALE_HEIGHT = 0.25f,
+                       COARSE_PIXEL = 0.3f; /* in voxels */
+    lamp_cache *kept = &work->lamps[n];
+    floats depth = load_floats(work->depths + n * LANES), pixel = depth * pass->camera.pixel_angle;
+    float rows_down = work->number - kept->row - 1; /* the very next row may always take it */
+    ints is_stale =
+        (vabs(depth - kept->depth) > STALE_DEPTH + 2 * pixel) | (pixel * rows_down > STALE_HEIGHT);
+    if (any_lane(is_stale & (depth < FAR_AWAY))) {
+        words samples = lamp_samples(pass->current, point_of(pass, work, n),
+                                     normal_of_vector(work, n), all_lanes(pixel > COARSE_PIXEL));
+        *kept = (lamp_cache){samples, depth, work->number};
+    }
+    return kept->samples;
+}
+
 /* `colours` are as the sun and the sky light them. */
-static __attribute__((noinline)) void light_locally(const shade_pass *pass, const row_work *work,
+static __attribute__((noinline)) void light_locally(const shade_pass *pass, row_work *work,
                                                     const int *list, int count,
                                                     const wide_vec3 *albedos, const floats *facing,
                                                     wide_vec3 *colours) {
@@ -127,12 +153,22 @@ static __attribute__((noinline)) void light_locally(const shade_pass *pass, cons
         int n = list[i];
         ints paint = load_ints(work->paints + n * LANES);
         ints is_entry = (load_floats(work->depths + n * LANES) < FAR_AWAY) & ~(paint >> 31);
+        ints entry = is_entry & paint & 0xffff;
+        if (current->light_count == 0 &&
+            !any_lane(entry >= FIXED_ENTRIES)) { /* none has a finish */
+            if (current->scene->lamps && effects_at(&work->row, n, 1) & TILE_LAMPS) {
+                wide_vec3 arriving = lamplight(&current->light, cached_lamp_samples(pass, work, n),
+                                               occlusion_of(work, n));
+                colours[i] = add3(colours[i], mul3(albedos[i], arriving));
+            }
+            continue;
+        }
         surface_point at = {point_of(pass, work, n),
                             normal_of_vector(work, n),
                             albedos[i],
                             occlusion_of(work, n),
                             facing[i],
-                            look_up(finishes, is_entry & paint & 0xffff)};
+                            look_up(finishes, entry)};
         colours[i] = with_local_light(current, pass->camera.eye, &at, colours[i]);
     }
 }
@@ -281,6 +317,8 @@ static void shade_block(const shade_pass *pass, const visibility_band *band, int
     }
     row_work work;
     sample_air(pass, left, band->top, width, work.air);
+    for (int n = 0; pass->current->scene->lamps && n < BLOCK_VECTORS; n++)
+        work.lamps[n] = (lamp_cache){.depth = splat(-FAR_AWAY)};
     for (int y = 0; y < rows; y++) {
         work.row = pixel_row_at(pass, left, band->top + y);
         work.number = (float)y;

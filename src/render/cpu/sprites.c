@@ -23,7 +23,7 @@ static unsigned beyond_edges(const raster_camera *camera, vec3s point) {
                       (point.z <= 0) << 4);
 }
 
-static pixel_rectangle box_bounds(const raster_camera *camera, vec3s centre, vec3s half_size) {
+pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s half_size) {
     vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
     unsigned all_beyond = ~0u;
     bool passes_eye = false;
@@ -73,7 +73,7 @@ static bool place_panes(sprite_list *list, const frame_data *current, const rast
         return false;
     for (size_t i = 0; glass && i < glass->in_view.count; i++) {
         const pane *face = &glass->in_view.items[i];
-        pane_sprite sprite = {box_bounds(camera, face->centre, face->half_size), face};
+        pane_sprite sprite = {box_on_screen(camera, face->centre, face->half_size), face};
         if (!is_empty(sprite.bounds))
             list->panes.items[list->panes.count++] = sprite;
     }
@@ -89,7 +89,7 @@ bool sprites_place(sprite_list *list, const frame_data *current, const raster_ca
     for (int i = 0; i < current->box_count; i++) {
         const scene_box *box = &current->boxes[i];
         list->boxes[list->box_count] =
-            (box_sprite){box_bounds(camera, box->centre, box->half_size), box};
+            (box_sprite){box_on_screen(camera, box->centre, box->half_size), box};
         list->box_count += !is_empty(list->boxes[list->box_count].bounds);
     }
     for (int i = 0; i < current->point_count; i++) {

@@ -9,6 +9,9 @@ typedef struct pixel_rectangle {
     int left, top, right, bottom;
 } pixel_rectangle;
 
+/* All 0 if it is out of view. */
+pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s half_size);
+
 typedef struct box_sprite {
     pixel_rectangle bounds;
     const scene_box *box;

@@ -18,7 +18,8 @@ ALWAYS_INLINE pixel_run run_at(const frame_data *current, const raster_camera *c
     int count = camera->width - x;
     floats terrain =
         (floats)load_partial(rows.depths + (y - rows.top) * rows.depth_stride + x, count);
-    floats sea = sea_depth(current, camera->eye.y, splat3(raster_ray(camera, 0, (float)y)));
+    floats sea = sea_depth(current, camera->eye.y,
+                           (wide_vec3){.y = splat(camera->corner.y + camera->down.y * (float)y)});
     return (pixel_run){rows.pixels + (y - rows.top) * camera->width + x,
                        vmin(terrain, sea),
                        sea,
@@ -79,11 +80,19 @@ ALWAYS_INLINE void paint_pane(const frame_data *current, const raster_camera *ca
 
 /* ---- Points ---- */
 
+/* Each byte stops at 255. */
+ALWAYS_INLINE words add_pixels(words a, words b) {
+    typedef uint8_t bytes __attribute__((vector_size(4 * LANES)));
+    bytes sum = (bytes)a + (bytes)b;
+    return (words)(sum | (bytes)(sum < (bytes)a));
+}
+
 ALWAYS_INLINE void paint_point(const frame_data *current, const point_sprite *sprite,
                                const pixel_run *run) {
     bool is_streak = sprite->kind == POINT_STREAK;
-    floats across = (run->x - sprite->x) / sprite->radius,
-           down = splat((run->y - sprite->y) / (sprite->radius * (is_streak ? STREAK_LENGTH : 1)));
+    float scale = 1 / sprite->radius;
+    floats across = (run->x - sprite->x) * scale,
+           down = splat((run->y - sprite->y) * scale * (is_streak ? 1 / STREAK_LENGTH : 1));
     ints wanted = sprite->depth < run->behind;
     floats ripples = splat(1);
     if (is_streak) {
@@ -94,12 +103,20 @@ ALWAYS_INLINE void paint_point(const frame_data *current, const point_sprite *sp
         wanted = (run->behind == run->sea_depth) & (run->sea_depth < FAR_AWAY);
     }
     floats squared = across * across + down * down, inside = vmax(1 - squared, splat(0));
+    wanted &= squared < 1;
+    if (!any_lane(wanted))
+        return;
     floats strength = sprite->kind == POINT_DISC
                           ? vmin(1.6f * inside * inside, splat(1))
                           : ripples * inside * inside * approx_reciprocal(1 + 5 * squared);
-    strength *= sprite->opacity;
-    blend(run, wanted, splat3(VEC3(1, 1, 1)), sprite->kind == POINT_DISC ? strength : splat(0),
-          scale3(unpack_colour((words)splat_int((int32_t)sprite->colour)), strength));
+    strength = zero_unless(wanted, strength * sprite->opacity);
+    words before = load_partial(run->pixels, run->count),
+          colour = (words)splat_int((int32_t)sprite->colour);
+    store_partial(run->pixels,
+                  sprite->kind == POINT_DISC
+                      ? mix_pixels(before, colour | 0xff000000u, strength)
+                      : add_pixels(before, mix_pixels((words){0}, colour & 0xffffff, strength)),
+                  run->count);
 }
 
 #define FOR_EACH_RUN(x, y, bounds, rows)                                                         \

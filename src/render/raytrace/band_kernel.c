@@ -215,8 +215,10 @@ static wide_vec3 shade_sea(pixel_block *block, int n, wide_vec3 beneath) {
     const frame_data *current = block->pass->current;
     const sea_patch *sea = &block->seas[n];
     ints on_sea = block->sea_depths[n] < FAR_AWAY;
-    sea_layer layer = sea_layer_at(current, sea, shore_proximity(current, sea),
-                                   sunlit(&block->sea_shadows, n), shade_reflected(block, n));
+    sea_layer layer =
+        sea_layer_at(current, sea, shore_proximity(current, sea),
+                     sunlit(&block->sea_shadows, n) * clouds_let_by(current, sea->position),
+                     shade_reflected(block, n));
     return select3(on_sea, seen_through(current, layer.colour, layer.transmittance, beneath),
                    beneath);
 }

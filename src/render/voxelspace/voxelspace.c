@@ -24,7 +24,7 @@ static const float EXACT_TEXEL = 0.12f;
 
 /* The sea's reflection has one pixel for this many, each way. */
 enum { MIRROR_SHRINK = 4 };
-static const float MIRROR_EXACT_PIXELS = 1.2f;
+static const float MIRROR_EXACT_PIXELS = 1.5f, MIRROR_CELL_PIXELS = 3.5f;
 
 typedef struct worker_space {
     uint32_t *marks, *page_hits;
@@ -42,6 +42,7 @@ typedef struct voxelspace {
     sprite_list sprites;
     worker_space workers[ISLET_MAX_THREADS];
     image mirror;
+    effect_tiles tiles;
     uint32_t *hits;
     int stride, top, bottom; /* of a band; and the slice's rows */
     uint32_t *pixels;        /* or, for a depth pass: */
@@ -189,7 +190,8 @@ static line_packet view_of(const voxelspace *self) {
         view.is_buried = true;
         view.lowest = world->sea_level;
         view.floor = (float)world->sea_level;
-        view.cells = (cell_limit){0, CELL_PIXELS * pixel, 1 / (MIRROR_EXACT_PIXELS * pixel), 0};
+        view.cells =
+            (cell_limit){0, MIRROR_CELL_PIXELS * pixel, 1 / (MIRROR_EXACT_PIXELS * pixel), 0};
         return view;
     }
     if (current->frame.lod != ISLET_LOD_OFF)
@@ -219,6 +221,10 @@ static bool reserve_workers(voxelspace *self) {
 /* Fills `pixels`, or else `distances`, for the pass's camera. */
 static bool draw_slices(voxelspace *self) {
     const raster_camera *camera = &self->pass.camera;
+    self->pass.tiles = &self->tiles;
+    if (self->pixels &&
+        !effect_tiles_mark(&self->tiles, &self->base.current, camera, &self->pass.mirror))
+        return false;
     int rows = SLICE_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
     for (self->top = 0; self->top < camera->height; self->top = self->bottom) {
         self->bottom = min_int(self->top + rows, camera->height);
@@ -319,6 +325,7 @@ static void destroy(islet_renderer *renderer) {
     shadows_free(&self->shadows);
     sprites_free(&self->sprites);
     image_free(&self->mirror);
+    memory_free(self->tiles.flags);
     memory_free(self->layout.wedges.items);
     memory_free(self->hits);
     memory_free(self);
