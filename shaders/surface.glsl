@@ -55,6 +55,18 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
 #endif
     return surface.clear;
 }
+
+// Scales all that light_pixel() will give.
+void scale_light(float factor) {
+    in_shade.rgb *= factor;
+    from_sun.rgb *= factor;
+#ifdef LAMPS
+    by_lamps *= factor;
+#endif
+#if defined(MOVERS) || defined(METAL)
+    tint.rgb *= factor;
+#endif
+}
 #else
 // `sun` is the share of the key light that the terrain lets by.
 vec3 light_pixel(float sun) {

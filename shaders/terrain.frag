@@ -2,6 +2,9 @@
 // tint.
 
 in vec4 on_map;
+#ifdef SMOOTH
+centroid in float dominance;
+#endif
 #ifdef GRAIN
 in vec4 in_voxel;
 #endif
@@ -37,6 +40,9 @@ void main() {
     lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
 #endif
     vec3 colour = light_pixel(sunlit(lookup));
+#ifdef SMOOTH
+    colour /= max(dominance, 1.0);
+#endif
 #ifdef GRAIN
     colour *= 1.0 + jitter(uvec3(ivec3(in_voxel))) * clamp(in_voxel.w, 0.0, 1.0);
 #endif

@@ -69,6 +69,18 @@ void look_up_shadow(uint level, vec3 from_eye, vec3 normal) {
 layout(location = 0) in vec3 place; // src/mesh/smooth_mesh.h
 layout(location = 1) in uvec2 attributes; // the normal and occlusion, then the palette entry
 
+#ifndef DEPTH_PASS
+centroid out float dominance;
+
+// Corners of different colours get very different weights, so that one fills most of a triangle
+// and the edge between them is crisp. The paler wins, but for a trunk, which always gives way.
+float dominance_of(uint entry, vec3 albedo) {
+    const float WOOD = 12.0, BIRCH = 13.0; // src/world/material.h
+    float kind = round(255.0 * texelFetch(palette, ivec2(256u + (entry & 255u), entry >> 8 & 255u), 0).a);
+    return kind == WOOD || kind == BIRCH ? 1.0 : exp2(14.0 * sqrt(albedo.g));
+}
+#endif
+
 void main() {
     vec3 from_eye = place - eye;
     gl_Position = to_clip * vec4(from_eye, 1.0);
@@ -89,6 +101,8 @@ void main() {
     in_voxel.w = light_vertex(from_eye, normal, albedo, finish_of(level, attributes.y),
                               float(attributes.x >> 24) / 255.0,
                               facing * smoothstep(0.0, 0.15, facing), 0.0);
+    dominance = level == 0u ? dominance_of(attributes.y, albedo) : 1.0;
+    scale_light(dominance);
     vec3 stand_off = normal * 0.25 * (1.0 - abs(facing)) + 0.3 * key_direction;
     look_up_shadow(level, from_eye + stand_off * float(1u << level), normal);
 

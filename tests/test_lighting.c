@@ -295,6 +295,55 @@ static void the_renderers_agree_with_everything_on_and_follow_edits(void **state
     memory_free(expected);
 }
 
+/* Half the floor is painted, and glass lies on it, so that the mesher meets faces with no
+ * crossings. */
+static void colours_meet_crisply_on_a_smooth_surface(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_floor(set, 12, "");
+    assert_true(islet_world_smooth(set->world, NULL));
+    apply(set->world, "paint box 0 0 0 32 4 64 sand\npaint box 32 0 0 64 4 64 birch\nadd sphere 10 "
+                      "4 10 5 water\npaint box 30 0 0 34 4 10 #00ff00 glow 0.5");
+    frame.camera = (islet_camera){{32, 9, 36}, {32, 0, 36}, 45};
+    frame.shadows = false;
+    for (int i = 0; i < 4; i++) {
+        islet_renderer *renderer = i % 2 ? set->gl : set->voxelspace;
+        frame.surface = i < 2 ? ISLET_SURFACE_MARCHING_CUBES : ISLET_SURFACE_DUAL_CONTOURING;
+        uint32_t *pixels = shoot(renderer, set->scene, &frame), *row = pixels + HEIGHT / 2 * WIDTH;
+        int left = blue(row[40]), right = blue(row[WIDTH - 40]), blurred = 0;
+        assert_between(right - left, 20, 255);
+        for (int x = 40; x < WIDTH - 40; x++)
+            blurred += blue(row[x]) > left + 3 && blue(row[x]) < right - 3;
+        assert_between(blurred, 0, 8); /* a voxel is 58 pixels wide */
+        memory_free(pixels);
+    }
+}
+
+/* A tile that is wrongly left unmarked shows as a block that lacks the effect. */
+static void voxel_space_leaves_no_effect_out_of_any_tile(void **state) {
+    stage *set = *state;
+    uint64_t chance = 7;
+    islet_frame frame = stage_show(set, new_island(set->engine, 3, 64, 0), 640, 360);
+    apply(set->world,
+          "add box 20 22 40 21 23 41 #ffb050 glow 1\nadd box 60 10 8 61 11 9 #50a0ff glow 1");
+    for (int i = 0; i < 8; i++) {
+        frame.camera = i > 1 ? random_camera(&chance, set->world) : frame.camera;
+        frame.hour = i % 2 ? 23 : 11;
+        frame.seconds = 100 * i;
+        uint32_t *truth = shoot(set->raytracer, set->scene, &frame),
+                 *pixels = shoot(set->voxelspace, set->scene, &frame);
+        for (int tile = 0; tile < 10 * 22; tile++) {
+            int sum = 0;
+            for (int n = 0; n < 64 * 16; n++) {
+                int at = (tile / 10 * 16 + n / 64) * 640 + tile % 10 * 64 + n % 64;
+                sum += brightness(truth[at]) - brightness(pixels[at]);
+            }
+            assert_between(sum / (64 * 16.0), -6, 6);
+        }
+        memory_free(truth);
+        memory_free(pixels);
+    }
+}
+
 /* Islet has units 0 to 3 for itself, and only borrows any other. */
 static void a_hosts_textures_are_put_back(void **state) {
     stage *set = *state;
@@ -329,6 +378,8 @@ int main(void) {
         cmocka_unit_test(grain_is_finer_up_close_and_can_be_turned_off),
         cmocka_unit_test(bright_light_rolls_off),
         cmocka_unit_test(the_renderers_agree_with_everything_on_and_follow_edits),
+        cmocka_unit_test(colours_meet_crisply_on_a_smooth_surface),
+        cmocka_unit_test(voxel_space_leaves_no_effect_out_of_any_tile),
         cmocka_unit_test(a_hosts_textures_are_put_back),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

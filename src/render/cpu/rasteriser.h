@@ -81,7 +81,7 @@ typedef void bin_mesh_function(rasteriser *self, raster_mesh *mesh);
 DECLARE_KERNEL(bin_mesh_function, bin_mesh);
 
 /* Fills a band as wide as the window. `colours` is the palette of the vertices' entries. */
-typedef void rasterise_band_function(const rasteriser *self, const uint32_t *colours,
+typedef void rasterise_band_function(const rasteriser *self, const palette *colours,
                                      const visibility_band *band);
 DECLARE_KERNEL(rasterise_band_function, rasterise_band);
 

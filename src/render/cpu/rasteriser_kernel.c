@@ -169,22 +169,36 @@ ALWAYS_INLINE void blocks_to_rows(void *plane, int stride, int width, int height
 typedef struct raster_tile {
     pixel_box box;
     visibility_band planes;
-    const uint32_t *colours;
+    const palette *colours;
 } raster_tile;
 
 /* What is interpolated between the corners: linear blue, green and red, times 255 squared; then the
- * four bytes of a shape. */
-enum { COLOUR_VALUES = 3, VALUES = COLOUR_VALUES + 4 };
+ * four bytes of a shape. After those come a corner's dominance, and its entry if it has a finish.
+ */
+enum { COLOUR_VALUES = 3, VALUES = COLOUR_VALUES + 4, DOMINANCE = VALUES, FINISHED_ENTRY };
 
-typedef floats corner_values[3][VALUES];
+typedef floats corner_values[3][FINISHED_ENTRY + 1];
+
+/* As shaders/terrain.vert: 2 to the 14 times the green, by way of a float's exponent. */
+ALWAYS_INLINE floats dominance_of(ints rgb, ints kind) {
+    floats power = (floats)((rgb >> 8 & 255) * (int32_t)((14 << 23) / 255) + (ints)splat(1));
+    return vselect((kind == MATERIAL_WOOD) | (kind == MATERIAL_BIRCH), splat(1), power);
+}
+
+_Static_assert(MATERIAL_WOOD == 12 && MATERIAL_BIRCH == 13,
+               "shaders/terrain.vert has these numbers");
 
 ALWAYS_INLINE void find_values(const raster_mesh *mesh, const triangle_setup *each,
-                               const uint32_t *colours, corner_values out) {
+                               const palette *colours, corner_values out) {
     for (int i = 0; i < 3; i++) {
         ints entry = (ints)gather(&mesh->vertices->entry, load_ints(each->vertices[i]),
                                   sizeof(smooth_vertex));
         ints is_listed = entry >> ENTRY_LEVEL == 0;
-        ints rgb = vselect_ints(is_listed, (ints)look_up(colours, entry & is_listed), entry);
+        ints rgb =
+            vselect_ints(is_listed, (ints)look_up(colours->colours, entry & is_listed), entry);
+        words finish = look_up((const uint32_t *)colours->finishes, entry & is_listed);
+        out[i][DOMINANCE] = vselect(is_listed, dominance_of(rgb, (ints)(finish >> 24)), splat(1));
+        out[i][FINISHED_ENTRY] = to_floats(entry & (finish << 8 != 0));
         for (int n = 0; n < 3; n++) {
             floats encoded = to_floats(rgb >> 8 * n & 255);
             out[i][n] = encoded * encoded;
@@ -210,6 +224,11 @@ ALWAYS_INLINE void put_values(const raster_tile *tile, int index, ints wanted,
         else
             shape |= (words)(to_ints(value + 256.5f) & 255) << 8 * (n - COLOUR_VALUES);
     }
+    for (int i = 0; i < 3; i++)
+        if (at[i][FINISHED_ENTRY][lane] > 0)
+            paint = vselect_ints(
+                weights[i] > 0.34f,
+                splat_int((int)at[i][FINISHED_ENTRY][lane] | PLAIN_GRAIN << PAINT_GRAIN), paint);
     store_where(tile->planes.paints + index, wanted, (words)paint);
     store_where(tile->planes.shapes + index, wanted, shape);
 }
@@ -237,10 +256,14 @@ ALWAYS_INLINE void draw_block(const raster_tile *tile, int left, int top,
     floats scale = 1 / sum;
     store_floats(tile->planes.depths + index,
                  vselect(wanted, vmin(depth * scale, nearest), nearest));
+    if (!tile->colours)
+        return;
+    for (int i = 0; i < 3; i++)
+        weights[i] *= values[i][DOMINANCE][lane];
+    scale = 1 / (weights[0] + weights[1] + weights[2]);
     for (int i = 0; i < 3; i++)
         weights[i] *= scale;
-    if (tile->colours)
-        put_values(tile, index, wanted, weights, values, lane);
+    put_values(tile, index, wanted, weights, values, lane);
 }
 
 ALWAYS_INLINE void draw_triangle(const raster_tile *tile, const triangle_setup *each,
@@ -308,7 +331,7 @@ ALWAYS_INLINE void draw_tile(const rasteriser *self, const raster_tile *tile) {
         blocks_to_rows(all[i], planes->stride, width, height);
 }
 
-void KERNEL(rasterise_band)(const rasteriser *self, const uint32_t *colours,
+void KERNEL(rasterise_band)(const rasteriser *self, const palette *colours,
                             const visibility_band *band) {
     pixel_box box = {0, (float)band->top, self->window.right, (float)band->bottom - 1};
     draw_tile(self, &(raster_tile){box, *band, colours});

@@ -133,7 +133,7 @@ static void finish_band(void *context, int item, int worker) {
     visibility_band band = {(float *)space, space + area, space + 2 * area,
                             self->stride,   top,          min_int(top + BAND_ROWS, self->bottom)};
     size_t start = (size_t)top * (size_t)camera->width;
-    const uint32_t *colours = self->base.current.scene->world->palette.colours;
+    const palette *colours = &self->base.current.scene->world->palette;
     if (self->pass.is_smooth)
         KERNEL_FOR(cpu, rasterise_band)(&self->smooth.raster, colours, &band);
     else
