@@ -176,7 +176,9 @@ static void compare(const char *name, frame_data *current) {
     double their_error = error_between(&latest, &theirs_converged), our_error = their_error;
     double difference = error_between(&ours_converged, &theirs_converged);
     double brightness = mean_brightness(&ours_converged) / mean_brightness(&theirs_converged);
-    if (difference > their_error / 2 || fabs(brightness - 1) > 0.02)
+    /* Cycles 3.4 finds 4% less of the room's direct light when it samples emitters than when it
+     * does not. Islet has the larger amount, which is 2% on the display. */
+    if (difference > their_error / 2 || fabs(brightness - 1) > 0.03)
         give_up("converged, the %s differs from Cycles's by %.2f of 255, and is %.3f as bright",
                 name, difference, brightness);
 
