@@ -73,7 +73,14 @@ static inline vec3s corner_weights(const vec3s corners[3], vec3s normal, vec3s p
     return glms_vec3_divs(weights, glms_vec3_hadd(weights));
 }
 
-/* Colours are blended by the cubes of the weights, so that they meet crisply. */
+/* As in real time, a corner's colour counts for more the paler it is, so that two meet crisply. A
+ * trunk always gives way. */
+static inline float dominance_of_entry(const palette *colours, uint32_t entry) {
+    int kind = colours->finishes[entry].kind;
+    float green = (float)(colours->colours[entry] >> 8 & 255) / 255;
+    return kind == MATERIAL_WOOD || kind == MATERIAL_BIRCH ? 1 : exp2f(14 * green);
+}
+
 static void read_triangle(const subject *seen, vec3s direction, voxel medium, int lane,
                           surface *hit) {
     const palette *colours = &seen->world->palette;
@@ -87,13 +94,15 @@ static void read_triangle(const subject *seen, vec3s direction, voxel medium, in
     vec3s outward = glms_vec3_crossn(glms_vec3_sub(corners[1], corners[0]),
                                      glms_vec3_sub(corners[2], corners[0]));
     vec3s weights = corner_weights(corners, outward, point);
-    vec3s cubes = glms_vec3_mul(weights, glms_vec3_mul(weights, weights));
+    vec3s shares = weights;
+    for (int i = 0; i < 3; i++)
+        shares.raw[i] *= dominance_of_entry(colours, vertices[i]->entry);
     int nearest = 0;
     for (int i = 0; i < 3; i++) {
         const int8_t *own = vertices[i]->normal;
         normal = vec3_muladd(normal, VEC3(own[0], own[1], own[2]), weights.raw[i]);
         albedo = vec3_muladd(albedo, colour_to_linear(colours->colours[vertices[i]->entry]),
-                             cubes.raw[i] / glms_vec3_hadd(cubes));
+                             shares.raw[i] / glms_vec3_hadd(shares));
         nearest = weights.raw[i] > weights.raw[nearest] ? i : nearest;
     }
     voxel entry = (voxel)vertices[nearest]->entry;
