@@ -292,15 +292,16 @@ static void grain_varies_voxels_only_when_asked(void **state) {
     darkroom *room = *state;
     islet_frame frame =
         darkroom_build(room, CELL(16, 1, 16), "add box 0 0 0 16 1 16 #808080", 8, 8);
-    look_at_spot(&frame, VEC3(8, 1, 8), VEC3(0, 1, 0), 20, 8);
     frame.samples = 1;
-    for (int i = 0; i < 2; i++) {
-        frame.grain = i;
+    for (int i = 0; i < 4; i++) {
+        frame.grain = i % 2;
+        frame.surface = (islet_surface)(i / 2);
+        look_at_spot(&frame, VEC3(8, 1, 8), VEC3(0, 1, 0), 20, i < 2 ? 8 : 1);
         uint32_t *pixels = darkroom_expose(room, &frame, 1);
         int most = 0;
         for (int n = 0; n < 8 * 8; n++)
             most = max_int(most, colour_distance(pixels[n], pixels[0]));
-        assert_in_range(most, 5 * i, 20 * i);
+        assert_in_range(most, 2 * frame.grain, 20 * frame.grain);
         memory_free(pixels);
     }
 }

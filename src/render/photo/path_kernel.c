@@ -88,15 +88,22 @@ static void note_depths(wavefront *wave, const paths *path, const surface *hit) 
         least[pixels[lane]] = min_float(least[pixels[lane]], depth[lane]);
 }
 
-/* Close up, as in real time, a face has cells finer than its voxel. */
+/* Close up, as in real time, a face has cells finer than its voxel. On a smooth surface they lie
+ * askew. */
 ALWAYS_INLINE void add_fine_grain(const wavefront *wave, surface *hit) {
     bool is_flat = wave->seen->current.frame.projection == ISLET_ORTHOGRAPHIC;
     floats pixel = wave->camera.pixel_angle / 2 * (is_flat ? splat(wave->seen->focus) : hit->time);
-    ints is_near = is_voxel(hit->kind) & (pixel < FINE_GRAIN_PIXEL);
+    wide_vec3 point = hit->position, normal = hit->facing;
+    if (wave->seen->triangles) {
+        wide_basis askew = basis_round(splat3(VEC3(0.48f, 0.6f, 0.64f)));
+        point = scale3(to_basis(&askew, point), splat(0.75f));
+        normal = grey3(splat(0));
+        pixel *= 0.2f; /* it has no other grain, so this shows from farther off */
+    }
+    ints is_near = (is_voxel(hit->kind) | (hit->kind == HIT_TRIANGLE)) & (pixel < FINE_GRAIN_PIXEL);
     if (any_lane(is_near))
         hit->albedo =
-            select3(is_near, scale3(hit->albedo, fine_grain(hit->position, hit->facing, pixel)),
-                    hit->albedo);
+            select3(is_near, scale3(hit->albedo, fine_grain(point, normal, pixel)), hit->albedo);
 }
 
 /* Adds all that the paths have found on their way and at its end, but for what that reflects. */
