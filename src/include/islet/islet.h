@@ -150,7 +150,8 @@ typedef struct islet_shape {
     float min[3], max[3]; /* no voxel outside these is changed; they may be infinite */
 } islet_shape;
 
-/* [edits] Changes each voxel whose centre is inside the shape. */
+/* [edits] Changes each voxel whose centre is inside the shape. The colour is a plain one: for a
+ * material or a finish, use islet_world_apply(). */
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                       uint32_t colour, islet_error *error);
 
@@ -198,7 +199,8 @@ typedef struct islet_vertex {
     uint32_t colour;
 } islet_vertex;
 
-/* It owns both arrays, and needs the world no more. */
+/* It owns both arrays, and needs the world no more. Glass has an alpha, and follows what is opaque.
+ */
 typedef struct islet_mesh {
     islet_vertex *vertices;
     size_t vertex_count;
@@ -253,7 +255,7 @@ typedef struct islet_camera {
     float fov; /* vertical, in degrees */
 } islet_camera;
 
-/* A moving, axis-aligned box that is lit like the terrain. */
+/* A moving, axis-aligned box that is lit like the terrain, and casts a shadow. */
 typedef struct islet_box {
     float centre[3];
     float half_size[3];

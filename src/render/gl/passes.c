@@ -163,14 +163,14 @@ static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *curr
                             terrain_features(passes, current) | movers | lamps | on_land},
         [SHADER_MIRROR] = {in_colour && current->is_reflecting, meshes | lamps},
         [SHADER_BOX] = {in_colour, with_if(frame->box_count > 0, movers | lamps | clouds)},
-        [SHADER_SKY] = {in_colour && !frame->transparent},
-        [SHADER_NO_SKY] = {in_colour && frame->transparent},
+        [SHADER_SKY] = {in_colour && !frame->transparent, 0},
+        [SHADER_NO_SKY] = {in_colour && frame->transparent, 0},
         [SHADER_SEA] = {in_colour && current->scene->world->sea_level > 0,
                         with_if(frame->shadows, WITH_SHADOWS) | clouds | movers |
                             with_if(current->is_reflecting, WITH_MIRROR)},
-        [SHADER_PANE_TINT] = {in_colour && has_panes(current)},
+        [SHADER_PANE_TINT] = {in_colour && has_panes(current), 0},
         [SHADER_PANE] = {in_colour && has_panes(current), movers | lamps},
-        [SHADER_POINT] = {in_colour && current->point_count > 0},
+        [SHADER_POINT] = {in_colour && current->point_count > 0, 0},
     };
     for (shader_kind kind = 0; kind < SHADER_KINDS; kind++) {
         if (!wanted[kind].is_used)
