@@ -37,9 +37,9 @@ function recordFrame() {
 async function assertTerrainIsOneDraw({page}) {
     const draws = await page.evaluate(recordFrame);
     const terrain = draws.filter(draw => draw.name === 'drawElements');
-    assert.equal(terrain.length, 1);
-    assert(terrain[0].count > 50_000);
-    assert(draws.length <= 6 && draws.every(draw => draw.name.startsWith('draw')));
+    assert.equal(terrain.length, 2); // the first is its reflection
+    assert(terrain[1].count > 50_000);
+    assert(draws.length <= 7 && draws.every(draw => draw.name.startsWith('draw')));
 }
 
 test('the download is under 1 MB', context => {
@@ -58,6 +58,22 @@ test('WebGL draws each surface in one call, with its craters', async context => 
         await assertTerrainIsOneDraw(visitor);
         await visitor.page.keyboard.press('m');
     }
+});
+
+test('WebGL draws lamps, glass and metal, and a blast among them', async context => {
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    await visitor.page.evaluate(() => window.islet.edit(`
+        add box 64 24 100 65 25 101 #ffb050 glow 1
+        add box 40 10 100 52 26 102 #ff4060 glass 0.8
+        add sphere 84 20 100 5 #ffd070 metal 1`));
+    const {hash} = await visitor.until(now => now.drawn > 0);
+    await visitor.page.mouse.click(240, 190);
+    await visitor.until(now => now.hash !== hash);
+    await assertShowsIsland(visitor, 'gl', 'materials');
+    const draws = await visitor.page.evaluate(recordFrame);
+    assert.equal(draws.filter(draw => draw.name === 'drawArraysInstanced').length, 4);
+    assert.equal(await visitor.page.evaluate(
+        () => document.querySelector('#webgl').getContext('webgl2').getError()), 0);
 });
 
 test('a smooth surface needs no WebGL', async context => {

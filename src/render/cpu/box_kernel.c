@@ -7,7 +7,7 @@
 ALWAYS_INLINE floats sun_between_corners(const scene_box *box, wide_vec3 position) {
     int shaded = (int)box->shaded_corners;
     if (shaded == 0 || shaded == 255)
-        return splat(shaded == 0);
+        return splat(shaded == 0 ? 1 : 0);
     floats values[8];
     for (int i = 0; i < 8; i++)
         values[i] = splat((float)(~shaded >> i & 1));
