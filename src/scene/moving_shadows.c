@@ -16,7 +16,6 @@ static float extent(vec3s direction, const scene_box *box) {
 
 /* ---- Clouds ---- */
 
-static const float CLOUD_OPACITY = 0.72f;
 static const float PENUMBRA = 2.2f; /* in texels, either way from an edge */
 
 static float soft_edge(int texel, float middle, float half) {

@@ -5,6 +5,8 @@
 
 enum { CLOUD_COUNT = 72, PUFFS_PER_CLOUD = 5, STAR_COUNT = 2000, MOTE_COUNT = 220 };
 
+#define CLOUD_OPACITY 0.72f /* to the key light */
+
 typedef struct scene_box {
     vec3s centre, half_size;
     uint32_t colour;
@@ -27,6 +29,13 @@ typedef struct scene_point {
     uint32_t colour; /* with its opacity */
     uint32_t kind;   /* a point_kind */
 } scene_point;
+
+/* The greatest radius that a disc is drawn with, in pixels, so that a small one which comes close
+ * does not fill the screen. */
+static inline float widest_disc(float radius) {
+    float side = max_float(2 * radius, 1);
+    return min_float(24 * side * side * side, 1e5f);
+}
 
 /* Each writes at most its count (of puffs, for clouds), and returns how many it wrote. */
 int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);

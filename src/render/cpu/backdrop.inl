@@ -10,7 +10,7 @@
 #include <assert.h>
 
 enum {
-    BLOCK_PIXELS = 15 * TILE_WIDTH, /* a band is shaded in blocks this wide */
+    BLOCK_PIXELS = 15 * EFFECT_TILE_WIDTH, /* a band is shaded in blocks this wide */
     BLOCK_VECTORS = BLOCK_PIXELS / LANES,
     SAMPLE_SPACING = 4, /* across; down, it is 2 */
     SAMPLE_VECTORS = BLOCK_VECTORS / SAMPLE_SPACING + 1,
@@ -39,7 +39,7 @@ ALWAYS_INLINE pixel_row pixel_row_at(const shade_pass *pass, int x, int y) {
     vec3s ray = raster_ray(&pass->camera, (float)x, (float)y);
     return (pixel_row){ray, sea_depth(pass->current, pass->camera.eye.y, splat3(ray))[0],
                        is_seaward(pass->current, splat3(ray))[0],
-                       effect_tiles_row(pass->tiles, y) + x / TILE_WIDTH};
+                       effect_tiles_row(pass->tiles, y) + x / EFFECT_TILE_WIDTH};
 }
 
 /* Of the row's vector `n`, whose lanes are `spacing` pixels apart. */
@@ -51,7 +51,7 @@ ALWAYS_INLINE wide_vec3 row_rays(const shade_pass *pass, const pixel_row *row, i
 
 /* The flags of the tile that holds that vector. */
 ALWAYS_INLINE unsigned effects_at(const pixel_row *row, int n, int spacing) {
-    return row->tiles[n * LANES * spacing / TILE_WIDTH];
+    return row->tiles[n * LANES * spacing / EFFECT_TILE_WIDTH];
 }
 
 /* Tiled land and sea turn into the sky behind them on the way to TILED_REACH, so that they have no

@@ -17,8 +17,8 @@ typedef struct marking {
 static void mark_pixels(const marking *work, pixel_rectangle pixels, int margin, unsigned flag) {
     if (pixels.right == 0 && pixels.bottom == 0) /* out of view */
         return;
-    int first = max_int(pixels.left - margin, 0) / TILE_WIDTH,
-        last = min_int((pixels.right + margin) / TILE_WIDTH, work->tiles->stride - 1);
+    int first = max_int(pixels.left - margin, 0) / EFFECT_TILE_WIDTH,
+        last = min_int((pixels.right + margin) / EFFECT_TILE_WIDTH, work->tiles->stride - 1);
     for (int row = max_int(pixels.top - margin, 0) / BAND_ROWS;
          row <= min_int((pixels.bottom + margin) / BAND_ROWS, work->rows - 1); row++)
         for (int column = first; column <= last; column++)
@@ -99,7 +99,7 @@ static void mark_mirror(const marking *work, const sea_mirror *mirror) {
 bool effect_tiles_mark(effect_tiles *tiles, const frame_data *current, const raster_camera *camera,
                        const sea_mirror *mirror) {
     marking work = {tiles, camera, camera->height / BAND_ROWS + 2};
-    tiles->stride = camera->width / TILE_WIDTH + 3;
+    tiles->stride = camera->width / EFFECT_TILE_WIDTH + 3;
     size_t count = (size_t)work.rows * (size_t)tiles->stride;
     if (!RESERVE(&current->scene->world->engine->memory, tiles->flags, count))
         return false;

@@ -6,12 +6,12 @@
 #include "render/cpu/visibility.h"
 #include "render/renderer.h"
 
-enum { TILE_WIDTH = 64 }; /* and a tile is one band high */
+enum { EFFECT_TILE_WIDTH = 64 }; /* and a tile is one band high */
 enum { TILE_LAMPS = 1, TILE_LAND_CLOUDS = 2, TILE_SEA_CLOUDS = 4, TILE_MIRROR = 8, TILE_ALL = 15 };
 
 /* A zeroed one is ready for use. Free it with memory_free(flags). */
 typedef struct effect_tiles {
-    uint8_t *flags; /* [band][x / TILE_WIDTH], with one more of each than the picture has */
+    uint8_t *flags; /* [band][x / EFFECT_TILE_WIDTH], with one more of each than the picture has */
     int stride;
 } effect_tiles;
 

@@ -127,6 +127,11 @@ typedef struct surface_point {
     words finish;      /* a voxel_finish */
 } surface_point;
 
+/* `share` is the square of a distance over that of the light's reach, up to 1. */
+ALWAYS_INLINE floats point_light_fade(floats share) {
+    return (1 - share) * (1 - share) / (1 + 8 * share);
+}
+
 /* Some of it wraps round to faces that are turned away, in place of the bounce. */
 ALWAYS_INLINE wide_vec3 point_lights(const frame_data *current, const surface_point *at) {
     wide_vec3 sum = {0};
@@ -139,7 +144,7 @@ ALWAYS_INLINE wide_vec3 point_lights(const frame_data *current, const surface_po
             continue;
         floats facing =
             vmax(0.15f + 0.85f * dot3(toward, at->normal) * approx_rsqrt(squared), splat(0));
-        floats fade = (1 - share) * (1 - share) * approx_reciprocal(1 + 8 * share);
+        floats fade = point_light_fade(share);
         sum = muladd3(sum, splat3(each->colour), zero_unless(share < 1, facing * fade));
     }
     return sum;

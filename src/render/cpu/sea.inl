@@ -113,6 +113,17 @@ ALWAYS_INLINE floats foam(const light *lighting, const sea_patch *sea, floats pr
     return vmax(0.85f * rim, ripple * proximity * (0.6f + 0.3f * sea->wave[3]));
 }
 
+/* Of the key light, on the waves. */
+ALWAYS_INLINE floats sea_glint(const light *lighting, const sea_patch *sea) {
+    return (0.25f + lighting->darkness + 3 * sea->fresnel) *
+           lobe(dot3(sea->reflected, splat3(lighting->key_direction)), 220);
+}
+
+/* The share of the water's own colour that a shadow takes. A low sun puts little light into it. */
+ALWAYS_INLINE float sea_shadow_share(const light *lighting) {
+    return 0.45f * min_float(lighting->key_direction.y, 0.7f);
+}
+
 /* `colour` is encoded, and is that of the open sea: with only deep water beneath. */
 typedef struct sea_layer {
     wide_vec3 colour;
@@ -165,12 +176,10 @@ ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch 
     const light *lighting = &current->light;
     sun *= boxes_let_by(current, sea->position, splat3(VEC3(0, 1, 0)));
     wide_vec3 air = haze(lighting, sea->reflected), key = splat3(lighting->key_colour);
-    /* A low sun puts little light into the water, so its shadows there are faint. */
-    float shadow = 0.45f * min_float(lighting->key_direction.y, 0.7f);
+    float shadow = sea_shadow_share(lighting);
     floats through =
         (1 - vmix(sea->fresnel, sea->land_fresnel, land.cover)) * (1 - shadow + shadow * sun);
-    floats glint = sun * (1 - land.cover) * (0.25f + lighting->darkness + 3 * sea->fresnel) *
-                   lobe(dot3(sea->reflected, splat3(lighting->key_direction)), 220);
+    floats glint = sun * (1 - land.cover) * sea_glint(lighting, sea);
     /* Far waves show the eye their near slopes, which see the sky higher up. */
     wide_vec3 raised = {.y = vabs(sea->reflected.y) + 0.1f};
     wide_vec3 colour = scale3(sky_gradient(lighting, raised, air), sea->fresnel * (1 - land.cover));

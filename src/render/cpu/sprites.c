@@ -48,10 +48,10 @@ static point_sprite place_point(const raster_camera *camera, const scene_point *
     if (!(at.z > 0.05f))
         return (point_sprite){0};
     float radius = point->radius / (camera->pixel_angle * at.z);
-    float widest = point->kind == POINT_DISC ? 24 * powf(max_float(2 * point->radius, 1), 3) : 1e5f;
+    float widest = point->kind == POINT_DISC ? widest_disc(point->radius) : 1e5f;
     point_sprite sprite = {.x = at.x / at.z,
                            .y = at.y / at.z,
-                           .radius = clamp(radius, 1, min_float(widest, 1e5f)),
+                           .radius = clamp(radius, 1, widest),
                            .depth = point->w > 0 ? at.z : FAR_AWAY / 2,
                            .opacity = (float)(point->colour >> 24) / 255 * min_float(radius, 1),
                            .colour = point->colour,

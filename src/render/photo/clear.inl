@@ -136,8 +136,7 @@ static void scatter_at_sea(wavefront *wave, paths *path, surface *hit, ints mask
     floats cover =
         zero_unless(is_on_top, foam(lighting, &sea, shore_proximity(&seen->current, &sea)));
     floats fresnel = vselect(is_on_top, sea.fresnel, splat(0.04f));
-    floats glint = (0.25f + lighting->darkness + 3 * fresnel) *
-                   lobe(dot3(sea.reflected, splat3(lighting->key_direction)), 220);
+    floats glint = sea_glint(lighting, &sea);
     floats sunlit = vmix(zero_unless(is_on_top & ~has_flag(path, PATH_DIFFUSED), glint),
                          splat(0.2f + lighting->key_direction.y), cover);
     add_light(wave, mask & (cover > 0), light_slot(path),
@@ -171,7 +170,7 @@ static wide_vec3 absorb_in_sea(wavefront *wave, paths *path, const surface *hit,
     wide_vec3 added = under_water(lighting, grey3(splat(0)), height);
     wide_vec3 kept = sub3(under_water(lighting, grey3(splat(1)), height), added);
     added = select3(is_lost, splat3(lighting->deep_water), added);
-    float sunlit = 0.45f * min_float(lighting->key_direction.y, 0.7f);
+    float sunlit = sea_shadow_share(lighting);
     ints is_seen = mask & ~has_flag(path, PATH_DIFFUSED);
     add_if_sunlit(wave, path, is_seen, path->origin, scale3(added, splat(sunlit)));
     added = scale3(mul3(added, path->throughput), 1 - zero_unless(is_seen, splat(sunlit)));

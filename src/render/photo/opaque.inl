@@ -67,7 +67,7 @@ static void light_from_lamps(wavefront *wave, const paths *path, const scatterin
         const islet_light *lamp = &seen->lamps[i];
         wide_vec3 toward = sub3(splat3(vec3_from(lamp->position)), path->origin);
         floats out = vmin(dot3(toward, toward) / (lamp->reach * lamp->reach), splat(1));
-        floats fade = (1 - out) * (1 - out) / (1 + 8 * out); /* as in real time */
+        floats fade = point_light_fade(out);
         floats brightness =
             zero_unless(dot3(toward, lobe->normal) > 0,
                         fade * min_float(lamp->strength, 1e6f) * seen->current.light.exposure);

@@ -4,7 +4,7 @@
 #include "base/image.h"
 #include "render/cpu/raster.h"
 
-static const float WIDEST_SPOT = 64;
+static const float WIDEST_BLUR = 60; /* in pixels */
 
 static bool place(const subject *seen, const raster_camera *camera, const scene_point *point,
                   point_spot *spot) {
@@ -19,7 +19,8 @@ static bool place(const subject *seen, const raster_camera *camera, const scene_
     vec3s at = raster_project(camera, offset);
     float pixel = camera->pixel_angle * at.z, size = point->radius / pixel;
     float blur = frame->aperture / 2 * fabsf(depth / seen->focus - point->w) / pixel;
-    float sharp = clamp(size, 1, 24), radius = min_float(hypotf(sharp, blur), WIDEST_SPOT);
+    float sharp = clamp(size, 1, widest_disc(point->radius)),
+          radius = hypotf(sharp, min_float(blur, WIDEST_BLUR));
     float opacity = (float)(point->colour >> 24) / 255 * min_float(size, 1);
     *spot = (point_spot){at.x / at.z,
                          at.y / at.z,

@@ -8,8 +8,6 @@
 
 enum { SHADOWS_AT_ONCE = 1024, MOST_PANES = 32 };
 
-static const float THROUGH_CLOUD = 0.3f;
-
 /* A smooth lamp is sampled as its voxels, so its own surface may come this much sooner. */
 static const float SMOOTH_LAMP_SLACK = 2.5f;
 
@@ -53,7 +51,7 @@ ALWAYS_INLINE void arrive(wavefront *wave, bool is_to_key, const shadow_rays *ra
         bvh_rays upward =
             bvh_rays_from(rays->origin, rays->direction, zero_unless(mask, rays->reach));
         find_boxes(&seen->clouds, &upward);
-        weight = vselect(upward.found[0] >= 0, weight * THROUGH_CLOUD, weight);
+        weight = vselect(upward.found[0] >= 0, weight * (1 - CLOUD_OPACITY), weight);
     }
     add_light(wave, mask, rays->slot, scale3(rays->radiance, weight));
 }
