@@ -36,8 +36,10 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
                         facing, softness);
     albedo *= surface.clear;
 
-    // What glows shows its own colour, and not the light that it sheds.
-    vec3 own = albedo * (finish.x * (1.6 + 1.4 * finish.x) * exposure);
+    // What glows shows its own colour, and not the light that it sheds. It is a little dimmer
+    // in creases and on its sides, or lava would have no shape.
+    float relief = 0.3 + 0.6 * ao + 0.3 * normal.y;
+    vec3 own = albedo * (finish.x * (1.6 + 1.4 * finish.x) * max(relief, 0.3) * exposure);
     float share = (0.5 + 0.5 * ao) * max(1.0 - 4.0 * finish.x, 0.0) * (1.0 - softness);
     in_shade = vec4(surface.in_shade + own, water_depth(position.y));
     from_sun = vec4(surface.from_sun, deep_water.b);

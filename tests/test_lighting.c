@@ -154,7 +154,7 @@ static void the_sea_reflects_the_land_where_a_mirror_would(void **state) {
     stage *set = *state;
     islet_world *world = new_world(set->engine, CELL(64, 40, 64));
     world->sea_level = 10;
-    apply(world, "add box 12 20 30 28 28 34 #ff0000\nadd box 36 0 30 52 2 34 #ff0000");
+    apply(world, "add box 12 20 30 28 28 34 #ff0000\nadd box 0 0 30 52 2 34 #ff0000");
     islet_frame frame = stage_show(set, world, WIDTH, HEIGHT);
     frame.hour = 12;
     frame.shadows = false;
@@ -168,11 +168,8 @@ static void the_sea_reflects_the_land_where_a_mirror_would(void **state) {
             uint32_t *pixels = shoot(renderer, set->scene, &frame);
             int image = pixel_of(&frame, VEC3(20, 2 * 9.7f - 24, 34));
             assert_between(red(pixels[image]) - red(plain[image]), 30, 255);
-            static const vec3s elsewhere[] = {{{44, -4.6f, 34}},
-                                              {{20, 6, 34}},
-                                              {{20, -16, 34}},
-                                              {{44, 9, 34}},
-                                              {{44, 18.4f, 34}}};
+            static const vec3s elsewhere[] = {
+                {{44, -4.6f, 34}}, {{20, 6, 34}}, {{20, -16, 34}}, {{44, 9, 34}}, {{6, 18.4f, 34}}};
             for (int n = 0; n < COUNT_OF(elsewhere); n++) {
                 int pixel = pixel_of(&frame, elsewhere[n]);
                 assert_between(colour_distance(pixels[pixel], plain[pixel]), 0, 3);

@@ -279,6 +279,25 @@ static void a_trial_is_prepared_between_frames_and_leaves_nothing(void **state) 
 }
 
 /* Both are meshes, and the world is too large for the second to be made within a frame. */
+static void the_first_water_or_lava_is_prepared_between_frames(void **state) {
+    viewer *app = open_viewer(*state, "9-s256");
+    for (material kind = MATERIAL_WATER; kind <= MATERIAL_LAVA; kind++) {
+        uint64_t before = app->shown.scene->id;
+        sandbox_stroke(app->sandbox,
+                       (stroke){TOOL_BUILD, {{128, 60, 128}, 3}, material_substance(kind)});
+        for (int i = 0; i < 1000 && app->mode == MODE_PLAYING; i++) {
+            run_frame(app);
+            system_sleep(0.002);
+        }
+        assert_int_equal(app->mode, MODE_PREPARING);
+        assert_true(app->shown.scene->id == before && scene_lacks_materials(app->shown.scene));
+        run_until_idle(app);
+        assert_true(app->shown.scene->id != before && !scene_lacks_materials(app->shown.scene));
+        assert_false(app->shown.scene->is_retiring);
+    }
+    close_viewer(app);
+}
+
 static void one_smooth_surface_shows_while_the_next_is_prepared(void **state) {
     viewer *app = open_viewer(*state, "9-s512");
     for (islet_surface shown = 0; shown < ISLET_SURFACE_DUAL_CONTOURING; shown++) {
@@ -366,6 +385,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(an_export_takes_no_name_that_is_in_use),
         cmocka_unit_test(a_trial_is_prepared_between_frames_and_leaves_nothing),
         cmocka_unit_test(one_smooth_surface_shows_while_the_next_is_prepared),
+        cmocka_unit_test(the_first_water_or_lava_is_prepared_between_frames),
         cmocka_unit_test(no_key_makes_a_frame_long),
     };
     if (count > 1)

@@ -19,7 +19,8 @@ typedef struct halo_work {
 } halo_work;
 
 static float halo_radius(const voxel_lamp *source) {
-    return 1.5f + 0.9f * cbrtf(glms_vec3_max(source->power) * (float)count_bits(source->voxels));
+    float voxels = (float)count_bits(source->voxels);
+    return 1.5f + 0.9f * cbrtf(glms_vec3_max(source->power) / sqrtf(voxels));
 }
 
 /* Its image in the sea. */
@@ -106,6 +107,8 @@ static void make_sprites(void *context, int item, int worker) {
     float strength = mix(0.25f, 0.6f, lighting->darkness) * sqrtf(lighting->exposure) *
                      expf(-lighting->fog_density * distance) *
                      smoothstep(0.5f * radius, 3 * radius, distance);
+    /* A large lamp mostly has others beside it, and their halos add up. */
+    strength /= cbrtf((float)count_bits(source->voxels));
     float seen = share_seen_from(work->world, source, work->eye);
     scene_point *points = work->points + 2 * item;
     points[0] =
@@ -116,7 +119,8 @@ static void make_sprites(void *context, int item, int worker) {
     vec3s image = mirrored(lighting, source->centre);
     vec3s on_water = glms_vec3_lerp(work->eye, image,
                                     (work->eye.y - lighting->sea_height) / (work->eye.y - image.y));
-    seen = share_seen_from(work->world, source, on_water);
+    /* One that is large enough shows in the sea's reflection, and needs no streak. */
+    seen = share_seen_from(work->world, source, on_water) / (float)count_bits(source->voxels);
     points[1] =
         (scene_point){image, 1, radius / 2, halo_colour(source, strength * seen), POINT_STREAK};
 }

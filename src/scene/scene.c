@@ -90,12 +90,19 @@ static const dirty_list *dirty_list_of(const islet_scene *scene, int layer) {
 }
 
 static unsigned heeded(const islet_scene *scene, unsigned needs) {
-    return scene->world->palette.strongest.glow > 0 ? needs : needs & ~(unsigned)NEEDS_LAMPS;
+    bool has_lamps =
+        scene->lamps || (scene->world->palette.strongest.glow > 0 && !scene->is_retiring);
+    return has_lamps ? needs : needs & ~(unsigned)NEEDS_LAMPS;
 }
 
 static bool is_glass_current(const islet_scene *scene) {
     return scene->glass ? glass_is_current(scene->glass)
-                        : scene->world->palette.strongest.glass == 0;
+                        : scene->world->palette.strongest.glass == 0 || scene->is_retiring;
+}
+
+bool scene_lacks_materials(const islet_scene *scene) {
+    voxel_finish most = scene->world->palette.strongest;
+    return (most.glow > 0 && !scene->lamps) || (most.glass > 0 && !scene->glass);
 }
 
 static bool is_current(const islet_scene *scene, unsigned needs) {

@@ -34,6 +34,9 @@ typedef struct mesh_cache mesh_cache;
 struct islet_scene {
     const islet_world *world;
     uint64_t id; /* tells a renderer that this is not the scene it saw last, even at one address */
+    /* It starts no layer for glow or glass, and goes on drawing as it did. That is for while
+     * another scene is made to take its place. */
+    bool is_retiring;
     glass_layer *glass;          /* NULL unless the world has had glass or water */
     occupancy_tree *tree;        /* of every voxel. All that follows is of scene_opaque_world() */
     occupancy_tree *opaque_tree; /* NULL with no `glass` */
@@ -55,7 +58,10 @@ static inline const occupancy_tree *scene_opaque_tree(const islet_scene *scene) 
 /* Brings the layers in `needs` up to date. With none to build, it allocates nothing. */
 bool scene_update(islet_scene *scene, unsigned needs, islet_error *error);
 
-/* The same, as a task. */
+/* Whether the world has gained its first glow or glass, so that an update would read all of it. */
+bool scene_lacks_materials(const islet_scene *scene);
+
+/* The same as scene_update(), as a task. */
 task *scene_update_task(islet_scene *scene, unsigned needs);
 
 /* Frees the layers that are not in `needs`. */

@@ -105,9 +105,20 @@ static bool update_scene(task *work) {
     collapse_destroy(self->collapse);
     self->collapse = NULL;
     self->scene_started = work->busy_seconds;
-    if (!doc->scene)
-        doc->scene = islet_scene_create(doc->world, &work->error);
-    return doc->scene && task_delegate(work, scene_update_task(doc->scene, self->needs));
+    islet_scene **wanted = doc->scene && doc->scene->is_retiring ? &doc->successor : &doc->scene;
+    if (!*wanted)
+        *wanted = islet_scene_create(doc->world, &work->error);
+    return *wanted && task_delegate(work, scene_update_task(*wanted, self->needs));
+}
+
+static bool replace_scene(task *work) {
+    document *doc = ((document_work *)work->context)->doc;
+    if (doc->successor) {
+        islet_scene_destroy(doc->scene);
+        doc->scene = doc->successor;
+        doc->successor = NULL;
+    }
+    return true;
 }
 
 static bool record_times(task *work) {
@@ -123,14 +134,15 @@ static void release(void *context) {
 
 task *document_task(islet_engine *engine, document *doc, islet_surface surface, unsigned needs) {
     static const task_stage stages[] = {
-        {make_world, 55},   {take_world, 0},   {smooth, 15}, {apply_edits, 5},
-        {update_scene, 25}, {record_times, 0}, {0}};
+        {make_world, 55},   {take_world, 0},    {smooth, 15},      {apply_edits, 5},
+        {update_scene, 25}, {replace_scene, 0}, {record_times, 0}, {0}};
     document_work start = {.doc = doc, .surface = surface, .needs = needs, .is_new = !doc->world};
     return task_create(engine, stages, &start, sizeof start, release);
 }
 
 void document_free(document *doc) {
     islet_scene_destroy(doc->scene);
+    islet_scene_destroy(doc->successor);
     islet_world_destroy(doc->world);
     islet_world_destroy(doc->loaded.world);
     *doc = (document){0};

@@ -33,7 +33,8 @@ typedef struct document {
     world_source source;
     islet_world *world;
     islet_scene *scene;
-    load_result loaded; /* what there is to tell of its file and its edits */
+    islet_scene *successor; /* being made, while that one is retiring */
+    load_result loaded;     /* what there is to tell of its file and its edits */
     double generate_ms, mesh_ms;
 } document;
 

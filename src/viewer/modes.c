@@ -130,6 +130,17 @@ void viewer_prepare(viewer *self, prepare_cause cause) {
         give_up_preparing(self, "not enough memory");
 }
 
+void viewer_follow_materials(viewer *self) {
+    enum { CHUNKS_IN_A_FRAME = 64 };
+    islet_scene *scene = self->shown.scene;
+    if (scene->is_retiring || !scene_lacks_materials(scene) ||
+        world_chunk_count(scene->world) <= CHUNKS_IN_A_FRAME)
+        return;
+    scene->is_retiring = true;
+    viewer_prepare(self, self->prepare_cause == PREPARE_NOTHING ? PREPARE_FOR_MATERIALS
+                                                                : self->prepare_cause);
+}
+
 /* It changes the scene that is being drawn, so it runs between frames and not beside them. The
  * crossings that it may add are no edit, and need no autosave. */
 static void continue_preparing(viewer *self) {

@@ -25,9 +25,10 @@ typedef enum viewer_mode {
 
 typedef enum save_cause { SAVE_IN_PASSING, SAVE_BY_HAND, SAVE_TO_LEAVE } save_cause;
 
-/* Who wants another renderer or surface than is in use. */
+/* Who wants another renderer, surface or scene than is in use. */
 typedef enum prepare_cause {
     PREPARE_NOTHING,
+    PREPARE_FOR_MATERIALS,
     PREPARE_FOR_GOVERNOR,
     PREPARE_FOR_USER
 } prepare_cause;
@@ -103,6 +104,10 @@ void viewer_start_export(viewer *self, int format);
 
 /* Call after changing the renderer or the surface that is wanted. It starts when it can. */
 void viewer_prepare(viewer *self, prepare_cause cause);
+
+/* Call before drawing. A large world's first glow or glass needs a new scene, which is prepared. */
+void viewer_follow_materials(viewer *self);
+
 void viewer_start_benchmark(viewer *self);
 
 /* Call once a frame. It gives the mode's task some time, and acts on its end. False if the first

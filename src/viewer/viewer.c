@@ -314,6 +314,7 @@ bool viewer_frame(viewer *self, islet_error *error) {
     chores_collect(self, 0);
     if (viewer_can_edit(self))
         play(self, step);
+    viewer_follow_materials(self);
     if (self->display.state.visible) {
         advance(self, &moves, step);
         if (!show(self, interval, error))

@@ -180,8 +180,10 @@ ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,
         return add3(colour, mul3(at->albedo, arriving));
     floats glow = finish_part(at->finish, offsetof(voxel_finish, glow)),
            metal = finish_part(at->finish, offsetof(voxel_finish, metal));
-    /* What glows shows its own colour, and not the light that it sheds. */
-    floats own = glow * (1.6f + 1.4f * glow) * current->light.exposure;
+    /* What glows shows its own colour, and not the light that it sheds. It is a little dimmer in
+     * creases and on its sides, or lava would have no shape. */
+    floats relief = vmax(0.3f + 0.6f * at->ao + 0.3f * at->normal.y, splat(0.3f));
+    floats own = glow * (1.6f + 1.4f * glow) * relief * current->light.exposure;
     arriving = add3(scale3(arriving, vmax(1 - 4 * glow, splat(0))), WIDE_VEC3(own, own, own));
     if (any_lane(metal > 0)) {
         wide_vec3 seen =
