@@ -67,6 +67,7 @@ void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame 
     if (!map->is_used)
         return;
     float texel = (frame->wrap ? 2 * TILED_CLOUD_REACH : 14 * world_span(world)) / MOVING_MAP_SIDE;
+    map->texel = texel;
     for (int i = 0; i < 2; i++) {
         float middle = frame->wrap ? eye.raw[2 * i] : (float)world->size.axis[2 * i] / 2;
         vec3s scale = VEC3(i == 0, -toward.raw[2 * i] / toward.y, i == 1);

@@ -16,6 +16,7 @@ typedef struct map_axis {
 typedef struct cloud_map {
     bool is_used;
     bool shades_land;            /* or else only the sea round the world */
+    float texel;                 /* in voxels */
     map_axis axes[2];            /* in texels, whose middles are at whole numbers */
     region shadows[CLOUD_COUNT]; /* the texels of each cloud, along X and Z */
     int shadow_count;

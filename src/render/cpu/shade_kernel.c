@@ -9,13 +9,13 @@ typedef struct air_column {
     floats glow_step, length_step;
 } air_column;
 
-/* The light of lamps changes slowly too, so a row's serves the rows below it while they show nearly
- * the same places. */
-typedef struct lamp_cache {
-    words samples;
+/* Lamplight and the shadows of clouds change slowly too, so a row's serve the rows below it while
+ * they show nearly the same places. */
+typedef struct row_cache {
+    words value;
     floats depth;
     float row; /* its number within the band */
-} lamp_cache;
+} row_cache;
 
 /* A row of a block, on its way to the picture. */
 typedef struct row_work {
@@ -25,7 +25,7 @@ typedef struct row_work {
     const uint32_t *paints, *shapes;
     _Alignas(64) uint32_t colours[BLOCK_PIXELS];
     air_column air[BLOCK_VECTORS];
-    lamp_cache lamps[BLOCK_VECTORS];
+    row_cache lamps[BLOCK_VECTORS], clouds[BLOCK_VECTORS];
 } row_work;
 
 ALWAYS_INLINE wide_vec3 normal_in(words shape) {
@@ -61,9 +61,30 @@ ALWAYS_INLINE floats occlusion_of(const row_work *work, int n) {
            (1.0f / 255);
 }
 
+/* If the pixels have moved more than about `slack` voxels since a value was found, makes it theirs
+ * to fill in. The very next row may always keep it, but for a step in depth. */
+ALWAYS_INLINE bool take_if_stale(const shade_pass *pass, const row_work *work, int n,
+                                 row_cache *kept, float slack) {
+    floats depth = load_floats(work->depths + n * LANES), pixel = depth * pass->camera.pixel_angle;
+    ints is_stale = (vabs(depth - kept->depth) > 4 * slack + 2 * pixel) |
+                    (pixel * (work->number - kept->row - 1) > slack);
+    if (!any_lane(is_stale & (depth < FAR_AWAY)))
+        return false;
+    kept->depth = depth;
+    kept->row = work->number;
+    return true;
+}
+
+ALWAYS_INLINE floats cached_clouds(const shade_pass *pass, row_work *work, int n) {
+    row_cache *kept = &work->clouds[n];
+    if (take_if_stale(pass, work, n, kept, 0.15f * pass->current->cloud_shadows.texel))
+        kept->value = (words)clouds_let_by(pass->current, point_of(pass, work, n));
+    return (floats)kept->value;
+}
+
 /* Finds the share of the key light that falls on each pixel. */
-ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, const int *list,
-                                 int count, floats *facing) {
+ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const int *list, int count,
+                                 floats *facing) {
     const light *lighting = &pass->current->light;
     shadow_sample shadows[BATCH];
     floats lit[BATCH];
@@ -92,7 +113,7 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, const row_work *work, c
         facing[i] *= lit[i];
     for (int i = 0; pass->current->cloud_shadows.shades_land && i < count; i++)
         if (effects_at(&work->row, list[i], 1) & TILE_LAND_CLOUDS)
-            facing[i] *= clouds_let_by(pass->current, point_of(pass, work, list[i]));
+            facing[i] *= cached_clouds(pass, work, list[i]);
     for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
@@ -127,19 +148,13 @@ ALWAYS_INLINE words colour_of(const islet_world *world, words paint, ints hit) {
 }
 
 ALWAYS_INLINE words cached_lamp_samples(const shade_pass *pass, row_work *work, int n) {
-    static const float STALE_DEPTH = 0.7f, STALE_HEIGHT = 0.25f,
-                       COARSE_PIXEL = 0.3f; /* in voxels */
-    lamp_cache *kept = &work->lamps[n];
-    floats depth = load_floats(work->depths + n * LANES), pixel = depth * pass->camera.pixel_angle;
-    float rows_down = work->number - kept->row - 1; /* the very next row may always take it */
-    ints is_stale =
-        (vabs(depth - kept->depth) > STALE_DEPTH + 2 * pixel) | (pixel * rows_down > STALE_HEIGHT);
-    if (any_lane(is_stale & (depth < FAR_AWAY))) {
-        words samples = lamp_samples(pass->current, point_of(pass, work, n),
-                                     normal_of_vector(work, n), all_lanes(pixel > COARSE_PIXEL));
-        *kept = (lamp_cache){samples, depth, work->number};
-    }
-    return kept->samples;
+    static const float COARSE_PIXEL = 0.3f; /* in voxels */
+    row_cache *kept = &work->lamps[n];
+    if (take_if_stale(pass, work, n, kept, 0.25f))
+        kept->value =
+            lamp_samples(pass->current, point_of(pass, work, n), normal_of_vector(work, n),
+                         all_lanes(kept->depth * pass->camera.pixel_angle > COARSE_PIXEL));
+    return kept->value;
 }
 
 /* `colours` are as the sun and the sky light them. */
@@ -317,8 +332,9 @@ static void shade_block(const shade_pass *pass, const visibility_band *band, int
     }
     row_work work;
     sample_air(pass, left, band->top, width, work.air);
-    for (int n = 0; pass->current->scene->lamps && n < BLOCK_VECTORS; n++)
-        work.lamps[n] = (lamp_cache){.depth = splat(-FAR_AWAY)};
+    bool uses_caches = pass->current->scene->lamps || pass->current->cloud_shadows.shades_land;
+    for (int n = 0; uses_caches && n < BLOCK_VECTORS; n++)
+        work.lamps[n] = work.clouds[n] = (row_cache){.depth = splat(-FAR_AWAY)};
     for (int y = 0; y < rows; y++) {
         work.row = pixel_row_at(pass, left, band->top + y);
         work.number = (float)y;

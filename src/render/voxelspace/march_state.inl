@@ -25,7 +25,8 @@ enum { MAJOR, MINOR };
 typedef struct march_state {
     floats origin[2], direction[2], inverse[2];
     projection view;
-    ints filled; /* the y-buffer: rays below this have met the ground */
+    ints filled;     /* the y-buffer: rays below this have met the ground */
+    ints covered[2]; /* in a mirror: from the first up to the second, all rays have hits */
     const line_packet *packet;
     column_map *map;
     int worker;
@@ -83,11 +84,27 @@ ALWAYS_INLINE void take_hit(hit_row *row, ints wanted, ints surface, ints key) {
     row->key = vselect_ints(wanted, key, row->key);
 }
 
+/* A mirror has no y-buffer, as its land hangs in the air. But each farther column mostly overlaps
+ * the run of rays that was painted last, so that is cut from a new one, and then joined to it. */
+ALWAYS_INLINE void leave_out_covered(march_state *m, ints mask, ints *from, ints *to) {
+    ints first = m->covered[0], end = m->covered[1];
+    mask &= *from < *to;
+    ints touches = (*from <= end) & (*to >= first);
+    m->covered[0] =
+        vselect_ints(mask, vselect_ints(touches, vmin_ints(first, *from), *from), first);
+    m->covered[1] = vselect_ints(mask, vselect_ints(touches, vmax_ints(end, *to), *to), end);
+    ints new_from = vselect_ints(touches & (*from >= first), end, *from);
+    *to = vselect_ints(touches & (*to <= end), first, *to);
+    *from = new_from;
+}
+
 /* In the lanes of `mask`, paints the rays from `from` up to `middle` with one hit, and from there
  * up to `to` with another. */
 ALWAYS_INLINE void paint(march_state *m, ints mask, ints from, ints middle, ints to, hit_row lower,
                          hit_row upper) {
     from = vmax_ints(from, m->filled);
+    if (m->packet->lowest > 0)
+        leave_out_covered(m, mask, &from, &to);
     mask &= from < to;
     if (!any_lane(mask))
         return;
