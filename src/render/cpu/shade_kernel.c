@@ -206,7 +206,7 @@ ALWAYS_INLINE void put_land(const shade_pass *pass, row_work *work, int n, wide_
 /* Each step is a short loop, as a processor can look only so far ahead for independent work. */
 static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_work *work,
                                                  const int *list, int count) {
-    const light *lighting = &pass->current->light;
+    const light own_light = pass->current->light, *lighting = &own_light; /* no store aliases it */
     floats facing[BATCH], clear[BATCH];
     words rgb[BATCH], grain[BATCH];
     wide_vec3 albedos[BATCH], colours[BATCH];

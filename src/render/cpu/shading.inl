@@ -157,11 +157,15 @@ ALWAYS_INLINE floats interpolate_ao(words corners, floats u, floats v) {
 /* Ambient light: the sky's, the ground's, and the glow round the sun. Faces along X and Z differ a
  * little, so that cubes read even in shade. */
 ALWAYS_INLINE wide_vec3 sky_light_on(const light *lighting, wide_vec3 normal, floats ao) {
+    vec3s middle = vec3_muladd(glms_vec3_center(lighting->ground_light, lighting->sky_light),
+                               lighting->glow, 0.25f);
+    vec3s upward = vec3_muladd(
+        glms_vec3_scale(glms_vec3_sub(lighting->sky_light, lighting->ground_light), 0.5f),
+        lighting->glow, 0.2f);
+    floats sunward =
+        0.17f * lighting->sun_direction.x * normal.x + 0.17f * lighting->sun_direction.z * normal.z;
     wide_vec3 tone =
-        mix3(splat3(lighting->ground_light), splat3(lighting->sky_light), 0.5f + 0.5f * normal.y);
-    vec3s glow_side =
-        VEC3(0.17f * lighting->sun_direction.x, 0.2f, 0.17f * lighting->sun_direction.z);
-    tone = muladd3(tone, splat3(lighting->glow), 0.25f + dot3(normal, splat3(glow_side)));
+        muladd3(muladd3(splat3(middle), splat3(upward), normal.y), splat3(lighting->glow), sunward);
     return scale3(tone, (1 - 0.14f * vabs(normal.x)) * (0.2f + 0.8f * ao));
 }
 
