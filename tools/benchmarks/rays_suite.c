@@ -50,8 +50,9 @@ static void trace_band(void *context, int band, int worker) {
             for (int i = 0; i < PACKET_RAYS; i++) {
                 rays.origin[axis][i] = camera.eye.raw[axis];
                 rays.direction[axis][i] =
-                    camera.corner.raw[axis] + camera.across.raw[axis] * (float)(left + (i & 3)) +
-                    camera.down.raw[axis] * (float)(band * PACKET_SIDE + (i >> 2));
+                    camera.corner.raw[axis] +
+                    camera.across.raw[axis] * (float)(left + PACKET_COLUMN(i)) +
+                    camera.down.raw[axis] * (float)(band * PACKET_SIDE + PACKET_ROW(i));
                 rays.time[i] = INFINITY;
             }
         trace(self, &rays);

@@ -9,6 +9,8 @@
 
 /* ---- Voxels ---- */
 
+_Static_assert(STREAM_RAYS % PACKET_RAYS == 0, "the last packet stays within the stream");
+
 static void trace_in_packets(const occupancy_tree *tree, ray_stream *stream) {
     for (int first = 0; first < stream->count; first += PACKET_RAYS) {
         ray_packet packet;

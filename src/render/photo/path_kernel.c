@@ -4,6 +4,7 @@
 #include "render/photo/air.inl"
 #include "render/photo/clear.inl"
 #include "render/photo/opaque.inl"
+#include "render/raytrace/packet.h"
 
 /* A path may meet this many mirrors and sides of glass, besides one with each bounce. */
 enum { MOST_SHARP_TURNS = 24 };
@@ -27,17 +28,15 @@ ALWAYS_INLINE void aim(const wavefront *wave, floats x, floats y, wide_vec3 lens
     path->direction = normalise3(sub3(to_focus, shift));
 }
 
-/* A tile's pixels are numbered block by block, each of 4 x 4, so that packets keep together. */
-ALWAYS_INLINE ints column_in_tile(ints pixel) {
-    return (pixel & 3) | (pixel >> 2 & (TILE_WIDTH - 4));
-}
+/* A tile is a row of packets, and its pixels are numbered in their order. */
+_Static_assert((int)TILE_HEIGHT == PACKET_SIDE, "a tile is one packet high");
 
-ALWAYS_INLINE ints row_in_tile(ints pixel) {
-    return (pixel >> 2 & 3) | (pixel / (4 * TILE_WIDTH)) << 2;
+ALWAYS_INLINE ints column_in_tile(ints pixel) {
+    return PACKET_COLUMN(pixel) + (pixel & -PACKET_RAYS) / PACKET_SIDE;
 }
 
 ALWAYS_INLINE int pixel_in_tile(int x, int y) {
-    return (x & 3) | (y & 3) << 2 | (x & ~3) << 2 | (y & ~3) * TILE_WIDTH;
+    return packet_ray_at(x % PACKET_SIDE, y) + x / PACKET_SIDE * PACKET_RAYS;
 }
 
 static void leave_camera(wavefront *wave, int left, int top, int number, int first_place) {
@@ -45,7 +44,7 @@ static void leave_camera(wavefront *wave, int left, int top, int number, int fir
     uint32_t inverse = radical_inverse(number);
     for (int first = 0; first < TILE_PIXELS; first += LANES) {
         ints x = left + column_in_tile(first + lane_numbers());
-        ints y = top + row_in_tile(first + lane_numbers());
+        ints y = top + PACKET_ROW(first + lane_numbers());
         paths path;
         path.medium = splat_int(seen->medium_at_eye);
         path.throughput = path.last_normal = grey3(splat(1));

@@ -1,4 +1,4 @@
-/* Each block of 4 x 4 pixels is up to four packets: primary rays, shadow rays from the terrain
+/* Each block of 8 x 8 pixels is up to four packets: primary rays, shadow rays from the terrain
  * and from the sea, and the sea's reflections. */
 #include "render/raytrace/band.h"
 
@@ -57,8 +57,8 @@ static void trace_from_eye(pixel_block *block) {
     const raster_camera *camera = &block->pass->camera;
     for (int n = 0; n < VECTORS; n++) {
         ints index = lane_numbers() + n * LANES;
-        wide_vec3 rays = raster_rays(camera, to_floats(block->left + (index & 3)),
-                                     to_floats(block->top + (index >> 2)));
+        wide_vec3 rays = raster_rays(camera, to_floats(block->left + PACKET_COLUMN(index)),
+                                     to_floats(block->top + PACKET_ROW(index)));
         block->views[n] = view_rays_along(rays);
         store3(block->eye_rays.origin, n, splat3(camera->eye));
         store3(block->eye_rays.direction, n, rays);
@@ -258,7 +258,7 @@ static void put_block(const pixel_block *block, pixel_band rows, const void *val
     for (int y = 0; y < rows.bottom - rows.top; y++)
         for (int x = 0; x < min_int(PACKET_SIDE, width - block->left); x++)
             memcpy((uint32_t *)to + y * width + block->left + x,
-                   (const uint32_t *)values + y * PACKET_SIDE + x, 4);
+                   (const uint32_t *)values + packet_ray_at(x, y), 4);
 }
 
 void KERNEL(trace_band)(const trace_pass *pass, pixel_band rows) {

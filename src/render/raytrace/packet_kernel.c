@@ -1,7 +1,7 @@
 /* Packet traversal with frustum culling. The packet descends the tree as one. At each node, a
  * frustum round all its rays selects the few children that they may touch, with a handful of bit
  * operations; the rays themselves are then slab-tested against those, nearest first, a vector at a
- * time. */
+ * time. A vector that misses a child sits out all that is below it. */
 #include "render/raytrace/packet.h"
 
 #include "base/simd.h"
@@ -9,7 +9,7 @@
 
 #include <assert.h>
 
-enum { VECTORS = PACKET_RAYS / LANES };
+enum { VECTORS = PACKET_RAYS / LANES, SQUARE_VECTORS = 16 / LANES };
 
 typedef float float4 __attribute__((vector_size(16)));
 typedef int32_t int4 __attribute__((vector_size(16)));
@@ -21,6 +21,9 @@ typedef struct packet_frustum {
     int major, u, v;
     float start; /* on the major axis */
     float4 at_start, slope;
+    /* Seen along V or U, a node's children are a square of 16. The frustum misses one unless each
+     * bound, in children's widths from the node's corner, is at most that child's limit. */
+    floats limits[4][SQUARE_VECTORS];
 } packet_frustum;
 
 typedef struct packet_traversal {
@@ -69,6 +72,23 @@ static void bound_axis(packet_frustum *frustum, const packet_traversal *walk,
     frustum->slope[slot + 2] = least_lane(least[3]);
 }
 
+/* In a square, the axis that comes first in a child's number has the two low bits. */
+static void set_limits(packet_frustum *frustum, float sign) {
+    for (int n = 0; n < SQUARE_VECTORS; n++) {
+        ints number = lane_numbers() + n * LANES;
+        floats low = to_floats(number & 3), high = to_floats(number >> 2);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            bool major_is_low =
+                child_bit(frustum->major) < child_bit(i % 2 ? frustum->v : frustum->u);
+            floats along = major_is_low ? low : high, across = major_is_low ? high : low;
+            float step = sign * frustum->slope[i];
+            frustum->limits[i][n] =
+                (i < 2 ? across + 1 : -across) - step * along - min_float(step, 0);
+        }
+    }
+}
+
 /* `lead` is an active ray, whose direction sets the major axis and the order of children. The
  * frustum starts at the rearmost origin. */
 static void fit_frustum(packet_traversal *walk, const ray_packet *rays, int lead) {
@@ -102,47 +122,40 @@ static void fit_frustum(packet_traversal *walk, const ray_packet *rays, int lead
     }
     frustum->at_start -= 4e-6f * farthest; /* room for every rounding error */
     frustum->is_valid = !any_lane(diverging) && steepest < 4;
+    set_limits(frustum, sign);
 }
 
-/* The children whose number along an axis is `first` or more. */
-ALWAYS_INLINE uint64_t children_from(int axis, int first) {
-    static const uint64_t masks[3][5] = {
-        {~0ull, 0xeeeeeeeeeeeeeeee, 0xcccccccccccccccc, 0x8888888888888888, 0},
-        {~0ull, ~0ull << 16, ~0ull << 32, ~0ull << 48, 0},
-        {~0ull, 0xfff0fff0fff0fff0, 0xff00ff00ff00ff00, 0xf000f000f000f000, 0}};
-    return masks[axis][first];
+/* The children that lie behind some of a square's, as seen along an axis. */
+ALWAYS_INLINE uint64_t extruded(uint64_t square, int axis) {
+    if (axis == 1)
+        return square * 0x0001000100010001;
+    square = (square | square << 24) & 0x000000ff000000ff;
+    square = (square | square << 12) & 0x000f000f000f000f;
+    if (axis == 2)
+        return square * 0x1111;
+    square = (square | square << 6) & 0x0303030303030303;
+    square = (square | square << 3) & 0x1111111111111111;
+    return square * 15;
 }
 
-ALWAYS_INLINE float4 min4(float4 a, float4 b) {
-    int4 less = a < b;
-    return (float4)((less & (int4)a) | (~less & (int4)b));
-}
-
-/* The node's four slices along the major axis each cut the frustum in a rectangle. */
 ALWAYS_INLINE uint64_t children_in_frustum(const packet_traversal *walk, cell origin, int level) {
     const packet_frustum *frustum = &walk->frustum;
     if (!frustum->is_valid)
         return ~0ull;
-    float side = (float)(1 << child_shift(level));
     float sign = walk->mirror >> child_bit(frustum->major) & 1 ? -1 : 1;
     float u = (float)origin.axis[frustum->u], v = (float)origin.axis[frustum->v];
     float gone = sign * ((float)origin.axis[frustum->major] - frustum->start);
-    float4 step = frustum->slope * sign;
-    float4 edges =
-        (frustum->at_start + frustum->slope * gone - (float4){u, v, -u, -v}) * (1 / side) +
-        min4(step, (float4){0});
-    uint64_t children = 0;
+    float4 bounds = (frustum->at_start + frustum->slope * gone - (float4){u, v, -u, -v}) *
+                    (1.0f / (float)(1 << child_shift(level)));
+    uint32_t squares[2] = {0};
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++)
 #pragma GCC unroll 4
-    for (int slice = 0; slice < 4; slice++, edges += step) {
-        float4 limits = edges * (float4){1, 1, -1, -1} + (float4){0, 0, 1, 1};
-        int4 first =
-            __builtin_convertvector(min4(-min4(-limits, (float4){0}), (float4){4, 4, 4, 4}), int4);
-        children |=
-            (children_from(frustum->major, slice) ^ children_from(frustum->major, slice + 1)) &
-            children_from(frustum->u, first[0]) & children_from(frustum->v, first[1]) &
-            ~(children_from(frustum->u, first[2]) | children_from(frustum->v, first[3]));
-    }
-    return children;
+        for (int n = 0; n < SQUARE_VECTORS; n++)
+            squares[i] |= lane_bits((bounds[i] <= frustum->limits[i][n]) &
+                                    (bounds[i + 2] <= frustum->limits[i + 2][n]))
+                          << n * LANES;
+    return extruded(squares[0], frustum->v) & extruded(squares[1], frustum->u);
 }
 
 /* ---- The descent ---- */
@@ -160,19 +173,20 @@ ALWAYS_INLINE uint64_t mirrored(uint64_t children, int mirror) {
     return children;
 }
 
-/* The rays that pass through a cube before their nearest hit so far, and when they enter it. */
-ALWAYS_INLINE ints passes_through(const packet_traversal *walk, int n, cell at, int side,
-                                  floats *enter) {
-    floats leave = walk->time[n];
-    *enter = splat(0);
+ALWAYS_INLINE floats time_at(const packet_traversal *walk, int n, int axis, int plane) {
+    return ((float)plane - walk->origin[axis][n]) * walk->inverse[axis][n];
+}
+
+/* Whether any ray of a vector passes through a cube before its nearest hit so far. */
+ALWAYS_INLINE bool passes_through(const packet_traversal *walk, int n, cell at, int side) {
+    floats enter = splat(0), leave = walk->time[n];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        floats low = ((float)at.axis[i] - walk->origin[i][n]) * walk->inverse[i][n];
-        floats high = ((float)(at.axis[i] + side) - walk->origin[i][n]) * walk->inverse[i][n];
-        *enter = vmax(vmin(low, high), *enter);
+        floats low = time_at(walk, n, i, at.axis[i]), high = time_at(walk, n, i, at.axis[i] + side);
+        enter = vmax(vmin(low, high), enter);
         leave = vmin(vmax(low, high), leave);
     }
-    return *enter < leave;
+    return any_lane(enter < leave);
 }
 
 ALWAYS_INLINE cell child_origin(cell origin, int number, int level) {
@@ -181,22 +195,44 @@ ALWAYS_INLINE cell child_origin(cell origin, int number, int level) {
         origin, CELL((number & 3) << shift, (number >> 4) << shift, (number >> 2 & 3) << shift));
 }
 
-ALWAYS_INLINE void visit_voxels(packet_traversal *walk, cell origin) {
-    uint64_t voxels = tree_node(walk->tree, origin, 0) & children_in_frustum(walk, origin, 0);
-    for (; voxels; voxels &= voxels - 1) {
-        cell at = child_origin(origin, lowest_bit(voxels), 0);
-        for (int n = 0; n < VECTORS; n++) {
-            floats enter;
-            ints hit = passes_through(walk, n, at, 1, &enter);
-            walk->time[n] = vselect(hit, enter, walk->time[n]);
-            walk->xz[n] = vselect_ints(hit, splat_int(at.x | at.z << 16), walk->xz[n]);
-            walk->y[n] = vselect_ints(hit, splat_int(at.y), walk->y[n]);
+/* The voxels of a node share their slabs, so each slab is timed once. */
+ALWAYS_INLINE void hit_voxels(packet_traversal *walk, int n, cell origin, uint64_t voxels) {
+    floats enters[3][4], leaves[3][4];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+#pragma GCC unroll 4
+        for (int layer = 0; layer < 4; layer++) {
+            floats low = time_at(walk, n, i, origin.axis[i] + layer),
+                   high = time_at(walk, n, i, origin.axis[i] + layer + 1);
+            enters[i][layer] = i == 0 ? vmax(vmin(low, high), splat(0)) : vmin(low, high);
+            leaves[i][layer] = vmax(low, high);
         }
+    floats time = walk->time[n];
+    ints nearest = splat_int(-1);
+    for (; voxels; voxels &= voxels - 1) {
+        int number = lowest_bit(voxels);
+        cell at = child_origin(CELL(0, 0, 0), number, 0);
+        floats enter = vmax(vmax(enters[1][at.y], enters[2][at.z]), enters[0][at.x]);
+        floats leave = vmin(vmin(leaves[1][at.y], leaves[2][at.z]), leaves[0][at.x]);
+        ints hit = (enter < leave) & (enter < time);
+        time = vselect(hit, enter, time);
+        nearest = vselect_ints(hit, splat_int(number), nearest);
     }
+    ints xz = ((nearest & 3) | (nearest & 12) << 14) + (origin.x | origin.z << 16);
+    walk->time[n] = time;
+    walk->xz[n] = vselect_ints(nearest < 0, walk->xz[n], xz);
+    walk->y[n] = vselect_ints(nearest < 0, walk->y[n], (nearest >> 4) + origin.y);
 }
 
+ALWAYS_INLINE void visit_voxels(packet_traversal *walk, cell origin, uint32_t vectors) {
+    uint64_t voxels = tree_node(walk->tree, origin, 0) & children_in_frustum(walk, origin, 0);
+    FOR_EACH_BIT (n, voxels ? vectors : 0)
+        hit_voxels(walk, n, origin, voxels);
+}
+
+/* `vectors` has a bit for each that passes through the node. */
 // NOLINTNEXTLINE(misc-no-recursion): at most TREE_LEVELS deep
-static void visit(packet_traversal *walk, cell origin, int level) {
+static void visit(packet_traversal *walk, cell origin, int level, uint32_t vectors) {
     assert(level >= 1);
     if (level < 1) /* so that the compiler drops tree_node()'s lowest case */
         __builtin_unreachable();
@@ -204,14 +240,13 @@ static void visit(packet_traversal *walk, cell origin, int level) {
         tree_node(walk->tree, origin, level) & children_in_frustum(walk, origin, level);
     for (children = mirrored(children, walk->mirror); children; children &= children - 1) {
         cell at = child_origin(origin, lowest_bit(children) ^ walk->mirror, level);
-        ints wanted = {0};
-        floats enter;
-        for (int n = 0; n < VECTORS; n++)
-            wanted |= passes_through(walk, n, at, 1 << child_shift(level), &enter);
-        if (any_lane(wanted) && level == 1)
-            visit_voxels(walk, at);
-        else if (any_lane(wanted))
-            visit(walk, at, level - 1);
+        uint32_t wanting = 0;
+        FOR_EACH_BIT (n, vectors)
+            wanting |= (uint32_t)passes_through(walk, n, at, 1 << child_shift(level)) << n;
+        if (wanting && level == 1)
+            visit_voxels(walk, at, wanting);
+        else if (wanting)
+            visit(walk, at, level - 1, wanting);
     }
 }
 
@@ -239,7 +274,7 @@ void KERNEL(trace_packet)(const occupancy_tree *tree, ray_packet *rays) {
         lead++;
     if (lead < PACKET_RAYS) {
         fit_frustum(&walk, rays, lead);
-        visit(&walk, CELL(0, 0, 0), tree->top);
+        visit(&walk, CELL(0, 0, 0), tree->top, bit_run(0, VECTORS));
     }
     store_hits(&walk, rays);
 }
