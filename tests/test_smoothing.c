@@ -161,6 +161,38 @@ static void it_comes_in_steps_and_touches_the_world_once(void **state) {
     islet_world_destroy(world);
 }
 
+static bool count_rebuild(void *context, cell position, int worker) {
+    (void)position, (void)worker;
+    ++*(atomic_int *)context;
+    return true;
+}
+
+static int count_dirty(dirty_list *list) {
+    atomic_int count = 0;
+    assert_true(dirty_list_rebuild(list, INT32_MAX, count_rebuild, &count));
+    assert_true(dirty_list_is_empty(list));
+    return count;
+}
+
+static void only_what_reads_crossings_is_built_again(void **state) {
+    for (int is_behind = 0; is_behind < 2; is_behind++) {
+        islet_world *world = new_island(*state, 1, 128, 0);
+        dirty_list voxels, crossings;
+        assert_true(dirty_list_init(&voxels, world, DIRTY_CHUNKS) &&
+                    dirty_list_init(&crossings, world, DIRTY_CHUNKS_AND_CROSSINGS));
+        assert_int_equal(count_dirty(&voxels), count_dirty(&crossings));
+        if (is_behind)
+            world_mark_dirty(world, region_of_cell(CELL(16, 16, 16)));
+        assert_true(islet_world_smooth(world, NULL));
+        world_mark_dirty(world, region_of_cell(CELL(48, 16, 16)));
+        assert_int_equal(count_dirty(&crossings), world_chunk_count(world));
+        assert_int_equal(count_dirty(&voxels), is_behind ? world_chunk_count(world) : 1);
+        dirty_list_free(&voxels);
+        dirty_list_free(&crossings);
+        islet_world_destroy(world);
+    }
+}
+
 static void a_world_of_unknown_origin_has_nothing_to_trace(void **state) {
     static const char *const strangers[] = {"", "3-volcano", "3-s71", "3-s70-h50", "3-empty-s70"};
     for (int i = 0; i < COUNT_OF(strangers); i++) {
@@ -217,6 +249,7 @@ int main(void) {
         cmocka_unit_test(every_change_of_sign_gets_a_crossing_whatever_the_voxels),
         cmocka_unit_test(it_comes_in_steps_and_touches_the_world_once),
         cmocka_unit_test(undoing_an_edit_made_while_tracing_keeps_the_surface),
+        cmocka_unit_test(only_what_reads_crossings_is_built_again),
         cmocka_unit_test(a_world_of_unknown_origin_has_nothing_to_trace),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_can_be_retried),
     };

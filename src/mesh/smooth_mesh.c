@@ -98,7 +98,7 @@ smooth_mesh *smooth_mesh_create(const islet_world *world, islet_surface surface)
         return NULL;
     mesh->surface = surface;
     mesh->chunks = NEW_ARRAY(&world->engine->memory, smooth_chunk, world_chunk_count(world));
-    if (dirty_list_init(&mesh->changes, world, DIRTY_CHUNKS) && mesh->chunks)
+    if (dirty_list_init(&mesh->changes, world, DIRTY_CHUNKS_AND_CROSSINGS) && mesh->chunks)
         return mesh;
     smooth_mesh_destroy(mesh);
     return NULL;

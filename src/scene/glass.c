@@ -22,7 +22,7 @@ glass_layer *glass_create(const islet_world *world) {
     glass_layer *glass = NEW(memory, glass_layer);
     if (!glass)
         return NULL;
-    bool has_list = dirty_list_init(&glass->changes, world, DIRTY_CHUNKS);
+    bool has_list = dirty_list_init(&glass->changes, world, DIRTY_CHUNKS_AND_CROSSINGS);
     glass->chunks = NEW_ARRAY(memory, chunk_panes, world_chunk_count(world));
     glass->listed.items = NEW_ARRAY(memory, int, world_chunk_count(world));
     glass->order = NEW_ARRAY(memory, uint64_t, world_chunk_count(world));

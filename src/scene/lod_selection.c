@@ -179,14 +179,31 @@ static void add_skirts(const selecting *self, drawn_node *drawn) {
     }
 }
 
-bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
-    selecting state = {self, cache, *view, .sight = frustum_of(&view->camera, 1)};
-    bool looks_ahead = view->patience > 0 && cache->with_levels;
-    double deadline = system_seconds() + view->patience;
+static selecting begin_pass(lod_selection *self, mesh_cache *cache, const lod_view *view) {
     if (view->lowest == 0) /* a mirror's view is part of the picture's frame */
         mesh_cache_begin_frame(cache);
     skyline_begin(self->hills, &cache->ground, view->camera.eye,
                   cache->surface == ISLET_SURFACE_BLOCKS ? NEAR_PLANE_REACH : SMOOTH_SKIN);
+    return (selecting){self, cache, *view, .sight = frustum_of(&view->camera, 1)};
+}
+
+bool lod_prefetch(mesh_cache *cache, const lod_view *view, bool *is_ready) {
+    double deadline = system_seconds() + view->patience;
+    lod_selection scratch;
+    bool worked = lod_selection_init(&scratch, cache);
+    if (worked) {
+        selecting state = begin_pass(&scratch, cache, view);
+        worked = build_until(&state, deadline, 1);
+        *is_ready = state.missing_count <= 1 || system_seconds() < deadline;
+    }
+    lod_selection_free(&scratch);
+    return worked;
+}
+
+bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view) {
+    bool looks_ahead = view->patience > 0 && cache->with_levels;
+    double deadline = system_seconds() + view->patience;
+    selecting state = begin_pass(self, cache, view);
     if (looks_ahead && !build_until(&state, deadline, 1))
         return false;
     self->passes++;

@@ -36,6 +36,10 @@ void lod_selection_free(lod_selection *self);
 /* Selects, and readies the meshes of what it selected. False when out of memory. */
 bool lod_select(lod_selection *self, mesh_cache *cache, const lod_view *view);
 
+/* Readies meshes that the view would select, for as long as its patience. False when out of memory.
+ */
+bool lod_prefetch(mesh_cache *cache, const lod_view *view, bool *is_ready);
+
 /* Whether a box that moves by `sweep` touches a node that was selected at this level. */
 bool lod_selection_meets(const lod_selection *self, const octree *tree, int level, region box,
                          vec3s sweep);

@@ -59,7 +59,8 @@ mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, b
     cache->keeps_chunks = !with_levels || world_chunk_count(world) <= SMALL_WORLD;
     cache->is_being_founded = !cache->keeps_chunks;
     cache->budget = budget;
-    if (dirty_list_init(&cache->changes, world, DIRTY_CHUNKS) && octree_init(&cache->tree, world) &&
+    dirty_unit unit = surface == ISLET_SURFACE_BLOCKS ? DIRTY_CHUNKS : DIRTY_CHUNKS_AND_CROSSINGS;
+    if (dirty_list_init(&cache->changes, world, unit) && octree_init(&cache->tree, world) &&
         ground_init(&cache->ground, world) &&
         (!with_levels || pyramid_init(&cache->levels, &cache->tree, surface)) &&
         create_store(cache) && create_meshers(cache))

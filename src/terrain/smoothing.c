@@ -68,6 +68,7 @@ static bool mark_smooth(task *work) {
     memory_free(world->heights);
     world->heights = NULL;
     world_mark_all_dirty(world);
+    world->smoothed_revision = world->revision;
     return true;
 }
 

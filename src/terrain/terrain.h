@@ -47,6 +47,7 @@ task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc
                             islet_world **result);
 
 /* Gives a world its crossings, from the generator or heightmap that made it. The world may be
- * edited between steps. The last step sets `is_smooth` and marks every chunk dirty. If the task
- * fails or is cancelled, the world is whole but not smooth. */
+ * edited between steps. The last step sets `is_smooth` and marks every chunk dirty, for
+ * those that read crossings. If the task fails or is cancelled, the world is whole but not smooth.
+ */
 task *terrain_smooth_task(islet_world *world);

@@ -3,6 +3,7 @@
 #include "viewer/modes.h"
 
 #include "base/os/system.h"
+#include "scene/lod_selection.h"
 
 #include <assert.h>
 
@@ -102,12 +103,14 @@ static void draw_as_wanted(viewer *self) {
     self->prepare_cause = PREPARE_NOTHING;
 }
 
+static unsigned needs_as_wanted(viewer *self) {
+    renderer_kind kind = display_wanted(&self->display, &self->settings);
+    return renderer_needs(self->display.made[kind], self->settings.surface, self->settings.lod);
+}
+
 /* The task that readies a document for what the settings ask. */
 static task *task_for(viewer *self, document *doc) {
-    islet_surface surface = self->settings.surface;
-    renderer_kind kind = display_wanted(&self->display, &self->settings);
-    return document_task(self->engine, doc, surface,
-                         renderer_needs(self->display.made[kind], surface, self->settings.lod));
+    return document_task(self->engine, doc, self->settings.surface, needs_as_wanted(self));
 }
 
 static void give_up_preparing(viewer *self, const char *why) {
@@ -141,6 +144,21 @@ void viewer_follow_materials(viewer *self) {
                                                                 : self->prepare_cause);
 }
 
+/* With levels of detail, meshes are made when they are first seen, and a renderer's first frame has
+ * none to stand in for them. Returns whether that frame can now be drawn. If memory runs out, it is
+ * left to say so. */
+static bool mesh_the_view(viewer *self, double until) {
+    const islet_frame *frame = &self->frame;
+    unsigned needs = needs_as_wanted(self);
+    if (!(needs & NEEDS_LEVELS) || !scene_update(self->shown.scene, needs, NULL))
+        return true;
+    pinhole camera = pinhole_for(&frame->camera, frame->width, frame->height);
+    lod_view view = lod_view_for(&camera, frame->height);
+    view.patience = until - system_seconds();
+    bool is_ready = false;
+    return !lod_prefetch(self->shown.scene->meshes, &view, &is_ready) || is_ready;
+}
+
 /* It changes the scene that is being drawn, so it runs between frames and not beside them. The
  * crossings that it may add are no edit, and need no autosave. */
 static void continue_preparing(viewer *self) {
@@ -154,7 +172,7 @@ static void continue_preparing(viewer *self) {
 
     if (self->work->state == TASK_FAILED) {
         give_up_preparing(self, self->work->error.message);
-    } else if (self->work->state == TASK_DONE) {
+    } else if (self->work->state == TASK_DONE && mesh_the_view(self, until)) {
         viewer_enter(self, MODE_PLAYING, NULL);
         draw_as_wanted(self);
     }

@@ -23,6 +23,8 @@ void dirty_list_free(dirty_list *self) {
 
 static void queue_changes(dirty_list *self) {
     const islet_world *world = self->world;
+    if (self->unit != DIRTY_CHUNKS_AND_CROSSINGS && self->revision + 1 == world->smoothed_revision)
+        self->revision++;
     revision_walk walk = {.tree = self->unit == DIRTY_COLUMNS ? &world->column_revisions
                                                               : &world->chunk_revisions,
                           .since = self->revision};

@@ -7,7 +7,8 @@
 /* Rebuilds what is derived from one chunk, or one column of chunks. False when out of memory. */
 typedef bool rebuild_function(void *context, cell position, int worker);
 
-typedef enum dirty_unit { DIRTY_CHUNKS, DIRTY_COLUMNS } dirty_unit;
+/* The first two are of voxels alone, so it is no change to them when the world becomes smooth. */
+typedef enum dirty_unit { DIRTY_CHUNKS, DIRTY_COLUMNS, DIRTY_CHUNKS_AND_CROSSINGS } dirty_unit;
 
 typedef struct dirty_list {
     const islet_world *world;

@@ -33,12 +33,13 @@ struct islet_world {
     cell grid;     /* the same in chunks, rounded up */
     chunk *chunks; /* in FOR_EACH_CELL order */
     palette palette;
-    int sea_level;         /* the layers below it are flooded; 0 for no sea */
-    uint64_t seed;         /* places the clouds, stars and motes */
-    uint64_t revision;     /* the highest of its chunks' */
-    char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
-    bool is_model;         /* an artist's, and not terrain: by default it has no grain */
-    bool is_smooth;        /* it has its crossings, and edits keep them exact */
+    int sea_level;              /* the layers below it are flooded; 0 for no sea */
+    uint64_t seed;              /* places the clouds, stars and motes */
+    uint64_t revision;          /* the highest of its chunks' */
+    char code[CODE_BYTES];      /* of the generated world that this began as; else empty */
+    bool is_model;              /* an artist's, and not terrain: by default it has no grain */
+    bool is_smooth;             /* it has its crossings, and edits keep them exact */
+    uint64_t smoothed_revision; /* the one that made it so, and changed no voxel; or 0 */
     float *heights; /* of the heightmap that it came from, by rows, until it is smooth; or NULL */
     revision_tree chunk_revisions, column_revisions; /* by index, to find what has changed */
     unpacked_ring unpacked;

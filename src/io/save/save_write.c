@@ -61,7 +61,8 @@ saver *saver_create(const islet_world *world) {
     if (!self)
         return NULL;
     self->world = world;
-    if (cache_init(&self->voxels, world) && dirty_list_init(&self->changes, world, DIRTY_CHUNKS))
+    if (cache_init(&self->voxels, world) &&
+        dirty_list_init(&self->changes, world, DIRTY_CHUNKS_AND_CROSSINGS))
         return self;
     saver_destroy(self);
     return NULL;
@@ -153,7 +154,7 @@ static bool reset_surface_cache(saver *self) {
     if (!has_surface(self->world))
         return true;
     dirty_list afresh;
-    if (!dirty_list_init(&afresh, self->world, DIRTY_CHUNKS))
+    if (!dirty_list_init(&afresh, self->world, DIRTY_CHUNKS_AND_CROSSINGS))
         return false;
     dirty_list_free(&self->changes);
     self->changes = afresh;
