@@ -9,11 +9,11 @@ typedef struct halo_work {
     const islet_world *world;
     const light *lighting;
     vec3s eye;
-    bool on_the_sea;
     int count;
     struct candidate {
         const voxel_lamp *source;
         float brightness;
+        bool shows_halo, shows_streak; /* as far as the view's edges go */
     } chosen[MAX_HALOS];
     scene_point *points;
 } halo_work;
@@ -49,9 +49,7 @@ static void sift_down(struct candidate *heap, int at) {
     }
 }
 
-static void consider(halo_work *work, const voxel_lamp *source) {
-    struct candidate each = {source, glms_vec3_max(source->power) /
-                                         (1 + glms_vec3_distance2(source->centre, work->eye))};
+static void consider(halo_work *work, struct candidate each) {
     if (work->count < MAX_HALOS) {
         work->chosen[work->count++] = each;
         for (int i = MAX_HALOS / 2; work->count == MAX_HALOS && i >= 0; i--)
@@ -101,7 +99,8 @@ static void make_sprites(void *context, int item, int worker) {
     (void)worker;
     const halo_work *work = context;
     const light *lighting = work->lighting;
-    const voxel_lamp *source = work->chosen[item].source;
+    const struct candidate *chosen = &work->chosen[item];
+    const voxel_lamp *source = chosen->source;
     float distance = glms_vec3_distance(source->centre, work->eye),
           radius = halo_radius(source) * mix(0.45f, 1, lighting->darkness);
     float strength = mix(0.25f, 0.6f, lighting->darkness) * sqrtf(lighting->exposure) *
@@ -109,12 +108,12 @@ static void make_sprites(void *context, int item, int worker) {
                      smoothstep(0.5f * radius, 3 * radius, distance);
     /* A large lamp mostly has others beside it, and their halos add up. */
     strength /= cbrtf((float)count_bits(source->voxels));
-    float seen = share_seen_from(work->world, source, work->eye);
+    float seen = chosen->shows_halo ? share_seen_from(work->world, source, work->eye) : 0;
     scene_point *points = work->points + 2 * item;
     points[0] =
         (scene_point){source->centre, 1, radius, halo_colour(source, strength * seen), POINT_HALO};
     points[1] = (scene_point){0};
-    if (!work->on_the_sea)
+    if (!chosen->shows_streak)
         return;
     vec3s image = mirrored(lighting, source->centre);
     vec3s on_water = glms_vec3_lerp(work->eye, image,
@@ -128,8 +127,7 @@ static void make_sprites(void *context, int item, int worker) {
 int halos_list(const lamp_volume *volume, const pinhole *camera, const light *lighting,
                bool on_the_sea, scene_point *points) {
     halo_work work = {volume->changes.world, lighting, camera->eye, .points = points};
-    work.on_the_sea =
-        on_the_sea && work.world->sea_level > 0 && camera->eye.y > lighting->sea_height;
+    on_the_sea &= work.world->sea_level > 0 && camera->eye.y > lighting->sea_height;
     frustum view = frustum_of(camera, 1);
     for (size_t n = 0; n < volume->listed.count; n++) {
         const chunk_lamps *own = &volume->chunks[volume->listed.items[n]];
@@ -138,10 +136,13 @@ int halos_list(const lamp_volume *volume, const pinhole *camera, const light *li
             if (!lamp_is_beacon(each) || each->centre.y < lighting->sea_height)
                 continue;
             float radius = halo_radius(each);
-            if (is_in_view(&view, each->centre, radius) ||
-                (work.on_the_sea &&
-                 is_in_view(&view, mirrored(lighting, each->centre), 2 * radius)))
-                consider(&work, each);
+            struct candidate found = {
+                each,
+                glms_vec3_max(each->power) / (1 + glms_vec3_distance2(each->centre, work.eye)),
+                is_in_view(&view, each->centre, radius),
+                on_the_sea && is_in_view(&view, mirrored(lighting, each->centre), 2 * radius)};
+            if (found.shows_halo || found.shows_streak)
+                consider(&work, found);
         }
     }
     parallel_for(work.world->engine->jobs, work.count, make_sprites, &work);

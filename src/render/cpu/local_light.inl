@@ -77,8 +77,10 @@ ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position,
  * voxels that are only a pixel or two wide, the nearest sample will do. */
 ALWAYS_INLINE words lamp_samples(const frame_data *current, wide_vec3 position, wide_vec3 normal,
                                  bool takes_nearest) {
-    wide_vec3 point = muladd3(position, normal, splat(0.4f));
     const lamp_volume *volume = current->scene->lamps;
+    if (!volume)
+        return (words){0};
+    wide_vec3 point = muladd3(position, normal, splat(0.4f));
     cell size = current->scene->world->size;
     ints at[3], is_inside = splat_int(-1);
     for (int i = 0; i < 3; i++) {
@@ -168,14 +170,12 @@ ALWAYS_INLINE wide_vec3 mirrored_light(const light *lighting, wide_vec3 reflecte
                    vclamp(4 * facing, 0, 1) * (0.04f + (1 + 4 * polish) * falloff * falloff));
 }
 
-/* `colour` is from shade(). */
-ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,
-                                         const surface_point *at, wide_vec3 colour) {
+/* `lamps` are from lamp_samples(), and `colour` is from shade(). */
+ALWAYS_INLINE wide_vec3 with_sampled_light(const frame_data *current, vec3s eye,
+                                           const surface_point *at, words lamps, wide_vec3 colour) {
     wide_vec3 arriving = scale3(point_lights(current, at), 0.5f + 0.5f * at->ao);
     if (current->scene->lamps)
-        arriving = add3(arriving,
-                        lamplight(&current->light,
-                                  lamp_samples(current, at->position, at->normal, false), at->ao));
+        arriving = add3(arriving, lamplight(&current->light, lamps, at->ao));
     if (all_lanes(at->finish << 8 == 0))
         return add3(colour, mul3(at->albedo, arriving));
     floats glow = finish_part(at->finish, offsetof(voxel_finish, glow)),
@@ -193,4 +193,10 @@ ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,
             arriving, mirrored_light(&current->light, reflected, metal, at->ao, at->facing), metal);
     }
     return add3(scale3(colour, (1 - 0.85f * metal) * (1 - glow)), mul3(at->albedo, arriving));
+}
+
+ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,
+                                         const surface_point *at, wide_vec3 colour) {
+    words lamps = lamp_samples(current, at->position, at->normal, false);
+    return with_sampled_light(current, eye, at, lamps, colour);
 }

@@ -12,6 +12,7 @@ typedef struct shade_pass {
     bool is_mirror;            /* this is the picture for `mirror`, and has only terrain */
     sea_mirror mirror;
     const effect_tiles *tiles;
+    unsigned soft_effects; /* TILE_LAMPS and TILE_LAND_CLOUDS, if the pass has any of each */
 } shade_pass;
 
 /* `pixels` is the band's first row. */

@@ -1,6 +1,6 @@
 /* Deferred shading of a band, a row at a time: first the backdrop wherever it shows, and then the
  * terrain over it, or seen through its water. */
-#include "render/cpu/backdrop.inl"
+#include "render/cpu/soft_light.inl"
 
 /* What fog needs of a pixel's direction. It changes slowly enough to be interpolated down a band.
  */
@@ -8,14 +8,6 @@ typedef struct air_column {
     floats glow, length; /* of the ray; in the band's first row */
     floats glow_step, length_step;
 } air_column;
-
-/* Lamplight and the shadows of clouds change slowly too, so a row's serve the rows below it while
- * they show nearly the same places. */
-typedef struct row_cache {
-    words value;
-    floats depth;
-    float row; /* its number within the band */
-} row_cache;
 
 /* A row of a block, on its way to the picture. */
 typedef struct row_work {
@@ -25,15 +17,8 @@ typedef struct row_work {
     const uint32_t *paints, *shapes;
     _Alignas(64) uint32_t colours[BLOCK_PIXELS];
     air_column air[BLOCK_VECTORS];
-    row_cache lamps[BLOCK_VECTORS], clouds[BLOCK_VECTORS];
+    soft_light soft;
 } row_work;
-
-ALWAYS_INLINE wide_vec3 normal_in(words shape) {
-    wide_vec3 normal;
-    for (int i = 0; i < 3; i++)
-        normal.axis[i] = to_floats((ints)(shape << (24 - 8 * i)) >> 24) * (1.0f / NORMAL_SCALE);
-    return normal;
-}
 
 /* As shaders/terrain.vert: flat triangles cast the shadows, and would shade their neighbours where
  * the light grazes. There the sun fades a little early, and the lookup stands farther off. */
@@ -59,27 +44,6 @@ ALWAYS_INLINE wide_vec3 normal_of_vector(const row_work *work, int n) {
 ALWAYS_INLINE floats occlusion_of(const row_work *work, int n) {
     return to_floats((ints)(load_words(work->shapes + n * LANES) >> SHAPE_OCCLUSION)) *
            (1.0f / 255);
-}
-
-/* If the pixels have moved more than about `slack` voxels since a value was found, makes it theirs
- * to fill in. The very next row may always keep it, but for a step in depth. */
-ALWAYS_INLINE bool take_if_stale(const shade_pass *pass, const row_work *work, int n,
-                                 row_cache *kept, float slack) {
-    floats depth = load_floats(work->depths + n * LANES), pixel = depth * pass->camera.pixel_angle;
-    ints is_stale = (vabs(depth - kept->depth) > 4 * slack + 2 * pixel) |
-                    (pixel * (work->number - kept->row - 1) > slack);
-    if (!any_lane(is_stale & (depth < FAR_AWAY)))
-        return false;
-    kept->depth = depth;
-    kept->row = work->number;
-    return true;
-}
-
-ALWAYS_INLINE floats cached_clouds(const shade_pass *pass, row_work *work, int n) {
-    row_cache *kept = &work->clouds[n];
-    if (take_if_stale(pass, work, n, kept, 0.15f * pass->current->cloud_shadows.texel))
-        kept->value = (words)clouds_let_by(pass->current, point_of(pass, work, n));
-    return (floats)kept->value;
 }
 
 /* Finds the share of the key light that falls on each pixel. */
@@ -111,9 +75,6 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
     shadows_look_up(shadows, count, pass->shadows, lit);
     for (int i = 0; i < count; i++)
         facing[i] *= lit[i];
-    for (int i = 0; pass->current->cloud_shadows.shades_land && i < count; i++)
-        if (effects_at(&work->row, list[i], 1) & TILE_LAND_CLOUDS)
-            facing[i] *= cached_clouds(pass, work, list[i]);
     for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
@@ -147,45 +108,24 @@ ALWAYS_INLINE words colour_of(const islet_world *world, words paint, ints hit) {
     return (words)vselect_ints(is_entry, (ints)listed, (ints)paint);
 }
 
-ALWAYS_INLINE words cached_lamp_samples(const shade_pass *pass, row_work *work, int n) {
-    static const float COARSE_PIXEL = 0.3f; /* in voxels */
-    row_cache *kept = &work->lamps[n];
-    if (take_if_stale(pass, work, n, kept, 0.25f))
-        kept->value =
-            lamp_samples(pass->current, point_of(pass, work, n), normal_of_vector(work, n),
-                         all_lanes(kept->depth * pass->camera.pixel_angle > COARSE_PIXEL));
-    return kept->value;
+ALWAYS_INLINE ints entries_of(const row_work *work, int n) {
+    ints paint = load_ints(work->paints + n * LANES);
+    return (load_floats(work->depths + n * LANES) < FAR_AWAY) & ~(paint >> 31) & paint & 0xffff;
 }
 
-/* `colours` are as the sun and the sky light them. */
-static __attribute__((noinline)) void light_locally(const shade_pass *pass, row_work *work,
-                                                    const int *list, int count,
-                                                    const wide_vec3 *albedos, const floats *facing,
-                                                    wide_vec3 *colours) {
+/* The longer way, for pixels that may have a finish or lie near a point light. */
+static __attribute__((noinline)) void light_locally(const shade_pass *pass, const row_work *work,
+                                                    int n, const wide_vec3 *albedo, floats facing,
+                                                    words lamps, wide_vec3 *colour) {
     const frame_data *current = pass->current;
     const uint32_t *finishes = (const uint32_t *)current->scene->world->palette.finishes;
-    for (int i = 0; i < count; i++) {
-        int n = list[i];
-        ints paint = load_ints(work->paints + n * LANES);
-        ints is_entry = (load_floats(work->depths + n * LANES) < FAR_AWAY) & ~(paint >> 31);
-        ints entry = is_entry & paint & 0xffff;
-        if (current->light_count == 0 &&
-            !any_lane(entry >= FIXED_ENTRIES)) { /* none has a finish */
-            if (current->scene->lamps && effects_at(&work->row, n, 1) & TILE_LAMPS) {
-                wide_vec3 arriving = lamplight(&current->light, cached_lamp_samples(pass, work, n),
-                                               occlusion_of(work, n));
-                colours[i] = add3(colours[i], mul3(albedos[i], arriving));
-            }
-            continue;
-        }
-        surface_point at = {point_of(pass, work, n),
-                            normal_of_vector(work, n),
-                            albedos[i],
-                            occlusion_of(work, n),
-                            facing[i],
-                            look_up(finishes, entry)};
-        colours[i] = with_local_light(current, pass->camera.eye, &at, colours[i]);
-    }
+    surface_point at = {point_of(pass, work, n),
+                        normal_of_vector(work, n),
+                        *albedo,
+                        occlusion_of(work, n),
+                        facing,
+                        look_up(finishes, entries_of(work, n))};
+    *colour = with_sampled_light(current, pass->camera.eye, &at, lamps, *colour);
 }
 
 /* Blends encoded colours into the row: behind the sea's surface where they are under it. */
@@ -208,12 +148,25 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
                                                  const int *list, int count) {
     const light own_light = pass->current->light, *lighting = &own_light; /* no store aliases it */
     floats facing[BATCH], clear[BATCH];
-    words rgb[BATCH], grain[BATCH];
+    words rgb[BATCH], grain[BATCH], soft[BATCH];
     wide_vec3 albedos[BATCH], colours[BATCH];
+    uint32_t has_lamps = 0, is_special = 0; /* a bit for each of the batch */
     const bool has_grain = pass->current->frame.grain;
     const float fine_pixel = has_grain && !pass->is_smooth ? FINE_GRAIN_PIXEL : 0;
     assert(count <= BATCH);
     find_sunlight(pass, work, list, count, facing);
+    for (int i = 0; pass->soft_effects && i < count; i++) {
+        soft[i] = (words){0};
+        if (!(effects_at(&work->row, list[i], 1) & pass->soft_effects))
+            continue;
+        soft[i] = soft_light_at(&work->soft, work->depths, list[i]);
+        facing[i] *= 1 - to_floats((ints)(soft[i] >> 24)) * (1.0f / 255);
+        has_lamps |= (uint32_t)any_lane(soft[i] << 8 != 0) << i;
+    }
+    for (int i = 0; frame_has_local_light(pass->current) && i < count; i++)
+        is_special |= (uint32_t)(pass->current->light_count > 0 ||
+                                 any_lane(entries_of(work, list[i]) >= FIXED_ENTRIES))
+                      << i;
     for (int i = 0; i < count; i++) {
         const air_column *air = &work->air[list[i]];
         floats depth = load_floats(work->depths + list[i] * LANES);
@@ -232,10 +185,14 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
         if (any_lane(pixel < fine_pixel))
             albedo = scale3(albedo, fine_grain(point_of(pass, work, n), normal, pixel));
         albedos[i] = albedo;
-        colours[i] = shade(lighting, albedo, sky_light_on(lighting, normal, ao), ao, facing[i], 0);
+        wide_vec3 around = sky_light_on(lighting, normal, ao);
+        if ((has_lamps & ~is_special) >> i & 1)
+            around = add3(around, lamplight(lighting, soft[i], ao));
+        colours[i] = shade(lighting, albedo, around, ao, facing[i], 0);
     }
-    if (frame_has_local_light(pass->current))
-        light_locally(pass, work, list, count, albedos, facing, colours);
+    FOR_EACH_BIT (i, is_special)
+        light_locally(pass, work, list[i], &albedos[i], facing[i],
+                      has_lamps >> i & 1 ? soft[i] : (words){0}, &colours[i]);
     for (int i = 0; i < count; i++) {
         const air_column *air = &work->air[list[i]];
         floats height = pass->camera.eye.y +
@@ -270,6 +227,10 @@ static void shade_row(const shade_pass *pass, row_work *work, const sample_row *
             store_words(work->colours + n * LANES, between_samples(samples, n));
     }
     shade_backdrop(pass, &work->row, rough, rough_count, 1, work->colours);
+    if (pass->soft_effects)
+        soft_light_sample(&work->soft, pass,
+                          &(soft_row){&work->row, work->number, work->depths, work->shapes, width},
+                          land, land_count);
     for (int i = 0; i < land_count; i += BATCH)
         shade_land(pass, work, land + i, min_int(land_count - i, BATCH));
 
@@ -332,9 +293,8 @@ static void shade_block(const shade_pass *pass, const visibility_band *band, int
     }
     row_work work;
     sample_air(pass, left, band->top, width, work.air);
-    bool uses_caches = pass->current->scene->lamps || pass->current->cloud_shadows.shades_land;
-    for (int n = 0; uses_caches && n < BLOCK_VECTORS; n++)
-        work.lamps[n] = work.clouds[n] = (row_cache){.depth = splat(-FAR_AWAY)};
+    if (pass->soft_effects)
+        soft_light_begin(&work.soft);
     for (int y = 0; y < rows; y++) {
         work.row = pixel_row_at(pass, left, band->top + y);
         work.number = (float)y;

@@ -100,6 +100,16 @@ ALWAYS_INLINE void open_crowns(march_state *m, const cell_samples *at, ints thic
     *top = bottom - (is_crown & word >> CROWN_GAP & 15);
 }
 
+/* A mirror's eye is below the sea, and its columns stand on the sea's plane. */
+ALWAYS_INLINE void paint_mirrored(march_state *m, const cell_samples *at, ints top, ints average) {
+    int lowest = m->packet->lowest;
+    if (!any_lane(top > lowest))
+        return;
+    hit_row hit = {average, key_of(at->near, splat_int(lowest))};
+    ints from = ray_above(&m->view, splat((float)lowest), at->far);
+    paint(m, top > lowest, from, from, ray_above(&m->view, to_floats(top), at->near), hit, hit);
+}
+
 /* Where the lines are on the minor axis, at a distance. */
 ALWAYS_INLINE floats place_at(const march_state *m, floats distance) {
     floats place = m->origin[MINOR] + m->direction[MINOR] * distance;
@@ -194,20 +204,22 @@ static void march_far(march_state *m, const stretch *rows, far_detail detail) {
     const ints before = m->filled, spare = splat_int(packet->ray_count);
     for (const cell_samples *at = samples; at < samples + count; at++) {
         ints code = (ints)at->cells[1] & at->is_inside, has_slabs = (code << 16) >> 31;
-        if (packet->is_buried) {
-            paint_cells(m, at, level,
-                        lane_bits((code & CELL_HEIGHT_MASK) > packet->lowest) |
-                            lane_bits(has_slabs));
+        ints top = code & CELL_HEIGHT_MASK, thickness = code >> CELL_CROWN & MOST_CROWN;
+        if (packet->is_buried && packet->lowest == 0) {
+            paint_cells(m, at, level, lane_bits((top > 0) | has_slabs));
             continue;
         }
         if (any_lane(has_slabs))
             paint_cells(m, at, level, lane_bits(has_slabs));
-        ints top = code & CELL_HEIGHT_MASK, thickness = code >> CELL_CROWN & MOST_CROWN;
         ints average = (ints)at->cells[0] & ~has_slabs;
         average = vselect_ints(thickness > 0,
                                (average & ~(int32_t)AREAS_MASK) | (int32_t)CROWN_AREAS, average);
         if (detail.opens_crowns && any_lane(thickness > 0))
             open_crowns(m, at, thickness, &top, &average);
+        if (packet->lowest > 0) {
+            paint_mirrored(m, at, top & ~has_slabs, average);
+            continue;
+        }
         floats height = vmax(to_floats(top), splat(packet->floor));
         ints shows_top = height < packet->eye_height;
         ints to = ray_above(&view, height, vselect(shows_top, at->far, at->near));

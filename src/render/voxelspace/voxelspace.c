@@ -24,7 +24,7 @@ static const float EXACT_TEXEL = 0.12f;
 
 /* The sea's reflection has one pixel for this many, each way. */
 enum { MIRROR_SHRINK = 4 };
-static const float MIRROR_EXACT_PIXELS = 1.5f, MIRROR_CELL_PIXELS = 3.5f;
+static const float MIRROR_EXACT_PIXELS = 6, MIRROR_CROWN_PIXELS = 1.5f, MIRROR_CELL_PIXELS = 3.5f;
 
 typedef struct worker_space {
     uint32_t *marks, *page_hits;
@@ -190,8 +190,8 @@ static line_packet view_of(const voxelspace *self) {
         view.is_buried = true;
         view.lowest = world->sea_level;
         view.floor = (float)world->sea_level;
-        view.cells =
-            (cell_limit){0, MIRROR_CELL_PIXELS * pixel, 1 / (MIRROR_EXACT_PIXELS * pixel), 0};
+        view.cells = (cell_limit){0, MIRROR_CELL_PIXELS * pixel, 1 / (MIRROR_EXACT_PIXELS * pixel),
+                                  1 / (MIRROR_CROWN_PIXELS * pixel)};
         return view;
     }
     if (current->frame.lod != ISLET_LOD_OFF)
@@ -221,9 +221,12 @@ static bool reserve_workers(voxelspace *self) {
 /* Fills `pixels`, or else `distances`, for the pass's camera. */
 static bool draw_slices(voxelspace *self) {
     const raster_camera *camera = &self->pass.camera;
+    const frame_data *current = &self->base.current;
     self->pass.tiles = &self->tiles;
-    if (self->pixels &&
-        !effect_tiles_mark(&self->tiles, &self->base.current, camera, &self->pass.mirror))
+    self->pass.soft_effects =
+        (current->scene->lamps ? TILE_LAMPS : 0u) |
+        (current->cloud_shadows.shades_land && self->pass.shadows ? TILE_LAND_CLOUDS : 0u);
+    if (self->pixels && !effect_tiles_mark(&self->tiles, current, camera, &self->pass.mirror))
         return false;
     int rows = SLICE_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
     for (self->top = 0; self->top < camera->height; self->top = self->bottom) {
