@@ -345,6 +345,36 @@ static void voxel_space_leaves_no_effect_out_of_any_tile(void **state) {
 }
 
 /* Islet has units 0 to 3 for itself, and only borrows any other. */
+static void voxel_space_spills_no_lamplight_over_a_silhouette(void **state) {
+    stage *set = *state;
+    islet_frame frame = show_floor(set, 0,
+                                   "add box 0 4 0 64 32 2 #a0a0a0\n"
+                                   "add box 16 12 5 48 13 6 #ff0000 glow 0.4\n"
+                                   "add sphere 28 14 44 3 #00a0a0\n"
+                                   "add sphere 37 11 44 4 #80a0a0");
+    frame.camera = (islet_camera){{32, 13, 90}, {32, 13, 0}, 30};
+    frame.shadows = false;
+    float *depths = NEW_ARRAY(&set->engine->memory, float, WIDTH *HEIGHT);
+    for (int i = 0; i < 8; i++) {
+        frame.width = WIDTH - i;
+        frame.camera.eye[0] += 0.3f;
+        assert_true(islet_render_depth(set->voxelspace, set->scene, &frame, depths, NULL));
+        uint32_t *pixels = shoot(set->voxelspace, set->scene, &frame);
+        int near = 0, spilt = 0, lit = 0;
+        for (int n = 0; n < frame.width * HEIGHT; n++) {
+            bool is_near = depths[n] > 0 && depths[n] < 60;
+            bool is_red = red(pixels[n]) > blue(pixels[n]);
+            near += is_near;
+            spilt += is_near && is_red;
+            lit += is_red;
+        }
+        assert_true(near > 5000 && lit > 5000);
+        assert_between(spilt, 0, 2);
+        memory_free(pixels);
+    }
+    memory_free(depths);
+}
+
 static void a_hosts_textures_are_put_back(void **state) {
     stage *set = *state;
     islet_frame frame = show_floor(set, 0, "add box 32 20 32 33 21 33 #ff0000 glow 1");
@@ -380,6 +410,7 @@ int main(void) {
         cmocka_unit_test(the_renderers_agree_with_everything_on_and_follow_edits),
         cmocka_unit_test(colours_meet_crisply_on_a_smooth_surface),
         cmocka_unit_test(voxel_space_leaves_no_effect_out_of_any_tile),
+        cmocka_unit_test(voxel_space_spills_no_lamplight_over_a_silhouette),
         cmocka_unit_test(a_hosts_textures_are_put_back),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);
