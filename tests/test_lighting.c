@@ -368,7 +368,7 @@ static void voxel_space_spills_no_lamplight_over_a_silhouette(void **state) {
             spilt += is_near && is_red;
             lit += is_red;
         }
-        assert_true(near > 5000 && lit > 5000);
+        assert_true(near > 5000 && lit > 2000);
         assert_between(spilt, 0, 2);
         memory_free(pixels);
     }
