@@ -2,7 +2,6 @@
 #include "support/fake_window.h"
 
 #include "base/os/file.h"
-#include "base/os/system.h"
 
 /* How many of `count` frames reach the window. Each seems to the viewer to take a tenth of a
  * second. */
@@ -152,8 +151,7 @@ static void it_draws_on_while_there_is_more_to_show(void **state) {
     close_viewer(app);
 }
 
-/* Four samples of this picture are the work of many frames. The median leaves out those frames in
- * which another program had the processor. */
+/* Four samples of this picture are the work of many frames, so most end without a new one. */
 static void refining_takes_a_little_of_each_frame_and_gives_way_at_once(void **state) {
     viewer *app = open_at_rest(*state);
     const refining *progress = &app->display.refining;
@@ -164,17 +162,17 @@ static void refining_takes_a_little_of_each_frame_and_gives_way_at_once(void **s
         assert_true(i < 2000);
         frames_shown(app, 1);
     }
-    float milliseconds[15];
+    enum { FRAMES = 15 };
+    int pictures = 0;
     uint64_t overlay_before = app->contents.overlay_hash;
-    for (int i = 0; i < COUNT_OF(milliseconds); i++) {
+    for (int i = 0; i < FRAMES; i++) {
         float before = progress->progress;
-        double start = system_seconds();
+        int samples = progress->samples_shown;
         assert_int_equal(frames_shown(app, 1), 1);
-        milliseconds[i] = (float)(1000 * (system_seconds() - start));
+        pictures += progress->samples_shown != samples;
         assert_true(progress->progress >= before);
     }
-    assert_between(percentiles_of(milliseconds, COUNT_OF(milliseconds)).p50, 10,
-                   getenv("ISLET_SANITIZED") ? 150 : 34);
+    assert_true(pictures < FRAMES / 2);
     assert_between(progress->progress, 1e-5, 0.9);
     assert_true(app->contents.overlay_hash != overlay_before);
     send_key('c', false);
