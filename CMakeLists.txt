@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 # With a VERSION, this would also set that of a parent project that has none.
 project(islet LANGUAGES C)
 
-file(STRINGS src/include/islet/islet.h line REGEX "^#define ISLET_VERSION ")
+file(STRINGS src/include/islet/core.h line REGEX "^#define ISLET_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" ISLET_VERSION "${line}")
 
 set(can_ship ${PROJECT_IS_TOP_LEVEL})

@@ -18,6 +18,8 @@ islet_engine *islet_engine_create(int threads, islet_error *error) {
     islet_engine *engine = malloc(sizeof *engine);
     if (engine) {
         allocator_init(&engine->memory, system_memory_bytes());
+        engine->entropy = system_entropy();
+        atomic_init(&engine->worlds_made, 0);
         engine->cpu = cpu_detect();
         engine->jobs = jobs_create(&engine->memory, threads);
         if (engine->jobs)

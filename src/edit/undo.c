@@ -16,7 +16,7 @@ typedef struct undo_step {
     bool was_smooth; /* if not, the crossings are the generator's, before and after the step */
 } undo_step;
 
-struct history {
+struct islet_history {
     islet_world *world;
     LIST(undo_step) steps;
     size_t done;    /* the steps after these are for redoing */

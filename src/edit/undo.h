@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-typedef struct history history;
+typedef struct islet_history history;
 
 #define HISTORY_BYTES ((size_t)256 << 20)
 

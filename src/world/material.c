@@ -1,6 +1,7 @@
 /* The table of named materials, and the arithmetic of finishes. */
 #include "world/material.h"
 
+#include "base/error.h"
 #include "base/image.h"
 
 #include <assert.h>
@@ -66,4 +67,14 @@ uint8_t glow_for_radiance(double radiance) {
     while (glow < 255 && 2 * radiance > glow_radiance(glow) + glow_radiance((uint8_t)(glow + 1)))
         glow++;
     return glow;
+}
+
+_Static_assert((int)ISLET_MATERIAL_LAVA == MATERIAL_COUNT - 1, "the public materials are these");
+
+bool voxel_check(islet_voxel given, islet_error *error) {
+    if (given.material >= MATERIAL_COUNT)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no material %d", given.material);
+    return given.flags <= VOXEL_ALL_FLAGS ||
+           fail(error, ISLET_ERROR_ARGUMENT, "a voxel's flags are %d, outside 0 to %d", given.flags,
+                VOXEL_ALL_FLAGS);
 }

@@ -1,8 +1,7 @@
 /* What a voxel is made of: a colour, a finish, a behaviour, and perhaps a named material. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <islet/islet.h>
 
 /* Saves hold these numbers, so a new one goes at the end. */
 typedef enum material {
@@ -101,3 +100,19 @@ static inline float glow_radiance(uint8_t glow) {
 
 /* The glow that comes nearest to giving off that much. Only 0 gives 0. */
 uint8_t glow_for_radiance(double radiance);
+
+/* ---- As the public API has it ---- */
+
+static inline islet_voxel substance_to_public(substance what) {
+    voxel_finish finish = what.finish;
+    return (islet_voxel){what.colour,  finish.kind,  finish.glow,
+                         finish.glass, finish.metal, what.flags};
+}
+
+static inline substance substance_from_public(islet_voxel given) {
+    return (substance){
+        given.colour, given.flags, {given.glow, given.glass, given.metal, given.material}};
+}
+
+/* Fails if its material or its flags are not ones that there are. */
+bool voxel_check(islet_voxel given, islet_error *error);

@@ -29,6 +29,7 @@ typedef struct unpacked_ring {
 
 struct islet_world {
     islet_engine *engine;
+    uint64_t id;   /* tells it from any other world, even one that had its address */
     cell size;     /* in voxels */
     cell grid;     /* the same in chunks, rounded up */
     chunk *chunks; /* in FOR_EACH_CELL order */

@@ -1,0 +1,99 @@
+/* Making worlds, and reading their voxels. */
+#pragma once
+
+#include <islet/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct islet_world islet_world;
+
+typedef enum islet_terrain_kind {
+    ISLET_TERRAIN_ISLAND,
+    ISLET_TERRAIN_EMPTY,
+    ISLET_TERRAIN_RIDGES,
+    ISLET_TERRAIN_ARCHES,
+} islet_terrain_kind;
+
+typedef struct islet_terrain_desc {
+    uint64_t seed;
+    islet_terrain_kind kind;
+    int size;        /* along X and Z */
+    int height;      /* 0 follows the size */
+    float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
+    uint64_t reserved[13];
+} islet_terrain_desc;
+
+/* [any] */
+islet_terrain_desc islet_terrain_defaults(void);
+
+/* [any] Fills in `desc` from a world code, such as "42-arches-s256". */
+bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error *error);
+
+/* [any] The same description gives the same world on every machine. */
+islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
+                                    islet_error *error);
+
+/* [any] All air, with no sea. Each side is 1 or more. */
+islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error);
+
+/* [last] */
+void islet_world_destroy(islet_world *world);
+
+/* [reads] */
+void islet_world_size(const islet_world *world, int size[3]);
+
+/* [reads] The layers below it are flooded. It is 0 with no sea. */
+int islet_world_sea_level(const islet_world *world);
+
+/* [reads] The voxel's opaque colour, or 0 where there is air, as there is outside the world. */
+uint32_t islet_world_colour(const islet_world *world, int x, int y, int z);
+
+/* [reads] Depends on the size and on each voxel's colour, not on how they are stored. */
+uint64_t islet_world_hash(const islet_world *world);
+
+/* ---- Voxels ---- */
+
+typedef enum islet_material {
+    ISLET_MATERIAL_NONE, /* a plain colour */
+    ISLET_MATERIAL_SAND,
+    ISLET_MATERIAL_WET_SAND,
+    ISLET_MATERIAL_REEF,
+    ISLET_MATERIAL_GRASS,
+    ISLET_MATERIAL_MEADOW,
+    ISLET_MATERIAL_MOSS,
+    ISLET_MATERIAL_SOIL,
+    ISLET_MATERIAL_STONE,
+    ISLET_MATERIAL_SLATE,
+    ISLET_MATERIAL_CHALK,
+    ISLET_MATERIAL_SNOW,
+    ISLET_MATERIAL_WOOD,
+    ISLET_MATERIAL_BIRCH,
+    ISLET_MATERIAL_LEAVES,
+    ISLET_MATERIAL_LIME,
+    ISLET_MATERIAL_PINE,
+    ISLET_MATERIAL_PALM,
+    ISLET_MATERIAL_BLOSSOM,
+    ISLET_MATERIAL_AMBER,
+    ISLET_MATERIAL_MAPLE,
+    ISLET_MATERIAL_WATER,
+    ISLET_MATERIAL_LAVA,
+} islet_material;
+
+enum {
+    ISLET_VOXEL_LOOSE = 1,    /* sand and rubble, which slide */
+    ISLET_VOXEL_SCORCHED = 2, /* darkened by a blast */
+};
+
+/* All that a voxel is. A colour of 0 is air, and any other is taken as opaque. */
+typedef struct islet_voxel {
+    uint32_t colour;
+    uint8_t material;           /* an islet_material */
+    uint8_t glow, glass, metal; /* of 255: how bright, how clear and how polished */
+    uint8_t flags;
+} islet_voxel;
+
+#ifdef __cplusplus
+}
+#endif
