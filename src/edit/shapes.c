@@ -1,6 +1,7 @@
 /* The signed distance functions of the primitives, and their bounding boxes. */
 #include "edit/shapes.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 
 #include <math.h>
@@ -30,6 +31,29 @@ void primitive_rotate(primitive *body, int axis, float degrees) {
         body->axes[i][u] = cosine * along_u - sine * along_v;
         body->axes[i][v] = sine * along_u + cosine * along_v;
     }
+}
+
+_Static_assert((int)ISLET_PRIMITIVE_HALF_SPACE == SHAPE_HALF_SPACE, "the public kinds are these");
+
+static bool check_numbers(const float values[3], const char *name, int least, islet_error *error) {
+    for (int i = 0; i < 3; i++)
+        if (!(values[i] >= (float)least && values[i] <= (float)LARGEST_NUMBER))
+            return fail(error, ISLET_ERROR_ARGUMENT, "the shape's %s has %g, outside %d to %d",
+                        name, (double)values[i], least, LARGEST_NUMBER);
+    return true;
+}
+
+bool primitive_from_public(const islet_primitive *given, primitive *body, islet_error *error) {
+    if ((unsigned)given->kind > ISLET_PRIMITIVE_HALF_SPACE)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no kind of shape %d", (int)given->kind);
+    if (!check_numbers(given->centre, "centre", -LARGEST_NUMBER, error) ||
+        !check_numbers(given->size, "size", 0, error) ||
+        !check_numbers(given->rotation, "rotation", -LARGEST_NUMBER, error))
+        return false;
+    *body = primitive_at((shape_kind)given->kind, given->centre, given->size);
+    for (int axis = 0; axis < 3; axis++)
+        primitive_rotate(body, axis, given->rotation[axis]);
+    return true;
 }
 
 static float length_of(float a, float b, float c) {

@@ -4,6 +4,9 @@
 
 #include <islet/islet.h>
 
+/* Of any coordinate, length or angle that an edit is given. */
+enum { LARGEST_NUMBER = 100000 };
+
 typedef enum shape_kind {
     SHAPE_SPHERE,     /* size: the radius */
     SHAPE_BOX,        /* half of each side */
@@ -25,6 +28,9 @@ primitive primitive_at(shape_kind kind, const float centre[3], const float size[
 
 /* Rotates it about a world axis through its centre, anticlockwise seen from that axis's far end. */
 void primitive_rotate(primitive *body, int axis, float degrees);
+
+/* Fails if its kind or a number is out of range. */
+bool primitive_from_public(const islet_primitive *given, primitive *body, islet_error *error);
 
 /* Borrows the primitive. */
 islet_shape primitive_shape(const primitive *body);

@@ -200,20 +200,12 @@ static bool stamp_chunk(const stamp *self, cell position, region sampling) {
            (stamp_voxels(self, position, &sampled) || fail_memory(self->error, "the edit"));
 }
 
-static bool find_entry(islet_world *world, substance what, voxel *entry, islet_error *error) {
-    allocator *memory = &world->engine->memory;
-    if (palette_find(&world->palette, memory, what, entry, NULL))
-        return true;
-    world_reclaim_colours(world);
-    return palette_find(&world->palette, memory, what, entry, error);
-}
-
 bool stamp_field(islet_world *world, islet_edit_mode mode, const field *source, region bounds,
                  substance what, islet_error *error) {
     stamp self = {world, mode, source, region_overlap(bounds, world_region(world)), .error = error};
     if ((unsigned)mode > ISLET_PAINT)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
-    if (mode != ISLET_CARVE && !find_entry(world, what, &self.value, error))
+    if (mode != ISLET_CARVE && !world_find_entry(world, what, &self.value, error))
         return false;
     region sampling = self.bounds;
     if (world->is_smooth && mode != ISLET_PAINT) {
@@ -309,6 +301,18 @@ bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *
     if (body->kind == SHAPE_SPHERE && body->size[0] < 1e5f) /* rounding stays within its shell */
         source.row = sphere_row;
     return stamp_field(world, mode, &source, bounds_of(world, &shape), what, error);
+}
+
+bool islet_world_edit_primitive(islet_world *world, islet_edit_mode mode,
+                                const islet_primitive *shape, islet_voxel what,
+                                islet_error *error) {
+    bool uses_voxel = mode == ISLET_ADD || mode == ISLET_PAINT;
+    if (uses_voxel && what.colour == 0)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the voxel is air: to empty a shape, carve it");
+    primitive body;
+    return (!uses_voxel || voxel_check(what, error)) &&
+           primitive_from_public(shape, &body, error) &&
+           stamp_primitive(world, mode, &body, substance_from_public(what), error);
 }
 
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,

@@ -1,6 +1,7 @@
 /* Copy-on-write history: the world tells it of each chunk just before a change. */
 #include "edit/undo.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -153,4 +154,33 @@ bool history_redo(history *self) {
         return false;
     swap_in(self, &self->steps.items[self->done++]);
     return true;
+}
+
+/* ---- As the public API has it ---- */
+
+islet_history *islet_history_create(islet_world *world, size_t byte_limit, islet_error *error) {
+    if (world->watcher) {
+        error_set(error, ISLET_ERROR_ARGUMENT, "the world has a history already");
+        return NULL;
+    }
+    history *self = history_create(world, byte_limit > 0 ? byte_limit : HISTORY_BYTES);
+    if (!self)
+        fail_memory(error, "the history");
+    return self;
+}
+
+void islet_history_destroy(islet_history *steps) {
+    history_destroy(steps);
+}
+
+void islet_history_begin(islet_history *steps) {
+    history_begin(steps);
+}
+
+bool islet_history_undo(islet_history *steps) {
+    return history_undo(steps);
+}
+
+bool islet_history_redo(islet_history *steps) {
+    return history_redo(steps);
 }

@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double LARGEST_NUMBER = 100000;
-
 enum { MOST_NUMBERS = 6 };
 
 /* Numbers from `first_length` on are lengths, and must be above 0. */
@@ -73,7 +71,7 @@ static bool read_number(edit_parser *in, const char *owner, const char *name, bo
     if (token_has_decimal_comma(in->token))
         snprintf(what, sizeof what, "the %s's %s, with " DECIMAL_POINT, owner, name);
     else
-        snprintf(what, sizeof what, "the %s's %s, a number %s %g", owner, name,
+        snprintf(what, sizeof what, "the %s's %s, a number %s %d", owner, name,
                  is_length ? "from 0.000001 to" : "within +/-", LARGEST_NUMBER);
     return expected(in, what);
 }

@@ -28,6 +28,10 @@ enum { FACE_WEST, FACE_EAST, FACE_DOWN, FACE_UP, FACE_NORTH, FACE_SOUTH, FACE_CO
         for (at.z = (box).min.z; at.z < (box).max.z; at.z++) \
             for (at.x = (box).min.x; at.x < (box).max.x; at.x++)
 
+static inline cell cell_from(const int values[3]) {
+    return CELL(values[0], values[1], values[2]);
+}
+
 static inline cell cell_add(cell a, cell b) {
     return CELL(a.x + b.x, a.y + b.y, a.z + b.z);
 }

@@ -78,3 +78,13 @@ bool voxel_check(islet_voxel given, islet_error *error) {
            fail(error, ISLET_ERROR_ARGUMENT, "a voxel's flags are %d, outside 0 to %d", given.flags,
                 VOXEL_ALL_FLAGS);
 }
+
+islet_voxel islet_voxel_of(islet_material kind) {
+    if (kind == ISLET_MATERIAL_NONE || (unsigned)kind >= MATERIAL_COUNT)
+        return (islet_voxel){0};
+    return substance_to_public(material_substance((material)kind));
+}
+
+const char *islet_material_name(islet_material kind) {
+    return (unsigned)kind < MATERIAL_COUNT ? materials[kind].name : NULL;
+}

@@ -49,5 +49,6 @@ bool world_repack_step(islet_world *world) {
         ring_add(world, index);
     }
     ring->revision = world->revision;
+    ring->unlisted = 0;
     return false;
 }

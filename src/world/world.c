@@ -93,6 +93,21 @@ uint32_t islet_world_colour(const islet_world *world, int x, int y, int z) {
     return world->palette.colours[world_get(world, CELL(x, y, z))];
 }
 
+islet_voxel islet_world_get(const islet_world *world, int x, int y, int z) {
+    return substance_to_public(palette_substance(&world->palette, world_get(world, CELL(x, y, z))));
+}
+
+bool islet_world_set_sea_level(islet_world *world, int level, islet_error *error) {
+    if (level < 0 || level > world->size.y)
+        return fail(error, ISLET_ERROR_LIMIT, "a sea level of %d is outside 0 to %d", level,
+                    world->size.y);
+    /* One layer reaches every column, which is all that the shore map needs. */
+    if (level != world->sea_level)
+        world_mark_dirty(world, (region){.max = CELL(world->size.x, 1, world->size.z)});
+    world->sea_level = level;
+    return true;
+}
+
 region world_chunks_over(const islet_world *world, region voxels) {
     voxels = region_overlap(voxels, world_region(world));
     if (region_is_empty(voxels))
@@ -141,6 +156,14 @@ void world_reclaim_colours(islet_world *world) {
     palette_sweep(&world->palette, &used);
 }
 
+bool world_find_entry(islet_world *world, substance what, voxel *entry, islet_error *error) {
+    allocator *memory = &world->engine->memory;
+    if (palette_find(&world->palette, memory, what, entry, NULL))
+        return true;
+    world_reclaim_colours(world);
+    return palette_find(&world->palette, memory, what, entry, error);
+}
+
 int world_column_top(const islet_world *world, int x, int z) {
     for (int y = world->size.y - 1; y >= 0; y--) {
         const chunk *part = world_chunk(world, chunk_holding(CELL(x, y, z)));
@@ -150,6 +173,10 @@ int world_column_top(const islet_world *world, int x, int z) {
             return y + 1;
     }
     return 0;
+}
+
+int islet_world_ground(const islet_world *world, int x, int z) {
+    return world_column_top(world, x, z);
 }
 
 static int empty_side_in_world(const void *world, cell at) {

@@ -25,6 +25,7 @@ typedef struct unpacked_ring {
     int indices[MAX_UNPACKED];
     int count, next;
     uint64_t revision; /* of the world, when it was last searched for more */
+    int unlisted;      /* how many islet_world_set() has unpacked since then */
 } unpacked_ring;
 
 struct islet_world {
@@ -163,6 +164,9 @@ void world_mark_all_dirty(islet_world *world);
  * whole world, so it is for a colour that would otherwise be refused. An entry that was found
  * earlier, but is in no voxel yet, is no longer valid. */
 void world_reclaim_colours(islet_world *world);
+
+/* palette_find(), which reclaims colours if it must. */
+bool world_find_entry(islet_world *world, substance what, voxel *entry, islet_error *error);
 
 /* One above the column's highest voxel; 0 if it has none. */
 int world_column_top(const islet_world *world, int x, int z);

@@ -9,6 +9,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #undef fail /* cmocka has its own */
 #include <cmocka.h>
@@ -21,6 +22,14 @@
     } while (0)
 
 #define assert_between(value, low, high) check_between(#value, (double)(value), low, high, __LINE__)
+
+/* That a call failed with this status, and that its message has these words. */
+#define assert_fails(succeeded, error, wanted, words)     \
+    do {                                                  \
+        assert_false(succeeded);                          \
+        assert_ok(strstr((error).message, words), error); \
+        assert_int_equal((error).status, wanted);         \
+    } while (0)
 
 _Noreturn void give_up(const char *what, const char *why);
 void check_between(const char *what, double value, double low, double high, int line);

@@ -7,11 +7,57 @@
 extern "C" {
 #endif
 
+/* ---- Voxels. What falls outside the world is left out, and nothing is made to fall. ---- */
+
+/* [edits] Air empties the place. */
+bool islet_world_set(islet_world *world, int x, int y, int z, islet_voxel what, islet_error *error);
+
+/* [edits] The same for a region, as islet_world_read() has it. */
+bool islet_world_fill(islet_world *world, const int min[3], const int max[3], islet_voxel what,
+                      islet_error *error);
+
+/* [edits] The reverse of islet_world_read(): air is written too. */
+bool islet_world_write(islet_world *world, const int min[3], const int max[3],
+                       const islet_voxel *voxels, islet_error *error);
+
+/* [edits] Copies in another world's solid voxels, as a `place` line does: the middle of the base of
+ * their box goes to `base`. They are first turned about Y, anticlockwise seen from above. It fails
+ * if none lands inside the world. */
+bool islet_world_place(islet_world *world, const islet_world *model, const float base[3],
+                       int quarter_turns, islet_error *error);
+
+/* [edits] From 0, for no sea, to the world's height. */
+bool islet_world_set_sea_level(islet_world *world, int level, islet_error *error);
+
+/* ---- Shapes ---- */
+
 typedef enum islet_edit_mode {
     ISLET_ADD,   /* fills the shape */
     ISLET_CARVE, /* empties it */
     ISLET_PAINT, /* colours what is solid in it */
 } islet_edit_mode;
+
+typedef enum islet_primitive_kind {
+    ISLET_PRIMITIVE_SPHERE,     /* size: the radius */
+    ISLET_PRIMITIVE_BOX,        /* half of each side */
+    ISLET_PRIMITIVE_CYLINDER,   /* the radius, and half the height */
+    ISLET_PRIMITIVE_CONE,       /* the radius of its base, and half the height; its tip is up */
+    ISLET_PRIMITIVE_TORUS,      /* the major radius and the minor; it lies flat */
+    ISLET_PRIMITIVE_HALF_SPACE, /* none: it is everything below the centre */
+} islet_primitive_kind;
+
+/* A shape of the edit lines. Each number is within +/-100000, and no size is negative. */
+typedef struct islet_primitive {
+    islet_primitive_kind kind;
+    float centre[3];
+    float size[3];
+    float rotation[3]; /* degrees about X, then Y, then Z, anticlockwise from the positive end */
+} islet_primitive;
+
+/* [edits] Changes each voxel whose centre is inside the shape. Carving ignores `what`, and the
+ * other modes refuse air. */
+bool islet_world_edit_primitive(islet_world *world, islet_edit_mode mode,
+                                const islet_primitive *shape, islet_voxel what, islet_error *error);
 
 typedef struct islet_shape {
     /* Positive inside and negative outside. It need have no derivative. NaN or infinity is an
@@ -21,8 +67,7 @@ typedef struct islet_shape {
     float min[3], max[3]; /* no voxel outside these is changed; they may be infinite */
 } islet_shape;
 
-/* [edits] Changes each voxel whose centre is inside the shape. The colour is a plain one: for a
- * material or a finish, use islet_world_apply(). */
+/* [edits] The same for a shape of your own, in a plain colour. */
 bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                       uint32_t colour, islet_error *error);
 
@@ -42,8 +87,22 @@ bool islet_world_smooth(islet_world *world, islet_error *error);
 
 /* ---- Undo ---- */
 
-/* Records every change to one world, whatever makes it. */
+/* Records every change to one world's voxels, whatever makes it. */
 typedef struct islet_history islet_history;
+
+/* [edits] It borrows the world for as long as it lives, and a world has one at a time. Past
+ * `byte_limit` it forgets its oldest steps, though never the newest; 0 means 256 MB. */
+islet_history *islet_history_create(islet_world *world, size_t byte_limit, islet_error *error);
+
+/* [edits] [last] */
+void islet_history_destroy(islet_history *steps);
+
+/* [edits] Changes from now on belong to a new step. One that changes nothing is not kept. */
+void islet_history_begin(islet_history *steps);
+
+/* [edits] Each is false if there is no such step. A new change drops the steps left to redo. */
+bool islet_history_undo(islet_history *steps);
+bool islet_history_redo(islet_history *steps);
 
 #ifdef __cplusplus
 }

@@ -94,6 +94,24 @@ typedef struct islet_voxel {
     uint8_t flags;
 } islet_voxel;
 
+/* [any] The voxel that generators and edit lines make of a material. It is air for
+ * ISLET_MATERIAL_NONE, and for a number that is no material. */
+islet_voxel islet_voxel_of(islet_material kind);
+
+/* [any] As edit lines spell it, such as "wet-sand"; NULL for a number that is no material. */
+const char *islet_material_name(islet_material kind);
+
+/* [reads] All 0 where there is air, as there is outside the world. */
+islet_voxel islet_world_get(const islet_world *world, int x, int y, int z);
+
+/* [reads] One above the column's highest voxel, whatever the sea's level; 0 if it has none. */
+int islet_world_ground(const islet_world *world, int x, int z);
+
+/* [reads] Fills your `voxels` with a region, X changing fastest, then Z, then Y. A region runs from
+ * `min` up to, but without, `max`. It may reach outside the world, as far as +/-100000. */
+bool islet_world_read(const islet_world *world, const int min[3], const int max[3],
+                      islet_voxel *voxels, islet_error *error);
+
 #ifdef __cplusplus
 }
 #endif
