@@ -18,7 +18,7 @@ set_source_files_properties(mesh/blocks_kernel.c PROPERTIES COMPILE_OPTIONS -fno
 # A picture need not round alike everywhere, so these may fuse multiplies with adds.
 set_source_files_properties(render/cpu/box_kernel.c render/cpu/shade_kernel.c
     render/photo/denoise_kernel.c render/photo/develop_kernel.c render/photo/path_kernel.c
-    render/cpu/translucent_kernel.c
+    render/cpu/translucent_kernel.c render/instances/draw_kernel.c
     render/raytrace/band_kernel.c render/voxelspace/resolve_kernel.c
     PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 

@@ -91,7 +91,8 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     if (frame->supersample < 0 || frame->supersample > ISLET_MAX_SUPERSAMPLE)
         return fail(error, ISLET_ERROR_LIMIT, "a frame's supersample is %d, outside 0 to %d",
                     frame->supersample, ISLET_MAX_SUPERSAMPLE);
-    return check_lighting(frame, error) && camera_check(&frame->camera, error);
+    return check_lighting(frame, error) && instances_check(frame, error) &&
+           camera_check(&frame->camera, error);
 }
 
 static void list_boxes(frame_data *out) {
@@ -148,11 +149,24 @@ static void list_lights(frame_data *out) {
 /* A frame's own boxes come after the clouds. */
 static void draw_moving_shadows(frame_data *out) {
     const islet_world *world = scene_opaque_world(out->scene);
-    cloud_map_draw(&out->cloud_shadows, world, &out->frame, &out->light, out->pinhole.eye);
+    cloud_map_draw(&out->cloud_shadows, world, frame_land(out), &out->frame, &out->light,
+                   out->pinhole.eye);
     box_map_draw(&out->box_shadows, world, &out->light, out->pinhole.eye,
                  2 * out->pinhole.spread_y / (float)out->frame.height,
                  out->boxes + out->box_count - out->frame.box_count,
                  out->frame.shadows ? out->frame.box_count : 0);
+}
+
+/* The ray tracer follows rays to the light, but for those from boxes. */
+static bool draw_instance_shadows(islet_renderer *renderer, islet_error *error) {
+    frame_data *out = &renderer->current;
+    out->instance_shadows.is_used = false;
+    if (out->instances.placed.count == 0 || !out->frame.shadows ||
+        (renderer->ops->takes_photographs && out->frame.box_count == 0))
+        return true;
+    return instance_shadows_draw(&out->instance_shadows, renderer->engine, &out->instances,
+                                 out->light.key_direction, &out->pinhole, out->frame.height) ||
+           fail_memory(error, "the instances' shadows");
 }
 
 /* What a photograph finds by following rays. */
@@ -217,10 +231,15 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
                          pinhole_horizon(&out->pinhole) > -1;
     list_boxes(out);
     list_points(out);
+    if (is_photograph) /* it places them for itself, as it outlives the frame */
+        instances_free(&out->instances);
+    else if (!instances_place(&out->instances, renderer->engine, frame, out->pinhole.eye,
+                              out->origin_shift, error))
+        return false;
     if (!is_photograph)
         add_real_time_light(out, scene);
     renderer->stats = (render_stats){0};
-    return true;
+    return draw_instance_shadows(renderer, error);
 }
 
 static uint32_t unpremultiply(uint32_t pixel) {
@@ -287,6 +306,9 @@ islet_renderer *renderer_create_on_cpu(islet_engine *engine, const renderer_ops 
 }
 
 void islet_renderer_destroy(islet_renderer *renderer) {
-    if (renderer)
-        renderer->ops->destroy(renderer);
+    if (!renderer)
+        return;
+    instances_free(&renderer->current.instances);
+    instance_shadows_free(&renderer->current.instance_shadows);
+    renderer->ops->destroy(renderer);
 }

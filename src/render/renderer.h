@@ -2,6 +2,7 @@
  * it. */
 #pragma once
 
+#include "render/instances/shadows.h"
 #include "scene/camera.h"
 #include "scene/halos.h"
 #include "scene/moving_shadows.h"
@@ -25,7 +26,7 @@ typedef struct frame_data {
     const islet_scene *scene;
     islet_frame frame; /* with `wrap` and `surface` only if the renderer heeds them */
     pinhole pinhole;
-    /* Whole tiles added to the eye, the boxes and the points, to keep a tiled world's coordinates
+    /* Whole tiles added to the eye, and all that moves, to keep a tiled world's coordinates
      * small. */
     vec3s origin_shift;
     light light;
@@ -35,6 +36,8 @@ typedef struct frame_data {
     point_light lights[ISLET_MAX_LIGHTS];
     cloud_map cloud_shadows;
     box_map box_shadows;
+    instance_set instances; /* these two hold memory, and are empty for a photograph */
+    instance_shadows instance_shadows;
     scene_box boxes[MAX_FRAME_BOXES];
     scene_point points[MAX_FRAME_POINTS];
 } frame_data;
@@ -43,6 +46,11 @@ typedef struct frame_data {
 static inline bool frame_has_local_light(const frame_data *current) {
     voxel_finish most = current->scene->world->palette.strongest;
     return current->light_count > 0 || most.glow > 0 || most.metal > 0;
+}
+
+/* Round the terrain and the instances. */
+static inline region frame_land(const frame_data *current) {
+    return region_union(world_region(current->scene->world), current->instances.box);
 }
 
 /* The camera that sees from under the sea what the sea reflects, upside down. */

@@ -3,11 +3,8 @@
 #include "scene/moving_shadows.h"
 
 #include "base/simd.h"
+#include "scene/frustum.h"
 #include "scene/tiling.h"
-
-static float along(map_axis axis, vec3s position) {
-    return glms_vec3_dot(axis.scale, position) + axis.offset;
-}
 
 /* How far a box goes from its centre, along an axis. */
 static float extent(vec3s direction, const scene_box *box) {
@@ -27,7 +24,7 @@ static region draw_puff(cloud_map *map, const scene_box *puff, float opacity) {
     float middle[2], half[2], across[MOVING_MAP_SIDE];
     region box = {.max.y = 1};
     for (int i = 0; i < 2; i++) {
-        middle[i] = along(map->axes[i], puff->centre);
+        middle[i] = map_axis_at(map->axes[i], puff->centre);
         half[i] = extent(map->axes[i].scale, puff);
         box.min.axis[2 * i] = (int)clamp(middle[i] - half[i] - PENUMBRA, 1, MOVING_MAP_SIDE - 1);
         box.max.axis[2 * i] =
@@ -44,19 +41,20 @@ static region draw_puff(cloud_map *map, const scene_box *puff, float opacity) {
     return box;
 }
 
-static region texels_under_world(const cloud_map *map, const islet_world *world) {
-    vec3s half = VEC3((float)world->size.x / 2, (float)world->size.y / 2, (float)world->size.z / 2);
-    scene_box whole = {.centre = half, .half_size = half};
+static region texels_under(const cloud_map *map, region land) {
+    scene_box whole = {.centre = region_centre(land)};
+    whole.half_size = glms_vec3_sub(cell_to_vec3(land.max), whole.centre);
     region box = {.max.y = 1};
     for (int i = 0; i < 2; i++) {
-        float middle = along(map->axes[i], half), reach = extent(map->axes[i].scale, &whole);
-        box.min.axis[2 * i] = (int)(middle - reach) - 1;
-        box.max.axis[2 * i] = (int)(middle + reach) + 2;
+        float middle = map_axis_at(map->axes[i], whole.centre),
+              reach = extent(map->axes[i].scale, &whole);
+        box.min.axis[2 * i] = (int)clamp(middle - reach, 0, MOVING_MAP_SIDE) - 1;
+        box.max.axis[2 * i] = (int)clamp(middle + reach, 0, MOVING_MAP_SIDE) + 2;
     }
     return box;
 }
 
-void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame *frame,
+void cloud_map_draw(cloud_map *map, const islet_world *world, region land, const islet_frame *frame,
                     const light *lighting, vec3s eye) {
     /* A low light would stretch the shadows out of shape, so they fade first. */
     vec3s toward = lighting->key_direction;
@@ -78,7 +76,7 @@ void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame 
     scene_box puffs[CLOUD_COUNT * PUFFS_PER_CLOUD];
     int count = frame->wrap ? scenery_tiled_clouds(world, eye, frame->seconds, puffs)
                             : scenery_clouds(world, VEC3(0, 0, 0), frame->seconds, puffs);
-    region land = texels_under_world(map, world);
+    region over_land = texels_under(map, land);
     memset(map->cover, 0, sizeof map->cover);
     map->shadow_count = count / PUFFS_PER_CLOUD;
     for (int i = 0; i < map->shadow_count; i++) {
@@ -87,7 +85,7 @@ void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame 
         for (int n = 0; n < PUFFS_PER_CLOUD; n++)
             *texels =
                 region_union(*texels, draw_puff(map, &puffs[i * PUFFS_PER_CLOUD + n], opacity));
-        map->shades_land |= !region_is_empty(region_overlap(*texels, land));
+        map->shades_land |= !region_is_empty(region_overlap(*texels, over_land));
     }
 }
 
@@ -134,17 +132,17 @@ static bool casts_shadow(const scene_box *box, vec3s eye, float pixel_angle) {
     return size < 1e5f && glms_vec3_min(box->half_size) > 0 && 2 * size > distance * pixel_angle;
 }
 
-/* `basis` is across, up and toward the light, each of unit length. */
 static void draw_box(box_map *map, const vec3s basis[3], const scene_box *box) {
     float middle[2];
     int low[2], high[2];
     for (int i = 0; i < 2; i++) {
         float half = extent(map->axes[i].scale, box);
-        middle[i] = along(map->axes[i], box->centre);
+        middle[i] = map_axis_at(map->axes[i], box->centre);
         low[i] = max_int((int)ceilf(middle[i] - half), 1);
         high[i] = min_int((int)(middle[i] + half) + 1, (i == 0 ? map->width : map->height) - 1);
     }
-    float centre = along(map->axes[2], box->centre), scale = glms_vec3_norm(map->axes[2].scale);
+    float centre = map_axis_at(map->axes[2], box->centre),
+          scale = glms_vec3_norm(map->axes[2].scale);
     for (int y = low[1]; y < high[1]; y++)
         for (int x = low[0]; x < high[0]; x += LANES) {
             floats across = (to_floats(lane_numbers() + x) - middle[0]) * map->texel;
@@ -170,8 +168,8 @@ void box_map_draw(box_map *map, const islet_world *world, const light *lighting,
     corner_work corners = {world, toward, boxes, count};
     parallel_for(world->engine->jobs, divide_up(count, BOXES_PER_ITEM), shade_corners, &corners);
 
-    vec3s across = glms_vec3_normalize(VEC3(toward.z, 0, -toward.x));
-    vec3s basis[3] = {across, glms_vec3_cross(toward, across), toward};
+    vec3s basis[3];
+    light_space_basis(toward, basis);
     vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
     for (const scene_box *box = boxes; box < boxes + count; box++)
         for (int i = 0; i < 3 && casts_shadow(box, eye, pixel_angle); i++) {

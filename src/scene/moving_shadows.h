@@ -12,6 +12,17 @@ typedef struct map_axis {
     float offset;
 } map_axis;
 
+static inline float map_axis_at(map_axis axis, vec3s position) {
+    return glms_vec3_dot(axis.scale, position) + axis.offset;
+}
+
+/* Across, up and toward the light, each of unit length. */
+static inline void light_space_basis(vec3s toward, vec3s basis[3]) {
+    basis[0] = glms_vec3_normalize(VEC3(toward.z, 0, -toward.x));
+    basis[1] = glms_vec3_cross(toward, basis[0]);
+    basis[2] = toward;
+}
+
 /* How much of the key light the clouds stop, from 0 to 255. Its rim is clear. */
 typedef struct cloud_map {
     bool is_used;
@@ -23,7 +34,8 @@ typedef struct cloud_map {
     uint8_t cover[MOVING_MAP_SIDE + 2][MOVING_MAP_SIDE]; /* kernels read past the last row */
 } cloud_map;
 
-void cloud_map_draw(cloud_map *map, const islet_world *world, const islet_frame *frame,
+/* `land` is round all that they may fall on, but for the sea. */
+void cloud_map_draw(cloud_map *map, const islet_world *world, region land, const islet_frame *frame,
                     const light *lighting, vec3s eye);
 
 /* How near to the light the nearest box is, from 1 up; 0 where there is none, as on its rim. */

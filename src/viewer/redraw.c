@@ -17,10 +17,11 @@ static bool cameras_look_alike(const islet_camera *a, const islet_camera *b, int
     return a->fov == b->fov && moved < UNSEEN_PIXELS * pixel;
 }
 
-/* Boxes, points and lights are shells and blasts, which are always on the move. */
+/* Boxes, points, lights and instances are shells, blasts and bodies, which are always on the move.
+ */
 static bool frames_look_alike(const islet_frame *a, const islet_frame *b) {
     if (a->box_count + a->point_count + b->box_count + b->point_count > 0 ||
-        a->light_count + b->light_count > 0)
+        a->light_count + b->light_count + a->instance_count + b->instance_count > 0)
         return false;
     return a->width == b->width && a->height == b->height && a->hour == b->hour &&
            a->seconds == b->seconds && a->clouds == b->clouds && a->surface == b->surface &&

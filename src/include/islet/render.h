@@ -43,8 +43,23 @@ typedef struct islet_instance {
     float rotation[4]; /* a quaternion: x, y, z, w */
     float scale;
     float pivot[3]; /* in the model's voxels */
-    uint32_t reserved[3];
+    /* For a piece cut from the terrain: where its voxel (0, 0, 0) was, so that it keeps its grain.
+     */
+    int16_t grain_origin[3];
+    uint16_t reserved[3];
 } islet_instance;
+
+/* [reads] Not turned, at full scale, with its pivot at the middle of the base of the world's box.
+ */
+islet_instance islet_instance_defaults(const islet_world *model);
+
+/* [any] Turns it further about its position, round an axis of the world: anticlockwise, as seen
+ * from the axis's far end. The axis may have any length; one of 0 leaves it as it is. */
+void islet_instance_turn(islet_instance *instance, const float axis[3], float degrees);
+
+/* [any] Where a point of its model is shown. The two arrays may be the same. */
+void islet_instance_point(const islet_instance *instance, const float in_model[3],
+                          float in_world[3]);
 
 typedef enum islet_projection { ISLET_PERSPECTIVE, ISLET_ORTHOGRAPHIC } islet_projection;
 
@@ -138,8 +153,8 @@ void islet_renderer_destroy(islet_renderer *renderer);
 bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                   uint32_t *pixels, islet_error *error);
 
-/* [draws] Fills your `distances` likewise with the distance from the eye to the terrain through
- * each pixel's centre, or 0 where there is none. */
+/* [draws] Fills your `distances` likewise with the distance from the eye to the terrain or an
+ * instance through each pixel's centre, or 0 where there is none. */
 bool islet_render_depth(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                         float *distances, islet_error *error);
 

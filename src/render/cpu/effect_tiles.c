@@ -59,15 +59,16 @@ static void shadow_between(const cloud_map *map, region texels, float bottom, fl
 static void mark_clouds(const marking *work, const frame_data *current) {
     enum { SLICES = 6 };
     const cloud_map *map = &current->cloud_shadows;
-    vec3s size = cell_to_vec3(current->scene->world->size), low, high;
+    region land = frame_land(current);
+    vec3s least = cell_to_vec3(land.min), most = cell_to_vec3(land.max), low, high;
     for (int i = 0; i < map->shadow_count; i++) {
         float sea = max_float(current->light.sea_height, 0);
         shadow_between(map, map->shadows[i], sea, sea, &low, &high);
         mark_box(work, low, high, TILE_SEA_CLOUDS);
         for (int n = 0; map->shades_land && n < SLICES; n++) {
-            shadow_between(map, map->shadows[i], size.y * (float)n / SLICES,
-                           size.y * (float)(n + 1) / SLICES, &low, &high);
-            mark_box(work, glms_vec3_maxv(low, VEC3(0, 0, 0)), glms_vec3_minv(high, size),
+            shadow_between(map, map->shadows[i], mix(least.y, most.y, (float)n / SLICES),
+                           mix(least.y, most.y, (float)(n + 1) / SLICES), &low, &high);
+            mark_box(work, glms_vec3_maxv(low, least), glms_vec3_minv(high, most),
                      TILE_LAND_CLOUDS);
         }
     }

@@ -1,6 +1,6 @@
 /* Light and shade that come from nearby: lamps, point lights, glow and metal, and the shadows of
- * clouds and boxes. It is the twin of the last part of shaders/light.glsl. Positions may be
- * anything, NaN too, in lanes that show nothing. */
+ * clouds, boxes and instances. It is the twin of the last part of shaders/light.glsl. Positions may
+ * be anything, NaN too, in lanes that show nothing. */
 #pragma once
 
 #include "render/cpu/shading.inl"
@@ -52,6 +52,16 @@ ALWAYS_INLINE floats clouds_let_by(const frame_data *current, wide_vec3 position
            vmix(mix_bytes(north, vfract(x)), mix_bytes(south, vfract(x)), vfract(z)) * (1.0f / 255);
 }
 
+/* Percentage-closer filtering, from the texel `first` and those to its right and above. */
+ALWAYS_INLINE floats lit_among(const uint16_t *texels, int width, ints first, floats x, floats y,
+                               floats nearness) {
+    floats rows[2];
+    for (int i = 0; i < 2; i++)
+        rows[i] =
+            lit_between(gather(texels + i * width, first, sizeof *texels), nearness, vfract(x));
+    return vmix(rows[0], rows[1], vfract(y));
+}
+
 ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position, wide_vec3 normal) {
     const box_map *map = &current->box_shadows;
     if (map->width == 0)
@@ -63,12 +73,30 @@ ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position,
         return splat(1);
     x = zero_unless(is_inside, x);
     y = zero_unless(is_inside, y);
-    ints texel = to_ints(y) * map->width + to_ints(x);
-    floats nearness = on_axis(map->axes[2], position) + 2, rows[2];
-    for (int i = 0; i < 2; i++)
-        rows[i] = lit_between(gather(map->nearness + i * map->width, texel, sizeof *map->nearness),
-                              nearness, vfract(x));
-    return vmix(rows[0], rows[1], vfract(y));
+    return lit_among(map->nearness, map->width, to_ints(y) * map->width + to_ints(x), x, y,
+                     on_axis(map->axes[2], position) + 2);
+}
+
+/* A place's level is the exponent of its distance from the middle of the clipmap. */
+ALWAYS_INLINE floats instances_let_by(const frame_data *current, wide_vec3 position,
+                                      wide_vec3 normal) {
+    const instance_shadows *map = &current->instance_shadows;
+    if (!map->is_used)
+        return splat(1);
+    floats out = vmax(vabs(on_axis(map->axes[0], position)), vabs(on_axis(map->axes[1], position)));
+    ints width = (ints)vclamp(out * (2.0f / CLIP_REACH), 1, 1 << (CLIP_LEVELS - 1)) & 0x7f800000;
+    position = muladd3(position, normal, (floats)width * (1.5f * map->texel));
+    floats x = on_axis(map->axes[0], position), y = on_axis(map->axes[1], position);
+    ints is_near = (x > map->low.x - (floats)width) & (x < map->high.x + (floats)width) &
+                   (y > map->low.y - (floats)width) & (y < map->high.y + (floats)width);
+    if (!any_lane(is_near))
+        return splat(1);
+    ints exponent = width - (ints)splat(1);
+    floats shrink = (floats)((ints)splat(1) - exponent);
+    x = vclamp(x * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 1.001f);
+    y = vclamp(y * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 1.001f);
+    ints first = ((exponent >> 23) * CLIP_SIDE + to_ints(y)) * CLIP_SIDE + to_ints(x);
+    return lit_among(map->nearness, CLIP_SIDE, first, x, y, on_axis(map->axes[2], position) + 2);
 }
 
 /* ---- Light ---- */

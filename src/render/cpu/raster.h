@@ -40,6 +40,22 @@ static inline vec3s raster_project(const raster_camera *camera, vec3s offset_fro
                 glms_vec3_dot(from_corner, camera->down) * scale, depth);
 }
 
+/* In pixels, without `right` and `bottom`. */
+typedef struct pixel_rectangle {
+    int left, top, right, bottom;
+} pixel_rectangle;
+
+static inline bool rectangle_is_empty(pixel_rectangle bounds) {
+    return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
+}
+
+static inline pixel_rectangle rectangle_union(pixel_rectangle a, pixel_rectangle b) {
+    if (rectangle_is_empty(a) || rectangle_is_empty(b))
+        return rectangle_is_empty(a) ? b : a;
+    return (pixel_rectangle){min_int(a.left, b.left), min_int(a.top, b.top),
+                             max_int(a.right, b.right), max_int(a.bottom, b.bottom)};
+}
+
 /* The land that the sea reflects, as an eye beneath it sees it. */
 typedef struct sea_mirror {
     const uint32_t *pixels; /* with premultiplied alpha; NULL for no reflection */

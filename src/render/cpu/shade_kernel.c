@@ -14,7 +14,7 @@ typedef struct row_work {
     pixel_row row;
     float number; /* within the band */
     const float *depths;
-    const uint32_t *paints, *shapes;
+    const uint32_t *paints, *shapes, *finishes;
     _Alignas(64) uint32_t colours[BLOCK_PIXELS];
     air_column air[BLOCK_VECTORS];
     soft_light soft;
@@ -46,6 +46,11 @@ ALWAYS_INLINE floats occlusion_of(const row_work *work, int n) {
            (1.0f / 255);
 }
 
+ALWAYS_INLINE ints has_paint(const row_work *work, int n, int flag) {
+    return (load_floats(work->depths + n * LANES) < FAR_AWAY) &
+           ((load_ints(work->paints + n * LANES) & flag) != 0);
+}
+
 /* Finds the share of the key light that falls on each pixel. */
 ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const int *list, int count,
                                  floats *facing) {
@@ -62,6 +67,9 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
         wide_vec3 normal = normal_of_vector(work, list[i]), point = point_of(pass, work, list[i]);
         facing[i] = pass->is_smooth ? smooth_facing(pass, normal, depth, &point)
                                     : faces_facing(lighting, normal);
+        if (pass->current->instances.placed.count > 0)
+            facing[i] = vselect(has_paint(work, list[i], PAINT_IS_INSTANCE),
+                                dot3(normal, splat3(lighting->key_direction)), facing[i]);
         if (!pass->shadows)
             continue;
         if (!pass->is_smooth)
@@ -78,6 +86,10 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
     for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
+    for (int i = 0; pass->current->instance_shadows.is_used && i < count; i++)
+        if (any_lane(facing[i] > 0))
+            facing[i] *= instances_let_by(pass->current, point_of(pass, work, list[i]),
+                                          normal_of_vector(work, list[i]));
 }
 
 /* As shaders/terrain.vert: a grain finer than the mesh keeps near ground from looking out of focus.
@@ -125,6 +137,9 @@ static __attribute__((noinline)) void light_locally(const shade_pass *pass, cons
                         occlusion_of(work, n),
                         facing,
                         look_up(finishes, entries_of(work, n))};
+    if (current->instances.has_finishes)
+        at.finish |=
+            load_words(work->finishes + n * LANES) & (words)has_paint(work, n, PAINT_HAS_FINISH);
     *colour = with_sampled_light(current, pass->camera.eye, &at, lamps, *colour);
 }
 
@@ -167,6 +182,8 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
         is_special |= (uint32_t)(pass->current->light_count > 0 ||
                                  any_lane(entries_of(work, list[i]) >= FIXED_ENTRIES))
                       << i;
+    for (int i = 0; pass->current->instances.has_finishes && i < count; i++)
+        is_special |= (uint32_t)any_lane(has_paint(work, list[i], PAINT_HAS_FINISH)) << i;
     for (int i = 0; i < count; i++) {
         const air_column *air = &work->air[list[i]];
         floats depth = load_floats(work->depths + list[i] * LANES);
@@ -176,14 +193,16 @@ static __attribute__((noinline)) void shade_land(const shade_pass *pass, row_wor
         grain[i] = has_grain ? paint >> PAINT_GRAIN : (words)splat_int(PLAIN_GRAIN);
     }
     for (int i = 0; has_grain && pass->is_smooth && i < count; i++)
-        grain[i] = smooth_grain(pass, work, list[i]);
+        grain[i] = (words)vselect_ints(has_paint(work, list[i], PAINT_IS_INSTANCE), (ints)grain[i],
+                                       (ints)smooth_grain(pass, work, list[i]));
     for (int i = 0; i < count; i++) {
         int n = list[i];
         floats ao = occlusion_of(work, n),
                pixel = load_floats(work->depths + n * LANES) * pass->camera.pixel_angle;
         wide_vec3 normal = normal_of_vector(work, n), albedo = albedo_of(rgb[i], grain[i]);
         if (any_lane(pixel < fine_pixel))
-            albedo = scale3(albedo, fine_grain(point_of(pass, work, n), normal, pixel));
+            albedo = select3(has_paint(work, n, PAINT_IS_INSTANCE), albedo,
+                             scale3(albedo, fine_grain(point_of(pass, work, n), normal, pixel)));
         albedos[i] = albedo;
         wide_vec3 around = sky_light_on(lighting, normal, ao);
         if ((has_lamps & ~is_special) >> i & 1)
@@ -301,6 +320,7 @@ static void shade_block(const shade_pass *pass, const visibility_band *band, int
         work.depths = band->depths + y * band->stride + left;
         work.paints = band->paints + y * band->stride + left;
         work.shapes = band->shapes + y * band->stride + left;
+        work.finishes = band->finishes + y * band->stride + left;
         shade_row(pass, &work, &grid[y], width, pixels + y * pass->camera.width + left);
     }
 }

@@ -176,8 +176,13 @@ static bool may_hold_faces(const frame_data *current, vec3s low, vec3s high) {
     cell corners[2];
     for (int i = 0; i < 2; i++) {
         vec3s at = glms_vec3_clamp(i == 0 ? low : high, -farthest, farthest);
-        corners[i] = CELL(floor_to_int(at.x) + 2 * i - 1, 0, floor_to_int(at.z) + 2 * i - 1);
+        corners[i] = CELL(floor_to_int(at.x) + 2 * i - 1, floor_to_int(at.y),
+                          floor_to_int(at.z) + 2 * i - 1);
     }
+    region moving = current->instances.box;
+    if (!region_is_empty(
+            region_overlap(moving, (region){corners[0], cell_add(corners[1], CELL(1, 1, 1))})))
+        return true;
     height_range range = columns_range(current->scene->columns, corners[0], corners[1]);
     return low.y <= (float)(range.top + 1) && high.y >= (float)(range.bottom - 1);
 }

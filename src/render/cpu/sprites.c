@@ -12,10 +12,6 @@ static pixel_rectangle covered(const raster_camera *camera, vec3s low, vec3s hig
         (int)ceilf(clamp(high.x, 0, width)), (int)ceilf(clamp(high.y, 0, height))};
 }
 
-static bool is_empty(pixel_rectangle bounds) {
-    return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
-}
-
 /* An outcode: one bit for each plane of the frustum that a projected point lies beyond. */
 static unsigned beyond_edges(const raster_camera *camera, vec3s point) {
     return (unsigned)((point.x < -point.z) | (point.x > (float)camera->width * point.z) << 1 |
@@ -23,14 +19,12 @@ static unsigned beyond_edges(const raster_camera *camera, vec3s point) {
                       (point.z <= 0) << 4);
 }
 
-pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s half_size) {
+pixel_rectangle corners_on_screen(const raster_camera *camera, const vec3s corners[8]) {
     vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
     unsigned all_beyond = ~0u;
     bool passes_eye = false;
     for (int i = 0; i < 8; i++) {
-        vec3s side = VEC3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
-        vec3s corner = glms_vec3_add(centre, glms_vec3_mul(half_size, side));
-        vec3s point = raster_project(camera, glms_vec3_sub(corner, camera->eye));
+        vec3s point = raster_project(camera, glms_vec3_sub(corners[i], camera->eye));
         all_beyond &= beyond_edges(camera, point);
         passes_eye |= point.z <= 0;
         low = glms_vec3_minv(low, glms_vec3_divs(point, point.z));
@@ -40,6 +34,15 @@ pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s h
         return (pixel_rectangle){0};
     return passes_eye ? (pixel_rectangle){0, 0, camera->width, camera->height}
                       : covered(camera, low, high);
+}
+
+pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s half_size) {
+    vec3s corners[8];
+    for (int i = 0; i < 8; i++) {
+        vec3s side = VEC3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        corners[i] = glms_vec3_add(centre, glms_vec3_mul(half_size, side));
+    }
+    return corners_on_screen(camera, corners);
 }
 
 /* As shaders/point.vert. */
@@ -74,7 +77,7 @@ static bool place_panes(sprite_list *list, const frame_data *current, const rast
     for (size_t i = 0; glass && i < glass->in_view.count; i++) {
         const pane *face = &glass->in_view.items[i];
         pane_sprite sprite = {box_on_screen(camera, face->centre, face->half_size), face};
-        if (!is_empty(sprite.bounds))
+        if (!rectangle_is_empty(sprite.bounds))
             list->panes.items[list->panes.count++] = sprite;
     }
     return true;
@@ -90,11 +93,11 @@ bool sprites_place(sprite_list *list, const frame_data *current, const raster_ca
         const scene_box *box = &current->boxes[i];
         list->boxes[list->box_count] =
             (box_sprite){box_on_screen(camera, box->centre, box->half_size), box};
-        list->box_count += !is_empty(list->boxes[list->box_count].bounds);
+        list->box_count += !rectangle_is_empty(list->boxes[list->box_count].bounds);
     }
     for (int i = 0; i < current->point_count; i++) {
         list->points[list->point_count] = place_point(camera, &current->points[i]);
-        list->point_count += !is_empty(list->points[list->point_count].bounds);
+        list->point_count += !rectangle_is_empty(list->points[list->point_count].bounds);
     }
     return place_panes(list, current, camera);
 }

@@ -4,12 +4,8 @@
 #include "render/cpu/raster.h"
 #include "render/renderer.h"
 
-/* In pixels, without `right` and `bottom`. */
-typedef struct pixel_rectangle {
-    int left, top, right, bottom;
-} pixel_rectangle;
-
 /* All 0 if it is out of view. */
+pixel_rectangle corners_on_screen(const raster_camera *camera, const vec3s corners[8]);
 pixel_rectangle box_on_screen(const raster_camera *camera, vec3s centre, vec3s half_size);
 
 typedef struct box_sprite {

@@ -1,7 +1,8 @@
 /* The Voxel Space renderer. The workers march the wedges of the screen, and the pages of shadow
  * that have gone stale. Then each takes a band of rows, which stays in its cache while it is
- * resolved, shaded and has its sprites drawn. A smooth surface has no columns to march, so its
- * bands are filled by the rasteriser. What the sea reflects is drawn first, small, in the same way.
+ * resolved, has its instances put in, is shaded and has its sprites drawn. A smooth surface has no
+ * columns to march, so its bands are filled by the rasteriser. What the sea reflects is drawn
+ * first, small, in the same way.
  */
 #include "base/error.h"
 #include "base/image.h"
@@ -9,6 +10,7 @@
 #include "render/cpu/shade.h"
 #include "render/cpu/smooth_terrain.h"
 #include "render/cpu/sprites.h"
+#include "render/instances/draw.h"
 #include "render/voxelspace/resolve.h"
 
 /* A larger picture is drawn in slices of rows, to bound the memory for hits. */
@@ -28,7 +30,7 @@ static const float MIRROR_EXACT_PIXELS = 6, MIRROR_CROWN_PIXELS = 1.5f, MIRROR_C
 
 typedef struct worker_space {
     uint32_t *marks, *page_hits;
-    uint32_t *band; /* the three arrays of a visibility_band */
+    uint32_t *band; /* the four arrays of a visibility_band */
 } worker_space;
 
 typedef struct voxelspace {
@@ -40,6 +42,7 @@ typedef struct voxelspace {
     cpu_shadows shadows;
     const shadow_page *pages; /* being marched */
     sprite_list sprites;
+    instance_sprites instances;
     worker_space workers[ISLET_MAX_THREADS];
     image mirror;
     effect_tiles tiles;
@@ -130,14 +133,19 @@ static void finish_band(void *context, int item, int worker) {
     cpu_path cpu = self->base.engine->cpu;
     uint32_t *space = self->workers[worker].band;
     int top = self->top + item * BAND_ROWS, area = BAND_ROWS * self->stride;
-    visibility_band band = {(float *)space, space + area, space + 2 * area,
-                            self->stride,   top,          min_int(top + BAND_ROWS, self->bottom)};
+    visibility_band band = {(float *)space,  space + area, space + 2 * area,
+                            self->stride,    top,          min_int(top + BAND_ROWS, self->bottom),
+                            space + 3 * area};
     size_t start = (size_t)top * (size_t)camera->width;
     const palette *colours = &self->base.current.scene->world->palette;
     if (self->pass.is_smooth)
         KERNEL_FOR(cpu, rasterise_band)(&self->smooth.raster, colours, &band);
     else
         KERNEL_FOR(cpu, resolve_band)(&self->layout, &band);
+    const frame_data *current = &self->base.current;
+    KERNEL_FOR(cpu, draw_instances)
+    (&current->instances, &self->instances, camera,
+     self->pass.is_mirror ? current->light.sea_height : -INFINITY, &band);
     if (self->distances) {
         KERNEL_FOR(cpu, band_distances)(camera, &band, self->distances + start);
         return;
@@ -146,7 +154,7 @@ static void finish_band(void *context, int item, int worker) {
     if (self->pass.is_mirror)
         return;
     pixel_band rows = {self->pixels + start, band.depths, band.top, band.bottom, band.stride};
-    sprites_draw(&self->sprites, &self->base.current, camera, rows);
+    sprites_draw(&self->sprites, current, camera, rows);
 }
 
 static bool march_slice(voxelspace *self) {
@@ -211,7 +219,7 @@ static bool reserve_workers(voxelspace *self) {
         worker_space *own = &self->workers[i];
         if (!RESERVE(memory, own->marks, marks) ||
             !RESERVE(memory, own->page_hits, (size_t)PAGE_RAYS * WORDS_PER_RAY) ||
-            !RESERVE(memory, own->band, 3 * (size_t)BAND_ROWS * (size_t)self->stride))
+            !RESERVE(memory, own->band, 4 * (size_t)BAND_ROWS * (size_t)self->stride))
             return false;
         memset(own->marks, 0, marks * sizeof *own->marks);
     }
@@ -227,6 +235,8 @@ static bool draw_slices(voxelspace *self) {
         (current->scene->lamps ? TILE_LAMPS : 0u) |
         (current->cloud_shadows.shades_land && self->pass.shadows ? TILE_LAND_CLOUDS : 0u);
     if (self->pixels && !effect_tiles_mark(&self->tiles, current, camera, &self->pass.mirror))
+        return false;
+    if (!instances_in_view(&current->instances, camera, &self->instances))
         return false;
     int rows = SLICE_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
     for (self->top = 0; self->top < camera->height; self->top = self->bottom) {
@@ -327,6 +337,7 @@ static void destroy(islet_renderer *renderer) {
     smooth_terrain_free(&self->smooth);
     shadows_free(&self->shadows);
     sprites_free(&self->sprites);
+    memory_free(self->instances.items);
     image_free(&self->mirror);
     memory_free(self->tiles.flags);
     memory_free(self->layout.wedges.items);

@@ -1,0 +1,129 @@
+/* Makes a model's bricks from its voxels. The leaps are a chessboard distance transform for each
+ * octant: a cell's empty cube is one larger than the least of those of the seven cells ahead. */
+#include "render/instances/model_grid.h"
+
+#include <string.h>
+
+enum { PADDED_BRICK_SIDE = MODEL_BRICK_SIDE + 2, WIDEST_GRID = ISLET_MAX_SIZE / MODEL_BRICK_SIDE };
+
+/* ---- Leaps ---- */
+
+static uint32_t lesser(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* `ahead` are the rows next along Y, along Z and along both, which are done already. */
+static void find_leaps_in_row(uint32_t *row, const uint32_t *const ahead[3], int width,
+                              int octant) {
+    const int shift = LEAP_BITS * octant, step = octant & 1 ? 1 : -1;
+    const uint32_t field = (uint32_t)LONGEST_LEAP << shift;
+    uint32_t least[WIDEST_GRID], beyond = LONGEST_LEAP;
+    for (int x = 0; x < width; x++)
+        least[x] =
+            lesser(lesser(ahead[0][x] & field, ahead[1][x] & field), ahead[2][x] & field) >> shift;
+    for (int x = step > 0 ? 0 : width - 1; x >= 0 && x < width; x += step) {
+        uint32_t leap = lesser(row[x] >> shift & LONGEST_LEAP, 1 + lesser(least[x], beyond));
+        row[x] = (row[x] & ~field) | leap << shift;
+        beyond = lesser(leap, least[x]);
+    }
+}
+
+void model_grid_find_leaps(uint32_t *cells, cell size) {
+    uint32_t outside[WIDEST_GRID];
+    memset(outside, 255, sizeof outside);
+    for (int octant = 0; octant < 8; octant++) {
+        ptrdiff_t along_y = (ptrdiff_t)size.x * size.z * (octant & 2 ? -1 : 1),
+                  along_z = octant & 4 ? -size.x : size.x;
+        uint32_t *farthest =
+            cells + (along_y > 0) * along_y * (size.y - 1) + (along_z > 0) * along_z * (size.z - 1);
+        for (int y = 0; y < size.y; y++)
+            for (int z = 0; z < size.z; z++) {
+                uint32_t *row = farthest - y * along_y - z * along_z;
+                const uint32_t *ahead[3] = {y > 0 ? row + along_y : outside,
+                                            z > 0 ? row + along_z : outside,
+                                            y > 0 && z > 0 ? row + along_y + along_z : outside};
+                find_leaps_in_row(row, ahead, size.x, octant);
+            }
+    }
+}
+
+/* ---- Bricks ---- */
+
+/* Which voxels are solid, with a margin of one all round: [y][z], bit x. */
+typedef struct padded_brick {
+    uint32_t rows[PADDED_BRICK_SIDE][PADDED_BRICK_SIDE];
+} padded_brick;
+
+static void gather_rows(padded_brick *solid, const islet_world *world, cell origin) {
+    for (int y = 0; y < PADDED_BRICK_SIDE; y++)
+        for (int z = 0; z < PADDED_BRICK_SIDE; z++)
+            solid->rows[y][z] = world_bits(world, cell_add(origin, CELL(-1, y - 1, z - 1)));
+}
+
+static uint32_t touching_air(const padded_brick *solid, int y, int z) {
+    uint32_t all = UINT32_MAX;
+    for (int i = 0; i < 9; i++)
+        all &= solid->rows[y + i / 3][z + i % 3];
+    return solid->rows[y + 1][z + 1] >> 1 & ~(all & all >> 1 & all >> 2) &
+           bit_run(0, MODEL_BRICK_SIDE);
+}
+
+size_t model_brick_words(const islet_world *world, cell position) {
+    cell origin = cell_scaled(position, MODEL_BRICK_SIDE);
+    if (chunk_is_air(world_chunk(world, chunk_holding(origin))))
+        return 0;
+    padded_brick solid;
+    gather_rows(&solid, world, origin);
+    size_t count = 0;
+    for (int y = 0; y < MODEL_BRICK_SIDE; y++)
+        for (int z = 0; z < MODEL_BRICK_SIDE; z++)
+            count += (size_t)count_bits(touching_air(&solid, y, z));
+    return count > 0 ? MODEL_BRICK_WORDS + LOOK_WORDS * count : 0;
+}
+
+/* The voxels in front of a face, as ring_ao() takes them. */
+ALWAYS_INLINE int ring_of(const padded_brick *solid, cell at, int face) {
+    cell first = cell_step(at, face / 2, face % 2 * 2);
+    int ring = 0;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        cell near = cell_step(cell_step(first, face_u_axis(face), i % 3), face_v_axis(face), i / 3);
+        ring |= (int)(solid->rows[near.y][near.z] >> near.x & 1) << i;
+    }
+    return ring;
+}
+
+/* Glass and water are opaque here, and shine the more the clearer they are. */
+static void write_look(uint32_t look[LOOK_WORDS], substance what, const padded_brick *solid,
+                       cell at, const quad_patterns *patterns) {
+    int sheen = what.finish.glow == 0 ? what.finish.glass * 2 / 3 : 0;
+    look[0] = (what.colour & 0xffffff) | (uint32_t)what.finish.glow << 24;
+    look[1] = look[2] = (uint32_t)max_int(what.finish.metal, sheen) << 24;
+#pragma GCC unroll 6
+    for (int face = 0; face < FACE_COUNT; face++)
+        look[1 + face % 2] |= (uint32_t)patterns->ao[ring_of(solid, at, face)] << face / 2 * 8;
+}
+
+void model_brick_fill(const islet_world *world, cell position, const quad_patterns *patterns,
+                      uint32_t *pool, uint32_t start) {
+    const int side = MODEL_BRICK_SIDE;
+    cell origin = cell_scaled(position, side);
+    padded_brick solid;
+    gather_rows(&solid, world, origin);
+    uint32_t *cells = pool + start, next_look = start + MODEL_BRICK_WORDS;
+    memset(cells, 255, MODEL_BRICK_WORDS * sizeof *cells);
+    for (int row = 0; row < side * side; row++)
+        FOR_EACH_BIT (x, touching_air(&solid, row / side, row % side))
+            cells[row * side + x] = 0;
+    model_grid_find_leaps(cells, CELL(side, side, side));
+    for (int i = 0; i < MODEL_BRICK_WORDS; i++) {
+        if (cells[i] != 0)
+            continue;
+        cell at = CELL(i % side, i / (side * side), i / side % side);
+        voxel entry = world_get(world, cell_add(origin, at));
+        write_look(pool + next_look, palette_substance(&world->palette, entry), &solid, at,
+                   patterns);
+        cells[i] = next_look << LEAP_BITS;
+        next_look += LOOK_WORDS;
+    }
+}
