@@ -12,6 +12,10 @@ enum { WIDTH = 160, HEIGHT = 90 };
 _Static_assert(sizeof(islet_terrain_desc) == 128, "islet_terrain_desc has changed its size");
 _Static_assert(sizeof(islet_export_desc) == 128, "islet_export_desc has changed its size");
 _Static_assert(sizeof(islet_load_desc) == 256, "islet_load_desc has changed its size");
+_Static_assert(sizeof(islet_engine_desc) == 128, "islet_engine_desc has changed its size");
+_Static_assert(sizeof(islet_generator_desc) == 128, "islet_generator_desc has changed its size");
+_Static_assert(sizeof(islet_apply_desc) == 128, "islet_apply_desc has changed its size");
+_Static_assert(sizeof(islet_sky) == 256, "islet_sky has changed its size");
 _Static_assert(sizeof(islet_frame) == 384, "islet_frame has changed its size");
 #endif
 

@@ -25,3 +25,7 @@ void note_add(note *to, const char *format, ...) PRINTF_LIKE(2);
 static inline bool fail_memory(islet_error *error, const char *purpose) {
     return fail(error, ISLET_ERROR_MEMORY, "not enough memory for %s", purpose);
 }
+
+static inline bool fail_cancelled(islet_error *error) {
+    return fail(error, ISLET_ERROR_CANCELLED, "it was cancelled");
+}

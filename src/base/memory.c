@@ -1,4 +1,5 @@
-/* malloc() with a header before each block, which makes the blocks aligned and counted. */
+/* malloc(), or the host's allocator, with a header before each block, which makes the blocks
+ * aligned and counted. */
 #include "base/memory.h"
 
 #include "base/os/system.h"
@@ -16,11 +17,26 @@ typedef struct block_header {
     size_t bytes;
 } block_header;
 
+enum { OVERHEAD = sizeof(block_header) + ALIGNMENT };
+
 static block_header *header_of(void *block) {
     return (block_header *)block - 1;
 }
 
+static void *system_allocate(void *context, size_t bytes) {
+    (void)context;
+    return malloc(bytes);
+}
+
+static void system_release(void *context, void *block, size_t bytes) {
+    (void)context, (void)bytes;
+    free(block);
+}
+
 void allocator_init(allocator *memory, size_t byte_limit) {
+    memory->allocate = system_allocate;
+    memory->release = system_release;
+    memory->context = NULL;
     atomic_init(&memory->bytes, 0);
     atomic_init(&memory->count, 0);
     memory->byte_limit = byte_limit;
@@ -32,7 +48,7 @@ void *memory_alloc_sparse(allocator *memory, size_t count, size_t size) {
     if (memory->count++ >= memory->count_limit || __builtin_mul_overflow(count, size, &bytes) ||
         bytes > SIZE_MAX / 4 || memory->bytes + bytes > memory->byte_limit)
         return NULL;
-    char *start = malloc(bytes + sizeof(block_header) + ALIGNMENT);
+    char *start = memory->allocate(memory->context, bytes + OVERHEAD);
     if (!start)
         return NULL;
     char *block = start + sizeof(block_header);
@@ -44,7 +60,7 @@ void *memory_alloc_sparse(allocator *memory, size_t count, size_t size) {
 
 void *memory_alloc(allocator *memory, size_t count, size_t size) {
     void *block = memory_alloc_sparse(memory, count, size);
-    if (block && count * size >= LARGE_BLOCK)
+    if (block && count * size >= LARGE_BLOCK && memory->allocate == system_allocate)
         system_prefer_large_pages(block, count * size);
     return block;
 }
@@ -76,7 +92,7 @@ void memory_free(void *block) {
     block_header *head = header_of(block);
     assert(head->owner->bytes >= head->bytes);
     head->owner->bytes -= head->bytes;
-    free(head->start);
+    head->owner->release(head->owner->context, head->start, head->bytes + OVERHEAD);
 }
 
 bool memory_reserve(allocator *memory, void *where, size_t count, size_t size) {

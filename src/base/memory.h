@@ -9,12 +9,17 @@
 #include <stdint.h>
 
 typedef struct allocator {
+    /* Where its blocks come from, as in islet_engine_desc. */
+    void *(*allocate)(void *context, size_t bytes);
+    void (*release)(void *context, void *block, size_t bytes);
+    void *context;
     atomic_size_t bytes;         /* held now */
     atomic_uint_least64_t count; /* allocations ever asked for */
     size_t byte_limit;           /* requests past it fail, as the system would kill us instead */
     uint64_t count_limit;        /* lets tests refuse every request from the nth on */
 } allocator;
 
+/* Its blocks come from malloc(). */
 void allocator_init(allocator *memory, size_t byte_limit);
 
 /* Blocks are aligned to a cache line. NULL means out of memory, or that the product overflows. */

@@ -115,16 +115,42 @@ bool task_step(task *work) {
     return false;
 }
 
-bool task_finish(task *work, islet_error *error) {
+static void tell_listener(task *work) {
+    if (!work->listener.report || work->cancel_requested)
+        return;
+    work->reported = clamp(work->progress, work->reported, 1);
+    if (!work->listener.report(work->listener.context, work->reported))
+        task_request_cancel(work);
+}
+
+bool task_finish_with(task *work, const islet_progress *listener, islet_error *error) {
     if (!work)
         return fail_memory(error, "the work");
-    while (task_step(work)) {
-    }
+    if (listener)
+        work->listener = *listener;
+    do
+        tell_listener(work);
+    while (task_step(work));
     bool is_done = work->state == TASK_DONE;
-    if (!is_done && error)
+    if (work->state == TASK_CANCELLED)
+        fail_cancelled(error);
+    else if (!is_done && error)
         *error = work->error;
     task_destroy(work);
     return is_done;
+}
+
+bool task_finish(task *work, islet_error *error) {
+    return task_finish_with(work, NULL, error);
+}
+
+bool task_run(islet_engine *engine, bool (*step)(task *work), void *context,
+              const islet_progress *listener, islet_error *error) {
+    const task_stage stages[] = {{step, 1}, {0}};
+    task *work = task_create(engine, stages, NULL, 0, NULL);
+    if (work)
+        work->context = context;
+    return task_finish_with(work, listener, error);
 }
 
 static bool step_in_background(void *work) {
@@ -155,6 +181,7 @@ bool task_report(task *work, float progress) {
         each->stage_progress = progress;
         progress = overall_progress(each);
         each->progress = progress;
+        tell_listener(each);
     }
     return !is_cancelled(work);
 }

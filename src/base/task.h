@@ -36,6 +36,8 @@ struct task {
     bool stage_is_done;
     float stage_progress;
     task *parent, *child;
+    islet_progress listener;
+    float reported; /* to the listener, last */
     background_job background;
 };
 
@@ -46,6 +48,13 @@ bool task_step(task *work);
 
 /* Runs it to its end on this thread, and destroys it. `work` may be NULL, which is an error. */
 bool task_finish(task *work, islet_error *error);
+
+/* The same, for a caller of the public API, who may cancel it. `listener` may be NULL. */
+bool task_finish_with(task *work, const islet_progress *listener, islet_error *error);
+
+/* That, for a task of one long step, whose context is `context` itself and not a copy. */
+bool task_run(islet_engine *engine, bool (*step)(task *work), void *context,
+              const islet_progress *listener, islet_error *error);
 
 /* Has the job queue step it. Call task_step() no more. */
 void task_submit(task *work, job_priority priority);
@@ -87,7 +96,8 @@ bool task_parallel_batch(task *work, int count, int per_thread, task_item *body)
 void task_continue(task *work, float progress);
 
 /* For a step that cannot be short: shows that `progress` of the stage is done, and returns whether
- * to go on. If not, the step should clean up and return false. `work` may be NULL. */
+ * to go on. If not, the step should clean up and return false. `work` may be NULL. Call it only on
+ * the step's own thread. */
 bool task_report(task *work, float progress);
 
 /* Makes `child` the rest of this stage, and takes it over. It may be NULL, which is an error. */

@@ -344,7 +344,8 @@ bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_
 }
 
 bool edit_list_load(edit_list *list, islet_engine *engine, note *remarks, islet_error *error) {
-    return placements_load(&list->placements, engine, remarks, error);
+    return placements_load(&list->placements, engine, &(islet_apply_desc){.open_files = true},
+                           remarks, error);
 }
 
 void edit_list_free(edit_list *list) {
@@ -367,12 +368,34 @@ bool edit_apply(const edit *change, islet_world *world, collapse *after, islet_e
 
 static const char TEXT_NAME[] = "line"; /* in messages */
 
-static bool apply_all(const edit_list *list, islet_world *world, islet_error *error) {
+typedef struct applying {
+    edit_list list;
+    islet_progress progress;
+    bool is_rehearsal; /* which shows no progress, but can be cancelled */
+} applying;
+
+static bool go_on(const applying *self, size_t edits_done, islet_error *error) {
+    float done = self->is_rehearsal ? 0 : (float)edits_done / (float)self->list.count;
+    return !self->progress.report || self->progress.report(self->progress.context, done) ||
+           fail_cancelled(error);
+}
+
+static bool apply_one(const applying *self, size_t nth, islet_world *world, collapse *after,
+                      islet_error *error) {
+    if (!go_on(self, nth, error) || !edit_apply(&self->list.items[nth], world, after, error))
+        return false;
+    while (!collapse_is_still(after))
+        if (!go_on(self, nth, error) || !collapse_hurry(after, error))
+            return false;
+    return collapse_finish(after, error);
+}
+
+static bool apply_all(const applying *self, islet_world *world, islet_error *error) {
     collapse *after = collapse_create(world);
     bool applied = after || fail_memory(error, "the edits");
-    for (size_t i = 0; applied && i < list->count; i++) {
-        const edit *change = &list->items[i];
-        applied = edit_apply(change, world, after, error) && collapse_finish(after, error);
+    for (size_t i = 0; applied && i < self->list.count; i++) {
+        const edit *change = &self->list.items[i];
+        applied = apply_one(self, i, world, after, error);
         if (!applied && change->kind != EDIT_PLACE) /* a placement names its own line */
             error_prefix(error, "%s:%d", TEXT_NAME, change->line);
     }
@@ -399,9 +422,10 @@ static bool reserve_colours(const edit_list *list, islet_world *world, islet_err
     return true;
 }
 
-static bool rehearse(const edit_list *list, const islet_world *world, islet_error *error) {
+static bool rehearse(applying self, const islet_world *world, islet_error *error) {
+    self.is_rehearsal = true;
     islet_world *copy = world_copy(world, error);
-    bool applied = copy && apply_all(list, copy, error);
+    bool applied = copy && apply_all(&self, copy, error);
     islet_world_destroy(copy);
     return applied;
 }
@@ -409,21 +433,46 @@ static bool rehearse(const edit_list *list, const islet_world *world, islet_erro
 /* A second try has the room that the first reclaimed. Colours that still do not fit at once may fit
  * in turn, as later lines paint over earlier ones. A run on a copy tells, unless a watcher would
  * hold colours that the copy frees. */
-static bool check_colours(const edit_list *list, islet_world *world, islet_error *error) {
-    if (reserve_colours(list, world, NULL))
+static bool check_colours(const applying *self, islet_world *world, islet_error *error) {
+    if (reserve_colours(&self->list, world, NULL))
         return true;
     if (world->watcher)
-        return reserve_colours(list, world, error);
-    return reserve_colours(list, world, NULL) || rehearse(list, world, error);
+        return reserve_colours(&self->list, world, error);
+    return reserve_colours(&self->list, world, NULL) || rehearse(*self, world, error);
+}
+
+static bool check_models(const islet_apply_desc *desc, const islet_world *world,
+                         islet_error *error) {
+    if (desc->model_count < 0 || (desc->model_count > 0 && !desc->models))
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "`model_count` is %d, but there are no such `models`", desc->model_count);
+    for (int i = 0; i < desc->model_count; i++)
+        if (!desc->models[i].name || !desc->models[i].model || desc->models[i].model == world)
+            return fail(error, ISLET_ERROR_ARGUMENT,
+                        "model %d must have a name, and be another world", i);
+    return true;
+}
+
+islet_apply_desc islet_apply_defaults(void) {
+    return (islet_apply_desc){0};
+}
+
+bool islet_world_apply_with(islet_world *world, const char *lines, const islet_apply_desc *desc,
+                            islet_error *error) {
+    islet_apply_desc wanted = desc ? *desc : islet_apply_defaults();
+    if (!lines)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the lines are NULL");
+    applying self = {.progress = wanted.progress};
+    bool applied = check_models(&wanted, world, error) &&
+                   edit_list_parse(&self.list, &world->engine->memory,
+                                   (span){lines, lines + strlen(lines)}, TEXT_NAME, error) &&
+                   placements_load(&self.list.placements, world->engine, &wanted, NULL, error) &&
+                   placements_check(&self.list.placements, world, error) &&
+                   check_colours(&self, world, error) && apply_all(&self, world, error);
+    edit_list_free(&self.list);
+    return applied;
 }
 
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error) {
-    edit_list list = {0};
-    bool applied = edit_list_parse(&list, &world->engine->memory,
-                                   (span){lines, lines + strlen(lines)}, TEXT_NAME, error) &&
-                   edit_list_load(&list, world->engine, NULL, error) &&
-                   placements_check(&list.placements, world, error) &&
-                   check_colours(&list, world, error) && apply_all(&list, world, error);
-    edit_list_free(&list);
-    return applied;
+    return islet_world_apply_with(world, lines, &(islet_apply_desc){.open_files = true}, error);
 }

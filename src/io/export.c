@@ -186,6 +186,8 @@ task *export_task(const islet_world *world, const char *path, const islet_export
 
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error) {
-    islet_export_desc usual = islet_export_defaults();
-    return export_world(world, path, desc ? desc : &usual, NULL, error);
+    export_work self = {world, path, desc ? *desc : islet_export_defaults(), NULL};
+    if (!self.desc.progress.report)
+        return export_world(world, path, &self.desc, NULL, error);
+    return task_run(world->engine, write_file, &self, &self.desc.progress, error);
 }

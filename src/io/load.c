@@ -1,4 +1,4 @@
-/* Reads a file, tells its kind, and hands it to that kind's parser. */
+/* Reads a file or takes its bytes, tells its kind, and hands it to that kind's parser. */
 #include "io/load.h"
 
 #include "base/os/file.h"
@@ -13,7 +13,8 @@
 typedef struct loading {
     const char *path;
     islet_load_desc desc;
-    uint8_t *bytes;
+    const uint8_t *bytes;
+    uint8_t *block; /* that holds them, unless they are the caller's */
     size_t size;
     load_result *result;
 } loading;
@@ -49,9 +50,18 @@ static bool read_file(task *work) {
     loading *self = work->context;
     work->subject = self->path;
     self->result->stamp = file_stamp_of(self->path);
-    if (!file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->bytes, &self->size,
-                   &work->error))
-        return false;
+    bool was_read = file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->block,
+                              &self->size, &work->error);
+    self->bytes = self->block;
+    return was_read;
+}
+
+static bool find_kind(task *work) {
+    loading *self = work->context;
+    work->subject = *self->path ? self->path : NULL;
+    if (self->size > LARGEST_FILE)
+        return fail(&work->error, ISLET_ERROR_LIMIT, "a file holds at most %zu MB",
+                    LARGEST_FILE >> 20);
     if (self->size == 0)
         return fail(&work->error, ISLET_ERROR_CORRUPT, "the file is empty");
     self->result->kind = kind_of(self);
@@ -74,17 +84,18 @@ static bool parse(task *work) {
         result->world =
             vox_parse(work->engine, self->bytes, self->size, &result->note, &work->error);
     else
-        result->world = save_parse(work->engine, self->bytes, self->size, &work->error);
+        result->world =
+            save_parse_reporting(work->engine, self->bytes, self->size, work, &work->error);
     return result->world != NULL;
 }
 
 static void release(void *context) {
-    memory_free(((loading *)context)->bytes);
+    memory_free(((loading *)context)->block);
 }
 
 task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
                 load_result *result) {
-    static const task_stage stages[] = {{read_file, 1}, {parse, 19}, {0}};
+    static const task_stage stages[] = {{read_file, 1}, {find_kind, 0}, {parse, 19}, {0}};
     loading start = {.path = path, .desc = desc ? *desc : islet_load_defaults(), .result = result};
     return task_create(engine, stages, &start, sizeof start, release);
 }
@@ -92,6 +103,22 @@ task *load_task(islet_engine *engine, const char *path, const islet_load_desc *d
 islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
                               islet_error *error) {
     load_result result = {0};
-    task_finish(load_task(engine, path, desc, &result), error);
+    task_finish_with(load_task(engine, path, desc, &result), desc ? &desc->progress : NULL, error);
+    return result.world;
+}
+
+islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, size_t size,
+                                    const char *name, const islet_load_desc *desc,
+                                    islet_error *error) {
+    static const task_stage stages[] = {{find_kind, 0}, {parse, 1}, {0}};
+    if (!bytes && size > 0) {
+        error_set(error, ISLET_ERROR_ARGUMENT, "the size is %zu, but the bytes are NULL", size);
+        return NULL;
+    }
+    load_result result = {0};
+    loading start = {name ? name : "", desc ? *desc : islet_load_defaults(), .bytes = bytes,
+                     .size = size, .result = &result};
+    task_finish_with(task_create(engine, stages, &start, sizeof start, NULL), &start.desc.progress,
+                     error);
     return result.world;
 }

@@ -34,7 +34,7 @@ void placements_free(placement_list *list) {
     for (placement *each = list->first, *next; each; each = next) {
         next = each->next;
         if (each->owns_model)
-            islet_world_destroy(each->model);
+            islet_world_destroy((islet_world *)each->model);
         memory_free(each);
     }
     *list = (placement_list){0};
@@ -45,15 +45,31 @@ static bool fail_at(const placement *self, islet_error *error) {
     return false;
 }
 
+static const islet_world *model_named(const islet_apply_desc *desc, const char *name) {
+    for (int i = 0; i < desc->model_count; i++)
+        if (strcmp(desc->models[i].name, name) == 0)
+            return desc->models[i].model;
+    return NULL;
+}
+
 static bool read_model(placement *self, islet_engine *engine, note *remarks, islet_error *error) {
     note own = {0};
     self->model = model_file_read(engine, self->path, &own, error);
-    if (!self->model)
-        return false;
-    self->owns_model = true;
-    self->bounds = world_solid_bounds(self->model);
-    if (own.text[0])
+    self->owns_model = self->model != NULL;
+    if (self->model && own.text[0])
         note_add(remarks, "%s: %s", self->path, own.text);
+    return self->model != NULL;
+}
+
+static bool find_model(placement *self, islet_engine *engine, const islet_apply_desc *desc,
+                       note *remarks, islet_error *error) {
+    self->model = model_named(desc, self->path);
+    if (!self->model && !desc->open_files)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "no model has this name, and files are not opened");
+    if (!self->model && !read_model(self, engine, remarks, error))
+        return false;
+    self->bounds = world_solid_bounds(self->model);
     return !region_is_empty(self->bounds) || fail(error, ISLET_ERROR_CORRUPT, "it has no voxels");
 }
 
@@ -65,29 +81,29 @@ static const placement **slot_for(const placement **slots, size_t count, const c
     return &slots[at];
 }
 
-static bool load(placement *self, const placement **first, islet_engine *engine, note *remarks,
-                 islet_error *error) {
+static bool load(placement *self, const placement **first, islet_engine *engine,
+                 const islet_apply_desc *desc, note *remarks, islet_error *error) {
     if (!*first)
         *first = self;
     if (self->model)
         return true;
     if (*first == self)
-        return read_model(self, engine, remarks, error) || fail_at(self, error);
+        return find_model(self, engine, desc, remarks, error) || fail_at(self, error);
     assert((*first)->model);
     self->model = (*first)->model;
     self->bounds = (*first)->bounds;
     return true;
 }
 
-bool placements_load(placement_list *list, islet_engine *engine, note *remarks,
-                     islet_error *error) {
+bool placements_load(placement_list *list, islet_engine *engine, const islet_apply_desc *desc,
+                     note *remarks, islet_error *error) {
     size_t count = 2 * list->count;
     if (count == 0)
         return true;
     const placement **slots = NEW_ARRAY(&engine->memory, const placement *, count);
     bool loaded = slots || fail_memory(error, "the edits");
     for (placement *each = list->first; loaded && each; each = each->next)
-        loaded = load(each, slot_for(slots, count, each->path), engine, remarks, error);
+        loaded = load(each, slot_for(slots, count, each->path), engine, desc, remarks, error);
     memory_free(slots);
     return loaded;
 }

@@ -8,9 +8,9 @@
 typedef struct placement {
     struct placement *next;
     float base[3];
-    islet_world *model; /* NULL until loaded */
-    bool owns_model;    /* the first line to name a file does, and the rest share it */
-    region bounds;      /* of the model's voxels */
+    const islet_world *model; /* NULL until loaded */
+    bool owns_model;          /* the first line to name a file does, and the rest share it */
+    region bounds;            /* of the model's voxels */
     int line;
     const char *text_name; /* the name of the text that holds the line; stored after `path` */
     char path[];
@@ -27,9 +27,10 @@ placement *placements_add(placement_list *list, allocator *memory, span folder, 
                           const char *text_name, int line);
 void placements_free(placement_list *list);
 
-/* Gives each its model, reading a path only once. Messages of all three start "NAME:LINE: PATH: ".
- */
-bool placements_load(placement_list *list, islet_engine *engine, note *remarks, islet_error *error);
+/* Gives each its model from where `desc` allows, reading a path only once. Messages of all three
+ * start "NAME:LINE: PATH: ". */
+bool placements_load(placement_list *list, islet_engine *engine, const islet_apply_desc *desc,
+                     note *remarks, islet_error *error);
 bool placements_check(const placement_list *list, islet_world *world, islet_error *error);
 bool placement_apply(const placement *self, islet_world *world, islet_error *error);
 

@@ -15,6 +15,10 @@ bool save_is_ours(const uint8_t *bytes, size_t size);
 islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
                         islet_error *error);
 
+/* The same, as a long step of `work`, which may be NULL. */
+islet_world *save_parse_reporting(islet_engine *engine, const uint8_t *bytes, size_t size,
+                                  task *work, islet_error *error);
+
 /* Keeps each chunk compressed as a world changes, so that saving a large one causes no stall. None
  * of its functions may run during an edit. */
 typedef struct saver saver;

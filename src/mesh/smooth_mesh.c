@@ -38,6 +38,10 @@ void smooth_mesher_destroy(smooth_mesher *self) {
     memory_free(self);
 }
 
+void smooth_mesher_set_world(smooth_mesher *self, const islet_world *world) {
+    self->hermite.world = world;
+}
+
 /* A chunk meshes what lies between its voxels and the next ones up, or the world's near sides. */
 bool may_have_surface(const islet_world *world, cell position) {
     bool solid = chunk_is_filled(world_chunk(world, position));

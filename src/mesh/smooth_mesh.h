@@ -34,6 +34,9 @@ typedef struct smooth_mesher smooth_mesher;
 smooth_mesher *smooth_mesher_create(const islet_world *world, islet_surface surface);
 void smooth_mesher_destroy(smooth_mesher *self);
 
+/* From now on it meshes this world. */
+void smooth_mesher_set_world(smooth_mesher *self, const islet_world *world);
+
 /* The mesh is closed over the whole world. A chunk's share lies within two voxels of the chunk, and
  * its arrays last until the next call. False when out of memory. */
 bool smooth_mesher_run(smooth_mesher *self, cell position, smooth_chunk *out);

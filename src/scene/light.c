@@ -2,6 +2,8 @@
  * are interpolated between keyframes by the height of the sun. */
 #include "scene/light.h"
 
+#include "base/error.h"
+
 /* A tiled world is seen equally far whatever its size. */
 static const float TILED_FOG_SPAN = 400;
 
@@ -109,6 +111,20 @@ static void set_waves(light *out, const islet_world *world, bool tiled) {
         out->waves_south[i] =
             wave_frequency(south[i], out->wave_scale * (float)world->size.z, tiled);
     }
+}
+
+bool light_check(const islet_frame *frame, islet_error *error) {
+    if (!isfinite(frame->hour) || !isfinite(frame->seconds) || !isfinite(frame->fog) ||
+        frame->fog < 0)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's hour, seconds and fog must be finite, and its fog not negative");
+    if (!(fabsf(frame->exposure) <= MAX_EXPOSURE))
+        return fail(error, ISLET_ERROR_LIMIT, "a frame's exposure is %g, outside -%d to %d",
+                    (double)frame->exposure, MAX_EXPOSURE, MAX_EXPOSURE);
+    if (!isfinite(frame->sun_azimuth) || !(fabsf(frame->sun_elevation) <= 90))
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a frame's sun_azimuth must be finite, and its sun_elevation from -90 to 90");
+    return true;
 }
 
 light light_for(const islet_world *world, const islet_frame *frame) {

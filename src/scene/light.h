@@ -35,6 +35,8 @@ typedef struct light {
 
 _Static_assert(offsetof(light, waves_east) == 11 * sizeof(float[4]), "shaders read it as 11 vec4s");
 
+/* Checks the fields of a frame that light_for() reads. */
+bool light_check(const islet_frame *frame, islet_error *error);
 light light_for(const islet_world *world, const islet_frame *frame);
 
 /* The length that fog, clouds and waves are scaled to. */

@@ -140,6 +140,6 @@ task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc
 islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
                                     islet_error *error) {
     islet_world *world = NULL;
-    task_finish(terrain_generate_task(engine, desc, &world), error);
+    task_finish_with(terrain_generate_task(engine, desc, &world), &desc->progress, error);
     return world;
 }

@@ -86,6 +86,11 @@ task *terrain_smooth_task(islet_world *world) {
     return task_create(world->engine, stages, &start, sizeof start, release);
 }
 
+bool islet_world_smooth_with(islet_world *world, const islet_progress *progress,
+                             islet_error *error) {
+    return world->is_smooth || task_finish_with(terrain_smooth_task(world), progress, error);
+}
+
 bool islet_world_smooth(islet_world *world, islet_error *error) {
-    return world->is_smooth || task_finish(terrain_smooth_task(world), error);
+    return islet_world_smooth_with(world, NULL, error);
 }

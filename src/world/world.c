@@ -97,6 +97,10 @@ islet_voxel islet_world_get(const islet_world *world, int x, int y, int z) {
     return substance_to_public(palette_substance(&world->palette, world_get(world, CELL(x, y, z))));
 }
 
+uint64_t islet_world_revision(const islet_world *world) {
+    return world->revision;
+}
+
 bool islet_world_set_sea_level(islet_world *world, int level, islet_error *error) {
     if (level < 0 || level > world->size.y)
         return fail(error, ISLET_ERROR_LIMIT, "a sea level of %d is outside 0 to %d", level,

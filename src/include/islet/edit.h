@@ -76,14 +76,44 @@ bool islet_world_edit(islet_world *world, islet_edit_mode mode, const islet_shap
 bool islet_world_edit_samples(islet_world *world, islet_edit_mode mode, const float *samples,
                               uint32_t colour, islet_error *error);
 
+/* ---- Edit lines ---- */
+
 /* [edits] Applies edit lines, such as "blast 64 20 64 8": see docs/edits.md. If any line is bad,
  * none is applied: so too if a model misses the world, or the colours do not fit. Only a lack of
  * memory leaves them partly done. */
 bool islet_world_apply(islet_world *world, const char *lines, islet_error *error);
 
+/* A world that `place` lines may name. */
+typedef struct islet_named_model {
+    const char *name;
+    const islet_world *model;
+} islet_named_model;
+
+typedef struct islet_apply_desc {
+    const islet_named_model *models; /* NULL only with a count of 0 */
+    int model_count;
+    bool open_files;         /* for any other name, as islet_world_apply() does */
+    islet_progress progress; /* cancelling keeps the edits so far, and stops what is falling */
+    uint64_t reserved[12];
+} islet_apply_desc;
+
+/* [any] */
+islet_apply_desc islet_apply_defaults(void);
+
+/* [edits] The same, but by default it opens no file, which suits text from other people. `desc`
+ * may be NULL. docs/library.md says what bounds its time and memory. */
+bool islet_world_apply_with(islet_world *world, const char *lines, const islet_apply_desc *desc,
+                            islet_error *error);
+
+/* ---- Smooth surfaces ---- */
+
 /* [edits] Gives a world the data that smooth surfaces are made from, out of its generator or its
  * heightmap, and makes every later edit exact. Without it they are guessed from the voxels. */
 bool islet_world_smooth(islet_world *world, islet_error *error);
+
+/* [edits] The same. `progress` may be NULL. Cancelling leaves the voxels as they were. */
+bool islet_world_smooth_with(islet_world *world, const islet_progress *progress,
+                             islet_error *error);
 
 /* ---- Undo ---- */
 

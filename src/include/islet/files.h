@@ -14,7 +14,7 @@ typedef enum islet_encoding {
     ISLET_ENCODING_TERRARIUM,
 } islet_encoding;
 
-/* All of it is about heightmaps. */
+/* All but the progress is about heightmaps. */
 typedef struct islet_load_desc {
     int size;   /* to resample the longer side to; 0 for one voxel a sample */
     int height; /* to fit the range of heights to; 0 follows the size */
@@ -22,7 +22,8 @@ typedef struct islet_load_desc {
     int raw_width, raw_depth; /* of a .r16 or .raw file; 0 if it is square */
     double sea_level;         /* in the file's units; NaN for the default */
     const char *colormap;     /* an image to colour it from, or NULL */
-    uint64_t reserved[27];
+    islet_progress progress;
+    uint64_t reserved[25];
 } islet_load_desc;
 
 /* [any] */
@@ -36,6 +37,27 @@ islet_world *islet_world_load(islet_engine *engine, const char *path, const isle
  * NULL. */
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error);
+
+/* ---- In memory ---- */
+
+/* [any] As islet_world_load(), from a file's bytes. `name` may be NULL. It goes in messages, and
+ * its extension tells the kinds that have no signature: .r16, .raw, .hgt and some .tga. */
+islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, size_t size,
+                                    const char *name, const islet_load_desc *desc,
+                                    islet_error *error);
+
+/* It owns the data, and needs the world no more. */
+typedef struct islet_bytes {
+    void *data;
+    size_t size;
+} islet_bytes;
+
+/* [reads] The bytes of the world's .islet file. `progress` may be NULL. */
+islet_bytes *islet_world_save_bytes(const islet_world *world, const islet_progress *progress,
+                                    islet_error *error);
+
+/* [last] */
+void islet_bytes_destroy(islet_bytes *bytes);
 
 #ifdef __cplusplus
 }

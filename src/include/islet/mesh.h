@@ -24,7 +24,8 @@ typedef struct islet_export_desc {
     bool bake_ao;         /* darkens the colours by ambient occlusion */
     bool sea;             /* adds the water, which is translucent, last */
     const char *colormap; /* only for a heightmap: a .png to write beside it, or NULL */
-    uint64_t reserved[13];
+    islet_progress progress;
+    uint64_t reserved[11];
 } islet_export_desc;
 
 /* [any] */
@@ -50,6 +51,42 @@ islet_mesh *islet_mesh_create(const islet_world *world, const islet_export_desc 
 
 /* [last] */
 void islet_mesh_destroy(islet_mesh *mesh);
+
+/* ---- A chunk at a time, for a renderer of your own: see docs/other-engines.md ---- */
+
+/* A cube of (ISLET_CHUNK_SIDE << level) voxels a side, whose lowest corner is `position` times
+ * that. Level 0 shows every voxel, and each level after it is half as fine. */
+typedef struct islet_chunk {
+    int position[3];
+    int level;
+} islet_chunk;
+
+/* [reads] Rises with every change. It is never 0. */
+uint64_t islet_world_revision(const islet_world *world);
+
+/* [reads] Returns how many chunks of a level may have another mesh than at the revision `since`,
+ * and puts up to `capacity` of them in your `chunks`. Since 0, that is all of them. The cost
+ * follows their number. A level outside 0 to ISLET_MAX_LEVEL has none. */
+int islet_world_changes(const islet_world *world, uint64_t since, int level, islet_chunk *chunks,
+                        int capacity);
+
+/* Room to work in, and the coarser copies of a world. It follows edits by itself. */
+typedef struct islet_mesher islet_mesher;
+
+/* [reads] It borrows the world for as long as it lives. `desc` may be NULL. It takes no `sea`, and
+ * reports no progress. */
+islet_mesher *islet_mesher_create(const islet_world *world, const islet_export_desc *desc,
+                                  islet_error *error);
+
+/* [last] */
+void islet_mesher_destroy(islet_mesher *mesher);
+
+/* [reads] One thread at a time for each mesher. The mesh lies where islet_mesh_create() would put
+ * it, and may be empty. The levels end with the first at which one chunk holds the whole world.
+ * Above level 0, bits 0 to 5 of `skirts` add a wall on the chunk's -X, +X, -Y, +Y, -Z and +Z side,
+ * which closes the gap to a neighbour of another level. */
+islet_mesh *islet_mesher_run(islet_mesher *mesher, islet_chunk part, unsigned skirts,
+                             islet_error *error);
 
 #ifdef __cplusplus
 }

@@ -22,7 +22,8 @@ typedef struct islet_terrain_desc {
     int size;        /* along X and Z */
     int height;      /* 0 follows the size */
     float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
-    uint64_t reserved[13];
+    islet_progress progress;
+    uint64_t reserved[11];
 } islet_terrain_desc;
 
 /* [any] */
@@ -111,6 +112,30 @@ int islet_world_ground(const islet_world *world, int x, int z);
  * `min` up to, but without, `max`. It may reach outside the world, as far as +/-100000. */
 bool islet_world_read(const islet_world *world, const int min[3], const int max[3],
                       islet_voxel *voxels, islet_error *error);
+
+/* ---- A generator of your own ---- */
+
+typedef struct islet_generator_desc {
+    int size[3];
+    int sea_level;
+    const islet_voxel *palette; /* all that the world is made of; the first is usually air */
+    int palette_count;          /* from 1 to 65536 */
+    /* Gives each voxel of a region its index in the palette, in islet_world_read()'s order. They
+     * start as 0. It is called once for each chunk, from many threads at once and in no fixed
+     * order. False cancels. */
+    bool (*fill)(void *context, const int min[3], const int max[3], uint16_t *indices);
+    void *context;
+    islet_progress progress;
+    uint64_t reserved[8];
+} islet_generator_desc;
+
+/* [any] 128 x 64 x 128, with no sea. You must give the palette and `fill`. */
+islet_generator_desc islet_generator_defaults(void);
+
+/* [any] Each chunk is packed as soon as it is filled, so it needs little more memory than the
+ * world keeps. */
+islet_world *islet_world_generate(islet_engine *engine, const islet_generator_desc *desc,
+                                  islet_error *error);
 
 #ifdef __cplusplus
 }

@@ -22,18 +22,43 @@ static uint8_t survey_chunk(const islet_world *world, const chunk *part, bool in
     return most;
 }
 
-bool glass_layers_init(glass_layers *self, const islet_world *world) {
-    *self = (glass_layers){.world = world, .count = 1};
+static bool allocate_arrays(glass_layers *self) {
+    allocator *memory = &self->world->engine->memory;
+    int count = world_chunk_count(self->world);
+    if (!self->view.chunks)
+        self->view.chunks = NEW_ARRAY(memory, chunk, count);
+    if (!self->clearest)
+        self->clearest = NEW_ARRAY(memory, uint8_t, count);
+    if (!self->surveyed)
+        self->surveyed = NEW_ARRAY(memory, uint64_t, count);
+    return self->view.chunks && self->clearest && self->surveyed;
+}
+
+/* A chunk that had no glass, and has not changed, is not read again. */
+static void survey(glass_layers *self, bool in_use[256]) {
+    const islet_world *world = self->world;
+    FOR_EACH_CELL (position, self->chunks) {
+        int i = world_chunk_index(world, position);
+        uint64_t revision = revision_tree_get(&world->chunk_revisions, i);
+        if (self->clearest[i] > 0 || self->surveyed[i] != revision)
+            self->clearest[i] = survey_chunk(world, &world->chunks[i], in_use);
+        self->surveyed[i] = revision;
+    }
+}
+
+bool glass_layers_find(glass_layers *self, const islet_world *world, region chunks) {
+    self->world = world;
+    self->chunks = region_overlap(chunks, world_chunk_grid(world));
+    self->count = 1;
     if (world->palette.strongest.glass == 0)
         return true;
-    self->view = *world;
-    self->view.chunks = NEW_ARRAY(&world->engine->memory, chunk, world_chunk_count(world));
-    self->clearest = NEW_ARRAY(&world->engine->memory, uint8_t, world_chunk_count(world));
-    if (!self->view.chunks || !self->clearest)
+    if (!allocate_arrays(self))
         return false;
+    chunk *own = self->view.chunks;
+    self->view = *world;
+    self->view.chunks = own;
     bool in_use[256] = {0};
-    for (int i = 0; i < world_chunk_count(world); i++)
-        self->clearest[i] = survey_chunk(world, &world->chunks[i], in_use);
+    survey(self, in_use);
     for (int glass = 1; glass < COUNT_OF(in_use); glass++)
         if (in_use[glass]) {
             self->count = min_int(self->count + 1, MOST_GLASS_LAYERS);
@@ -43,8 +68,11 @@ bool glass_layers_init(glass_layers *self, const islet_world *world) {
 }
 
 /* Leaves it all air. */
-static void clear_view(glass_layers *self) {
-    for (int i = 0; self->view.chunks && i < world_chunk_count(self->world); i++) {
+void glass_layers_drop_view(glass_layers *self) {
+    if (self->count <= 1)
+        return;
+    FOR_EACH_CELL (position, self->chunks) {
+        int i = world_chunk_index(self->world, position);
         chunk *part = &self->view.chunks[i];
         if (part->cells != self->world->chunks[i].cells)
             memory_free(part->cells);
@@ -53,14 +81,14 @@ static void clear_view(glass_layers *self) {
 }
 
 void glass_layers_free(glass_layers *self) {
-    clear_view(self);
+    glass_layers_drop_view(self);
     memory_free(self->view.chunks);
     memory_free(self->clearest);
+    memory_free(self->surveyed);
 }
 
 static bool is_near_glass_over(const glass_layers *self, cell position, int limit) {
-    region around =
-        region_overlap(region_grow(region_of_cell(position), 1), world_chunk_grid(self->world));
+    region around = region_overlap(region_grow(region_of_cell(position), 1), self->chunks);
     FOR_EACH_CELL (at, around)
         if (self->clearest[world_chunk_index(self->world, at)] > limit)
             return true;
@@ -96,8 +124,8 @@ const islet_world *glass_layers_view(glass_layers *self, int layer) {
     assert(layer < self->count);
     if (self->count == 1)
         return world;
-    clear_view(self);
-    FOR_EACH_CELL (position, world_chunk_grid(world)) {
+    glass_layers_drop_view(self);
+    FOR_EACH_CELL (position, self->chunks) {
         int index = world_chunk_index(world, position);
         if (layer > 0 && !is_near_glass_over(self, position, self->limits[layer - 1]))
             continue;

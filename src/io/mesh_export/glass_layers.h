@@ -10,14 +10,20 @@ enum { MOST_GLASS_LAYERS = 8 };
 
 typedef struct glass_layers {
     const islet_world *world;
+    region chunks;                     /* the positions of those that the layers are of */
     int count;                         /* 1 for a world with no glass */
     uint8_t limits[MOST_GLASS_LAYERS]; /* the most glass that each has; the first has none */
     uint8_t *clearest;                 /* the most glass in each chunk */
+    uint64_t *surveyed;                /* each chunk's revision when that was found */
     islet_world view;                  /* borrows all from the world but its array of chunks */
 } glass_layers;
 
-/* False when out of memory. Free it either way. */
-bool glass_layers_init(glass_layers *self, const islet_world *world);
+/* Finds the layers of some chunks, and views show the rest as air. `self` is zeroed, or was used
+ * for this world before. False when out of memory. Free it either way. */
+bool glass_layers_find(glass_layers *self, const islet_world *world, region chunks);
+
+/* Lets go of the last view, which must be done before the world is edited. */
+void glass_layers_drop_view(glass_layers *self);
 void glass_layers_free(glass_layers *self);
 
 /* The world to mesh for a layer, until the next call. NULL when out of memory. */

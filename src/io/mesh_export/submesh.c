@@ -135,6 +135,54 @@ bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_c
     return true;
 }
 
+/* ---- Coarse nodes, whose vertices have colours in place of palette entries ---- */
+
+static void add_coarse_vertex(submesh *sub, const submesh_style *style, vec3s at, vec3s normal,
+                              uint32_t rgb, int openness) {
+    add_vertex(sub, style, at, normal, AIR, openness);
+    sub->vertices.items[sub->vertices.count - 1].colour = 0xff000000u | rgb;
+}
+
+/* The mean of the voxel faces that a quad stands for, so that a slope shows no terraces. Those that
+ * look the opposite way are left out. */
+static vec3s mean_normal(lod_vertex vertex, int own_face) {
+    uint32_t areas = vertex.high >> 16 | vertex.colour >> 24 << 16;
+    vec3s sum = {0};
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (face != (own_face ^ 1))
+            sum = vec3_muladd(sum, point_of(face_normal(face)),
+                              (float)vertex_field(areas, AREA_BITS * face, AREA_BITS));
+    return glms_vec3_normalize(sum);
+}
+
+static void add_coarse_quad(submesh *sub, const submesh_style *style, const lod_vertex quad[4]) {
+    vec3s normal = mean_normal(quad[0], vertex_field(quad[0].low, VERTEX_FACE, 3));
+    for (int i = 0; i < 4; i++) {
+        block_vertex corner = (block_vertex)quad[i].high << 32 | quad[i].low;
+        add_coarse_vertex(sub, style, point_of(vertex_position(corner)), normal, quad[i].colour,
+                          vertex_field(corner, VERTEX_AO, 2) * FULLY_OPEN / 3);
+    }
+    close_quad(sub);
+}
+
+bool submesh_add_coarse(submesh *sub, const submesh_style *style, const node_mesh *mesh,
+                        unsigned groups) {
+    assert(sub->vertices.count == 0);
+    if (!make_room(sub, style, mesh->vertex_count, 2 * mesh->first[MESH_GROUPS]))
+        return false;
+    const smooth_vertex *shared = mesh->vertices;
+    for (uint32_t i = 0; mesh->triangles && i < mesh->vertex_count; i++)
+        add_coarse_vertex(sub, style, vec3_from(shared[i].position), unit_normal(shared[i].normal),
+                          shared[i].entry, shared[i].openness);
+    FOR_EACH_BIT (group, groups)
+        for (uint32_t i = mesh->first[group]; i < mesh->first[group + 1]; i++)
+            if (mesh->triangles)
+                sub->triangles.items[sub->triangles.count++] = mesh->triangles[i];
+            else
+                add_coarse_quad(sub, style, (const lod_vertex *)mesh->vertices + 4 * i);
+    return true;
+}
+
 void submesh_free(submesh *sub) {
     memory_free(sub->vertices.items);
     memory_free(sub->triangles.items);

@@ -4,8 +4,7 @@
 
 #include "base/vec.h"
 #include "io/mesh_export/greedy_slice.h"
-#include "mesh/blocks.h"
-#include "mesh/smooth_mesh.h"
+#include "mesh/node_mesh.h"
 
 /* ---- From the world's axes to a file's. Either way up, no coordinate is negative. ---- */
 
@@ -36,7 +35,7 @@ enum { FULLY_OPEN = 255 };
 typedef struct submesh_vertex {
     vec3s position, normal; /* the normal is a unit long */
     uint32_t colour;        /* 0xAARRGGBB, before occlusion: see vertex_srgb() */
-    voxel entry;            /* of the palette; AIR for the sea */
+    voxel entry;            /* of the palette; AIR for the sea and for coarse meshes */
     uint8_t openness;       /* FULLY_OPEN unless occlusion is baked */
 } submesh_vertex;
 
@@ -60,11 +59,22 @@ typedef struct submesh_style {
     bool merge, bake_ao;
 } submesh_style;
 
+static inline submesh_style submesh_style_for(const islet_world *world,
+                                              const islet_export_desc *desc) {
+    return (submesh_style){world, file_space_of(world, desc, ISLET_UP_Y), desc->merge,
+                           desc->bake_ao};
+}
+
 /* Each appends the output of one mesher, and is false when out of memory. */
 bool submesh_add_rectangles(submesh *sub, const submesh_style *style, const greedy_slice *slice);
 bool submesh_add_quads(submesh *sub, const submesh_style *style, const block_quad *quads,
                        uint32_t count);
 bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_chunk *mesh);
+
+/* The same, to an empty submesh, for a node above level 0: with the groups that have their bit in
+ * `groups`. */
+bool submesh_add_coarse(submesh *sub, const submesh_style *style, const node_mesh *mesh,
+                        unsigned groups);
 
 /* One quad over the whole world. */
 bool submesh_add_water(submesh *sub, const submesh_style *style);

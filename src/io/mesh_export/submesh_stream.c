@@ -95,16 +95,11 @@ static bool mesh_smooth_chunk(const submesh_stream *self, work_share *share,
 
 /* ---- Rounds ---- */
 
-static submesh_style style_for(const islet_world *world, const islet_export_desc *desc) {
-    return (submesh_style){world, file_space_of(world, desc, ISLET_UP_Y), desc->merge,
-                           desc->bake_ao};
-}
-
 static submesh_stream *stream_create(const islet_world *world, const islet_export_desc *desc) {
     submesh_stream *self = NEW(&world->engine->memory, submesh_stream);
     if (!self)
         return NULL;
-    self->style = style_for(world, desc);
+    self->style = submesh_style_for(world, desc);
     self->surface = desc->surface;
     if (desc->surface != ISLET_SURFACE_BLOCKS)
         self->mesh_next = mesh_smooth_chunk;
@@ -248,15 +243,16 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error) {
 bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
                       progress_span progress, submesh_sink *sink, void *context) {
     assert(mesh_options_check(desc, NULL));
-    glass_layers layers;
-    round_result result = glass_layers_init(&layers, world) ? FINISHED : FAILED;
+    glass_layers layers = {0};
+    round_result result =
+        glass_layers_find(&layers, world, world_chunk_grid(world)) ? FINISHED : FAILED;
     for (int layer = 0; result == FINISHED && layer < layers.count; layer++) {
         float share = layer + 1 == layers.count ? 1 : 0.7f;
         result = stream_layer(&layers, layer, desc, progress_take(&progress, share), sink, context);
     }
     glass_layers_free(&layers);
     bool has_water = result == FINISHED && desc->sea && world->sea_level > 0;
-    return has_water ? send_water(style_for(world, desc), sink, context) : result != FAILED;
+    return has_water ? send_water(submesh_style_for(world, desc), sink, context) : result != FAILED;
 }
 
 void mesh_totals_add(mesh_totals *totals, const submesh *sub) {

@@ -33,9 +33,10 @@ enum { RECORD_AIR, RECORD_FILLED, RECORD_DEFLATED };
 bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT],
                    islet_error *error);
 
-/* Takes a section's contents: once with no stream, to measure them, and again to write them. */
+/* Where bytes go: to a stream, or to a block that has room. With neither, they are measured. */
 typedef struct section_sink {
     FILE *stream;
+    uint8_t *block;
     uint64_t size;
     uint32_t checksum;
 } section_sink;
@@ -47,7 +48,7 @@ typedef void section_writer(const void *context, section_sink *out);
 
 /* A kind with no writer is left out, but for SECTION_END. A failure is left in the stream's error
  * flag. */
-void sections_write(FILE *stream, section_writer *const writers[SECTION_COUNT],
+void sections_write(section_sink *out, section_writer *const writers[SECTION_COUNT],
                     const void *context);
 
 /* ---- A chunk's voxels before zlib: runs of like voxels up each column ---- */

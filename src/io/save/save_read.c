@@ -3,6 +3,7 @@
 #include "io/save.h"
 
 #include "base/error.h"
+#include "io/progress.h"
 #include "io/save/save_format.h"
 #include "io/save/zlib_codec.h"
 #include "world/world.h"
@@ -40,6 +41,7 @@ typedef struct section_pass {
     atomic_int first_bad; /* the lowest chunk that has failed; else their count */
     atomic_bool out_of_memory;
     zlib_codec *codecs[ISLET_MAX_THREADS];
+    int first; /* of the chunks that are being read */
 } section_pass;
 
 static bool fail_damaged(islet_error *error, const char *cause, size_t offset) {
@@ -226,9 +228,9 @@ static bool read_chunk(section_pass *self, int index, int worker, islet_error *e
            self->section->read(self->file, index, found, error);
 }
 
-static void read_chunk_in_parallel(void *context, int index, int worker) {
+static void read_chunk_in_parallel(void *context, int item, int worker) {
     section_pass *self = context;
-    int first_bad = self->first_bad;
+    int index = self->first + item, first_bad = self->first_bad;
     islet_error error;
     if (index > first_bad || self->out_of_memory)
         return;
@@ -251,7 +253,8 @@ static bool fail_chunk(section_pass *self, int index, islet_error *error) {
     return false;
 }
 
-static bool run_pass(section_pass *self, islet_error *error) {
+static bool run_pass(section_pass *self, progress_span progress, islet_error *error) {
+    enum { CHUNKS_PER_THREAD = 512 }; /* between reports */
     islet_engine *engine = self->file->world->engine;
     int count = world_chunk_count(self->file->world);
     self->starts = NEW_ARRAY(&engine->memory, size_t, count);
@@ -260,40 +263,54 @@ static bool run_pass(section_pass *self, islet_error *error) {
     if (!find_records(self, error))
         return false;
     self->first_bad = count;
-    parallel_for(engine->jobs, count, read_chunk_in_parallel, self);
+    int batch = CHUNKS_PER_THREAD * jobs_thread_count(engine->jobs);
+    for (; self->first < count; self->first += batch) {
+        if (!progress_report(progress, (uint64_t)self->first, (uint64_t)count))
+            return false;
+        parallel_for(engine->jobs, min_int(batch, count - self->first), read_chunk_in_parallel,
+                     self);
+    }
     if (self->out_of_memory)
         return fail_memory(error, "the world");
     return self->first_bad == count || fail_chunk(self, self->first_bad, error);
 }
 
 static bool read_chunks(const save_reader *file, const chunk_section *section, reader records,
-                        islet_error *error) {
+                        progress_span progress, islet_error *error) {
     section_pass self = {.file = file, .section = section, .records = records};
-    bool read = run_pass(&self, error);
+    bool read = run_pass(&self, progress, error);
     for (int i = 0; i < ISLET_MAX_THREADS; i++)
         zlib_codec_destroy(self.codecs[i]);
     memory_free(self.starts);
     return read;
 }
 
-static bool read_any_surface(const save_reader *file, reader records, islet_error *error) {
+static bool read_any_surface(const save_reader *file, reader records, progress_span progress,
+                             islet_error *error) {
     file->world->is_smooth = records.bytes != NULL;
-    return !records.bytes || read_chunks(file, &surface_section, records, error);
+    return !records.bytes || read_chunks(file, &surface_section, records, progress, error);
 }
 
-islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
-                        islet_error *error) {
+islet_world *save_parse_reporting(islet_engine *engine, const uint8_t *bytes, size_t size,
+                                  task *work, islet_error *error) {
     reader sections[SECTION_COUNT];
     uint32_t version;
     if (!sections_read(reader_of(bytes, size), &version, sections, error))
         return NULL;
     save_reader file = {.version = version, .voxels = sections[SECTION_VOXELS]};
+    progress_span rest = progress_of(work);
+    progress_span first = progress_take(&rest, sections[SECTION_SURFACE].bytes ? 0.2f : 1);
     bool read = read_world(&file, engine, sections[SECTION_WORLD], error) &&
                 read_palette(&file, sections[SECTION_PALETTE], error) &&
-                read_chunks(&file, &voxel_section, file.voxels, error) &&
-                read_any_surface(&file, sections[SECTION_SURFACE], error);
+                read_chunks(&file, &voxel_section, file.voxels, first, error) &&
+                read_any_surface(&file, sections[SECTION_SURFACE], rest, error);
     memory_free(file.map.entries);
     if (!read)
         islet_world_destroy(file.world);
     return read ? file.world : NULL;
+}
+
+islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
+                        islet_error *error) {
+    return save_parse_reporting(engine, bytes, size, NULL, error);
 }

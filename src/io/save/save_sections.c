@@ -22,11 +22,13 @@ static const char *const tags[SECTION_COUNT] = {
 /* ---- Writing ---- */
 
 void sink_bytes(section_sink *out, const void *bytes, size_t size) {
-    out->size += size;
     if (out->stream)
         fwrite(bytes, 1, size, out->stream);
+    else if (out->block)
+        memcpy(out->block + out->size, bytes, size);
     else
         out->checksum = (uint32_t)crc32_z(out->checksum, bytes, size);
+    out->size += size;
 }
 
 void sink_little_endian(section_sink *out, uint64_t value, int size) {
@@ -53,27 +55,28 @@ static void put_section_header(const void *context, section_sink *out) {
     sink_little_endian(out, header->contents.checksum, 4);
 }
 
-static void write_with_checksum(FILE *stream, section_writer *writer, const void *context) {
-    section_sink measured = {0}, out = {.stream = stream};
+static void write_with_checksum(section_sink *out, section_writer *writer, const void *context) {
+    section_sink measured = {0};
     writer(context, &measured);
-    writer(context, &out);
-    sink_little_endian(&out, measured.checksum, 4);
+    writer(context, out);
+    sink_little_endian(out, measured.checksum, 4);
 }
 
-static void write_section(FILE *stream, int kind, section_writer *writer, const void *context) {
+static void write_section(section_sink *out, int kind, section_writer *writer,
+                          const void *context) {
     section_header header = {.tag = tags[kind]};
     writer(context, &header.contents);
-    write_with_checksum(stream, put_section_header, &header);
-    writer(context, &(section_sink){.stream = stream});
+    write_with_checksum(out, put_section_header, &header);
+    writer(context, out);
 }
 
-void sections_write(FILE *stream, section_writer *const writers[SECTION_COUNT],
+void sections_write(section_sink *out, section_writer *const writers[SECTION_COUNT],
                     const void *context) {
-    write_with_checksum(stream, put_file_header, NULL);
+    write_with_checksum(out, put_file_header, NULL);
     for (int kind = 0; kind < SECTION_END; kind++)
         if (writers[kind])
-            write_section(stream, kind, writers[kind], context);
-    write_with_checksum(stream, put_section_header, &(section_header){.tag = tags[SECTION_END]});
+            write_section(out, kind, writers[kind], context);
+    write_with_checksum(out, put_section_header, &(section_header){.tag = tags[SECTION_END]});
 }
 
 /* ---- Reading ---- */

@@ -259,7 +259,7 @@ static bool fail_saving(islet_error *error, const char *path) {
     return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
 }
 
-void saver_put(const saver *self, FILE *stream) {
+static void put_sections(const saver *self, section_sink *out) {
     assert(saver_is_current(self));
     section_writer *const writers[SECTION_COUNT] = {
         [SECTION_WORLD] = put_world,
@@ -267,7 +267,11 @@ void saver_put(const saver *self, FILE *stream) {
         [SECTION_VOXELS] = put_voxels,
         [SECTION_SURFACE] = has_surface(self->world) ? put_surface : NULL,
     };
-    sections_write(stream, writers, self);
+    sections_write(out, writers, self);
+}
+
+void saver_put(const saver *self, FILE *stream) {
+    put_sections(self, &(section_sink){.stream = stream});
 }
 
 bool saver_write(saver *self, const char *path, islet_error *error) {
@@ -286,4 +290,34 @@ bool save_write(const islet_world *world, const char *path, islet_error *error) 
     bool written = once ? saver_write(once, path, error) : fail_saving(error, path);
     saver_destroy(once);
     return written;
+}
+
+/* ---- To memory. An islet_bytes and its data are one block. ---- */
+
+static islet_bytes *put_in_memory(const saver *self, islet_error *error) {
+    section_sink measured = {0};
+    put_sections(self, &measured);
+    size_t size = (size_t)measured.size;
+    islet_bytes *saved = memory_alloc(&self->world->engine->memory, 1, sizeof *saved + size);
+    if (!saved) {
+        fail_memory(error, "saving");
+        return NULL;
+    }
+    *saved = (islet_bytes){saved + 1, size};
+    put_sections(self, &(section_sink){.block = saved->data});
+    return saved;
+}
+
+islet_bytes *islet_world_save_bytes(const islet_world *world, const islet_progress *progress,
+                                    islet_error *error) {
+    saver *once = saver_create(world);
+    bool is_current =
+        once ? task_finish_with(saver_task(once), progress, error) : fail_memory(error, "saving");
+    islet_bytes *saved = is_current ? put_in_memory(once, error) : NULL;
+    saver_destroy(once);
+    return saved;
+}
+
+void islet_bytes_destroy(islet_bytes *bytes) {
+    memory_free(bytes);
 }
