@@ -32,8 +32,10 @@ layout(std140) uniform View { // src/render/gl/view_block.h
     vec4 sea_bands[3 * CASCADE_COUNT];
     vec4 to_cloud_map[2];
     vec4 to_box_map[3];
+    vec4 to_clipmap[3];
+    vec4 to_shaded;
     vec4 lights[16]; // a point_light is two
-    float box_texel;
+    float box_texel, clipmap_texel;
     int light_count;
 };
 
@@ -175,6 +177,30 @@ float clouds_let_by(vec2 on_clouds) { return 1.0 - texture(cloud_map, on_clouds)
 vec2 on_cloud_map(vec3 position) {
     return vec2(dot(to_cloud_map[0], vec4(position, 1.0)), dot(to_cloud_map[1], vec4(position, 1.0)));
 }
+#endif
+#endif
+
+#ifdef CLIPMAP
+uniform highp sampler2DShadow clipmap; // src/render/instances/shadows.h, in rows of four levels
+
+// A place's level is the exponent of its distance from the middle. `offset` is for level 0.
+float instances_let_by(vec3 place, vec3 offset) {
+    const float SIDE = 992.0, REACH = 490.0;
+    float out_by = clamp(max(abs(place.x), abs(place.y)) * (2.0 / REACH), 1.0, 128.0);
+    int level = (floatBitsToInt(out_by) >> 23) - 127;
+    vec2 texel = clamp(place.xy * intBitsToFloat(127 - level << 23) + offset.xy + (0.5 * SIDE + 0.5),
+                       0.5, SIDE - 0.5);
+    vec2 tile = vec2(level & 3, level >> 2) * vec2(0.25, 0.5);
+    float nearness = place.z + offset.z * intBitsToFloat(127 + level << 23);
+    return texture(clipmap, vec3(tile + texel * (vec2(0.25, 0.5) / SIDE), clamp(nearness, 0.0, 1.0)));
+}
+
+#ifdef HAS_UNIFORM_BLOCKS
+vec3 on_clipmap(vec4 at) {
+    return vec3(dot(to_clipmap[0], at), dot(to_clipmap[1], at), dot(to_clipmap[2], at));
+}
+
+vec3 clipmap_offset(vec3 normal) { return on_clipmap(vec4(normal * (1.5 * clipmap_texel), 0.0)); }
 #endif
 #endif
 

@@ -72,6 +72,9 @@ void main() {
 #ifdef MOVERS
     sun *= boxes_let_by(position, vec3(0.0, 1.0, 0.0));
 #endif
+#ifdef CLIPMAP
+    sun *= instances_let_by(on_clipmap(vec4(position, 1.0)), vec3(0.0));
+#endif
 
     // The land's reflection is calmer and stronger than real water's, so that it reads.
     vec4 land = look_in_mirror(mix(vec3(direction.x, steepness, direction.z), reflected, 0.2));

@@ -1,4 +1,4 @@
-// What the terrain and boxes share: light and fog are worked out at each vertex, and each pixel
+// What the terrain, instances and boxes share: light and fog are worked out at each vertex, and each pixel
 // adds shadows and the light from nearby.
 #ifdef SURFACE
 
@@ -12,6 +12,10 @@ centroid VARYING vec4 in_shade; // the colour with no sun; then the depth of wat
 centroid VARYING vec4 from_sun; // what the sun adds; then deep water's blue
 #ifdef CLOUD_SHADOWS
 VARYING vec2 on_clouds;
+#endif
+#ifdef CLIPMAP
+VARYING vec3 clipmap_place;
+VARYING vec3 clipmap_lift;
 #endif
 #ifdef LAMPS
 centroid VARYING vec3 by_lamps; // what it makes of their light
@@ -46,6 +50,10 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
 #ifdef CLOUD_SHADOWS
     on_clouds = softness > 0.0 ? vec2(0.0) : on_cloud_map(position);
 #endif
+#ifdef CLIPMAP
+    clipmap_place = softness > 0.0 ? vec3(0.0, 0.0, 1.0) : on_clipmap(vec4(position, 1.0));
+    clipmap_lift = softness > 0.0 ? vec3(0.0) : clipmap_offset(normal);
+#endif
 #ifdef LAMPS
     by_lamps = albedo * (share * exposure);
     lamp_place = position + 0.4 * normal;
@@ -77,6 +85,9 @@ vec3 light_pixel(float sun) {
 #endif
 #ifdef MOVERS
     sun *= boxes_let_by(surface_place.xyz, surface_normal.xyz);
+#endif
+#ifdef CLIPMAP
+    sun *= instances_let_by(clipmap_place, clipmap_lift);
 #endif
     vec3 colour = in_shade.rgb + from_sun.rgb * sun;
 #ifdef LAMPS

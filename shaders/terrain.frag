@@ -1,4 +1,4 @@
-// The terrain's pixel: adds the sun by the shadow map, then each voxel's jitter and the water's
+// A pixel of the terrain or of an instance: adds the sun by the shadow map, then each voxel's jitter and the water's
 // tint.
 
 in vec4 on_map;
@@ -16,6 +16,9 @@ in vec4 on_near_map;
 #endif
 #ifdef NEAREST_CASCADE
 in vec4 on_nearest_map;
+#endif
+#ifdef INSTANCE
+in vec2 in_shaded;
 #endif
 
 out vec4 pixel;
@@ -39,7 +42,11 @@ void main() {
 #ifdef NEAREST_CASCADE
     lookup = on_nearest_map.w > 0.0 ? on_nearest_map.xyz : lookup;
 #endif
-    vec3 colour = light_pixel(sunlit(lookup));
+    float sun = sunlit(lookup);
+#ifdef INSTANCE
+    sun = max(abs(in_shaded.x), abs(in_shaded.y)) < 1.0 ? sun : 1.0;
+#endif
+    vec3 colour = light_pixel(sun);
 #ifdef SMOOTH
     colour /= max(dominance, 1.0);
 #endif

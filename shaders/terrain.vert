@@ -1,5 +1,5 @@
-// The terrain, of blocks or smooth. Light and fog are worked out at each vertex (Gouraud shading),
-// which leaves terrain.frag little to do on a software rasteriser.
+// The terrain, of blocks or smooth, and instances. Light and fog are worked out at each vertex
+// (Gouraud shading), which leaves terrain.frag little to do on a software rasteriser.
 
 uniform sampler2D palette;
 
@@ -115,6 +115,71 @@ void main() {
 #endif
 }
 #else
+vec3 position_of(uvec2 vertex) { return vec3(vertex.x & 8191u, vertex.x >> 16 & 2047u, vertex.y & 8191u); }
+vec3 axis_of(uvec2 vertex) { return vec3(equal(uvec3(vertex.x >> 14 & 3u), uvec3(0, 1, 2))); }
+vec3 normal_of(uvec2 vertex) { return axis_of(vertex) * (float(vertex.x >> 13 & 1u) * 2.0 - 1.0); }
+
+// Merged quads meet in T-junctions, where rounding could leave a pixel uncovered. Growing each
+// quad by a sliver of a pixel closes them; more of one, the more edge-on it is seen.
+vec3 growth_of(uvec2 vertex, vec3 from_eye, float most_growth) {
+    vec3 axis = axis_of(vertex);
+    vec2 outward = vec2(vertex.x >> 28 & 1u, vertex.x >> 29 & 1u) * 2.0 - 1.0;
+    vec3 u = vec3(1.0 - axis.x, 0.0, axis.x), v = vec3(0.0, 1.0 - axis.y, axis.y);
+    float distance = length(from_eye);
+    float slant = distance / max(abs(dot(from_eye, axis)), 0.05 * distance + 1e-6);
+    return (u * outward.x + v * outward.y) * min(0.012 * pixel_angle * distance * slant, most_growth);
+}
+
+#ifndef DEPTH_PASS
+// `distance` and `depth` are in voxels of its own.
+void place_grain(vec3 position, vec3 normal, float distance, float depth) {
+    in_voxel.xyz = position - 7.0 / 16.0 * normal; // within a fine grain, too
+#ifdef FINE_GRAIN
+    const float FINE_GRAIN_PIXEL = 0.03; // src/scene/surface_voxels.h
+    fine_strength = 2.0 - depth * pixel_angle * (2.0 / FINE_GRAIN_PIXEL);
+#endif
+#ifdef LEVELS
+    in_voxel.w *= clamp(2.5 - 2.5 * distance / grain_reach, 0.0, 1.0);
+#endif
+}
+#endif
+
+#ifdef INSTANCE
+layout(location = 0) in mat3 turn;    // src/render/gl/instances.h
+layout(location = 3) in vec4 origin;  // from the eye; then the width of a cell
+layout(location = 4) in float cascade;
+layout(location = 5) in vec4 grain;   // its origin, then whether there is any
+layout(location = 6) in vec3 batch;   // its first row and column of `models`, and how many quads
+
+uniform highp usampler2D models; // src/render/instances/model_mesh.h
+
+#ifndef DEPTH_PASS
+out vec2 in_shaded; // within 1 of 0 where the terrain can shade it
+#endif
+
+void main() {
+    const int ROW = 2040;
+    int column = int(batch.y) + gl_VertexID, wraps = int(column >= ROW);
+    uvec4 vertex = texelFetch(models, ivec2(column - wraps * ROW, int(batch.x) + wraps), 0);
+    vec3 position = position_of(vertex.xy), own_from_eye = origin.xyz * turn / origin.w + position;
+    position += growth_of(vertex.xy, own_from_eye, 0.1);
+    vec3 from_eye = origin.xyz + turn * position * origin.w;
+    bool is_spare = gl_VertexID >= 4 * int(batch.z);
+    gl_Position = is_spare ? vec4(0.0, 0.0, 2.0, 1.0) : to_clip * vec4(from_eye, 1.0);
+#ifdef DEPTH_PASS
+    to_surface = from_eye;
+#else
+    vec3 normal = turn * normal_of(vertex.xy);
+    vec2 finish = vec2(vertex.w & 255u, vertex.w >> 16 & 255u) / 255.0;
+    in_voxel.w = grain.w * light_vertex(from_eye, normal, colour_of_rgb(vertex.z), finish,
+                                        float(vertex.x >> 30) / 3.0, dot(normal, key_direction), 0.0);
+    look_up_shadow(uint(cascade), from_eye, normal);
+    in_shaded = (to_light * vec4(eye + from_eye, 1.0)).xy * to_shaded.xy + to_shaded.zw;
+    place_grain(position + grain.xyz, normal_of(vertex.xy), length(own_from_eye),
+                grain.w > 0.0 ? gl_Position.w / origin.w : 1e9);
+#endif
+}
+#else
 #ifdef LEVELS
 layout(location = 0) in uvec3 vertex; // src/mesh/node_mesh.h
 #else
@@ -133,9 +198,6 @@ vec3 mean_normal(vec3 from_eye) {
 #endif
 
 void main() {
-    vec3 position = vec3(vertex.x & 8191u, vertex.x >> 16 & 2047u, vertex.y & 8191u);
-    uint face = vertex.x >> 13 & 7u;
-    vec3 axis = vec3(equal(uvec3(face >> 1), uvec3(0, 1, 2)));
 #ifdef LEVELS
     uint level = vertex.y >> 13 & 7u;
     float most_growth = (vertex.x >> 27 & 1u) == 1u ? 0.0 : 0.1 * float(1 << level);
@@ -143,21 +205,14 @@ void main() {
     const uint level = 0u;
     const float most_growth = 0.1;
 #endif
-
-    // Merged quads meet in T-junctions, where rounding could leave a pixel uncovered. Growing each
-    // quad by a sliver of a pixel closes them; more of one, the more edge-on it is seen.
-    vec2 outward = vec2(vertex.x >> 28 & 1u, vertex.x >> 29 & 1u) * 2.0 - 1.0;
-    vec3 u = vec3(1.0 - axis.x, 0.0, axis.x), v = vec3(0.0, 1.0 - axis.y, axis.y);
-    vec3 from_eye = position - eye;
+    vec3 from_eye = position_of(vertex.xy) - eye;
     float distance = length(from_eye);
-    float slant = distance / max(abs(dot(from_eye, axis)), 0.05 * distance + 1e-6);
-    float growth = min(0.012 * pixel_angle * distance * slant, most_growth);
-    from_eye += (u * outward.x + v * outward.y) * growth;
+    from_eye += growth_of(vertex.xy, from_eye, most_growth);
     gl_Position = to_clip * vec4(from_eye, 1.0);
 #ifdef DEPTH_PASS
     to_surface = from_eye;
 #else
-    vec3 normal = axis * (float(face & 1u) * 2.0 - 1.0);
+    vec3 normal = normal_of(vertex.xy);
 #ifdef LEVELS
     vec3 seen = level == 0u ? normal : mean_normal(from_eye);
     vec3 albedo = colour_of_rgb(vertex.z);
@@ -168,14 +223,9 @@ void main() {
                               float(vertex.x >> 30) / 3.0,
                               dot(max(seen * key_direction, 0.0), vec3(1.0)), 0.0);
     look_up_shadow(level, from_eye, normal);
-    in_voxel.xyz = eye + from_eye - 7.0 / 16.0 * normal; // within a fine grain, too
-#ifdef FINE_GRAIN
-    const float FINE_GRAIN_PIXEL = 0.03; // src/scene/surface_voxels.h
-    fine_strength = 2.0 - gl_Position.w * pixel_angle * (2.0 / FINE_GRAIN_PIXEL);
-#endif
-#ifdef LEVELS
-    in_voxel.w *= level == 0u ? clamp(2.5 - 2.5 * distance / grain_reach, 0.0, 1.0) : 0.0;
-#endif
+    in_voxel.w = level == 0u ? in_voxel.w : 0.0;
+    place_grain(eye + from_eye, normal, distance, gl_Position.w);
 #endif
 }
+#endif
 #endif

@@ -183,6 +183,7 @@ void cascades_aim(cascade_set *set, const mesh_cache *cache, const lod_view *vie
     set->selection = selection;
     int first = min_int(selection->finest_level, top_mesh_level(cache));
     for (int level = 0; level <= MAX_LEVEL; level++) {
+        set->each[level].instances = (region){0};
         set->each[level].is_used = level >= first && level <= top_mesh_level(cache);
         if (set->each[level].is_used)
             aim_level(set, cache, view, level, level == first ? 0 : set->each[level - 1].depths[1]);
@@ -325,6 +326,15 @@ static bool falls_on_sea(const cascade_set *set, const cascade *self, const isle
            !skyline_buries(hills, patch) && !skyline_hides(hills, patch);
 }
 
+static bool falls_on_instances(region instances, shadow_volume shadow) {
+    if (region_is_empty(instances))
+        return false;
+    float share = ((float)shadow.box.max.y - (float)instances.min.y) / -shadow.sweep.y;
+    vec3s way = glms_vec3_clamp(glms_vec3_scale(shadow.sweep, max_float(share, 0)), -1e6f, 1e6f);
+    region moved = region_moved(shadow.box, CELL((int)way.x, (int)way.y, (int)way.z));
+    return !region_is_empty(region_overlap(region_union(shadow.box, moved), instances));
+}
+
 static bool take_caster(void *context, octree_node node, region bounds) {
     caster_search *search = context;
     cascade_set *set = search->set;
@@ -343,7 +353,8 @@ static bool take_caster(void *context, octree_node node, region bounds) {
     if (search->which <= MAX_LEVEL && region_volume(within) < region_volume(texels))
         return false;
     if (!lod_selection_meets(set->selection, tree, level, shadow.box, shadow.sweep) &&
-        !falls_on_sea(set, self, tree->world, shadow))
+        !falls_on_sea(set, self, tree->world, shadow) &&
+        !falls_on_instances(set->each[level].instances, shadow))
         return false;
     *drawn_in(set, tree, search->which, node) = self->epoch;
     set->casters.items[set->casters.count++] =

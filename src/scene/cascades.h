@@ -20,10 +20,11 @@ typedef struct cascade {
     region tile; /* in the atlas, with z from 0 to 1 */
     shadow_window window;
     bool is_used;
-    float depths[2]; /* it serves the sea between these depths of view */
-    float reach;     /* and nothing that it serves is farther from the eye */
-    uint32_t epoch;  /* rises whenever the tile is to start afresh */
-    bool is_cleared; /* since then */
+    float depths[2];  /* it serves the sea between these depths of view */
+    float reach;      /* and nothing that it serves is farther from the eye */
+    region instances; /* round those that it serves; aiming empties it */
+    uint32_t epoch;   /* rises whenever the tile is to start afresh */
+    bool is_cleared;  /* since then */
     uint64_t changes_seen;
 } cascade;
 

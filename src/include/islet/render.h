@@ -169,6 +169,16 @@ bool islet_render_png(islet_renderer *renderer, islet_scene *scene, const islet_
 bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                      float to_clip[16], islet_error *error);
 
+/* [draws] The same, but it clears nothing: what you have drawn with the matrix below, and its
+ * depth, hides what is behind it. With the frame's `transparent` set, your own sky stays too. */
+bool islet_render_gl_over(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                          islet_error *error);
+
+/* [reads] The column-major matrix that islet_render_gl_over() will use for a scene of this world.
+ * It depends only on the frame's size and camera, and on the world's size and sea level. */
+bool islet_frame_to_clip(const islet_world *world, const islet_frame *frame, float to_clip[16],
+                         islet_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -19,6 +19,8 @@ enum {
     UNIT_CLOUDS, /* from here on, a host's bindings are put back */
     UNIT_BOXES,
     UNIT_MIRROR,
+    UNIT_MODELS,
+    UNIT_CLIPMAP,
     UNIT_LAMP_SLOTS,
     UNIT_LAMP_BRICKS,
     UNIT_COUNT,

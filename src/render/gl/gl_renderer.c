@@ -148,6 +148,7 @@ islet_renderer *islet_renderer_create_gl(islet_engine *engine, islet_gl_loader l
     }
     self->base.ops = &gl_renderer_ops;
     self->base.engine = engine;
+    self->base.current.instances.cache.keeps_meshes = true;
     if (!load_functions(self, loader, error)) {
         memory_free(self);
         return NULL;

@@ -2,6 +2,7 @@
  * OpenGL's defaults. Some is left so afterwards and some is put back, as docs/library.md lists. */
 #include "base/error.h"
 #include "render/gl/gl_renderer.h"
+#include "render/gl/view_block.h"
 
 #include <string.h>
 
@@ -109,8 +110,8 @@ static void clear_errors(gl_api gl) {
             return;
 }
 
-bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
-                     float to_clip[16], islet_error *error) {
+static bool draw_for_host(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                          gl_purpose purpose, float to_clip[16], islet_error *error) {
     gl_renderer *self = as_gl(renderer);
     if (!self)
         return fail(error, ISLET_ERROR_ARGUMENT, "%s cannot draw into OpenGL", renderer->ops->name);
@@ -125,7 +126,7 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     set_kept_state(self, &kept_defaults);
     set_defaults(gl);
     bool ready =
-        gl_passes_prepare(gl, &self->passes, &renderer->current, FOR_HOST, &renderer->stats, error);
+        gl_passes_prepare(gl, &self->passes, &renderer->current, purpose, &renderer->stats, error);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
     if (ready)
@@ -135,4 +136,26 @@ bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_f
     if (to_clip)
         memcpy(to_clip, gl_world_to_clip(&self->passes, &renderer->current).raw, sizeof(mat4s));
     return ready;
+}
+
+bool islet_render_gl(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                     float to_clip[16], islet_error *error) {
+    return draw_for_host(renderer, scene, frame, FOR_HOST, to_clip, error);
+}
+
+bool islet_render_gl_over(islet_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                          islet_error *error) {
+    return draw_for_host(renderer, scene, frame, OVER_HOST, NULL, error);
+}
+
+bool islet_frame_to_clip(const islet_world *world, const islet_frame *frame, float to_clip[16],
+                         islet_error *error) {
+    if (!to_clip)
+        return fail(error, ISLET_ERROR_ARGUMENT, "the array for the matrix is NULL");
+    if (!frame_check(frame, error))
+        return false;
+    pinhole camera = pinhole_for(&frame->camera, frame->width, frame->height);
+    mat4s matrix = camera_matrix(&camera, near_plane_beforehand(world, &camera), VEC3(0, 0, 0));
+    memcpy(to_clip, matrix.raw, sizeof matrix);
+    return true;
 }

@@ -7,9 +7,6 @@
 /* One pixel for this many of the picture's, each way. */
 enum { SHRINK_ON_GPU = 2, SHRINK_IN_SOFTWARE = 4 };
 
-/* How much nearer than in the picture each level of detail starts. */
-static const float COARSENING = 5;
-
 static void free_storage(gl_api gl, gl_mirror *mirror) {
     gl->DeleteFramebuffers(1, &mirror->framebuffer);
     gl->DeleteTextures(1, &mirror->texture);
@@ -57,7 +54,7 @@ bool gl_mirror_prepare(gl_api gl, gl_mirror *mirror, gl_terrain *terrain, const 
     }
     pinhole camera = frame_mirror_camera(current);
     lod_view view = lod_view_for(&camera, current->frame.height);
-    view.cell_range /= COARSENING;
+    view.cell_range /= MIRROR_COARSENING;
     view.lowest = current->scene->world->sea_level;
     if (!lod_select(&mirror->selection, cache, &view))
         return fail_memory(error, "the terrain's meshes");

@@ -5,6 +5,9 @@
 #include "render/gl/view_block.h"
 
 /* A zeroed one is ready for use. */
+/* How much nearer than in the picture each level of detail starts. */
+#define MIRROR_COARSENING 5.0f
+
 typedef struct gl_mirror {
     lod_selection selection; /* free it when the mesh cache changes */
     GLuint framebuffer, texture, depth;

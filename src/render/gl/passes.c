@@ -1,6 +1,6 @@
 /* One frame of forward rendering: what the shadow atlas lacks and what the sea reflects, then
- * terrain, boxes, sky, sea, glass and points. Opaque things go first, so that the sky and the sea
- * shade only the pixels that show them.
+ * instances, terrain, boxes, sky, sea, glass and points. Opaque things go first, so that the sky
+ * and the sea shade only the pixels that show them.
  */
 #include "render/gl/passes.h"
 
@@ -49,6 +49,7 @@ bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error) {
 void gl_passes_free(gl_api gl, gl_passes *passes) {
     lod_selection_free(&passes->selection);
     gl_terrain_free(gl, &passes->terrain);
+    gl_instances_free(gl, &passes->instances);
     gl_shadow_free(gl, &passes->shadow);
     gl_textures_free(gl, &passes->textures);
     gl_mirror_free(gl, &passes->mirror);
@@ -107,23 +108,38 @@ static bool follow_scene(gl_api gl, gl_passes *passes, const frame_data *current
     return true;
 }
 
-static bool cast_shadows(gl_api gl, gl_passes *passes, const frame_data *current,
-                         const lod_view *view, render_stats *stats, islet_error *error) {
+static cascade_set *aim_shadows(gl_passes *passes, const frame_data *current,
+                                const lod_view *view) {
     const islet_scene *scene = current->scene;
     float step = passes->terrain.on_gpu ? SUN_STEP_ON_GPU : SUN_STEP_IN_SOFTWARE;
     cascades_aim(&passes->shadow.cascades, scene->meshes, view, &passes->selection,
                  cascades_light(scene->world, &current->frame, step));
-    return gl_shadow_update(gl, &passes->shadow, &passes->terrain, scene->meshes, stats, error);
+    return &passes->shadow.cascades;
 }
 
 static unsigned with_if(bool is_wanted, unsigned features) {
     return is_wanted ? features : 0;
 }
 
+static unsigned shadow_features(const gl_passes *passes, const frame_data *current) {
+    const cascade *cascades = passes->shadow.cascades.each;
+    return with_if(
+        current->frame.shadows,
+        WITH_SHADOWS | with_if(cascades[CASCADE_NEAR].is_used, WITH_NEAR_CASCADE) |
+            with_if(cascades[CASCADE_NEAREST].is_used, WITH_NEAR_CASCADE | WITH_NEAREST_CASCADE));
+}
+
+static unsigned instance_features(const gl_passes *passes, const frame_data *current) {
+    float pixel = passes->instances.finest_grain / frustum_of(&current->pinhole, 1).corner;
+    return with_if(pixel < INFINITY, WITH_GRAIN) |
+           with_if(pixel < FINE_GRAIN_PIXEL, WITH_FINE_GRAIN) |
+           with_if(current->frame.lod == ISLET_LOD_ON, WITH_LEVELS) |
+           shadow_features(passes, current) | with_if(current->instances.has_finishes, WITH_METAL);
+}
+
 static unsigned terrain_features(const gl_passes *passes, const frame_data *current) {
     const islet_frame *frame = &current->frame;
     const mesh_cache *cache = current->scene->meshes;
-    const cascade *cascades = passes->shadow.cascades.each;
     float nearest = passes->selection.nearest,
           pixel_angle = 2 * current->pinhole.spread_y / (float)frame->height;
     float least_depth = nearest / frustum_of(&current->pinhole, 1).corner;
@@ -132,10 +148,7 @@ static unsigned terrain_features(const gl_passes *passes, const frame_data *curr
            with_if(has_grain && cache->surface == ISLET_SURFACE_BLOCKS &&
                        least_depth * pixel_angle < FINE_GRAIN_PIXEL,
                    WITH_FINE_GRAIN) |
-           with_if(frame->shadows, WITH_SHADOWS) |
-           with_if(frame->shadows && cascades[CASCADE_NEAR].is_used, WITH_NEAR_CASCADE) |
-           with_if(frame->shadows && cascades[CASCADE_NEAREST].is_used,
-                   WITH_NEAR_CASCADE | WITH_NEAREST_CASCADE) |
+           shadow_features(passes, current) |
            with_if(current->scene->world->palette.strongest.metal > 0, WITH_METAL);
 }
 
@@ -149,11 +162,12 @@ static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *curr
     const islet_frame *frame = &current->frame;
     unsigned meshes = mesh_features(current->scene->meshes);
     unsigned movers =
-        with_if(current->box_shadows.width > 0 || current->light_count > 0, WITH_MOVERS);
+        with_if(current->box_shadows.width > 0 || current->light_count > 0, WITH_MOVERS) |
+        with_if(current->instance_shadows.is_used, WITH_CLIPMAP);
     unsigned lamps = with_if(current->scene->lamps != NULL, WITH_LAMPS);
     unsigned clouds = with_if(current->cloud_shadows.is_used, WITH_CLOUD_SHADOWS);
     unsigned on_land = with_if(current->cloud_shadows.shades_land, clouds);
-    bool in_colour = passes->purpose != FOR_DEPTH;
+    bool in_colour = passes->purpose != FOR_DEPTH, has_instances = passes->instances.seen.count > 0;
     const struct {
         bool is_used;
         unsigned features;
@@ -162,14 +176,19 @@ static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *curr
         [SHADER_TERRAIN] = {in_colour,
                             terrain_features(passes, current) | movers | lamps | on_land},
         [SHADER_MIRROR] = {in_colour && current->is_reflecting, meshes | lamps},
+        [SHADER_INSTANCE] = {in_colour && has_instances,
+                             instance_features(passes, current) | movers | lamps | on_land},
+        [SHADER_INSTANCE_MIRROR] = {in_colour && passes->instances.reflected.count > 0, lamps},
+        [SHADER_INSTANCE_DEPTH] = {!in_colour && has_instances, 0},
         [SHADER_BOX] = {in_colour, with_if(frame->box_count > 0, movers | lamps | clouds)},
         [SHADER_SKY] = {in_colour && !frame->transparent, 0},
         [SHADER_NO_SKY] = {in_colour && frame->transparent, 0},
+        [SHADER_DEEP_WATER] = {passes->purpose == OVER_HOST, 0},
         [SHADER_SEA] = {in_colour && current->scene->world->sea_level > 0,
                         with_if(frame->shadows, WITH_SHADOWS) | clouds | movers |
                             with_if(current->is_reflecting, WITH_MIRROR)},
         [SHADER_PANE_TINT] = {in_colour && has_panes(current), 0},
-        [SHADER_PANE] = {in_colour && has_panes(current), movers | lamps},
+        [SHADER_PANE] = {in_colour && has_panes(current), (movers & WITH_MOVERS) | lamps},
         [SHADER_POINT] = {in_colour && current->point_count > 0, 0},
     };
     for (shader_kind kind = 0; kind < SHADER_KINDS; kind++) {
@@ -201,6 +220,8 @@ static bool upload_blocks_and_reflect(gl_api gl, gl_passes *passes, const frame_
         upload_block(gl, 1, passes->view_block, &mirrored, sizeof mirrored);
         gl->UseProgram(passes->chosen[SHADER_MIRROR]);
         gl_mirror_draw(gl, &passes->mirror, &passes->terrain, stats);
+        gl_instances_draw(gl, &passes->instances, &passes->instances.reflected,
+                          passes->chosen[SHADER_INSTANCE_MIRROR], stats);
     }
     upload_block(gl, 1, passes->view_block, &block, sizeof block);
     return true;
@@ -213,14 +234,18 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
     if (purpose == FOR_WINDOW)
         view.patience = passes->terrain.on_gpu ? PATIENCE_ON_GPU : PATIENCE_IN_SOFTWARE;
     passes->purpose = purpose;
-    passes->near_plane = near_plane_for(current, purpose == FOR_HOST);
+    passes->near_plane = purpose == OVER_HOST
+                             ? near_plane_beforehand(current->scene->world, &current->pinhole)
+                             : near_plane_for(current, purpose == FOR_HOST);
     if (!follow_scene(gl, passes, current, error))
         return false;
     if (!lod_select(&passes->selection, cache, &view))
         return fail_memory(error, "the terrain's meshes");
     stats->is_streaming = passes->selection.is_waiting;
     set_opaque_state(gl);
-    if (current->frame.shadows && !cast_shadows(gl, passes, current, &view, stats, error))
+    cascade_set *cascades = current->frame.shadows ? aim_shadows(passes, current, &view) : NULL;
+    if (!gl_instances_prepare(gl, &passes->instances, current, cascades, error) ||
+        (cascades && !gl_shadow_update(gl, &passes->shadow, &passes->terrain, cache, stats, error)))
         return false;
     gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
     return choose_programs(gl, passes, current, error) &&
@@ -240,16 +265,20 @@ static int draws_to_spare(const gl_passes *passes, const frame_data *current,
     enum { MOST_DRAWS = 10 };
     int later = (current->box_count > 0) + (horizon_row(current) < current->frame.height) +
                 (passes->sea_bands > 0) + 2 * has_panes(current) + (current->point_count > 0) +
-                (passes->purpose == FOR_WINDOW);
+                (passes->purpose == FOR_WINDOW || passes->purpose == OVER_HOST);
     return max_int(MOST_DRAWS - stats->draw_calls - later, 1);
 }
 
-static void clear_and_draw_terrain(gl_api gl, gl_passes *passes, const frame_data *current,
-                                   render_stats *stats) {
+static void clear_and_draw_land(gl_api gl, gl_passes *passes, const frame_data *current,
+                                render_stats *stats) {
     assert(passes->scene_id == current->scene->id);
     gl->Viewport(0, 0, current->frame.width, current->frame.height);
-    gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    gl->UseProgram(passes->chosen[passes->purpose == FOR_DEPTH ? SHADER_DEPTH : SHADER_TERRAIN]);
+    if (passes->purpose != OVER_HOST)
+        gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    bool is_depth = passes->purpose == FOR_DEPTH;
+    gl_instances_draw(gl, &passes->instances, &passes->instances.seen,
+                      passes->chosen[is_depth ? SHADER_INSTANCE_DEPTH : SHADER_INSTANCE], stats);
+    gl->UseProgram(passes->chosen[is_depth ? SHADER_DEPTH : SHADER_TERRAIN]);
     gl_terrain_draw(gl, &passes->terrain, draws_to_spare(passes, current, stats), stats);
 }
 
@@ -260,19 +289,28 @@ static void draw_triangles(gl_api gl, GLuint program, int count, render_stats *s
     stats->triangles += (uint64_t)count;
 }
 
-/* The sky is one triangle, scissored to the rows above the horizon. The sea is those below. */
+/* One triangle at the far plane, scissored to some rows. */
+static void fill_rows(gl_api gl, GLuint program, int width, int bottom, int top,
+                      render_stats *stats) {
+    if (bottom >= top)
+        return;
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(0, bottom, width, top - bottom);
+    draw_triangles(gl, program, 1, stats);
+    gl->Disable(GL_SCISSOR_TEST);
+}
+
+/* The sky is the rows above the horizon, and the sea those below. */
 static void draw_sky_and_sea(gl_api gl, gl_passes *passes, const frame_data *current,
                              render_stats *stats) {
     const islet_frame *frame = &current->frame;
     int horizon = horizon_row(current);
     gl->BindVertexArray(passes->empty_vertex_array);
-    if (horizon < frame->height) {
-        gl->Enable(GL_SCISSOR_TEST);
-        gl->Scissor(0, horizon, frame->width, frame->height - horizon);
-        draw_triangles(gl, passes->chosen[frame->transparent ? SHADER_NO_SKY : SHADER_SKY], 1,
-                       stats);
-        gl->Disable(GL_SCISSOR_TEST);
-    }
+    if (passes->purpose == OVER_HOST)
+        fill_rows(gl, passes->chosen[SHADER_DEEP_WATER], frame->width, 0, horizon, stats);
+    if (passes->purpose != OVER_HOST || !frame->transparent)
+        fill_rows(gl, passes->chosen[frame->transparent ? SHADER_NO_SKY : SHADER_SKY], frame->width,
+                  horizon, frame->height, stats);
     gl->Enable(GL_BLEND);
     if (passes->sea_bands > 0)
         draw_triangles(gl, passes->chosen[SHADER_SEA], 2 * passes->sea_bands, stats);
@@ -304,7 +342,7 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, ren
     vec3s deep = current->encoded_deep_water;
     gl->ClearColor(deep.x, deep.y, deep.z, 1);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    clear_and_draw_terrain(gl, passes, current, stats);
+    clear_and_draw_land(gl, passes, current, stats);
     gl->Disable(GL_CULL_FACE);
     enum { FACING_TRIANGLES = 6 }; /* only a box's three sides toward the eye are drawn */
     draw_stream(gl, &passes->boxes, passes->chosen[SHADER_BOX], current->boxes,
@@ -321,5 +359,5 @@ void gl_passes_draw(gl_api gl, gl_passes *passes, const frame_data *current, ren
 void gl_passes_draw_depth(gl_api gl, gl_passes *passes, const frame_data *current,
                           render_stats *stats) {
     gl->ClearColor(0, 0, 0, 0);
-    clear_and_draw_terrain(gl, passes, current, stats);
+    clear_and_draw_land(gl, passes, current, stats);
 }

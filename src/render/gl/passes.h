@@ -1,6 +1,7 @@
 /* The draws that make up a picture. */
 #pragma once
 
+#include "render/gl/instances.h"
 #include "render/gl/mirror.h"
 #include "render/gl/programs.h"
 #include "render/gl/shadow.h"
@@ -11,6 +12,7 @@ typedef enum gl_purpose {
     FOR_PICTURE,
     FOR_DEPTH,
     FOR_HOST,   /* which may draw its own things into the picture */
+    OVER_HOST,  /* which has drawn them already, so nothing is cleared */
     FOR_WINDOW, /* where a frame must not stall, so coarser meshes may stand in for a moment */
 } gl_purpose;
 
@@ -18,6 +20,7 @@ typedef struct gl_passes {
     uint64_t scene_id, cache_id;
     lod_selection selection;
     gl_terrain terrain;
+    gl_instances instances;
     gl_shadow shadow;
     gl_textures textures;
     GLuint light_block, view_block, empty_vertex_array;

@@ -8,7 +8,8 @@
 static const char *const feature_defines[FEATURE_COUNT] = {
     DEFINE(SMOOTH),  DEFINE(LEVELS),       DEFINE(GRAIN),           DEFINE(FINE_GRAIN),
     DEFINE(SHADOWS), DEFINE(NEAR_CASCADE), DEFINE(NEAREST_CASCADE), DEFINE(CLOUD_SHADOWS),
-    DEFINE(MOVERS),  DEFINE(LAMPS),        DEFINE(METAL),           DEFINE(MIRROR)};
+    DEFINE(MOVERS),  DEFINE(LAMPS),        DEFINE(METAL),           DEFINE(MIRROR),
+    DEFINE(CLIPMAP)};
 
 static const struct {
     const char *vertex, *fragment, *defines;
@@ -17,12 +18,19 @@ static const struct {
     [SHADER_TERRAIN] = {"terrain.vert", "terrain.frag", DEFINE(SURFACE), WITH_MOVERS | WITH_METAL},
     [SHADER_MIRROR] = {"terrain.vert", "terrain.frag", DEFINE(SURFACE) DEFINE(MIRROR), 0},
     [SHADER_DEPTH] = {"terrain.vert", "depth.frag", DEFINE(DEPTH_PASS), 0},
+    [SHADER_INSTANCE] = {"terrain.vert", "terrain.frag", DEFINE(INSTANCE) DEFINE(SURFACE),
+                         WITH_MOVERS | WITH_METAL},
+    [SHADER_INSTANCE_MIRROR] = {"terrain.vert", "terrain.frag",
+                                DEFINE(INSTANCE) DEFINE(SURFACE) DEFINE(MIRROR), 0},
+    [SHADER_INSTANCE_DEPTH] = {"terrain.vert", "depth.frag", DEFINE(INSTANCE) DEFINE(DEPTH_PASS),
+                               0},
     [SHADER_SHADOW] = {"shadow.vert", "shadow.frag", DEFINE(UNLIT), 0},
     [SHADER_BOX] = {"box.vert", "box.frag", DEFINE(SURFACE), WITH_MOVERS},
     [SHADER_SKY] = {"sky.vert", "sky.frag", DEFINE(LIGHT_AS_VARYING), 0},
     [SHADER_NO_SKY] = {"sky.vert", "no_sky.frag", "", 0},
+    [SHADER_DEEP_WATER] = {"sky.vert", "deep_water.frag", DEFINE(LIGHT_AS_VARYING), 0},
     [SHADER_SEA] = {"sea.vert", "sea.frag", DEFINE(LIGHT_AS_VARYING),
-                    WITH_CLOUD_SHADOWS | WITH_MOVERS | WITH_MIRROR},
+                    WITH_CLOUD_SHADOWS | WITH_MOVERS | WITH_MIRROR | WITH_CLIPMAP},
     [SHADER_PANE_TINT] = {"pane.vert", "pane.frag", DEFINE(READS_UNIFORMS) DEFINE(TINT), 0},
     [SHADER_PANE] = {"pane.vert", "pane.frag", DEFINE(READS_UNIFORMS), 0},
     [SHADER_POINT] = {"point.vert", "point.frag", "", 0},

@@ -8,10 +8,14 @@ typedef enum shader_kind {
     SHADER_TERRAIN,
     SHADER_MIRROR, /* the terrain, as the sea reflects it */
     SHADER_DEPTH,
+    SHADER_INSTANCE, /* these three are those above, for instances */
+    SHADER_INSTANCE_MIRROR,
+    SHADER_INSTANCE_DEPTH,
     SHADER_SHADOW,
     SHADER_BOX,
     SHADER_SKY,
     SHADER_NO_SKY,
+    SHADER_DEEP_WATER, /* in place of clearing to its colour */
     SHADER_SEA,
     SHADER_PANE_TINT,
     SHADER_PANE,
@@ -33,7 +37,8 @@ enum {
     WITH_LAMPS = 1 << 9,
     WITH_METAL = 1 << 10,
     WITH_MIRROR = 1 << 11,
-    FEATURE_COUNT = 12,
+    WITH_CLIPMAP = 1 << 12, /* the shadows of instances */
+    FEATURE_COUNT = 13,
 };
 
 /* A zeroed one has none. */

@@ -3,6 +3,14 @@
 #include "render/gl/textures.h"
 
 enum { PALETTE_WIDTH = 256, BRICKS_ACROSS = 16, LAYER_BRICKS = BRICKS_ACROSS * BRICKS_ACROSS };
+enum { CLIPMAP_COLUMNS = 4 };
+
+static GLuint nearness_texture(gl_api gl, int unit) {
+    GLuint texture = gl_texture(gl, unit, GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    return texture;
+}
 
 void gl_textures_init(gl_api gl, gl_textures *textures) {
     textures->palette = gl_texture(gl, UNIT_PALETTE, GL_NEAREST);
@@ -10,14 +18,12 @@ void gl_textures_init(gl_api gl, gl_textures *textures) {
     textures->clouds = gl_texture(gl, UNIT_CLOUDS, GL_LINEAR);
     textures->lamp_slots = gl_texture(gl, UNIT_LAMP_SLOTS, GL_NEAREST);
     textures->lamp_bricks = gl_texture(gl, UNIT_LAMP_BRICKS, GL_LINEAR);
-    textures->boxes = gl_texture(gl, UNIT_BOXES, GL_LINEAR);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    textures->boxes = nearness_texture(gl, UNIT_BOXES);
 }
 
 void gl_textures_free(gl_api gl, gl_textures *textures) {
-    GLuint all[] = {textures->palette, textures->shore,      textures->clouds,
-                    textures->boxes,   textures->lamp_slots, textures->lamp_bricks};
+    GLuint all[] = {textures->palette,    textures->shore,       textures->clouds, textures->boxes,
+                    textures->lamp_slots, textures->lamp_bricks, textures->clipmap};
     gl->DeleteTextures(COUNT_OF(all), all);
 }
 
@@ -109,10 +115,40 @@ static void upload_moving_shadows(gl_api gl, const gl_textures *textures,
                        boxes->width > 0 ? boxes->nearness : no_boxes);
 }
 
+/* Its levels lie in rows of CLIPMAP_COLUMNS. What was last drawn in each is cleared by the same
+ * upload. */
+static void upload_clipmap(gl_api gl, gl_textures *textures, const instance_shadows *map) {
+    if (!textures->clipmap) {
+        textures->clipmap = nearness_texture(gl, UNIT_CLIPMAP);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, CLIPMAP_COLUMNS * CLIP_SIDE,
+                       CLIP_LEVELS / CLIPMAP_COLUMNS * CLIP_SIDE, 0, GL_DEPTH_COMPONENT,
+                       GL_UNSIGNED_SHORT, NULL);
+        for (int level = 0; level < CLIP_LEVELS; level++)
+            textures->clipmap_drawn[level] = (pixel_rectangle){0, 0, CLIP_SIDE, CLIP_SIDE};
+    }
+    gl_bind_texture(gl, UNIT_CLIPMAP, textures->clipmap);
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, CLIP_SIDE);
+    for (int level = 0; level < CLIP_LEVELS; level++) {
+        pixel_rectangle drawn = {0};
+        for (int band = 0; band < CLIP_BANDS; band++)
+            drawn = rectangle_union(drawn, map->levels[level].drawn[band]);
+        pixel_rectangle part = rectangle_union(drawn, textures->clipmap_drawn[level]);
+        textures->clipmap_drawn[level] = drawn;
+        if (!rectangle_is_empty(part))
+            gl->TexSubImage2D(GL_TEXTURE_2D, 0, level % CLIPMAP_COLUMNS * CLIP_SIDE + part.left,
+                              level / CLIPMAP_COLUMNS * CLIP_SIDE + part.top,
+                              part.right - part.left, part.bottom - part.top, GL_DEPTH_COMPONENT,
+                              GL_UNSIGNED_SHORT, clip_row(map, level, part.top) + part.left);
+    }
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
 void gl_textures_update(gl_api gl, gl_textures *textures, const frame_data *current, bool is_new) {
     const islet_scene *scene = current->scene;
     const palette *colours = &scene->world->palette;
     upload_moving_shadows(gl, textures, current);
+    if (current->instance_shadows.is_used)
+        upload_clipmap(gl, textures, &current->instance_shadows);
     if (scene->lamps)
         update_lamps(gl, textures, scene->lamps, is_new);
     gl_bind_texture(gl, UNIT_PALETTE, textures->palette);

@@ -8,6 +8,8 @@ typedef struct gl_textures {
     uint64_t palette_revision, shore_changes, lamp_changes;
     uint64_t lamps_id;
     int lamp_layers; /* of bricks, in their texture */
+    GLuint clipmap;  /* 0 until an instance casts a shadow */
+    pixel_rectangle clipmap_drawn[CLIP_LEVELS];
 } gl_textures;
 
 void gl_textures_init(gl_api gl, gl_textures *textures);

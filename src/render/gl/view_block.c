@@ -11,7 +11,7 @@ static float squared_gap(vec3s centre, vec3s half_size, vec3s eye) {
     return glms_vec3_norm2(glms_vec3_maxv(gap, VEC3(0, 0, 0)));
 }
 
-/* To the nearest of the frame's boxes, points and panes. */
+/* To the nearest of the frame's boxes, points, panes and instances. */
 static float scenery_clearance(const frame_data *current) {
     vec3s eye = current->pinhole.eye;
     float nearest = INFINITY;
@@ -24,7 +24,9 @@ static float scenery_clearance(const frame_data *current) {
     for (size_t i = 0; glass && i < glass->in_view.count; i++)
         nearest = fminf(nearest, squared_gap(glass->in_view.items[i].centre,
                                              glass->in_view.items[i].half_size, eye));
-    return sqrtf(nearest);
+    const instance_set *instances = &current->instances;
+    return fminf(sqrtf(nearest),
+                 instances->placed.count > 0 ? instances->placed.items[0].distance : INFINITY);
 }
 
 float near_plane_for(const frame_data *current, bool for_host) {
@@ -41,6 +43,12 @@ float near_plane_for(const frame_data *current, bool for_host) {
         clear = max_float(clear, 0.8f * min_float(to_land, to_sea));
     }
     clear = min_float(clear, 0.8f * scenery_clearance(current));
+    return max_float(clear, LEAST_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
+}
+
+float near_plane_beforehand(const islet_world *world, const pinhole *camera) {
+    float to_sea = world->sea_level > 0 ? fabsf(camera->eye.y - sea_surface(world)) : INFINITY;
+    float clear = 0.02f * min_float(region_distance(world_region(world), camera->eye), to_sea);
     return max_float(clear, LEAST_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
 }
 
@@ -138,8 +146,23 @@ static void fill_moving_things(view_block *block, const frame_data *current) {
         block->to_box_map[2] = normalised(boxes->axes[2], 2, UINT16_MAX);
         block->box_texel = boxes->texel;
     }
+    const instance_shadows *clipmap = &current->instance_shadows;
+    for (int i = 0; i < 3 && clipmap->is_used; i++)
+        block->to_clipmap[i] =
+            i < 2 ? clipmap->axes[i] : normalised(clipmap->axes[i], 2, UINT16_MAX);
+    block->clipmap_texel = clipmap->texel;
     for (block->light_count = 0; block->light_count < current->light_count; block->light_count++)
         block->lights[block->light_count] = current->lights[block->light_count];
+}
+
+static vec4s shaded_window(const cascade_set *set, const islet_world *world) {
+    vec3s middle = region_centre(world_region(world));
+    vec4s window;
+    for (int i = 0; i < 2; i++) {
+        window.raw[i] = 1 / (region_reach(world_region(world), middle, set->axes[i]) + 0.01f);
+        window.raw[i + 2] = -window.raw[i] * glms_vec3_dot(set->axes[i], middle);
+    }
+    return window;
 }
 
 int view_block_fill(view_block *block, const frame_data *current, const gl_shadow *shadow,
@@ -147,6 +170,7 @@ int view_block_fill(view_block *block, const frame_data *current, const gl_shado
     const cascade *cascades = shadow->cascades.each;
     *block = (view_block){
         .to_light = gl_shadow_to_light(shadow),
+        .to_shaded = shaded_window(&shadow->cascades, current->scene->world),
         .atlas_texel = 1 / (float)shadow->side,
         .grain_reach = grain_reach(current),
         .near_depths = {cascades[CASCADE_NEAR].depths[1], cascades[CASCADE_NEAREST].depths[1]},

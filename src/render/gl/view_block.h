@@ -27,14 +27,20 @@ typedef struct view_block {
     vec4s windows[CASCADE_COUNT];
     sea_band sea_bands[CASCADE_COUNT];
     map_axis to_cloud_map[2], to_box_map[3]; /* to coordinates that run from 0 to 1 */
+    map_axis to_clipmap[3]; /* as instance_shadows has them, but the last from 0 to 1 */
+    vec4s to_shaded; /* a scale and an offset, from light space to within 1 of 0 where the terrain's
+                        shadows can be */
     point_light lights[ISLET_MAX_LIGHTS];
-    float box_texel;
-    int32_t light_count, unused[2];
+    float box_texel, clipmap_texel;
+    int32_t light_count, unused;
 } view_block;
 
 /* As far out as it can go without cutting anything, since the precision of depth follows it. A
  * host's own things are not known, so `for_host` it keeps to the world's box. */
 float near_plane_for(const frame_data *current, bool for_host);
+
+/* The same for a host that draws first, when nothing is known but the world's box and its sea. */
+float near_plane_beforehand(const islet_world *world, const pinhole *camera);
 
 /* A perspective with no far plane, for positions measured from `origin`. */
 mat4s camera_matrix(const pinhole *camera, float near, vec3s origin);

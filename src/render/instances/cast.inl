@@ -1,7 +1,6 @@
 /* Casts a vector of rays through an instance, in its own space: a DDA that leaps over the empty
  * cubes of its grid. Each ray is mirrored so that it runs up every axis, and starts afresh where it
- * enters the bounds, so that its distance from the eye costs no precision. The twin of this is
- * shaders/instance.frag. */
+ * enters the bounds, so that its distance from the eye costs no precision. */
 #pragma once
 
 #include "render/cpu/shading.inl"

@@ -120,9 +120,8 @@ static region box_round(const placed_instance *instance) {
     return box;
 }
 
-/* A model within one brick needs no grid of them, which spares a ray half its reads. Returns the
- * voxel of the model at which the instance's own space starts. */
-static cell choose_cells(placed_instance *instance, const model_cache *cache,
+/* A model within one brick needs no grid of them, which spares a ray half its reads. */
+static void choose_cells(placed_instance *instance, const model_cache *cache,
                          const cached_model *model) {
     cell first;
     for (int i = 0; i < 3; i++) {
@@ -131,16 +130,17 @@ static cell choose_cells(placed_instance *instance, const model_cache *cache,
     }
     instance->cells = range_first_word(model->range);
     if (instance->has_bricks)
-        return CELL(0, 0, 0);
+        return;
     int index = (first.y * model->grid.z + first.z) * model->grid.x + first.x;
     instance->cells = model_cache_words(cache)[instance->cells + (uint32_t)index] >> LEAP_BITS;
-    return cell_scaled(first, MODEL_BRICK_SIDE);
+    instance->start = cell_scaled(first, MODEL_BRICK_SIDE);
 }
 
 static placed_instance place(const model_cache *cache, const cached_model *model,
                              const islet_instance *given, vec3s shift) {
-    placed_instance made = {.scale = given->scale, .grid = model->grid};
-    cell start = choose_cells(&made, cache, model);
+    placed_instance made = {model, .scale = given->scale, .grid = model->grid};
+    choose_cells(&made, cache, model);
+    cell start = made.start;
     made.bounds = region_moved(model->bounds, cell_scaled(start, -1));
     made.grain_origin = cell_add(
         start, CELL(given->grain_origin[0], given->grain_origin[1], given->grain_origin[2]));
@@ -161,7 +161,7 @@ static int compare_distances(const void *a, const void *b) {
 
 bool instances_place(instance_set *set, islet_engine *engine, const islet_frame *frame, vec3s eye,
                      vec3s shift, islet_error *error) {
-    *set = (instance_set){set->cache, .placed.items = set->placed.items};
+    *set = (instance_set){set->cache, .placed.items = set->placed.items, .tree = set->tree};
     if (!model_cache_update(&set->cache, engine, frame->instances, frame->instance_count))
         return fail_memory(error, "the instances' models: try fewer, or smaller ones");
     if (frame->instance_count == 0)
@@ -179,14 +179,26 @@ bool instances_place(instance_set *set, islet_engine *engine, const islet_frame 
         made->distance = region_distance(made->box, eye);
         made->has_grain = frame->grain && !world->is_model;
         set->box = region_union(set->box, made->box);
-        set->has_bricks |= made->has_bricks;
         set->has_finishes |= finish_optics(world->palette.strongest) != 0;
     }
     qsort(set->placed.items, set->placed.count, sizeof *set->placed.items, compare_distances);
     return true;
 }
 
+bool instances_build_tree(instance_set *set) {
+    allocator *memory = set->cache.grids.memory;
+    bvh_clear(&set->tree);
+    for (size_t i = 0; i < set->placed.count; i++) {
+        region box = set->placed.items[i].box;
+        bvh_box item = {cell_to_vec3(box.min), cell_to_vec3(box.max), (uint32_t)i, 0};
+        if (!APPEND(memory, set->tree.items, item))
+            return false;
+    }
+    return bvh_build(&set->tree, memory, 1);
+}
+
 void instances_free(instance_set *set) {
+    bvh_free(&set->tree);
     model_cache_free(&set->cache);
     memory_free(set->placed.items);
     *set = (instance_set){.cache = set->cache};
@@ -195,7 +207,8 @@ void instances_free(instance_set *set) {
 bool instances_in_view(const instance_set *set, const raster_camera *camera,
                        instance_sprites *sprites) {
     sprites->count = 0;
-    if (set->placed.count > 0 && !LIST_RESERVE(set->cache.pool.memory, *sprites, set->placed.count))
+    if (set->placed.count > 0 &&
+        !LIST_RESERVE(set->cache.grids.memory, *sprites, set->placed.count))
         return false;
     for (size_t i = 0; i < set->placed.count; i++) {
         vec3s corners[8];

@@ -1,15 +1,18 @@
-/* A frame's instances, ready for rays. Every renderer draws them by casting rays through their
- * models' grids, so an instance costs what it covers, whatever its number of voxels. */
+/* A frame's instances, as every renderer takes them. The CPU draws them by casting rays through
+ * their models' grids, so that one costs what it covers, whatever its number of voxels. */
 #pragma once
 
 #include "render/cpu/raster.h"
 #include "render/instances/model_cache.h"
+#include "render/photo/bvh.h"
 
 /* Nothing of an instance is drawn nearer to the eye than this. */
 #define NEAREST_INSTANCE_DEPTH 0.01f
 
 /* Its own space is its model's; or if all of that lies in one brick, the brick's. */
 typedef struct placed_instance {
+    const cached_model *model;
+    cell start;            /* the voxel of the model at which its own space starts */
     vec3s origin, axes[3]; /* of its own space, in the world. The axes are of unit length */
     float scale;
     region bounds;   /* of its voxels, in its own space */
@@ -26,9 +29,10 @@ typedef struct placed_instance {
 /* A zeroed one is empty. */
 typedef struct instance_set {
     model_cache cache;
-    LIST(placed_instance) placed;  /* those with any voxels, the nearest to the eye first */
-    region box;                    /* round them all */
-    bool has_bricks, has_finishes; /* some may */
+    LIST(placed_instance) placed; /* those with any voxels, the nearest to the eye first */
+    region box;                   /* round them all */
+    bool has_finishes;            /* some may glow or shine */
+    bvh tree;                     /* once it is built; an item's link is its index in `placed` */
 } instance_set;
 
 bool instances_check(const islet_frame *frame, islet_error *error);
@@ -36,6 +40,9 @@ bool instances_check(const islet_frame *frame, islet_error *error);
 /* For a frame that has been checked. Each is moved by `shift`. After this no model is read. */
 bool instances_place(instance_set *set, islet_engine *engine, const islet_frame *frame, vec3s eye,
                      vec3s shift, islet_error *error);
+
+/* For rays that may go anywhere. False when out of memory. */
+bool instances_build_tree(instance_set *set);
 void instances_free(instance_set *set);
 
 /* Of its bounds, in the world. */

@@ -1,5 +1,5 @@
 /* An update first finds room for each brick whose chunk has changed, and the workers then fill them
- * all. Once the pool is large enough, models come and go with no allocation. */
+ * all. A model that has changed at all is meshed afresh, as that is far quicker. */
 #include "render/instances/model_cache.h"
 
 #include <string.h>
@@ -10,22 +10,30 @@ enum {
     /* Of the models that are not on show: */
     MOST_IDLE_MODELS = 1024,
     MOST_IDLE_UNITS = (16 << 20) / POOL_UNIT,
-    MOST_RANGES = MOST_POOL_WORDS / MODEL_BRICK_WORDS + 2 * ISLET_MAX_INSTANCES + MOST_IDLE_MODELS,
+};
+
+enum {
+    MOST_MODELS = ISLET_MAX_INSTANCES + MOST_IDLE_MODELS,
+    MOST_BRICKS = MOST_POOL_WORDS / MODEL_BRICK_WORDS,
+    QUAD_WORDS = 4 * sizeof(model_vertex) / sizeof(uint32_t),
+    FEW_QUADS = 48, /* a mesh of no more needs no coarser one */
 };
 
 void model_cache_free(model_cache *cache) {
-    pool_free(&cache->pool);
+    pool_free(&cache->grids);
+    pool_free(&cache->meshes);
     memory_free(cache->models.items);
-    memory_free(cache->changes.items);
-    memory_free(cache->patterns);
-    *cache = (model_cache){.updates = cache->updates};
+    memory_free(cache->new_bricks.items);
+    memory_free(cache->mesher);
+    *cache = (model_cache){.keeps_meshes = cache->keeps_meshes, .updates = cache->updates};
 }
 
 static bool open_cache(model_cache *cache, allocator *memory) {
-    cache->patterns = NEW(memory, quad_patterns);
-    if (!cache->patterns || !pool_init(&cache->pool, memory, MOST_RANGES))
+    cache->mesher = memory_alloc_sparse(memory, 1, sizeof *cache->mesher);
+    if (!cache->mesher || !pool_init(&cache->grids, memory, MOST_MODELS + MOST_BRICKS) ||
+        !pool_init(&cache->meshes, memory, MOST_MODELS * MODEL_LEVELS))
         return false;
-    quad_patterns_init(cache->patterns);
+    quad_patterns_init(&cache->mesher->patterns);
     return true;
 }
 
@@ -50,10 +58,8 @@ const cached_model *model_cache_find(const model_cache *cache, const islet_world
 
 /* ---- Room in the pool ---- */
 
-static bool take_room(model_cache *cache, cached_model *model, size_t words, pool_range *taken) {
-    range_pool *pool = &cache->pool;
-    int units = (int)pool_units(words * sizeof(uint32_t));
-    while (!pool_take(pool, (uint32_t)units, taken)) {
+static bool take_room(range_pool *pool, cached_model *model, size_t words, pool_range *taken) {
+    while (!pool_take(pool, (uint32_t)pool_units(words * sizeof(uint32_t)), taken)) {
         int larger = clamp_int(2 * (int)pool->capacity, FIRST_UNITS, MOST_UNITS);
         if (pool->capacity == MOST_UNITS || !pool_grow(pool, (size_t)larger))
             return false;
@@ -62,9 +68,9 @@ static bool take_room(model_cache *cache, cached_model *model, size_t words, poo
     return true;
 }
 
-static void give_back(model_cache *cache, cached_model *model, pool_range range) {
+static void give_back(range_pool *pool, cached_model *model, pool_range range) {
     if (range.count > 0)
-        pool_give_back(&cache->pool, range);
+        pool_give_back(pool, range);
     model->units -= range.count;
 }
 
@@ -81,12 +87,17 @@ static pool_range *bricks_of(const model_cache *cache, const cached_model *model
     return (pool_range *)(cells_of(cache, model) + brick_count(model));
 }
 
+static void drop_meshes(model_cache *cache, cached_model *model) {
+    while (model->level_count > 0)
+        give_back(&cache->meshes, model, model->levels[--model->level_count].range);
+}
+
 /* ---- Models that come and go ---- */
 
 static bool mark_shown(model_cache *cache, const islet_world *world) {
     size_t place = place_of(cache, world->id);
     if (place == cache->models.count || cache->models.items[place].id != world->id) {
-        if (!LIST_RESERVE(cache->pool.memory, cache->models, 1))
+        if (!LIST_RESERVE(cache->grids.memory, cache->models, 1))
             return false;
         cached_model *added = &cache->models.items[place];
         memmove(added + 1, added, (cache->models.count++ - place) * sizeof *added);
@@ -117,8 +128,9 @@ static void drop_idle(model_cache *cache) {
             continue;
         }
         for (size_t n = 0; n < brick_count(model); n++)
-            give_back(cache, model, bricks_of(cache, model)[n]);
-        give_back(cache, model, model->range);
+            give_back(&cache->grids, model, bricks_of(cache, model)[n]);
+        give_back(&cache->grids, model, model->range);
+        drop_meshes(cache, model);
     }
     cache->models.count = kept;
 }
@@ -127,13 +139,13 @@ static void drop_idle(model_cache *cache) {
 
 static bool renew_brick(model_cache *cache, cached_model *model, const islet_world *world,
                         cell position, size_t index) {
-    give_back(cache, model, bricks_of(cache, model)[index]);
-    pool_change brick = {.world = world, .position = position};
+    give_back(&cache->grids, model, bricks_of(cache, model)[index]);
+    new_brick brick = {world, position, {0}};
     size_t words = model_brick_words(world, position);
-    if (words > 0 && !take_room(cache, model, words, &brick.range))
+    if (words > 0 && !take_room(&cache->grids, model, words, &brick.range))
         return false;
     bricks_of(cache, model)[index] = brick.range;
-    return words == 0 || APPEND(cache->pool.memory, cache->changes, brick);
+    return words == 0 || APPEND(cache->grids.memory, cache->new_bricks, brick);
 }
 
 static void fill_grid(const model_cache *cache, const cached_model *model) {
@@ -146,13 +158,32 @@ static void fill_grid(const model_cache *cache, const cached_model *model) {
         cells[i] |= range_first_word(bricks[i]) << LEAP_BITS;
 }
 
+/* The mesh of `world`, and those of its coarser copies. */
+static bool add_levels(model_cache *cache, cached_model *model, const islet_world *world) {
+    model_level *level = &model->levels[model->level_count++];
+    model_mesh_count(cache->mesher, world, level->first);
+    uint32_t quads = level->first[FACE_COUNT];
+    if (quads > MOST_POOL_WORDS / QUAD_WORDS ||
+        !take_room(&cache->meshes, model, (size_t)quads * QUAD_WORDS, &level->range))
+        return false;
+    model_mesh_write(
+        cache->mesher, world, level->first,
+        (model_vertex *)(cache->meshes.bytes + (size_t)level->range.start * POOL_UNIT));
+    if (quads <= FEW_QUADS || model->level_count == MODEL_LEVELS)
+        return true;
+    islet_world *half = model_halved(world);
+    bool is_added = half && add_levels(cache, model, half);
+    islet_world_destroy(half);
+    return is_added;
+}
+
 /* It leaves the bricks to be filled. */
 static bool follow_world(model_cache *cache, const islet_world *world) {
     cached_model *model = &cache->models.items[place_of(cache, world->id)];
-    if (model->is_built && model->revision == world->revision)
+    if (model->last_built > 0 && model->revision == world->revision)
         return true;
-    if (!model->is_built) {
-        if (!take_room(cache, model, 3 * brick_count(model), &model->range))
+    if (model->last_built == 0) {
+        if (!take_room(&cache->grids, model, 3 * brick_count(model), &model->range))
             return false;
         memset(bricks_of(cache, model), 0, brick_count(model) * sizeof(pool_range));
     }
@@ -160,7 +191,7 @@ static bool follow_world(model_cache *cache, const islet_world *world) {
     FOR_EACH_CELL (position, ((region){.max = model->grid})) {
         const chunk *part =
             world_chunk(world, chunk_holding(cell_scaled(position, MODEL_BRICK_SIDE)));
-        bool is_stale = !model->is_built || part->revision > model->revision;
+        bool is_stale = model->last_built == 0 || part->revision > model->revision;
         if (is_stale && !renew_brick(cache, model, world, position, index))
             return false;
         index++;
@@ -168,22 +199,23 @@ static bool follow_world(model_cache *cache, const islet_world *world) {
     fill_grid(cache, model);
     model->bounds = world_solid_bounds(world);
     model->revision = world->revision;
-    model->is_built = true;
-    return APPEND(cache->pool.memory, cache->changes, (pool_change){.range = model->range});
+    model->last_built = cache->updates;
+    drop_meshes(cache, model);
+    return !cache->keeps_meshes || region_is_empty(model->bounds) ||
+           add_levels(cache, model, world);
 }
 
 static void fill_brick(void *context, int item, int worker) {
     (void)worker;
     const model_cache *cache = context;
-    const pool_change *brick = &cache->changes.items[item];
-    if (brick->world)
-        model_brick_fill(brick->world, brick->position, cache->patterns, model_cache_words(cache),
-                         range_first_word(brick->range));
+    const new_brick *brick = &cache->new_bricks.items[item];
+    model_brick_fill(brick->world, brick->position, &cache->mesher->patterns,
+                     model_cache_words(cache), range_first_word(brick->range));
 }
 
 static bool update(model_cache *cache, islet_engine *engine, const islet_instance *instances,
                    int count) {
-    if (!cache->patterns && !open_cache(cache, &engine->memory))
+    if (!cache->mesher && !open_cache(cache, &engine->memory))
         return false;
     for (int i = 0; i < count; i++)
         if (!mark_shown(cache, instances[i].model))
@@ -193,14 +225,14 @@ static bool update(model_cache *cache, islet_engine *engine, const islet_instanc
     for (int i = 0; i < count; i++)
         if (!follow_world(cache, instances[i].model))
             return false;
-    parallel_for(engine->jobs, (int)cache->changes.count, fill_brick, cache);
+    parallel_for(engine->jobs, (int)cache->new_bricks.count, fill_brick, cache);
     return true;
 }
 
 bool model_cache_update(model_cache *cache, islet_engine *engine, const islet_instance *instances,
                         int count) {
     cache->updates++;
-    cache->changes.count = 0;
+    cache->new_bricks.count = 0;
     if (count == 0 && !has_too_much_idle(cache))
         return true;
     bool is_updated = count == 0 || update(cache, engine, instances, count);

@@ -1,36 +1,44 @@
-/* The models that a renderer has been shown, as grids in one pool. Each is known by its world's id,
- * and the world itself is read only during a frame that shows it. */
+/* The models that a renderer has been shown, as grids for rays and perhaps as meshes. Each is known
+ * by its world's id, and the world itself is read only during a frame that shows it. */
 #pragma once
 
 #include "render/instances/model_grid.h"
+#include "render/instances/model_mesh.h"
 #include "scene/range_pool.h"
 
 enum { POOL_UNIT_WORDS = POOL_UNIT / sizeof(uint32_t) };
 
+typedef struct model_level {
+    pool_range range;               /* of model_vertex */
+    uint32_t first[FACE_COUNT + 1]; /* as model_mesh_count() gives it */
+} model_level;
+
 typedef struct cached_model {
     uint64_t id, revision;
-    uint64_t last_shown; /* the number of an update */
-    bool is_built;       /* and so `revision` says what it was built from */
-    region bounds;       /* of its solid voxels */
-    cell grid;           /* in bricks */
-    pool_range range;    /* the grid's cells, and then a pool_range for each brick */
-    size_t units;        /* with its bricks */
+    uint64_t last_shown, last_built; /* numbers of updates; 0 for never */
+    region bounds;                   /* of its solid voxels */
+    cell grid;                       /* in bricks */
+    pool_range range;                /* the grid's cells, and then a pool_range for each brick */
+    int level_count;
+    model_level levels[MODEL_LEVELS];
+    size_t units; /* in both pools */
 } cached_model;
 
-/* Some of the pool that an update has written. */
-typedef struct pool_change {
-    pool_range range;
-    const islet_world *world; /* NULL for a grid; else it is this world's brick at `position` */
+/* It has its room, and is yet to be filled. */
+typedef struct new_brick {
+    const islet_world *world;
     cell position;
-} pool_change;
+    pool_range range;
+} new_brick;
 
 /* A zeroed one is empty. */
 typedef struct model_cache {
-    range_pool pool;
+    bool keeps_meshes; /* set before the first update */
+    range_pool grids, meshes;
     LIST(cached_model) models; /* by id */
-    LIST(pool_change) changes; /* made by the last update */
+    LIST(new_brick) new_bricks;
     uint64_t updates;
-    quad_patterns *patterns;
+    model_mesher *mesher;
 } model_cache;
 
 /* Builds what is new or edited among the instances' models. Others are kept for a later frame, as
@@ -43,7 +51,7 @@ void model_cache_free(model_cache *cache);
 const cached_model *model_cache_find(const model_cache *cache, const islet_world *world);
 
 static inline uint32_t *model_cache_words(const model_cache *cache) {
-    return (uint32_t *)cache->pool.bytes;
+    return (uint32_t *)cache->grids.bytes;
 }
 
 static inline uint32_t range_first_word(pool_range range) {

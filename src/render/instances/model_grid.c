@@ -2,6 +2,8 @@
  * octant: a cell's empty cube is one larger than the least of those of the seven cells ahead. */
 #include "render/instances/model_grid.h"
 
+#include "render/instances/model_mesh.h"
+
 #include <string.h>
 
 enum { PADDED_BRICK_SIDE = MODEL_BRICK_SIDE + 2, WIDEST_GRID = ISLET_MAX_SIZE / MODEL_BRICK_SIDE };
@@ -93,12 +95,10 @@ ALWAYS_INLINE int ring_of(const padded_brick *solid, cell at, int face) {
     return ring;
 }
 
-/* Glass and water are opaque here, and shine the more the clearer they are. */
 static void write_look(uint32_t look[LOOK_WORDS], substance what, const padded_brick *solid,
                        cell at, const quad_patterns *patterns) {
-    int sheen = what.finish.glow == 0 ? what.finish.glass * 2 / 3 : 0;
     look[0] = (what.colour & 0xffffff) | (uint32_t)what.finish.glow << 24;
-    look[1] = look[2] = (uint32_t)max_int(what.finish.metal, sheen) << 24;
+    look[1] = look[2] = (uint32_t)finish_in_model(what.finish).metal << 24;
 #pragma GCC unroll 6
     for (int face = 0; face < FACE_COUNT; face++)
         look[1 + face % 2] |= (uint32_t)patterns->ao[ring_of(solid, at, face)] << face / 2 * 8;

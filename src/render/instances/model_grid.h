@@ -1,6 +1,5 @@
 /* A model as rays read it: a grid of bricks, each a grid of voxels. In both grids, an empty cell
- * says how far a ray may leap. It is all 32-bit words in one pool, which a texture can mirror;
- * shaders/instance.frag reads the same layout. */
+ * says how far a ray may leap. It is all 32-bit words in one pool. */
 #pragma once
 
 #include "mesh/blocks.h"

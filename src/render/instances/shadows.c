@@ -121,12 +121,6 @@ static void draw_band(void *context, int item, int worker) {
     }
 }
 
-static void note_changes(instance_shadows *map) {
-    for (clip_level *level = map->levels; level < map->levels + CLIP_LEVELS; level++)
-        for (int band = 0; band < CLIP_BANDS; band++)
-            level->changed = rectangle_union(level->changed, level->drawn[band]);
-}
-
 static bool make_room(instance_shadows *map, allocator *memory, size_t casters) {
     if (!map->nearness) /* kernels read a little past the end */
         map->nearness = NEW_ARRAY(memory, uint16_t, (CLIP_LEVELS * CLIP_SIDE + 1) * CLIP_SIDE);
@@ -152,9 +146,7 @@ bool instance_shadows_draw(instance_shadows *map, islet_engine *engine, const in
     for (size_t i = 0; i < set->placed.count; i++)
         if (casts_in_view(&work, &set->placed.items[i]))
             add_caster(map, &set->placed.items[i]);
-    note_changes(map);
     parallel_for(engine->jobs, CLIP_LEVELS * CLIP_BANDS, draw_band, &work);
-    note_changes(map);
     return true;
 }
 

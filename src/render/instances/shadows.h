@@ -18,7 +18,6 @@ enum { CLIP_REACH = CLIP_SIDE / 2 - 6 };
 typedef struct clip_level {
     instance_sprites casters;
     pixel_rectangle drawn[CLIP_BANDS]; /* outside these it is clear */
-    pixel_rectangle changed;           /* since whatever mirrors it last emptied this */
 } clip_level;
 
 /* A zeroed one has no shadows. */

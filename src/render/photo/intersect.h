@@ -12,7 +12,12 @@ typedef enum hit_kind {
     HIT_CLOUD,
     HIT_SEA,
     HIT_FLOOR,
+    /* at[0] is its normal, in HIT_NORMAL_BITS for each axis; at[1] its colour, with its grain in
+     * the top byte; and at[2] its finish. */
+    HIT_INSTANCE,
 } hit_kind;
+
+enum { HIT_NORMAL_BITS = 10, HIT_NORMAL_SCALE = (1 << (HIT_NORMAL_BITS - 1)) - 1 };
 
 typedef struct subject_rays {
     ray_stream stream;           /* its `axis` becomes a hit_kind */
@@ -22,7 +27,8 @@ typedef struct subject_rays {
     bool is_coherent; /* each sixteen in a row keep together, and so are quicker as a packet */
 } subject_rays;
 
-/* The terrain and the boxes. A ray in glass stops at the first voxel of any other entry, even air.
+/* The terrain, boxes and instances. A ray in glass stops at the first voxel of any other entry,
+ * even air.
  */
 typedef void intersect_function(const subject *seen, subject_rays *rays);
 DECLARE_KERNEL(intersect_function, intersect);

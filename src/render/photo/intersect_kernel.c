@@ -1,8 +1,8 @@
 /* Sends a stream of rays to each kind of geometry in turn: voxels as a stream or in packets,
- * triangles and boxes by the vector, and the inside of glass singly. */
+ * triangles, boxes and instances by the vector, and the inside of glass singly. */
 #include "render/photo/intersect.h"
 
-#include "render/photo/bvh_walk.inl"
+#include "render/instances/trace.inl"
 #include "render/photo/vectors.inl"
 #include "render/raytrace/compaction.inl"
 #include "render/raytrace/packet.h"
@@ -106,6 +106,31 @@ static void trace_boxes(const bvh *boxes, ray_stream *stream) {
     }
 }
 
+/* ---- Instances ---- */
+
+/* Only what is seen first, in perspective, has fine grain. */
+static void trace_instances(const subject *seen, subject_rays *rays) {
+    ray_stream *stream = &rays->stream;
+    const frame_data *current = &seen->current;
+    float pixel_angle = rays->is_coherent && current->frame.projection == ISLET_PERSPECTIVE
+                            ? current->pinhole.spread_y / (float)current->frame.height
+                            : FAR_AWAY;
+    for (int first = 0; first < stream->count; first += LANES) {
+        bvh_rays line = rays_at(stream, first);
+        instance_hits hits =
+            instances_hit(&seen->instances, line.origin, line.direction, line.time, pixel_angle);
+        words normal = {0};
+        for (int i = 0; i < 3; i++)
+            normal |= (words)to_ints((hits.faces.normal.axis[i] + 1) * HIT_NORMAL_SCALE + 0.5f)
+                      << HIT_NORMAL_BITS * i;
+        store_where(&stream->time[first], hits.mask, (words)hits.time);
+        store_where(&stream->at[0][first], hits.mask, normal);
+        store_where(&stream->at[1][first], hits.mask, hits.faces.colour | hits.faces.grain << 24);
+        store_where(&stream->at[2][first], hits.mask, hits.faces.finish);
+        store_where(&stream->axis[first], hits.mask, (words)splat_int(HIT_INSTANCE));
+    }
+}
+
 /* ---- Inside glass ---- */
 
 typedef float float4 __attribute__((vector_size(16)));
@@ -172,6 +197,8 @@ void KERNEL(intersect)(const subject *seen, subject_rays *rays) {
             trace_in_glass(seen, rays, n);
     if (seen->boxes.nodes.count > 0)
         trace_boxes(&seen->boxes, stream);
+    if (seen->instances.placed.count > 0)
+        trace_instances(seen, rays);
 }
 
 /* A loop of its own, so that the lookups of many rays overlap. */

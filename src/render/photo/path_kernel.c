@@ -67,15 +67,24 @@ static void leave_camera(wavefront *wave, int left, int top, int number, int fir
 
 /* ---- A bounce ---- */
 
-/* What the paths see of emitters, less the share that shadow rays have had. */
+/* What the paths see of emitters, less the share that shadow rays have had. None of those
+ * looks for an instance's. */
 static wide_vec3 light_of_emitters(const subject *seen, const paths *path, const surface *hit,
                                    ints mask) {
     floats weight = splat(1);
-    ints is_rivalled = mask & (path->density < UNRIVALLED);
+    ints is_instance = hit->kind == HIT_INSTANCE;
+    ints is_rivalled = mask & ~is_instance & (path->density < UNRIVALLED);
     if (any_lane(is_rivalled) && emitters_exist(&seen->emitters))
         weight = mis_weight(
             path->density, density_of_hit(seen, is_rivalled, path->origin, path->last_normal, hit));
-    wide_vec3 radiance = scale3(mul3(path->throughput, emitted_by(seen, hit->entry)), weight);
+    wide_vec3 emitted = emitted_by(seen, hit->entry);
+    if (any_lane(is_instance)) {
+        floats glow =
+            (floats)gather(seen->glow_levels, FINISH_OF(hit->finish, glow), sizeof(float));
+        emitted = select3(is_instance, scale3(linear_colour((words)hit->at[1]), glow), emitted);
+        weight = vselect(is_instance, splat(1), weight);
+    }
+    wide_vec3 radiance = scale3(mul3(path->throughput, emitted), weight);
     return keep3(mask, without_fireflies(seen, path, radiance));
 }
 

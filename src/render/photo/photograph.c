@@ -333,7 +333,7 @@ bool photograph_depth(photograph *self, const frame_data *current, float *distan
         is_ready = subject_step(&self->seen, memory);
     if (!is_ready)
         return fail_memory(error, "the depth pass");
-    bvh_clear(&self->seen.boxes); /* depth is the terrain's */
+    bvh_clear(&self->seen.boxes); /* depth leaves them out */
     self->distances = distances;
     parallel_for(self->engine->jobs,
                  tiles_across(self) * divide_up(current->frame.height, TILE_HEIGHT), measure_item,

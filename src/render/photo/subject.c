@@ -102,7 +102,10 @@ bool subject_begin(subject *self, const frame_data *current, allocator *memory) 
         self->glow_levels[i] = glow_radiance((uint8_t)i) * current->light.exposure;
     set_backdrop(self);
     set_eye(self);
-    return follow_world(self) && sort_boxes(self, memory);
+    return follow_world(self) && sort_boxes(self, memory) &&
+           instances_place(&self->instances, self->world->engine, &current->frame,
+                           current->pinhole.eye, current->origin_shift, NULL) &&
+           instances_build_tree(&self->instances);
 }
 
 static bool step_geometry(subject *self) {
@@ -130,6 +133,7 @@ bool subject_step(subject *self, allocator *memory) {
 void subject_free(subject *self) {
     bvh_free(&self->boxes);
     bvh_free(&self->clouds);
+    instances_free(&self->instances);
     bvh_free(&self->emitters.tree);
     emitters_restart(&self->emitters);
     forget_geometry(self);

@@ -25,8 +25,9 @@ typedef struct subject {
     float key_radius;         /* the angle from the middle of the key light to its rim */
     float floor_height;       /* of the studio's */
     vec3s floor_albedo;
-    vec3s open_floor;  /* the light on the floor, where nothing shades it */
-    bvh boxes, clouds; /* an item's link is its index in current.boxes */
+    vec3s open_floor;       /* the light on the floor, where nothing shades it */
+    bvh boxes, clouds;      /* an item's link is its index in current.boxes */
+    instance_set instances; /* its own, which the renderer's later frames leave alone */
 
     /* These are kept from one photograph to the next, while the world stays as it is. */
     emitter_tree emitters;

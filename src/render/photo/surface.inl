@@ -140,6 +140,19 @@ static void read_box(const subject *seen, int lane, surface *hit) {
     set_lane(&hit->albedo, lane, colour_to_linear(box->colour));
 }
 
+/* One that a ray has started in has no face to show, as with the terrain. */
+static void read_instances(ints mask, surface *hit) {
+    wide_vec3 normal;
+    for (int i = 0; i < 3; i++)
+        normal.axis[i] = to_floats(
+            (hit->at[0] >> HIT_NORMAL_BITS * i & (2 * HIT_NORMAL_SCALE + 1)) - HIT_NORMAL_SCALE);
+    hit->normal = select3(mask, normalise3(normal), hit->normal);
+    hit->facing = select3(mask, hit->normal, hit->facing);
+    hit->albedo = select3(mask, albedo_of((words)hit->at[1], (words)hit->at[1] >> 24), hit->albedo);
+    store_where(&hit->finish, mask, (words)hit->at[2]);
+    hit->kind = vselect_ints(mask & (hit->time == 0), splat_int(AXIS_INSIDE), hit->kind);
+}
+
 ALWAYS_INLINE void read_floor(const subject *seen, surface *hit) {
     ints mask = hit->kind == HIT_FLOOR;
     hit->position.y = vselect(mask, splat(seen->floor_height), hit->position.y);
@@ -176,5 +189,7 @@ ALWAYS_INLINE void read_surface(const subject *seen, wide_vec3 origin, wide_vec3
     hit->finish = (words){0};
     if (colours->strongest.glow | colours->strongest.glass | colours->strongest.metal)
         hit->finish = gather(colours->finishes, hit->entry, sizeof(voxel_finish));
+    if (any_lane(hit->kind == HIT_INSTANCE))
+        read_instances(hit->kind == HIT_INSTANCE, hit);
     hit->is_clear |= FINISH_OF(hit->finish, glass) > 0;
 }

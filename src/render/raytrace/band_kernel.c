@@ -3,7 +3,7 @@
 #include "render/raytrace/band.h"
 
 #include "render/cpu/sea.inl"
-#include "world/ray.h"
+#include "render/instances/trace.inl"
 
 #include <assert.h>
 
@@ -22,7 +22,7 @@ typedef struct face_cache {
     face_look looks[CACHED_FACES];
 } face_cache;
 
-/* Where rays from the eye meet the terrain. */
+/* Where rays from the eye meet the terrain or an instance. */
 typedef struct surface_hits {
     ints hit;
     ints along_x, along_y; /* the face's normal; along Z if neither */
@@ -31,6 +31,8 @@ typedef struct surface_hits {
     wide_vec3 within; /* the position less the voxel's low corner */
     words colour_and_corners, grain, finish;
     wide_vec3 normal;
+    ints on_instance; /* where its occlusion is this, and not from any corners */
+    floats instance_ao;
 } surface_hits;
 
 typedef struct pixel_block {
@@ -47,6 +49,17 @@ typedef struct pixel_block {
 ALWAYS_INLINE void store3(float to[3][PACKET_RAYS], int n, wide_vec3 value) {
     for (int i = 0; i < 3; i++)
         store_floats(&to[i][n * LANES], value.axis[i]);
+}
+
+ALWAYS_INLINE wide_vec3 load3(const float *from, int n) {
+    const float *first = from + n * LANES;
+    return WIDE_VEC3(load_floats(first), load_floats(first + PACKET_RAYS),
+                     load_floats(first + 2 * PACKET_RAYS));
+}
+
+static const instance_set *instances_of(const pixel_block *block) {
+    const instance_set *set = &block->pass->current->instances;
+    return set->placed.count > 0 ? set : NULL;
 }
 
 static void trace(const pixel_block *block, ray_packet *rays) {
@@ -87,7 +100,27 @@ static face_look look_of_hit(pixel_block *block, const ray_packet *rays, int ind
     return block->cache.looks[slot];
 }
 
-static surface_hits read_hits(pixel_block *block, const ray_packet *rays, int n) {
+/* Puts in the instances that are nearer than the terrain. */
+static void add_instances(const pixel_block *block, const ray_packet *rays, int n, ints wanted,
+                          surface_hits *face) {
+    wide_vec3 origin = load3((const float *)rays->origin, n),
+              direction = load3((const float *)rays->direction, n);
+    floats reach = zero_unless(wanted, vselect(face->hit, face->depth, splat(FAR_AWAY)));
+    float pixel_angle = rays == &block->eye_rays ? block->pass->camera.pixel_angle : FAR_AWAY;
+    instance_hits found = instances_hit(instances_of(block), origin, direction, reach, pixel_angle);
+    face->hit |= found.mask;
+    face->on_instance = found.mask;
+    face->instance_ao = found.faces.ao;
+    face->depth = vselect(found.mask, found.time, face->depth);
+    face->position = select3(found.mask, muladd3(origin, direction, found.time), face->position);
+    face->within = select3(found.mask, splat3(VEC3(0.5f, 0.5f, 0.5f)), face->within);
+    face->normal = select3(found.mask, found.faces.normal, face->normal);
+    store_where(&face->colour_and_corners, found.mask, found.faces.colour);
+    store_where(&face->grain, found.mask, found.faces.grain);
+    store_where(&face->finish, found.mask, found.faces.finish);
+}
+
+static surface_hits read_hits(pixel_block *block, const ray_packet *rays, int n, ints wanted) {
     wide_vec3 direction;
     ints axis = load_ints(&rays->axis[n * LANES]);
     surface_hits face = {
@@ -108,13 +141,20 @@ static surface_hits read_hits(pixel_block *block, const ray_packet *rays, int n)
         face.finish[lane] = look.finish;
     }
     face.normal = normal_of(face.along_x, face.along_y, direction);
+    if (instances_of(block))
+        add_instances(block, rays, n, wanted, &face);
     return face;
+}
+
+ALWAYS_INLINE floats facing_of(const light *lighting, const surface_hits *face) {
+    return vselect(face->on_instance, dot3(face->normal, splat3(lighting->key_direction)),
+                   faces_facing(lighting, face->normal));
 }
 
 static void find_surfaces(pixel_block *block, int n) {
     const trace_pass *pass = block->pass;
     const surface_hits *face = &block->faces[n];
-    block->faces[n] = read_hits(block, &block->eye_rays, n);
+    block->faces[n] = read_hits(block, &block->eye_rays, n, splat_int(-1));
     floats sea = sea_depth(pass->current, pass->camera.eye.y, block->views[n].ray);
     block->sea_depths[n] = vselect(face->hit & (face->depth < sea), splat(FAR_AWAY), sea);
     ints on_sea = block->sea_depths[n] < FAR_AWAY;
@@ -132,6 +172,18 @@ ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face) {
     return muladd3(point, face->normal, splat(0.02f));
 }
 
+/* A ray that an instance stops counts as a hit along X. */
+static void trace_to_light(const pixel_block *block, ray_packet *rays) {
+    ints is_stopped[VECTORS];
+    for (int n = 0; instances_of(block) && n < VECTORS; n++)
+        is_stopped[n] = instances_block(instances_of(block), load3((const float *)rays->origin, n),
+                                        load3((const float *)rays->direction, n),
+                                        load_floats(&rays->time[n * LANES]));
+    trace(block, rays);
+    for (int n = 0; instances_of(block) && n < VECTORS; n++)
+        store_where(&rays->axis[n * LANES], is_stopped[n], (words){0});
+}
+
 static void trace_shadows(pixel_block *block) {
     const trace_pass *pass = block->pass;
     const light *lighting = &pass->current->light;
@@ -139,7 +191,7 @@ static void trace_shadows(pixel_block *block) {
         wide_vec3 toward = splat3(lighting->key_direction);
         floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
-        ints in_sun = block->faces[n].hit & (faces_facing(lighting, block->faces[n].normal) > 0);
+        ints in_sun = block->faces[n].hit & (facing_of(lighting, &block->faces[n]) > 0);
         store3(block->land_shadows.origin, n, off_face(&block->faces[n]));
         store3(block->land_shadows.direction, n, toward);
         store_floats(&block->land_shadows.time[n * LANES], zero_unless(in_sun, reach));
@@ -149,8 +201,8 @@ static void trace_shadows(pixel_block *block) {
         store3(block->sea_shadows.direction, n, toward);
         store_floats(&block->sea_shadows.time[n * LANES], zero_unless(on_sea, reach));
     }
-    trace(block, &block->land_shadows);
-    trace(block, &block->sea_shadows);
+    trace_to_light(block, &block->land_shadows);
+    trace_to_light(block, &block->sea_shadows);
 }
 
 static void trace_reflections(pixel_block *block) {
@@ -178,8 +230,10 @@ static wide_vec3 shade_terrain(const trace_pass *pass, const surface_hits *face,
                         interpolate_ao(face->colour_and_corners >> 24,
                                        vselect(face->along_x, face->within.z, face->within.x),
                                        vselect(face->along_y, face->within.z, face->within.y)),
-                        faces_facing(lighting, face->normal) * sun,
+                        facing_of(lighting, face) * sun,
                         face->finish};
+    at.ao = vselect(face->on_instance, face->instance_ao, at.ao);
+    pixel = vselect(face->on_instance, splat(1), pixel); /* it has its fine grain already */
     if (current->frame.grain && any_lane(face->hit & (pixel < FINE_GRAIN_PIXEL)))
         at.albedo = scale3(at.albedo, fine_grain(at.position, at.normal, pixel));
     wide_vec3 colour =
@@ -200,9 +254,11 @@ static wide_vec3 shade_seen(const pixel_block *block, int n) {
 /* It goes through the display's curve and back, as the other renderers' mirror pictures do. */
 static mirror_sample shade_reflected(pixel_block *block, int n) {
     const frame_data *current = block->pass->current;
-    if (!current->is_reflecting || all_lanes(load_ints(&block->reflections.axis[n * LANES]) < 0))
+    if (!current->is_reflecting ||
+        (!instances_of(block) && all_lanes(load_ints(&block->reflections.axis[n * LANES]) < 0)))
         return (mirror_sample){0};
-    surface_hits face = read_hits(block, &block->reflections, n);
+    surface_hits face =
+        read_hits(block, &block->reflections, n, block->sea_depths[n] < SEA_SHADOW_REACH);
     view_rays view = view_rays_along(block->seas[n].toward_land);
     wide_vec3 encoded = apply_fog(&current->light, &view,
                                   shade_terrain(block->pass, &face, splat(SUN_IN_MIRROR), splat(1)),
@@ -245,10 +301,12 @@ static void shade_block(pixel_block *block, uint32_t *pixels, float *depths) {
 
 static void write_distances(const pixel_block *block, float *distances) {
     for (int n = 0; n < VECTORS; n++) {
-        floats depth = load_floats(&block->eye_rays.time[n * LANES]);
+        surface_hits face = {.hit = load_ints(&block->eye_rays.axis[n * LANES]) >= 0,
+                             .depth = load_floats(&block->eye_rays.time[n * LANES])};
+        if (instances_of(block))
+            add_instances(block, &block->eye_rays, n, splat_int(-1), &face);
         store_floats(distances + n * LANES,
-                     zero_unless(load_ints(&block->eye_rays.axis[n * LANES]) >= 0,
-                                 depth * block->views[n].length));
+                     zero_unless(face.hit, face.depth * block->views[n].length));
     }
 }
 

@@ -54,6 +54,8 @@ static bool run_pass(raytracer *self, bool depth_only) {
         depth_only};
     self->sprites.sun_at = cast_shadow_ray;
     self->sprites.sun_context = current;
+    if (!instances_build_tree(&self->base.current.instances))
+        return false;
     if (!depth_only && !sprites_place(&self->sprites, current, &self->pass.camera))
         return false;
     parallel_for(self->base.engine->jobs, divide_up(current->frame.height, PACKET_SIDE), run_band,
@@ -100,11 +102,12 @@ static bool render(islet_renderer *renderer, uint32_t *pixels, islet_error *erro
 static bool render_depth(islet_renderer *renderer, float *distances, islet_error *error) {
     raytracer *self = (raytracer *)renderer;
     const islet_frame *frame = &renderer->current.frame;
-    if (frame->projection != ISLET_PERSPECTIVE || frame->surface != ISLET_SURFACE_BLOCKS)
+    if (frame->projection != ISLET_PERSPECTIVE || frame->surface != ISLET_SURFACE_BLOCKS ||
+        (frame_is_photograph(frame) && frame->instance_count > 0))
         return have_photograph(self, error) &&
                photograph_depth(self->path_traced, &renderer->current, distances, error);
     self->depths = distances;
-    return run_pass(self, true);
+    return run_pass(self, true) || fail_memory(error, "the depth pass");
 }
 
 static void destroy(islet_renderer *renderer) {
