@@ -93,8 +93,8 @@ static void a_long_flight_stays_near_the_origin_and_above_the_ground(void **stat
     }
     assert_true(returns >= 3);
     camera_control_switch_mode(&self, world);
-    assert_between(self.body.feet.x, 0, world->size.x);
-    assert_between(self.body.feet.z, 0, world->size.z);
+    assert_between(self.walker.feet[0], 0, world->size.x);
+    assert_between(self.walker.feet[2], 0, world->size.z);
 }
 
 int main(void) {

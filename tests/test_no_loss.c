@@ -37,17 +37,18 @@ static void press(viewer *app, int key, bool control) {
 
 /* Returns the new hash. */
 static uint64_t build_at(viewer *app, float x) {
-    sandbox_stroke(app->sandbox, (stroke){TOOL_BUILD, {{x, 12, 5}, 2}, plain_colour(0xff123456)});
+    assert_true(islet_sim_brush(app->sim, ISLET_ADD, (float[]){x, 12, 5}, 2,
+                                (islet_voxel){.colour = 0xff123456}, NULL));
     run_until_idle(app);
     return shown_hash(app);
 }
 
 /* Seconds of sliding, even when it is hurried. */
 static void start_slide(viewer *app) {
-    assert_true(sandbox_begin_edit(app->sandbox, NULL));
+    assert_true(islet_sim_begin_edit(app->sim, NULL));
     apply(app->shown.world, "add cylinder 128 0 128 32 256 sand");
-    sandbox_stroke(app->sandbox, (stroke){.tool = TOOL_SHELL, {{160, 2, 128}, 3}});
-    assert_true(sandbox_hurry(app->sandbox, NULL));
+    assert_true(islet_sim_blast(app->sim, (float[]){160, 2, 128}, 3, NULL));
+    assert_true(islet_sim_hurry(app->sim, NULL));
 }
 
 static void run_until_progress_shows(viewer *app) {
@@ -117,7 +118,7 @@ static void a_long_slide_can_be_left_running_or_saved_half_way(void **state) {
     assert_int_equal(app->mode, MODE_SETTLING);
     send_key(KEY_ESCAPE, false);
     run_frame(app);
-    assert_true(app->mode == MODE_PLAYING && !sandbox_is_settled(app->sandbox));
+    assert_true(app->mode == MODE_PLAYING && !viewer_is_settled(app));
     assert_int_equal(count_files("islet-0-*"), 0);
 
     fake.state.closing = true;
@@ -283,8 +284,8 @@ static void the_first_water_or_lava_is_prepared_between_frames(void **state) {
     viewer *app = open_viewer(*state, "9-s256");
     for (material kind = MATERIAL_WATER; kind <= MATERIAL_LAVA; kind++) {
         uint64_t before = app->shown.scene->id;
-        sandbox_stroke(app->sandbox,
-                       (stroke){TOOL_BUILD, {{128, 60, 128}, 3}, material_substance(kind)});
+        assert_true(islet_sim_brush(app->sim, ISLET_ADD, (float[]){128, 60, 128}, 3,
+                                    islet_voxel_of((islet_material)kind), NULL));
         for (int i = 0; i < 1000 && app->mode == MODE_PLAYING; i++) {
             run_frame(app);
             system_sleep(0.002);

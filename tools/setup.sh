@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's and Ubuntu's names.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libglfw3-dev python3-glad libcglm-dev
     libstb-dev libpng-dev zlib1g-dev libtiff-dev libcjson-dev libegl-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0
-    libgl1-mesa-dri libx11-dev libxext-dev)
+    libode-dev libgl1-mesa-dri libx11-dev libxext-dev)
 
 say() {
     echo "islet: $*" >&2
@@ -62,4 +62,25 @@ build() {
         quietly cmake -S "$root" --preset "$preset" "$@"
     fi
     quietly cmake --build "$root/build/$preset" --target "${targets[@]}"
+}
+
+# fetch_source PACKAGE FOLDER unpacks a Debian source package there, unless that has been done. It
+# uses lists of its own, and leaves the system's alone.
+fetch_source() {
+    local package=$1 folder=$2 work=$2.apt
+    [ -d "$folder" ] && return
+    need_packages dpkg-dev
+    say "fetching the source package of $package"
+    rm -rf "$work"
+    mkdir -p "$work"/{lists/partial,cache,parts}
+    # shellcheck disable=SC2016 # apt fills these in
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        'Identifier: Packages' | sort -u >"$work/sources.list"
+    local options=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
+    apt-get "${options[@]}" -qq update >&2 || true # a third party's repository may have no sources
+    (cd "$work" && quietly apt-get "${options[@]}" source --download-only "$package")
+    quietly dpkg-source --no-check -x "$work"/*.dsc "$work/source"
+    mv "$work/source" "$folder"
+    rm -rf "$work"
 }

@@ -70,7 +70,8 @@ static bool shape_terrain(const options *given, islet_terrain_desc *terrain, isl
 
 bool choose_source(const options *given, world_source *out, islet_error *error) {
     *out = (world_source){islet_terrain_defaults(), .edits = given->edits,
-                          .floating = given->gravity == SWITCH_OFF};
+                          .has_gravity = given->gravity >= 0,
+                          .gravity = (islet_gravity)max_int(given->gravity, 0)};
     if ((given->world != NULL) + (given->seed != NULL) + given->resume > 1)
         return fail(error, ISLET_ERROR_ARGUMENT, "give only one of WORLD, --seed and --resume");
     if (given->world && !read_world_argument(given->world, out, error))

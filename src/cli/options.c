@@ -47,6 +47,7 @@ typedef struct option_spec {
 enum { ALL = VIEW | RENDER | INFO | BENCH | EXPORT, DRAWING = VIEW | RENDER | BENCH };
 
 static const char *const passes[] = {"colour", "depth", NULL};
+static const char *const gravities[] = {"on", "off", "tumble", NULL};
 static const char *const switches[] = {"on", "off", NULL};
 static const char *const encodings[] = {"grey", "terrain-rgb", "terrarium", NULL};
 static const char *const projections[] = {"perspective", "orthographic", NULL};
@@ -69,7 +70,7 @@ static const option_spec specs[] = {
     {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
     {"edit", "LINE", ALL, EDIT_LINE, .help = "such as 'add sphere 64 30 64 8 #ff8800'; may be repeated"},
     {"edits", "FILE", ALL, EDIT_FILE, .help = "a file of edit lines; all edits apply in the order given"},
-    {"gravity", "on|off", ALL, CHOICE, FIELD(gravity), "off lets what a blast cuts loose float", .choices = switches},
+    {"gravity", "NAME", ALL, CHOICE, FIELD(gravity), "loose pieces tumble, fall straight (on) or float (off)", .choices = gravities},
     {"surface", "NAME", ALL, CHOICE, FIELD(settings.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
     {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = MIN_MESH_SCALE, MAX_MESH_SCALE},
     {"up", "y|z", EXPORT, CHOICE, FIELD(up), "a mesh's up axis (default: z for STL, else y)", .choices = axes},
@@ -243,6 +244,7 @@ static bool take(options *out, unsigned subcommand, int code, const char *word,
 static options defaults(unsigned subcommand) {
     options out = {
         .terrain = -1,
+        .gravity = -1,
         .roughness = -1,
         .encoding = -1,
         .up = -1,

@@ -36,7 +36,8 @@ typedef struct options {
     int supersample; /* 0 where not given */
     float aperture;
     float roughness;         /* -1 where not given */
-    int gravity, merge;      /* switches */
+    int gravity;             /* an islet_gravity, or -1 */
+    int merge;               /* a switch */
     int encoding, up;        /* into their names; -1 where not given */
     islet_load_desc loading; /* those of its fields that an option sets directly */
     islet_export_desc exporting;

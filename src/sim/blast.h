@@ -1,17 +1,13 @@
-/* Blasts, and brush strokes, which disturb only sand. */
+/* Blasts and brush strokes, as they change the voxels. */
 #pragma once
 
 #include "sim/collapse.h"
-
-typedef struct sphere {
-    float centre[3];
-    float radius;
-} sphere;
 
 /* Carves the sphere and scorches the rim. `after` must be still, and is left with the consequences
  * to run; if it is NULL there is no gravity. */
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error);
 
-/* Adds, carves or paints the sphere. Sand in and round it wakes, but no piece is asked to fall. */
+/* Adds, carves or paints the sphere. Sand in and round it wakes. Only carving, and only if
+ * pieces tumble, asks any to fall. */
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);

@@ -1,7 +1,9 @@
-/* The state machine that takes a collapse through its three phases, on a budget of work a tick. */
+/* The state machine that takes a collapse through its four phases, on a budget of work a tick. */
 #include "sim/collapse.h"
 
 #include "base/error.h"
+
+#include <limits.h>
 
 /* In rows or grains: a millisecond or two. It sets the pace, and not the outcome. */
 enum { TICK_BUDGET = 8192 };
@@ -13,7 +15,8 @@ collapse *collapse_create(islet_world *world) {
     if (!self)
         return NULL;
     self->falling.world = world;
-    if (connectivity_init(&self->connectivity, world) && sand_init(&self->sand, world))
+    if (connectivity_init(&self->connectivity, world) && stalks_init(&self->stalks, world) &&
+        sand_init(&self->sand, world))
         return self;
     collapse_destroy(self);
     return NULL;
@@ -24,6 +27,7 @@ void collapse_destroy(collapse *self) {
         return;
     connectivity_free(&self->connectivity);
     falling_free(&self->falling);
+    stalks_free(&self->stalks);
     sand_free(&self->sand);
     memory_free(self);
 }
@@ -36,7 +40,7 @@ bool collapse_shake(collapse *self, row_mask row) {
 bool collapse_is_still(const collapse *self) {
     const connectivity *search = &self->connectivity;
     return self->phase == PHASE_SEARCH && search->seeds.count + search->seen.chunks.count == 0 &&
-           sand_is_still(&self->sand);
+           stalks_are_done(&self->stalks) && sand_is_still(&self->sand);
 }
 
 float collapse_progress(const collapse *self) {
@@ -46,6 +50,7 @@ float collapse_progress(const collapse *self) {
 void collapse_stop(collapse *self) {
     connectivity_reset(&self->connectivity);
     falling_reset(&self->falling);
+    stalks_reset(&self->stalks);
     sand_reset(&self->sand);
     self->phase = PHASE_SEARCH;
     self->ticks = 0;
@@ -53,21 +58,67 @@ void collapse_stop(collapse *self) {
     self->progress = 0;
 }
 
+/* A large piece is found again and again, while it is added to the falling ones. */
+static bool take_piece(collapse *self, int *budget) {
+    row_mask_list *rows = &self->connectivity.piece;
+    bool is_new = self->falling.rows_queued == 0;
+    if (!is_new || !collapse_tumbles(self) || !self->listener.lift(self->listener.context, rows))
+        return falling_add(&self->falling, rows, budget);
+    *budget -= 2 * (int)rows->count;
+    rows->count = 0;
+    return true;
+}
+
+static collapse_phase phase_after_falling(const collapse *self) {
+    return stalks_are_done(&self->stalks) ? PHASE_SLIDE : PHASE_SNAP;
+}
+
 static bool find_pieces(collapse *self, int *budget) {
     search_status status = connectivity_step(&self->connectivity, budget);
     for (; status == SEARCH_FOUND; status = connectivity_step(&self->connectivity, budget))
-        if (!falling_add(&self->falling, &self->connectivity.piece, budget))
+        if (!take_piece(self, budget))
             return false;
     if (status == SEARCH_DONE)
-        self->phase = falling_is_over(&self->falling) ? PHASE_SLIDE : PHASE_FALL;
+        self->phase = falling_is_over(&self->falling) ? phase_after_falling(self) : PHASE_FALL;
     return status != SEARCH_FAILED;
 }
 
 static bool drop_pieces(collapse *self, int *budget) {
+    float speed = (float)self->falling.speed;
     bool fine = falling_tick(&self->falling, budget, &self->sand);
-    if (falling_is_over(&self->falling))
+    if (!fine || !falling_is_over(&self->falling))
+        return fine;
+    self->phase = phase_after_falling(self);
+    region landed = self->falling.landed;
+    self->falling.landed = (region){0};
+    return !self->listener.land || self->listener.land(self->listener.context, landed, speed);
+}
+
+static bool remove_stalk(collapse *self, const row_mask_list *stalk) {
+    if ((self->listener.snap && !self->listener.snap(self->listener.context, stalk)) ||
+        !world_remove_rows(self->sand.world, stalk))
+        return false;
+    for (size_t i = 0; i < stalk->count; i++) {
+        row_mask near[FACE_COUNT + 1];
+        rows_touching(stalk->items[i], near);
+        for (int k = 0; k < COUNT_OF(near); k++) {
+            near[k].bits &= world_row(self->sand.world, near[k]);
+            if (near[k].bits != 0 && !collapse_shake(self, near[k]))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* What a stalk held is searched for at once, and the other stalks wait for that. */
+static bool snap_stalks(collapse *self, int *budget) {
+    search_status status = stalks_step(&self->stalks, budget);
+    if (status == SEARCH_DONE)
         self->phase = PHASE_SLIDE;
-    return fine;
+    if (status != SEARCH_FOUND)
+        return status != SEARCH_FAILED;
+    self->phase = PHASE_SEARCH;
+    return remove_stalk(self, &self->stalks.weakest);
 }
 
 static bool slide(collapse *self, int *budget) {
@@ -91,12 +142,13 @@ static void estimate_progress(collapse *self) {
 }
 
 /* Adds the work done to `spent`. */
-static bool tick(collapse *self, int *spent, islet_error *error) {
-    static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, slide};
-    int budget = TICK_BUDGET;
+static bool tick(collapse *self, int allowed, int *spent, islet_error *error) {
+    static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, snap_stalks,
+                                                        slide};
+    int budget = allowed;
     bool fine = collapse_is_still(self) || phases[self->phase](self, &budget);
-    *spent += TICK_BUDGET - budget + 1;
-    self->spent += (uint64_t)(TICK_BUDGET - budget);
+    *spent += allowed - budget + 1;
+    self->spent += (uint64_t)(allowed - budget);
     estimate_progress(self);
     if (fine && !collapse_is_still(self))
         return true;
@@ -107,12 +159,45 @@ static bool tick(collapse *self, int *spent, islet_error *error) {
 
 bool collapse_tick(collapse *self, islet_error *error) {
     int spent = 0;
-    return tick(self, &spent, error);
+    return tick(self, TICK_BUDGET, &spent, error);
+}
+
+/* Those pieces that were falling are asked about again. */
+static bool restart_search(collapse *self) {
+    falling *pieces = &self->falling;
+    if (!connectivity_restart(&self->connectivity) || !connectivity_restart(&self->stalks.cores))
+        return false;
+    for (size_t i = 0; i < pieces->rows.count; i++)
+        if (!APPEND(&pieces->world->engine->memory, self->connectivity.seeds,
+                    pieces->rows.items[i].row))
+            return false;
+    int speed = pieces->speed, accumulator = pieces->accumulator;
+    falling_reset(pieces);
+    pieces->speed = speed;
+    pieces->accumulator = accumulator;
+    self->phase = PHASE_SEARCH;
+    return true;
+}
+
+/* Sand keeps nothing from one step to the next that a change could spoil. The rest has no budget,
+ * or an edit in every tick would keep a large collapse from ever getting on. */
+bool collapse_recover(collapse *self, islet_error *error) {
+    if (self->phase == PHASE_SLIDE)
+        return collapse_tick(self, error);
+    int spent = 0;
+    if (self->phase == PHASE_FALL && falling_is_intact(&self->falling))
+        return tick(self, INT_MAX / 4, &spent, error);
+    if (!restart_search(self)) {
+        collapse_stop(self);
+        return fail_memory(error, "the collapse");
+    }
+    return tick(self, INT_MAX / 4, &spent, error) &&
+           (self->phase == PHASE_SLIDE || tick(self, INT_MAX / 4, &spent, error));
 }
 
 bool collapse_hurry(collapse *self, islet_error *error) {
     for (int spent = 0; spent < 3 * TICK_BUDGET && !collapse_is_still(self);)
-        if (!tick(self, &spent, error))
+        if (!tick(self, TICK_BUDGET, &spent, error))
             return false;
     return true;
 }

@@ -21,6 +21,20 @@ void connectivity_reset(connectivity *self) {
     self->piece_is_held = false;
 }
 
+bool connectivity_restart(connectivity *self) {
+    for (size_t i = 0; i < self->piece.count; i++)
+        if (!APPEND(&self->world->engine->memory, self->seeds, self->piece.items[i]))
+            return false;
+    size_t seed_count = self->seeds.count;
+    connectivity_reset(self);
+    self->seeds.count = seed_count;
+    return true;
+}
+
+static uint32_t solid_in(const connectivity *self, row_mask row) {
+    return self->read ? self->read(self->context, row) : world_row(self->world, row);
+}
+
 static bool hold_one_row(connectivity *self) {
     row_mask row = self->piece.items[--self->piece.count];
     self->piece_is_held = self->piece.count > 0;
@@ -29,11 +43,8 @@ static bool hold_one_row(connectivity *self) {
 
 /* The way down goes on last, so that it comes off first. */
 static bool push_neighbours(connectivity *self, row_mask row) {
-    row_mask near[] = {row_mask_moved(row, CELL(0, 1, 0)), row_mask_moved(row, CELL(-1, 0, 0)),
-                       row_mask_moved(row, CELL(1, 0, 0)), row_mask_moved(row, CELL(0, 0, -1)),
-                       row_mask_moved(row, CELL(0, 0, 1)), row_mask_moved(row, CELL(0, -1, 0))};
-    near[1].bits <<= CHUNK_MASK;
-    near[2].bits >>= CHUNK_MASK;
+    row_mask near[FACE_COUNT];
+    rows_beside(row, near);
     if (!LIST_RESERVE(&self->world->engine->memory, self->frontier, COUNT_OF(near)))
         return false;
     for (int i = 0; i < COUNT_OF(near); i++)
@@ -43,7 +54,7 @@ static bool push_neighbours(connectivity *self, row_mask row) {
 }
 
 static bool visit(connectivity *self, row_mask row) {
-    uint32_t solid = world_row(self->world, row);
+    uint32_t solid = solid_in(self, row);
     row.bits &= solid;
     if (row.bits == 0)
         return true;
@@ -62,7 +73,7 @@ static bool visit(connectivity *self, row_mask row) {
 /* One row may hold voxels of several pieces, so it is taken a run at a time. */
 static row_mask take_seed(connectivity *self) {
     row_mask *seed = &self->seeds.items[self->seeds.count - 1], run = *seed;
-    uint32_t solid = seed->bits & world_row(self->world, *seed);
+    uint32_t solid = seed->bits & solid_in(self, *seed);
     run.bits = flood_row(solid & -solid, solid);
     seed->bits = solid & ~run.bits;
     if (seed->bits == 0)

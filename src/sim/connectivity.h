@@ -3,10 +3,16 @@
  * ordinary ground that is one descent, and then one look for each seed. */
 #pragma once
 
+#include "sim/rows.h"
 #include "world/voxel_set.h"
+
+/* Which voxels of the whole row that a mask lies in count as solid. */
+typedef uint32_t row_reader(const void *context, row_mask row);
 
 typedef struct connectivity {
     const islet_world *world;
+    row_reader *read; /* may be set, to search some of the world's voxels in place of all */
+    const void *context;
     row_mask_list seeds;    /* the voxels to ask about */
     row_mask_list frontier; /* a stack */
     row_mask_list piece;    /* the voxels reached from the present seed */
@@ -24,6 +30,10 @@ void connectivity_free(connectivity *self);
  * step and SEARCH_DONE. After SEARCH_FOUND, take the loose piece from `piece` and empty it, or it
  * is found again. */
 search_status connectivity_step(connectivity *self, int *budget);
+
+/* For when the world has changed: forgets all that it has learnt, and keeps its questions. False
+ * when out of memory. */
+bool connectivity_restart(connectivity *self);
 
 /* Drops the seeds and all that it has learnt. */
 void connectivity_reset(connectivity *self);

@@ -6,8 +6,9 @@
 
 enum { SALT_DEBRIS = 600 };
 enum { FLAMES = 30, EMBERS = 80, PUFFS = 30, DROPS = 170, FOAM_PATCHES = 56, MISTS = 7 };
+enum { DUST_PUFFS = 5 };
 
-static const uint32_t WHITE_WATER = 0xf2f9ff;
+static const uint32_t WHITE_WATER = 0xf2f9ff, DUST = 0x80c8bca4;
 
 static random_key next_key(particle_system *self) {
     return (random_key){0, SALT_DEBRIS, self->emitted++ & 0xffffff};
@@ -68,6 +69,25 @@ void particles_emit_chips(particle_system *self, const islet_world *world, spher
 void particles_emit_trail(particle_system *self, vec3s position, float size) {
     add(self,
         (particle){PARTICLE_EMBER, position, scatter(next_key(self)), size, 0, 0.3f, 0xff000000});
+}
+
+void particles_emit_chip(particle_system *self, vec3s position, vec3s velocity, float size,
+                         uint32_t colour) {
+    add(self, (particle){PARTICLE_CHIP, position, velocity, size / 2, 0,
+                         random_range(next_key(self), 5, 1.4f, 3), colour});
+}
+
+void particles_emit_dust(particle_system *self, sphere where, uint32_t colour) {
+    float scale = sqrtf(where.radius);
+    for (int i = 0; i < DUST_PUFFS; i++) {
+        random_key key = next_key(self);
+        vec3s out = outward(key), at = vec3_muladd(vec3_from(where.centre), out, where.radius / 2);
+        add(self, (particle){PARTICLE_SMOKE, at, glms_vec3_scale(out, 2 * where.radius),
+                             where.radius * random_range(key, 3, 0.5f, 0.9f), 0,
+                             random_range(key, 4, 1.2f, 2.2f), DUST});
+        out.y = random_range(key, 2, 0.8f, 1.8f);
+        particles_emit_chip(self, at, glms_vec3_scale(out, 5 * scale), 0.3f * scale, colour);
+    }
 }
 
 /* ---- In the air ---- */

@@ -3,7 +3,7 @@
 
 #include "sim/row_key.h"
 
-enum { PARTS_OF_A_VOXEL = 60, FIRST_SPEED = 6, MOST_IN_RUBBLE = 12 };
+enum { PARTS_OF_A_VOXEL = 60, FIRST_SPEED = 6 };
 
 enum { LOOKS_PER_COST = 8 }; /* measuring this many rows of air takes one of the budget */
 
@@ -131,8 +131,10 @@ static bool work_on_row(falling *self, int *budget, sand *grains) {
     falling_row *part = &self->rows.items[self->row_at++];
     if (self->phase == FALL_DROP)
         return drop_row(self, &part->row, self->piece_drop);
-    if (self->phase == FALL_LAND)
+    if (self->phase == FALL_LAND) {
+        self->landed = region_union(self->landed, row_mask_region(part->row));
         return land_row(part, self->pieces.items[self->piece_at].is_small, grains);
+    }
     self->piece_drop = room_beneath(self->world, part, self->piece_drop);
     if (part->underside)
         *budget -= self->piece_drop / LOOKS_PER_COST;
@@ -201,6 +203,14 @@ bool falling_tick(falling *self, int *budget, sand *grains) {
     }
     mark_moved(self);
     return fine;
+}
+
+bool falling_is_intact(const falling *self) {
+    for (const falling_row *part = self->rows.items; part < self->rows.items + self->rows.count;
+         part++)
+        if (part->row.bits & ~world_row(self->world, part->row))
+            return false;
+    return self->phase == FALL_WAIT;
 }
 
 void falling_reset(falling *self) {

@@ -6,6 +6,9 @@
 
 #include "sim/sand.h"
 
+/* A piece of no more voxels than this lands as rubble. */
+enum { MOST_IN_RUBBLE = 12 };
+
 typedef struct falling_row {
     row_mask row;
     uint32_t underside; /* its voxels with none of the piece's own beneath */
@@ -32,6 +35,7 @@ typedef struct falling {
     int round_drop, piece_drop; /* in voxels */
     bool any_moved;             /* in this round */
     region moved;               /* in this tick, and not yet marked dirty */
+    region landed;              /* round the pieces that have, for whoever wants to know */
 } falling;
 
 /* Takes all of a piece, which touches nothing else, spending from `budget`. Call it again until it
@@ -45,6 +49,9 @@ bool falling_tick(falling *self, int *budget, sand *grains);
 static inline bool falling_is_over(const falling *self) {
     return self->pieces.count == 0;
 }
+
+/* Whether it could go on after a change to the world: it is between rounds, with no voxel gone. */
+bool falling_is_intact(const falling *self);
 
 void falling_reset(falling *self);
 void falling_free(falling *self);

@@ -39,17 +39,16 @@ static islet_light light_of(const particle *flash) {
                          0xff000000 | heat_colour(0.42f - 0.3f * burst)};
 }
 
-/* With too many, the strongest are kept. */
-static void add_light(islet_light *lights, int *count, islet_light made) {
+/* With too many, those before `first` are kept, and then the strongest. */
+static void add_light(islet_light *lights, int first, int *count, islet_light made) {
     if (*count < ISLET_MAX_LIGHTS) {
         lights[(*count)++] = made;
         return;
     }
-    islet_light *weakest = lights;
-    for (int i = 1; i < *count; i++)
+    islet_light *weakest = &made;
+    for (int i = first; i < *count; i++)
         weakest = lights[i].strength < weakest->strength ? &lights[i] : weakest;
-    if (made.strength > weakest->strength)
-        *weakest = made;
+    *weakest = made;
 }
 
 /* ---- Points ---- */
@@ -113,18 +112,17 @@ static islet_point point_of(const particle *one, const islet_frame *frame, vec3s
 void particles_show(const particle_system *self, vec3s ambient, particle_picture *out,
                     islet_frame *frame) {
     const particle *end = self->particles + self->count;
-    frame->boxes = out->boxes;
-    frame->points = out->points;
-    frame->lights = out->lights;
-    frame->box_count = frame->point_count = frame->light_count = 0;
+    int first_light = frame->light_count;
+    assert(frame->boxes == out->boxes && frame->points == out->points &&
+           frame->lights == out->lights);
     for (const particle *one = self->particles; one < end; one++)
         if (one->kind == PARTICLE_FLASH)
-            add_light(out->lights, &frame->light_count, light_of(one));
-        else if (one->kind <= PARTICLE_FOAM)
+            add_light(out->lights, first_light, &frame->light_count, light_of(one));
+        else if (one->kind <= PARTICLE_FOAM && frame->box_count < ISLET_MAX_BOXES)
             out->boxes[frame->box_count++] = box_of(one);
     for (particle_kind kind = PARTICLE_SMOKE; kind < PARTICLE_KINDS; kind++)
         for (const particle *one = self->particles; one < end; one++) {
-            if (one->kind != kind)
+            if (one->kind != kind || frame->point_count == ISLET_MAX_POINTS)
                 continue;
             out->points[frame->point_count] = point_of(one, frame, ambient);
             frame->point_count += out->points[frame->point_count].colour >> 24 != 0;

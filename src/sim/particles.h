@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
-#include "sim/blast.h"
+#include "sim/rows.h"
 
 /* Points are drawn in this order, so that fire shows through smoke. */
 typedef enum particle_kind {
@@ -49,6 +49,12 @@ void particles_emit_blast(particle_system *self, const islet_world *world, spher
 void particles_emit_splash(particle_system *self, sphere where);
 void particles_emit_trail(particle_system *self, vec3s position, float size);
 
+void particles_emit_chip(particle_system *self, vec3s position, vec3s velocity, float size,
+                         uint32_t colour);
+
+/* Where something heavy has struck the ground. */
+void particles_emit_dust(particle_system *self, sphere where, uint32_t colour);
+
 /* ---- Moving and showing ---- */
 
 void particles_tick(particle_system *self, const islet_world *world);
@@ -62,16 +68,14 @@ static inline bool is_under_sea(const islet_world *world, vec3s point) {
     return world->sea_level > 0 && point.y < sea_surface(world);
 }
 
-/* What a frame draws of them, with room for some boxes of the caller's. */
-enum { SPARE_BOXES = 64 };
-
 typedef struct particle_picture {
-    islet_box boxes[MAX_PARTICLES + SPARE_BOXES];
-    islet_point points[MAX_PARTICLES];
+    islet_box boxes[ISLET_MAX_BOXES];
+    islet_point points[ISLET_MAX_POINTS];
     islet_light lights[ISLET_MAX_LIGHTS];
 } particle_picture;
 
-/* Fills in `out`, and points the frame's boxes, points and lights at it. A point is not lit by the
- * renderer, so `ambient` is the linear light that falls on smoke and spray. */
+/* Adds as many as fit to the frame's boxes, points and lights, which must be those of `out`. A
+ * point is not lit by the renderer, so `ambient` is the linear light that falls on smoke and spray.
+ */
 void particles_show(const particle_system *self, vec3s ambient, particle_picture *out,
                     islet_frame *frame);

@@ -47,7 +47,7 @@ static float ground_near(const camera_control *self, const islet_world *world, v
     columns.max.y = 1;
     FOR_EACH_CELL (at, columns) {
         cell column = self->wrapped ? tiled_cell(world, at) : at;
-        top = max_int(top, world_column_top(world, column.x, column.z));
+        top = max_int(top, islet_world_ground(world, column.x, column.z));
     }
     return (float)top;
 }
@@ -177,10 +177,10 @@ static void walk(camera_control *self, const islet_world *world, const camera_in
     float across = axis_of(in->moves, MOVE_RIGHT, MOVE_LEFT);
     float length = max_float(hypotf(ahead, across), 1);
     float sine = sinf(self->pose.yaw) / length, cosine = cosf(self->pose.yaw) / length;
-    character_input wish = {across * cosine - ahead * sine, -across * sine - ahead * cosine,
-                            in->moves & MOVE_FAST, in->moves & MOVE_JUMP};
-    character_move(&self->body, world, wish, seconds);
-    look_from(self, character_eye(&self->body), in);
+    islet_stride wish = {across * cosine - ahead * sine, -across * sine - ahead * cosine,
+                         in->moves & MOVE_FAST, in->moves & MOVE_JUMP};
+    islet_character_move(&self->walker, world, wish, seconds, NULL);
+    look_from(self, vec3_from(self->walker.eye), in);
 }
 
 /* Feet that are in the ground rise out of it. */
@@ -188,11 +188,12 @@ static vec3s place_to_stand(const islet_world *world, const pinhole *view) {
     islet_hit hit;
     if (islet_world_cast(world, view->eye.raw, (float[]){0, -1, 0}, LONGEST_DROP, &hit))
         return vec3_muladd(view->eye, VEC3(0, -1, 0),
-                           min_float(hit.distance, CHARACTER_HEIGHT) - 0.01f);
+                           min_float(hit.distance, islet_character_at(view->eye.raw).height) -
+                               0.01f);
     if (!pinhole_pick(view, world, 0, 0, &hit))
         hit = (islet_hit){.voxel = {world->size.x / 2, 0, world->size.z / 2}};
     int x = hit.voxel[0], z = hit.voxel[2];
-    return VEC3((float)x + 0.5f, (float)world_column_top(world, x, z), (float)z + 0.5f);
+    return VEC3((float)x + 0.5f, (float)islet_world_ground(world, x, z), (float)z + 0.5f);
 }
 
 void camera_control_update(camera_control *self, const islet_world *world, const camera_input *in,
@@ -233,10 +234,11 @@ void camera_control_switch_mode(camera_control *self, const islet_world *world) 
     self->wanted_distance = self->pose.distance;
     if (self->mode == CAMERA_WALK) {
         pinhole view = pinhole_for(&camera, 1, 1);
-        self->body.feet = place_to_stand(world, &view);
+        vec3s feet = place_to_stand(world, &view);
+        self->walker = islet_character_at(feet.raw);
         self->pose.distance = LONGEST_DROP;
         self->pose.pitch = clamp(self->pose.pitch, -0.1f, 0.1f);
-        look_from(self, character_eye(&self->body), &(camera_input){0});
+        look_from(self, vec3_from(self->walker.eye), &(camera_input){0});
     }
     if (self->mode == CAMERA_ORBIT) { /* back away from where the walker stood */
         self->pose = (orbit_pose){vec3_from(camera.eye), self->pose.yaw, self->home.pitch, 4};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scene/camera.h"
-#include "sim/character.h"
 #include "viewer/input.h"
 
 typedef enum camera_mode { CAMERA_ORBIT, CAMERA_FLY, CAMERA_WALK } camera_mode;
@@ -20,7 +19,7 @@ typedef struct camera_control {
     float lift;                 /* how far the eye is raised to clear the ground */
     bool wrapped;               /* over a tiled world */
     float climb;                /* voxels a second, while cruising */
-    character body;
+    islet_character walker;
 } camera_control;
 
 camera_control camera_control_start(const islet_world *world, const islet_camera *camera);

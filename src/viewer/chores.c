@@ -35,7 +35,8 @@ void chores_collect(viewer *app, double seconds) {
 
 static void free_leftovers(const leftovers *old) {
     task_destroy(old->maker);
-    sandbox_destroy(old->sandbox);
+    islet_sim_destroy(old->sim);
+    islet_history_destroy(old->history);
     saver_destroy(old->saver);
     if (old->doc)
         document_free(old->doc);

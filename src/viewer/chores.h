@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/save.h"
-#include "sim/sandbox.h"
 #include "viewer/viewer.h"
 
 /* Called between frames, once the task has ended. */
@@ -22,7 +21,8 @@ void chores_collect(viewer *app, double seconds);
 /* What is left of a world. Any of it may be NULL. */
 typedef struct leftovers {
     task *maker; /* submitted, and perhaps still at work on the document */
-    sandbox *sandbox;
+    islet_sim *sim;
+    islet_history *history;
     saver *saver;
     document *doc; /* on the heap */
 } leftovers;

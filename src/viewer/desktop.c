@@ -72,7 +72,7 @@ static bool take_picture(viewer *self, image *picture, islet_error *error) {
         memcpy(picture->pixels, refined->pixels, image_area(picture) * sizeof(uint32_t));
         return true;
     }
-    viewer_show_sandbox(self, &frame);
+    viewer_show_sim(self, &frame);
     frame.supersample = renderer_still_supersample(self->display.renderer);
     return islet_render(self->display.renderer, self->shown.scene, &frame, picture->pixels, error);
 }

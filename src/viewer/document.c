@@ -1,14 +1,15 @@
 /* The task that takes a source to a scene that is ready to draw. */
 #include "viewer/document.h"
 
-#include "sim/collapse.h"
 #include "terrain/terrain.h"
 
 #include <stdio.h>
 
 world_source source_like(const world_source *source) {
-    return (world_source){
-        .terrain = source->terrain, .loading = islet_load_defaults(), .floating = source->floating};
+    return (world_source){.terrain = source->terrain,
+                          .loading = islet_load_defaults(),
+                          .has_gravity = source->has_gravity,
+                          .gravity = source->gravity};
 }
 
 path_buffer source_name(const world_source *source) {
@@ -23,7 +24,7 @@ typedef struct document_work {
     unsigned needs;
     bool is_new; /* it had no world */
     size_t edits_done;
-    collapse *collapse; /* while there are edits to make, with gravity */
+    islet_sim *sim; /* from the first blast, while there are edits to make */
     double scene_started;
 } document_work;
 
@@ -70,20 +71,27 @@ static bool smooth(task *work) {
 }
 
 static bool is_collapsing(const document_work *self) {
-    return self->collapse && !collapse_is_still(self->collapse);
+    return self->sim && islet_sim_activity(self->sim) == ISLET_SIM_CHANGING;
+}
+
+static bool set_off_blast(document_work *self, const primitive *ball, islet_error *error) {
+    islet_sim_desc rules = islet_sim_defaults();
+    rules.gravity = source_gravity(&self->doc->source, ISLET_GRAVITY_ON);
+    rules.events = false;
+    if (!self->sim)
+        self->sim = islet_sim_create(self->doc->world, &rules, error);
+    return self->sim && islet_sim_blast(self->sim, ball->centre, ball->size[0], error) &&
+           islet_sim_hurry(self->sim, error);
 }
 
 static bool apply_next_edit(document_work *self, islet_error *error) {
     document *doc = self->doc;
-    if (!doc->source.floating && !self->collapse) {
-        self->collapse = collapse_create(doc->world);
-        if (!self->collapse)
-            return fail_memory(error, "the edits");
-    }
     const edit *change = &doc->source.edits.items[self->edits_done++];
+    if (change->kind == EDIT_BLAST)
+        return set_off_blast(self, &change->body, error);
     if (change->kind == EDIT_PLACE)
         placement_remark(change->placed, doc->world, &doc->loaded.note);
-    return edit_apply(change, doc->world, self->collapse, error);
+    return edit_apply(change, doc->world, NULL, error);
 }
 
 /* Each edit waits until all that the last one loosened is still. */
@@ -93,17 +101,17 @@ static bool apply_edits(task *work) {
     size_t count = self->is_new && !source->latest.path[0] ? source->edits.count : 0;
     if (self->edits_done == count && !is_collapsing(self))
         return true;
-    float still_to_fall = is_collapsing(self) ? 1 - collapse_progress(self->collapse) : 0;
+    float still_to_fall = is_collapsing(self) ? 1 - islet_sim_progress(self->sim) : 0;
     task_continue(work, ((float)self->edits_done - still_to_fall) / (float)count);
-    return is_collapsing(self) ? collapse_hurry(self->collapse, &work->error)
+    return is_collapsing(self) ? islet_sim_hurry(self->sim, &work->error)
                                : apply_next_edit(self, &work->error);
 }
 
 static bool update_scene(task *work) {
     document_work *self = work->context;
     document *doc = self->doc;
-    collapse_destroy(self->collapse);
-    self->collapse = NULL;
+    islet_sim_destroy(self->sim);
+    self->sim = NULL;
     self->scene_started = work->busy_seconds;
     islet_scene **wanted = doc->scene && doc->scene->is_retiring ? &doc->successor : &doc->scene;
     if (!*wanted)
@@ -129,7 +137,7 @@ static bool record_times(task *work) {
 }
 
 static void release(void *context) {
-    collapse_destroy(((document_work *)context)->collapse);
+    islet_sim_destroy(((document_work *)context)->sim);
 }
 
 task *document_task(islet_engine *engine, document *doc, islet_surface surface, unsigned needs) {

@@ -11,9 +11,10 @@ typedef struct world_source {
     islet_terrain_desc terrain;
     path_buffer file; /* to open in place of the terrain */
     islet_load_desc loading;
-    bool resumed;          /* that file is an autosave, and no place to save by hand */
-    edit_list edits;       /* borrowed */
-    bool floating;         /* there is no gravity */
+    bool resumed;     /* that file is an autosave, and no place to save by hand */
+    edit_list edits;  /* borrowed */
+    bool has_gravity; /* one was asked for, for edit lines and for play alike: */
+    islet_gravity gravity;
     path_buffer latest;    /* the world as it was left, in place of the file, terrain and edits */
     path_buffer home;      /* where it is saved by hand */
     file_stamp home_stamp; /* of that, when this world was read from it or written to it */
@@ -21,6 +22,10 @@ typedef struct world_source {
 
 /* The same kind of terrain and gravity, with no file and no edits. */
 world_source source_like(const world_source *source);
+
+static inline islet_gravity source_gravity(const world_source *source, islet_gravity usual) {
+    return source->has_gravity ? source->gravity : usual;
+}
 
 static inline bool source_is_file(const world_source *source) {
     return source->file.path[0] != '\0';

@@ -87,7 +87,7 @@ static void describe_details(const viewer *app, char *text, size_t size) {
 
 static void show_statistics(viewer *app, const ui_layout *layout) {
     const hud *self = &app->hud;
-    if (!app->sandbox || sandbox_is_settled(app->sandbox))
+    if (!app->sim || viewer_is_settled(app))
         count_voxels(&app->hud, app->shown.world);
     percentiles work = recent(self, self->work_ms), interval = recent(self, self->interval_ms);
     char heading[96], details[640];
@@ -106,7 +106,7 @@ static void show_tools(const viewer *app, const ui_layout *layout) {
     if (!viewer_takes_strokes(app) || app->settings.wrap)
         return;
     if (app->input.has_cursor &&
-        toolbox_aim(&app->tools, app->shown.world, &view, app->input.cursor, &hit))
+        toolbox_aim(&app->tools, app->shown.world, app->sim, &view, app->input.cursor, &hit))
         toolbox_show_target(&app->tools, layout, &view, &hit);
     toolbox_show_bar(&app->tools, layout);
 }
@@ -123,7 +123,7 @@ static void show_progress(const viewer *app, const ui_layout *layout) {
     snprintf(label, sizeof label, "    %s%.60s    %s", doing[app->mode],
              app->mode == MODE_LOADING ? app->navigation.next_name.path : "",
              may_cancel ? "Esc cancels    " : "");
-    ui_progress(layout, label, app->work ? app->work->progress : sandbox_progress(app->sandbox));
+    ui_progress(layout, label, app->work ? app->work->progress : islet_sim_progress(app->sim));
 }
 
 static void show_refining(const refining *state, const ui_layout *layout) {

@@ -196,11 +196,11 @@ static void continue_settling(viewer *self) {
     islet_error error;
     double deadline = self->requests.quit_deadline, until = system_seconds() + SECONDS_PER_FRAME;
     if (deadline > 0 && system_seconds() > deadline)
-        sandbox_stop(self->sandbox);
-    while (!sandbox_has_landed(self->sandbox) && system_seconds() < until)
-        if (!sandbox_hurry(self->sandbox, &error))
+        islet_sim_stop(self->sim);
+    while (!viewer_has_landed(self) && system_seconds() < until)
+        if (!islet_sim_hurry(self->sim, &error))
             viewer_notify(self, "%s", error.message);
-    if (sandbox_has_landed(self->sandbox))
+    if (viewer_has_landed(self))
         viewer_enter(self, MODE_PLAYING, NULL);
 }
 
@@ -246,19 +246,31 @@ static void remember_shown(viewer *self) {
     (void)APPEND(&self->engine->memory, way->back, self->shown.source);
 }
 
-static void replace_shown(viewer *self, sandbox *box) {
+/* False, with nothing changed, when out of memory. */
+static bool replace_shown(viewer *self, islet_error *error) {
     navigation *way = &self->navigation;
+    islet_sim_desc rules = islet_sim_defaults();
+    rules.gravity = source_gravity(&way->next->source, ISLET_GRAVITY_TUMBLE);
+    rules.events = false;
+    rules.history = islet_history_create(way->next->world, 0, error);
+    islet_sim *sim = rules.history ? islet_sim_create(way->next->world, &rules, error) : NULL;
+    if (!sim) {
+        islet_history_destroy(rules.history);
+        return false;
+    }
     if (!way->next_is_back && viewer_has_world(self))
         remember_shown(self);
     document old = self->shown;
     self->shown = *way->next;
     *way->next = old;
-    chore_discard(self, (leftovers){NULL, self->sandbox, self->saves.saver, way->next});
+    chore_discard(self, (leftovers){NULL, self->sim, self->history, self->saves.saver, way->next});
     way->next = NULL;
-    self->sandbox = box;
+    self->sim = sim;
+    self->history = rules.history;
     self->saves = save_state_for(&self->shown);
     self->warned_revision = 0;
     self->hud.tally.revision = 0;
+    return true;
 }
 
 static void introduce_shown(viewer *self, cell old_size) {
@@ -278,26 +290,20 @@ static bool finish_loading(viewer *self, islet_error *error) {
     navigation *way = &self->navigation;
     bool is_first = !viewer_has_world(self);
     cell old_size = self->shown.world->size;
-    sandbox *box = NULL;
     *error = self->work->error;
-    if (self->work->state == TASK_DONE) {
-        box = sandbox_create(way->next->world, !way->next->source.floating);
-        fail_memory(error, "editing");
-    }
     if (way->next_is_back) /* even after a failure, or a lost file would bar the way for good */
         way->back.count--;
-    if (box)
-        replace_shown(self, box);
+    bool is_shown = self->work->state == TASK_DONE && replace_shown(self, error);
     viewer_enter(self, MODE_PLAYING, NULL);
 
-    if (box) {
+    if (is_shown) {
         introduce_shown(self, old_size);
         if (is_first && self->options.benchmark)
             viewer_start_benchmark(self);
     } else if (!is_first) {
         viewer_notify(self, "%s", error->message);
     }
-    return box || !is_first;
+    return is_shown || !is_first;
 }
 
 /* ---- The benchmark ---- */

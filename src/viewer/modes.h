@@ -65,8 +65,9 @@ struct viewer {
     export_result exported;
     benchmark benchmark;
 
-    document shown;   /* open water, until the first world is ready */
-    sandbox *sandbox; /* NULL until then */
+    document shown; /* open water, until the first world is ready */
+    islet_sim *sim; /* NULL until then */
+    islet_history *history;
     save_state saves;
     uint64_t warned_revision; /* of the world when the user was told that it cannot be saved */
     bool has_quit;
@@ -123,7 +124,16 @@ bool viewer_cancel(viewer *self);
 /* ---- The world on show ---- */
 
 static inline bool viewer_has_world(const viewer *self) {
-    return self->sandbox != NULL;
+    return self->sim != NULL;
+}
+
+/* Whether the voxels have stopped changing; and whether no shell is in the air either. */
+static inline bool viewer_is_settled(const viewer *self) {
+    return islet_sim_activity(self->sim) < ISLET_SIM_CHANGING;
+}
+
+static inline bool viewer_has_landed(const viewer *self) {
+    return islet_sim_activity(self->sim) < ISLET_SIM_SHELLING;
 }
 
 /* Whether its voxels may change now. */
@@ -131,7 +141,7 @@ static inline bool viewer_can_edit(const viewer *self) {
     return viewer_has_world(self) && (self->mode == MODE_PLAYING || self->mode == MODE_EXPORT_MENU);
 }
 
-/* A stroke that is made during a save waits in the sandbox. */
+/* A stroke that is made during a save waits in the simulation. */
 static inline bool viewer_takes_strokes(const viewer *self) {
     return viewer_can_edit(self) || self->mode == MODE_SETTLING || self->mode == MODE_SAVING;
 }
@@ -166,7 +176,7 @@ static inline bool viewer_governor_rests(const viewer *self) {
 }
 
 /* Gives a frame what is flying, if a world is in play. */
-void viewer_show_sandbox(viewer *self, islet_frame *frame);
+void viewer_show_sim(viewer *self, islet_frame *frame);
 
 static inline int viewer_quality(const viewer *self) {
     if (self->settings.quality != QUALITY_AUTO)

@@ -112,9 +112,9 @@ bool viewer_save_before_ending(viewer *self, islet_error *error) {
     if (self->mode == MODE_SAVING && task_wait(self->work, INFINITY))
         viewer_finish_saving(self);
     double deadline = system_seconds() + SETTLE_BEFORE_ENDING;
-    while (!sandbox_has_landed(self->sandbox) && system_seconds() < deadline)
-        sandbox_hurry(self->sandbox, NULL);
-    sandbox_stop(self->sandbox);
+    while (!viewer_has_landed(self) && system_seconds() < deadline)
+        islet_sim_hurry(self->sim, NULL);
+    islet_sim_stop(self->sim);
     bool saved = viewer_autosave(self, error);
     if (is_requested(self, REQUEST_SAVE)) {
         bool written = task_finish(task_to_save(self, SAVE_BY_HAND), &why);
@@ -142,7 +142,7 @@ static bool make_ready(viewer *self, const request *first) {
     if (!viewer_has_world(self) || first->kind == REQUEST_UNDO || first->kind == REQUEST_REDO ||
         first->kind == REQUEST_EXPORT_MENU)
         return true;
-    if (!sandbox_has_landed(self->sandbox)) {
+    if (!viewer_has_landed(self)) {
         viewer_enter(self, MODE_SETTLING, NULL);
         return false;
     }
@@ -156,10 +156,10 @@ static bool make_ready(viewer *self, const request *first) {
 static void carry_out(viewer *self, const request *wanted) {
     switch (wanted->kind) {
     case REQUEST_UNDO:
-        viewer_notify(self, sandbox_undo(self->sandbox) ? "Undone" : "Nothing to undo");
+        viewer_notify(self, islet_sim_undo(self->sim) ? "Undone" : "Nothing to undo");
         break;
     case REQUEST_REDO:
-        viewer_notify(self, sandbox_redo(self->sandbox) ? "Redone" : "Nothing to redo");
+        viewer_notify(self, islet_sim_redo(self->sim) ? "Redone" : "Nothing to redo");
         break;
     case REQUEST_SAVE:
         start_saving(self, SAVE_BY_HAND);

@@ -1,26 +1,39 @@
 /* The four tools: using one, the bar that chooses one, and the outline of what it would hit. */
 #include "viewer/tools.h"
 
+#include "sim/rows.h"
+
 #include <stdio.h>
 
 static const int RADII[] = {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32};
 
 /* Each is a material, or else a plain colour. */
 static const struct {
-    material kind;
+    islet_material kind;
     uint32_t rgb;
-} SWATCHES[] = {{.rgb = 0xe8503a},        {.rgb = 0xf59a32},        {.rgb = 0xf7d548},
-                {.kind = MATERIAL_GRASS}, {.kind = MATERIAL_PINE},  {.rgb = 0x38b6c8},
-                {.rgb = 0x3f6fd8},        {.rgb = 0x9a5fd0},        {.kind = MATERIAL_BLOSSOM},
-                {.kind = MATERIAL_SNOW},  {.kind = MATERIAL_STONE}, {.rgb = 0x3a3f4a},
-                {.kind = MATERIAL_WOOD},  {.kind = MATERIAL_WATER}, {.kind = MATERIAL_LAVA},
-                {.kind = MATERIAL_SAND}};
+} SWATCHES[] = {{.rgb = 0xe8503a},
+                {.rgb = 0xf59a32},
+                {.rgb = 0xf7d548},
+                {.kind = ISLET_MATERIAL_GRASS},
+                {.kind = ISLET_MATERIAL_PINE},
+                {.rgb = 0x38b6c8},
+                {.rgb = 0x3f6fd8},
+                {.rgb = 0x9a5fd0},
+                {.kind = ISLET_MATERIAL_BLOSSOM},
+                {.kind = ISLET_MATERIAL_SNOW},
+                {.kind = ISLET_MATERIAL_STONE},
+                {.rgb = 0x3a3f4a},
+                {.kind = ISLET_MATERIAL_WOOD},
+                {.kind = ISLET_MATERIAL_WATER},
+                {.kind = ISLET_MATERIAL_LAVA},
+                {.kind = ISLET_MATERIAL_SAND}};
 
 static const uint32_t OUTLINE = 0xffffffff, OUTLINE_EDGE = 0xa0101828, RING = 0x70ffffff;
 
-static substance swatch(int number) {
-    return SWATCHES[number].kind != MATERIAL_NONE ? material_substance(SWATCHES[number].kind)
-                                                  : plain_colour(0xff000000 | SWATCHES[number].rgb);
+static islet_voxel swatch(int number) {
+    return SWATCHES[number].kind != ISLET_MATERIAL_NONE
+               ? islet_voxel_of(SWATCHES[number].kind)
+               : (islet_voxel){.colour = 0xff000000 | SWATCHES[number].rgb};
 }
 
 toolbox toolbox_start(void) {
@@ -42,9 +55,8 @@ void toolbox_next_colour(toolbox *self, int step) {
 }
 
 void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *target) {
-    cell at = CELL(target->voxel[0], target->voxel[1], target->voxel[2]);
-    self->what = palette_substance(&world->palette, world_get(world, at));
-    self->what.flags = material_substance(self->what.finish.kind).flags;
+    self->what = islet_world_get(world, target->voxel[0], target->voxel[1], target->voxel[2]);
+    self->what.flags = islet_voxel_of(self->what.material).flags;
 }
 
 /* As the top of a voxel just under the world. */
@@ -57,11 +69,13 @@ static bool pick_floor(const islet_world *world, const pinhole *view, vec3s way,
 }
 
 /* One can build on the bare floor too, or an empty world would stay so. */
-bool toolbox_aim(const toolbox *self, const islet_world *world, const pinhole *view,
-                 screen_point at, islet_hit *target) {
-    return pinhole_pick(view, world, at.x, at.y, target) ||
-           (self->in_hand == TOOL_BUILD &&
-            pick_floor(world, view, pinhole_ray(view, at.x, at.y), target));
+bool toolbox_aim(const toolbox *self, const islet_world *world, const islet_sim *sim,
+                 const pinhole *view, screen_point at, islet_hit *target) {
+    vec3s way = pinhole_ray(view, at.x, at.y);
+    if (self->in_hand == TOOL_SHELL || self->in_hand == TOOL_DIG)
+        return islet_sim_cast(sim, view->eye.raw, way.raw, INFINITY, target, NULL);
+    return islet_world_cast(world, view->eye.raw, way.raw, INFINITY, target) ||
+           (self->in_hand == TOOL_BUILD && pick_floor(world, view, way, target));
 }
 
 /* Building starts in the air before the face, so that radius 1 adds one voxel. */
@@ -75,21 +89,25 @@ static sphere reach_of(const toolbox *self, const islet_hit *target) {
 }
 
 /* From a little below and to the right of the eye, so that its arc shows. */
-static vec3s muzzle(const islet_world *world, const pinhole *view, vec3s target) {
+static vec3s muzzle(const islet_sim *sim, const pinhole *view, vec3s target) {
     vec3s way = vec3_muladd(vec3_muladd(view->forward, view->right, 0.5f * view->spread_x),
                             view->up, -0.9f * view->spread_y);
     islet_hit hit = {.distance = 0.1f * glms_vec3_distance(view->eye, target)};
-    bool blocked = islet_world_cast(world, view->eye.raw, way.raw, hit.distance, &hit);
+    bool blocked = islet_sim_cast(sim, view->eye.raw, way.raw, hit.distance, &hit, NULL);
     return vec3_muladd(view->eye, way, blocked ? 0 : hit.distance);
 }
 
-void toolbox_use(const toolbox *self, sandbox *box, const pinhole *view, const islet_hit *target) {
+bool toolbox_use(const toolbox *self, islet_sim *sim, const pinhole *view, const islet_hit *target,
+                 islet_error *error) {
+    static const islet_edit_mode modes[] = {
+        [TOOL_DIG] = ISLET_CARVE, [TOOL_BUILD] = ISLET_ADD, [TOOL_PAINT] = ISLET_PAINT};
     sphere where = reach_of(self, target);
-    vec3s centre = vec3_from(where.centre);
-    if (self->in_hand == TOOL_SHELL)
-        sandbox_fire(box, shell_aimed(muzzle(box->world, view, centre), centre, where.radius));
-    else
-        sandbox_stroke(box, (stroke){self->in_hand, where, self->what});
+    if (self->in_hand != TOOL_SHELL)
+        return islet_sim_brush(sim, modes[self->in_hand], where.centre, where.radius, self->what,
+                               error);
+    vec3s from = muzzle(sim, view, vec3_from(where.centre));
+    islet_shell fired = islet_shell_aimed(from.raw, where.centre, where.radius);
+    return islet_sim_fire(sim, &fired, error);
 }
 
 /* ---- The bar ---- */
@@ -104,10 +122,10 @@ typedef struct tool_bar {
 /* Labels name their keys, where there are keys. */
 static void fill_bar(const toolbox *self, bool by_touch, tool_bar *row) {
     static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
-    material kind = self->what.finish.kind;
-    bool is_special = self->what.flags != 0 || finish_optics(self->what.finish) != 0;
+    islet_voxel what = self->what;
+    bool is_special = (what.flags | what.glow | what.glass | what.metal) != 0;
     snprintf(row->material, sizeof row->material, ",/. %-6s",
-             material_name(is_special ? kind : MATERIAL_NONE));
+             is_special && what.material ? islet_material_name(what.material) : "colour");
     snprintf(row->radius, sizeof row->radius, "%s %-2d", by_touch ? "size" : "-/= radius",
              self->radii[self->in_hand]);
     for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)

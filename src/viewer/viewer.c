@@ -87,7 +87,8 @@ bool viewer_close(viewer *self, islet_error *error) {
     viewer_enter(self, MODE_PLAYING, NULL);
     chores_collect(self, INFINITY);
     memory_free(self->chores.items);
-    sandbox_destroy(self->sandbox);
+    islet_sim_destroy(self->sim);
+    islet_history_destroy(self->history);
     saver_destroy(self->saves.saver);
     display_close(&self->display);
     document_free(&self->shown);
@@ -105,9 +106,12 @@ static void click(viewer *self) {
     ui_layout layout = ui_layout_for(self->hud.overlay, self->display.state);
     pinhole view = viewer_pinhole(self);
     islet_hit hit;
-    if (!toolbox_press_bar(&self->tools, &layout, self->input.cursor) &&
-        toolbox_aim(&self->tools, self->shown.world, &view, self->input.cursor, &hit))
-        toolbox_use(&self->tools, self->sandbox, &view, &hit);
+    islet_error error;
+    if (toolbox_press_bar(&self->tools, &layout, self->input.cursor) ||
+        !toolbox_aim(&self->tools, self->shown.world, self->sim, &view, self->input.cursor, &hit))
+        return;
+    if (!toolbox_use(&self->tools, self->sim, &view, &hit, &error))
+        viewer_notify(self, "%s", error.message);
 }
 
 static void open_dropped(viewer *self, const char *path) {
@@ -142,9 +146,9 @@ static void handle_events(viewer *self) {
 
 static void play(viewer *self, double seconds) {
     islet_error error;
-    if (!sandbox_advance(self->sandbox, seconds, &error))
+    if (!islet_sim_step(self->sim, seconds, &error))
         viewer_notify(self, "%s", error.message);
-    if (self->mode == MODE_PLAYING && sandbox_is_settled(self->sandbox) &&
+    if (self->mode == MODE_PLAYING && viewer_is_settled(self) &&
         autosave_is_due(&self->saves, &self->shown, system_seconds()))
         viewer_start_autosave(self);
 }
@@ -172,12 +176,10 @@ static void advance(viewer *self, const camera_input *moves, double seconds) {
     frame->clouds = self->settings.clouds;
 }
 
-/* Smoke is lit from all round, and by the sun on one side. */
-void viewer_show_sandbox(viewer *self, islet_frame *frame) {
-    if (!self->sandbox)
-        return;
-    light now = light_for(self->shown.world, frame);
-    sandbox_show(self->sandbox, vec3_muladd(now.sky_light, now.key_colour, 0.55f), frame);
+/* The viewer's frames hold nothing else, so it all fits. */
+void viewer_show_sim(viewer *self, islet_frame *frame) {
+    if (self->sim)
+        islet_sim_show(self->sim, frame, NULL);
 }
 
 static picture_state next_picture(viewer *self) {
@@ -186,7 +188,7 @@ static picture_state next_picture(viewer *self) {
     if (self->mode == MODE_BENCHMARK)
         benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted,
                        self->options.benchmark_hour, &next.frame);
-    viewer_show_sandbox(self, &next.frame);
+    viewer_show_sim(self, &next.frame);
     next.frame.antialias = self->display.renderer->on_gpu;
     return next;
 }
@@ -279,7 +281,7 @@ static bool is_finished(viewer *self) {
 }
 
 bool viewer_is_idle(const viewer *self) {
-    bool is_busy = !viewer_can_edit(self) || !sandbox_is_quiet(self->sandbox) ||
+    bool is_busy = !viewer_can_edit(self) || islet_sim_activity(self->sim) != ISLET_SIM_QUIET ||
                    self->requests.count > 0 || self->chores.count > 0 ||
                    self->frames.start < self->hud.notice_until;
     return !is_busy && self->frames.start > self->frames.last_stir + SECONDS_BEFORE_IDLE;

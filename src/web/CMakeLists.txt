@@ -5,6 +5,22 @@ project(islet_web LANGUAGES C)
 option(ISLET_WERROR "Treat warnings as errors" OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+
+# ODE's own build, with the solver and little else. It takes WebAssembly for Linux, and it must come
+# before our flags.
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+foreach(option BUILD_SHARED_LIBS ODE_WITH_DEMOS ODE_WITH_OPCODE)
+    set(${option} OFF)
+endforeach()
+foreach(option ODE_DOUBLE_PRECISION ODE_NO_THREADING_INTF ODE_NO_BUILTIN_THREADING_IMPL)
+    set(${option} ON)
+endforeach()
+add_subdirectory(${PROJECT_BINARY_DIR}/ode-source ode EXCLUDE_FROM_ALL)
+# Emscripten calls its processor x86, for which ODE's profiling timer has assembly.
+set_source_files_properties(${PROJECT_BINARY_DIR}/ode-source/ode/src/timer.cpp
+    TARGET_DIRECTORY ODE PROPERTIES HEADER_FILE_ONLY ON)
+target_compile_options(ODE PRIVATE -O2 -w -fno-exceptions -D__linux__ -DdNODEBUG)
+
 include(${root}/cmake/flags.cmake)
 include(${root}/cmake/embed.cmake)
 set(site ${PROJECT_BINARY_DIR}/site)
@@ -40,9 +56,11 @@ endforeach()
 
 add_executable(islet ${sources} glad/src/gl.c embedded_shaders.c embedded_ui_files.c)
 target_compile_definitions(islet PRIVATE ISLET_WEB)
+target_link_libraries(islet PRIVATE ODE)
 target_include_directories(islet PRIVATE ${root}/src/include ${root}/src)
 target_include_directories(islet SYSTEM PRIVATE
-    ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include)
+    ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include
+    $<TARGET_PROPERTY:ODE,INTERFACE_INCLUDE_DIRECTORIES>)
 # With a 32-bit long, __builtin_expect() changes the sign of a uint32_t.
 target_compile_options(islet PRIVATE -O2 -msimd128 -mnontrapping-fptoint -mbulk-memory
     -Wno-sign-conversion)

@@ -202,16 +202,17 @@ const char *app_facts(void) {
     static char json[512];
     const islet_world *world = app->shown.world;
     const orbit_pose *pose = &app->camera.pose;
-    bool busy = !viewer_can_edit(app) || !sandbox_has_landed(app->sandbox);
+    bool busy = !viewer_can_edit(app) || !viewer_has_landed(app);
     snprintf(json, sizeof json,
              "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,\"drawn\":%d,"
              "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,\"samples\":%d,"
-             "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g]}",
+             "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g],\"bodies\":%d}",
              world->code, islet_world_hash(world), busy ? "true" : "false", app->frames.count,
              app->frames.drawn, renderer_names[app->display.kind],
              surface_names[app->frame.surface], app->governor.level, app->tools.in_hand + 1,
              app->display.refining.samples_shown, pose->yaw, pose->pitch, pose->distance,
-             pose->target.x, pose->target.y, pose->target.z);
+             pose->target.x, pose->target.y, pose->target.z,
+             app->sim ? islet_sim_bodies(app->sim, NULL, 0) : 0);
     return json;
 }
 
@@ -221,7 +222,7 @@ const char *app_edit(const char *lines) {
         viewer_finish_saving(app);
     if (!viewer_can_edit(app))
         return "the world is still being built";
-    bool applied = sandbox_begin_edit(app->sandbox, &error) &&
+    bool applied = islet_sim_begin_edit(app->sim, &error) &&
                    islet_world_apply(app->shown.world, lines, &error);
     return applied ? "" : error.message;
 }

@@ -140,5 +140,5 @@ void run_until_idle(viewer *app) {
         assert_true(system_seconds() < deadline);
         system_sleep(1.0 / 60);
         run_frame(app);
-    } while (app->mode != MODE_PLAYING || !sandbox_has_landed(app->sandbox));
+    } while (app->mode != MODE_PLAYING || !viewer_has_landed(app));
 }

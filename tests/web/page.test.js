@@ -169,6 +169,20 @@ test('fingers choose a tool, fire, orbit, pinch and pan', async context => {
     assert.equal(hash, shelled.hash);
 });
 
+test('a slab that is shot tumbles, comes to rest, and is undone in one step', async context => {
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    await visitor.page.evaluate(() => window.islet.edit(`
+        carve half-space 0 18 0 rotate 180 0 0
+        add box 24 24 24 104 26 104 #c04030`));
+    const {hash} = await visitor.until(now => now.drawn > 0);
+    await visitor.page.mouse.click(240, 130);
+    await visitor.until(now => now.bodies > 0);
+    await visitor.look('tumbling');
+    assert.notEqual((await visitor.until(now => now.bodies === 0 && !now.busy)).hash, hash);
+    await visitor.page.keyboard.press('Control+z');
+    await visitor.until(now => now.hash === hash);
+});
+
 test('the dice change the address, and Back and Forward follow it', async context => {
     const visitor = await Visitor.arrive(context, without, site);
     const first = await visitor.facts();

@@ -13,6 +13,7 @@ void suite_frame(void);
 void suite_rays(void);
 void suite_photo(void);
 void suite_edit(void);
+void suite_bodies(void);
 void suite_files(void);
 void suite_surface(void);
 

@@ -89,6 +89,7 @@ static const struct {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
     {"frame", "whole frames against bare and merged OpenGL, on llvmpipe", suite_frame},
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
+    {"bodies", "instances, tumbling pieces, and changed chunks' meshes", suite_bodies},
     {"surface", "the smooth meshers against VTK's Flying Edges", suite_surface},
     {"files", "the rates of loading and exporting", suite_files},
     {"photo", "photographs against Blender's Cycles, to the same error", suite_photo},

@@ -9,6 +9,8 @@ typedef pthread_t thread;
 typedef pthread_mutex_t mutex;
 typedef pthread_cond_t condition;
 
+#define MUTEX_INITIALISER PTHREAD_MUTEX_INITIALIZER
+
 /* False if the system refuses, as a browser always does. */
 static inline bool thread_start(thread *handle, void *(*run)(void *), void *argument) {
     return pthread_create(handle, NULL, run, argument) == 0;

@@ -1,0 +1,18 @@
+/* Collision between voxel grids. Each exposed voxel of a body is a probe: a ball one voxel wide,
+ * which is tested against the cubes of the other grid. The world's floor and sides are walls. */
+#pragma once
+
+#include "sim/body.h"
+
+/* Which of the 2 x 2 x 2 voxels from `low` are solid: bit 1 is a step along X, 2 along Y and 4
+ * along Z. Outside the grid is air. */
+unsigned grid_octants(const islet_world *grid, cell low);
+
+/* Each fills in the count and the contacts of `out`, and changes nothing else. */
+void collide_with_ground(const body *self, const islet_world *world, manifold *out);
+void collide_bodies(const body *first, const body *second, manifold *out);
+
+/* Continuous collision: the last pose on the way between two at which no more of the body's voxels
+ * have their centres in the ground than at the start. */
+rigid_pose sweep_over_ground(const body *self, const islet_world *world, const rigid_pose *from,
+                             const rigid_pose *to);
