@@ -164,6 +164,23 @@ static void remeshing_only_the_changes_keeps_every_level_up(void **state) {
     }
 }
 
+static void a_coarse_chunk_changes_with_a_voxel_well_outside_it(void **state) {
+    islet_world *world = new_world(*state, CELL(320, 8, 8));
+    apply(world, "add box 240 0 0 256 8 8 stone");
+    islet_mesher *mesher = islet_mesher_create(world, NULL, NULL);
+    islet_chunk west = {.level = 3}, changed[2];
+    mesh_sums before = {0}, after = {0};
+    add_mesh(&before, islet_mesher_run(mesher, west, 0, NULL));
+    uint64_t seen = islet_world_revision(world);
+    assert_true(islet_world_set(world, 262, 4, 4, islet_voxel_of(ISLET_MATERIAL_SNOW), NULL));
+    add_mesh(&after, islet_mesher_run(mesher, west, 0, NULL));
+    assert_int_not_equal(before.hash, after.hash);
+    assert_int_equal(islet_world_changes(world, seen, 3, changed, 2), 2);
+    assert_memory_equal(&changed[0], &west, sizeof west);
+    islet_mesher_destroy(mesher);
+    islet_world_destroy(world);
+}
+
 static void a_mesher_outlasts_a_lack_of_memory_and_names_bad_arguments(void **state) {
     islet_engine *engine = *state;
     islet_world *world = new_rubble(engine, 3, CELL(70, 20, 20), 8);
@@ -210,6 +227,7 @@ int main(void) {
         cmocka_unit_test(each_level_is_the_same_land_in_fewer_triangles),
         cmocka_unit_test(a_coarse_slope_has_its_normal_and_skirts_stand_on_their_sides),
         cmocka_unit_test(remeshing_only_the_changes_keeps_every_level_up),
+        cmocka_unit_test(a_coarse_chunk_changes_with_a_voxel_well_outside_it),
         cmocka_unit_test(a_mesher_outlasts_a_lack_of_memory_and_names_bad_arguments),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
