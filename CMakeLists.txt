@@ -30,6 +30,13 @@ add_subdirectory(third_party)
 add_subdirectory(src)
 include(cmake/libraries.cmake)
 
+# The example game, as a user of the library builds it.
+if(ISLET_PROGRAM)
+    file(GLOB artillery CONFIGURE_DEPENDS docs/examples/artillery/*.c)
+    add_executable(islet-artillery ${artillery})
+    target_link_libraries(islet-artillery PRIVATE islet::static PkgConfig::GLFW)
+endif()
+
 if(ISLET_INSTALL)
     add_subdirectory(packaging)
 endif()

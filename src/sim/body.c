@@ -176,6 +176,7 @@ body *body_of_rows(const islet_world *source, const row_mask_list *rows, const r
         body_destroy(self);
         return NULL;
     }
+    self->home = cell_scaled(offset, -1);
     stand_at(self, place, VEC3((float)offset.x, (float)offset.y, (float)offset.z));
     return self;
 }
@@ -305,7 +306,10 @@ islet_instance body_instance(const body *self) {
         position = transform_point(&to_world, self->look_pivot);
     } else {
         shown = (islet_instance){.model = self->shape, .scale = 1};
-        memcpy(shown.pivot, self->centre.raw, sizeof shown.pivot);
+        for (int i = 0; i < 3; i++) {
+            shown.pivot[i] = self->centre.raw[i];
+            shown.grain_origin[i] = (int16_t)self->home.axis[i];
+        }
     }
     memcpy(shown.position, position.raw, sizeof shown.position);
     memcpy(shown.rotation, self->state.pose.rotation, sizeof shown.rotation);

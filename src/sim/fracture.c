@@ -50,6 +50,7 @@ static bool add_fragment(body_set *self, const body *whole, const row_mask_list 
         return false;
     part->state.velocity = rigid_velocity_at(&whole->state, part->state.pose.position);
     part->state.spin = whole->state.spin;
+    part->home = cell_add(part->home, whole->home);
     part->is_wet = whole->is_wet;
     return true;
 }
