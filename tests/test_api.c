@@ -16,6 +16,13 @@ _Static_assert(sizeof(islet_engine_desc) == 128, "islet_engine_desc has changed 
 _Static_assert(sizeof(islet_generator_desc) == 128, "islet_generator_desc has changed its size");
 _Static_assert(sizeof(islet_apply_desc) == 128, "islet_apply_desc has changed its size");
 _Static_assert(sizeof(islet_sky) == 256, "islet_sky has changed its size");
+_Static_assert(sizeof(islet_sim_desc) == 128, "islet_sim_desc has changed its size");
+_Static_assert(sizeof(islet_shell) == 64, "islet_shell has changed its size");
+_Static_assert(sizeof(islet_body_desc) == 160, "islet_body_desc has changed its size");
+_Static_assert(sizeof(islet_body) == 128, "islet_body has changed its size");
+_Static_assert(sizeof(islet_event) == 80, "islet_event has changed its size");
+_Static_assert(sizeof(islet_character) == 96, "islet_character has changed its size");
+_Static_assert(sizeof(islet_instance) == 64, "islet_instance has changed its size");
 _Static_assert(sizeof(islet_frame) == 384, "islet_frame has changed its size");
 #endif
 
