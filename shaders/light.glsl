@@ -185,7 +185,7 @@ uniform highp sampler2DShadow clipmap; // src/render/instances/shadows.h, in row
 
 // A place's level is the exponent of its distance from the middle. `offset` is for level 0.
 float instances_let_by(vec3 place, vec3 offset) {
-    const float SIDE = 992.0, REACH = 490.0;
+    const float SIDE = 992.0, REACH = 488.0;
     float out_by = clamp(max(abs(place.x), abs(place.y)) * (2.0 / REACH), 1.0, 128.0);
     int level = (floatBitsToInt(out_by) >> 23) - 127;
     vec2 texel = clamp(place.xy * intBitsToFloat(127 - level << 23) + offset.xy + (0.5 * SIDE + 0.5),
@@ -199,8 +199,6 @@ float instances_let_by(vec3 place, vec3 offset) {
 vec3 on_clipmap(vec4 at) {
     return vec3(dot(to_clipmap[0], at), dot(to_clipmap[1], at), dot(to_clipmap[2], at));
 }
-
-vec3 clipmap_offset(vec3 normal) { return on_clipmap(vec4(normal * (1.5 * clipmap_texel), 0.0)); }
 #endif
 #endif
 

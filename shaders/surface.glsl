@@ -15,7 +15,11 @@ VARYING vec2 on_clouds;
 #endif
 #ifdef CLIPMAP
 VARYING vec3 clipmap_place;
-VARYING vec3 clipmap_lift;
+#ifdef INSTANCE
+VARYING vec3 clipmap_lift; // only an instance can shade itself, and must stand off
+#else
+const vec3 clipmap_lift = vec3(0.0);
+#endif
 #endif
 #ifdef LAMPS
 centroid VARYING vec3 by_lamps; // what it makes of their light
@@ -52,7 +56,9 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
 #endif
 #ifdef CLIPMAP
     clipmap_place = softness > 0.0 ? vec3(0.0, 0.0, 1.0) : on_clipmap(vec4(position, 1.0));
-    clipmap_lift = softness > 0.0 ? vec3(0.0) : clipmap_offset(normal);
+#ifdef INSTANCE
+    clipmap_lift = on_clipmap(vec4(normal * (1.5 * clipmap_texel), 0.0));
+#endif
 #endif
 #ifdef LAMPS
     by_lamps = albedo * (share * exposure);

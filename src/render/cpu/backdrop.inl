@@ -104,8 +104,7 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
         unsigned effects = effects_at(row, list[i], spacing);
         floats sun = pass->shadows ? lit[i] : splat(1);
         mirror_sample land = {0};
-        if (current->instance_shadows.is_used)
-            sun *= instances_let_by(current, patches[i].position, splat3(VEC3(0, 1, 0)));
+        sun *= instances_let_by(current, patches[i].position);
         if (effects & TILE_SEA_CLOUDS)
             sun *= clouds_let_by(current, patches[i].position);
         if (effects & TILE_MIRROR)

@@ -31,8 +31,7 @@ ALWAYS_INLINE wide_vec3 box_colour(const frame_data *current, const scene_box *b
     bool is_cloud = box->softness > 0;
     if (!is_cloud)
         at.facing *= sun_between_corners(box, position) * clouds_let_by(current, position) *
-                     boxes_let_by(current, position, normal) *
-                     instances_let_by(current, position, normal);
+                     boxes_let_by(current, position, normal) * instances_let_by(current, position);
     wide_vec3 colour = shade(lighting, at.albedo, sky_light_on(lighting, normal, at.ao), at.ao,
                              at.facing, box->softness);
     return is_cloud ? colour : with_local_light(current, current->pinhole.eye, &at, colour);
@@ -50,8 +49,7 @@ static void blend_sea_over(const sprite_list *list, const frame_data *current,
     FOR_EACH_BIT (lane, current->frame.shadows ? lane_bits(sunk) : 0)
         sun[lane] = list->sun_at(list->sun_context, VEC3(sea.position.x[lane], sea.position.y[lane],
                                                          sea.position.z[lane]));
-    sun *= clouds_let_by(current, sea.position) *
-           instances_let_by(current, sea.position, splat3(VEC3(0, 1, 0)));
+    sun *= clouds_let_by(current, sea.position) * instances_let_by(current, sea.position);
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun,
                                    look_in_mirror(&list->mirror, sea.toward_land));
     *encoded =

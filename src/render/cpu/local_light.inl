@@ -52,16 +52,6 @@ ALWAYS_INLINE floats clouds_let_by(const frame_data *current, wide_vec3 position
            vmix(mix_bytes(north, vfract(x)), mix_bytes(south, vfract(x)), vfract(z)) * (1.0f / 255);
 }
 
-/* Percentage-closer filtering, from the texel `first` and those to its right and above. */
-ALWAYS_INLINE floats lit_among(const uint16_t *texels, int width, ints first, floats x, floats y,
-                               floats nearness) {
-    floats rows[2];
-    for (int i = 0; i < 2; i++)
-        rows[i] =
-            lit_between(gather(texels + i * width, first, sizeof *texels), nearness, vfract(x));
-    return vmix(rows[0], rows[1], vfract(y));
-}
-
 ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position, wide_vec3 normal) {
     const box_map *map = &current->box_shadows;
     if (map->width == 0)
@@ -73,30 +63,71 @@ ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position,
         return splat(1);
     x = zero_unless(is_inside, x);
     y = zero_unless(is_inside, y);
-    return lit_among(map->nearness, map->width, to_ints(y) * map->width + to_ints(x), x, y,
-                     on_axis(map->axes[2], position) + 2);
+    ints texel = to_ints(y) * map->width + to_ints(x);
+    floats nearness = on_axis(map->axes[2], position) + 2, rows[2];
+    for (int i = 0; i < 2; i++)
+        rows[i] = lit_between(gather(map->nearness + i * map->width, texel, sizeof *map->nearness),
+                              nearness, vfract(x));
+    return vmix(rows[0], rows[1], vfract(y));
 }
 
-/* A place's level is the exponent of its distance from the middle of the clipmap. */
-ALWAYS_INLINE floats instances_let_by(const frame_data *current, wide_vec3 position,
-                                      wide_vec3 normal) {
-    const instance_shadows *map = &current->instance_shadows;
-    if (!map->is_used)
-        return splat(1);
-    floats out = vmax(vabs(on_axis(map->axes[0], position)), vabs(on_axis(map->axes[1], position)));
-    ints width = (ints)vclamp(out * (2.0f / CLIP_REACH), 1, 1 << (CLIP_LEVELS - 1)) & 0x7f800000;
-    position = muladd3(position, normal, (floats)width * (1.5f * map->texel));
+/* A lookup in the instances' shadows is three steps, as in shadow_lookup.inl. */
+typedef struct clip_sample {
+    floats across, up, nearness;
+    int32_t texels[LANES];
+    words pairs[2];
+} clip_sample;
+
+/* A place's level is the exponent of its distance from the middle of the clipmap. Only an instance
+ * can shade itself, so only its lookups stand off along a `normal`; else that is NULL. False if no
+ * shadow is near. */
+ALWAYS_INLINE bool clip_locate(clip_sample *at, const instance_shadows *map, wide_vec3 position,
+                               const wide_vec3 *normal) {
     floats x = on_axis(map->axes[0], position), y = on_axis(map->axes[1], position);
-    ints is_near = (x > map->low.x - (floats)width) & (x < map->high.x + (floats)width) &
-                   (y > map->low.y - (floats)width) & (y < map->high.y + (floats)width);
-    if (!any_lane(is_near))
-        return splat(1);
+    floats out = vmax(vabs(x), vabs(y)) * (2.0f / CLIP_REACH);
+    ints width = (ints)vclamp(out, 1, 1 << (CLIP_LEVELS - 1)) & 0x7f800000;
+    if (normal) {
+        position = muladd3(position, *normal, (floats)width * (1.5f * map->texel));
+        x = on_axis(map->axes[0], position);
+        y = on_axis(map->axes[1], position);
+    }
+    bool is_near =
+        any_lane((x > map->low.x) & (x < map->high.x) & (y > map->low.y) & (y < map->high.y));
     ints exponent = width - (ints)splat(1);
     floats shrink = (floats)((ints)splat(1) - exponent);
-    x = vclamp(x * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 1.001f);
-    y = vclamp(y * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 1.001f);
-    ints first = ((exponent >> 23) * CLIP_SIDE + to_ints(y)) * CLIP_SIDE + to_ints(x);
-    return lit_among(map->nearness, CLIP_SIDE, first, x, y, on_axis(map->axes[2], position) + 2);
+    x = vclamp(x * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 2);
+    y = vclamp(y * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 2);
+    store_words(at->texels,
+                (words)(to_ints((to_floats(exponent >> 23) * CLIP_SIDE + vfloor(y)) * CLIP_SIDE +
+                                vfloor(x))));
+    at->across = vfract(x);
+    at->up = vfract(y);
+    at->nearness = on_axis(map->axes[2], position) + 2;
+    return is_near;
+}
+
+/* False if no shadow falls on any. Reading twice as much as is wanted is quicker. */
+ALWAYS_INLINE bool clip_fetch(clip_sample *at, const instance_shadows *map) {
+    for (int row = 0; row < 2; row++) {
+        words found[2];
+        gather_pairs(map->nearness + row * CLIP_SIDE, at->texels, sizeof *map->nearness, found);
+        at->pairs[row] = found[0];
+    }
+    return any_lane((at->pairs[0] | at->pairs[1]) != 0);
+}
+
+ALWAYS_INLINE floats clip_filter(const clip_sample *at) {
+    return vmix(lit_between(at->pairs[0], at->nearness, at->across),
+                lit_between(at->pairs[1], at->nearness, at->across), at->up);
+}
+
+/* On anything but an instance. */
+ALWAYS_INLINE floats instances_let_by(const frame_data *current, wide_vec3 position) {
+    const instance_shadows *map = &current->instance_shadows;
+    clip_sample at;
+    bool may_be_shaded =
+        map->is_used && clip_locate(&at, map, position, NULL) && clip_fetch(&at, map);
+    return may_be_shaded ? clip_filter(&at) : splat(1);
 }
 
 /* ---- Light ---- */

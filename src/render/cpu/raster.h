@@ -49,6 +49,11 @@ static inline bool rectangle_is_empty(pixel_rectangle bounds) {
     return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
 }
 
+static inline pixel_rectangle rectangle_in_rows(pixel_rectangle bounds, int top, int bottom) {
+    return (pixel_rectangle){bounds.left, max_int(bounds.top, top), bounds.right,
+                             min_int(bounds.bottom, bottom)};
+}
+
 static inline pixel_rectangle rectangle_union(pixel_rectangle a, pixel_rectangle b) {
     if (rectangle_is_empty(a) || rectangle_is_empty(b))
         return rectangle_is_empty(a) ? b : a;

@@ -51,6 +51,37 @@ ALWAYS_INLINE ints has_paint(const row_work *work, int n, int flag) {
            ((load_ints(work->paints + n * LANES) & flag) != 0);
 }
 
+/* Only where there is any light left to stop. */
+static __attribute__((noinline)) void add_instance_shadows(const shade_pass *pass,
+                                                           const row_work *work, const int *list,
+                                                           int count, floats *facing) {
+    const instance_shadows *map = &pass->current->instance_shadows;
+    clip_sample samples[BATCH];
+    int kept[BATCH], lit_count = 0, near_count = 0, shaded_count = 0;
+    for (int i = 0; i < count; i++) {
+        kept[lit_count] = i;
+        lit_count += any_lane(facing[i] > 0);
+    }
+    for (int k = 0; k < lit_count; k++) {
+        int i = kept[near_count] = kept[k];
+        ints is_instance = has_paint(work, list[i], PAINT_IS_INSTANCE);
+        wide_vec3 point = point_of(pass, work, list[i]);
+        if (!any_lane(is_instance)) {
+            near_count += clip_locate(&samples[i], map, point, NULL);
+            continue;
+        }
+        wide_vec3 normal =
+            normal_in(load_words(work->shapes + list[i] * LANES) & (words)is_instance);
+        near_count += clip_locate(&samples[i], map, point, &normal);
+    }
+    for (int k = 0; k < near_count; k++) {
+        int i = kept[shaded_count] = kept[k];
+        shaded_count += clip_fetch(&samples[i], map);
+    }
+    for (int k = 0; k < shaded_count; k++)
+        facing[kept[k]] *= clip_filter(&samples[kept[k]]);
+}
+
 /* Finds the share of the key light that falls on each pixel. */
 ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const int *list, int count,
                                  floats *facing) {
@@ -86,10 +117,8 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
     for (int i = 0; pass->current->box_shadows.width > 0 && i < count; i++)
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
-    for (int i = 0; pass->current->instance_shadows.is_used && i < count; i++)
-        if (any_lane(facing[i] > 0))
-            facing[i] *= instances_let_by(pass->current, point_of(pass, work, list[i]),
-                                          normal_of_vector(work, list[i]));
+    if (pass->current->instance_shadows.is_used)
+        add_instance_shadows(pass, work, list, count, facing);
 }
 
 /* As shaders/terrain.vert: a grain finer than the mesh keeps near ground from looking out of focus.

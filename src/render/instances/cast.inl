@@ -85,8 +85,9 @@ ALWAYS_INLINE ints read_bricks(const uint32_t *pool, const placed_instance *inst
     ints index = ((at[1] >> MODEL_BRICK_SHIFT) * instance->grid.z + (at[2] >> MODEL_BRICK_SHIFT)) *
                      instance->grid.x +
                  (at[0] >> MODEL_BRICK_SHIFT);
-    rays->word = gather(pool + instance->cells, index & rays->is_live, sizeof *pool);
-    ints in_brick = is_occupied(rays->word) & rays->is_live;
+    ints is_inside = rays->is_live | rays->is_hit;
+    rays->word = gather(pool + instance->cells, index & is_inside, sizeof *pool);
+    ints in_brick = is_occupied(rays->word) & is_inside;
     if (any_lane(in_brick)) {
         index = ((ints)(rays->word >> LEAP_BITS) + index_in_brick(at)) & in_brick;
         rays->word = (words)vselect_ints(in_brick, (ints)gather(pool, index, sizeof *pool),
@@ -96,47 +97,39 @@ ALWAYS_INLINE ints read_bricks(const uint32_t *pool, const placed_instance *inst
 }
 
 /* Each live ray stops at the voxel that it is in, or else leaves the empty cube ahead of it. */
-ALWAYS_INLINE void leap(const uint32_t *pool, const placed_instance *instance, bool has_bricks,
-                        model_rays *rays) {
+ALWAYS_INLINE void leap(const uint32_t *pool, const placed_instance *instance, model_rays *rays) {
     ints cells[3], at[3], in_brick = {0};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         cells[i] = cell_along(instance, rays, i);
         at[i] = cells[i] ^ rays->flips[i];
     }
-    if (has_bricks)
+    if (instance->has_bricks)
         in_brick = read_bricks(pool, instance, at, rays);
     else
         rays->word = gather(pool + instance->cells, index_in_brick(at), sizeof *pool);
+    rays->is_hit |= rays->is_live & is_occupied(rays->word);
+    rays->is_live &= ~rays->is_hit;
+    if (!any_lane(rays->is_live))
+        return;
     ints side = (ints)(rays->word >> rays->octant_shift & LONGEST_LEAP);
     floats leaves = splat(INFINITY);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         ints plane = cells[i] + side, brick = cells[i] & -MODEL_BRICK_SIDE;
-        if (has_bricks)
+        if (instance->has_bricks)
             plane = vselect_ints(in_brick, vmin_ints(plane, brick + MODEL_BRICK_SIDE),
                                  brick + (side << MODEL_BRICK_SHIFT));
         leaves = vmin((to_floats(plane) - rays->start.axis[i]) * rays->inverse.axis[i], leaves);
     }
-    rays->is_hit |= rays->is_live & is_occupied(rays->word);
-    rays->is_live &= ~rays->is_hit & (leaves < rays->end);
+    rays->is_live &= leaves < rays->end;
     rays->time = vselect(rays->is_live, leaves, rays->time);
 }
 
 /* Returns the lanes that hit a voxel. */
 ALWAYS_INLINE ints cast(const uint32_t *pool, const placed_instance *instance, model_rays *rays) {
-    if (!instance->has_bricks) {
-        while (any_lane(rays->is_live))
-            leap(pool, instance, false, rays);
-        return rays->is_hit;
-    }
-    words found = {0};
-    while (any_lane(rays->is_live)) {
-        ints had_hit = rays->is_hit;
-        leap(pool, instance, true, rays);
-        found = (words)vselect_ints(had_hit, (ints)found, (ints)rays->word);
-    }
-    rays->word = found;
+    while (any_lane(rays->is_live))
+        leap(pool, instance, rays);
     return rays->is_hit;
 }
 
@@ -181,9 +174,12 @@ ALWAYS_INLINE model_faces faces_hit(const uint32_t *pool, const placed_instance 
         faces.normal = muladd3(faces.normal, splat3(instance->axes[i]), own_normal.axis[i]);
         point.axis[i] = to_floats((ints)at[i]) + within.axis[i];
     }
-    ints look = (ints)(rays->word >> LEAP_BITS) & rays->is_hit;
-    words first = gather(pool, look, sizeof *pool),
-          corners = gather(pool + 1, look - looks_up, sizeof *pool);
+    _Alignas(floats) int32_t look[LANES];
+    store_words(look, (rays->word >> LEAP_BITS & (words)rays->is_hit) - (words)looks_up);
+    words pair[2];
+    gather_pairs(pool, look, sizeof *pool, pair);
+    words first = (words)vselect_ints(looks_up, (ints)pair[0], (ints)pair[1]),
+          corners = first ^ pair[0] ^ pair[1];
     faces.colour = first & 0xffffff;
     faces.finish = first >> 24 << 8 * offsetof(voxel_finish, glow) |
                    corners >> 24 << 8 * offsetof(voxel_finish, metal);

@@ -1,32 +1,27 @@
-/* A vector of rays is a block of pixels, four wide, since neighbours take much the same steps. */
+/* Draws instances a tile at a time. Where it is worth it, an outline is rasterised first. That is
+ * all of a shadow, and it starts each ray of the view at its voxel. Other rays leap all the way. */
 #include "render/instances/draw.h"
 
 #include "render/instances/cast.inl"
+#include "render/instances/outline.inl"
+#include "scene/frustum.h"
 
-enum { BLOCK_WIDTH = 4, BLOCK_HEIGHT = LANES / BLOCK_WIDTH };
-
-/* Blocks keep to a grid, so none leaves its band. */
-#define FOR_EACH_BLOCK(x, y, bounds)                                                   \
-    for (int y = (bounds).top & -BLOCK_HEIGHT; y < (bounds).bottom; y += BLOCK_HEIGHT) \
-        for (int x = (bounds).left & -BLOCK_WIDTH; x < (bounds).right; x += BLOCK_WIDTH)
-
-ALWAYS_INLINE ints columns_from(int x) {
-    return lane_numbers() % BLOCK_WIDTH + x;
+/* Moves a tile to the part of a band's rectangle from `left` on. False if there is none. */
+static bool place_tile(depth_tile *tile, pixel_rectangle bounds, int left) {
+    tile->left = left;
+    tile->top = bounds.top & -BLOCK_HEIGHT;
+    tile->columns = min_int(divide_up(bounds.right - tile->left, BLOCK_WIDTH), TILE_COLUMNS);
+    tile->rows = divide_up(bounds.bottom - tile->top, BLOCK_HEIGHT);
+    return left < bounds.right;
 }
 
-ALWAYS_INLINE ints rows_from(int y) {
-    return lane_numbers() / BLOCK_WIDTH + y;
-}
-
-ALWAYS_INLINE ints block_within(pixel_rectangle bounds, int x, int y) {
-    return (columns_from(x) >= bounds.left) & (columns_from(x) < bounds.right) &
-           (rows_from(y) >= bounds.top) & (rows_from(y) < bounds.bottom);
-}
-
-/* first + across * x + down * y, for each pixel of a block. */
-ALWAYS_INLINE wide_vec3 over_block(vec3s first, vec3s across, vec3s down, int x, int y) {
-    return muladd3(muladd3(splat3(first), splat3(down), to_floats(rows_from(y))), splat3(across),
-                   to_floats(columns_from(x)));
+/* With more rectangles than this, most would cover no pixel. */
+static bool is_worth_outlining(const instance_sprite *sprite) {
+    const model_level *outline = &sprite->instance->model->outline;
+    pixel_rectangle bounds = sprite->bounds;
+    return outline->range.count > 0 &&
+           (int)outline->first[FACE_COUNT] <
+               2 * (bounds.right - bounds.left) * (bounds.bottom - bounds.top);
 }
 
 /* ---- The view ---- */
@@ -70,41 +65,78 @@ ALWAYS_INLINE void put_faces(const instance_set *set, const visibility_band *ban
         store_block(band->finishes + pixel, band->stride, mask, faces->finish);
 }
 
-static void draw_sprite(const instance_set *set, instance_sprite sprite,
-                        const raster_camera *camera, float lowest, const visibility_band *band) {
+/* A block of a tile that may show the instance. */
+typedef struct open_block {
+    floats from, to; /* the times between which it may */
+    int x, y;
+} open_block;
+
+/* Returns how many. The rays of an eye that is below `lowest` start where they come up through it.
+ */
+static int list_blocks(open_block *blocks, const depth_tile *tile, bool is_outlined,
+                       const raster_camera *camera, float lowest, const visibility_band *band) {
+    const float overshoot = 1 + 1e-6f; /* into the voxel, whatever the rounding */
+    int count = 0;
+    for (int row = 0; row < tile->rows; row++) {
+        int y = tile->top + row * BLOCK_HEIGHT;
+        floats rise = vmax(camera->corner.y + camera->down.y * block_rows(y), splat(1e-9f));
+        floats nearest = vmax((lowest - camera->eye.y) / rise, splat(NEAREST_INSTANCE_DEPTH));
+        for (int column = 0; column < tile->columns; column++) {
+            open_block *block = &blocks[count];
+            floats nearness = is_outlined ? tile->nearness[column][row] : splat(FAR_AWAY);
+            block->x = tile->left + column * BLOCK_WIDTH;
+            block->y = y;
+            block->from = vmax(overshoot / vmax(nearness, splat(0.5f / FAR_AWAY)), nearest);
+            block->to = (floats)load_block(band->depths + (y - band->top) * band->stride + block->x,
+                                           band->stride);
+            count += any_lane(block->from < block->to);
+        }
+    }
+    return count;
+}
+
+static void draw_blocks(const instance_set *set, const placed_instance *instance,
+                        const ray_sheet *sheet, const open_block *blocks, int count,
+                        float pixel_angle, const visibility_band *band) {
     const uint32_t *pool = model_cache_words(&set->cache);
-    const placed_instance own = *sprite.instance, *instance = &own; /* no store aliases it */
-    const vec3s eye = instance_position(instance, camera->eye),
-                corner = instance_direction(instance, camera->corner),
-                across = instance_direction(instance, camera->across),
-                down = instance_direction(instance, camera->down);
-    FOR_EACH_BLOCK(x, y, sprite.bounds) {
-        int pixel = (y - band->top) * band->stride + x;
-        floats behind = zero_unless(block_within(sprite.bounds, x, y),
-                                    (floats)load_block(band->depths + pixel, band->stride));
-        floats from = splat(NEAREST_INSTANCE_DEPTH);
-        if (lowest > camera->eye.y)
-            from = (lowest - camera->eye.y) /
-                   vmax(camera->corner.y + camera->down.y * to_floats(rows_from(y)), splat(1e-9f));
+    const placed_instance own = *instance; /* no store aliases it */
+    for (const open_block *block = blocks; block < blocks + count; block++) {
         model_rays rays =
-            rays_into(instance, splat3(eye), over_block(corner, across, down, x, y), from, behind);
-        if (!any_lane(cast(pool, instance, &rays)))
+            rays_into(&own, splat3(sheet->shared), over_block(&sheet->other, block->x, block->y),
+                      block->from, block->to);
+        if (!any_lane(cast(pool, &own, &rays)))
             continue;
+        int pixel = (block->y - band->top) * band->stride + block->x;
         floats depth = rays.entered + rays.time;
-        model_faces faces = faces_hit(pool, instance, &rays, depth * camera->pixel_angle);
+        model_faces faces = faces_hit(pool, &own, &rays, depth * pixel_angle);
         store_block(band->depths + pixel, band->stride, rays.is_hit, (words)depth);
         put_faces(set, band, pixel, rays.is_hit, &faces);
     }
 }
 
-void KERNEL(draw_instances)(const instance_set *set, const instance_sprites *sprites,
-                            const raster_camera *camera, float lowest,
-                            const visibility_band *band) {
+static bool is_wholly_ahead(const placed_instance *instance, const raster_camera *camera) {
+    vec3s backward = glms_vec3_negate(camera->forward);
+    return region_reach(instance->box, camera->eye, backward) < -NEAREST_INSTANCE_DEPTH;
+}
+
+void KERNEL(draw_instance)(const instance_set *set, const instance_sprite *sprite,
+                           const raster_camera *camera, float lowest, const visibility_band *band) {
+    const placed_instance *instance = sprite->instance;
+    const ray_sheet sheet = {instance_position(instance, camera->eye),
+                             {instance_direction(instance, camera->corner),
+                              instance_direction(instance, camera->across),
+                              instance_direction(instance, camera->down)}};
+    const bool is_outlined = is_worth_outlining(sprite) && is_wholly_ahead(instance, camera);
+    const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, band->top, band->bottom);
+    depth_tile tile;
+    open_block blocks[TILE_COLUMNS * TILE_ROWS];
     assert(band->top % BLOCK_HEIGHT == 0);
-    for (size_t i = 0; i < sprites->count; i++) {
-        instance_sprite part = sprite_in_rows(sprites->items[i], band->top, band->bottom);
-        if (!rectangle_is_empty(part.bounds))
-            draw_sprite(set, part, camera, lowest, band);
+    for (int left = bounds.left & -BLOCK_WIDTH; place_tile(&tile, bounds, left);
+         left += TILE_COLUMNS * BLOCK_WIDTH) {
+        if (is_outlined)
+            draw_outline(&tile, model_cache_words(&set->cache), instance, &sheet, false);
+        int count = list_blocks(blocks, &tile, is_outlined, camera, lowest, band);
+        draw_blocks(set, instance, &sheet, blocks, count, camera->pixel_angle, band);
     }
 }
 
@@ -127,12 +159,10 @@ ALWAYS_INLINE void raise_texels(uint16_t *first, ints nearness) {
         memcpy(first + i * CLIP_SIDE, &rows[i], sizeof *rows);
 }
 
-/* A ray's time is how far its nearness has fallen from the greatest. */
-void KERNEL(draw_instance_shadow)(const instance_set *set, const instance_sprite *sprite,
-                                  const instance_shadows *map, int level) {
-    const uint32_t *pool = model_cache_words(&set->cache);
-    const placed_instance own = *sprite->instance, *instance = &own;
-    const pixel_rectangle bounds = sprite->bounds;
+/* The rays of a level's texels. A ray's time is how far its nearness has fallen from the greatest.
+ */
+static ray_sheet rays_from_light(const placed_instance *instance, const instance_shadows *map,
+                                 int level) {
     const float width = (float)(1 << level);
     const float first[3] = {-width * (CLIP_SIDE / 2.0f), -width * (CLIP_SIDE / 2.0f), UINT16_MAX};
     vec3s corner = {0}, steps[3];
@@ -142,13 +172,38 @@ void KERNEL(draw_instance_shadow)(const instance_set *set, const instance_sprite
             instance_direction(instance, glms_vec3_divs(axis.scale, glms_vec3_norm2(axis.scale)));
         corner = vec3_muladd(corner, steps[i], first[i] - map_axis_at(axis, instance->origin));
     }
-    const vec3s across = glms_vec3_scale(steps[0], width), down = glms_vec3_scale(steps[1], width);
-    FOR_EACH_BLOCK(x, y, bounds) {
-        model_rays rays = rays_into(instance, over_block(corner, across, down, x, y),
-                                    splat3(glms_vec3_negate(steps[2])), splat(0),
-                                    zero_unless(block_within(bounds, x, y), splat(UINT16_MAX - 1)));
-        if (any_lane(cast(pool, instance, &rays)))
-            raise_texels(clip_row(map, level, y) + x,
-                         to_ints(zero_unless(rays.is_hit, UINT16_MAX - rays.entered - rays.time)));
+    return (ray_sheet){
+        glms_vec3_negate(steps[2]),
+        {corner, glms_vec3_scale(steps[0], width), glms_vec3_scale(steps[1], width)}};
+}
+
+ALWAYS_INLINE floats cast_from_light(const uint32_t *pool, const placed_instance *instance,
+                                     const ray_sheet *sheet, int x, int y) {
+    model_rays rays = rays_into(instance, over_block(&sheet->other, x, y), splat3(sheet->shared),
+                                splat(0), splat(UINT16_MAX));
+    cast(pool, instance, &rays);
+    return zero_unless(rays.is_hit, UINT16_MAX - rays.entered - rays.time);
+}
+
+void KERNEL(draw_instance_shadow)(const instance_set *set, const instance_sprite *sprite,
+                                  const instance_shadows *map, int level, int top) {
+    const uint32_t *pool = model_cache_words(&set->cache);
+    const placed_instance own = *sprite->instance;
+    const ray_sheet sheet = rays_from_light(&own, map, level);
+    const bool is_outlined = is_worth_outlining(sprite);
+    const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, top, top + BAND_ROWS);
+    depth_tile tile;
+    for (int left = bounds.left & -BLOCK_WIDTH; place_tile(&tile, bounds, left);
+         left += TILE_COLUMNS * BLOCK_WIDTH) {
+        if (is_outlined)
+            draw_outline(&tile, pool, &own, &sheet, true);
+        for (int row = 0; row < tile.rows; row++)
+            for (int column = 0; column < tile.columns; column++) {
+                int x = tile.left + column * BLOCK_WIDTH, y = tile.top + row * BLOCK_HEIGHT;
+                floats nearness = is_outlined ? tile.nearness[column][row]
+                                              : cast_from_light(pool, &own, &sheet, x, y);
+                raise_texels(clip_row(map, level, y) + x,
+                             to_ints(vmin(nearness, splat(UINT16_MAX))));
+            }
     }
 }

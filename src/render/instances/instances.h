@@ -72,9 +72,3 @@ typedef LIST(instance_sprite) instance_sprites;
 /* Lists those that a camera sees, in the set's order. False when out of memory. */
 bool instances_in_view(const instance_set *set, const raster_camera *camera,
                        instance_sprites *sprites);
-
-static inline instance_sprite sprite_in_rows(instance_sprite sprite, int top, int bottom) {
-    sprite.bounds.top = max_int(sprite.bounds.top, top);
-    sprite.bounds.bottom = min_int(sprite.bounds.bottom, bottom);
-    return sprite;
-}

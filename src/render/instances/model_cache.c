@@ -2,6 +2,8 @@
  * all. A model that has changed at all is meshed afresh, as that is far quicker. */
 #include "render/instances/model_cache.h"
 
+#include "base/simd.h"
+
 #include <string.h>
 
 enum {
@@ -30,7 +32,7 @@ void model_cache_free(model_cache *cache) {
 
 static bool open_cache(model_cache *cache, allocator *memory) {
     cache->mesher = memory_alloc_sparse(memory, 1, sizeof *cache->mesher);
-    if (!cache->mesher || !pool_init(&cache->grids, memory, MOST_MODELS + MOST_BRICKS) ||
+    if (!cache->mesher || !pool_init(&cache->grids, memory, 2 * MOST_MODELS + MOST_BRICKS) ||
         !pool_init(&cache->meshes, memory, MOST_MODELS * MODEL_LEVELS))
         return false;
     quad_patterns_init(&cache->mesher->patterns);
@@ -58,8 +60,8 @@ const cached_model *model_cache_find(const model_cache *cache, const islet_world
 
 /* ---- Room in the pool ---- */
 
-static bool take_room(range_pool *pool, cached_model *model, size_t words, pool_range *taken) {
-    while (!pool_take(pool, (uint32_t)pool_units(words * sizeof(uint32_t)), taken)) {
+static bool take_room(range_pool *pool, cached_model *model, size_t word_count, pool_range *taken) {
+    while (!pool_take(pool, (uint32_t)pool_units(word_count * sizeof(uint32_t)), taken)) {
         int larger = clamp_int(2 * (int)pool->capacity, FIRST_UNITS, MOST_UNITS);
         if (pool->capacity == MOST_UNITS || !pool_grow(pool, (size_t)larger))
             return false;
@@ -88,6 +90,8 @@ static pool_range *bricks_of(const model_cache *cache, const cached_model *model
 }
 
 static void drop_meshes(model_cache *cache, cached_model *model) {
+    give_back(&cache->grids, model, model->outline.range);
+    model->outline.range = (pool_range){0};
     while (model->level_count > 0)
         give_back(&cache->meshes, model, model->levels[--model->level_count].range);
 }
@@ -141,11 +145,11 @@ static bool renew_brick(model_cache *cache, cached_model *model, const islet_wor
                         cell position, size_t index) {
     give_back(&cache->grids, model, bricks_of(cache, model)[index]);
     new_brick brick = {world, position, {0}};
-    size_t words = model_brick_words(world, position);
-    if (words > 0 && !take_room(&cache->grids, model, words, &brick.range))
+    size_t word_count = model_brick_words(world, position);
+    if (word_count > 0 && !take_room(&cache->grids, model, word_count, &brick.range))
         return false;
     bricks_of(cache, model)[index] = brick.range;
-    return words == 0 || APPEND(cache->grids.memory, cache->new_bricks, brick);
+    return word_count == 0 || APPEND(cache->grids.memory, cache->new_bricks, brick);
 }
 
 static void fill_grid(const model_cache *cache, const cached_model *model) {
@@ -156,6 +160,19 @@ static void fill_grid(const model_cache *cache, const cached_model *model) {
     model_grid_find_leaps(cells, model->grid);
     for (size_t i = 0; i < brick_count(model); i++)
         cells[i] |= range_first_word(bricks[i]) << LEAP_BITS;
+}
+
+static bool add_outline(model_cache *cache, cached_model *model, const islet_world *world) {
+    uint32_t rectangles[MOST_RECTANGLES];
+    model_level *outline = &model->outline;
+    if (!outline_find(world, model->bounds, rectangles, outline->first))
+        return true;
+    size_t count = outline->first[FACE_COUNT]; /* kernels read a whole vector from the last */
+    if (!take_room(&cache->grids, model, count + MAX_LANES, &outline->range))
+        return false;
+    memcpy(model_cache_words(cache) + range_first_word(outline->range), rectangles,
+           count * sizeof *rectangles);
+    return true;
 }
 
 /* The mesh of `world`, and those of its coarser copies. */
@@ -201,8 +218,10 @@ static bool follow_world(model_cache *cache, const islet_world *world) {
     model->revision = world->revision;
     model->last_built = cache->updates;
     drop_meshes(cache, model);
-    return !cache->keeps_meshes || region_is_empty(model->bounds) ||
-           add_levels(cache, model, world);
+    if (region_is_empty(model->bounds))
+        return true;
+    return add_outline(cache, model, world) &&
+           (!cache->keeps_meshes || add_levels(cache, model, world));
 }
 
 static void fill_brick(void *context, int item, int worker) {

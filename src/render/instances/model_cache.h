@@ -4,13 +4,15 @@
 
 #include "render/instances/model_grid.h"
 #include "render/instances/model_mesh.h"
+#include "render/instances/outline.h"
 #include "scene/range_pool.h"
 
 enum { POOL_UNIT_WORDS = POOL_UNIT / sizeof(uint32_t) };
 
+/* Quads or rectangles, sorted by face. */
 typedef struct model_level {
-    pool_range range;               /* of model_vertex */
-    uint32_t first[FACE_COUNT + 1]; /* as model_mesh_count() gives it */
+    pool_range range;
+    uint32_t first[FACE_COUNT + 1];
 } model_level;
 
 typedef struct cached_model {
@@ -19,6 +21,7 @@ typedef struct cached_model {
     region bounds;                   /* of its solid voxels */
     cell grid;                       /* in bricks */
     pool_range range;                /* the grid's cells, and then a pool_range for each brick */
+    model_level outline;             /* among the grids; with an empty range if it has none */
     int level_count;
     model_level levels[MODEL_LEVELS];
     size_t units; /* in both pools */

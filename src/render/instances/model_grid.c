@@ -97,11 +97,11 @@ ALWAYS_INLINE int ring_of(const padded_brick *solid, cell at, int face) {
 
 static void write_look(uint32_t look[LOOK_WORDS], substance what, const padded_brick *solid,
                        cell at, const quad_patterns *patterns) {
-    look[0] = (what.colour & 0xffffff) | (uint32_t)what.finish.glow << 24;
-    look[1] = look[2] = (uint32_t)finish_in_model(what.finish).metal << 24;
+    look[1] = (what.colour & 0xffffff) | (uint32_t)what.finish.glow << 24;
+    look[0] = look[2] = (uint32_t)finish_in_model(what.finish).metal << 24;
 #pragma GCC unroll 6
     for (int face = 0; face < FACE_COUNT; face++)
-        look[1 + face % 2] |= (uint32_t)patterns->ao[ring_of(solid, at, face)] << face / 2 * 8;
+        look[face % 2 * 2] |= (uint32_t)patterns->ao[ring_of(solid, at, face)] << face / 2 * 8;
 }
 
 void model_brick_fill(const islet_world *world, cell position, const quad_patterns *patterns,

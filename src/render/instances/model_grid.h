@@ -20,9 +20,9 @@ enum {
     MOST_POOL_WORDS = 1 << (32 - LEAP_BITS)
 };
 
-/* A look is three words. The first is the colour, with the glow in its top byte. The second has a
- * byte from ring_ao() for each face that looks down an axis, and the third for those that look up
- * one. Both have how polished it is in their top byte. */
+/* A look is three words. The middle one is the colour, with the glow in its top byte. The first has
+ * a byte from ring_ao() for each face that looks down an axis, and the last for those that look up
+ * one. Both have how polished it is in their top byte. So all that a face needs is one pair. */
 enum { LOOK_WORDS = 3 };
 
 /* Only the voxels that touch air, if only by a corner, are kept: no ray from outside meets others.

@@ -80,19 +80,21 @@ static bool aim(const shadow_work *work) {
     return low.x <= high.x;
 }
 
+/* It is rounded down to whole blocks of rays, and kept off the rim. */
 static int texel_from(float place) {
-    return (int)ceilf(clamp(place + CLIP_SIDE / 2.0f, 1, CLIP_SIDE - 1));
+    return (int)clamp(place + CLIP_SIDE / 2.0f, CLIP_RIM, CLIP_SIDE - CLIP_RIM) & -CLIP_RIM;
 }
 
 /* Lists it in each level that serves some of it. */
 static void add_caster(instance_shadows *map, const placed_instance *instance) {
     vec3s low = VEC3(INFINITY, INFINITY, INFINITY), high = glms_vec3_negate(low);
     enclose(instance, map->axes, &low, &high);
-    map->low = glms_vec3_minv(map->low, low);
-    map->high = glms_vec3_maxv(map->high, high);
     for (clip_level *level = map->levels; level < map->levels + CLIP_LEVELS; level++) {
-        pixel_rectangle texels = {texel_from(low.x), texel_from(low.y), texel_from(high.x),
-                                  texel_from(high.y)};
+        pixel_rectangle texels = {texel_from(low.x + 1), texel_from(low.y + 1),
+                                  texel_from(high.x + CLIP_RIM), texel_from(high.y + CLIP_RIM)};
+        float width = (float)(1 << (level - map->levels));
+        map->low = glms_vec3_minv(map->low, glms_vec3_scale(glms_vec3_subs(low, 1), width));
+        map->high = glms_vec3_maxv(map->high, glms_vec3_scale(glms_vec3_adds(high, 1), width));
         if (!rectangle_is_empty(texels))
             level->casters.items[level->casters.count++] = (instance_sprite){texels, instance};
         if (max_float(max_float(-low.x, -low.y), max_float(high.x, high.y)) < CLIP_REACH - 8)
@@ -113,11 +115,12 @@ static void draw_band(void *context, int item, int worker) {
                (size_t)(drawn->right - drawn->left) * sizeof(uint16_t));
     *drawn = (pixel_rectangle){0};
     for (size_t i = 0; i < level->casters.count; i++) {
-        instance_sprite part = sprite_in_rows(level->casters.items[i], top, top + BAND_ROWS);
-        if (rectangle_is_empty(part.bounds))
+        const instance_sprite *caster = &level->casters.items[i];
+        pixel_rectangle part = rectangle_in_rows(caster->bounds, top, top + BAND_ROWS);
+        if (rectangle_is_empty(part))
             continue;
-        *drawn = rectangle_union(*drawn, part.bounds);
-        KERNEL_FOR(work->cpu, draw_instance_shadow)(work->set, &part, work->map, number);
+        *drawn = rectangle_union(*drawn, part);
+        KERNEL_FOR(work->cpu, draw_instance_shadow)(work->set, caster, work->map, number, top);
     }
 }
 

@@ -13,7 +13,7 @@ enum { CLIP_LEVELS = 8, CLIP_SIDE = 992, CLIP_BANDS = CLIP_SIDE / BAND_ROWS };
 
 /* A level serves this many of its texels each way from the middle. The rest is for a lookup's
  * offset and filter, and for a rim that stays clear. */
-enum { CLIP_REACH = CLIP_SIDE / 2 - 6 };
+enum { CLIP_RIM = 4, CLIP_REACH = CLIP_SIDE / 2 - CLIP_RIM - 4 };
 
 typedef struct clip_level {
     instance_sprites casters;
@@ -27,7 +27,7 @@ typedef struct instance_shadows {
     vec3s basis[3]; /* across, up and toward the light, each of unit length */
     /* The first two give texels of level 0 from the middle, and the third a nearness. */
     map_axis axes[3];
-    vec3s low, high;    /* round all that casts, along those axes */
+    vec3s low, high;    /* along those axes, round all that lookups may find */
     uint16_t *nearness; /* [level][y][x], as a box_map's */
     clip_level levels[CLIP_LEVELS];
 } instance_shadows;

@@ -127,6 +127,17 @@ static void march_wedge(void *context, int item, int worker) {
     (self->base.current.scene->columns, &packet, &slice->hits, self->workers[worker].marks, worker);
 }
 
+static void put_instances(const voxelspace *self, const visibility_band *band) {
+    const frame_data *current = &self->base.current;
+    draw_instance_function *put = KERNEL_FOR(self->base.engine->cpu, draw_instance);
+    float lowest = self->pass.is_mirror ? current->light.sea_height : -INFINITY;
+    for (size_t i = 0; i < self->instances.count; i++) {
+        const instance_sprite *sprite = &self->instances.items[i];
+        if (sprite->bounds.top < band->bottom && sprite->bounds.bottom > band->top)
+            put(&current->instances, sprite, &self->pass.camera, lowest, band);
+    }
+}
+
 static void finish_band(void *context, int item, int worker) {
     const voxelspace *self = context;
     const raster_camera *camera = &self->pass.camera;
@@ -142,10 +153,7 @@ static void finish_band(void *context, int item, int worker) {
         KERNEL_FOR(cpu, rasterise_band)(&self->smooth.raster, colours, &band);
     else
         KERNEL_FOR(cpu, resolve_band)(&self->layout, &band);
-    const frame_data *current = &self->base.current;
-    KERNEL_FOR(cpu, draw_instances)
-    (&current->instances, &self->instances, camera,
-     self->pass.is_mirror ? current->light.sea_height : -INFINITY, &band);
+    put_instances(self, &band);
     if (self->distances) {
         KERNEL_FOR(cpu, band_distances)(camera, &band, self->distances + start);
         return;
@@ -154,7 +162,7 @@ static void finish_band(void *context, int item, int worker) {
     if (self->pass.is_mirror)
         return;
     pixel_band rows = {self->pixels + start, band.depths, band.top, band.bottom, band.stride};
-    sprites_draw(&self->sprites, current, camera, rows);
+    sprites_draw(&self->sprites, &self->base.current, camera, rows);
 }
 
 static bool march_slice(voxelspace *self) {
