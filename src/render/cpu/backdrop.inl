@@ -6,6 +6,7 @@
 #include "render/cpu/sea.inl"
 #include "render/cpu/shade.h"
 #include "render/cpu/shadow_lookup.inl"
+#include "render/instances/shadow_lookup.inl"
 
 #include <assert.h>
 
@@ -80,6 +81,20 @@ ALWAYS_INLINE floats clearance_of_blocks(const shade_pass *pass, floats depth) {
     return zero_unless(shadow_texel(map, depth) >= SMOOTH_TEXEL, splat(0.5f));
 }
 
+static __attribute__((noinline)) void
+instances_shade_sea(const instance_shadows *map, const sea_patch *patches, int count, floats *lit) {
+    clip_sample samples[BATCH];
+    int near[BATCH], near_count = 0;
+    for (int i = 0; i < count; i++) {
+        wide_vec3 place = clip_place(map, patches[i].position);
+        if (!clip_is_near(map, place))
+            continue;
+        clip_locate(&samples[i], map, place, NULL);
+        near[near_count++] = i;
+    }
+    clip_look_up(samples, near, near_count, map, lit);
+}
+
 static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *list, int count,
                       int spacing, uint32_t *samples) {
     const frame_data *current = pass->current;
@@ -98,13 +113,14 @@ static void shade_sea(const shade_pass *pass, const pixel_row *row, const int *l
                        depth);
     if (pass->shadows)
         shadows_look_up(shadows, count, pass->shadows, lit);
+    if (pass->shadows && current->instance_shadows.is_used)
+        instances_shade_sea(&current->instance_shadows, patches, count, lit);
     for (int i = 0; i < count; i++)
         proximity[i] = shore_proximity(current, &patches[i]);
     for (int i = 0; i < count; i++) {
         unsigned effects = effects_at(row, list[i], spacing);
         floats sun = pass->shadows ? lit[i] : splat(1);
         mirror_sample land = {0};
-        sun *= instances_let_by(current, patches[i].position);
         if (effects & TILE_SEA_CLOUDS)
             sun *= clouds_let_by(current, patches[i].position);
         if (effects & TILE_MIRROR)

@@ -2,6 +2,7 @@
  */
 #include "render/cpu/sea.inl"
 #include "render/cpu/sprites.h"
+#include "render/instances/shadow_lookup.inl"
 
 /* The share of the key light that the terrain lets by, between that at the box's corners. */
 ALWAYS_INLINE floats sun_between_corners(const scene_box *box, wide_vec3 position) {
@@ -31,7 +32,8 @@ ALWAYS_INLINE wide_vec3 box_colour(const frame_data *current, const scene_box *b
     bool is_cloud = box->softness > 0;
     if (!is_cloud)
         at.facing *= sun_between_corners(box, position) * clouds_let_by(current, position) *
-                     boxes_let_by(current, position, normal) * instances_let_by(current, position);
+                     boxes_let_by(current, position, normal) *
+                     instances_let_by(&current->instance_shadows, position);
     wide_vec3 colour = shade(lighting, at.albedo, sky_light_on(lighting, normal, at.ao), at.ao,
                              at.facing, box->softness);
     return is_cloud ? colour : with_local_light(current, current->pinhole.eye, &at, colour);
@@ -49,7 +51,8 @@ static void blend_sea_over(const sprite_list *list, const frame_data *current,
     FOR_EACH_BIT (lane, current->frame.shadows ? lane_bits(sunk) : 0)
         sun[lane] = list->sun_at(list->sun_context, VEC3(sea.position.x[lane], sea.position.y[lane],
                                                          sea.position.z[lane]));
-    sun *= clouds_let_by(current, sea.position) * instances_let_by(current, sea.position);
+    sun *= clouds_let_by(current, sea.position) *
+           instances_let_by(&current->instance_shadows, sea.position);
     sea_layer layer = sea_layer_at(current, &sea, shore_proximity(current, &sea), sun,
                                    look_in_mirror(&list->mirror, sea.toward_land));
     *encoded =

@@ -74,6 +74,20 @@ static void mark_clouds(const marking *work, const frame_data *current) {
     }
 }
 
+/* One beam of light round all of them, from the nearest down to the lowest land. */
+static void mark_instance_shadows(const marking *work, const frame_data *current) {
+    const instance_shadows *map = &current->instance_shadows;
+    vec3s corners[8], toward = map->basis[2];
+    for (int n = 0; n < 4; n++) {
+        vec3s place =
+            VEC3(n & 1 ? map->high.x : map->low.x, n & 2 ? map->high.y : map->low.y, UINT16_MAX);
+        corners[n] = clip_position(map, place);
+        float fall = corners[n].y - (float)frame_land(current).min.y;
+        corners[n + 4] = vec3_muladd(corners[n], toward, -fall / toward.y);
+    }
+    mark_pixels(work, corners_on_screen(work->camera, corners), 4, TILE_INSTANCE_SHADOWS);
+}
+
 /* Each run of land in the mirror's picture, which is upside down. Waves move it a little. */
 static void mark_mirror(const marking *work, const sea_mirror *mirror) {
     const float WAVE_ANGLE = 0.035f;
@@ -111,6 +125,8 @@ bool effect_tiles_mark(effect_tiles *tiles, const frame_data *current, const ras
         mark_lamps(&work, current->scene->lamps);
     if (current->cloud_shadows.is_used)
         mark_clouds(&work, current);
+    if (current->instance_shadows.is_used)
+        mark_instance_shadows(&work, current);
     if (mirror->pixels)
         mark_mirror(&work, mirror);
     return true;

@@ -1,4 +1,4 @@
-/* Tiled shading: which parts of the screen lamps, the shadows of clouds and the land's reflection
+/* Tiled shading: which parts of the screen lamps, moving shadows and the land's reflection
  * can touch at all. Elsewhere, shading need not look them up. */
 #pragma once
 
@@ -7,7 +7,14 @@
 #include "render/renderer.h"
 
 enum { EFFECT_TILE_WIDTH = 64 }; /* and a tile is one band high */
-enum { TILE_LAMPS = 1, TILE_LAND_CLOUDS = 2, TILE_SEA_CLOUDS = 4, TILE_MIRROR = 8, TILE_ALL = 15 };
+enum {
+    TILE_LAMPS = 1,
+    TILE_LAND_CLOUDS = 2,
+    TILE_SEA_CLOUDS = 4,
+    TILE_MIRROR = 8,
+    TILE_INSTANCE_SHADOWS = 16,
+    TILE_ALL = 31,
+};
 
 /* A zeroed one is ready for use. Free it with memory_free(flags). */
 typedef struct effect_tiles {

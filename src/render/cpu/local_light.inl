@@ -1,5 +1,5 @@
 /* Light and shade that come from nearby: lamps, point lights, glow and metal, and the shadows of
- * clouds, boxes and instances. It is the twin of the last part of shaders/light.glsl. Positions may
+ * clouds and boxes. It is the twin of the last part of shaders/light.glsl. Positions may
  * be anything, NaN too, in lanes that show nothing. */
 #pragma once
 
@@ -69,65 +69,6 @@ ALWAYS_INLINE floats boxes_let_by(const frame_data *current, wide_vec3 position,
         rows[i] = lit_between(gather(map->nearness + i * map->width, texel, sizeof *map->nearness),
                               nearness, vfract(x));
     return vmix(rows[0], rows[1], vfract(y));
-}
-
-/* A lookup in the instances' shadows is three steps, as in shadow_lookup.inl. */
-typedef struct clip_sample {
-    floats across, up, nearness;
-    int32_t texels[LANES];
-    words pairs[2];
-} clip_sample;
-
-/* A place's level is the exponent of its distance from the middle of the clipmap. Only an instance
- * can shade itself, so only its lookups stand off along a `normal`; else that is NULL. False if no
- * shadow is near. */
-ALWAYS_INLINE bool clip_locate(clip_sample *at, const instance_shadows *map, wide_vec3 position,
-                               const wide_vec3 *normal) {
-    floats x = on_axis(map->axes[0], position), y = on_axis(map->axes[1], position);
-    floats out = vmax(vabs(x), vabs(y)) * (2.0f / CLIP_REACH);
-    ints width = (ints)vclamp(out, 1, 1 << (CLIP_LEVELS - 1)) & 0x7f800000;
-    if (normal) {
-        position = muladd3(position, *normal, (floats)width * (1.5f * map->texel));
-        x = on_axis(map->axes[0], position);
-        y = on_axis(map->axes[1], position);
-    }
-    bool is_near =
-        any_lane((x > map->low.x) & (x < map->high.x) & (y > map->low.y) & (y < map->high.y));
-    ints exponent = width - (ints)splat(1);
-    floats shrink = (floats)((ints)splat(1) - exponent);
-    x = vclamp(x * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 2);
-    y = vclamp(y * shrink + CLIP_SIDE / 2.0f, 0, CLIP_SIDE - 2);
-    store_words(at->texels,
-                (words)(to_ints((to_floats(exponent >> 23) * CLIP_SIDE + vfloor(y)) * CLIP_SIDE +
-                                vfloor(x))));
-    at->across = vfract(x);
-    at->up = vfract(y);
-    at->nearness = on_axis(map->axes[2], position) + 2;
-    return is_near;
-}
-
-/* False if no shadow falls on any. Reading twice as much as is wanted is quicker. */
-ALWAYS_INLINE bool clip_fetch(clip_sample *at, const instance_shadows *map) {
-    for (int row = 0; row < 2; row++) {
-        words found[2];
-        gather_pairs(map->nearness + row * CLIP_SIDE, at->texels, sizeof *map->nearness, found);
-        at->pairs[row] = found[0];
-    }
-    return any_lane((at->pairs[0] | at->pairs[1]) != 0);
-}
-
-ALWAYS_INLINE floats clip_filter(const clip_sample *at) {
-    return vmix(lit_between(at->pairs[0], at->nearness, at->across),
-                lit_between(at->pairs[1], at->nearness, at->across), at->up);
-}
-
-/* On anything but an instance. */
-ALWAYS_INLINE floats instances_let_by(const frame_data *current, wide_vec3 position) {
-    const instance_shadows *map = &current->instance_shadows;
-    clip_sample at;
-    bool may_be_shaded =
-        map->is_used && clip_locate(&at, map, position, NULL) && clip_fetch(&at, map);
-    return may_be_shaded ? clip_filter(&at) : splat(1);
 }
 
 /* ---- Light ---- */

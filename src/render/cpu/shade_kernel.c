@@ -51,35 +51,39 @@ ALWAYS_INLINE ints has_paint(const row_work *work, int n, int flag) {
            ((load_ints(work->paints + n * LANES) & flag) != 0);
 }
 
-/* Only where there is any light left to stop. */
-static __attribute__((noinline)) void add_instance_shadows(const shade_pass *pass,
+/* Only where there is any light left to stop. A pixel's place on their map is linear in its depth,
+ * and along a row so is the rate. Pixels with no instance among them need no normal. */
+static __attribute__((noinline)) void instances_shade_land(const shade_pass *pass,
                                                            const row_work *work, const int *list,
                                                            int count, floats *facing) {
     const instance_shadows *map = &pass->current->instance_shadows;
+    vec3s eye, first, step;
+    for (int i = 0; i < 3; i++) {
+        eye.raw[i] = map_axis_at(map->axes[i], pass->camera.eye);
+        first.raw[i] = glms_vec3_dot(map->axes[i].scale, work->row.first_ray);
+        step.raw[i] = glms_vec3_dot(map->axes[i].scale, pass->camera.across);
+    }
     clip_sample samples[BATCH];
-    int kept[BATCH], lit_count = 0, near_count = 0, shaded_count = 0;
+    int lit[BATCH], lit_count = 0;
     for (int i = 0; i < count; i++) {
-        kept[lit_count] = i;
-        lit_count += any_lane(facing[i] > 0);
+        lit[lit_count] = i;
+        lit_count += any_lane(facing[i] > 0) &
+                     ((effects_at(&work->row, list[i], 1) & TILE_INSTANCE_SHADOWS) != 0);
     }
     for (int k = 0; k < lit_count; k++) {
-        int i = kept[near_count] = kept[k];
-        ints is_instance = has_paint(work, list[i], PAINT_IS_INSTANCE);
-        wide_vec3 point = point_of(pass, work, list[i]);
-        if (!any_lane(is_instance)) {
-            near_count += clip_locate(&samples[i], map, point, NULL);
-            continue;
+        int n = list[lit[k]];
+        wide_vec3 rate =
+            muladd3(splat3(first), splat3(step), to_floats(lane_numbers() + n * LANES));
+        wide_vec3 place = muladd3(splat3(eye), rate, load_floats(work->depths + n * LANES));
+        ints is_instance = (load_ints(work->paints + n * LANES) & PAINT_IS_INSTANCE) != 0;
+        if (any_lane(is_instance)) {
+            wide_vec3 normal = normal_in(load_words(work->shapes + n * LANES) & (words)is_instance);
+            clip_locate(&samples[lit[k]], map, place, &normal);
+        } else {
+            clip_locate(&samples[lit[k]], map, place, NULL);
         }
-        wide_vec3 normal =
-            normal_in(load_words(work->shapes + list[i] * LANES) & (words)is_instance);
-        near_count += clip_locate(&samples[i], map, point, &normal);
     }
-    for (int k = 0; k < near_count; k++) {
-        int i = kept[shaded_count] = kept[k];
-        shaded_count += clip_fetch(&samples[i], map);
-    }
-    for (int k = 0; k < shaded_count; k++)
-        facing[kept[k]] *= clip_filter(&samples[kept[k]]);
+    clip_look_up(samples, lit, lit_count, map, facing);
 }
 
 /* Finds the share of the key light that falls on each pixel. */
@@ -118,7 +122,7 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
         facing[i] *= boxes_let_by(pass->current, point_of(pass, work, list[i]),
                                   normal_of_vector(work, list[i]));
     if (pass->current->instance_shadows.is_used)
-        add_instance_shadows(pass, work, list, count, facing);
+        instances_shade_land(pass, work, list, count, facing);
 }
 
 /* As shaders/terrain.vert: a grain finer than the mesh keeps near ground from looking out of focus.

@@ -65,53 +65,66 @@ ALWAYS_INLINE void put_faces(const instance_set *set, const visibility_band *ban
         store_block(band->finishes + pixel, band->stride, mask, faces->finish);
 }
 
+/* One instance's rays in one band. */
+typedef struct band_work {
+    placed_instance instance;
+    ray_sheet sheet;
+    const raster_camera *camera;
+    float lowest;
+    const visibility_band *band;
+} band_work;
+
 /* A block of a tile that may show the instance. */
 typedef struct open_block {
-    floats from, to; /* the times between which it may */
+    floats nearness, behind;
     int x, y;
 } open_block;
 
-/* Returns how many. The rays of an eye that is below `lowest` start where they come up through it.
- */
+ALWAYS_INLINE int pixel_in_band(const visibility_band *band, const open_block *block) {
+    return (block->y - band->top) * band->stride + block->x;
+}
+
+/* Returns how many. */
 static int list_blocks(open_block *blocks, const depth_tile *tile, bool is_outlined,
-                       const raster_camera *camera, float lowest, const visibility_band *band) {
-    const float overshoot = 1 + 1e-6f; /* into the voxel, whatever the rounding */
+                       const visibility_band *band) {
     int count = 0;
-    for (int row = 0; row < tile->rows; row++) {
-        int y = tile->top + row * BLOCK_HEIGHT;
-        floats rise = vmax(camera->corner.y + camera->down.y * block_rows(y), splat(1e-9f));
-        floats nearest = vmax((lowest - camera->eye.y) / rise, splat(NEAREST_INSTANCE_DEPTH));
+    for (int row = 0; row < tile->rows; row++)
         for (int column = 0; column < tile->columns; column++) {
-            open_block *block = &blocks[count];
-            floats nearness = is_outlined ? tile->nearness[column][row] : splat(FAR_AWAY);
-            block->x = tile->left + column * BLOCK_WIDTH;
-            block->y = y;
-            block->from = vmax(overshoot / vmax(nearness, splat(0.5f / FAR_AWAY)), nearest);
-            block->to = (floats)load_block(band->depths + (y - band->top) * band->stride + block->x,
-                                           band->stride);
-            count += any_lane(block->from < block->to);
+            open_block block = {
+                is_outlined ? tile->nearness[column][row] : splat(1 / NEAREST_INSTANCE_DEPTH),
+                .x = tile->left + column * BLOCK_WIDTH, .y = tile->top + row * BLOCK_HEIGHT};
+            block.behind =
+                (floats)load_block(band->depths + pixel_in_band(band, &block), band->stride);
+            blocks[count] = block;
+            count += any_lane(block.nearness * block.behind > 1);
         }
-    }
     return count;
 }
 
-static void draw_blocks(const instance_set *set, const placed_instance *instance,
-                        const ray_sheet *sheet, const open_block *blocks, int count,
-                        float pixel_angle, const visibility_band *band) {
+/* The rays of an eye that is below `lowest` start no sooner than they come up through it. */
+ALWAYS_INLINE floats start_times(const band_work *work, const open_block *block) {
+    const float overshoot = 1 + 4e-6f; /* into the voxel, whatever the rounding */
+    const raster_camera *camera = work->camera;
+    floats times = overshoot / vmax(block->nearness, splat(0.5f / FAR_AWAY));
+    if (work->lowest <= camera->eye.y)
+        return times;
+    floats rise = vmax(camera->corner.y + camera->down.y * block_rows(block->y), splat(1e-9f));
+    return vmax((work->lowest - camera->eye.y) / rise, times);
+}
+
+ALWAYS_INLINE void draw_block(const instance_set *set, const band_work *work,
+                              const open_block *block) {
     const uint32_t *pool = model_cache_words(&set->cache);
-    const placed_instance own = *instance; /* no store aliases it */
-    for (const open_block *block = blocks; block < blocks + count; block++) {
-        model_rays rays =
-            rays_into(&own, splat3(sheet->shared), over_block(&sheet->other, block->x, block->y),
-                      block->from, block->to);
-        if (!any_lane(cast(pool, &own, &rays)))
-            continue;
-        int pixel = (block->y - band->top) * band->stride + block->x;
-        floats depth = rays.entered + rays.time;
-        model_faces faces = faces_hit(pool, &own, &rays, depth * pixel_angle);
-        store_block(band->depths + pixel, band->stride, rays.is_hit, (words)depth);
-        put_faces(set, band, pixel, rays.is_hit, &faces);
-    }
+    const visibility_band *band = work->band;
+    model_rays rays = rays_into(&work->instance, splat3(work->sheet.shared),
+                                over_block(&work->sheet.other, block->x, block->y),
+                                start_times(work, block), block->behind);
+    if (!any_lane(cast(pool, &work->instance, &rays)))
+        return;
+    floats depth = rays.entered + rays.time;
+    model_faces faces = faces_hit(pool, &work->instance, &rays, depth * work->camera->pixel_angle);
+    store_block(band->depths + pixel_in_band(band, block), band->stride, rays.is_hit, (words)depth);
+    put_faces(set, band, pixel_in_band(band, block), rays.is_hit, &faces);
 }
 
 static bool is_wholly_ahead(const placed_instance *instance, const raster_camera *camera) {
@@ -122,10 +135,14 @@ static bool is_wholly_ahead(const placed_instance *instance, const raster_camera
 void KERNEL(draw_instance)(const instance_set *set, const instance_sprite *sprite,
                            const raster_camera *camera, float lowest, const visibility_band *band) {
     const placed_instance *instance = sprite->instance;
-    const ray_sheet sheet = {instance_position(instance, camera->eye),
+    const band_work work = {*instance,
+                            {instance_position(instance, camera->eye),
                              {instance_direction(instance, camera->corner),
                               instance_direction(instance, camera->across),
-                              instance_direction(instance, camera->down)}};
+                              instance_direction(instance, camera->down)}},
+                            camera,
+                            lowest,
+                            band};
     const bool is_outlined = is_worth_outlining(sprite) && is_wholly_ahead(instance, camera);
     const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, band->top, band->bottom);
     depth_tile tile;
@@ -134,9 +151,10 @@ void KERNEL(draw_instance)(const instance_set *set, const instance_sprite *sprit
     for (int left = bounds.left & -BLOCK_WIDTH; place_tile(&tile, bounds, left);
          left += TILE_COLUMNS * BLOCK_WIDTH) {
         if (is_outlined)
-            draw_outline(&tile, model_cache_words(&set->cache), instance, &sheet, false);
-        int count = list_blocks(blocks, &tile, is_outlined, camera, lowest, band);
-        draw_blocks(set, instance, &sheet, blocks, count, camera->pixel_angle, band);
+            draw_outline(&tile, model_cache_words(&set->cache), instance, &work.sheet, false);
+        int count = list_blocks(blocks, &tile, is_outlined, band);
+        for (int i = 0; i < count; i++)
+            draw_block(set, &work, &blocks[i]);
     }
 }
 
@@ -163,18 +181,14 @@ ALWAYS_INLINE void raise_texels(uint16_t *first, ints nearness) {
  */
 static ray_sheet rays_from_light(const placed_instance *instance, const instance_shadows *map,
                                  int level) {
-    const float width = (float)(1 << level);
-    const float first[3] = {-width * (CLIP_SIDE / 2.0f), -width * (CLIP_SIDE / 2.0f), UINT16_MAX};
-    vec3s corner = {0}, steps[3];
-    for (int i = 0; i < 3; i++) {
-        map_axis axis = map->axes[i];
-        steps[i] =
-            instance_direction(instance, glms_vec3_divs(axis.scale, glms_vec3_norm2(axis.scale)));
-        corner = vec3_muladd(corner, steps[i], first[i] - map_axis_at(axis, instance->origin));
-    }
-    return (ray_sheet){
-        glms_vec3_negate(steps[2]),
-        {corner, glms_vec3_scale(steps[0], width), glms_vec3_scale(steps[1], width)}};
+    const float width = (float)(1 << level), edge = -width * (CLIP_SIDE / 2.0f);
+    const float lengths[3] = {width * map->texel, width * map->texel,
+                              -1 / glms_vec3_norm(map->axes[2].scale)};
+    vec3s steps[3];
+    for (int i = 0; i < 3; i++)
+        steps[i] = instance_direction(instance, glms_vec3_scale(map->basis[i], lengths[i]));
+    vec3s corner = instance_position(instance, clip_position(map, VEC3(edge, edge, UINT16_MAX)));
+    return (ray_sheet){steps[2], {corner, steps[0], steps[1]}};
 }
 
 ALWAYS_INLINE floats cast_from_light(const uint32_t *pool, const placed_instance *instance,

@@ -167,18 +167,17 @@ ALWAYS_INLINE void fill_rectangle(depth_tile *tile, const placed_rectangles *all
     const float least[2] = {all->least[0][lane], all->least[1][lane]},
                 most[2] = {all->most[0][lane], all->most[1][lane]}, own = all->nearness[lane];
     const wide_vec3 first = over_block(tested, 0, 0);
-    for (int column = all->low[0][lane], row = top; column < right;) {
-        wide_vec3 at =
-            muladd3(muladd3(first, across, splat((float)column)), down, splat((float)row));
-        floats weight = is_parallel ? splat(1) : at.z,
-               nearness = is_parallel ? own - at.z : own * at.z;
-        ints outside = (ints)(at.x - least[0] * weight) | (ints)(most[0] * weight - at.x) |
-                       (ints)(at.y - least[1] * weight) | (ints)(most[1] * weight - at.y);
-        floats *kept = &tile->nearness[column][row];
-        *kept = vmax((floats)((ints)nearness | (outside & INT32_MIN)), *kept);
-        bool ends_column = row + 1 == bottom;
-        column += ends_column;
-        row = ends_column ? top : row + 1;
+    for (int column = all->low[0][lane]; column < right; column++) {
+        wide_vec3 highest = muladd3(first, across, splat((float)column));
+        for (int row = top; row < bottom; row++) {
+            wide_vec3 at = muladd3(highest, down, splat((float)row));
+            floats weight = is_parallel ? splat(1) : at.z,
+                   nearness = is_parallel ? own - at.z : own * at.z;
+            ints outside = (ints)(at.x - least[0] * weight) | (ints)(most[0] * weight - at.x) |
+                           (ints)(at.y - least[1] * weight) | (ints)(most[1] * weight - at.y);
+            floats *kept = &tile->nearness[column][row];
+            *kept = vmax((floats)((ints)nearness | (outside & INT32_MIN)), *kept);
+        }
     }
 }
 

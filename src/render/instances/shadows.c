@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* No texel need be finer than this many pixels at its instance, or this part of its voxels. */
-static const float TEXEL_PIXELS = 1.5f, TEXEL_VOXELS = 1.0f / 16;
+static const float TEXEL_PIXELS = 2, TEXEL_VOXELS = 1.0f / 16;
 
 typedef struct shadow_work {
     instance_shadows *map;

@@ -37,6 +37,16 @@ bool instance_shadows_draw(instance_shadows *map, islet_engine *engine, const in
                            vec3s toward_light, const pinhole *camera, int height);
 void instance_shadows_free(instance_shadows *map);
 
+/* In the world, of a place along the map's axes. */
+static inline vec3s clip_position(const instance_shadows *map, vec3s place) {
+    vec3s position = {0};
+    for (int i = 0; i < 3; i++)
+        position =
+            vec3_muladd(position, map->axes[i].scale,
+                        (place.raw[i] - map->axes[i].offset) / glms_vec3_norm2(map->axes[i].scale));
+    return position;
+}
+
 static inline uint16_t *clip_row(const instance_shadows *map, int level, int y) {
     return map->nearness + (size_t)(level * CLIP_SIDE + y) * CLIP_SIDE;
 }
