@@ -31,35 +31,39 @@ ALWAYS_INLINE float nudge_for(const placed_instance *instance) {
 }
 
 /* Of the rays' parts between two times. */
-ALWAYS_INLINE model_rays rays_into(const placed_instance *instance, wide_vec3 origin,
-                                   wide_vec3 direction, floats from, floats to) {
+ALWAYS_INLINE void rays_into(model_rays *rays, const placed_instance *instance, wide_vec3 origin,
+                             wide_vec3 direction, floats from, floats to) {
     const int side = mirror_side(instance);
     const float margin = 2 * nudge_for(instance);
-    model_rays rays = {.entered = from, .end = splat(INFINITY)};
+    ints octant_shift = {0};
+    floats end = splat(INFINITY);
     wide_vec3 low, high;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         int least = instance->bounds.min.axis[i], most = instance->bounds.max.axis[i];
         ints runs_down = direction.axis[i] < 0;
-        rays.flips[i] = runs_down & (side - 1);
-        rays.octant_shift |= (words)(runs_down & LEAP_BITS << i);
-        rays.direction.axis[i] = vmax(vabs(direction.axis[i]), splat(RAY_TINY));
-        rays.inverse.axis[i] = 1 / rays.direction.axis[i];
+        rays->flips[i] = runs_down & (side - 1);
+        octant_shift |= runs_down & LEAP_BITS << i;
+        rays->direction.axis[i] = vmax(vabs(direction.axis[i]), splat(RAY_TINY));
+        rays->inverse.axis[i] = 1 / rays->direction.axis[i];
         origin.axis[i] = vselect(runs_down, (float)side - origin.axis[i], origin.axis[i]);
         low.axis[i] = vselect(runs_down, splat((float)(side - most)), splat((float)least));
         high.axis[i] = low.axis[i] + ((float)(most - least) - margin);
-        rays.entered = vmax((low.axis[i] - origin.axis[i]) * rays.inverse.axis[i], rays.entered);
+        from = vmax((low.axis[i] - origin.axis[i]) * rays->inverse.axis[i], from);
     }
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        rays.start.axis[i] =
-            vmin(vmax(origin.axis[i] + rays.direction.axis[i] * rays.entered, low.axis[i]),
-                 high.axis[i]);
-        rays.end = vmin((high.axis[i] - rays.start.axis[i]) * rays.inverse.axis[i], rays.end);
+        rays->start.axis[i] =
+            vmin(vmax(origin.axis[i] + rays->direction.axis[i] * from, low.axis[i]), high.axis[i]);
+        end = vmin((high.axis[i] - rays->start.axis[i]) * rays->inverse.axis[i], end);
     }
-    rays.end = vmin(to - rays.entered, rays.end);
-    rays.is_live = rays.end > 0;
-    return rays;
+    rays->octant_shift = (words)octant_shift;
+    rays->entered = from;
+    rays->time = splat(0);
+    rays->end = vmin(to - from, end);
+    rays->is_live = rays->end > 0;
+    rays->is_hit = splat_int(0);
+    rays->word = (words){0};
 }
 
 /* The mirrored cell that each is in. */
@@ -135,6 +139,10 @@ ALWAYS_INLINE ints cast(const uint32_t *pool, const placed_instance *instance, m
 
 /* ---- What they have hit ---- */
 
+ALWAYS_INLINE floats time_of_hits(const model_rays *rays) {
+    return rays->entered + rays->time;
+}
+
 typedef struct model_faces {
     wide_vec3 normal; /* in the world */
     floats ao;
@@ -142,55 +150,80 @@ typedef struct model_faces {
     words finish;        /* a voxel_finish */
 } model_faces;
 
-/* Up close, fine grain goes into the colour itself, as only here is its place in the model known.
- */
-ALWAYS_INLINE words with_fine_grain(words colour, floats factor) {
-    return pack_colour(scale3(unpack_colour(colour), vsqrt(factor)));
-}
+/* Of the voxels that rays have stopped at, in the instance's own space. */
+typedef struct entered_faces {
+    words at[3];      /* with its grain's origin added */
+    wide_vec3 within; /* the voxel */
+    ints along[3];    /* the normal's axis */
+    ints looks_up;    /* that axis */
+} entered_faces;
 
-/* `pixel` is the width of one there, in the world. */
-ALWAYS_INLINE model_faces faces_hit(const uint32_t *pool, const placed_instance *instance,
-                                    const model_rays *rays, floats pixel) {
-    wide_vec3 within, enters, own_normal, point;
-    words at[3];
+/* A ray has entered by the plane that it came to last. */
+ALWAYS_INLINE void find_entered(entered_faces *face, const placed_instance *instance,
+                                const model_rays *rays) {
+    wide_vec3 enters;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        ints cell_at = cell_along(instance, rays, i);
-        floats ahead = to_floats(cell_at) - rays->start.axis[i];
+        ints at = cell_along(instance, rays, i);
+        floats ahead = to_floats(at) - rays->start.axis[i];
         floats past = vclamp(rays->direction.axis[i] * rays->time - ahead, 0, 1);
         enters.axis[i] = ahead * rays->inverse.axis[i];
-        within.axis[i] = vselect(rays->flips[i] != 0, 1 - past, past);
-        at[i] = (words)(cell_at ^ rays->flips[i]) + (uint32_t)instance->grain_origin.axis[i];
+        face->within.axis[i] = vselect(rays->flips[i] != 0, 1 - past, past);
+        face->at[i] = (words)(at ^ rays->flips[i]) + (uint32_t)instance->grain_origin.axis[i];
     }
-    ints along[3] = {enters.x >= vmax(enters.y, enters.z)}, looks_up = {0};
-    along[1] = ~along[0] & (enters.y >= enters.z);
-    along[2] = ~(along[0] | along[1]);
-    model_faces faces = {.grain = (words)splat_int(1 << (GRAIN_BITS - 1))};
+    face->along[0] = enters.x >= vmax(enters.y, enters.z);
+    face->along[1] = ~face->along[0] & (enters.y >= enters.z);
+    face->along[2] = ~(face->along[0] | face->along[1]);
+    face->looks_up = ((face->along[0] & rays->flips[0]) | (face->along[1] & rays->flips[1]) |
+                      (face->along[2] & rays->flips[2])) != 0;
+}
+
+ALWAYS_INLINE void read_looks(model_faces *faces, const uint32_t *pool, const model_rays *rays,
+                              const entered_faces *face) {
+    _Alignas(floats) int32_t first[LANES];
+    store_words(first, (rays->word >> LEAP_BITS & (words)rays->is_hit) - (words)face->looks_up);
+    words pair[2];
+    gather_pairs(pool, first, sizeof *pool, pair);
+    words colour = (words)vselect_ints(face->looks_up, (ints)pair[0], (ints)pair[1]),
+          corners = colour ^ pair[0] ^ pair[1];
+    faces->colour = colour & 0xffffff;
+    faces->finish = colour >> 24 << 8 * offsetof(voxel_finish, glow) |
+                    corners >> 24 << 8 * offsetof(voxel_finish, metal);
+    faces->ao = interpolate_ao(corners >> (words)((face->along[1] & 8) | (face->along[2] & 16)),
+                               vselect(face->along[0], face->within.z, face->within.x),
+                               vselect(face->along[1], face->within.z, face->within.y));
+}
+
+/* Up close, fine grain goes into the colour itself, as only here is its place in the model known.
+ */
+ALWAYS_INLINE words with_fine_grain(words colour, const entered_faces *face, wide_vec3 normal,
+                                    floats pixel) {
+    wide_vec3 point;
+    for (int i = 0; i < 3; i++)
+        point.axis[i] = to_floats((ints)face->at[i]) + face->within.axis[i];
+    return pack_colour(scale3(unpack_colour(colour), vsqrt(fine_grain(point, normal, pixel))));
+}
+
+/* `pixel_angle` is how wide a pixel is at a time of 1. */
+ALWAYS_INLINE void find_faces(model_faces *faces, const uint32_t *pool,
+                              const placed_instance *instance, const model_rays *rays,
+                              float pixel_angle) {
+    entered_faces face;
+    find_entered(&face, instance, rays);
+    read_looks(faces, pool, rays, &face);
+    wide_vec3 own_normal, normal = {0};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        looks_up |= along[i] & (rays->flips[i] != 0);
         own_normal.axis[i] =
-            zero_unless(along[i], vselect(rays->flips[i] != 0, splat(1), splat(-1)));
-        faces.normal = muladd3(faces.normal, splat3(instance->axes[i]), own_normal.axis[i]);
-        point.axis[i] = to_floats((ints)at[i]) + within.axis[i];
+            zero_unless(face.along[i], vselect(face.looks_up, splat(1), splat(-1)));
+        normal = muladd3(normal, splat3(instance->axes[i]), own_normal.axis[i]);
     }
-    _Alignas(floats) int32_t look[LANES];
-    store_words(look, (rays->word >> LEAP_BITS & (words)rays->is_hit) - (words)looks_up);
-    words pair[2];
-    gather_pairs(pool, look, sizeof *pool, pair);
-    words first = (words)vselect_ints(looks_up, (ints)pair[0], (ints)pair[1]),
-          corners = first ^ pair[0] ^ pair[1];
-    faces.colour = first & 0xffffff;
-    faces.finish = first >> 24 << 8 * offsetof(voxel_finish, glow) |
-                   corners >> 24 << 8 * offsetof(voxel_finish, metal);
-    faces.ao = interpolate_ao(corners >> (words)((along[1] & 8) | (along[2] & 16)),
-                              vselect(along[0], within.z, within.x),
-                              vselect(along[1], within.z, within.y));
+    faces->normal = WIDE_VEC3(normal.x, normal.y, normal.z); /* quicker than a copy */
+    faces->grain = (words)splat_int(1 << (GRAIN_BITS - 1));
     if (!instance->has_grain)
-        return faces;
-    faces.grain = GRAIN_OF(at[0], at[1], at[2]);
-    pixel *= 1 / instance->scale;
+        return;
+    faces->grain = GRAIN_OF(face.at[0], face.at[1], face.at[2]);
+    floats pixel = time_of_hits(rays) * (pixel_angle / instance->scale);
     if (any_lane(rays->is_hit & (pixel < FINE_GRAIN_PIXEL)))
-        faces.colour = with_fine_grain(faces.colour, fine_grain(point, own_normal, pixel));
-    return faces;
+        faces->colour = with_fine_grain(faces->colour, &face, own_normal, pixel);
 }

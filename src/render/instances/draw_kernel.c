@@ -90,13 +90,16 @@ static int list_blocks(open_block *blocks, const depth_tile *tile, bool is_outli
     int count = 0;
     for (int row = 0; row < tile->rows; row++)
         for (int column = 0; column < tile->columns; column++) {
-            open_block block = {
-                is_outlined ? tile->nearness[column][row] : splat(1 / NEAREST_INSTANCE_DEPTH),
-                .x = tile->left + column * BLOCK_WIDTH, .y = tile->top + row * BLOCK_HEIGHT};
-            block.behind =
-                (floats)load_block(band->depths + pixel_in_band(band, &block), band->stride);
-            blocks[count] = block;
-            count += any_lane(block.nearness * block.behind > 1);
+            open_block *block = &blocks[count];
+            block->x = tile->left + column * BLOCK_WIDTH;
+            block->y = tile->top + row * BLOCK_HEIGHT;
+            floats nearness =
+                is_outlined ? tile->nearness[column][row] : splat(1 / NEAREST_INSTANCE_DEPTH);
+            floats behind =
+                (floats)load_block(band->depths + pixel_in_band(band, block), band->stride);
+            block->nearness = nearness;
+            block->behind = behind;
+            count += any_lane(nearness * behind > 1);
         }
     return count;
 }
@@ -116,15 +119,17 @@ ALWAYS_INLINE void draw_block(const instance_set *set, const band_work *work,
                               const open_block *block) {
     const uint32_t *pool = model_cache_words(&set->cache);
     const visibility_band *band = work->band;
-    model_rays rays = rays_into(&work->instance, splat3(work->sheet.shared),
-                                over_block(&work->sheet.other, block->x, block->y),
-                                start_times(work, block), block->behind);
+    model_rays rays;
+    rays_into(&rays, &work->instance, splat3(work->sheet.shared),
+              over_block(&work->sheet.other, block->x, block->y), start_times(work, block),
+              block->behind);
     if (!any_lane(cast(pool, &work->instance, &rays)))
         return;
-    floats depth = rays.entered + rays.time;
-    model_faces faces = faces_hit(pool, &work->instance, &rays, depth * work->camera->pixel_angle);
-    store_block(band->depths + pixel_in_band(band, block), band->stride, rays.is_hit, (words)depth);
-    put_faces(set, band, pixel_in_band(band, block), rays.is_hit, &faces);
+    model_faces faces;
+    find_faces(&faces, pool, &work->instance, &rays, work->camera->pixel_angle);
+    int pixel = pixel_in_band(band, block);
+    store_block(band->depths + pixel, band->stride, rays.is_hit, (words)time_of_hits(&rays));
+    put_faces(set, band, pixel, rays.is_hit, &faces);
 }
 
 static bool is_wholly_ahead(const placed_instance *instance, const raster_camera *camera) {
@@ -193,10 +198,11 @@ static ray_sheet rays_from_light(const placed_instance *instance, const instance
 
 ALWAYS_INLINE floats cast_from_light(const uint32_t *pool, const placed_instance *instance,
                                      const ray_sheet *sheet, int x, int y) {
-    model_rays rays = rays_into(instance, over_block(&sheet->other, x, y), splat3(sheet->shared),
-                                splat(0), splat(UINT16_MAX));
+    model_rays rays;
+    rays_into(&rays, instance, over_block(&sheet->other, x, y), splat3(sheet->shared), splat(0),
+              splat(UINT16_MAX));
     cast(pool, instance, &rays);
-    return zero_unless(rays.is_hit, UINT16_MAX - rays.entered - rays.time);
+    return zero_unless(rays.is_hit, UINT16_MAX - time_of_hits(&rays));
 }
 
 void KERNEL(draw_instance_shadow)(const instance_set *set, const instance_sprite *sprite,

@@ -8,7 +8,7 @@
 /* [layer][v], bit u. The last row of each is empty. */
 typedef uint32_t face_layers[OUTLINE_SIDE][OUTLINE_SIDE + 1];
 
-static void find_faces(const islet_world *world, region bounds, int face, face_layers layers) {
+static void mark_faces(const islet_world *world, region bounds, int face, face_layers layers) {
     cell sides = region_sides(bounds);
     memset(layers, 0, sizeof(face_layers));
     FOR_EACH_CELL (row, ((region){.max = CELL(1, sides.y, sides.z)})) {
@@ -39,7 +39,7 @@ bool outline_find(const islet_world *world, region bounds, uint32_t rectangles[M
     uint32_t count = first[0] = 0;
     for (int face = 0; face < FACE_COUNT; face++) {
         face_layers layers;
-        find_faces(world, bounds, face, layers);
+        mark_faces(world, bounds, face, layers);
         for (int row = 0; row < sides.axis[face / 2] * OUTLINE_SIDE; row++) {
             int layer = row / OUTLINE_SIDE, v = row % OUTLINE_SIDE;
             while (layers[layer][v] != 0) {

@@ -40,16 +40,17 @@ ALWAYS_INLINE void visit_instance(const void *context, const bvh_box *leaf, ints
         &set->placed.items[set->tree.items.items[bvh_first(leaf)].link];
     const uint32_t *pool = model_cache_words(&set->cache);
     wide_vec3 offset = add3(rays->origin, splat3(glms_vec3_negate(instance->origin)));
-    model_rays own = rays_into(instance, into_instance(instance, offset),
-                               into_instance(instance, rays->direction), splat(0),
-                               zero_unless(mask, rays->time));
+    model_rays own;
+    rays_into(&own, instance, into_instance(instance, offset),
+              into_instance(instance, rays->direction), splat(0), zero_unless(mask, rays->time));
     if (!any_lane(cast(pool, instance, &own)))
         return;
-    floats time = search->faces ? own.entered + own.time : splat(0);
+    floats time = search->faces ? time_of_hits(&own) : splat(0);
     rays->time = vselect(own.is_hit, time, rays->time);
     rays->found[0] &= ~own.is_hit;
     if (search->faces) {
-        model_faces faces = faces_hit(pool, instance, &own, time * search->pixel_angle);
+        model_faces faces;
+        find_faces(&faces, pool, instance, &own, search->pixel_angle);
         keep_faces(search->faces, own.is_hit, &faces);
     }
 }
