@@ -21,7 +21,8 @@ float substance_density(substance what) {
         [MATERIAL_WOOD] = 0.6f,   [MATERIAL_BIRCH] = 0.6f,    [MATERIAL_LEAVES] = 0.25f,
         [MATERIAL_LIME] = 0.25f,  [MATERIAL_PINE] = 0.25f,    [MATERIAL_PALM] = 0.25f,
         [MATERIAL_AMBER] = 0.25f, [MATERIAL_BLOSSOM] = 0.25f, [MATERIAL_MAPLE] = 0.25f,
-        [MATERIAL_WATER] = 1,     [MATERIAL_LAVA] = 2.6f,
+        [MATERIAL_WATER] = 1,     [MATERIAL_LAVA] = 2.6f,     [MATERIAL_ICE] = 0.9f,
+        [MATERIAL_WINDOW] = 2,    [MATERIAL_CHIMNEY] = 2,     [MATERIAL_BEACON] = 2,
     };
     assert(densities[what.finish.kind] > 0);
     return mix(densities[what.finish.kind], METAL_DENSITY, (float)what.finish.metal / 255);

@@ -2,7 +2,7 @@
  * grains that have been woken are looked at, and one that moves wakes those that it held up. */
 #pragma once
 
-#include "sim/min_heap.h"
+#include "base/min_heap.h"
 #include "world/voxel_set.h"
 
 /* The voxels to look at in one turn, which moves each grain once, from the lowest up. */

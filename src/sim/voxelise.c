@@ -4,8 +4,8 @@
  * leaves until the volume is right. A poorly covered cell stays only as a bridge to better ones. */
 #include "sim/voxelise.h"
 
+#include "base/min_heap.h"
 #include "sim/collider.h"
-#include "sim/min_heap.h"
 #include "world/voxel_set.h"
 
 enum { NO_PARENT = -1, FULL_SCORE = 1024 };

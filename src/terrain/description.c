@@ -1,11 +1,16 @@
 /* The table of generators, and what a terrain description implies and allows. */
 #include "terrain/arches/arches.h"
+#include "terrain/biome/land.h"
 #include "terrain/generator.h"
 #include "terrain/ridges/ridges.h"
 
 #include <assert.h>
 
 enum { DEFAULT_SIZE = 128 };
+
+static task *biome_heights_task(islet_engine *engine, terrain_shape *shape) {
+    return land_task(engine, &shape->desc, shape->ground, &shape->land);
+}
 
 static const terrain_generator generators[TERRAIN_KINDS] = {
     [ISLET_TERRAIN_ISLAND] = {"island", .heights_task = island_heights_task},
@@ -15,6 +20,12 @@ static const terrain_generator generators[TERRAIN_KINDS] = {
     [ISLET_TERRAIN_ARCHES] = {"arches", .heights_task = arches_heights_task,
                               .set_climate = arches_set_climate, .carve = arches_carve,
                               .carved_field = arches_field},
+    [ISLET_TERRAIN_HIGHLAND] = {"highland", .heights_task = biome_heights_task},
+    [ISLET_TERRAIN_TROPICAL] = {"tropical", .heights_task = biome_heights_task},
+    [ISLET_TERRAIN_ATOLL] = {"atoll", .heights_task = biome_heights_task},
+    [ISLET_TERRAIN_VOLCANO] = {"volcano", .heights_task = biome_heights_task},
+    [ISLET_TERRAIN_DESERT] = {"desert", .heights_task = biome_heights_task},
+    [ISLET_TERRAIN_ARCTIC] = {"arctic", .heights_task = biome_heights_task},
 };
 
 const terrain_generator *terrain_generator_of(islet_terrain_kind kind) {
@@ -39,10 +50,19 @@ islet_terrain_desc islet_terrain_defaults(void) {
         .kind = ISLET_TERRAIN_ISLAND, .size = DEFAULT_SIZE, .roughness = 0.2f};
 }
 
-/* 44 at size 128 and 192 at size 1024. */
+/* 64 at size 128, 160 at 512 and 448 at 2048. */
+static int biome_height(int size) {
+    if (size <= 512)
+        return size <= DEFAULT_SIZE ? 24 + size * 5 / 16 : 32 + size / 4;
+    return size <= 2048 ? 64 + size * 3 / 16 : 192 + size / 8;
+}
+
+/* The other kinds have 44 at size 128 and 192 at size 1024. */
 int terrain_height(const islet_terrain_desc *desc) {
     if (desc->height != 0)
         return desc->height;
+    if (biome_of(desc->kind))
+        return biome_height(desc->size);
     if (desc->size <= DEFAULT_SIZE)
         return 12 + desc->size / 4;
     return min_int(44 + (desc->size - DEFAULT_SIZE) * 37 / 224, 256);

@@ -1,12 +1,13 @@
 /* From a description to a world: first the shape of the ground, then its voxels and plants, a
  * column of chunks at a time. */
 #include "base/simd.h"
+#include "terrain/biome/land.h"
 #include "terrain/generator.h"
 
 #include <stdio.h>
 
 /* Columns of chunks: a few milliseconds' worth for one thread. */
-enum { COLUMNS_PER_STEP = 32, CARVED_COLUMNS_PER_STEP = 2 };
+enum { COLUMNS_PER_STEP = 32, BIOME_COLUMNS_PER_STEP = 12, CARVED_COLUMNS_PER_STEP = 2 };
 
 static bool fail_terrain_memory(task *work) {
     return fail_memory(&work->error, "the terrain: try a smaller size");
@@ -34,6 +35,7 @@ task *terrain_shape_task(islet_engine *engine, terrain_shape *shape) {
 void terrain_shape_free(terrain_shape *shape) {
     memory_free(shape->ground.heights);
     memory_free(shape->overhangs);
+    land_destroy(shape->land);
 }
 
 field terrain_shape_field(const terrain_shape *shape) {
@@ -47,7 +49,7 @@ field terrain_shape_field(const terrain_shape *shape) {
 typedef struct generation {
     terrain_shape shape;
     const terrain_generator *generator;
-    landscape land;
+    landscape plain;
     islet_world *world, **result;
 } generation;
 
@@ -76,31 +78,41 @@ static bool shape_ground(task *work) {
 
 static bool set_climate(task *work) {
     generation *self = work->context;
-    self->land = landscape_for(self->world, self->shape.ground.heights, self->shape.ground.stride);
+    if (self->shape.land)
+        return ground_choose_entries(self->shape.land, self->world, &work->error);
+    self->plain = landscape_for(self->world, self->shape.ground.heights, self->shape.ground.stride);
     if (self->generator->set_climate)
-        self->generator->set_climate(&self->land, &self->shape.desc);
+        self->generator->set_climate(&self->plain, &self->shape.desc);
     return true;
+}
+
+static bool fill_landscape(const generation *self, cell at) {
+    const terrain_generator *generator = self->generator;
+    return landscape_fill(&self->plain, at.x, at.z) &&
+           (!generator->carve ||
+            generator->carve(self->shape.overhangs, &self->plain, at.x, at.z)) &&
+           plants_fill(&self->plain, at.x, at.z);
 }
 
 static bool fill_column(void *context, int column, int worker) {
     (void)worker;
     const generation *self = context;
+    const land *island = self->shape.land;
     cell at = world_chunk_position(self->world, column);
-    if (!landscape_fill(&self->land, at.x, at.z))
-        return false;
-    if (self->generator->carve &&
-        !self->generator->carve(self->shape.overhangs, &self->land, at.x, at.z))
-        return false;
-    bool planted = plants_fill(&self->land, at.x, at.z);
+    bool filled = island ? ground_fill(island, self->world, at.x, at.z) &&
+                               flora_fill(island, self->world, at.x, at.z)
+                         : fill_landscape(self, at);
     world_compact_column(self->world, at.x, at.z);
-    return planted;
+    return filled;
 }
 
 static bool fill_columns(task *work) {
     const generation *self = work->context;
     if (!self->generator->heights_task)
         return true;
-    int per_thread = self->generator->carve ? CARVED_COLUMNS_PER_STEP : COLUMNS_PER_STEP;
+    int per_thread = self->generator->carve ? CARVED_COLUMNS_PER_STEP
+                     : self->shape.land     ? BIOME_COLUMNS_PER_STEP
+                                            : COLUMNS_PER_STEP;
     return task_parallel_batch(work, world_column_count(self->world), per_thread, fill_column) ||
            fail_terrain_memory(work);
 }

@@ -1,18 +1,9 @@
-/* Chooses each column's materials from its height and slope, and fills whole chunks with them. */
+/* Chooses each column's materials from its height and slope. */
 #include "terrain/landscape.h"
 
 #include "base/hash.h"
 #include "base/simd.h"
 #include "terrain/salts.h"
-
-/* The ground under one column of chunks, as [z][x]. */
-typedef struct chunk_ground {
-    int16_t top[CHUNK_SIDE][CHUNK_SIDE];
-    int16_t bedrock[CHUNK_SIDE][CHUNK_SIDE]; /* plain stone lies below this */
-    uint8_t surface[CHUNK_SIDE][CHUNK_SIDE];
-    uint8_t beneath[CHUNK_SIDE][CHUNK_SIDE];
-    int highest_top, lowest_bedrock;
-} chunk_ground;
 
 landscape landscape_for(islet_world *world, const float *heights, int stride) {
     float sea = (float)world->sea_level, relief = (float)world->size.y - sea;
@@ -65,16 +56,16 @@ column_layers landscape_ground(const landscape *land, int x, int z, float patch)
     float altitude = height + patch * 0.25f * (land->snow_line - land->tree_line + 8);
     int cliff_depth = 2 + (int)(2 * slope);
     if (altitude > land->snow_line && steepness < 2.2f)
-        return (column_layers){top, MATERIAL_SNOW, MATERIAL_SNOW, 1};
+        return (column_layers){top, MATERIAL_SNOW, MATERIAL_SNOW, .depth = 1};
     float thin_soil = smoothstep(land->tree_line * 0.85f, land->snow_line, altitude);
     if (steepness > 1 - thin_soil)
-        return (column_layers){top, MATERIAL_STONE, MATERIAL_STONE, cliff_depth};
+        return (column_layers){top, MATERIAL_STONE, MATERIAL_STONE, .depth = cliff_depth};
     if (top < land->world->sea_level)
         return (column_layers){top, patch < -0.3f ? MATERIAL_REEF : MATERIAL_WET_SAND,
-                               MATERIAL_SAND, 2};
+                               MATERIAL_SAND, .depth = 2};
     if (height < land->beach_line + 0.5f * patch)
-        return (column_layers){top, MATERIAL_SAND, MATERIAL_SAND, 2};
-    return (column_layers){top, landscape_grass(patch), MATERIAL_SOIL, 2};
+        return (column_layers){top, MATERIAL_SAND, MATERIAL_SAND, .depth = 2};
+    return (column_layers){top, (uint8_t)landscape_grass(patch), MATERIAL_SOIL, .depth = 2};
 }
 
 static void choose_row_materials(const landscape *land, chunk_ground *area, cell origin, int z) {
@@ -86,13 +77,7 @@ static void choose_row_materials(const landscape *land, chunk_ground *area, cell
         column_layers column = {0};
         if (region_holds(world_region(land->world), at))
             column = landscape_ground(land, at.x, at.z, patch[x]);
-        int bedrock = column.top - 1 - column.depth;
-        area->top[z][x] = (int16_t)column.top;
-        area->bedrock[z][x] = (int16_t)bedrock;
-        area->surface[z][x] = (uint8_t)column.surface;
-        area->beneath[z][x] = (uint8_t)column.beneath;
-        area->highest_top = max_int(area->highest_top, column.top);
-        area->lowest_bedrock = min_int(area->lowest_bedrock, bedrock);
+        chunk_ground_set(area, x, z, column);
     }
 }
 
@@ -101,54 +86,11 @@ uint8_t landscape_stratum(const landscape *land, int y) {
     return kinds[hash_at(land->world->seed, SALT_PATCH, 1, y / 2) % COUNT_OF(kinds)];
 }
 
-/* Written without branches, so that the compiler makes vectors of it. */
-static void fill_row(uint8_t *restrict row, const chunk_ground *area, int16_t y, int z,
-                     uint8_t rock) {
-    for (int x = 0; x < CHUNK_SIDE; x++) {
-        uint8_t surface = area->surface[z][x], beneath = area->beneath[z][x];
-        uint8_t value = (int16_t)(y + 1) == area->top[z][x] ? surface : beneath;
-        value = value == MATERIAL_STONE ? rock : value;
-        value = y < area->bedrock[z][x] ? MATERIAL_STONE : value;
-        row[x] = y < area->top[z][x] ? value : AIR;
-    }
-}
-
-static void fill_layer(const landscape *land, const chunk_ground *area, chunk_cells *cells, int y) {
-    uint8_t(*rows)[CHUNK_SIDE] = cells_cubes(cells)->at[y & CHUNK_MASK];
-    uint32_t *solid = cells->solid[y & CHUNK_MASK];
-    if (y < area->lowest_bedrock || y >= area->highest_top) {
-        bool is_air = y >= area->highest_top;
-        memset(rows, is_air ? AIR : MATERIAL_STONE, CHUNK_SIDE * sizeof *rows);
-        memset(solid, is_air ? 0 : 0xff, CHUNK_SIDE * sizeof *solid);
-        return;
-    }
-    uint8_t rock = landscape_stratum(land, y);
-    for (int z = 0; z < CHUNK_SIDE; z++) {
-        fill_row(rows[z], area, (int16_t)y, z, rock);
-        solid[z] = ~bytes_equal_to(rows[z], AIR);
-    }
-}
-
-static bool fill_chunk(const landscape *land, const chunk_ground *area, chunk *part, int bottom) {
-    if (bottom + CHUNK_SIDE <= area->lowest_bedrock) {
-        chunk_fill(part, MATERIAL_STONE);
-        return true;
-    }
-    part->cells = cells_create(&land->world->engine->memory, false);
-    for (int y = bottom; part->cells && y < bottom + CHUNK_SIDE; y++)
-        fill_layer(land, area, part->cells, y);
-    return part->cells != NULL;
-}
-
 bool landscape_fill(const landscape *land, int chunk_x, int chunk_z) {
-    chunk_ground area = {.lowest_bedrock = ISLET_MAX_HEIGHT};
+    chunk_ground area = {.lowest_bedrock = ISLET_MAX_HEIGHT, .bedrock_entry = MATERIAL_STONE};
     for (int z = 0; z < CHUNK_SIDE; z++)
         choose_row_materials(land, &area, chunk_region(CELL(chunk_x, 0, chunk_z)).min, z);
-    for (int y = 0; y * CHUNK_SIDE < area.highest_top; y++) {
-        chunk *part =
-            &land->world->chunks[world_chunk_index(land->world, CELL(chunk_x, y, chunk_z))];
-        if (!fill_chunk(land, &area, part, y * CHUNK_SIDE))
-            return false;
-    }
-    return true;
+    for (int y = max_int(area.lowest_bedrock, 0); y < area.highest_top; y++)
+        area.strata[y] = landscape_stratum(land, y);
+    return chunk_ground_fill(&area, land->world, chunk_x, chunk_z);
 }

@@ -1,7 +1,7 @@
 /* Turning a field of heights into voxels: materials by altitude and slope, then plants. */
 #pragma once
 
-#include "world/world.h"
+#include "terrain/chunk_ground.h"
 
 typedef struct landscape {
     islet_world *world;
@@ -13,13 +13,6 @@ typedef struct landscape {
     float clearing;    /* above 0, the forests shrink */
     int headroom;      /* that a plant needs below the top of the world */
 } landscape;
-
-/* One column: `surface` on top, `beneath` for the `depth` voxels below, then stone. */
-typedef struct column_layers {
-    int top; /* one above its highest voxel */
-    material surface, beneath;
-    int depth;
-} column_layers;
 
 /* The world's size, seed and sea level must be set. */
 landscape landscape_for(islet_world *world, const float *heights, int stride);

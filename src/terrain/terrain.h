@@ -7,7 +7,7 @@
 
 /* ---- Descriptions ---- */
 
-enum { TERRAIN_KINDS = ISLET_TERRAIN_ARCHES + 1 };
+enum { TERRAIN_KINDS = ISLET_TERRAIN_ARCTIC + 1 };
 
 const char *terrain_name(islet_terrain_kind kind);
 bool terrain_uses_roughness(islet_terrain_kind kind);

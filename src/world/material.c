@@ -35,6 +35,10 @@ static const struct {
     [MATERIAL_MAPLE] = {"maple", .rgb = 0xdb6534},
     [MATERIAL_WATER] = {"water", .rgb = 0x58b8dc, .glass = 191},
     [MATERIAL_LAVA] = {"lava", .rgb = 0xf2500f, .glow = 115},
+    [MATERIAL_ICE] = {"ice", .rgb = 0xd0f0fc},
+    [MATERIAL_WINDOW] = {"window", .rgb = 0xffc060, .glow = 150},
+    [MATERIAL_CHIMNEY] = {"chimney", .rgb = 0x3c3836},
+    [MATERIAL_BEACON] = {"beacon", .rgb = 0xfff0b8, .glow = 220},
 };
 
 const char *material_name(material kind) {
@@ -69,7 +73,7 @@ uint8_t glow_for_radiance(double radiance) {
     return glow;
 }
 
-_Static_assert((int)ISLET_MATERIAL_LAVA == MATERIAL_COUNT - 1, "the public materials are these");
+_Static_assert((int)ISLET_MATERIAL_BEACON == MATERIAL_COUNT - 1, "the public materials are these");
 
 bool voxel_check(islet_voxel given, islet_error *error) {
     if (given.material >= MATERIAL_COUNT)

@@ -28,6 +28,10 @@ typedef enum material {
     MATERIAL_MAPLE,
     MATERIAL_WATER, /* from here on, a material is not a palette entry: see FIXED_ENTRIES */
     MATERIAL_LAVA,
+    MATERIAL_ICE,
+    MATERIAL_WINDOW,
+    MATERIAL_CHIMNEY,
+    MATERIAL_BEACON,
     MATERIAL_COUNT,
 } material;
 

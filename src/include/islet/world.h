@@ -14,6 +14,13 @@ typedef enum islet_terrain_kind {
     ISLET_TERRAIN_EMPTY,
     ISLET_TERRAIN_RIDGES,
     ISLET_TERRAIN_ARCHES,
+    /* The six biomes, which have rivers, villages and a sky of their own. */
+    ISLET_TERRAIN_HIGHLAND,
+    ISLET_TERRAIN_TROPICAL,
+    ISLET_TERRAIN_ATOLL,
+    ISLET_TERRAIN_VOLCANO,
+    ISLET_TERRAIN_DESERT,
+    ISLET_TERRAIN_ARCTIC,
 } islet_terrain_kind;
 
 typedef struct islet_terrain_desc {
@@ -23,7 +30,8 @@ typedef struct islet_terrain_desc {
     int height;      /* 0 follows the size */
     float roughness; /* of ridges, from 0 to 1: 0.1 gives meadows and 0.3 alps */
     islet_progress progress;
-    uint64_t reserved[11];
+    bool is_uninhabited; /* leaves out a biome's buildings, paths and fields */
+    uint64_t reserved[10];
 } islet_terrain_desc;
 
 /* [any] */
@@ -80,6 +88,10 @@ typedef enum islet_material {
     ISLET_MATERIAL_MAPLE,
     ISLET_MATERIAL_WATER,
     ISLET_MATERIAL_LAVA,
+    ISLET_MATERIAL_ICE,
+    ISLET_MATERIAL_WINDOW,  /* glows only from dusk to dawn */
+    ISLET_MATERIAL_CHIMNEY, /* smokes */
+    ISLET_MATERIAL_BEACON,  /* glows as a window does, and sweeps a beam round */
 } islet_material;
 
 enum {

@@ -1,5 +1,5 @@
 /* A binary min-heap in an array: the children of item i are items 2i + 1 and 2i + 2. */
-#include "sim/min_heap.h"
+#include "base/min_heap.h"
 
 #include <assert.h>
 
