@@ -159,7 +159,7 @@ static void a_placed_model_keeps_its_finishes_and_a_tool_picks_them_up(void **st
     assert_int_equal(substance_at(world, CELL(9, 0, 9)).flags, 0);
     toolbox tools = toolbox_start();
     toolbox_pick(&tools, world, &(islet_hit){.voxel = {9, 0, 9}});
-    assert_true(tools.what.finish.glass == 255 && tools.what.flags == VOXEL_LOOSE);
+    assert_true(tools.what.glass == 255 && tools.what.flags == VOXEL_LOOSE);
     islet_world_destroy(model);
     islet_world_destroy(world);
 }

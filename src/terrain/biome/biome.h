@@ -128,6 +128,7 @@ typedef struct biome {
     range woods;         /* the share of the ground that could bear trees and does */
     float thirst;        /* from 0 to 1: how much more the green keeps to where it is wet */
     float tree_line;
+    bool has_creepers;
     bool is_sandy; /* its dry ground is dunes */
     species flora[MAX_SPECIES];
     scheme schemes[MAX_SCHEMES];

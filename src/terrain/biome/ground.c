@@ -4,7 +4,7 @@
 
 #include "terrain/landscape.h"
 
-enum { KEY_PATCH = 50, KEY_SPECKLE, KEY_WOODS, KEY_STRATA, KEY_GLOW };
+enum { KEY_PATCH = 50, KEY_CREEPERS, KEY_WOODS, KEY_STRATA, KEY_GLOW };
 
 bool ground_choose_entries(land *self, islet_world *world, islet_error *error) {
     for (paint each = 0; each < PAINT_COUNT; each++) {
@@ -115,8 +115,8 @@ static locale sea_locale(const land *self, const conditions *here, int top) {
 static locale green_locale(const land *self, const conditions *here, int x, int z, int top) {
     const biome *kind = self->biome;
     float moisture = min_float(grid_sample(&self->moisture, here->at), 1.2f);
-    float damp = 1.3f * (moisture - 0.42f) + mix(0.6f, 0.25f, kind->thirst) * here->patch -
-                 0.7f * kind->thirst;
+    float damp = 1.3f * (moisture - 0.3f) + mix(0.6f, 0.25f, kind->thirst) * here->patch -
+                 0.85f * kind->thirst;
     bool is_bank = has_cover_near(self, x, z, 1, COVER_RIVER, COVER_LAKE) ||
                    has_cover_near(self, x, z, 2, COVER_LAKE, COVER_LAKE);
     if (is_bank)
@@ -175,6 +175,16 @@ locale ground_locale(const land *self, int x, int z) {
 
 /* ---- Voxels ---- */
 
+/* Green that hangs down a cliff in ragged curtains. */
+static void hang_creepers(const land *self, int x, int z, column_layers *column) {
+    float growth = 0.45f + gradient_noise(self->key + KEY_CREEPERS, point_of_column(x, z), 3.5f * sqrtf(self->scale));
+    if (growth < 0.1f)
+        return;
+    column->surface = self->entries[PAINT_LUSH];
+    column->beneath = self->entries[growth > 0.6f ? PAINT_WOODLAND : PAINT_LUSH];
+    column->depth = (int)(min_float(growth, 0.9f) * (float)column->banded);
+}
+
 /* Whatever shows on a column's sides is banded rock, or else all of the cover. */
 static column_layers layers_of(const land *self, int x, int z) {
     locale here = ground_locale(self, x, z);
@@ -193,10 +203,12 @@ static column_layers layers_of(const land *self, int x, int z) {
         column.depth = max_int(bare, here.surface == PAINT_LAKE ? 3 : own == COVER_ICE ? 6 : 0);
     } else if (here.surface == PAINT_ROCK) {
         column.surface = column.beneath = BANDED_ROCK;
+ if (self->biome->has_creepers && here.top > self->sea_level + 4)
+ hang_creepers(self, x, z, &column);
     } else if (here.surface <= PAINT_REEF || here.surface == PAINT_SCREE ||
                here.surface == PAINT_SNOW || (here.surface == PAINT_DRY && self->biome->is_sandy)) {
         column.beneath = bare > 1 ? BANDED_ROCK : column.surface;
-    } else if (bare == 1 || (bare > 0 && self->biome->steepest_soil > 2)) {
+    } else if (bare == 1 || (bare > 0 && self->biome->has_creepers)) {
         column.beneath = column.surface; /* so that a steep meadow stays green */
         column.depth = min_int(bare, 3);
     }

@@ -48,12 +48,13 @@ static void choose_character(land *self) {
     room -= min_float(HEADROOM, room / 3);
     float root = sqrtf((float)self->size / 128);
     self->scale = root * sqrtf(sqrtf(root));
-    self->summit = room * random_within(key, 1, kind->summit);
+    self->crowd = max_float((float)self->size / 128 / self->scale, 1);
+ self->summit = room * random_within(key, 1, kind->summit);
     self->hillslope = self->scale * random_within(key, 2, kind->hillslope);
     self->cliff_height =
         min_float(kind->cliff_height * room, 40 * kind->cliff_height * self->scale);
     if (kind->terraces.high > 0)
-        self->terrace_height = self->summit / (random_within(key, 3, kind->terraces) * sqrtf(root));
+        self->terrace_height = self->summit / (random_within(key, 3, kind->terraces) * sqrtf(self->crowd));
     self->woods = random_within(key, 4, kind->woods);
     float luck = random_range(key, 5, 0, 1);
     self->surprise = luck < 0.07f   ? SURPRISE_GIANT_TREE

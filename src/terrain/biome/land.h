@@ -42,7 +42,9 @@ typedef struct land {
     int size, height, sea_level;
     float scale; /* of landforms: 1 at size 128, and growing more slowly than the size */
 
-    /* What the seed chose from the biome's ranges. Heights are in voxels above the sea. */
+    float crowd; /* how many more of them fit along a side than at size 128; 1 or more */
+
+/* What the seed chose from the biome's ranges. Heights are in voxels above the sea. */
     float summit, hillslope, cliff_height, terrace_height, woods;
     surprise surprise;
     point harbour; /* the middle of the lowland that faces the default camera */

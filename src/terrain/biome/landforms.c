@@ -1,7 +1,7 @@
 /* Landforms that erosion does not make, each stamped on the heights where it belongs. */
 #include "terrain/biome/land.h"
 
-enum { KEY_RIM = 30, KEY_FLOE, KEY_PACK, KEY_COLUMN, KEY_CREVASSE };
+enum { KEY_RIM = 30, KEY_FLOE, KEY_PACK, KEY_COLUMN, KEY_GLACIER };
 
 static void raise_column(const land *self, cell column, float height, ground_cover kind) {
     float *ground = land_height(self, column.x, column.z);
@@ -40,9 +40,9 @@ static void add_spire(const land *self, point centre, float radius, float height
 
 static void add_spires(const land *self) {
     const spire_rule *rule = &self->biome->spires;
-    float crowd = (float)self->size / 128 / self->scale;
+    
     int wanted = (int)(random_within(land_chance(self, SALT_SPIRE, -1), 0, rule->count) *
-                       max_float(crowd * crowd, 1));
+                       self->crowd * sqrtf(self->crowd));
     for (int attempt = 0, tries = 60 * wanted; attempt < tries && wanted > 0; attempt++) {
         random_key key = land_chance(self, SALT_SPIRE, attempt);
         point at = {random_range(key, 0, 0, (float)self->size),
@@ -84,50 +84,45 @@ static void add_floes(const land *self) {
     }
 }
 
-/* The source of the longest way down from high ground that ends well away from the harbour. */
-static int glacier_head(const land *self) {
-    const drainage *flow = &self->flow;
-    int best = -1;
-    float most = 0;
-    for (int n = 0; n < flow->count; n++) {
-        int index = flow->order[n], mouth = index;
-        float worth = flow->level[index] * flow->level[index] * sqrtf(flow->catchment[index]) *
-                      grid_point(&self->rise, index).z;
-        if (worth <= most)
-            continue;
-        while (flow->receiver[mouth] != mouth)
-            mouth = flow->receiver[mouth];
-        point end = grid_point(&self->rise, mouth);
-        if (point_distance(end, self->harbour) > 24 * self->scale &&
-            end.z > grid_point(&self->rise, index).z) {
-            most = worth;
-            best = index;
-        }
+static point highest_place(const land *self) {
+    int highest = 0;
+    for (int i = 0; i < grid_area(&self->rise); i++)
+        highest = self->rise.values[i] > self->rise.values[highest] ? i : highest;
+    return grid_point(&self->rise, highest);
+}
+
+/* The bit of shore that is nearest to a place, among those south of it and away from the harbour. */
+static point snout_for(const land *self, point head) {
+    point best = head;
+    float least = INFINITY;
+    for (int i = 0; i < grid_area(&self->coast); i++) {
+        point at = grid_point(&self->coast, i);
+        float cost = fabsf(point_distance(at, head) - 48 * self->scale) - 0.6f * (at.z - head.z) +
+                     4 * fabsf(self->coast.values[i] + 2 * self->scale) +
+                     3 * max_float(34 * self->scale - line_distance(self->harbour, head, at), 0);
+        best = cost < least ? at : best;
+        least = min_float(cost, least);
     }
     return best;
 }
 
-/* It fills its valley with a cambered tongue, and ends in a wall in the sea. */
+/* It grinds a trough from below the summit to the sea, where it ends in a wall. */
 static void add_glacier(const land *self) {
-    const drainage *flow = &self->flow;
-    float radius = 8 * self->scale, thickness = 4.5f * self->scale;
-    for (int index = glacier_head(self); index >= 0;
-         index = flow->receiver[index] == index ? -1 : flow->receiver[index]) {
-        point centre = grid_point(&self->rise, index),
-              below = grid_point(&self->rise, flow->receiver[index]);
-        float fall = (flow->level[index] - flow->level[flow->receiver[index]]) /
-                     (self->rise.spacing * self->rise.spacing);
-        region columns = land_columns_round(self, centre, 1.3f * radius);
-        FOR_EACH_CELL (column, columns) {
-            point off = point_muladd(point_of_column(column.x, column.z), centre, -1),
-                  way = point_muladd(below, centre, -1);
-            float out = land_roundness(self, centre, radius, column);
-            float downhill = max_float(off.x * way.x + off.z * way.z, 0) * fall;
-            if (out < 1)
-                raise_column(self, column,
-                             (float)self->sea_level + max_float(flow->level[index] - downhill, 0) +
-                                 thickness * (1 - 0.35f * out * out),
-                             COVER_ICE);
+    point head = highest_place(self), snout = snout_for(self, head), way = point_muladd(snout, head, -1);
+    float radius = 7.5f * self->scale, wall = 3.5f * self->scale;
+    head = point_muladd(head, way, 0.3f);
+    region columns = region_union(land_columns_round(self, head, 3 * radius), land_columns_round(self, snout, 3 * radius));
+    FOR_EACH_CELL (column, columns) {
+        point at = point_of_column(column.x, column.z), bent = at;
+        bent.x += 0.8f * radius * gradient_noise(self->key + KEY_GLACIER, at, 5 * radius);
+        float along = line_share(bent, head, snout), *height = land_height(self, column.x, column.z);
+        float out = line_distance(bent, head, snout) / radius * (1 + 0.15f * gradient_noise(self->key + KEY_RIM, at, 4));
+        float ice = (float)self->sea_level + wall * (1 - 0.3f * out * out) + 0.42f * self->summit * (1 - along) * (1.3f - along) / 1.3f;
+        if (out < 1 && land_outwardness(self, at) < 0.97f) {
+            *height = min_float(ice, (float)self->height - 1);
+            *land_cover(self, column.x, column.z) = COVER_ICE;
+        } else if (out < 1.9f && *height > (float)self->sea_level) {
+            *height = min_float(mix(*height, ice + 1.5f * radius * (out - 1), smoothstep(1.9f, 1.1f, out) * (1 - 0.6f * along)), (float)self->height - 1);
         }
     }
 }
@@ -156,8 +151,7 @@ static void add_basalt(const land *self, int number) {
         if (inside > 0 && step > 0.02f)
             raise_column(self, column,
                          (float)self->sea_level +
-                             11 * self->scale * step * min_float(2.5f * inside, 1) +
-                             hash_between(prism.hash, 0, 3),
+                             9 * self->scale * step * min_float(4 * inside, 1) + hash_between(prism.hash, 0, 4),
                          COVER_BASALT);
     }
 }

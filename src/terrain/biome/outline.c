@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-enum { KEY_WARP_X = 10, KEY_WARP_Z, KEY_COAST, KEY_UPLIFT, KEY_PLAINS, KEY_CLIFFS, KEY_PASSES };
-enum { MAX_BLOBS = 64 };
+enum { KEY_WARP_X = 10, KEY_WARP_Z, KEY_COAST, KEY_UPLIFT, KEY_PLAINS, KEY_CLIFFS, KEY_PASSES, KEY_RIBS };
+enum { MAX_BLOBS = 128 };
 
 /* A soft round bump, in voxels. A negative weight digs a bay. */
 typedef struct blob {
@@ -46,7 +46,7 @@ static point from_middle(const land *self, point way, float distance) {
 
 /* Arms that wander out from near the middle, each thinner than the last. */
 static void add_arms(const land *self, blob_list *lobes) {
-    int count = 4 + (int)random_range(land_chance(self, SALT_ARM, -1), 0, 0, 1.5f + self->scale);
+    int count = (int)(random_range(land_chance(self, SALT_ARM, -1), 0, 4, 6.5f) * self->crowd);
     for (int arm = 0; arm < count; arm++) {
         random_key key = land_chance(self, SALT_ARM, arm);
         point way = arm % 2
@@ -54,8 +54,8 @@ static void add_arms(const land *self, blob_list *lobes) {
                                        random_direction(land_chance(self, SALT_ARM, arm - 1)), -1)
                         : random_direction(key);
         way = point_scaled(way, 1 / point_length(way));
-        point at = from_middle(self, way, random_range(key, 2, 0.12f, 0.36f));
-        float radius = half_of(self) * random_range(key, 3, 0.42f, 0.6f),
+        point at = from_middle(self, way, random_range(key, 2, 0.12f, 0.36f * sqrtf(self->crowd)));
+        float radius = half_of(self) * random_range(key, 3, 0.42f, 0.6f) / sqrtf(self->crowd),
               bend = random_range(key, 4, -0.8f, 0.8f);
         for (int link = 0; link < 3; link++) {
             add_blob(lobes, at, radius, 0.7f);
@@ -84,7 +84,7 @@ static blob_list plan_lobes(land *self, point front) {
     random_key key = land_chance(self, SALT_PLAN, 1);
     if (self->biome->outline == OUTLINE_RING) {
         self->peak = from_middle(self, random_direction(key), 0.04f);
-        self->ring_radius = half_of(self) * random_range(key, 2, 0.6f, 0.67f);
+        self->ring_radius = half_of(self) * random_range(key, 2, 0.66f, 0.72f);
         add_blob(&lobes, point_muladd(self->peak, front, -self->ring_radius), 0.5f * half_of(self),
                  0.7f);
         if (random_range(key, 3, 0, 1) <
@@ -94,10 +94,10 @@ static blob_list plan_lobes(land *self, point front) {
         return lobes;
     }
     if (self->biome->outline == OUTLINE_CONE) {
-        self->peak = from_middle(self, front, -random_range(key, 2, 0.08f, 0.22f));
+        self->peak = point_muladd(from_middle(self, front, -random_range(key, 2, 0.14f, 0.28f)), random_direction(key), 0.08f * half_of(self));
         self->crater_radius =
-            half_of(self) * random_range(key, 3, 0.15f, 0.24f) / sqrtf(sqrtf(self->scale));
-        add_blob(&lobes, self->peak, 0.85f * half_of(self), 2.2f);
+            half_of(self) * random_range(key, 3, 0.16f, 0.29f) / sqrtf(sqrtf(self->scale));
+        add_blob(&lobes, self->peak, 0.8f * half_of(self), 2.2f);
     }
     add_arms(self, &lobes);
     add_islets(self, &lobes);
@@ -111,7 +111,7 @@ static blob_list plan_lobes(land *self, point front) {
 static float ring_at(const land *self, point bent, point at) {
     float off = (point_distance(bent, self->peak) - self->ring_radius) / (0.3f * self->ring_radius);
     return max_float(1 - off * off, 0) *
-           (0.8f + 0.75f * fractal(self->key + KEY_PASSES, at, 22 * self->scale, 11 * self->scale));
+           (0.8f + 0.75f * fractal(self->key + KEY_PASSES, at, 22 * self->scale, 11 * self->scale / self->crowd));
 }
 
 static void draw_coast(land *self, const blob_list *lobes) {
@@ -122,13 +122,13 @@ static void draw_coast(land *self, const blob_list *lobes) {
         float mass =
             sum_of_blobs(lobes, bent) + (self->ring_radius > 0 ? ring_at(self, bent, at) : 0);
         mass = max_float(mass, 0) / (max_float(mass, 0) + 0.6f) *
-               smoothstep(0.98f, 0.7f, land_outwardness(self, at));
+               smoothstep(0.98f, 0.76f, land_outwardness(self, at));
         if (mass > 0)
             masses->values[i] =
-                mass * (1 + 0.55f * fractal(self->key + KEY_COAST, at, 0.36f * half, finest));
+                mass * (1 + 0.62f * fractal(self->key + KEY_COAST, at, 0.36f * half / self->crowd, finest));
     }
-    float share = random_within(land_chance(self, SALT_PLAN, 2), 0, self->biome->land_share);
-    float shore = max_float(grid_threshold(masses, share), 0.1f);
+    float share = random_within(land_chance(self, SALT_PLAN, 2), 0, self->biome->land_share) * (self->ring_radius > 0 ? 1 / sqrtf(self->crowd) : 1.07f - 0.07f * self->crowd);
+    float shore = max_float(grid_threshold(masses, share), 0.07f);
     for (int i = 0; i < grid_area(masses); i++)
         masses->values[i] -= shore;
     grid_make_distance(masses);
@@ -199,12 +199,14 @@ static float lowness(const land *self, point at, float plains) {
     return max_float(near, 0.85f * smoothstep(-0.3f, 0.35f, noise));
 }
 
-/* A volcano's cone, which the valleys only score. */
+/* A volcano's cone, which the valleys only score. It is lower in front, where one sees into it. */
 static float with_cone(const land *self, point at, float eroded) {
-    float out = (point_distance(at, self->peak) - self->crater_radius) /
-                (0.8f * half_of(self) - self->crater_radius);
-    float cone = clamp(1 - out, 0, 1);
-    return 0.5f * eroded * (1 - cone) + cone * cone * (1 - 0.5f * (1 - cone) * (1 - eroded));
+    point off = point_muladd(at, self->peak, -1);
+    float distance = point_length(off) + 1e-3f;
+    float ribs = fractal(self->key + KEY_RIBS, point_scaled(off, 1 / sqrtf(distance * half_of(self))), 0.4f, 0.2f / self->scale);
+    float out = (distance - self->crater_radius) / (0.72f * half_of(self) - self->crater_radius);
+    float cone = clamp(1 - out, 0, 1), tilt = 1 - 0.13f * clamp(off.z / self->crater_radius, -1, 1);
+    return 0.6f * eroded * (1 - cone) + cone * cone * tilt * (1 + ribs * (0.06f + 0.5f * (1 - cone)));
 }
 
 static void scale_to(grid *values, float highest) {
@@ -220,7 +222,7 @@ static void find_sinking(land *self, float sunk) {
     memcpy(sinking->values, self->rise.values, (size_t)grid_area(sinking) * sizeof(float));
     grid_blur(sinking, min_int((int)(2 * cells * cells), 160));
     for (int i = 0; i < grid_area(sinking); i++)
-        sinking->values[i] = sunk * smoothstep(0, 0.22f, sinking->values[i]);
+        sinking->values[i] = sunk * smoothstep(0, 0.22f / self->crowd, sinking->values[i]);
 }
 
 /* Makes land of any water that the open sea does not reach, but for a lagoon. It borrows `order`,

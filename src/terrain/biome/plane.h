@@ -30,6 +30,16 @@ static inline point point_of_column(int x, int z) {
     return (point){(float)x + 0.5f, (float)z + 0.5f};
 }
 
+/* How far along a line its nearest point to `at` is, from 0 to 1. */
+static inline float line_share(point at, point from, point to) {
+    point way = point_muladd(to, from, -1), off = point_muladd(at, from, -1);
+    return clamp((off.x * way.x + off.z * way.z) / (way.x * way.x + way.z * way.z + 1e-6f), 0, 1);
+}
+
+static inline float line_distance(point at, point from, point to) {
+    return point_distance(at, point_muladd(from, point_muladd(to, from, -1), line_share(at, from, to)));
+}
+
 /* Of unit length. It uses the key's first two numbers. */
 static inline point random_direction(random_key key) {
     point way = {random_range(key, 0, -1, 1), random_range(key, 1, -1, 1) + 1e-6f};

@@ -163,8 +163,8 @@ static void coral(pen *self, paint colour) {
         branching(self, 2, 1, colour);
         return;
     }
-    self->at.y += room >= 2;
-    crown(self, PICK(self, heads), colour);
+    climb(self, clamp_int(room - 1, 0, 3), colour);
+ crown(self, PICK(self, heads), colour);
 }
 
 static const struct {

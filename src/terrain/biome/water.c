@@ -43,7 +43,7 @@ static int best_lake_site(const land *self, int number, float radius) {
     const drainage *flow = &self->flow;
     int best = -1;
     float most = 0;
-    for (int attempt = 0; attempt < 120 && flow->count > 0; attempt++) {
+    for (int attempt = 0; attempt < 240 && flow->count > 0; attempt++) {
         random_key key = land_chance(self, SALT_LAKE, number);
         int index = flow->order[(int)random_range(key, 8 + attempt, 0, (float)flow->count)];
         point at = grid_point(&self->rise, index);
@@ -55,12 +55,12 @@ static int best_lake_site(const land *self, int number, float radius) {
             int x = (int)(at.x + 1.3f * radius * (float)(i % 3 - 1)),
                 z = (int)(at.z + 1.3f * radius * (float)(i / 3 - 1));
             is_clear = land_holds(self, x, z) && *land_cover(self, x, z) == COVER_NATURAL;
-            unevenness +=
-                fabsf(land_height_near(self, x, z) - (float)self->sea_level - level) / radius;
+            float over = (land_height_near(self, x, z) - (float)self->sea_level - level) / radius;
+ unevenness += over > 0 ? 0.5f * over : -2.5f * over;
         }
-        float height_counts = self->biome->rain > 0 ? sqrtf(level) : 1 / level;
+        float height_counts = self->biome->rain > 0 ? sqrtf(min_float(level, 0.3f * self->summit)) : 1 / level;
         float worth =
-            is_clear ? sqrtf(sqrtf(flow->catchment[index])) * height_counts * at.z / unevenness : 0;
+            is_clear ? sqrtf(flow->catchment[index]) * height_counts * at.z / unevenness : 0;
         best = worth > most ? index : best;
         most = max_float(worth, most);
     }
@@ -74,7 +74,7 @@ static void add_caldera(const land *self) {
                                 self->crater_radius);
         rim = min_float(rim, land_height_near(self, (int)at.x, (int)at.z));
     }
-    float level = max_float(rim - 0.35f * self->crater_radius, (float)self->sea_level + 2);
+    float level = max_float(rim - 0.22f * self->crater_radius, (float)self->sea_level + 2);
     add_lake(self, self->peak, 0.6f * self->crater_radius, level, 0.55f, COVER_LAVA);
 }
 
@@ -130,7 +130,7 @@ static point course_at(const land *self, int index) {
     at = point_scaled(point_muladd(at, next, 1), 0.5f);
     point push = {gradient_noise(self->key + KEY_MEANDER_X, at, 3.3f * spacing),
                   gradient_noise(self->key + KEY_MEANDER_Z, at, 3.3f * spacing)};
-    return point_muladd(at, push, 0.4f * spacing);
+    return point_muladd(at, push, 0.6f * spacing);
 }
 
 static float level_at(const land *self, int index) {
@@ -171,18 +171,34 @@ static bool list_rivers(const land *self, reach_list *all) {
     return true;
 }
 
+/* A cell outside the rim, from which the way down keeps clear of the harbour if any does. The first
+ * two are on the front, one to each side. */
+static int choose_breach(const land *self, int number) {
+    int best = 0;
+    float most = -1;
+    for (int attempt = 0; attempt < 12; attempt++) {
+        point way = random_direction(land_chance(self, SALT_LAVA, 12 * number + attempt));
+        way.z = number < 2 ? fabsf(way.z) : way.z;
+        way.x = number % 2 ? fabsf(way.x) : -fabsf(way.x);
+        int start = grid_index(&self->rise, point_muladd(self->peak, way, 1.4f * self->crater_radius));
+        float clearance = 16 * self->scale;
+        int index = start;
+        for (; self->flow.receiver[index] != index; index = self->flow.receiver[index])
+            clearance = min_float(clearance, point_distance(grid_point(&self->rise, index), self->harbour));
+        float worth = 4 * clearance + (number < 2 ? grid_point(&self->rise, index).z : 0);
+        best = worth > most ? start : best;
+        most = max_float(worth, most);
+    }
+    return best;
+}
+
 /* Each flow breaks through the rim, and then runs down as water would. */
 static bool list_lava(const land *self, reach_list *all) {
     float lake = land_height_near(self, (int)self->peak.x, (int)self->peak.z),
           radius = 0.6f + 0.75f * self->scale;
-    int count = (int)random_range(land_chance(self, SALT_LAVA, -1), 0, 2, 3.5f + self->scale / 2);
+    int count = (int)random_range(land_chance(self, SALT_LAVA, -1), 0, 1.6f, 3.5f + self->scale / 2);
     for (int i = 0; i < count; i++) {
-        point way = random_direction(land_chance(self, SALT_LAVA, i));
-        way.z = i < 2 ? fabsf(way.z) + 0.3f : way.z;
-        way.x = i % 2 ? fabsf(way.x) : -fabsf(way.x);
-        int index =
-            grid_index(&self->rise, point_muladd(self->peak, way,
-                                                 1.5f * self->crater_radius / point_length(way)));
+        int index = choose_breach(self, i);
         size_t first = all->count;
         if (!APPEND(self->memory, *all,
                     (reach){self->peak, course_at(self, index), lake, lake, radius, COVER_LAVA}))
@@ -204,11 +220,9 @@ static bool list_lava(const land *self, reach_list *all) {
 
 /* The level beside a column, and how far that is from the middle of the stream. */
 static float level_beside(const reach *one, cell column, float *distance) {
-    point way = point_muladd(one->to, one->from, -1),
-          off = point_muladd(point_of_column(column.x, column.z), one->from, -1);
-    float along =
-        clamp((off.x * way.x + off.z * way.z) / (way.x * way.x + way.z * way.z + 1e-6f), 0, 1);
-    *distance = point_length(point_muladd(off, way, -along));
+    point at = point_of_column(column.x, column.z);
+    float along = line_share(at, one->from, one->to);
+    *distance = line_distance(at, one->from, one->to);
     bool falls = one->kind == COVER_RIVER && one->upper - one->lower > WATERFALL;
     return falls ? (along < 1 ? one->upper : one->lower) : mix(one->upper, one->lower, along);
 }
