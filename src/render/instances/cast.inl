@@ -82,36 +82,33 @@ ALWAYS_INLINE ints index_in_brick(const ints at[3]) {
            (at[0] & mask);
 }
 
-/* Reads each ray's word from the grid of bricks, and then from its brick. Returns those that have
- * one. */
-ALWAYS_INLINE ints read_bricks(const uint32_t *pool, const placed_instance *instance,
-                               const ints at[3], model_rays *rays) {
-    ints index = ((at[1] >> MODEL_BRICK_SHIFT) * instance->grid.z + (at[2] >> MODEL_BRICK_SHIFT)) *
-                     instance->grid.x +
+/* The words of some cells, of which only those in the mask need be within the bounds. `in_brick`
+ * gets the lanes where that is a voxel's, and not an empty brick's. */
+ALWAYS_INLINE words read_cells(const uint32_t *pool, const placed_instance *instance,
+                               const ints at[3], ints mask, ints *in_brick) {
+    *in_brick = mask;
+    if (!instance->has_bricks)
+        return gather(pool + instance->cells, index_in_brick(at), sizeof *pool);
+    const cell grid = instance->model->grid;
+    ints index = ((at[1] >> MODEL_BRICK_SHIFT) * grid.z + (at[2] >> MODEL_BRICK_SHIFT)) * grid.x +
                  (at[0] >> MODEL_BRICK_SHIFT);
-    ints is_inside = rays->is_live | rays->is_hit;
-    rays->word = gather(pool + instance->cells, index & is_inside, sizeof *pool);
-    ints in_brick = is_occupied(rays->word) & is_inside;
-    if (any_lane(in_brick)) {
-        index = ((ints)(rays->word >> LEAP_BITS) + index_in_brick(at)) & in_brick;
-        rays->word = (words)vselect_ints(in_brick, (ints)gather(pool, index, sizeof *pool),
-                                         (ints)rays->word);
-    }
-    return in_brick;
+    words word = gather(pool + instance->cells, index & mask, sizeof *pool);
+    *in_brick &= is_occupied(word);
+    if (!any_lane(*in_brick))
+        return word;
+    index = ((ints)(word >> LEAP_BITS) + index_in_brick(at)) & *in_brick;
+    return (words)vselect_ints(*in_brick, (ints)gather(pool, index, sizeof *pool), (ints)word);
 }
 
 /* Each live ray stops at the voxel that it is in, or else leaves the empty cube ahead of it. */
 ALWAYS_INLINE void leap(const uint32_t *pool, const placed_instance *instance, model_rays *rays) {
-    ints cells[3], at[3], in_brick = {0};
+    ints cells[3], at[3], in_brick;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         cells[i] = cell_along(instance, rays, i);
         at[i] = cells[i] ^ rays->flips[i];
     }
-    if (instance->has_bricks)
-        in_brick = read_bricks(pool, instance, at, rays);
-    else
-        rays->word = gather(pool + instance->cells, index_in_brick(at), sizeof *pool);
+    rays->word = read_cells(pool, instance, at, rays->is_live | rays->is_hit, &in_brick);
     rays->is_hit |= rays->is_live & is_occupied(rays->word);
     rays->is_live &= ~rays->is_hit;
     if (!any_lane(rays->is_live))
@@ -135,95 +132,4 @@ ALWAYS_INLINE ints cast(const uint32_t *pool, const placed_instance *instance, m
     while (any_lane(rays->is_live))
         leap(pool, instance, rays);
     return rays->is_hit;
-}
-
-/* ---- What they have hit ---- */
-
-ALWAYS_INLINE floats time_of_hits(const model_rays *rays) {
-    return rays->entered + rays->time;
-}
-
-typedef struct model_faces {
-    wide_vec3 normal; /* in the world */
-    floats ao;
-    words colour, grain; /* as for albedo_of() */
-    words finish;        /* a voxel_finish */
-} model_faces;
-
-/* Of the voxels that rays have stopped at, in the instance's own space. */
-typedef struct entered_faces {
-    words at[3];      /* with its grain's origin added */
-    wide_vec3 within; /* the voxel */
-    ints along[3];    /* the normal's axis */
-    ints looks_up;    /* that axis */
-} entered_faces;
-
-/* A ray has entered by the plane that it came to last. */
-ALWAYS_INLINE void find_entered(entered_faces *face, const placed_instance *instance,
-                                const model_rays *rays) {
-    wide_vec3 enters;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        ints at = cell_along(instance, rays, i);
-        floats ahead = to_floats(at) - rays->start.axis[i];
-        floats past = vclamp(rays->direction.axis[i] * rays->time - ahead, 0, 1);
-        enters.axis[i] = ahead * rays->inverse.axis[i];
-        face->within.axis[i] = vselect(rays->flips[i] != 0, 1 - past, past);
-        face->at[i] = (words)(at ^ rays->flips[i]) + (uint32_t)instance->grain_origin.axis[i];
-    }
-    face->along[0] = enters.x >= vmax(enters.y, enters.z);
-    face->along[1] = ~face->along[0] & (enters.y >= enters.z);
-    face->along[2] = ~(face->along[0] | face->along[1]);
-    face->looks_up = ((face->along[0] & rays->flips[0]) | (face->along[1] & rays->flips[1]) |
-                      (face->along[2] & rays->flips[2])) != 0;
-}
-
-ALWAYS_INLINE void read_looks(model_faces *faces, const uint32_t *pool, const model_rays *rays,
-                              const entered_faces *face) {
-    _Alignas(floats) int32_t first[LANES];
-    store_words(first, (rays->word >> LEAP_BITS & (words)rays->is_hit) - (words)face->looks_up);
-    words pair[2];
-    gather_pairs(pool, first, sizeof *pool, pair);
-    words colour = (words)vselect_ints(face->looks_up, (ints)pair[0], (ints)pair[1]),
-          corners = colour ^ pair[0] ^ pair[1];
-    faces->colour = colour & 0xffffff;
-    faces->finish = colour >> 24 << 8 * offsetof(voxel_finish, glow) |
-                    corners >> 24 << 8 * offsetof(voxel_finish, metal);
-    faces->ao = interpolate_ao(corners >> (words)((face->along[1] & 8) | (face->along[2] & 16)),
-                               vselect(face->along[0], face->within.z, face->within.x),
-                               vselect(face->along[1], face->within.z, face->within.y));
-}
-
-/* Up close, fine grain goes into the colour itself, as only here is its place in the model known.
- */
-ALWAYS_INLINE words with_fine_grain(words colour, const entered_faces *face, wide_vec3 normal,
-                                    floats pixel) {
-    wide_vec3 point;
-    for (int i = 0; i < 3; i++)
-        point.axis[i] = to_floats((ints)face->at[i]) + face->within.axis[i];
-    return pack_colour(scale3(unpack_colour(colour), vsqrt(fine_grain(point, normal, pixel))));
-}
-
-/* `pixel_angle` is how wide a pixel is at a time of 1. */
-ALWAYS_INLINE void find_faces(model_faces *faces, const uint32_t *pool,
-                              const placed_instance *instance, const model_rays *rays,
-                              float pixel_angle) {
-    entered_faces face;
-    find_entered(&face, instance, rays);
-    read_looks(faces, pool, rays, &face);
-    wide_vec3 own_normal, normal = {0};
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        own_normal.axis[i] =
-            zero_unless(face.along[i], vselect(face.looks_up, splat(1), splat(-1)));
-        normal = muladd3(normal, splat3(instance->axes[i]), own_normal.axis[i]);
-    }
-    faces->normal = WIDE_VEC3(normal.x, normal.y, normal.z); /* quicker than a copy */
-    faces->grain = (words)splat_int(1 << (GRAIN_BITS - 1));
-    if (!instance->has_grain)
-        return;
-    faces->grain = GRAIN_OF(face.at[0], face.at[1], face.at[2]);
-    floats pixel = time_of_hits(rays) * (pixel_angle / instance->scale);
-    if (any_lane(rays->is_hit & (pixel < FINE_GRAIN_PIXEL)))
-        faces->colour = with_fine_grain(faces->colour, &face, own_normal, pixel);
 }

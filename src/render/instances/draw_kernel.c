@@ -1,8 +1,8 @@
-/* Draws instances a tile at a time. Where it is worth it, an outline is rasterised first. That is
- * all of a shadow, and it starts each ray of the view at its voxel. Other rays leap all the way. */
+/* Draws instances a tile at a time. Where it is worth it, an outline is rasterised, which tells
+ * each ray where it lands. Other rays leap all the way. */
 #include "render/instances/draw.h"
 
-#include "render/instances/cast.inl"
+#include "render/instances/faces.inl"
 #include "render/instances/outline.inl"
 #include "scene/frustum.h"
 
@@ -71,95 +71,89 @@ typedef struct band_work {
     ray_sheet sheet;
     const raster_camera *camera;
     float lowest;
+    bool is_outlined;
     const visibility_band *band;
 } band_work;
 
-/* A block of a tile that may show the instance. */
-typedef struct open_block {
-    floats nearness, behind;
-    int x, y;
-} open_block;
-
-ALWAYS_INLINE int pixel_in_band(const visibility_band *band, const open_block *block) {
-    return (block->y - band->top) * band->stride + block->x;
-}
-
-/* Returns how many. */
-static int list_blocks(open_block *blocks, const depth_tile *tile, bool is_outlined,
-                       const visibility_band *band) {
-    int count = 0;
-    for (int row = 0; row < tile->rows; row++)
-        for (int column = 0; column < tile->columns; column++) {
-            open_block *block = &blocks[count];
-            block->x = tile->left + column * BLOCK_WIDTH;
-            block->y = tile->top + row * BLOCK_HEIGHT;
-            floats nearness =
-                is_outlined ? tile->nearness[column][row] : splat(1 / NEAREST_INSTANCE_DEPTH);
-            floats behind =
-                (floats)load_block(band->depths + pixel_in_band(band, block), band->stride);
-            block->nearness = nearness;
-            block->behind = behind;
-            count += any_lane(nearness * behind > 1);
-        }
-    return count;
-}
-
-/* The rays of an eye that is below `lowest` start no sooner than they come up through it. */
-ALWAYS_INLINE floats start_times(const band_work *work, const open_block *block) {
-    const float overshoot = 1 + 4e-6f; /* into the voxel, whatever the rounding */
+/* The rays of an eye that is below `lowest` start where they come up through it. */
+ALWAYS_INLINE floats start_times(const band_work *work, int y) {
     const raster_camera *camera = work->camera;
-    floats times = overshoot / vmax(block->nearness, splat(0.5f / FAR_AWAY));
     if (work->lowest <= camera->eye.y)
-        return times;
-    floats rise = vmax(camera->corner.y + camera->down.y * block_rows(block->y), splat(1e-9f));
-    return vmax((work->lowest - camera->eye.y) / rise, times);
+        return splat(NEAREST_INSTANCE_DEPTH);
+    return (work->lowest - camera->eye.y) /
+           vmax(camera->corner.y + camera->down.y * block_rows(y), splat(1e-9f));
 }
 
-ALWAYS_INLINE void draw_block(const instance_set *set, const band_work *work,
-                              const open_block *block) {
+ALWAYS_INLINE void draw_block(const instance_set *set, const band_work *work, int x, int y,
+                              floats nearness) {
     const uint32_t *pool = model_cache_words(&set->cache);
     const visibility_band *band = work->band;
-    model_rays rays;
-    rays_into(&rays, &work->instance, splat3(work->sheet.shared),
-              over_block(&work->sheet.other, block->x, block->y), start_times(work, block),
-              block->behind);
-    if (!any_lane(cast(pool, &work->instance, &rays)))
+    const int pixel = (y - band->top) * band->stride + x;
+    floats behind = (floats)load_block(band->depths + pixel, band->stride);
+    wide_vec3 eye = splat3(work->sheet.shared), direction = over_block(&work->sheet.other, x, y);
+    voxel_hits hits;
+    hits.mask = nearness * behind > 1;
+    hits.time = 1 / vmax(nearness, splat(1 / FAR_AWAY));
+    if (!any_lane(hits.mask))
         return;
+    if (!work->is_outlined ||
+        !hits_on_planes(&hits, pool, &work->instance, eye, direction, (ints)nearness & AXIS_MASK)) {
+        model_rays rays;
+        rays_into(&rays, &work->instance, eye, direction, start_times(work, y), behind);
+        if (!any_lane(cast(pool, &work->instance, &rays)))
+            return;
+        hits_of_rays(&hits, &work->instance, &rays);
+    }
     model_faces faces;
-    find_faces(&faces, pool, &work->instance, &rays, work->camera->pixel_angle);
-    int pixel = pixel_in_band(band, block);
-    store_block(band->depths + pixel, band->stride, rays.is_hit, (words)time_of_hits(&rays));
-    put_faces(set, band, pixel, rays.is_hit, &faces);
+    find_faces(&faces, pool, &work->instance, &hits, work->camera->pixel_angle);
+    store_block(band->depths + pixel, band->stride, hits.mask, (words)hits.time);
+    put_faces(set, band, pixel, hits.mask, &faces);
 }
 
-static bool is_wholly_ahead(const placed_instance *instance, const raster_camera *camera) {
+/* It lists the blocks first, as a branch on each would be hard to predict. */
+ALWAYS_INLINE void draw_tile(const instance_set *set, const band_work *work,
+                             const depth_tile *tile) {
+    int open[TILE_COLUMNS * TILE_ROWS], count = 0;
+    for (int row = 0; row < tile->rows; row++)
+        for (int column = 0; column < tile->columns; column++) {
+            open[count] = row * TILE_COLUMNS + column;
+            count += !work->is_outlined || any_lane(tile->nearness[column][row] > 0);
+        }
+    for (int i = 0; i < count; i++) {
+        int row = open[i] / TILE_COLUMNS, column = open[i] % TILE_COLUMNS;
+        draw_block(set, work, tile->left + column * BLOCK_WIDTH, tile->top + row * BLOCK_HEIGHT,
+                   work->is_outlined ? tile->nearness[column][row]
+                                     : splat(1 / NEAREST_INSTANCE_DEPTH));
+    }
+}
+
+/* An outline is not clipped, by the eye's plane or the mirror's. */
+static bool is_uncut(const placed_instance *instance, const raster_camera *camera, float lowest) {
     vec3s backward = glms_vec3_negate(camera->forward);
-    return region_reach(instance->box, camera->eye, backward) < -NEAREST_INSTANCE_DEPTH;
+    return region_reach(instance->box, camera->eye, backward) < -NEAREST_INSTANCE_DEPTH &&
+           (float)instance->box.min.y > lowest;
 }
 
 void KERNEL(draw_instance)(const instance_set *set, const instance_sprite *sprite,
                            const raster_camera *camera, float lowest, const visibility_band *band) {
     const placed_instance *instance = sprite->instance;
+    const gradient rays = {instance_direction(instance, camera->corner),
+                           instance_direction(instance, camera->across),
+                           instance_direction(instance, camera->down)};
     const band_work work = {*instance,
-                            {instance_position(instance, camera->eye),
-                             {instance_direction(instance, camera->corner),
-                              instance_direction(instance, camera->across),
-                              instance_direction(instance, camera->down)}},
+                            {instance_position(instance, camera->eye), rays},
                             camera,
                             lowest,
+                            is_worth_outlining(sprite) && is_uncut(instance, camera, lowest),
                             band};
-    const bool is_outlined = is_worth_outlining(sprite) && is_wholly_ahead(instance, camera);
     const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, band->top, band->bottom);
     depth_tile tile;
-    open_block blocks[TILE_COLUMNS * TILE_ROWS];
     assert(band->top % BLOCK_HEIGHT == 0);
     for (int left = bounds.left & -BLOCK_WIDTH; place_tile(&tile, bounds, left);
          left += TILE_COLUMNS * BLOCK_WIDTH) {
-        if (is_outlined)
+        if (work.is_outlined)
             draw_outline(&tile, model_cache_words(&set->cache), instance, &work.sheet, false);
-        int count = list_blocks(blocks, &tile, is_outlined, band);
-        for (int i = 0; i < count; i++)
-            draw_block(set, &work, &blocks[i]);
+        draw_tile(set, &work, &tile);
     }
 }
 
@@ -202,7 +196,7 @@ ALWAYS_INLINE floats cast_from_light(const uint32_t *pool, const placed_instance
     rays_into(&rays, instance, over_block(&sheet->other, x, y), splat3(sheet->shared), splat(0),
               splat(UINT16_MAX));
     cast(pool, instance, &rays);
-    return zero_unless(rays.is_hit, UINT16_MAX - time_of_hits(&rays));
+    return zero_unless(rays.is_hit, UINT16_MAX - rays.entered - rays.time);
 }
 
 void KERNEL(draw_instance_shadow)(const instance_set *set, const instance_sprite *sprite,

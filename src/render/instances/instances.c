@@ -138,7 +138,7 @@ static void choose_cells(placed_instance *instance, const model_cache *cache,
 
 static placed_instance place(const model_cache *cache, const cached_model *model,
                              const islet_instance *given, vec3s shift) {
-    placed_instance made = {model, .scale = given->scale, .grid = model->grid};
+    placed_instance made = {model, .scale = given->scale};
     choose_cells(&made, cache, model);
     cell start = made.start;
     made.bounds = region_moved(model->bounds, cell_scaled(start, -1));

@@ -19,7 +19,6 @@ typedef struct placed_instance {
     region box;      /* round those, in the world */
     uint32_t cells;  /* where its grid starts in the pool: of bricks, or of its one brick */
     bool has_bricks; /* the first of those */
-    cell grid;       /* in bricks */
     bool has_grain;
     cell grain_origin; /* added to a voxel's place, for its grain */
     int number;        /* in the frame */

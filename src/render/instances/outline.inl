@@ -22,9 +22,12 @@ typedef struct ray_sheet {
     gradient other;
 } ray_sheet;
 
+enum { AXIS_MASK = 3 };
+
 typedef struct depth_tile {
     int left, top, columns, rows; /* the last two in blocks */
-    /* One over a ray's time, or for parallel rays UINT16_MAX less it. 0 where there is nothing. */
+    /* For parallel rays, UINT16_MAX less a ray's time. For others, one over it, with its face's
+     * axis in AXIS_MASK. 0 where there is nothing. */
     floats nearness[TILE_COLUMNS][TILE_ROWS];
 } depth_tile;
 
@@ -160,7 +163,7 @@ ALWAYS_INLINE ints limit_rectangles(placed_rectangles *out, words rectangles, co
 
 /* A pixel that is outside any edge gets that edge's sign bit, and so loses to what is there. */
 ALWAYS_INLINE void fill_rectangle(depth_tile *tile, const placed_rectangles *all, int lane,
-                                  const gradient *tested, bool is_parallel) {
+                                  const gradient *tested, bool is_parallel, int axis) {
     const wide_vec3 down = splat3(glms_vec3_scale(tested->down, BLOCK_HEIGHT)),
                     across = splat3(glms_vec3_scale(tested->across, BLOCK_WIDTH));
     const int top = all->low[1][lane], bottom = all->high[1][lane], right = all->high[0][lane];
@@ -175,8 +178,9 @@ ALWAYS_INLINE void fill_rectangle(depth_tile *tile, const placed_rectangles *all
                    nearness = is_parallel ? own - at.z : own * at.z;
             ints outside = (ints)(at.x - least[0] * weight) | (ints)(most[0] * weight - at.x) |
                            (ints)(at.y - least[1] * weight) | (ints)(most[1] * weight - at.y);
+            ints marked = is_parallel ? (ints)nearness : ((ints)nearness & ~AXIS_MASK) | axis;
             floats *kept = &tile->nearness[column][row];
-            *kept = vmax((floats)((ints)nearness | (outside & INT32_MIN)), *kept);
+            *kept = vmax((floats)(marked | (outside & INT32_MIN)), *kept);
         }
     }
 }
@@ -208,7 +212,7 @@ ALWAYS_INLINE void draw_outline(depth_tile *tile, const uint32_t *pool,
                 continue;
             shows &= limit_rectangles(&placed, some, &view, is_parallel, face);
             FOR_EACH_BIT (lane, lane_bits(shows))
-                fill_rectangle(tile, &placed, lane, &view.tested, is_parallel);
+                fill_rectangle(tile, &placed, lane, &view.tested, is_parallel, face / 2);
         }
     }
 }

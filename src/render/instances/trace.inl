@@ -1,7 +1,7 @@
 /* Finds what any vector of rays meets among the instances, through a BVH of their boxes. */
 #pragma once
 
-#include "render/instances/cast.inl"
+#include "render/instances/faces.inl"
 #include "render/photo/bvh_walk.inl"
 
 typedef struct instance_hits {
@@ -45,12 +45,14 @@ ALWAYS_INLINE void visit_instance(const void *context, const bvh_box *leaf, ints
               into_instance(instance, rays->direction), splat(0), zero_unless(mask, rays->time));
     if (!any_lane(cast(pool, instance, &own)))
         return;
-    floats time = search->faces ? time_of_hits(&own) : splat(0);
+    floats time = search->faces ? own.entered + own.time : splat(0);
     rays->time = vselect(own.is_hit, time, rays->time);
     rays->found[0] &= ~own.is_hit;
     if (search->faces) {
+        voxel_hits hits;
         model_faces faces;
-        find_faces(&faces, pool, instance, &own, search->pixel_angle);
+        hits_of_rays(&hits, instance, &own);
+        find_faces(&faces, pool, instance, &hits, search->pixel_angle);
         keep_faces(search->faces, own.is_hit, &faces);
     }
 }
