@@ -67,8 +67,8 @@ static __attribute__((noinline)) void instances_shade_land(const shade_pass *pas
     int lit[BATCH], lit_count = 0;
     for (int i = 0; i < count; i++) {
         lit[lit_count] = i;
-        lit_count += any_lane(facing[i] > 0) &
-                     ((effects_at(&work->row, list[i], 1) & TILE_INSTANCE_SHADOWS) != 0);
+        lit_count +=
+            effects_at(&work->row, list[i], 1) & TILE_INSTANCE_SHADOWS && any_lane(facing[i] > 0);
     }
     for (int k = 0; k < lit_count; k++) {
         int n = list[lit[k]];

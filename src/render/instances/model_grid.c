@@ -1,5 +1,6 @@
 /* Makes a model's bricks from its voxels. The leaps are a chessboard distance transform for each
- * octant: a cell's empty cube is one larger than the least of those of the seven cells ahead. */
+ * octant: a cell's empty cube is no longer than the empty run along its row, nor than one more than
+ * the cubes of the six cells ahead of it in the next rows. */
 #include "render/instances/model_grid.h"
 
 #include "render/instances/model_mesh.h"
@@ -10,29 +11,50 @@ enum { PADDED_BRICK_SIDE = MODEL_BRICK_SIDE + 2, WIDEST_GRID = ISLET_MAX_SIZE / 
 
 /* ---- Leaps ---- */
 
-static uint32_t lesser(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
+/* Starts every leap as the length of the run. Even octants run up X, and odd ones down. */
+static void find_runs_in_row(uint32_t *row, int width) {
+    const uint32_t in_even_octants = 0x01010101;
+    int run = LONGEST_LEAP;
+    for (int x = width - 1; x >= 0; x--) {
+        run = row[x] != 0 ? min_int(run + 1, LONGEST_LEAP) : 0;
+        row[x] = (uint32_t)run * in_even_octants;
+    }
+    run = LONGEST_LEAP;
+    for (int x = 0; x < width; x++) {
+        run = row[x] != 0 ? min_int(run + 1, LONGEST_LEAP) : 0;
+        row[x] |= (uint32_t)run * in_even_octants << LEAP_BITS;
+    }
+}
+
+/* It is in 16 bits, whose least any processor can find for a vector at once. */
+static int16_t lesser(int16_t a, int16_t b) {
+    return (int16_t)(a < b ? a : b);
+}
+
+static int16_t leap_in(uint32_t word, int octant) {
+    return (int16_t)(word >> LEAP_BITS * octant & LONGEST_LEAP);
 }
 
 /* `ahead` are the rows next along Y, along Z and along both, which are done already. */
-static void find_leaps_in_row(uint32_t *row, const uint32_t *const ahead[3], int width,
-                              int octant) {
-    const int shift = LEAP_BITS * octant, step = octant & 1 ? 1 : -1;
-    const uint32_t field = (uint32_t)LONGEST_LEAP << shift;
-    uint32_t least[WIDEST_GRID], beyond = LONGEST_LEAP;
+static void shorten_row(uint32_t *row, const uint32_t *const ahead[3], int width, int octant) {
+    int16_t least[WIDEST_GRID + 2];
+    least[0] = least[width + 1] = LONGEST_LEAP;
     for (int x = 0; x < width; x++)
-        least[x] =
-            lesser(lesser(ahead[0][x] & field, ahead[1][x] & field), ahead[2][x] & field) >> shift;
-    for (int x = step > 0 ? 0 : width - 1; x >= 0 && x < width; x += step) {
-        uint32_t leap = lesser(row[x] >> shift & LONGEST_LEAP, 1 + lesser(least[x], beyond));
-        row[x] = (row[x] & ~field) | leap << shift;
-        beyond = lesser(leap, least[x]);
+        least[x + 1] = lesser(lesser(leap_in(ahead[0][x], octant), leap_in(ahead[1][x], octant)),
+                              leap_in(ahead[2][x], octant));
+    const int16_t *beyond = least + (octant & 1 ? 0 : 2);
+    for (int x = 0; x < width; x++) {
+        int16_t run = leap_in(row[x], octant),
+                most = (int16_t)(1 + lesser(least[x + 1], beyond[x]));
+        row[x] -= (uint32_t)(run - lesser(run, most)) << LEAP_BITS * octant;
     }
 }
 
 void model_grid_find_leaps(uint32_t *cells, cell size) {
     uint32_t outside[WIDEST_GRID];
     memset(outside, 255, sizeof outside);
+    for (int row = 0; row < size.y * size.z; row++)
+        find_runs_in_row(cells + (ptrdiff_t)row * size.x, size.x);
     for (int octant = 0; octant < 8; octant++) {
         ptrdiff_t along_y = (ptrdiff_t)size.x * size.z * (octant & 2 ? -1 : 1),
                   along_z = octant & 4 ? -size.x : size.x;
@@ -44,7 +66,7 @@ void model_grid_find_leaps(uint32_t *cells, cell size) {
                 const uint32_t *ahead[3] = {y > 0 ? row + along_y : outside,
                                             z > 0 ? row + along_z : outside,
                                             y > 0 && z > 0 ? row + along_y + along_z : outside};
-                find_leaps_in_row(row, ahead, size.x, octant);
+                shorten_row(row, ahead, size.x, octant);
             }
     }
 }
