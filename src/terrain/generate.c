@@ -1,8 +1,8 @@
-/* From a description to a world: first the shape of the ground, then its voxels and plants, a
- * column of chunks at a time. */
+/* From a description to a world: first the shape of the ground, then its voxels, buildings and
+ * plants, a column of chunks at a time. */
 #include "base/simd.h"
-#include "terrain/biome/land.h"
 #include "terrain/generator.h"
+#include "terrain/settlement/settlement.h"
 
 #include <stdio.h>
 
@@ -27,8 +27,14 @@ static bool start_heights(task *work) {
     return task_delegate(work, generator->heights_task(work->engine, shape));
 }
 
+static bool plan_settlement(task *work) {
+    terrain_shape *shape = *(terrain_shape **)work->context;
+    return !shape->land || shape->desc.is_uninhabited ||
+           task_delegate(work, settlement_task(work->engine, shape->land, &shape->settlement));
+}
+
 task *terrain_shape_task(islet_engine *engine, terrain_shape *shape) {
-    static const task_stage stages[] = {{start_heights, 1}, {0}};
+    static const task_stage stages[] = {{start_heights, 9}, {plan_settlement, 1}, {0}};
     return task_create(engine, stages, &shape, sizeof(terrain_shape *), NULL);
 }
 
@@ -36,6 +42,7 @@ void terrain_shape_free(terrain_shape *shape) {
     memory_free(shape->ground.heights);
     memory_free(shape->overhangs);
     land_destroy(shape->land);
+    settlement_destroy(shape->settlement);
 }
 
 field terrain_shape_field(const terrain_shape *shape) {
@@ -78,8 +85,10 @@ static bool shape_ground(task *work) {
 
 static bool set_climate(task *work) {
     generation *self = work->context;
+    settlement *built = self->shape.settlement;
     if (self->shape.land)
-        return ground_choose_entries(self->shape.land, self->world, &work->error);
+        return ground_choose_entries(self->shape.land, self->world, &work->error) &&
+               (!built || settlement_choose_entries(built, self->world, &work->error));
     self->plain = landscape_for(self->world, self->shape.ground.heights, self->shape.ground.stride);
     if (self->generator->set_climate)
         self->generator->set_climate(&self->plain, &self->shape.desc);
@@ -94,14 +103,18 @@ static bool fill_landscape(const generation *self, cell at) {
            plants_fill(&self->plain, at.x, at.z);
 }
 
+static bool fill_biome(const generation *self, cell at) {
+    const terrain_shape *shape = &self->shape;
+    return ground_fill(shape->land, self->world, at.x, at.z) &&
+           (!shape->settlement || settlement_fill(shape->settlement, self->world, at.x, at.z)) &&
+           flora_fill(shape->land, self->world, at.x, at.z);
+}
+
 static bool fill_column(void *context, int column, int worker) {
     (void)worker;
     const generation *self = context;
-    const land *island = self->shape.land;
     cell at = world_chunk_position(self->world, column);
-    bool filled = island ? ground_fill(island, self->world, at.x, at.z) &&
-                               flora_fill(island, self->world, at.x, at.z)
-                         : fill_landscape(self, at);
+    bool filled = self->shape.land ? fill_biome(self, at) : fill_landscape(self, at);
     world_compact_column(self->world, at.x, at.z);
     return filled;
 }

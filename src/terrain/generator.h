@@ -11,6 +11,7 @@ typedef struct terrain_shape {
     heightfield ground; /* the stride is a multiple of MAX_LANES */
     void *overhangs;    /* the generator's own data, in one block of memory; or NULL */
     struct land *land;  /* a biome's, which fills the world in place of a landscape; or NULL */
+    struct settlement *settlement; /* what is built on that land; or NULL */
 } terrain_shape;
 
 /* Fills in a shape that has only its `desc`, which is of a kind that has ground. */

@@ -1,6 +1,7 @@
 /* Extracting a world's Hermite data: the field that its ground came from is made again, and each
- * chunk gets the crossings of that field. */
+ * chunk gets the crossings of that field, and of the faces of its buildings. */
 #include "terrain/generator.h"
+#include "terrain/settlement/settlement.h"
 
 /* A few milliseconds' worth for one thread. */
 enum { CHUNKS_PER_STEP = 24, CARVED_CHUNKS_PER_STEP = 4 };
@@ -46,9 +47,11 @@ static bool extract_chunk(void *context, int index, int worker) {
     if (!self->scratch[worker])
         self->scratch[worker] =
             memory_alloc(&world->engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
-    return self->scratch[worker] &&
-           field_extract_chunk(&self->ground, world, world_chunk_position(world, index),
-                               self->scratch[worker], NULL);
+    crossing_list *scratch = self->scratch[worker];
+    const settlement *built = self->shape.settlement;
+    cell position = world_chunk_position(world, index);
+    return scratch && field_extract_chunk(&self->ground, world, position, scratch, NULL) &&
+           (!built || settlement_add_crossings(built, world, position, scratch));
 }
 
 static bool extract_chunks(task *work) {
