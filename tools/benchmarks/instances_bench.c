@@ -35,7 +35,7 @@ static islet_world *make_tank(islet_engine *engine) {
     return tank;
 }
 
-static float chance(int number, int purpose) {
+static float chance(int number, uint32_t purpose) {
     return (float)(hash_at(1, purpose, number, 0) % 1024) / 1024;
 }
 

@@ -110,33 +110,36 @@ static bool add_faces(batch_list *list, allocator *memory, quad_batch batch,
     return true;
 }
 
+/* All but its quads. A mesh is in its model's space, which may not be the instance's own. */
+static quad_batch batch_of(const placed_instance *instance, vec3s eye, int level,
+                           int cascade_number) {
+    vec3s start = cell_to_vec3(instance->start);
+    quad_batch batch = {.from_eye = glms_vec3_sub(instance->origin, eye),
+                        .cell = instance->scale * (float)(1 << level),
+                        .cascade = (float)cascade_number,
+                        .grain_origin = glms_vec3_sub(cell_to_vec3(instance->grain_origin), start),
+                        .has_grain = instance->has_grain && level == 0 ? 1 : 0};
+    for (int i = 0; i < 3; i++) {
+        batch.axes[i] = instance->axes[i];
+        batch.from_eye =
+            vec3_muladd(batch.from_eye, instance->axes[i], -instance->scale * start.raw[i]);
+    }
+    return batch;
+}
+
 /* `cell_range` is as a lod_view's. */
 static bool add_instance(batch_list *list, allocator *memory, const placed_instance *instance,
                          vec3s eye, float cell_range, int cascade_number) {
     const cached_model *model = instance->model;
-    float cells_away = region_distance(instance->box, eye) / instance->scale;
+    float voxels_away = region_distance(instance->box, eye) / instance->scale;
     int level = 0;
-    while (level + 1 < model->level_count && cells_away >= cell_range * (float)(2 << level))
+    while (level + 1 < model->level_count && voxels_away >= cell_range * (float)(2 << level))
         level++;
-    vec3s own_eye = glms_vec3_add(instance_position(instance, eye), cell_to_vec3(instance->start));
-    quad_batch batch = {.cell = instance->scale * (float)(1 << level),
-                        .cascade = (float)cascade_number,
-                        .grain_origin = cell_to_vec3(
-                            cell_add(instance->grain_origin, cell_scaled(instance->start, -1))),
-                        .has_grain = instance->has_grain && level == 0,
-                        .from_eye = glms_vec3_sub(instance->origin, eye)};
-    for (int i = 0; i < 3; i++) {
-        batch.axes[i] = instance->axes[i];
-        batch.from_eye = vec3_muladd(batch.from_eye, instance->axes[i],
-                                     -instance->scale * (float)instance->start.axis[i]);
-    }
-    for (int face = 0; face < FACE_COUNT; face++) {
-        float along = own_eye.raw[face / 2];
-        bool may_show = face % 2 ? along > (float)model->bounds.min.axis[face / 2]
-                                 : along < (float)model->bounds.max.axis[face / 2];
-        if (may_show && !add_faces(list, memory, batch, &model->levels[level], face))
+    quad_batch batch = batch_of(instance, eye, level, cascade_number);
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (instance_may_show(instance, instance_position(instance, eye), face) &&
+            !add_faces(list, memory, batch, &model->levels[level], face))
             return false;
-    }
     return true;
 }
 

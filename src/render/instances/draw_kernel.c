@@ -176,8 +176,7 @@ ALWAYS_INLINE void raise_texels(uint16_t *first, ints nearness) {
         memcpy(first + i * CLIP_SIDE, &rows[i], sizeof *rows);
 }
 
-/* The rays of a level's texels. A ray's time is how far its nearness has fallen from the greatest.
- */
+/* For a level's texels. A ray's time is how far its nearness has fallen from the greatest. */
 static ray_sheet rays_from_light(const placed_instance *instance, const instance_shadows *map,
                                  int level) {
     const float width = (float)(1 << level), edge = -width * (CLIP_SIDE / 2.0f);

@@ -17,8 +17,8 @@ typedef struct placed_instance {
     float scale;
     region bounds;   /* of its voxels, in its own space */
     region box;      /* round those, in the world */
-    uint32_t cells;  /* where its grid starts in the pool: of bricks, or of its one brick */
-    bool has_bricks; /* the first of those */
+    bool has_bricks; /* it is not all in one */
+    uint32_t cells;  /* where in the pool its grid of bricks starts, or else its one brick */
     bool has_grain;
     cell grain_origin; /* added to a voxel's place, for its grain */
     int number;        /* in the frame */
@@ -57,6 +57,13 @@ static inline vec3s instance_direction(const placed_instance *instance, vec3s di
 
 static inline vec3s instance_position(const placed_instance *instance, vec3s position) {
     return instance_direction(instance, glms_vec3_sub(position, instance->origin));
+}
+
+/* Whether any of the faces that look one way may be turned toward an eye, in its own space. */
+static inline bool instance_may_show(const placed_instance *instance, vec3s eye, int face) {
+    int axis = face / 2;
+    return face % 2 ? eye.raw[axis] > (float)instance->bounds.min.axis[axis]
+                    : eye.raw[axis] < (float)instance->bounds.max.axis[axis];
 }
 
 /* ---- On the screen ---- */

@@ -175,22 +175,31 @@ static bool add_outline(model_cache *cache, cached_model *model, const islet_wor
     return true;
 }
 
-/* The mesh of `world`, and those of its coarser copies. */
-static bool add_levels(model_cache *cache, cached_model *model, const islet_world *world) {
+static bool add_level(model_cache *cache, cached_model *model, const islet_world *world) {
     model_level *level = &model->levels[model->level_count++];
     model_mesh_count(cache->mesher, world, level->first);
-    uint32_t quads = level->first[FACE_COUNT];
+    size_t quads = level->first[FACE_COUNT];
     if (quads > MOST_POOL_WORDS / QUAD_WORDS ||
-        !take_room(&cache->meshes, model, (size_t)quads * QUAD_WORDS, &level->range))
+        !take_room(&cache->meshes, model, quads * QUAD_WORDS, &level->range))
         return false;
     model_mesh_write(
         cache->mesher, world, level->first,
         (model_vertex *)(cache->meshes.bytes + (size_t)level->range.start * POOL_UNIT));
-    if (quads <= FEW_QUADS || model->level_count == MODEL_LEVELS)
-        return true;
-    islet_world *half = model_halved(world);
-    bool is_added = half && add_levels(cache, model, half);
-    islet_world_destroy(half);
+    return true;
+}
+
+/* Its own mesh, and those of ever coarser copies. */
+static bool add_levels(model_cache *cache, cached_model *model, const islet_world *world) {
+    islet_world *copy = NULL;
+    bool is_added = add_level(cache, model, world);
+    while (is_added && model->level_count < MODEL_LEVELS &&
+           model->levels[model->level_count - 1].first[FACE_COUNT] > FEW_QUADS) {
+        islet_world *half = model_halved(copy ? copy : world);
+        islet_world_destroy(copy);
+        copy = half;
+        is_added = copy && add_level(cache, model, copy);
+    }
+    islet_world_destroy(copy);
     return is_added;
 }
 

@@ -1,6 +1,8 @@
-/* Rasterises an outline into a tile of depths. That is much quicker than leaping rays to the same
- * faces. All of a face's rectangles lie along the same axes, so they share three functions of the
- * pixel, and differ only in the limits that they put on two ratios of those. */
+/* Rasterises an outline into a tile of depths, which is much quicker than leaping rays to the same
+ * faces. A ray from an eye meets the plane at h where (u, v) = h * (x, y) / z, in terms of its
+ * direction along the face's axes. So a rectangle is just limits on x / z and y / z, and all of a
+ * face's rectangles share those three linear functions of the pixel. For parallel rays the three
+ * are where each crosses the plane at 0, and when. */
 #pragma once
 
 #include "render/cpu/visibility.h"
@@ -50,9 +52,9 @@ ALWAYS_INLINE wide_vec3 over_block(const gradient *field, int x, int y) {
 typedef struct face_view {
     vec3s shared;    /* the eye, from the outline's corner; or the direction */
     gradient tested; /* the pixel's three functions */
-    vec3s corner,
-        per[3];   /* homogeneous: the outline's corner in the tile, and a step along each axis */
-    float growth; /* of each rectangle, so that rounding leaves no crack */
+    vec3s corner;    /* the outline's, in homogeneous pixels of the tile */
+    vec3s per[3];    /* a voxel's step along each axis, likewise */
+    float growth;    /* of each rectangle, so that rounding leaves no crack */
 } face_view;
 
 static vec3s along_face(vec3s vector, int face) {
@@ -185,6 +187,12 @@ ALWAYS_INLINE void fill_rectangle(depth_tile *tile, const placed_rectangles *all
     }
 }
 
+/* A face that the light all but grazes casts nothing, and would cost a division by 0. */
+static bool is_lit_along(vec3s direction, int face) {
+    return glms_vec3_dot(cell_to_vec3(face_normal(face)), direction) <
+           -1e-5f * glms_vec3_norm(direction);
+}
+
 /* With rays from an eye, all of the instance must be in front of it. */
 ALWAYS_INLINE void draw_outline(depth_tile *tile, const uint32_t *pool,
                                 const placed_instance *instance, const ray_sheet *rays,
@@ -193,12 +201,8 @@ ALWAYS_INLINE void draw_outline(depth_tile *tile, const uint32_t *pool,
     const uint32_t *rectangles = pool + range_first_word(outline->range);
     memset(tile->nearness, 0, (size_t)tile->columns * sizeof *tile->nearness);
     for (int face = 0; face < FACE_COUNT; face++) {
-        float along = rays->shared.raw[face / 2];
-        bool may_show = is_parallel
-                            ? (face % 2 ? -along : along) > 1e-5f * glms_vec3_norm(rays->shared)
-                        : face % 2 ? along > (float)instance->bounds.min.axis[face / 2]
-                                   : along < (float)instance->bounds.max.axis[face / 2];
-        if (!may_show)
+        if (!(is_parallel ? is_lit_along(rays->shared, face)
+                          : instance_may_show(instance, rays->shared, face)))
             continue;
         const face_view view =
             view_face(rays, is_parallel, cell_to_vec3(instance->bounds.min), face, tile);
