@@ -21,9 +21,11 @@ static void lay_windows(mason *self, int x, int y, int z) {
     lay_voxel(self, -lit, y, z, FABRIC_DARK_WINDOW);
 }
 
+/* A painted lintel and a dark floor within make it show in a pale wall. */
 static void lay_doorway(mason *self, int y, int z) {
     cut_door(self, y, z);
     lay_voxel(self, 0, y + 2, z, self->accent);
+    lay(self, BOX(0, y - 1, z, 0, y - 1, z + 2), FABRIC_TIMBER);
 }
 
 /* `foot` is inside the roof, and it rises clear of the ridge. */
@@ -67,7 +69,7 @@ void draw_longhouse(mason *self) {
     lay_pair(self, BOX(2, 1, 0, 2, 1, 0), FABRIC_WINDOW);
     lay_windows(self, 3, 1, 2);
     lay_pair(self, BOX(1, 1, 4, 1, 1, 4), FABRIC_DARK_WINDOW);
-    lay_chimney(self, CELL(mason_roll(self, 0, 1) ? 2 : -2, 3, 2));
+    lay_chimney(self, CELL(mason_roll(self, 0, 1) ? 2 : -2, walls.max.y, 2));
 }
 
 /* A long hall at the back, and a wing in front of it with flowers at its sides. */

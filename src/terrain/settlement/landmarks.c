@@ -68,7 +68,7 @@ void draw_mill(mason *self) {
     lay_pair(self, BOX(2, 2, 2, 2, 2, 2), FABRIC_WINDOW);
     FOR_EACH_CELL (at, sails) {
         int off_diagonal = abs(abs(at.x) - abs(at.y));
-        bool is_hub = abs(at.x) <= 1 && abs(at.y) <= 1;
+        bool is_hub = abs(at.x) + abs(at.y) <= 1;
         if (off_diagonal <= 1)
             lay_voxel(self, at.x, HUB + at.y, at.z, is_hub ? FABRIC_TIMBER : FABRIC_CANVAS);
     }

@@ -2,11 +2,13 @@
  * of its route's cost, the earthwork of its plot, and how little the place suits the building. */
 #include "terrain/settlement/mason.h"
 
-#include <limits.h>
+
 #include <stdlib.h>
 
 enum { KEY_PLOT = 71 };
-enum { UNFIT = INT_MAX / 2 };
+
+/* Costs. No sum with UNFIT in it comes below WORST. */
+enum { WORST = 1 << 24, UNFIT = 2 * WORST };
 
 /* ---- How little a place suits a building, in the units of a route's cost ---- */
 
@@ -18,6 +20,14 @@ static int sea_round(const planner *self, cell at, int radius) {
                  is_sea(self, cell_add(at, cell_scaled(diagonal, radius * 7 / 10)));
     }
     return count;
+}
+
+/* It is least on a headland. */
+static int shelter(const planner *self, cell at) {
+ int sea = sea_round(self, at, 8);
+ if (sea < 2)
+ return UNFIT;
+ return 250 * is_sea(self, at) - 45 * (sea + sea_round(self, at, 16));
 }
 
 static cell middle_of(const building *one) {
@@ -48,11 +58,9 @@ static int drawback(const planner *self, siting where, cell at) {
     case SITE_STREET:
         return route / 3 + 6 * distance;
     case SITE_OUTSKIRTS:
-        return route / 4 + 5 * distance;
+        return route / 4 + 4 * distance;
     case SITE_HEADLAND:
-        return route / 8 - 45 * (sea_round(self, at, 8) + sea_round(self, at, 16)) -
-               12 * min_int(rise, 10) - south - 6 * min_int(aside, 25) +
-               (is_sea(self, at) ? 250 : 0);
+ return route / 8 + shelter(self, at) - 12 * min_int(rise, 10) - south - 6 * min_int(aside, 25);
     case SITE_HILL:
         return route / 4 + 22 * abs(rise - 12) - 2 * south;
     default:
@@ -90,7 +98,7 @@ static int plot_cost(const planner *self, const building *one, int enough) {
     int sum = 0;
     FOR_EACH_CELL (at, yard) {
         sum += column_cost(self, design, at, !region_holds(plot, at));
-        if (sum >= min_int(enough, UNFIT))
+        if (sum >= min_int(enough, WORST))
             return UNFIT;
     }
     return sum;
@@ -118,8 +126,8 @@ static int try_doorstep(const planner *self, building one, int least, building *
             continue;
         int cost = place + aspect_cost(self, &one);
         if (cost < least)
-            cost += plot_cost(self, &one, least - cost);
-        if (cost < min_int(least, UNFIT / 2) && route_serves(self, &one)) {
+ cost += plot_cost(self, &one, least - cost);
+ if (cost < least && route_serves(self, &one)) {
             least = cost;
             *best = one;
         }
@@ -133,8 +141,8 @@ static building best_on_land(const planner *self, building one) {
     uint32_t key = self->island->key + KEY_PLOT + (uint32_t)self->draws;
     building best = {0};
     uint32_t share = UINT32_MAX / (design->site == SITE_STREET ? 3 : 8);
-    int least = UNFIT;
-    for (size_t i = 0; i < self->reached.count; i++) {
+    int least = WORST;
+ for (size_t i = 0; i < self->reached.count; i++) {
         one.doorstep = self->reached.items[i];
         if (lattice_hash(key, one.doorstep.x, one.doorstep.z) < share &&
             one.doorstep.y + design->stature <= self->island->height)
@@ -146,7 +154,7 @@ static building best_on_land(const planner *self, building one) {
 /* A ship lies broadside to the default camera, in shallows, and off the harbour. */
 static building best_at_sea(const planner *self, building one, random_key key) {
     building best = {0};
-    int least = UNFIT / 2;
+    int least = WORST;
     for (int attempt = 0; attempt < 160; attempt++) {
         point at = point_muladd(newest_village(self)->centre,
                                 (point){random_range(key, 8 + 2 * attempt, -1, 1),

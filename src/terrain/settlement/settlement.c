@@ -4,9 +4,9 @@
 #include "terrain/settlement/planner.h"
 
 /* The most that a route may cost: to a house, and to a landmark at size 128. */
-enum { LANE_LIMIT = 220, TRACK_LIMIT = 1500 };
+enum { LANE_LIMIT = 220, TRACK_LIMIT = 1300 };
 
-enum { HOUSES_PER_SEARCH = 2 };
+enum { HOUSES_PER_SEARCH = 3 };
 enum { LONGEST_ROAD = 420 }; /* in voxels, as the crow flies */
 
 static const float SURPRISE_CHANCE = 0.135f;
@@ -62,7 +62,7 @@ static void add_landmarks(planner *self, int houses, random_key key) {
     const building_style *style = self->plan->style;
     bool is_chief = self->villages.count == 1;
     routes_search(self, reach_of(self, 72),
-                  reach_of(self, is_chief ? TRACK_LIMIT : TRACK_LIMIT / 2));
+                  reach_of(self, is_chief ? TRACK_LIMIT : TRACK_LIMIT * 2 / 5));
     if (is_chief || random_range(key, 2, 0, 1) < 0.3f)
         plot_build(self, BUILDING_LIGHTHOUSE);
     if (is_chief && random_range(key, 3, 0, 1) < SURPRISE_CHANCE)
@@ -131,11 +131,11 @@ static bool start(task *work) {
     return true;
 }
 
-/* One at size 128, up to five at 512, and up to seventeen at 2048. */
+/* One at size 128, up to four at 512, and up to fourteen at 2048. */
 static bool add_village(task *work) {
     settlement_work *job = work->context;
     planner *self = &job->planner;
-    int wanted = 1 + (self->island->size < 256 ? 0 : self->island->size / 128);
+    int wanted = 1 + (self->island->size < 256 ? 0 : self->island->size / 150);
     if (job->attempts++ == 0 ? harbour_found_at(self, self->island->harbour)
                              : harbour_found_anywhere(self))
         grow_village(self);
