@@ -2,7 +2,6 @@
  * of its route's cost, the earthwork of its plot, and how little the place suits the building. */
 #include "terrain/settlement/mason.h"
 
-
 #include <stdlib.h>
 
 enum { KEY_PLOT = 71 };
@@ -24,10 +23,10 @@ static int sea_round(const planner *self, cell at, int radius) {
 
 /* It is least on a headland. */
 static int shelter(const planner *self, cell at) {
- int sea = sea_round(self, at, 8);
- if (sea < 2)
- return UNFIT;
- return 250 * is_sea(self, at) - 45 * (sea + sea_round(self, at, 16));
+    int sea = sea_round(self, at, 8);
+    if (sea == 0)
+        return UNFIT;
+    return 250 * is_sea(self, at) - 45 * (sea + sea_round(self, at, 16));
 }
 
 static cell middle_of(const building *one) {
@@ -60,7 +59,8 @@ static int drawback(const planner *self, siting where, cell at) {
     case SITE_OUTSKIRTS:
         return route / 4 + 4 * distance;
     case SITE_HEADLAND:
- return route / 8 + shelter(self, at) - 12 * min_int(rise, 10) - south - 6 * min_int(aside, 25);
+        return route / 8 + shelter(self, at) - 12 * min_int(rise, 10) - south -
+               6 * min_int(aside, 25);
     case SITE_HILL:
         return route / 4 + 22 * abs(rise - 12) - 2 * south;
     default:
@@ -70,6 +70,7 @@ static int drawback(const planner *self, siting where, cell at) {
 
 /* ---- The plot ---- */
 
+/* Mostly the square of what must be cut or filled. A yard is the ring of columns round a plot. */
 static int column_cost(const planner *self, const blueprint *design, cell at, bool is_yard) {
     if (!is_buildable(self, at))
         return UNFIT;
@@ -84,8 +85,8 @@ static int column_cost(const planner *self, const blueprint *design, cell at, bo
         return liquid_beside(self, at) > at.y ? UNFIT : rise * rise;
     if (is_yard)
         return 0;
-    if (is_sea(self, at) && design->base == BASE_NONE)
-        return UNFIT;
+    if (design->base == BASE_NONE && top_at(self, at) <= quay_level(self))
+ return UNFIT; /* a field keeps off the beach */
     if (is_sea(self, at) && self->plan->style->is_timber && design->site == SITE_STREET)
         return top_at(self, at) + DEEPEST_PILE < at.y ? UNFIT : design->base != BASE_STILTS;
     return -rise > design->earthwork + 1 ? UNFIT : rise * rise + 6 * is_sea(self, at);
@@ -104,8 +105,8 @@ static int plot_cost(const planner *self, const building *one, int enough) {
     return sum;
 }
 
-/* Doors look south for choice, where the default camera is, and so do a mill's sails above all. */
-static int aspect_cost(const planner *self, const building *one) {
+/* Of crowding its neighbours, and of turning its door from the south and the default camera. */
+static int stance_cost(const planner *self, const building *one) {
     const blueprint *design = blueprint_of(one->kind);
     int turned = 1 + one->inward.z;
     cell at = middle_of(one);
@@ -124,10 +125,10 @@ static int try_doorstep(const planner *self, building one, int least, building *
         one.inward = COMPASS[way];
         if (column_cost(self, design, middle_of(&one), false) == UNFIT)
             continue;
-        int cost = place + aspect_cost(self, &one);
+        int cost = place + stance_cost(self, &one);
         if (cost < least)
- cost += plot_cost(self, &one, least - cost);
- if (cost < least && route_serves(self, &one)) {
+            cost += plot_cost(self, &one, least - cost);
+        if (cost < least && route_serves(self, &one)) {
             least = cost;
             *best = one;
         }
@@ -135,14 +136,14 @@ static int try_doorstep(const planner *self, building one, int least, building *
     return least;
 }
 
-/* It tries a third of the places for a house, and an eighth for anything else, by chance. */
+/* It tries a third of the places for a house, and a sixth for anything else, by chance. */
 static building best_on_land(const planner *self, building one) {
     const blueprint *design = blueprint_of(one.kind);
     uint32_t key = self->island->key + KEY_PLOT + (uint32_t)self->draws;
     building best = {0};
-    uint32_t share = UINT32_MAX / (design->site == SITE_STREET ? 3 : 8);
+    uint32_t share = UINT32_MAX / (design->site == SITE_STREET ? 3 : 6);
     int least = WORST;
- for (size_t i = 0; i < self->reached.count; i++) {
+    for (size_t i = 0; i < self->reached.count; i++) {
         one.doorstep = self->reached.items[i];
         if (lattice_hash(key, one.doorstep.x, one.doorstep.z) < share &&
             one.doorstep.y + design->stature <= self->island->height)

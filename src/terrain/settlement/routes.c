@@ -19,7 +19,7 @@ enum { DEEPEST_CUT = 5, BRIDGE_RISE = 2, HIGHEST_BRIDGE = 7, HEADROOM = 3 };
 /* A* takes each column that is left to cost this. It is too much, which hurries the search. */
 enum { ROAD_HASTE = 24 };
 
-enum { ROAD_DETOUR = 70 }; /* in voxels, outside the box round a road's ends */
+enum { ROAD_DETOUR = 70 };     /* in voxels, outside the box round a road's ends */
 enum { MOST_REACHED = 30000 }; /* columns, which keeps a search to a few milliseconds */
 
 /* ---- The ground ---- */

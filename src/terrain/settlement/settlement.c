@@ -4,9 +4,9 @@
 #include "terrain/settlement/planner.h"
 
 /* The most that a route may cost: to a house, and to a landmark at size 128. */
-enum { LANE_LIMIT = 220, TRACK_LIMIT = 1300 };
+enum { LANE_LIMIT = 200, TRACK_LIMIT = 1300 };
 
-enum { HOUSES_PER_SEARCH = 3 };
+enum { HOUSES_PER_SEARCH = 2 };
 enum { LONGEST_ROAD = 420 }; /* in voxels, as the crow flies */
 
 static const float SURPRISE_CHANCE = 0.135f;
