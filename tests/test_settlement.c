@@ -17,7 +17,7 @@ typedef struct survey {
 
 typedef struct census {
     int islands, villages, lighthouses, houses, surprises, piers;
- int bridges, roads; /* columns of river that one can walk over, and piers that lead to others */
+    int bridges, roads; /* columns of river that one can walk over, and piers that lead to others */
 } census;
 
 static bool is_slowed(void) {
@@ -190,11 +190,11 @@ static void check_buildings(survey *self, census *total) {
         cell head = pier_head(&plan->buildings.items[one->pier]);
         expect(self, can_stand(self, head), "the pier has no deck", head);
         if (one->kind == BUILDING_PIER) {
- cell keel = CELL(head.x, max_int(self->world->sea_level - 3, 1), head.z);
- expect(self, !is_solid(self, keel), "no boat could lie there", head);
- total->roads += *mark_at(self, head) != 0;
- }
- walk_from(self, head, 1 + one->pier % 255);
+            cell keel = CELL(head.x, max_int(self->world->sea_level - 3, 1), head.z);
+            expect(self, !is_solid(self, keel), "no boat could lie there", head);
+            total->roads += *mark_at(self, head) != 0;
+        }
+        walk_from(self, head, 1 + one->pier % 255);
         int mark = *mark_at(self, head);
         expect(self, *mark_at(self, one->doorstep) == mark, "no way there", one->doorstep);
         if (has_door(one->kind)) {
@@ -205,16 +205,17 @@ static void check_buildings(survey *self, census *total) {
 }
 
 static int count_bridged(const survey *self) {
- const land *island = self->shape.land;
- region all = {.max = CELL(island->size, 1, island->size)};
- int count = 0;
- FOR_EACH_CELL (at, all) {
- if (*land_cover(island, at.x, at.z) != COVER_RIVER)
- continue;
- cell deck = CELL(at.x, world_column_top(self->world, at.x, at.z), at.z);
- count += deck.y < island->height && *mark_at(self, deck) && !is_solid(self, cell_step(deck, 1, -2));
- }
- return count;
+    const land *island = self->shape.land;
+    region all = {.max = CELL(island->size, 1, island->size)};
+    int count = 0;
+    FOR_EACH_CELL (at, all) {
+        if (*land_cover(island, at.x, at.z) != COVER_RIVER)
+            continue;
+        cell deck = CELL(at.x, world_column_top(self->world, at.x, at.z), at.z);
+        count += deck.y < island->height && *mark_at(self, deck) &&
+                 !is_solid(self, cell_step(deck, 1, -2));
+    }
+    return count;
 }
 
 static void take_census(const survey *self, census *total) {
@@ -256,7 +257,7 @@ static void inspect(islet_engine *engine, islet_terrain_desc desc, census *total
     check_nothing_floats(&self);
     check_banks_hold(&self);
     check_buildings(&self, total);
- total->bridges += count_bridged(&self);
+    total->bridges += count_bridged(&self);
     take_census(&self, total);
     memory_free(self.marks);
     memory_free(self.stack.items);
@@ -278,23 +279,23 @@ static void small_islands_have_a_sound_village_and_a_lighthouse(void **state) {
         assert_between(total.villages, 0.95 * seeds - 1, seeds);
         assert_between(total.lighthouses, 0.95 * seeds - 1, seeds);
         assert_between(total.houses, 4 * seeds, 8 * seeds);
- if (kind == ISLET_TERRAIN_HIGHLAND && !is_slowed())
- assert_between(total.bridges, seeds / 2.0, 30 * seeds);
+        if (kind == ISLET_TERRAIN_HIGHLAND && !is_slowed())
+            assert_between(total.bridges, seeds / 2.0, 30 * seeds);
         assert_between(total.surprises, seeds / 16.0 - 1, seeds / 5.0 + 2);
     }
 }
 
 static void larger_islands_have_several_sound_villages(void **state) {
     int seeds = is_slowed() ? 1 : 3, roads = 0;
- for (int kind = ISLET_TERRAIN_HIGHLAND; kind <= ISLET_TERRAIN_ARCTIC; kind++) {
+    for (int kind = ISLET_TERRAIN_HIGHLAND; kind <= ISLET_TERRAIN_ARCTIC; kind++) {
         census total = {0};
         for (int seed = 0; seed < seeds; seed++)
             inspect(*state, desc_of(kind, seed, 512, 0), &total);
         assert_between(total.piers, 2 * seeds, 4 * seeds);
         assert_between(total.houses, 14 * seeds, 80 * seeds);
- roads += total.roads;
- }
- assert_between(roads, 3 * seeds, 18 * seeds);
+        roads += total.roads;
+    }
+    assert_between(roads, 3 * seeds, 18 * seeds);
 }
 
 static void tiny_low_and_tall_worlds_are_sound(void **state) {

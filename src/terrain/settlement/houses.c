@@ -68,7 +68,7 @@ void draw_longhouse(mason *self) {
     lay_doorway(self, 0, 0);
     lay_pair(self, BOX(2, 1, 0, 2, 1, 0), FABRIC_WINDOW);
     lay_pair(self, BOX(3, 1, 2, 3, 1, 2), FABRIC_DARK_WINDOW);
- lay_windows(self, 1, 1, 4);
+    lay_windows(self, 1, 1, 4);
     lay_chimney(self, CELL(mason_roll(self, 0, 1) ? 2 : -2, walls.max.y, 2));
 }
 
@@ -83,7 +83,7 @@ void draw_farmhouse(mason *self) {
     cut_door(self, 0, 2);
     lay_pair(self, BOX(3, 1, 2, 3, 1, 2), FABRIC_WINDOW);
     lay_windows(self, 2, 1, 6);
- lay_pair(self, BOX(4, 1, 4, 4, 1, 4), FABRIC_DARK_WINDOW);
+    lay_pair(self, BOX(4, 1, 4, 4, 1, 4), FABRIC_DARK_WINDOW);
     lay_pair(self, BOX(2, 0, 0, 4, 0, 0), FABRIC_HEDGE);
     lay_pair(self, BOX(3, 0, 0, 3, 0, 0), self->accent);
     lay_chimney(self, CELL(3, 3, 4));
@@ -171,7 +171,7 @@ void draw_tall_adobe(mason *self) {
     lay_doorway(self, 0, 0);
     lay_windows(self, 2, 1, 0);
     lay_windows(self, 3, 2, 2);
- lay_pair(self, BOX(1, 2, self->back, 1, 2, self->back), FABRIC_DARK_WINDOW);
+    lay_pair(self, BOX(1, 2, self->back, 1, 2, self->back), FABRIC_DARK_WINDOW);
     lay_voxel(self, west + 1, 5, 1, FABRIC_WINDOW);
     lay_voxel(self, west + 2, 5, 1, self->accent);
     lay_awning(self, 2);

@@ -54,7 +54,7 @@ void draw_lighthouse(mason *self) {
     lay_round(self, CELL(0, y, 2), "f", FABRIC_IRON);
     lay_voxel(self, 0, y + 1, 2, FABRIC_GOLD);
     lay_voxel(self, 0, y + 2, 2, FABRIC_BEACON);
-    lay_round(self, CELL(0, y + 3, 2), "ca", FABRIC_ACCENT);
+    lay_round(self, CELL(0, y + 3, 2), "ba", FABRIC_ACCENT);
 }
 
 /* Its sails stand as a saltire: canvas along both diagonals, round a timber hub. */
@@ -62,7 +62,7 @@ void draw_mill(mason *self) {
     enum { HUB = 8, SPAR = 4 };
     region sails = BOX(-SPAR, -SPAR, -1, SPAR, SPAR, -1);
     lay_round(self, CELL(0, 0, 2), "ff", FABRIC_STONE);
-    lay_round(self, CELL(0, 2, 2), "ffffccc", FABRIC_WALL + 1);
+    lay_round(self, CELL(0, 2, 2), "ffffccc", FABRIC_TRIM);
     lay_round(self, CELL(0, 9, 2), "fca", self->roof);
     hollow_tower(self);
     lay_pair(self, BOX(2, 2, 2, 2, 2, 2), FABRIC_WINDOW);

@@ -86,7 +86,7 @@ static int column_cost(const planner *self, const blueprint *design, cell at, bo
     if (is_yard)
         return 0;
     if (design->base == BASE_NONE && top_at(self, at) <= quay_level(self))
- return UNFIT; /* a field keeps off the beach */
+        return UNFIT; /* a field keeps off the beach */
     if (is_sea(self, at) && self->plan->style->is_timber && design->site == SITE_STREET)
         return top_at(self, at) + DEEPEST_PILE < at.y ? UNFIT : design->base != BASE_STILTS;
     return -rise > design->earthwork + 1 ? UNFIT : rise * rise + 6 * is_sea(self, at);
