@@ -37,7 +37,7 @@ static int hinterland(const planner *self, const building *pier) {
     int count = 0;
     for (int i = 0; i < 25; i++) {
         int back = 3 + 4 * (i / 5);
-        cell at = building_cell(pier, CELL(5 * (i % 5 - 2), 0, -1 - back));
+        cell at = building_cell(pier, CELL(7 * (i % 5 - 2), 0, -1 - back));
         count +=
             is_buildable(self, at) && !is_sea(self, at) && top_at(self, at) <= at.y + 2 + back / 2;
     }

@@ -104,13 +104,9 @@ static bool fail_settlement(task *work) {
     return fail_memory(&work->error, "the buildings: try a smaller size");
 }
 
-/* A giant tree grows only if nothing is built under it. */
-static void spare_giant_tree(planner *self) {
-    const land *island = self->island;
-    if (island->surprise != SURPRISE_GIANT_TREE)
-        return;
-    region crown = land_columns_round(island, island->giant_tree, (float)plant_spread(PLANT_GIANT));
-    FOR_EACH_CELL (at, crown)
+static void close_round(planner *self, point centre, float reach) {
+    region columns = land_columns_round(self->island, centre, reach);
+    FOR_EACH_CELL (at, columns)
         *use_at(self, at) = USE_CLOSED;
 }
 
@@ -127,7 +123,10 @@ static bool start(task *work) {
     self->uses = NEW_ARRAY(island->memory, uint8_t, island->size * island->size);
     if (!plan->columns || !self->uses)
         return fail_settlement(work);
-    spare_giant_tree(self);
+    if (island->surprise == SURPRISE_GIANT_TREE) /* it grows only if nothing is built under it */
+        close_round(self, island->giant_tree, (float)plant_spread(PLANT_GIANT));
+    if (island->crater_radius > 0)
+        close_round(self, island->peak, 1.8f * island->crater_radius);
     return true;
 }
 
