@@ -89,7 +89,7 @@ static void a_block_has_the_mass_and_inertia_of_the_textbook(void **state) {
     advance(sim, 1);
     block = state_of(sim, id);
     assert_between(block.centre[1] - (63 + 1000 / mass - ISLET_BODY_GRAVITY / 2.0), -0.4, 0);
-    assert_between(2 * asin(block.instance.rotation[2]) / (10 * 1000 / moment), 0.99, 1.01);
+    assert_between(2 * asinf(block.instance.rotation[2]) / (10 * 1000 / moment), 0.99, 1.01);
     end_sim(sim);
 }
 
@@ -187,7 +187,7 @@ static void a_vehicle_tilts_and_falls_with_the_ground(void **state) {
     apply(sim->world, "carve box 63 18 0 128 20 128");
     assert_false(state_of(sim, id).is_resting);
     run_to_rest(sim);
-    assert_between(2 * asin(state_of(sim, id).instance.rotation[2]), -0.6, -0.3); /* atan(2 / 5) */
+    assert_between(2 * asinf(state_of(sim, id).instance.rotation[2]), -0.6, -0.3); /* atan(2 / 5) */
     blast_at(sim, 64, 19, 64, 9);
     run_to_rest(sim);
     assert_int_equal(state_of(sim, id).voxel_count, level.voxel_count);

@@ -8,6 +8,7 @@
 
 /* Beyond the radius: every neighbour of a carved voxel, and the farthest soot. */
 static const float SHAKE_REACH = 1.5f, SOOT_REACH = 2.6f;
+static const float STIR_REACH = 0.25f;
 
 enum { SALT_SOOT = 500 };
 
@@ -27,7 +28,7 @@ static bool is_sooty(sphere where, cell at) {
 }
 
 static bool takes_soot(substance what) {
-    return !(what.flags & VOXEL_SCORCHED) && what.finish.kind != MATERIAL_WATER;
+    return !(what.flags & VOXEL_SCORCHED) && !finish_is_liquid(what.finish);
 }
 
 /* Where the palette has no room for its darker twin, a voxel stays clean. */
@@ -65,6 +66,16 @@ static bool shake_rim(islet_world *world, sphere where, collapse *after) {
            (!collapse_tumbles(after) || stalks_watch(&after->stalks, where));
 }
 
+static bool stir(void *context, row_mask row) {
+    return flow_stir(context, row);
+}
+
+/* Tells the liquids of the voxels that are now in a sphere, with a margin for rounding. */
+static bool stir_sphere(islet_world *world, sphere where, collapse *after) {
+    return !after || !world->palette.has_liquid ||
+           visit_sphere(world, sphere_grown(where, STIR_REACH), stir, &after->flow);
+}
+
 static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                          islet_error *error) {
     primitive shape = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
@@ -72,6 +83,8 @@ static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where,
 }
 
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error) {
+    if (!stir_sphere(world, where, after))
+        return fail_memory(error, "the blast");
     if (!stamp_sphere(world, ISLET_CARVE, where, plain_colour(0), error))
         return false;
     impact self = {world, where};
@@ -87,10 +100,16 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
 
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error) {
+    if (after && mode == ISLET_ADD && substance_is_spring(what))
+        what.flags |= VOXEL_LOOSE;
+    if (mode == ISLET_CARVE && !stir_sphere(world, where, after))
+        return fail_memory(error, "the edit");
     if (!stamp_sphere(world, mode, where, what, error))
         return false;
     if (!after || mode == ISLET_PAINT)
         return true;
+    if (mode == ISLET_ADD && finish_is_liquid(what.finish) && !stir_sphere(world, where, after))
+        return fail_memory(error, "the edit");
     bool fine = mode == ISLET_CARVE && collapse_tumbles(after)
                     ? shake_rim(world, where, after)
                     : visit_sphere(world, sphere_grown(where, SHAKE_REACH), wake, after);

@@ -7,7 +7,7 @@
  * to run; if it is NULL there is no gravity. */
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error);
 
-/* Adds, carves or paints the sphere. Sand in and round it wakes. Only carving, and only if
- * pieces tumble, asks any to fall. */
+/* Adds, carves or paints the sphere. Sand and liquids in and round it wake. Only carving, and only
+ * if pieces tumble, asks any to fall. */
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);

@@ -1,4 +1,4 @@
-/* A tick of the bodies: find the contacts, add the sea's forces, let the solver move them, and
+/* A tick of the bodies: find the contacts, add the water's forces, let the solver move them, and
  * sweep each from where it was so that none passes through the ground. A body is at rest when it
  * has gone nowhere for a while, whatever small velocities the solver leaves it. */
 #include "sim/bodies.h"
@@ -42,6 +42,7 @@ void bodies_free(body_set *self) {
 }
 
 bool bodies_add(body_set *self, body *made) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!made || !APPEND(&self->world->engine->memory, self->list, made)) {
         body_destroy(made);
         return false;
@@ -49,7 +50,8 @@ bool bodies_add(body_set *self, body *made) {
     made->id = ++self->last_id;
     made->is_frozen = self->list.count > ISLET_MAX_BODIES;
     body_wake(made);
-    made->is_wet = is_under_sea(self->world, made->state.pose.position);
+    float surface = body_water_surface(made, self->world, 0);
+    made->is_wet = surface > 0 && made->state.pose.position.y < surface;
     return true;
 }
 
@@ -190,9 +192,10 @@ static bool report(body_set *self, const body *one, islet_event happened, float 
 static bool add_forces(body_set *self, body *one, bool is_grounded) {
     rigid_state *state = &one->state;
     state->force = state->torque = VEC3(0, 0, 0);
-    float surface = sea_surface(self->world), sinking = -state->velocity.y;
-    bool is_near_sea = self->world->sea_level > 0 && state->pose.position.y - one->reach < surface;
-    float sunk = is_near_sea ? add_buoyancy(one, surface) : 0;
+    float surface = body_water_surface(one, self->world, (int)one->reach + 1),
+          sinking = -state->velocity.y;
+    bool is_near_water = surface > 0 && state->pose.position.y - one->reach < surface;
+    float sunk = is_near_water ? add_buoyancy(one, surface) : 0;
     int tired = max_int(one->ticks_awake - one->tick_of_lowest - TICKS_TO_ROCK,
                         one->ticks_awake - TICKS_TO_ROLL);
     state->rolling_friction = TIRING * TICK * (float)max_int(tired, 0);

@@ -12,7 +12,7 @@ typedef struct body_set {
     uint32_t last_id;
     LIST(manifold)
     touching;             /* in the last tick: each body's with the ground, and then the pairs' */
-    row_mask_list grains; /* loose voxels that have landed, for the caller to wake */
+    row_mask_list grains; /* loose or liquid voxels that have landed, for the caller to wake */
     int overdue;          /* how many have ever been stopped for not coming to rest */
 } body_set;
 

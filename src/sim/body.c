@@ -2,6 +2,7 @@
 #include "sim/body.h"
 
 #include "base/error.h"
+#include "sim/liquids.h"
 #include "sim/rows.h"
 
 #include <string.h>
@@ -297,6 +298,11 @@ region body_bounds(const body *self, const rigid_pose *pose) {
         extent = vec3_muladd(extent, glms_vec3_abs(to_world.basis.col[i]), half.raw[i] - 1);
     return (region){cell_holding(glms_vec3_sub(middle, extent)),
                     cell_add(cell_holding(glms_vec3_add(middle, extent)), CELL(1, 1, 1))};
+}
+
+float body_water_surface(const body *self, const islet_world *world, int depth) {
+    int level = water_level(world, cell_holding(self->state.pose.position), depth);
+    return sea_surface(world) + (float)(level - world->sea_level);
 }
 
 islet_instance body_instance(const body *self) {

@@ -66,6 +66,10 @@ static inline bool body_is_buoyant(const body *self) {
     return self->state.mass < (float)self->voxel_count;
 }
 
+/* Of the sea, or of the lake that its centre is in or no more than `depth` above. It is below the
+ * floor if there is neither. */
+float body_water_surface(const body *self, const islet_world *world, int depth);
+
 /* The world's voxels that it could touch at a pose. */
 region body_bounds(const body *self, const rigid_pose *pose);
 

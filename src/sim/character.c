@@ -1,8 +1,8 @@
 /* A kinematic character controller: it moves along one axis at a time, steps up a block, and swims.
  */
 #include "base/error.h"
+#include "sim/liquids.h"
 #include "sim/pose.h"
-#include "world/world.h"
 
 /* In voxels and seconds. At the fastest fall, a step is under half a voxel. */
 static const float GRAVITY = 32, FASTEST_FALL = 55, LONGEST_STEP = 1.0f / 120;
@@ -33,14 +33,18 @@ static bool is_blocked(const islet_character *self, const islet_world *world, ve
                   cell_holding(glms_vec3_add(feet, VEC3(half, self->height, half)))};
     box.max = cell_add(box.max, CELL(1, 1, 1));
     FOR_EACH_CELL (at, box)
-        if (at.y < 0 || world_get(world, at) != AIR)
+        if (at.y < 0 || is_ground_at(world, at))
             return true;
     return false;
 }
 
+/* Of the sea, or of the lake that their feet are in; 0 for neither. */
+static float water_round(const islet_character *self, const islet_world *world) {
+    return (float)water_level(world, cell_holding(vec3_from(self->feet)), 0);
+}
+
 static bool is_swimming(const islet_character *self, const islet_world *world) {
-    return world->sea_level > 0 &&
-           self->feet[1] < (float)world->sea_level - 0.8f * DRAUGHT * self->height;
+    return self->feet[1] < water_round(self, world) - 0.8f * DRAUGHT * self->height;
 }
 
 static void rise_to(islet_character *self, float height) {
@@ -50,7 +54,7 @@ static void rise_to(islet_character *self, float height) {
 
 /* Up one block on foot, and from the water onto a bank one block high. */
 static bool step_up(islet_character *self, const islet_world *world, vec3s ahead) {
-    float highest = is_swimming(self, world) ? (float)world->sea_level + 1
+    float highest = is_swimming(self, world) ? water_round(self, world) + 1
                     : self->is_grounded      ? self->feet[1] + 1
                                              : 0;
     for (int level = floor_to_int(self->feet[1]) + 1; (float)level <= highest + SKIN; level++) {
@@ -95,7 +99,7 @@ static void accelerate(islet_character *self, const islet_world *world, islet_st
     float *velocity = self->velocity;
     velocity[0] = mix(velocity[0], way.x * pace, grip);
     velocity[2] = mix(velocity[2], way.z * pace, grip);
-    float depth = (float)world->sea_level - DRAUGHT * self->height - self->feet[1];
+    float depth = water_round(self, world) - DRAUGHT * self->height - self->feet[1];
     if (swimming)
         velocity[1] = mix(velocity[1], min_float(6 * depth, 6), 40 * seconds);
     else

@@ -1,4 +1,4 @@
-/* The state machine that takes a collapse through its four phases, on a budget of work a tick. */
+/* The state machine that takes a collapse through its five phases, on a budget of work a tick. */
 #include "sim/collapse.h"
 
 #include "base/error.h"
@@ -16,7 +16,7 @@ collapse *collapse_create(islet_world *world) {
         return NULL;
     self->falling.world = world;
     if (connectivity_init(&self->connectivity, world) && stalks_init(&self->stalks, world) &&
-        sand_init(&self->sand, world))
+        flow_init(&self->flow, world) && sand_init(&self->sand, world, &self->flow))
         return self;
     collapse_destroy(self);
     return NULL;
@@ -29,6 +29,7 @@ void collapse_destroy(collapse *self) {
     falling_free(&self->falling);
     stalks_free(&self->stalks);
     sand_free(&self->sand);
+    flow_free(&self->flow);
     memory_free(self);
 }
 
@@ -37,10 +38,14 @@ bool collapse_shake(collapse *self, row_mask row) {
            sand_wake(&self->sand, row);
 }
 
-bool collapse_is_still(const collapse *self) {
+static bool ground_is_still(const collapse *self) {
     const connectivity *search = &self->connectivity;
-    return self->phase == PHASE_SEARCH && search->seeds.count + search->seen.chunks.count == 0 &&
-           stalks_are_done(&self->stalks) && sand_is_still(&self->sand);
+    return search->seeds.count + search->seen.chunks.count == 0 && stalks_are_done(&self->stalks) &&
+           sand_is_still(&self->sand);
+}
+
+bool collapse_is_still(const collapse *self) {
+    return self->phase == PHASE_SEARCH && ground_is_still(self) && flow_is_still(&self->flow);
 }
 
 float collapse_progress(const collapse *self) {
@@ -52,16 +57,26 @@ void collapse_stop(collapse *self) {
     falling_reset(&self->falling);
     stalks_reset(&self->stalks);
     sand_reset(&self->sand);
+    flow_reset(&self->flow);
     self->phase = PHASE_SEARCH;
     self->ticks = 0;
     self->spent = 0;
     self->progress = 0;
 }
 
+static bool stir_rows(collapse *self, const row_mask_list *rows) {
+    for (size_t i = 0; self->flow.world->palette.has_liquid && i < rows->count; i++)
+        if (!flow_stir(&self->flow, rows->items[i]))
+            return false;
+    return true;
+}
+
 /* A large piece is found again and again, while it is added to the falling ones. */
 static bool take_piece(collapse *self, int *budget) {
     row_mask_list *rows = &self->connectivity.piece;
     bool is_new = self->falling.rows_queued == 0;
+    if (is_new && !stir_rows(self, rows))
+        return false;
     if (!is_new || !collapse_tumbles(self) || !self->listener.lift(self->listener.context, rows))
         return falling_add(&self->falling, rows, budget);
     *budget -= 2 * (int)rows->count;
@@ -96,7 +111,7 @@ static bool drop_pieces(collapse *self, int *budget) {
 
 static bool remove_stalk(collapse *self, const row_mask_list *stalk) {
     if ((self->listener.snap && !self->listener.snap(self->listener.context, stalk)) ||
-        !world_remove_rows(self->sand.world, stalk))
+        !stir_rows(self, stalk) || !world_remove_rows(self->sand.world, stalk))
         return false;
     for (size_t i = 0; i < stalk->count; i++) {
         row_mask near[FACE_COUNT + 1];
@@ -126,9 +141,18 @@ static bool slide(collapse *self, int *budget) {
     self->ticks++;
     bool fine = !is_turn || sand_step(&self->sand, budget, &self->connectivity.seeds);
     if (sand_is_still(&self->sand)) {
-        self->phase = PHASE_SEARCH;
+        bool flows = ground_is_still(self) && !flow_is_still(&self->flow);
+        self->phase = flows ? PHASE_FLOW : PHASE_SEARCH;
         self->ticks = 0;
     }
+    return fine;
+}
+
+/* Liquids hold nothing up, so nothing more can fall. */
+static bool run_liquids(collapse *self, int *budget) {
+    bool fine = flow_tick(&self->flow, budget);
+    if (flow_is_still(&self->flow))
+        self->phase = PHASE_SEARCH;
     return fine;
 }
 
@@ -144,7 +168,7 @@ static void estimate_progress(collapse *self) {
 /* Adds the work done to `spent`. */
 static bool tick(collapse *self, int allowed, int *spent, islet_error *error) {
     static bool (*const phases[])(collapse *, int *) = {find_pieces, drop_pieces, snap_stalks,
-                                                        slide};
+                                                        slide, run_liquids};
     int budget = allowed;
     bool fine = collapse_is_still(self) || phases[self->phase](self, &budget);
     *spent += allowed - budget + 1;
@@ -179,10 +203,10 @@ static bool restart_search(collapse *self) {
     return true;
 }
 
-/* Sand keeps nothing from one step to the next that a change could spoil. The rest has no budget,
+/* Sand and liquids keep nothing between steps that a change could spoil. The rest has no budget,
  * or an edit in every tick would keep a large collapse from ever getting on. */
 bool collapse_recover(collapse *self, islet_error *error) {
-    if (self->phase == PHASE_SLIDE)
+    if (self->phase == PHASE_SLIDE || self->phase == PHASE_FLOW)
         return collapse_tick(self, error);
     int spent = 0;
     if (self->phase == PHASE_FALL && falling_is_intact(&self->falling))

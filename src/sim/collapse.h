@@ -1,14 +1,20 @@
 /* All that gravity does after a change: loose pieces are found, they fall, overloaded stalks snap,
- * then sand slides, which may loosen more. A tick does a counted amount of work, on one thread, so
- * the outcome depends on nothing but the world. Any other edit that is made before it is still
- * must be followed by collapse_recover(). */
+ * then sand slides, which may loosen more. Last, liquids flow. A tick does a counted amount of
+ * work, on one thread, so the outcome depends on nothing but the world. Any other edit that is made
+ * before it is still must be followed by collapse_recover(). */
 #pragma once
 
 #include "sim/connectivity.h"
 #include "sim/falling.h"
 #include "sim/stalks.h"
 
-typedef enum collapse_phase { PHASE_SEARCH, PHASE_FALL, PHASE_SNAP, PHASE_SLIDE } collapse_phase;
+typedef enum collapse_phase {
+    PHASE_SEARCH,
+    PHASE_FALL,
+    PHASE_SNAP,
+    PHASE_SLIDE,
+    PHASE_FLOW
+} collapse_phase;
 
 /* What a collapse tells whoever runs it. Any of the functions may be NULL. */
 typedef struct collapse_listener {
@@ -26,6 +32,7 @@ typedef struct collapse {
     falling falling;
     stalks stalks;
     sand sand;
+    flow flow;
     collapse_listener listener;
     collapse_phase phase;
     uint32_t ticks; /* spent sliding */

@@ -3,6 +3,8 @@
  * them apart. */
 #include "sim/collider.h"
 
+#include "sim/liquids.h"
+
 #include <string.h>
 
 static const float PROBE_RADIUS = 0.5f;
@@ -46,6 +48,13 @@ ALWAYS_INLINE unsigned octants_at(const islet_world *grid, cell low, bool has_wa
     const uint32_t *lower = &part->cells->solid[y][z], *upper = &part->cells->solid[y + 1][z];
     return (lower[0] >> x & 3) | (upper[0] >> x & 3) << 2 | (lower[1] >> x & 3) << 4 |
            (upper[1] >> x & 3) << 6;
+}
+
+static unsigned without_liquid(const islet_world *world, cell low, unsigned solid) {
+    FOR_EACH_BIT (i, solid)
+        if (is_liquid(world, world_get(world, cell_add(low, CELL(i & 1, i >> 1 & 1, i >> 2)))))
+            solid ^= 1u << i;
+    return solid;
 }
 
 unsigned grid_octants(const islet_world *grid, cell low) {
@@ -165,6 +174,8 @@ ALWAYS_INLINE void probe_grid(gathering *self, const body *prober, const rigid_t
         if (!is_ground && !holds_octants(grid, low)) /* a shape's rim is air */
             continue;
         unsigned solid = octants_at(grid, low, is_ground);
+        if (solid != 0 && is_ground && grid->palette.has_liquid)
+            solid = without_liquid(grid, low, solid);
         if (solid == 0)
             continue;
         vec3s offset = glms_vec3_subs(glms_vec3_sub(probe, centre_of_cell(low)), 0.5f);
@@ -231,7 +242,7 @@ static int count_buried(const body *self, const islet_world *world, const rigid_
     int buried = 0;
     for (size_t i = 0; i < self->probes.count; i++) {
         cell at = cell_holding(transform_point(&to_world, self->probes.items[i]));
-        buried += is_wall(world, at) || is_solid(world, at);
+        buried += is_wall(world, at) || (is_solid(world, at) && is_ground_at(world, at));
     }
     return buried;
 }

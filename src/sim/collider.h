@@ -1,5 +1,6 @@
 /* Collision between voxel grids. Each exposed voxel of a body is a probe: a ball one voxel wide,
- * which is tested against the cubes of the other grid. The world's floor and sides are walls. */
+ * which is tested against the cubes of the other grid. The world's floor and sides are walls, and
+ * its liquids are not there. */
 #pragma once
 
 #include "sim/body.h"

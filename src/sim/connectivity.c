@@ -1,6 +1,8 @@
 /* A depth-first flood fill over rows of bits, which can stop and go on again after any row. */
 #include "sim/connectivity.h"
 
+#include "sim/liquids.h"
+
 bool connectivity_init(connectivity *self, const islet_world *world) {
     *self = (connectivity){.world = world};
     return voxel_set_init(&self->seen, world) && voxel_set_init(&self->held, world);
@@ -32,7 +34,7 @@ bool connectivity_restart(connectivity *self) {
 }
 
 static uint32_t solid_in(const connectivity *self, row_mask row) {
-    return self->read ? self->read(self->context, row) : world_row(self->world, row);
+    return self->read ? self->read(self->context, row) : ground_row(self->world, row);
 }
 
 static bool hold_one_row(connectivity *self) {

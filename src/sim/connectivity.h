@@ -11,7 +11,7 @@ typedef uint32_t row_reader(const void *context, row_mask row);
 
 typedef struct connectivity {
     const islet_world *world;
-    row_reader *read; /* may be set, to search some of the world's voxels in place of all */
+    row_reader *read; /* may be set, to search other voxels than the world's ground */
     const void *context;
     row_mask_list seeds;    /* the voxels to ask about */
     row_mask_list frontier; /* a stack */

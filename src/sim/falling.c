@@ -36,7 +36,7 @@ bool falling_add(falling *self, row_mask_list *rows, int *budget) {
         return false;
     for (; *budget > 0 && self->sorting.count > 0; --*budget) {
         row_mask row = rows->items[pop_index(&self->sorting)];
-        uint32_t beneath = world_row(self->world, row_mask_moved(row, CELL(0, -1, 0)));
+        uint32_t beneath = ground_row(self->world, row_mask_moved(row, CELL(0, -1, 0)));
         self->rows.items[self->rows.count++] = (falling_row){row, row.bits & ~beneath};
     }
     if (self->rows_queued < rows->count || self->sorting.count > 0)
@@ -53,7 +53,7 @@ bool falling_add(falling *self, row_mask_list *rows, int *budget) {
 static int room_beneath(const islet_world *world, const falling_row *part, int most) {
     most = min_int(most, part->row.y);
     for (int room = 0; part->underside && room < most; room++)
-        if (world_row(world, row_mask_moved(part->row, CELL(0, -room - 1, 0))) & part->underside)
+        if (ground_row(world, row_mask_moved(part->row, CELL(0, -room - 1, 0))) & part->underside)
             return room;
     return most;
 }
@@ -62,7 +62,7 @@ static int room_beneath(const islet_world *world, const falling_row *part, int m
 static bool move_row_down(islet_world *world, row_mask row, int distance) {
     assert(distance > 0 && distance <= row.y);
     row_mask lower = row_mask_moved(row, CELL(0, -distance, 0));
-    assert((world_row(world, lower) & row.bits) == 0);
+    assert((ground_row(world, lower) & row.bits) == 0);
     chunk *from = world_chunk_for_writing(world, row_mask_chunk(row));
     chunk *to = world_chunk_for_writing(world, row_mask_chunk(lower));
     if (!from || !to)
@@ -83,6 +83,23 @@ static bool move_row_down(islet_world *world, row_mask row, int distance) {
     return true;
 }
 
+/* The same, into a place that has liquid. */
+static bool sink_row(flow *liquids, row_mask row, int distance) {
+    islet_world *world = liquids->world;
+    row_mask wet = row_mask_moved(row, CELL(0, -distance, 0));
+    wet.bits &= world_row(world, wet);
+    voxel left[CHUNK_SIDE] = {0};
+    FOR_EACH_BIT (bit, wet.bits)
+        left[bit] = flow_displaced(world, row_mask_cell(wet, bit));
+    if (!flow_stir(liquids, wet) || !flow_stir(liquids, row) ||
+        !move_row_down(world, row, distance))
+        return false;
+    FOR_EACH_BIT (bit, wet.bits)
+        if (!world_set(world, row_mask_cell(row, bit), left[bit]))
+            return false;
+    return true;
+}
+
 static void mark_moved(falling *self) {
     if (!region_is_empty(self->moved))
         world_mark_dirty(self->world, self->moved);
@@ -90,7 +107,7 @@ static void mark_moved(falling *self) {
 }
 
 /* Marking costs as much as moving, so rows that lie together in a layer are marked together. */
-static bool drop_row(falling *self, row_mask *row, int distance) {
+static bool drop_row(falling *self, row_mask *row, int distance, flow *liquids) {
     row_mask upper = *row;
     *row = row_mask_moved(upper, CELL(0, -distance, 0));
     region swept = row_mask_region(upper);
@@ -102,7 +119,8 @@ static bool drop_row(falling *self, row_mask *row, int distance) {
     if (!is_beside)
         mark_moved(self);
     self->moved = region_union(self->moved, swept);
-    return move_row_down(self->world, upper, distance);
+    bool sinks = self->world->palette.has_liquid && world_row(self->world, *row) & row->bits;
+    return sinks ? sink_row(liquids, upper, distance) : move_row_down(self->world, upper, distance);
 }
 
 /* Where the palette has no room for its loose twin, a voxel stays firm. */
@@ -130,7 +148,7 @@ static bool land_row(const falling_row *part, bool crumbles, sand *grains) {
 static bool work_on_row(falling *self, int *budget, sand *grains) {
     falling_row *part = &self->rows.items[self->row_at++];
     if (self->phase == FALL_DROP)
-        return drop_row(self, &part->row, self->piece_drop);
+        return drop_row(self, &part->row, self->piece_drop, grains->liquids);
     if (self->phase == FALL_LAND) {
         self->landed = region_union(self->landed, row_mask_region(part->row));
         return land_row(part, self->pieces.items[self->piece_at].is_small, grains);
@@ -208,7 +226,7 @@ bool falling_tick(falling *self, int *budget, sand *grains) {
 bool falling_is_intact(const falling *self) {
     for (const falling_row *part = self->rows.items; part < self->rows.items + self->rows.count;
          part++)
-        if (part->row.bits & ~world_row(self->world, part->row))
+        if (part->row.bits & ~ground_row(self->world, part->row))
             return false;
     return self->phase == FALL_WAIT;
 }

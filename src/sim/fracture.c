@@ -31,8 +31,8 @@ body *bodies_lift(body_set *self, const row_mask_list *rows) {
     }
     cell at = cell_holding(made->state.pose.position);
     for (int i = 0; i < 3; i += 2)
-        made->state.spin.raw[i] =
-            hash_between(hash_at((uint64_t)(at.y + i), SALT_WOBBLE, at.x, at.z), -WOBBLE, WOBBLE);
+        made->state.spin.raw[i] = hash_between(
+            hash_at((uint64_t)at.y + (uint64_t)i, SALT_WOBBLE, at.x, at.z), -WOBBLE, WOBBLE);
     return made;
 }
 
@@ -55,11 +55,18 @@ static bool add_fragment(body_set *self, const body *whole, const row_mask_list 
     return true;
 }
 
+/* A body's liquid is as rigid as the rest of it. */
+static uint32_t every_voxel(const void *shape, row_mask row) {
+    return world_row(shape, row);
+}
+
 /* A shape's lowest layer is air, so the search finds every piece of it loose. */
 static bool split(body_set *self, const body *whole) {
     const islet_world *shape = whole->shape;
     connectivity search;
     bool fine = connectivity_init(&search, shape);
+    search.read = every_voxel;
+    search.context = shape;
     region rows = {.max = CELL(shape->grid.x, shape->size.y, shape->size.z)};
     FOR_EACH_CELL (at, rows) {
         row_mask row = world_whole_row(shape, at);

@@ -78,6 +78,7 @@ static slab slab_dilated(const slab *bits) {
     return near;
 }
 
+/* Liquids are left out. */
 static slab solid_in(const islet_world *world, row_mask place) {
     const chunk *part = world_chunk(world, row_mask_chunk(place));
     slab solid;
@@ -85,6 +86,8 @@ static slab solid_in(const islet_world *world, row_mask place) {
         memcpy(solid.rows, part->cells->solid[place.y & CHUNK_MASK], sizeof solid.rows);
     else
         memset(solid.rows, part->fill == AIR ? 0 : 0xff, sizeof solid.rows);
+    for (int z = 0; world->palette.has_liquid && z < CHUNK_SIDE; z++)
+        solid.rows[z] ^= liquid_row(world, row_mask_moved(place, CELL(0, 0, z)));
     return solid;
 }
 
@@ -116,8 +119,12 @@ static slab take_slab(voxel_set *set, row_mask place) {
 
 /* ---- Waking ---- */
 
+static bool is_grain(const islet_world *world, voxel value) {
+    return world->palette.flags[value] & VOXEL_LOOSE && !is_liquid(world, value);
+}
+
 static bool is_loose(const islet_world *world, cell at) {
-    return world->palette.flags[world_get(world, at)] & VOXEL_LOOSE;
+    return is_grain(world, world_get(world, at));
 }
 
 /* Firm voxels may be woken too: that is cheaper than telling them apart. */
@@ -187,7 +194,7 @@ static bool find_way(const islet_world *world, const sand_slab *own, cell at, ce
     FOR_EACH_BIT (side, (open | open << SIDE_COUNT) & bit_run(first, SIDE_COUNT)) {
         *to = cell_add(cell_add(at, DOWN), SIDES[side % SIDE_COUNT]);
         row_mask gap = row_mask_of_cell(*to);
-        if (!(world_row(world, gap) & gap.bits))
+        if (!(ground_row(world, gap) & gap.bits))
             return true;
     }
     return false;
@@ -200,7 +207,7 @@ static bool shake_neighbours(const sand *self, cell hole, row_mask_list *shaken)
     int spared = voxel_set_among(&self->landed, row_mask_of_cell(hole)) ? FACE_DOWN : -1;
     for (int face = 0; face < FACE_COUNT; face++) {
         cell at = cell_add(hole, face_normal(face));
-        if (face != spared && world_get(world, at) != AIR && !is_loose(world, at) &&
+        if (face != spared && is_ground_at(world, at) && !is_loose(world, at) &&
             !APPEND(&world->engine->memory, *shaken, row_mask_of_cell(at)))
             return false;
     }
@@ -223,7 +230,8 @@ ALWAYS_INLINE bool carry(islet_world *world, cell from, cell to, voxel grain) {
     chunk *source = world_chunk_for_writing(world, chunk_holding(from));
     chunk *target = world_chunk_for_writing(world, chunk_holding(to));
     int x = from.x & CHUNK_MASK, y = from.y & CHUNK_MASK, z = from.z & CHUNK_MASK;
-    if (!source || !target || !chunk_set(source, memory, x, y, z, AIR))
+    voxel left = world->palette.has_liquid ? flow_displaced(world, to) : AIR;
+    if (!source || !target || !chunk_set(source, memory, x, y, z, left))
         return false;
     if (chunk_set(target, memory, to.x & CHUNK_MASK, to.y & CHUNK_MASK, to.z & CHUNK_MASK, grain))
         return true;
@@ -236,7 +244,7 @@ static bool move_grain(sand *self, sand_slab *own, int x, int z, row_mask_list *
     islet_world *world = self->world;
     cell from = cell_add(row_mask_cell(own->place, x), CELL(0, 0, z)), to;
     voxel grain = world_get(world, from);
-    if (!(world->palette.flags[grain] & VOXEL_LOOSE) || !find_way(world, own, from, &to))
+    if (!is_grain(world, grain) || !find_way(world, own, from, &to))
         return true;
     if (!carry(world, from, to, grain))
         return false;
@@ -301,6 +309,12 @@ static bool finish_slab(sand *self, const sand_slab *own) {
     if (slab_columns(&own->holes) == 0)
         return true;
     world_mark_dirty(self->world, region_grow(slab_region(&own->holes, own->place), 1));
+    for (int z = 0; self->world->palette.has_liquid && z < CHUNK_SIDE; z++) {
+        row_mask holes = row_mask_moved(own->place, CELL(0, 0, z));
+        holes.bits = own->holes.rows[z];
+        if (holes.bits != 0 && !flow_stir(self->liquids, holes))
+            return false;
+    }
     return wake_neighbours(self, own->place, &own->holes) &&
            arrive(self, row_mask_moved(own->place, DOWN), &own->arrivals);
 }
@@ -345,8 +359,8 @@ bool sand_step(sand *self, int *budget, row_mask_list *shaken) {
     return fine;
 }
 
-bool sand_init(sand *self, islet_world *world) {
-    *self = (sand){.world = world};
+bool sand_init(sand *self, islet_world *world, flow *liquids) {
+    *self = (sand){.world = world, .liquids = liquids};
     self->strip = memory_alloc(&world->engine->memory, (size_t)world->grid.x, sizeof(sand_slab));
     return self->strip && voxel_set_init(&self->turn.awake, world) &&
            voxel_set_init(&self->next_turn.awake, world) &&

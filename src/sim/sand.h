@@ -2,8 +2,7 @@
  * grains that have been woken are looked at, and one that moves wakes those that it held up. */
 #pragma once
 
-#include "base/min_heap.h"
-#include "world/voxel_set.h"
+#include "sim/flow.h"
 
 /* The voxels to look at in one turn, which moves each grain once, from the lowest up. */
 typedef struct sand_turn {
@@ -15,6 +14,7 @@ typedef struct sand_slab sand_slab;
 
 typedef struct sand {
     islet_world *world;
+    flow *liquids; /* which grains sink through, and stir */
     sand_turn turn, next_turn;
     voxel_set in_flight; /* grains that moved when last looked at */
     voxel_set landed;    /* on top of something that they were no part of */
@@ -22,7 +22,7 @@ typedef struct sand {
 } sand;
 
 /* Like the rest, false when out of memory. Free it either way. */
-bool sand_init(sand *self, islet_world *world);
+bool sand_init(sand *self, islet_world *world, flow *liquids);
 
 /* Wakes those of a row's voxels that are loose. */
 bool sand_wake(sand *self, row_mask row);

@@ -2,6 +2,7 @@
 #include "sim/simulation.h"
 
 #include "base/error.h"
+#include "world/ray.h"
 
 #include <string.h>
 
@@ -26,9 +27,9 @@ static void describe_in_world(islet_hit *hit, const rigid_transform *to_world) {
     hit->normal[nearest] = (normal.raw[nearest] > 0) - (normal.raw[nearest] < 0);
 }
 
-static bool cast(const islet_sim *self, vec3s origin, vec3s direction, float reach,
-                 uint32_t ignored, islet_hit *hit, uint32_t *struck) {
-    bool found = islet_world_cast(self->world, origin.raw, direction.raw, reach, hit);
+/* `found` is whether `hit` has something of the world's already. */
+static bool cast_at_bodies(const islet_sim *self, vec3s origin, vec3s direction, float reach,
+                           uint32_t ignored, bool found, islet_hit *hit, uint32_t *struck) {
     *struck = 0;
     for (size_t i = 0; i < self->bodies.list.count; i++) {
         const body *one = self->bodies.list.items[i];
@@ -48,8 +49,27 @@ static bool cast(const islet_sim *self, vec3s origin, vec3s direction, float rea
 bool islet_sim_cast(const islet_sim *sim, const float origin[3], const float direction[3],
                     float reach, islet_hit *hit, uint32_t *body_id) {
     uint32_t unwanted;
-    return cast(sim, vec3_from(origin), vec3_from(direction), reach, 0, hit,
-                body_id ? body_id : &unwanted);
+    bool found = islet_world_cast(sim->world, origin, direction, reach, hit);
+    return cast_at_bodies(sim, vec3_from(origin), vec3_from(direction), reach, 0, found, hit,
+                          body_id ? body_id : &unwanted);
+}
+
+static int clear_side(const void *world, cell at) {
+    return !is_ground_at(world, at);
+}
+
+/* As islet_world_cast() with a reach of 1, but on through liquids. Then it gives only the distance.
+ */
+static bool cast_at_ground(const islet_world *world, vec3s origin, vec3s way, islet_hit *hit) {
+    if (!islet_world_cast(world, origin.raw, way.raw, 1, hit))
+        return false;
+    if (is_ground_at(world, cell_from(hit->voxel)))
+        return true;
+    ray line = ray_from(origin.raw, way.raw);
+    ray_hit bed;
+    bool found = ray_walk(&line, world->size, 1, clear_side, world, &bed);
+    hit->distance = found ? bed.time : 1;
+    return found;
 }
 
 /* ---- Flight ---- */
@@ -68,12 +88,13 @@ islet_shell islet_shell_aimed(const float from[3], const float to[3], float radi
 static islet_flight fly(const islet_sim *self, islet_shell *fired, uint32_t *struck) {
     vec3s position = vec3_from(fired->position), way;
     for (int i = 0; i < 3; i++) {
-        float pull = fired->wind[i] - (i == 1 ? ISLET_SHELL_GRAVITY : 0);
+        float pull = fired->wind[i] - (i == 1 ? (float)ISLET_SHELL_GRAVITY : 0);
         way.raw[i] = fired->velocity[i] * TICK + pull * TICK * TICK / 2;
         fired->velocity[i] += pull * TICK;
     }
     islet_hit hit = {.distance = 1};
-    bool has_hit = cast(self, position, way, 1, fired->ignored_body, &hit, struck);
+    bool has_hit = cast_at_ground(self->world, position, way, &hit);
+    has_hit = cast_at_bodies(self, position, way, 1, fired->ignored_body, has_hit, &hit, struck);
     position = vec3_muladd(position, way, hit.distance);
     memcpy(fired->position, position.raw, sizeof fired->position);
     if (has_hit)
@@ -114,12 +135,25 @@ static bool report(islet_sim *self, const islet_shell *fired, islet_event_kind k
     return effects_report(&self->effects, happened);
 }
 
-/* Sparks in the air, and a splash where it goes into the sea. */
+/* Whether the first voxel on the way is liquid. If so, `to` is brought back to there. */
+static bool enters_liquid(const islet_world *world, vec3s from, vec3s *to) {
+    vec3s way = glms_vec3_sub(*to, from);
+    islet_hit hit;
+    if (!world->palette.has_liquid || !islet_world_cast(world, from.raw, way.raw, 1, &hit) ||
+        is_ground_at(world, cell_from(hit.voxel)))
+        return false;
+    *to = vec3_muladd(from, way, hit.distance);
+    return true;
+}
+
+/* Sparks in the air, and a splash where it goes into a lake or the sea. */
 static bool leave_wake(islet_sim *self, const islet_shell *fired, vec3s from) {
     vec3s to = vec3_from(fired->position);
-    if (is_under_sea(self->world, from))
+    if (is_under_sea(self->world, from) || is_liquid(self->world, voxel_at(self->world, from)))
         return true;
     particles_emit_trail(&self->effects.particles, from, 1.2f * shell_size(fired));
+    if (enters_liquid(self->world, from, &to) && !is_under_sea(self->world, to))
+        return report(self, fired, ISLET_EVENT_SPLASH, to);
     if (!is_under_sea(self->world, to))
         return true;
     float surface = sea_surface(self->world);

@@ -232,7 +232,8 @@ static bool land_bodies(islet_sim *self) {
     row_mask_list *grains = &self->bodies.grains;
     bool fine = bodies_land(&self->bodies);
     for (size_t i = 0; self->collapse && i < grains->count; i++)
-        fine = fine && sand_wake(&self->collapse->sand, grains->items[i]);
+        fine = fine && sand_wake(&self->collapse->sand, grains->items[i]) &&
+               flow_stir(&self->collapse->flow, grains->items[i]);
     grains->count = 0;
     return fine;
 }

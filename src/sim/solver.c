@@ -118,6 +118,7 @@ static bool step_from_one_seed(solver *self, float seconds) {
 
 bool solver_step(solver *self, rigid_state *const *states, int count, const manifold *touching,
                  size_t manifold_count, float seconds) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!LIST_RESERVE(self->memory, self->bodies, (size_t)count))
         return false;
     while (self->bodies.count < (size_t)count)

@@ -5,6 +5,7 @@
 #include "sim/stalks.h"
 
 #include "sim/body.h"
+#include "sim/liquids.h"
 
 /* In voxels of water: one voxel holds up a tree, or 300 of stone. */
 static const float STRENGTH = 800;
@@ -18,6 +19,14 @@ enum {
 
 static const float WATCH_REACH = 4;
 
+/* The voxels of a whole row that are liquid, or are next to liquid along it. */
+static uint32_t wet_in_row(const islet_world *world, row_mask row) {
+    uint32_t wet = liquid_row(world, row);
+    bool west = is_liquid(world, world_get(world, row_mask_cell(row, -1)));
+    bool east = is_liquid(world, world_get(world, row_mask_cell(row, CHUNK_SIDE)));
+    return wet | wet << 1 | wet >> 1 | west | (uint32_t)east << CHUNK_MASK;
+}
+
 static uint32_t cores_in_row(const void *context, row_mask row) {
     const islet_world *world = context;
     uint32_t cores = world_row(world, row);
@@ -27,13 +36,15 @@ static uint32_t cores_in_row(const void *context, row_mask row) {
             uint32_t own = world_bits(world, CELL(x, y, z));
             cores &=
                 own & world_bits(world, CELL(x - 1, y, z)) & world_bits(world, CELL(x + 1, y, z));
+            if (world->palette.has_liquid && cores != 0)
+                cores &= ~wet_in_row(world, row_mask_of_cell(CELL(x, y, z)));
         }
     return cores;
 }
 
 static uint32_t solid_beyond_load(const void *context, row_mask row) {
     const stalks *self = context;
-    row.bits = world_row(self->cores.world, row);
+    row.bits = ground_row(self->cores.world, row);
     return row.bits == 0 ? 0 : row.bits ^ voxel_set_among(&self->load, row);
 }
 
@@ -138,7 +149,7 @@ static uint32_t bearing_in(const stalks *self, row_mask row) {
     rows_touching(row, near);
     uint32_t firm[FACE_COUNT + 1];
     for (int k = 0; k < COUNT_OF(near); k++) {
-        near[k].bits &= world_row(self->cores.world, near[k]);
+        near[k].bits &= ground_row(self->cores.world, near[k]);
         firm[k] = near[k].bits == 0 ? 0
                                     : (near[k].bits ^ voxel_set_among(&self->load, near[k])) |
                                           voxel_set_among(&self->bearing, near[k]);

@@ -6,6 +6,7 @@
 
 #include "base/min_heap.h"
 #include "sim/collider.h"
+#include "sim/liquids.h"
 #include "world/voxel_set.h"
 
 enum { NO_PARENT = -1, FULL_SCORE = 1024 };
@@ -102,7 +103,7 @@ static bool reach(voxeliser *self, cell at, int parent) {
                   .value = parent != NO_PARENT
                                ? self->sites.items[parent].value
                                : world_get(solid->shape, cell_holding(solid->probes.items[0]))};
-    if (world_row(self->world, row) & row.bits)
+    if (is_ground_at(self->world, at))
         place.state = SITE_GROUND;
     else
         sample(self, &place);
@@ -112,10 +113,10 @@ static bool reach(voxeliser *self, cell at, int parent) {
 }
 
 static bool is_supported_air(const islet_world *world, cell at) {
-    if (!region_holds(world_region(world), at) || world_get(world, at) != AIR)
+    if (!region_holds(world_region(world), at) || is_ground_at(world, at))
         return false;
     for (int face = 0; face < FACE_COUNT; face++)
-        if (world_get(world, cell_add(at, face_normal(face))) != AIR)
+        if (is_ground_at(world, cell_add(at, face_normal(face))))
             return true;
     return at.y == 0;
 }
@@ -198,7 +199,7 @@ static bool write_site(voxeliser *self, const site *place, row_mask_list *grains
     if (!palette_find(&self->world->palette, self->memory, what, &entry, NULL))
         entry = MATERIAL_STONE;
     return world_set(self->world, place->at, entry) &&
-           (!(what.flags & VOXEL_LOOSE) ||
+           (!(what.flags & VOXEL_LOOSE || finish_is_liquid(what.finish)) ||
             APPEND(self->memory, *grains, row_mask_of_cell(place->at)));
 }
 
@@ -215,12 +216,13 @@ static bool write_sites(voxeliser *self, row_mask_list *grains) {
     return fine;
 }
 
-/* Onto the ground or, if it is light enough, the sea. The sweep stops with some voxel's centre on
+/* Onto the ground or, if it is light enough, the water. The sweep stops with some voxel's centre on
  * the ground, which is up to half a voxel too low. */
 static void lower(body *self, const islet_world *world) {
     rigid_pose *pose = &self->state.pose, bottom = *pose;
-    bool floats = body_is_buoyant(self) && world->sea_level > 0;
-    bottom.position.y = floats ? min_float(sea_surface(world), pose->position.y) : 0;
+    float surface = body_water_surface(self, world, ISLET_MAX_HEIGHT);
+    bool floats = body_is_buoyant(self) && surface > 0;
+    bottom.position.y = floats ? min_float(surface, pose->position.y) : 0;
     *pose = sweep_over_ground(self, world, pose, &bottom);
     if (pose->position.y > bottom.position.y)
         pose->position.y += 0.4f;
@@ -233,6 +235,7 @@ static bool list_obstacles(voxeliser *self, body *const *others, size_t count) {
         apart.y = 0;
         if (others[i]->is_permanent &&
             glms_vec3_norm(apart) < others[i]->reach + 2 * self->body->reach &&
+            // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
             !APPEND(self->memory, self->obstacles, others[i]))
             return false;
     }

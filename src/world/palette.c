@@ -65,6 +65,7 @@ static void add(palette *colours, substance what) {
     colours->colours[entry] = OPAQUE | what.colour;
     colours->flags[entry] = what.flags;
     colours->finishes[entry] = what.finish;
+    colours->has_liquid |= finish_is_liquid(what.finish);
     voxel_finish *most = &colours->strongest;
     most->glow = (uint8_t)max_int(most->glow, what.finish.glow);
     most->glass = (uint8_t)max_int(most->glass, what.finish.glass);

@@ -18,6 +18,7 @@ typedef struct palette {
     uint8_t *flags;
     voxel_finish *finishes;
     voxel_finish strongest; /* the most glow, glass and metal that any entry has had */
+    bool has_liquid;        /* some entry has been water or lava */
     int count;              /* only ever grows, and an entry never changes while a voxel has it */
     int first_free;         /* `count` if none below that is free */
     uint64_t revision;      /* rises with each colour that is added */
@@ -50,6 +51,10 @@ bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *ent
 
 static inline substance palette_substance(const palette *colours, int entry) {
     return (substance){colours->colours[entry], colours->flags[entry], colours->finishes[entry]};
+}
+
+static inline bool finish_is_liquid(voxel_finish finish) {
+    return finish.kind == MATERIAL_WATER || finish.kind == MATERIAL_LAVA;
 }
 
 /* Adds the entries that a chunk's voxels have. */

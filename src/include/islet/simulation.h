@@ -30,7 +30,7 @@ enum {
 /* What becomes of a piece that is cut loose. */
 typedef enum islet_gravity {
     ISLET_GRAVITY_ON,     /* it falls straight down, as after a `blast` line */
-    ISLET_GRAVITY_OFF,    /* it floats, and no sand slides */
+    ISLET_GRAVITY_OFF,    /* it floats, and no sand slides or liquid flows */
     ISLET_GRAVITY_TUMBLE, /* it is a rigid body until it comes to rest */
 } islet_gravity;
 
@@ -64,7 +64,7 @@ typedef enum islet_activity {
     ISLET_SIM_STIRRING, /* debris or a permanent body moves. From here down, a save misses nothing
                          */
     ISLET_SIM_SHELLING, /* a shell is in the air */
-    ISLET_SIM_CHANGING, /* a stroke waits, or voxels are falling, sliding or tumbling */
+    ISLET_SIM_CHANGING, /* a stroke waits, or voxels are falling, sliding, flowing or tumbling */
 } islet_activity;
 
 islet_activity islet_sim_activity(const islet_sim *sim);
@@ -77,15 +77,17 @@ bool islet_sim_hurry(islet_sim *sim, islet_error *error);
 float islet_sim_progress(const islet_sim *sim);
 
 /* Gets there at once. Every shell and stroke has its effect, and bodies are set down where they
- * would drop, but nothing more falls or slides. */
+ * would drop, but nothing more falls, slides or flows. */
 void islet_sim_stop(islet_sim *sim);
 
 /* ---- Strokes. Each takes effect from the next tick, and fails if too many wait. ---- */
 
-/* Carves a ball, scorches its rim, breaks and throws the bodies near it, and lets things fall. */
+/* Carves a ball, scorches its rim, breaks and throws the bodies near it, and lets things fall and
+ * flow. */
 bool islet_sim_blast(islet_sim *sim, const float centre[3], float radius, islet_error *error);
 
-/* Adds, carves or paints a ball, and lets sand slide. With tumbling, carving cuts pieces loose. */
+/* Adds, carves or paints a ball, and lets sand slide and liquids flow. With tumbling, carving cuts
+ * pieces loose. Water or lava that it adds in a colour of its own is made loose, to flow away. */
 bool islet_sim_brush(islet_sim *sim, islet_edit_mode mode, const float centre[3], float radius,
                      islet_voxel what, islet_error *error);
 
@@ -114,7 +116,7 @@ typedef struct islet_shell {
 /* [any] Lobbed so that, with no wind, its arc passes through `to`. */
 islet_shell islet_shell_aimed(const float from[3], const float to[3], float radius);
 
-/* It bursts on the first voxel or body in its way. */
+/* It bursts on the first voxel or body in its way, but passes through water and lava. */
 bool islet_sim_fire(islet_sim *sim, const islet_shell *shell, islet_error *error);
 
 typedef enum islet_flight { ISLET_SHELL_FLYING, ISLET_SHELL_HIT, ISLET_SHELL_LOST } islet_flight;
@@ -178,7 +180,7 @@ bool islet_sim_cast(const islet_sim *sim, const float origin[3], const float dir
 typedef enum islet_event_kind {
     ISLET_EVENT_IMPACT,  /* a shell burst, or there was a blast or a carving stroke */
     ISLET_EVENT_LOST,    /* a shell left the world */
-    ISLET_EVENT_SPLASH,  /* a shell or a body entered the sea */
+    ISLET_EVENT_SPLASH,  /* a shell or a body entered the sea, water or lava */
     ISLET_EVENT_SNAP,    /* a stalk gave way under its load */
     ISLET_EVENT_LANDING, /* a body struck the ground, or pieces that fell straight reached it */
     ISLET_EVENT_REST,    /* a body became voxels of the world */
@@ -222,7 +224,8 @@ bool islet_sim_show(islet_sim *sim, islet_frame *frame, islet_error *error);
 
 /* ---- Someone on foot ---- */
 
-/* An upright box that collides with the world's voxels, climbs one at a time, and swims. */
+/* An upright box that collides with the world's voxels, climbs one at a time, and swims in the sea
+ * or in liquid. */
 typedef struct islet_character {
     float feet[3], velocity[3];
     float eye[3];        /* set by each move: it rises smoothly after a step up */
