@@ -170,6 +170,35 @@ static void an_eye_may_be_inside_a_model(void **state) {
     }
 }
 
+/* The sanitizers judge this one, and the clock. */
+static void the_ends_of_every_range_are_drawn(void **state) {
+    static const float scales[] = {1e-4f, 1, 1e4f}, places[] = {0, 20, -5e4f, 5e8f};
+    stage *set = *state;
+    islet_frame frame = stage_show(set, new_island(set->engine, 1, 64, 0), 37, 21);
+    islet_world *models[] = {set->world, new_rubble(set->engine, 1, CELL(9, 9, 9), 2)};
+    uint64_t chance = 5;
+    for (int round = 0; round < 12; round++) {
+        islet_instance few[3];
+        for (int i = 0; i < COUNT_OF(few); i++) {
+            few[i] = round % 2 ? turned_at_random(&chance, models[i % 2])
+                               : islet_instance_defaults(models[i % 2]);
+            few[i].scale = scales[(round / 2 + i) % COUNT_OF(scales)];
+            for (int axis = 0; axis < 3; axis++)
+                few[i].position[axis] =
+                    places[hash_at(5, 0, round, 3 * i + axis) % (2 + round / 4)];
+            few[i].pivot[0] = round == 11 ? 9e8f : few[i].pivot[0];
+        }
+        frame.camera = random_camera(&chance, set->world);
+        memcpy(few[round % 3].position, frame.camera.eye, sizeof frame.camera.eye);
+        frame.instances = few;
+        frame.instance_count = COUNT_OF(few);
+        frame.samples = round % 3 == 0;
+        FOR_EACH_RENDERER (each, set)
+            memory_free(shoot(each, set->scene, &frame));
+    }
+    islet_world_destroy(models[1]);
+}
+
 /* ---- Models that change ---- */
 
 static void edits_show_in_the_next_frame(void **state) {
@@ -328,6 +357,7 @@ int main(void) {
         cmocka_unit_test(bad_instances_are_refused_by_name),
         cmocka_unit_test(depths_are_right_at_any_turn_and_scale),
         cmocka_unit_test(an_eye_may_be_inside_a_model),
+        cmocka_unit_test(the_ends_of_every_range_are_drawn),
         cmocka_unit_test(edits_show_in_the_next_frame),
         cmocka_unit_test(models_come_and_go_in_bounded_memory),
         cmocka_unit_test(they_add_two_draws_and_no_allocation),
