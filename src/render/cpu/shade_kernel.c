@@ -102,15 +102,16 @@ ALWAYS_INLINE void find_sunlight(const shade_pass *pass, row_work *work, const i
         wide_vec3 normal = normal_of_vector(work, list[i]), point = point_of(pass, work, list[i]);
         facing[i] = pass->is_smooth ? smooth_facing(pass, normal, depth, &point)
                                     : faces_facing(lighting, normal);
-        if (pass->current->instances.placed.count > 0)
-            facing[i] = vselect(has_paint(work, list[i], PAINT_IS_INSTANCE),
-                                dot3(normal, splat3(lighting->key_direction)), facing[i]);
         if (!pass->shadows)
             continue;
         if (!pass->is_smooth)
             normal = select3(shadow_texel(pass->shadows, depth) < CREASE_TEXEL, outward, normal);
         shadow_project(&shadows[i], pass->shadows, point, normal, depth);
     }
+    for (int i = 0; pass->current->instances.placed.count > 0 && i < count; i++)
+        facing[i] = vselect(has_paint(work, list[i], PAINT_IS_INSTANCE),
+                            dot3(normal_of_vector(work, list[i]), splat3(lighting->key_direction)),
+                            facing[i]);
     for (int i = 0; pass->is_mirror && i < count; i++)
         facing[i] *= SUN_IN_MIRROR;
     if (!pass->shadows)

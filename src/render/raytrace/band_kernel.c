@@ -37,6 +37,7 @@ typedef struct surface_hits {
 
 typedef struct pixel_block {
     const trace_pass *pass;
+    const instance_set *instances; /* NULL if there are none */
     int left, top;
     view_rays views[VECTORS];
     surface_hits faces[VECTORS];
@@ -55,11 +56,6 @@ ALWAYS_INLINE wide_vec3 load3(const float *from, int n) {
     const float *first = from + n * LANES;
     return WIDE_VEC3(load_floats(first), load_floats(first + PACKET_RAYS),
                      load_floats(first + 2 * PACKET_RAYS));
-}
-
-static const instance_set *instances_of(const pixel_block *block) {
-    const instance_set *set = &block->pass->current->instances;
-    return set->placed.count > 0 ? set : NULL;
 }
 
 static void trace(const pixel_block *block, ray_packet *rays) {
@@ -101,13 +97,14 @@ static face_look look_of_hit(pixel_block *block, const ray_packet *rays, int ind
 }
 
 /* Puts in the instances that are nearer than the terrain. */
-static void add_instances(const pixel_block *block, const ray_packet *rays, int n, ints wanted,
-                          surface_hits *face) {
+static __attribute__((noinline)) void add_instances(const pixel_block *block,
+                                                    const ray_packet *rays, int n, ints wanted,
+                                                    surface_hits *face) {
     wide_vec3 origin = load3((const float *)rays->origin, n),
               direction = load3((const float *)rays->direction, n);
     floats reach = zero_unless(wanted, vselect(face->hit, face->depth, splat(FAR_AWAY)));
     float pixel_angle = rays == &block->eye_rays ? block->pass->camera.pixel_angle : FAR_AWAY;
-    instance_hits found = instances_hit(instances_of(block), origin, direction, reach, pixel_angle);
+    instance_hits found = instances_hit(block->instances, origin, direction, reach, pixel_angle);
     face->hit |= found.mask;
     face->on_instance = found.mask;
     face->instance_ao = found.faces.ao;
@@ -120,41 +117,46 @@ static void add_instances(const pixel_block *block, const ray_packet *rays, int 
     store_where(&face->finish, found.mask, found.faces.finish);
 }
 
-static surface_hits read_hits(pixel_block *block, const ray_packet *rays, int n, ints wanted) {
+static void read_hits(pixel_block *block, const ray_packet *rays, int n, ints wanted,
+                      surface_hits *face) {
     wide_vec3 direction;
     ints axis = load_ints(&rays->axis[n * LANES]);
-    surface_hits face = {
-        .hit = axis >= 0, .along_x = (axis == 0) | (axis == AXIS_INSIDE), .along_y = axis == 1};
-    face.depth = zero_unless(face.hit, load_floats(&rays->time[n * LANES]));
+    face->hit = axis >= 0;
+    face->along_x = (axis == 0) | (axis == AXIS_INSIDE);
+    face->along_y = axis == 1;
+    face->on_instance = splat_int(0);
+    face->colour_and_corners = face->grain = face->finish = (words){0};
+    face->depth = zero_unless(face->hit, load_floats(&rays->time[n * LANES]));
     for (int i = 0; i < 3; i++) {
         floats corner = to_floats(load_ints(&rays->at[i][n * LANES]));
         direction.axis[i] = load_floats(&rays->direction[i][n * LANES]);
-        face.within.axis[i] = vclamp(load_floats(&rays->origin[i][n * LANES]) +
-                                         direction.axis[i] * face.depth - corner,
-                                     0, 1);
-        face.position.axis[i] = corner + face.within.axis[i];
+        face->within.axis[i] = vclamp(load_floats(&rays->origin[i][n * LANES]) +
+                                          direction.axis[i] * face->depth - corner,
+                                      0, 1);
+        face->position.axis[i] = corner + face->within.axis[i];
     }
-    FOR_EACH_BIT (lane, lane_bits(face.hit)) {
+    FOR_EACH_BIT (lane, lane_bits(face->hit)) {
         face_look look = look_of_hit(block, rays, n * LANES + lane);
-        face.colour_and_corners[lane] = look.colour_and_corners;
-        face.grain[lane] = look.grain;
-        face.finish[lane] = look.finish;
+        face->colour_and_corners[lane] = look.colour_and_corners;
+        face->grain[lane] = look.grain;
+        face->finish[lane] = look.finish;
     }
-    face.normal = normal_of(face.along_x, face.along_y, direction);
-    if (instances_of(block))
-        add_instances(block, rays, n, wanted, &face);
-    return face;
+    face->normal = normal_of(face->along_x, face->along_y, direction);
+    if (block->instances)
+        add_instances(block, rays, n, wanted, face);
 }
 
 ALWAYS_INLINE floats facing_of(const light *lighting, const surface_hits *face) {
-    return vselect(face->on_instance, dot3(face->normal, splat3(lighting->key_direction)),
-                   faces_facing(lighting, face->normal));
+    floats facing = faces_facing(lighting, face->normal);
+    if (!any_lane(face->on_instance))
+        return facing;
+    return vselect(face->on_instance, dot3(face->normal, splat3(lighting->key_direction)), facing);
 }
 
 static void find_surfaces(pixel_block *block, int n) {
     const trace_pass *pass = block->pass;
     const surface_hits *face = &block->faces[n];
-    block->faces[n] = read_hits(block, &block->eye_rays, n, splat_int(-1));
+    read_hits(block, &block->eye_rays, n, splat_int(-1), &block->faces[n]);
     floats sea = sea_depth(pass->current, pass->camera.eye.y, block->views[n].ray);
     block->sea_depths[n] = vselect(face->hit & (face->depth < sea), splat(FAR_AWAY), sea);
     ints on_sea = block->sea_depths[n] < FAR_AWAY;
@@ -175,12 +177,12 @@ ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face) {
 /* A ray that an instance stops counts as a hit along X. */
 static void trace_to_light(const pixel_block *block, ray_packet *rays) {
     ints is_stopped[VECTORS];
-    for (int n = 0; instances_of(block) && n < VECTORS; n++)
-        is_stopped[n] = instances_block(instances_of(block), load3((const float *)rays->origin, n),
+    for (int n = 0; block->instances && n < VECTORS; n++)
+        is_stopped[n] = instances_block(block->instances, load3((const float *)rays->origin, n),
                                         load3((const float *)rays->direction, n),
                                         load_floats(&rays->time[n * LANES]));
     trace(block, rays);
-    for (int n = 0; instances_of(block) && n < VECTORS; n++)
+    for (int n = 0; block->instances && n < VECTORS; n++)
         store_where(&rays->axis[n * LANES], is_stopped[n], (words){0});
 }
 
@@ -232,8 +234,10 @@ static wide_vec3 shade_terrain(const trace_pass *pass, const surface_hits *face,
                                        vselect(face->along_y, face->within.z, face->within.y)),
                         facing_of(lighting, face) * sun,
                         face->finish};
-    at.ao = vselect(face->on_instance, face->instance_ao, at.ao);
-    pixel = vselect(face->on_instance, splat(1), pixel); /* it has its fine grain already */
+    if (any_lane(face->on_instance)) {
+        at.ao = vselect(face->on_instance, face->instance_ao, at.ao);
+        pixel = vselect(face->on_instance, splat(1), pixel); /* it has its fine grain already */
+    }
     if (current->frame.grain && any_lane(face->hit & (pixel < FINE_GRAIN_PIXEL)))
         at.albedo = scale3(at.albedo, fine_grain(at.position, at.normal, pixel));
     wide_vec3 colour =
@@ -255,10 +259,10 @@ static wide_vec3 shade_seen(const pixel_block *block, int n) {
 static mirror_sample shade_reflected(pixel_block *block, int n) {
     const frame_data *current = block->pass->current;
     if (!current->is_reflecting ||
-        (!instances_of(block) && all_lanes(load_ints(&block->reflections.axis[n * LANES]) < 0)))
+        (!block->instances && all_lanes(load_ints(&block->reflections.axis[n * LANES]) < 0)))
         return (mirror_sample){0};
-    surface_hits face =
-        read_hits(block, &block->reflections, n, block->sea_depths[n] < SEA_SHADOW_REACH);
+    surface_hits face;
+    read_hits(block, &block->reflections, n, block->sea_depths[n] < SEA_SHADOW_REACH, &face);
     view_rays view = view_rays_along(block->seas[n].toward_land);
     wide_vec3 encoded = apply_fog(&current->light, &view,
                                   shade_terrain(block->pass, &face, splat(SUN_IN_MIRROR), splat(1)),
@@ -303,7 +307,7 @@ static void write_distances(const pixel_block *block, float *distances) {
     for (int n = 0; n < VECTORS; n++) {
         surface_hits face = {.hit = load_ints(&block->eye_rays.axis[n * LANES]) >= 0,
                              .depth = load_floats(&block->eye_rays.time[n * LANES])};
-        if (instances_of(block))
+        if (block->instances)
             add_instances(block, &block->eye_rays, n, splat_int(-1), &face);
         store_floats(distances + n * LANES,
                      zero_unless(face.hit, face.depth * block->views[n].length));
@@ -322,6 +326,8 @@ static void put_block(const pixel_block *block, pixel_band rows, const void *val
 void KERNEL(trace_band)(const trace_pass *pass, pixel_band rows) {
     assert(rows.top < rows.bottom && rows.bottom - rows.top <= PACKET_SIDE);
     pixel_block block = {.pass = pass, .top = rows.top};
+    if (pass->current->instances.placed.count > 0)
+        block.instances = &pass->current->instances;
     for (; block.left < pass->camera.width; block.left += PACKET_SIDE) {
         uint32_t pixels[PACKET_RAYS];
         float depths[PACKET_RAYS];
