@@ -3,12 +3,13 @@
 
 #include "base/os/system.h"
 #include "mesh/mesh_count.h"
-#include "world/world.h"
+#include "terrain/terrain.h"
 
 #include <inttypes.h>
 
 typedef struct facts {
     const char *code; /* empty if the world was not generated */
+    islet_name name;  /* the same */
     cell size, bounds;
     int sea_level;
     uint64_t solid_voxels, exposed_faces, quads, triangles;
@@ -21,6 +22,7 @@ static facts gather(const document *doc, islet_surface surface, uint64_t triangl
     const islet_world *world = doc->world;
     facts out = {
         .code = world->code,
+        .name = terrain_name_of(world),
         .elevation = doc->loaded.kind == FILE_HEIGHTMAP ? &doc->loaded.elevation : NULL,
         .size = world->size,
         .bounds = region_sides(world_solid_bounds(world)),
@@ -38,6 +40,8 @@ static facts gather(const document *doc, islet_surface surface, uint64_t triangl
 static void print_text(const facts *about) {
     if (*about->code)
         printf("code           %s\n", about->code);
+    if (*about->name.text)
+        printf("name           %s\n", about->name.text);
     printf("size           %d x %d x %d\n", about->size.x, about->size.y, about->size.z);
     printf("sea level      %d\n", about->sea_level);
     printf("solid voxels   %" PRIu64 "\n", about->solid_voxels);
@@ -60,6 +64,9 @@ static cJSON *as_json(const facts *about) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToObject(object, "code",
                           *about->code ? cJSON_CreateString(about->code) : cJSON_CreateNull());
+    cJSON_AddItemToObject(object, "name",
+                          *about->name.text ? cJSON_CreateString(about->name.text)
+                                            : cJSON_CreateNull());
     cJSON_AddItemToObject(object, "size", cJSON_CreateIntArray(about->size.axis, 3));
     cJSON_AddNumberToObject(object, "sea_level", about->sea_level);
     cJSON_AddNumberToObject(object, "solid_voxels", (double)about->solid_voxels);

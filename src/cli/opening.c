@@ -43,15 +43,28 @@ static bool read_side(const char *flag, const char *text, int low, int high, int
     return false;
 }
 
+static bool is_rolled(const options *given) {
+    bool has_no_world = !given->world && !given->seed && given->terrain < 0;
+    return given->terrain == TERRAIN_ANY ||
+           (has_no_world && given->rolls_by_default && !given->bench);
+}
+
 static bool shape_terrain(const options *given, islet_terrain_desc *terrain, islet_error *error) {
-    if (given->terrain >= 0)
+    if (given->terrain >= 0 && given->terrain != TERRAIN_ANY)
         terrain->kind = (islet_terrain_kind)given->terrain;
+    bool is_random = !given->world && !given->seed && terrain_has_ground(terrain->kind);
+    if (given->seed || is_random)
+        terrain->seed = is_random ? seed_at_random() : seed_from_text(given->seed);
+    if (is_rolled(given))
+        terrain->kind = islet_terrain_roll(terrain->seed);
+    if (given->buildings >= 0)
+        terrain->is_uninhabited = given->buildings == SWITCH_OFF;
+
     if (!read_side("--size", given->size, ISLET_MIN_SIZE, ISLET_MAX_SIZE, &terrain->size, error) ||
         !read_side("--height", given->height, ISLET_MIN_HEIGHT, ISLET_MAX_HEIGHT, &terrain->height,
                    error))
         return false;
-    if (given->seed)
-        terrain->seed = seed_from_text(given->seed);
+
     if (given->roughness >= 0 && !terrain_uses_roughness(terrain->kind))
         return fail(error, ISLET_ERROR_ARGUMENT, "--roughness goes with --terrain ridges");
     if (given->roughness >= 0)
@@ -60,17 +73,16 @@ static bool shape_terrain(const options *given, islet_terrain_desc *terrain, isl
         error->status = ISLET_ERROR_ARGUMENT;
         return false;
     }
-    if (!given->world && !given->seed && terrain_has_ground(terrain->kind)) {
-        terrain->seed = seed_at_random();
+    if (is_random)
         fprintf(stderr, "islet: a random seed; this world's code is %s\n",
                 code_format(terrain).text);
-    }
     return true;
 }
 
 bool choose_source(const options *given, world_source *out, islet_error *error) {
-    *out = (world_source){islet_terrain_defaults(), .edits = given->edits,
-                          .has_gravity = given->gravity >= 0,
+    *out = (world_source){islet_terrain_defaults(),
+                          .keeps_kind = given->terrain >= 0 && given->terrain != TERRAIN_ANY,
+                          .edits = given->edits, .has_gravity = given->gravity >= 0,
                           .gravity = (islet_gravity)max_int(given->gravity, 0)};
     if ((given->world != NULL) + (given->seed != NULL) + given->resume > 1)
         return fail(error, ISLET_ERROR_ARGUMENT, "give only one of WORLD, --seed and --resume");
@@ -89,7 +101,7 @@ bool choose_source(const options *given, world_source *out, islet_error *error) 
     if (!read_side("--size", given->size, 1, ISLET_MAX_SIZE, &out->loading.size, error) ||
         !read_side("--height", given->height, 1, ISLET_MAX_HEIGHT, &out->loading.height, error))
         return false;
-    return (given->terrain < 0 && given->roughness < 0) ||
+    return (given->terrain < 0 && given->roughness < 0 && given->buildings < 0) ||
            fail(error, ISLET_ERROR_ARGUMENT, "%s: a file has its own terrain", out->file.path);
 }
 

@@ -59,9 +59,10 @@ static const char *const axes[] = {"y", "z", NULL};
 static const option_spec specs[] = {
     {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format. For a picture, - is stdout"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
-    {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "island (default)"},
+    {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "any, for the seed's choice of a biome; or island (default)"},
     {"size", "N", ALL, TEXT, FIELD(size), .help = "the footprint, 16 to 4096 (default 128); resamples a heightmap, to 1 or more"},
     {"height", "N", ALL, TEXT, FIELD(height), .help = "8 to 1024, or from 1 for a heightmap (default: 44, rising with the size to 256)"},
+    {"buildings", "on|off", ALL, CHOICE, FIELD(buildings), "off leaves a biome uninhabited", .choices = switches},
     {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
     {"encoding", "NAME", ALL, CHOICE, FIELD(encoding), "of a heightmap: grey, terrain-rgb or terrarium", .choices = encodings},
     {"raw-size", "WxH", ALL, RAW_SIZE, .help = "of a .r16 or .raw heightmap that is not square"},
@@ -117,7 +118,7 @@ static const option_spec specs[] = {
 enum { SPEC_COUNT = COUNT_OF(specs), FIRST_CODE = 256 };
 
 static bool parse_terrain(const char *text, int *kind, islet_error *error) {
-    const char *names[TERRAIN_KINDS + 1] = {0};
+    const char *names[TERRAIN_KINDS + 2] = {[TERRAIN_ANY] = ANY_TERRAIN};
     for (int i = 0; i < TERRAIN_KINDS; i++)
         names[i] = terrain_name((islet_terrain_kind)i);
     return parse_choice(text, names, kind, error);
@@ -244,6 +245,7 @@ static bool take(options *out, unsigned subcommand, int code, const char *word,
 static options defaults(unsigned subcommand) {
     options out = {
         .terrain = -1,
+        .buildings = -1,
         .gravity = -1,
         .roughness = -1,
         .encoding = -1,
@@ -253,6 +255,7 @@ static options defaults(unsigned subcommand) {
         .settings =
             subcommand == VIEW ? settings_defaults(1280, 720) : settings_defaults(1920, 1080),
     };
+    out.rolls_by_default = subcommand == VIEW;
     if (subcommand == RENDER)
         out.settings.lod = ISLET_LOD_OFF;
     return out;

@@ -1,6 +1,7 @@
 /* The command line, parsed. */
 #pragma once
 
+#include "terrain/terrain.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@ enum { EXIT_USAGE = 2 };
 enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8, EXPORT = 16 };
 
 enum { SWITCH_ON, SWITCH_OFF };
+enum { TERRAIN_ANY = TERRAIN_KINDS };
 
 typedef enum render_pass { PASS_COLOUR, PASS_DEPTH } render_pass;
 
@@ -29,7 +31,9 @@ typedef struct frame_range {
 typedef struct options {
     const char *world, *seed, *output;
     const char *size, *height; /* parsed once the kind of world, and so their range, is known */
-    int terrain;               /* -1 where not given */
+    int terrain;               /* a kind, TERRAIN_ANY, or -1 where not given */
+    bool rolls_by_default;     /* with no world given, it is of any biome */
+    int buildings;             /* a switch, or -1 */
     int pass;
     settings settings;
     int threads, frames, samples, turntable;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "scene/tiling.h"
-#include "world/world.h"
+#include "terrain/terrain.h"
 
 #include <limits.h>
 
@@ -141,7 +141,83 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
     return pose;
 }
 
+/* ---- A biome fills the picture, from its best side ---- */
+
+enum { SKYLINE_SIDE = 40 };
+
+/* The tops of a grid of columns, of those that are dry. */
+typedef struct skyline_points {
+    vec3s items[SKYLINE_SIDE * SKYLINE_SIDE];
+    int count;
+} skyline_points;
+
+static void sample_tops(const islet_world *world, skyline_points *tops) {
+    tops->count = 0;
+    region grid = {.max = CELL(SKYLINE_SIDE, 1, SKYLINE_SIDE)};
+    FOR_EACH_CELL (nth, grid) {
+        cell at = CELL((2 * nth.x + 1) * world->size.x / (2 * SKYLINE_SIDE), 0,
+                       (2 * nth.z + 1) * world->size.z / (2 * SKYLINE_SIDE));
+        at.y = world_column_top(world, at.x, at.z);
+        if (at.y > world->sea_level)
+            tops->items[tops->count++] = cell_to_vec3(at);
+    }
+}
+
+/* From the low side, with the mountains behind, but never so far round as to face the sun. */
+static float best_yaw(const skyline_points *tops, vec3s middle) {
+    vec3s high = {{0}};
+    for (int i = 0; i < tops->count; i++) {
+        float height = tops->items[i].y - middle.y;
+        high = vec3_muladd(high, glms_vec3_sub(tops->items[i], middle), height * fabsf(height));
+    }
+    return clamp(atan2f(-high.x, fabsf(high.z) + 1e-3f), glm_rad(-35), glm_rad(20));
+}
+
+/* The least and greatest screen y of the island, and its greatest x either way. */
+static vec3s extent_on_screen(const skyline_points *tops, float sea, const pinhole *view) {
+    vec3s extent = VEC3(INFINITY, -INFINITY, 0);
+    for (int i = 0; i < 2 * tops->count; i++) {
+        vec3s point = tops->items[i / 2];
+        vec3s offset = glms_vec3_sub(VEC3(point.x, i % 2 ? point.y : sea, point.z), view->eye);
+        float depth = max_float(glms_vec3_dot(offset, view->forward), 1e-3f);
+        float y = glms_vec3_dot(offset, view->up) / (depth * view->spread_y);
+        float x = fabsf(glms_vec3_dot(offset, view->right)) / (depth * view->spread_x);
+        extent = VEC3(min_float(extent.x, y), max_float(extent.y, y), max_float(extent.z, x));
+    }
+    return extent;
+}
+
+/* It closes in from afar, and leaves room below for a tool bar. */
+static orbit_pose frame_biome(const islet_world *world, float aspect, float fov) {
+    static const float bottom = -0.76f, top = 0.8f, side = 0.9f;
+    skyline_points tops;
+    sample_tops(world, &tops);
+    orbit_pose pose = frame_island(world, aspect, fov);
+    if (tops.count < SKYLINE_SIDE)
+        return pose;
+    vec3s middle = {{0}};
+    for (int i = 0; i < tops.count; i++)
+        middle = vec3_muladd(middle, tops.items[i], 1 / (float)tops.count);
+    float sea = (float)world->sea_level, nearest = 0.6f * (float)world->size.x;
+    pose.target = glms_vec3_center(middle, pose.target);
+    pose.yaw = best_yaw(&tops, middle);
+    float tallness = (middle.y - sea) / (float)world->size.y;
+    pose.pitch =
+        glm_rad(28 - 11.5f * smoothstep(0.04f, 0.13f, tallness)); /* a flat one from above */
+    for (int round = 0; round < 8; round++) {
+        pinhole view = pinhole_at(pose, aspect, fov);
+        vec3s extent = extent_on_screen(&tops, sea, &view);
+        float excess = max_float((extent.y - extent.x) / (top - bottom), extent.z / side);
+        pose.target.y +=
+            0.3f * (extent.x + extent.y - top - bottom) * view.spread_y * pose.distance;
+        pose.distance = clamp(pose.distance * sqrtf(excess), nearest, CAMERA_RANGE / 2);
+    }
+    return pose;
+}
+
 islet_camera camera_framing(const islet_world *world, float aspect, float fov) {
+    if (world->sea_level > 0 && terrain_is_biome(terrain_kind_of(world)))
+        return camera_at(frame_biome(world, aspect, fov), fov);
     bool is_island = world->sea_level > 0 && world->code[0];
     orbit_pose pose =
         is_island ? frame_island(world, aspect, fov) : frame_model(world, aspect, fov);

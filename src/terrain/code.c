@@ -10,8 +10,9 @@
 #include <string.h>
 
 #define WHITE_SPACE " \t\r\n"
+#define UNINHABITED "wild"
 
-_Static_assert(sizeof "18446744073709551615--r100-s4096-h1024" + TERRAIN_NAME_BYTES <= CODE_BYTES,
+_Static_assert(sizeof "18446744073709551615--wild-s4096-h1024" + TERRAIN_NAME_BYTES <= CODE_BYTES,
                "the longest code fits");
 
 static void append_setting(world_code *code, char letter, int value) {
@@ -29,9 +30,12 @@ world_code code_format(const islet_terrain_desc *desc) {
                  terrain_name(desc->kind));
     if (terrain_uses_roughness(desc->kind) && terrain_roughness(desc) != terrain_roughness(&usual))
         append_setting(&code, 'r', terrain_roughness(desc));
+    if (terrain_is_biome(desc->kind) && desc->is_uninhabited)
+        snprintf(code.text + strlen(code.text), sizeof "-" UNINHABITED, "-" UNINHABITED);
     if (desc->size != usual.size)
         append_setting(&code, 's', desc->size);
     usual.size = desc->size;
+    usual.kind = desc->kind;
     if (terrain_height(desc) != terrain_height(&usual))
         append_setting(&code, 'h', desc->height);
     return code;
@@ -46,13 +50,24 @@ static bool parse_digits(const char *text, size_t length, uint64_t *number) {
     return length > 0;
 }
 
+static bool is_word(const char *word, size_t length, const char *wanted) {
+    return length == strlen(wanted) && strncasecmp(word, wanted, length) == 0;
+}
+
 static bool parse_setting(const char *word, size_t length, islet_terrain_desc *desc) {
     for (islet_terrain_kind kind = 0; (int)kind < TERRAIN_KINDS; kind++)
-        if (length == strlen(terrain_name(kind)) &&
-            strncasecmp(word, terrain_name(kind), length) == 0) {
+        if (is_word(word, length, terrain_name(kind))) {
             desc->kind = kind;
             return true;
         }
+    if (is_word(word, length, ANY_TERRAIN)) {
+        desc->kind = islet_terrain_roll(desc->seed);
+        return true;
+    }
+    if (is_word(word, length, UNINHABITED)) {
+        desc->is_uninhabited = true;
+        return true;
+    }
     uint64_t number;
     if (length < 2 || !parse_digits(word + 1, length - 1, &number) || number > INT_MAX)
         return false;
@@ -86,6 +101,12 @@ bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error
         return false;
     *desc = parsed;
     return true;
+}
+
+islet_terrain_kind terrain_kind_of(const islet_world *world) {
+    islet_terrain_desc desc;
+    return world->code[0] && islet_terrain_parse(world->code, &desc, NULL) ? desc.kind
+                                                                           : ISLET_TERRAIN_EMPTY;
 }
 
 uint64_t seed_from_text(const char *text) {

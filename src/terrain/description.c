@@ -45,6 +45,15 @@ bool terrain_has_ground(islet_terrain_kind kind) {
     return terrain_generator_of(kind)->heights_task != NULL;
 }
 
+bool terrain_is_biome(islet_terrain_kind kind) {
+    return biome_of(kind) != NULL;
+}
+
+/* Released seeds keep their kind, so a later one can never join these. */
+islet_terrain_kind islet_terrain_roll(uint64_t seed) {
+    return ISLET_TERRAIN_HIGHLAND + hash_at(seed, SALT_ROLL, 0, 0) % 6;
+}
+
 islet_terrain_desc islet_terrain_defaults(void) {
     return (islet_terrain_desc){
         .kind = ISLET_TERRAIN_ISLAND, .size = DEFAULT_SIZE, .roughness = 0.2f};

@@ -1,8 +1,6 @@
 /* The table of commands, what each does, and the help that is written from it. */
 #include "viewer/commands.h"
 
-#include "terrain/terrain.h"
-
 #include <ctype.h>
 
 /* ---- Worlds ---- */
@@ -13,7 +11,7 @@ static void new_island(viewer *self) {
     world_source next = source_like(shown);
     if (!source_is_file(shown))
         next.edits = shown->edits;
-    next.terrain.seed = seed_at_random();
+    source_roll(&next);
     viewer_load(self, &next);
 }
 

@@ -7,9 +7,18 @@
 
 world_source source_like(const world_source *source) {
     return (world_source){.terrain = source->terrain,
+                          .keeps_kind = source->keeps_kind,
                           .loading = islet_load_defaults(),
                           .has_gravity = source->has_gravity,
                           .gravity = source->gravity};
+}
+
+void source_roll(world_source *source) {
+    islet_terrain_desc *terrain = &source->terrain;
+    terrain->seed = seed_at_random();
+    if (!source->keeps_kind &&
+        (terrain->kind == ISLET_TERRAIN_ISLAND || terrain_is_biome(terrain->kind)))
+        terrain->kind = islet_terrain_roll(terrain->seed);
 }
 
 path_buffer source_name(const world_source *source) {
@@ -44,7 +53,7 @@ static bool make_world(task *work) {
                          terrain_generate_task(work->engine, &source->terrain, &doc->loaded.world));
 }
 
-/* A saved world remembers its code, so the next new island is of its kind. */
+/* A saved world remembers its code, so the next new island is of its size. */
 static bool take_world(task *work) {
     const document_work *self = work->context;
     document *doc = self->doc;

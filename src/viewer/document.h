@@ -9,6 +9,7 @@
 /* All that is needed to open a world again. A path is empty where there is none. */
 typedef struct world_source {
     islet_terrain_desc terrain;
+    bool keeps_kind;  /* the user chose it, so a new island is of the same */
     path_buffer file; /* to open in place of the terrain */
     islet_load_desc loading;
     bool resumed;     /* that file is an autosave, and no place to save by hand */
@@ -22,6 +23,9 @@ typedef struct world_source {
 
 /* The same kind of terrain and gravity, with no file and no edits. */
 world_source source_like(const world_source *source);
+
+/* Takes a random seed. That chooses the biome too, unless the kind is kept or is no island. */
+void source_roll(world_source *source);
 
 static inline islet_gravity source_gravity(const world_source *source, islet_gravity usual) {
     return source->has_gravity ? source->gravity : usual;

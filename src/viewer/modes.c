@@ -4,6 +4,7 @@
 
 #include "base/os/system.h"
 #include "scene/lod_selection.h"
+#include "terrain/terrain.h"
 
 #include <assert.h>
 
@@ -276,13 +277,17 @@ static bool replace_shown(viewer *self, islet_error *error) {
 static void introduce_shown(viewer *self, cell old_size) {
     const document *doc = &self->shown;
     window_set_title(self->display.window, title_for(&doc->source, doc->world->code).text);
+    bool is_biome = terrain_is_biome(terrain_kind_of(doc->world)); /* each has a view of its own */
     if (self->settings.wrap || source_is_file(&doc->source) || doc->world->sea_level == 0 ||
+        (is_biome && !self->camera.touched) ||
         memcmp(&old_size, &doc->world->size, sizeof old_size) != 0)
         viewer_reset_camera(self);
     draw_as_wanted(self);
     if (*doc->loaded.note.text) {
         viewer_notify(self, "%s", doc->loaded.note.text);
         fprintf(stderr, "islet: %s: %s\n", source_name(&doc->source).path, self->hud.notice);
+    } else if (is_biome && self->navigation.back.count > 0) {
+        viewer_notify(self, "%s", terrain_name_of(doc->world).text);
     }
 }
 

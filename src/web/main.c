@@ -17,7 +17,7 @@ static viewer *app;
 
 static world_source random_island(void) {
     world_source source = {.terrain = islet_terrain_defaults()};
-    source.terrain.seed = seed_at_random();
+    source_roll(&source);
     return source;
 }
 

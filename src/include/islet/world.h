@@ -40,6 +40,16 @@ islet_terrain_desc islet_terrain_defaults(void);
 /* [any] Fills in `desc` from a world code, such as "42-arches-s256". */
 bool islet_terrain_parse(const char *code, islet_terrain_desc *desc, islet_error *error);
 
+/* [any] One of the six biomes, chosen by the seed. The code "42-any" gives the same. */
+islet_terrain_kind islet_terrain_roll(uint64_t seed);
+
+typedef struct islet_name {
+    char text[48];
+} islet_name;
+
+/* [any] The island's name, such as "Isle of Kilness", from its seed and its kind. */
+islet_name islet_terrain_name(const islet_terrain_desc *desc);
+
 /* [any] The same description gives the same world on every machine. */
 islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
                                     islet_error *error);

@@ -2,9 +2,11 @@
  * moisture. */
 #include "terrain/biome/land.h"
 
-#include "terrain/landscape.h"
+#include "terrain/biome/noise_rows.h"
+#include "terrain/chunk_ground.h"
 
 enum { KEY_PATCH = 50, KEY_CREEPERS, KEY_WOODS, KEY_STRATA, KEY_GLOW };
+enum { NOISE_PATCH, NOISE_WOODS, NOISE_COUNT };
 
 bool ground_choose_entries(land *self, islet_world *world, islet_error *error) {
     for (paint each = 0; each < PAINT_COUNT; each++) {
@@ -85,19 +87,37 @@ static paint cover_paint(const land *self, int x, int z, int top) {
 
 typedef struct conditions {
     point at;
-    float height;    /* above the sea */
-    float altitude;  /* from 0 to 1 at the summit, give or take the patches and the aspect */
-    float steepness; /* 1 is all that soil can hold */
-    float patch;     /* slow noise */
+    float height;       /* above the sea */
+    float altitude;     /* from 0 to 1 at the summit, give or take the patches and the aspect */
+    float steepness;    /* 1 is all that soil can hold */
+    float patch, woods; /* slow noise */
 } conditions;
 
-static conditions conditions_at(const land *self, int x, int z) {
-    conditions here = {point_of_column(x, z), land_height_near(self, x, z) - (float)self->sea_level,
-                       0, 0, 0};
+/* Slow noise, for a run of columns in one row. */
+typedef struct noise_run {
+    int first;
+    float values[NOISE_COUNT][ROW_RUN];
+} noise_run;
+
+static void sample_run(const land *self, cell first, int count, noise_run *run) {
+    const noise_layer layers[NOISE_COUNT] = {
+        {lattice_hash(self->key, KEY_PATCH, 0), 11 * self->scale, 2.5f * self->scale},
+        {lattice_hash(self->key, KEY_WOODS, 0), 24 * self->scale, 8}};
+    run->first = first.x;
+    KERNEL_FOR(self->cpu, sample_noise)(layers, NOISE_COUNT, first, count, run->values);
+}
+
+static conditions conditions_at(const land *self, const noise_run *run, int x, int z) {
+    conditions here = {point_of_column(x, z),
+                       land_height_near(self, x, z) - (float)self->sea_level,
+                       0,
+                       0,
+                       run->values[NOISE_PATCH][x - run->first],
+                       run->values[NOISE_WOODS][x - run->first]};
     point rise = {land_height_near(self, x + 1, z) - land_height_near(self, x - 1, z),
                   land_height_near(self, x, z + 1) - land_height_near(self, x, z - 1)};
     float slope = point_length(rise) / 2, northward = rise.z / 2 / (slope + 0.3f);
-    here.patch = fractal(self->key + KEY_PATCH, here.at, 11 * self->scale, 2.5f * self->scale);
+
     here.steepness = slope / self->biome->steepest_soil;
     here.altitude = here.height / self->summit + 0.1f * here.patch + 0.05f * northward;
     return here;
@@ -127,9 +147,9 @@ static locale green_locale(const land *self, const conditions *here, int x, int 
                                                                                      : PAINT_DRY,
                         HABITAT_BARREN};
     float cleared = smoothstep(24 * sqrtf(self->scale), 8, point_distance(here->at, self->harbour));
-    float wooded = fractal(self->key + KEY_WOODS, here->at, 24 * self->scale, 8) + 0.5f * damp +
-                   0.3f * min_float(here->steepness, 0.6f) + 1.6f * (self->woods - 0.5f) -
-                   0.7f * cleared - 0.5f * smoothstep(0.7f, 1, here->altitude / kind->tree_line);
+    float wooded = here->woods + 0.5f * damp + 0.3f * min_float(here->steepness, 0.6f) +
+                   1.6f * (self->woods - 0.5f) - 0.7f * cleared -
+                   0.5f * smoothstep(0.7f, 1, here->altitude / kind->tree_line);
     if (wooded > 0 && damp > -0.55f)
         return (locale){top, PAINT_WOODLAND,
                         here->altitude > 0.45f * kind->tree_line ? HABITAT_HIGH_WOOD
@@ -141,8 +161,8 @@ static locale green_locale(const land *self, const conditions *here, int x, int 
                     HABITAT_OPEN};
 }
 
-static locale natural_locale(const land *self, int x, int z, int top) {
-    conditions here = conditions_at(self, x, z);
+static locale natural_locale(const land *self, const noise_run *run, int x, int z, int top) {
+    conditions here = conditions_at(self, run, x, z);
     if (top < self->sea_level)
         return sea_locale(self, &here, top);
     float steepness =
@@ -162,22 +182,29 @@ static locale natural_locale(const land *self, int x, int z, int top) {
     return green_locale(self, &here, x, z, top);
 }
 
-locale ground_locale(const land *self, int x, int z) {
+static locale locale_in_run(const land *self, const noise_run *run, int x, int z) {
     int top = land_top(self, x, z), own = *land_cover(self, x, z);
     if (top == 0)
         return (locale){0};
     if (own != COVER_NATURAL && own < COVER_BUILT)
         return (locale){top, cover_paint(self, x, z, top), HABITAT_NONE};
-    locale found = natural_locale(self, x, z, top);
+    locale found = natural_locale(self, run, x, z, top);
     found.habitat = own == COVER_NATURAL ? found.habitat : HABITAT_NONE;
     return found;
+}
+
+locale ground_locale(const land *self, int x, int z) {
+    noise_run run;
+    sample_run(self, CELL(x, 0, z), 1, &run);
+    return locale_in_run(self, &run, x, z);
 }
 
 /* ---- Voxels ---- */
 
 /* Green that hangs down a cliff in ragged curtains. */
 static void hang_creepers(const land *self, int x, int z, column_layers *column) {
-    float growth = 0.45f + gradient_noise(self->key + KEY_CREEPERS, point_of_column(x, z), 3.5f * sqrtf(self->scale));
+    float growth = 0.45f + gradient_noise(self->key + KEY_CREEPERS, point_of_column(x, z),
+                                          3.5f * sqrtf(self->scale));
     if (growth < 0.1f)
         return;
     column->surface = self->entries[PAINT_LUSH];
@@ -186,8 +213,10 @@ static void hang_creepers(const land *self, int x, int z, column_layers *column)
 }
 
 /* Whatever shows on a column's sides is banded rock, or else all of the cover. */
-static column_layers layers_of(const land *self, int x, int z) {
-    locale here = ground_locale(self, x, z);
+static column_layers layers_of(const land *self, const noise_run *run, int x, int z) {
+    locale here = locale_in_run(self, run, x, z);
+    if (here.top == 0)
+        return (column_layers){0};
     int bare = max_int(here.top - 1 - lowest_neighbour(self, x, z), 0),
         own = *land_cover(self, x, z);
     const uint8_t *entries = self->entries;
@@ -203,8 +232,8 @@ static column_layers layers_of(const land *self, int x, int z) {
         column.depth = max_int(bare, here.surface == PAINT_LAKE ? 3 : own == COVER_ICE ? 6 : 0);
     } else if (here.surface == PAINT_ROCK) {
         column.surface = column.beneath = BANDED_ROCK;
- if (self->biome->has_creepers && here.top > self->sea_level + 4)
- hang_creepers(self, x, z, &column);
+        if (self->biome->has_creepers && here.top > self->sea_level + 4)
+            hang_creepers(self, x, z, &column);
     } else if (here.surface <= PAINT_REEF || here.surface == PAINT_SCREE ||
                here.surface == PAINT_SNOW || (here.surface == PAINT_DRY && self->biome->is_sandy)) {
         column.beneath = bare > 1 ? BANDED_ROCK : column.surface;
@@ -219,8 +248,13 @@ bool ground_fill(const land *self, islet_world *world, int chunk_x, int chunk_z)
     chunk_ground area = {.lowest_bedrock = ISLET_MAX_HEIGHT,
                          .bedrock_entry = self->entries[PAINT_ROCK]};
     region columns = world_columns_of(world, chunk_x, chunk_z);
-    FOR_EACH_CELL (at, columns)
-        chunk_ground_set(&area, at.x & CHUNK_MASK, at.z & CHUNK_MASK, layers_of(self, at.x, at.z));
+    noise_run run;
+    FOR_EACH_CELL (at, columns) {
+        if (at.x == columns.min.x)
+            sample_run(self, at, CHUNK_SIDE, &run);
+        chunk_ground_set(&area, at.x & CHUNK_MASK, at.z & CHUNK_MASK,
+                         layers_of(self, &run, at.x, at.z));
+    }
     if (region_volume(columns) < CHUNK_SIDE * CHUNK_SIDE)
         area.lowest_bedrock = 0;
     int thickness = 1 + (int)self->scale;

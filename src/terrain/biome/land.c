@@ -20,8 +20,8 @@ typedef struct land_work {
 void land_destroy(land *self) {
     if (!self)
         return;
-    const grid *grids[] = {&self->coast, &self->uplift, &self->rise, &self->cliffs,
-                           &self->moisture};
+    const grid *grids[] = {&self->coast,  &self->uplift, &self->rise,
+                           &self->cliffs, &self->reef,   &self->moisture};
     for (int i = 0; i < COUNT_OF(grids); i++)
         memory_free(grids[i]->values);
     drainage_free(&self->flow);
@@ -49,12 +49,13 @@ static void choose_character(land *self) {
     float root = sqrtf((float)self->size / 128);
     self->scale = root * sqrtf(sqrtf(root));
     self->crowd = max_float((float)self->size / 128 / self->scale, 1);
- self->summit = room * random_within(key, 1, kind->summit);
+    self->summit = room * random_within(key, 1, kind->summit);
     self->hillslope = self->scale * random_within(key, 2, kind->hillslope);
     self->cliff_height =
         min_float(kind->cliff_height * room, 40 * kind->cliff_height * self->scale);
     if (kind->terraces.high > 0)
-        self->terrace_height = self->summit / (random_within(key, 3, kind->terraces) * sqrtf(self->crowd));
+        self->terrace_height =
+            self->summit / (random_within(key, 3, kind->terraces) * sqrtf(self->crowd));
     self->woods = random_within(key, 4, kind->woods);
     float luck = random_range(key, 5, 0, 1);
     self->surprise = luck < 0.07f   ? SURPRISE_GIANT_TREE
@@ -72,6 +73,7 @@ static bool start(task *work) {
         side = clamp_int(size / VOXELS_PER_CELL, FEWEST_CELLS, MAX_GRID_SIDE);
     uint64_t seed = hash_add(job->desc.seed, job->desc.kind);
     *self = (land){memory,
+                   work->engine->cpu,
                    biome_of(job->desc.kind),
                    .seed = seed,
                    .key = (uint32_t)seed,
@@ -86,6 +88,7 @@ static bool start(task *work) {
     if (!self->covers || !grid_init(&self->coast, memory, side, size) ||
         !grid_init(&self->uplift, memory, side, size) ||
         !grid_init(&self->cliffs, memory, side, size) ||
+        !grid_init(&self->reef, memory, side, size) ||
         !grid_init(&self->moisture, memory, side, size))
         return fail_land(work);
     outline_draw(self);

@@ -35,6 +35,7 @@ typedef enum surprise { SURPRISE_NONE, SURPRISE_GIANT_TREE, SURPRISE_ROUND_POOL 
 
 typedef struct land {
     allocator *memory;
+    cpu_path cpu;
     const biome *biome;
     const scheme *scheme;
     uint64_t seed;
@@ -44,7 +45,7 @@ typedef struct land {
 
     float crowd; /* how many more of them fit along a side than at size 128; 1 or more */
 
-/* What the seed chose from the biome's ranges. Heights are in voxels above the sea. */
+    /* What the seed chose from the biome's ranges. Heights are in voxels above the sea. */
     float summit, hillslope, cliff_height, terrace_height, woods;
     surprise surprise;
     point harbour; /* the middle of the lowland that faces the default camera */
@@ -56,6 +57,7 @@ typedef struct land {
     grid uplift;   /* the slope of hillsides, until erosion is done */
     grid rise;     /* the height above the beach */
     grid cliffs;   /* from 0 to 1 */
+    grid reef;     /* an atoll's: how far outside its ring, in radii of that */
     grid moisture; /* from 0 to 1 */
     drainage flow;
 
@@ -118,9 +120,6 @@ static inline float land_outwardness(const land *self, point at) {
     float x = 2 * at.x / (float)self->size - 1, z = 2 * at.z / (float)self->size - 1;
     return sqrtf(sqrtf(x * x * x * x + z * z * z * z));
 }
-
-/* A place, pushed about as the whole outline is. */
-point land_bent(const land *self, point at);
 
 /* A column's distance from the middle of a ragged disc, in its radii. */
 float land_roundness(const land *self, point centre, float radius, cell column);

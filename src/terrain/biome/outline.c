@@ -4,7 +4,16 @@
 
 #include <string.h>
 
-enum { KEY_WARP_X = 10, KEY_WARP_Z, KEY_COAST, KEY_UPLIFT, KEY_PLAINS, KEY_CLIFFS, KEY_PASSES, KEY_RIBS };
+enum {
+    KEY_WARP_X = 10,
+    KEY_WARP_Z,
+    KEY_COAST,
+    KEY_UPLIFT,
+    KEY_PLAINS,
+    KEY_CLIFFS,
+    KEY_PASSES,
+    KEY_RIBS
+};
 enum { MAX_BLOBS = 128 };
 
 /* A soft round bump, in voxels. A negative weight digs a bay. */
@@ -94,7 +103,8 @@ static blob_list plan_lobes(land *self, point front) {
         return lobes;
     }
     if (self->biome->outline == OUTLINE_CONE) {
-        self->peak = point_muladd(from_middle(self, front, -random_range(key, 2, 0.14f, 0.28f)), random_direction(key), 0.08f * half_of(self));
+        self->peak = point_muladd(from_middle(self, front, -random_range(key, 2, 0.14f, 0.28f)),
+                                  random_direction(key), 0.08f * half_of(self));
         self->crater_radius =
             half_of(self) * random_range(key, 3, 0.16f, 0.29f) / sqrtf(sqrtf(self->scale));
         add_blob(&lobes, self->peak, 0.8f * half_of(self), 2.2f);
@@ -108,37 +118,41 @@ static blob_list plan_lobes(land *self, point front) {
 }
 
 /* A ring of reef, which passes cut into islets. */
-static float ring_at(const land *self, point bent, point at) {
-    float off = (point_distance(bent, self->peak) - self->ring_radius) / (0.3f * self->ring_radius);
+static float ring_at(const land *self, float off, point at) {
     return max_float(1 - off * off, 0) *
-           (0.8f + 0.75f * fractal(self->key + KEY_PASSES, at, 22 * self->scale, 11 * self->scale / self->crowd));
+           (0.8f + 0.75f * fractal(self->key + KEY_PASSES, at, 22 * self->scale,
+                                   11 * self->scale / self->crowd));
+}
+
+static point warped(const land *self, point at) {
+    float half = half_of(self);
+    point push = {fractal(self->key + KEY_WARP_X, at, 0.7f * half, 0.3f * half),
+                  fractal(self->key + KEY_WARP_Z, at, 0.7f * half, 0.3f * half)};
+    return point_muladd(at, push, 0.17f * half);
 }
 
 static void draw_coast(land *self, const blob_list *lobes) {
     grid *masses = &self->coast;
     float half = half_of(self), finest = 2 * masses->spacing;
     for (int i = 0; i < grid_area(masses); i++) {
-        point at = grid_point(masses, i), bent = land_bent(self, at);
-        float mass =
-            sum_of_blobs(lobes, bent) + (self->ring_radius > 0 ? ring_at(self, bent, at) : 0);
+        point at = grid_point(masses, i), bent = warped(self, at);
+        float mass = sum_of_blobs(lobes, bent);
+        if (self->ring_radius > 0) {
+            self->reef.values[i] = point_distance(bent, self->peak) / self->ring_radius - 1;
+            mass += ring_at(self, self->reef.values[i] / 0.3f, at);
+        }
         mass = max_float(mass, 0) / (max_float(mass, 0) + 0.6f) *
                smoothstep(0.98f, 0.76f, land_outwardness(self, at));
         if (mass > 0)
-            masses->values[i] =
-                mass * (1 + 0.62f * fractal(self->key + KEY_COAST, at, 0.36f * half / self->crowd, finest));
+            masses->values[i] = mass * (1 + 0.62f * fractal(self->key + KEY_COAST, at,
+                                                            0.36f * half / self->crowd, finest));
     }
-    float share = random_within(land_chance(self, SALT_PLAN, 2), 0, self->biome->land_share) * (self->ring_radius > 0 ? 1 / sqrtf(self->crowd) : 1.07f - 0.07f * self->crowd);
+    float share = random_within(land_chance(self, SALT_PLAN, 2), 0, self->biome->land_share) *
+                  (self->ring_radius > 0 ? 1 / sqrtf(self->crowd) : 1.07f - 0.07f * self->crowd);
     float shore = max_float(grid_threshold(masses, share), 0.07f);
     for (int i = 0; i < grid_area(masses); i++)
         masses->values[i] -= shore;
     grid_make_distance(masses);
-}
-
-point land_bent(const land *self, point at) {
-    float half = half_of(self);
-    point push = {fractal(self->key + KEY_WARP_X, at, 0.7f * half, 0.3f * half),
-                  fractal(self->key + KEY_WARP_Z, at, 0.7f * half, 0.3f * half)};
-    return point_muladd(at, push, 0.17f * half);
 }
 
 /* ---- The mountains ---- */
@@ -203,10 +217,13 @@ static float lowness(const land *self, point at, float plains) {
 static float with_cone(const land *self, point at, float eroded) {
     point off = point_muladd(at, self->peak, -1);
     float distance = point_length(off) + 1e-3f;
-    float ribs = fractal(self->key + KEY_RIBS, point_scaled(off, 1 / sqrtf(distance * half_of(self))), 0.4f, 0.2f / self->scale);
+    float ribs =
+        fractal(self->key + KEY_RIBS, point_scaled(off, 1 / sqrtf(distance * half_of(self))), 0.4f,
+                0.2f / self->scale);
     float out = (distance - self->crater_radius) / (0.72f * half_of(self) - self->crater_radius);
     float cone = clamp(1 - out, 0, 1), tilt = 1 - 0.13f * clamp(off.z / self->crater_radius, -1, 1);
-    return 0.6f * eroded * (1 - cone) + cone * cone * tilt * (1 + ribs * (0.06f + 0.5f * (1 - cone)));
+    return 0.6f * eroded * (1 - cone) +
+           cone * cone * tilt * (1 + ribs * (0.06f + 0.5f * (1 - cone)));
 }
 
 static void scale_to(grid *values, float highest) {
