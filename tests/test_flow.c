@@ -215,6 +215,17 @@ static void a_ball_of_water_falls_and_spreads_and_keeps_its_volume(void **state)
     assert_true(ticks[2] > 3 * ticks[0]);
 }
 
+static void a_great_ball_of_water_levels_out_in_a_tank(void **state) {
+    islet_sim *sim = new_sim(new_world(*state, CELL(24, 48, 24)), ISLET_GRAVITY_ON);
+    build_at(sim, VEC3(12, 30, 12), 11, islet_voxel_of(ISLET_MATERIAL_WATER));
+    advance(sim, 1.0 / ISLET_TICKS_PER_SECOND);
+    int volume = count_of(sim->world, MATERIAL_WATER);
+    settle(sim);
+    region level = {.max = CELL(24, volume / (24 * 24) + 2, 24)};
+    assert_int_equal(count_in(sim->world, level, MATERIAL_WATER), volume);
+    end_sim(sim);
+}
+
 static void a_built_lake_drains_to_its_breach_and_the_sea_takes_the_rest(void **state) {
     islet_world *world = new_lake(*state, islet_voxel_of(ISLET_MATERIAL_WATER), 5);
     islet_sim *sim = new_sim(world, ISLET_GRAVITY_TUMBLE);
@@ -223,6 +234,16 @@ static void a_built_lake_drains_to_its_breach_and_the_sea_takes_the_rest(void **
     assert_between(count_in(world, LAKE, MATERIAL_WATER), 20 * 20 * 3, 20 * 20 * 5);
     assert_int_equal(count_in(world, (region){CELL(37, 0, 0), CELL(64, 48, 48)}, MATERIAL_WATER),
                      0);
+    end_sim(sim);
+}
+
+static void a_spring_fills_the_place_of_drops_that_drain_from_under_it(void **state) {
+    islet_sim *sim = new_sim(new_lake(*state, RIVER, 5), ISLET_GRAVITY_ON);
+    fill(sim->world, (region){CELL(20, 12, 22), CELL(37, 14, 26)},
+         islet_voxel_of(ISLET_MATERIAL_WATER));
+    dig_at(sim, 39, 12, 24, 3);
+    settle(sim);
+    assert_true(is_wet(sim->world, CELL(27, 13, 24)));
     end_sim(sim);
 }
 
@@ -398,7 +419,9 @@ int main(void) {
         cmocka_unit_test(a_spring_on_a_plain_makes_only_a_puddle),
         cmocka_unit_test(nothing_flows_without_gravity),
         cmocka_unit_test(a_ball_of_water_falls_and_spreads_and_keeps_its_volume),
+        cmocka_unit_test(a_great_ball_of_water_levels_out_in_a_tank),
         cmocka_unit_test(a_built_lake_drains_to_its_breach_and_the_sea_takes_the_rest),
+        cmocka_unit_test(a_spring_fills_the_place_of_drops_that_drain_from_under_it),
         cmocka_unit_test(lava_that_meets_water_turns_to_rock),
         cmocka_unit_test(a_boulder_and_sand_sink_to_the_bed),
         cmocka_unit_test(wood_splashes_into_a_lake_and_floats),

@@ -108,9 +108,10 @@ bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substan
         return false;
     if (!after || mode == ISLET_PAINT)
         return true;
-    if (mode == ISLET_ADD && finish_is_liquid(what.finish) && !stir_sphere(world, where, after))
+    bool wets = mode == ISLET_ADD && finish_is_liquid(what.finish);
+    if (wets && !stir_sphere(world, where, after))
         return fail_memory(error, "the edit");
-    bool fine = mode == ISLET_CARVE && collapse_tumbles(after)
+    bool fine = (mode == ISLET_CARVE || wets) && collapse_tumbles(after)
                     ? shake_rim(world, where, after)
                     : visit_sphere(world, sphere_grown(where, SHAKE_REACH), wake, after);
     return fine || fail_memory(error, "the edit");

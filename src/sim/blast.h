@@ -7,7 +7,7 @@
  * to run; if it is NULL there is no gravity. */
 bool blast(islet_world *world, sphere where, collapse *after, islet_error *error);
 
-/* Adds, carves or paints the sphere. Sand and liquids in and round it wake. Only carving, and only
- * if pieces tumble, asks any to fall. */
+/* Adds, carves or paints the sphere. Sand and liquids in and round it wake. Only if pieces tumble
+ * does it ask any to fall, and then only by carving, or by putting liquid in place of ground. */
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);

@@ -9,14 +9,22 @@ enum {
     TICKS_PER_TURN = 2, /* water falls at 30 voxels a second */
     LOOK_COST = 2,      /* of the budget */
     MOVE_COST = 6,
+    DROPS_PER_HOP = 1024, /* a crowded turn takes many ticks, so its drops go farther */
 };
 
+bool drops_init(drops *self, springs *sources) {
+    *self = (drops){.world = sources->world, .springs = sources};
+    return voxel_set_init(&self->visited, self->world);
+}
+
 void drops_reset(drops *self) {
+    voxel_set_clear(&self->visited);
     self->turn.count = self->next_turn.count = 0;
     self->ticks = self->turns = 0;
 }
 
 void drops_free(drops *self) {
+    voxel_set_free(&self->visited);
     memory_free(self->turn.items);
     memory_free(self->next_turn.items);
 }
@@ -36,6 +44,17 @@ static bool wake_in_sight(drops *self, cell at) {
             return false;
     }
     return true;
+}
+
+/* A drop that was only passing held back no spring. */
+static bool leave(drops *self, cell at) {
+    bool was_passing = voxel_set_among(&self->visited, row_mask_of_cell(at));
+    return liquid_set(self->world, at, AIR) && (was_passing || springs_uncover(self->springs, at));
+}
+
+static bool arrive(drops *self, cell at, voxel drop) {
+    return voxel_set_add(&self->visited, row_mask_of_cell(at)) &&
+           liquid_set(self->world, at, drop) && drops_wake(self, at);
 }
 
 /* The sea, a spring and the other liquid each take in a drop. */
@@ -71,6 +90,17 @@ static bool find_way(const islet_world *world, cell at, voxel drop, cell *to) {
     return nearest <= SIGHT;
 }
 
+static cell hop_on(const drops *self, cell at, voxel drop, int *budget) {
+    cell next;
+    for (int hop = 0; hop < self->extra_hops; hop++, --*budget) {
+        if (swallows(self->world, at, drop) || !find_way(self->world, at, drop, &next) ||
+            next.y == at.y)
+            break;
+        at = next;
+    }
+    return at;
+}
+
 /* Lava that meets water sinks to the bed as rock. Any other drop that is swallowed is gone. */
 static bool quench(islet_world *world, cell at, voxel drop) {
     if (!is_lava(world, drop) || (at.y >= world->sea_level && is_lava(world, world_get(world, at))))
@@ -90,14 +120,14 @@ static bool move_drop(drops *self, cell at, int *budget) {
     cell to = at, top = at;
     if (at.y >= world->sea_level && !find_way(world, at, drop, &to))
         return true;
+    if (to.y >= world->sea_level)
+        to = hop_on(self, to, drop, budget);
     while (world_get(world, cell_above(top)) == drop)
         top.y++;
     *budget -= MOVE_COST;
     bool is_swallowed = to.y < world->sea_level || swallows(world, to, drop);
-    return liquid_set(world, top, AIR) &&
-           (is_swallowed ? quench(world, to, drop) : liquid_set(world, to, drop)) &&
-           drops_wake(self, to) && drops_wake(self, at) && wake_in_sight(self, top) &&
-           wake_in_sight(self, cell_above(top));
+    return leave(self, top) && (is_swallowed ? quench(world, to, drop) : arrive(self, to, drop)) &&
+           drops_wake(self, at) && wake_in_sight(self, top) && wake_in_sight(self, cell_above(top));
 }
 
 bool drops_tick(drops *self, int *budget) {
@@ -107,6 +137,7 @@ bool drops_tick(drops *self, int *budget) {
         *turn = self->next_turn;
         self->next_turn = emptied;
         self->turns++;
+        self->extra_hops = (int)(turn->count / DROPS_PER_HOP);
     }
     for (; *budget > 0 && turn->count > 0; *budget -= LOOK_COST) {
         uint64_t key = min_heap_pop(turn);

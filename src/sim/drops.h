@@ -3,16 +3,21 @@
  * voxel lower or out of the world, so there are at most as many as the moving voxels' heights. */
 #pragma once
 
-#include "base/min_heap.h"
-#include "sim/liquids.h"
+#include "sim/springs.h"
 
 typedef struct drops {
     islet_world *world;
+    springs *springs;
+    voxel_set visited;        /* the places that drops have moved to */
     min_heap turn, next_turn; /* the keys of those that are awake, perhaps more than once each */
     uint32_t ticks, turns;
+    int extra_hops; /* in each move of this turn */
 } drops;
 
-/* These two are false when out of memory. What is not a drop stays asleep. */
+/* Like the rest, false when out of memory. Free it either way. */
+bool drops_init(drops *self, springs *sources);
+
+/* What is not a drop stays asleep. */
 bool drops_wake(drops *self, cell at);
 bool drops_tick(drops *self, int *budget);
 

@@ -7,8 +7,8 @@
 enum { ROW_COST = 2 * (FACE_COUNT + 1) }; /* of the budget */
 
 bool flow_init(flow *self, islet_world *world) {
-    *self = (flow){.world = world, .drops.world = world};
-    return springs_init(&self->springs, world);
+    *self = (flow){.world = world};
+    return springs_init(&self->springs, world) && drops_init(&self->drops, &self->springs);
 }
 
 void flow_reset(flow *self) {

@@ -119,12 +119,8 @@ static slab take_slab(voxel_set *set, row_mask place) {
 
 /* ---- Waking ---- */
 
-static bool is_grain(const islet_world *world, voxel value) {
-    return world->palette.flags[value] & VOXEL_LOOSE && !is_liquid(world, value);
-}
-
 static bool is_loose(const islet_world *world, cell at) {
-    return is_grain(world, world_get(world, at));
+    return world->palette.flags[world_get(world, at)] & VOXEL_LOOSE;
 }
 
 /* Firm voxels may be woken too: that is cheaper than telling them apart. */
@@ -244,7 +240,7 @@ static bool move_grain(sand *self, sand_slab *own, int x, int z, row_mask_list *
     islet_world *world = self->world;
     cell from = cell_add(row_mask_cell(own->place, x), CELL(0, 0, z)), to;
     voxel grain = world_get(world, from);
-    if (!is_grain(world, grain) || !find_way(world, own, from, &to))
+    if (!(world->palette.flags[grain] & VOXEL_LOOSE) || !find_way(world, own, from, &to))
         return true;
     if (!carry(world, from, to, grain))
         return false;
@@ -298,6 +294,8 @@ static void start_slab(sand *self, sand_slab *own, row_mask place) {
         own->movers = (slab){0};
         return;
     }
+    for (int z = 0; self->world->palette.has_liquid && z < CHUNK_SIDE; z++) /* some may be loose */
+        own->movers.rows[z] &= ~liquid_row(self->world, row_mask_moved(place, CELL(0, 0, z)));
     own->beneath = solid_in(self->world, row_mask_moved(place, DOWN));
     find_ways(self->world, own);
     for (int z = 0; z < CHUNK_SIDE; z++)

@@ -23,6 +23,7 @@ void springs_reset(springs *self) {
     voxel_set_clear(&self->opened);
     voxel_set_clear(&self->poured);
     self->opened_count = self->searched_count = self->leaks.count = 0;
+    self->darkest[0] = self->darkest[1] = AIR;
     self->credit = 0;
     self->phase = STREAM_NONE;
 }
@@ -60,10 +61,14 @@ static bool is_mouth(const springs *self, cell at) {
 static bool pour(springs *self, cell at) {
     if (!is_dry_air(self->world, at))
         return true;
-    self->credit -= is_lava(self->world, self->liquid) ? LAVA_VISCOSITY : 1;
+    bool is_molten = is_lava(self->world, self->liquid);
+    voxel liquid = self->darkest[is_molten];
+    if (self->phase != STREAM_FILL || !is_spring(self->world, liquid))
+        liquid = self->liquid;
+    self->credit -= is_molten ? LAVA_VISCOSITY : 1;
     return voxel_set_add(&self->poured, row_mask_of_cell(at)) &&
            voxel_set_add(&self->stream, row_mask_of_cell(at)) &&
-           liquid_set(self->world, at, self->liquid);
+           liquid_set(self->world, at, liquid);
 }
 
 /* ---- Searching a layer ---- */
@@ -163,7 +168,7 @@ static bool fill(springs *self, int *budget) {
 /* ---- Leaks ---- */
 
 bool springs_open(springs *self, row_mask row) {
-    self->opened_count += (size_t)count_bits(row.bits);
+    self->opened_count += (size_t)count_bits(row.bits ^ voxel_set_among(&self->opened, row));
     return voxel_set_add(&self->opened, row);
 }
 
@@ -171,13 +176,34 @@ static cell outside_of(cell at, int way) {
     return way == WAY_DOWN ? cell_beneath(at) : cell_along(at, way, 1);
 }
 
+static void note_colour(springs *self, voxel liquid) {
+    enum { GREEN = 0xff00 };
+    const uint32_t *colours = self->world->palette.colours;
+    voxel *darkest = &self->darkest[is_lava(self->world, liquid)];
+    if (*darkest == AIR || (colours[liquid] & GREEN) < (colours[*darkest] & GREEN))
+        *darkest = liquid;
+}
+
 /* A spring that has itself been poured leaks on every side. */
 bool springs_wake(springs *self, cell at) {
+    note_colour(self, world_get(self->world, at));
     for (int way = 0; way <= WAY_DOWN; way++)
         if ((holds(&self->opened, outside_of(at, way)) || holds(&self->poured, at)) &&
             !min_heap_push(&self->leaks, &self->world->engine->memory,
                            ~(cell_key(at) << LEAK_BITS | (uint64_t)way)))
             return false;
+    return true;
+}
+
+bool springs_uncover(springs *self, cell at) {
+    if (holds(&self->opened, at))
+        return true;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        cell near = cell_add(at, face_normal(face));
+        if (is_spring(self->world, world_get(self->world, near)) &&
+            !(springs_open(self, row_mask_of_cell(at)) && springs_wake(self, near)))
+            return false;
+    }
     return true;
 }
 

@@ -25,6 +25,8 @@ typedef struct springs {
     voxel_set poured; /* by all the streams */
     size_t opened_count, searched_count;
     min_heap leaks; /* the highest comes first */
+    voxel
+        darkest[2]; /* of the water and of the lava that leak, which pools take, so none is foam */
     int credit;     /* how much more may be poured in this tick */
 
     /* One stream at a time: */
@@ -41,11 +43,13 @@ typedef struct springs {
 /* Like the rest, false when out of memory. Free it either way. */
 bool springs_init(springs *self, islet_world *world);
 
-/* Adds voxels that are not in `opened` yet. */
 bool springs_open(springs *self, row_mask row);
 
 /* This spring will leak into any of those that it touches. */
 bool springs_wake(springs *self, cell at);
+
+/* Opens one cell, if it is not open yet and has springs round it, and wakes them. */
+bool springs_uncover(springs *self, cell at);
 
 bool springs_tick(springs *self, int *budget);
 

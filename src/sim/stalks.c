@@ -19,14 +19,6 @@ enum {
 
 static const float WATCH_REACH = 4;
 
-/* The voxels of a whole row that are liquid, or are next to liquid along it. */
-static uint32_t wet_in_row(const islet_world *world, row_mask row) {
-    uint32_t wet = liquid_row(world, row);
-    bool west = is_liquid(world, world_get(world, row_mask_cell(row, -1)));
-    bool east = is_liquid(world, world_get(world, row_mask_cell(row, CHUNK_SIDE)));
-    return wet | wet << 1 | wet >> 1 | west | (uint32_t)east << CHUNK_MASK;
-}
-
 static uint32_t cores_in_row(const void *context, row_mask row) {
     const islet_world *world = context;
     uint32_t cores = world_row(world, row);
@@ -36,9 +28,21 @@ static uint32_t cores_in_row(const void *context, row_mask row) {
             uint32_t own = world_bits(world, CELL(x, y, z));
             cores &=
                 own & world_bits(world, CELL(x - 1, y, z)) & world_bits(world, CELL(x + 1, y, z));
-            if (world->palette.has_liquid && cores != 0)
-                cores &= ~wet_in_row(world, row_mask_of_cell(CELL(x, y, z)));
         }
+    return cores;
+}
+
+/* The same, for a world with liquids, which do not count. */
+static uint32_t dry_cores_in_row(const void *context, row_mask row) {
+    const islet_world *world = context;
+    uint32_t cores = cores_in_row(world, row);
+    for (int i = 0; cores != 0 && i < 9; i++) {
+        row_mask near = row_mask_moved(row, CELL(0, i / 3 - 1, i % 3 - 1));
+        uint32_t wet = liquid_row(world, near);
+        bool west = is_liquid(world, world_get(world, row_mask_cell(near, -1)));
+        bool east = is_liquid(world, world_get(world, row_mask_cell(near, CHUNK_SIDE)));
+        cores &= ~(wet | wet << 1 | wet >> 1 | west | (uint32_t)east << CHUNK_MASK);
+    }
     return cores;
 }
 
@@ -52,7 +56,6 @@ bool stalks_init(stalks *self, const islet_world *world) {
     *self = (stalks){0};
     bool made = connectivity_init(&self->cores, world) && connectivity_init(&self->beyond, world) &&
                 voxel_set_init(&self->load, world) && voxel_set_init(&self->bearing, world);
-    self->cores.read = cores_in_row;
     self->cores.context = world;
     self->beyond.read = solid_beyond_load;
     self->beyond.context = self;
@@ -244,6 +247,7 @@ static bool examine(stalks *self, const row_mask_list *mass, int *budget) {
 /* A mass whose stalk snaps is asked about again, in case it has another. */
 search_status stalks_step(stalks *self, int *budget) {
     row_mask_list *mass = &self->cores.piece;
+    self->cores.read = self->cores.world->palette.has_liquid ? dry_cores_in_row : cores_in_row;
     self->weakest.count = 0;
     search_status status;
     while ((status = connectivity_step(&self->cores, budget)) == SEARCH_FOUND) {
