@@ -39,7 +39,8 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS script)
 endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-    set_tests_properties(test_golden test_no_loss PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
+    set_tests_properties(test_golden test_no_loss test_biomes test_settlement
+        PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
 endif()
 
 add_subdirectory(compat)

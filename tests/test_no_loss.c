@@ -347,8 +347,8 @@ static void play_the_monkey(viewer *app, uint64_t *chance) {
  * this one. */
 static void no_key_makes_a_frame_long(void **state) {
     const char *code = getenv("ISLET_MONKEY_WORLD");
-    bool is_slowed = getenv("ISLET_SANITIZED") != NULL;
-    viewer *app = open_viewer(*state, code ? code : is_slowed ? "9-s256" : "9-s1024");
+
+    viewer *app = open_viewer(*state, code ? code : is_slowed() ? "9-s256" : "9-s1024");
     uint64_t chance = 1;
     unsigned modes_seen = 0;
     double longest = 0, longest_in_all = 0;
@@ -369,8 +369,8 @@ static void no_key_makes_a_frame_long(void **state) {
     print_message("longest frame: %.0f ms, and %.0f ms over all threads; modes %#x\n",
                   1000 * longest, 1000 * longest_in_all, modes_seen);
     close_viewer(app);
-    assert_true(is_slowed || modes_seen == (1u << MODE_BENCHMARK) - 1);
-    assert_true(is_slowed || (longest < 0.1 && longest_in_all < 0.5));
+    assert_true(is_slowed() || modes_seen == (1u << MODE_BENCHMARK) - 1);
+    assert_true(is_slowed() || (longest < 0.1 && longest_in_all < 0.5));
 }
 
 int main(int count, char **arguments) {

@@ -20,14 +20,6 @@ typedef struct census {
     int bridges, roads; /* columns of river that one can walk over, and piers that lead to others */
 } census;
 
-static bool is_slowed(void) {
-#ifdef __SANITIZE_ADDRESS__
-    return true;
-#else
-    return getenv("ISLET_SANITIZED") != NULL;
-#endif
-}
-
 static islet_terrain_desc desc_of(int kind, uint64_t seed, int size, int height) {
     return (islet_terrain_desc){
         .kind = (islet_terrain_kind)kind, .seed = seed, .size = size, .height = height};

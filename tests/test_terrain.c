@@ -407,10 +407,10 @@ static void every_seed_has_arches_that_the_sea_runs_through(void **state) {
 static void codes_round_trip(void **state) {
     uint64_t chance = 3;
     for (int i = 0; i < 500; i++) {
-        islet_terrain_desc desc = {hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % 4),
-                                   i % 3 ? random_int(&chance, 16, 4096) : 128,
-                                   i % 5 ? random_int(&chance, 8, 1024) : 0,
-                                   .roughness = random_float(&chance, 0, 1)};
+        islet_terrain_desc desc = {
+            hash_mix(i) >> i % 64, (islet_terrain_kind)(i / 3 % TERRAIN_KINDS),
+            i % 3 ? random_int(&chance, 16, 4096) : 128, i % 5 ? random_int(&chance, 8, 1024) : 0,
+            .roughness = random_float(&chance, 0, 1)};
         islet_terrain_desc read;
         assert_true(islet_terrain_parse(code_format(&desc).text, &read, NULL));
         assert_true(read.seed == desc.seed && read.kind == desc.kind && read.size == desc.size);

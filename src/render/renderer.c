@@ -41,12 +41,7 @@ static bool check_lighting(const islet_frame *frame, islet_error *error) {
             return fail(error, ISLET_ERROR_ARGUMENT,
                         "a frame's light %d must be finite, with no negative reach or strength", i);
     }
-    if (!(fabsf(frame->exposure) <= MAX_EXPOSURE))
-        return fail(error, ISLET_ERROR_LIMIT, "a frame's exposure is %g, outside -%d to %d",
-                    (double)frame->exposure, MAX_EXPOSURE, MAX_EXPOSURE);
-    if (!isfinite(frame->sun_azimuth) || !(fabsf(frame->sun_elevation) <= 90))
-        return fail(error, ISLET_ERROR_ARGUMENT,
-                    "a frame's sun_azimuth must be finite, and its sun_elevation from -90 to 90");
+
     if (frame->bounces < 0 || frame->bounces > ISLET_MAX_BOUNCES)
         return fail(error, ISLET_ERROR_LIMIT, "a frame's bounces is %d, outside 0 to %d",
                     frame->bounces, ISLET_MAX_BOUNCES);
@@ -63,10 +58,8 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
         max_int(frame->width, frame->height) > ISLET_MAX_RESOLUTION)
         return fail(error, ISLET_ERROR_LIMIT, "a %dx%d picture is outside 1 to %d a side",
                     frame->width, frame->height, ISLET_MAX_RESOLUTION);
-    if (!isfinite(frame->hour) || !isfinite(frame->seconds) || !isfinite(frame->fog) ||
-        frame->fog < 0)
-        return fail(error, ISLET_ERROR_ARGUMENT,
-                    "a frame's hour, seconds and fog must be finite, and its fog not negative");
+    if (!light_check(frame, error))
+        return false;
     if (frame->box_count < 0 || frame->box_count > ISLET_MAX_BOXES || frame->point_count < 0 ||
         frame->point_count > ISLET_MAX_POINTS)
         return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d boxes and %d points",

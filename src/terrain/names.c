@@ -12,8 +12,9 @@ typedef struct tongue {
 } tongue;
 
 static const tongue NORTHERN = {
-    "Ard Bal Cairn Dun Eil Fen Glen Inver Kil Lorn Mor Ross Skel Strath Tarn Ul ", "  a en i ",
-    "ay dale more ness ra rick say shay wick tyre van ", "% % Isle_of_% Great_% Little_% "};
+    "Ard Bal Brae Cairn Col Dun Eil Fen Glen Inver Kil Lorn Mor Ross Skel Strath Tarn Ul ",
+    "  a en i o ", "ay dale more ness ra rick say shay wick tyre van ",
+    "% % Isle_of_% Great_% Little_% "};
 static const tongue SOUTHERN = {
     "A Fa Ha Ka Ki La Ma Mo Na Ra Ta Ti Tu Va ", "hi ki la lo na ni ra ri ta va ",
     "hoa kai lani lua moa nui rea roa tea vai ", "% % %_Island Motu_% "};
@@ -24,8 +25,10 @@ static const tongue FIERY = {"Ash Bra Cal Ebra Fo Ig Kra Lan Pi Stro Tene Vol ",
                              "dera go ka mbo na rote tau via ", "% Mount_% %_Peak Isla_% "};
 static const tongue ARID = {"Al Az Dah Ha Ja Ka Ma Qa Sa So Ta Za ", "ba da ha ma ra si za ",
                             "har kar lak mir qat rah shan tra zir ", "% % %_Rock %_Sands "};
-static const tongue POLAR = {"Bjorn Fro Hval Is Jot Kvit Nord Rim Sne Sval Ulv Vinter ", "  e s ",
-                             "berg fjell heim holm land nes oya vik ", "% % % Cape_% "};
+static const tongue POLAR = {
+    "Bjorn Dag Frost Graa Hval Is Jot Kald Kvit Nord Ravn Rim Sel Sne Stor Sval Ulv Vind ",
+    "  e s a ", "berg bukt dal fjell hamn heim holm land nes oya skar sund tind vik ",
+    "% % % Cape_% "};
 
 static const tongue *tongue_of(islet_terrain_kind kind) {
     static const tongue *const tongues[TERRAIN_KINDS] = {[ISLET_TERRAIN_TROPICAL] = &SOUTHERN,

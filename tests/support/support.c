@@ -21,6 +21,10 @@ static uint32_t next(uint64_t *state) {
     return hash_at((*state)++, 0, 0, 0);
 }
 
+bool is_slowed(void) {
+    return getenv("ISLET_SANITIZED") != NULL;
+}
+
 int random_int(uint64_t *state, int low, int high) {
     return low + (int)(next(state) % (uint32_t)(high - low + 1));
 }

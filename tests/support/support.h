@@ -34,6 +34,9 @@
 _Noreturn void give_up(const char *what, const char *why);
 void check_between(const char *what, double value, double low, double high, int line);
 
+/* Under a sanitizer, where a test tries fewer cases. */
+bool is_slowed(void);
+
 /* Seeded chance, so that a failure repeats. */
 int random_int(uint64_t *state, int low, int high);
 float random_float(uint64_t *state, float low, float high);

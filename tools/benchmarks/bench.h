@@ -9,6 +9,7 @@
 enum { BENCH_WIDTH = 1920, BENCH_HEIGHT = 1080, BENCH_PIXELS = BENCH_WIDTH * BENCH_HEIGHT };
 
 void suite_mesh(void);
+void suite_generate(void);
 void suite_frame(void);
 void suite_rays(void);
 void suite_photo(void);

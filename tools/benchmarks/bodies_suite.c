@@ -1,6 +1,7 @@
 /* The cost of a tick of tumbling pieces, and seeded collapses that must all end well. */
 #include "bench.h"
 #include "chunk_mesh_bench.h"
+#include "instances_bench.h"
 
 #include "base/hash.h"
 #include "base/os/system.h"
@@ -223,4 +224,5 @@ void suite_bodies(void) {
     time_ticks(0);
     check_collapses();
     bench_chunk_meshes();
+    bench_instances();
 }

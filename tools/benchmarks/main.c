@@ -87,6 +87,7 @@ static const struct {
     void (*run)(void);
 } suites[] = {
     {"mesh", "the block mesher against stb_voxel_render", suite_mesh},
+    {"generate", "making and meshing each biome, against the classic island", suite_generate},
     {"frame", "whole frames against bare and merged OpenGL, on llvmpipe", suite_frame},
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
     {"bodies", "instances, tumbling pieces, and changed chunks' meshes", suite_bodies},

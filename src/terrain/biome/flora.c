@@ -39,11 +39,11 @@ static bool has_room(const land *self, const seedling *one) {
         !land_holds(self, one->root.x - spread, one->root.z - spread) ||
         !land_holds(self, one->root.x + spread, one->root.z + spread))
         return false;
-    bool is_low = plant_stature(one->shape) < 5;
+
     for (int z = one->root.z - spread; z <= one->root.z + spread; z++)
         for (int x = one->root.x - spread; x <= one->root.x + spread; x++) {
             int under = *land_cover(self, x, z);
-            if (under == COVER_BUILT || under == COVER_LAVA || (is_low && under >= COVER_PAVED))
+            if (under == COVER_BUILT || under == COVER_LAVA)
                 return false;
         }
     return true;

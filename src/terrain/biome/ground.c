@@ -186,7 +186,7 @@ static locale locale_in_run(const land *self, const noise_run *run, int x, int z
     int top = land_top(self, x, z), own = *land_cover(self, x, z);
     if (top == 0)
         return (locale){0};
-    if (own != COVER_NATURAL && own < COVER_BUILT)
+    if (own != COVER_NATURAL && own != COVER_BUILT)
         return (locale){top, cover_paint(self, x, z, top), HABITAT_NONE};
     locale found = natural_locale(self, run, x, z, top);
     found.habitat = own == COVER_NATURAL ? found.habitat : HABITAT_NONE;
@@ -222,9 +222,7 @@ static column_layers layers_of(const land *self, const noise_run *run, int x, in
     const uint8_t *entries = self->entries;
     column_layers column = {here.top, entries[here.surface], entries[PAINT_SOIL], 1 + (bare < 3),
                             bare};
-    if (own >= COVER_PAVED) {
-        column.surface = (uint8_t)(own - COVER_PAVED);
-    } else if (own != COVER_NATURAL && own != COVER_BUILT) {
+    if (own != COVER_NATURAL && own != COVER_BUILT) {
         paint beneath = own == COVER_ICE                ? PAINT_DEEP_ICE
                         : own <= COVER_LAKE && bare > 0 ? PAINT_FOAM
                                                         : here.surface;

@@ -26,8 +26,7 @@ typedef enum ground_cover {
     COVER_BASALT,
     COVER_ICE,
     COVER_BUILT, /* no plant stands on it or reaches over it */
-    /* From here up, less this, it is a palette entry to lay on top, on which nothing grows. */
-    COVER_PAVED,
+
 } ground_cover;
 
 /* A rare feature of the land. */

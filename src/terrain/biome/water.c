@@ -3,6 +3,8 @@
  * column the lower wins, and so that holds where they cross too. */
 #include "terrain/biome/land.h"
 
+#include "base/min_heap.h"
+
 enum { KEY_MEANDER_X = 40, KEY_MEANDER_Z };
 
 /* The least catchment of a river, in square voxels at size 128, for a rain of 1. */
@@ -56,9 +58,10 @@ static int best_lake_site(const land *self, int number, float radius) {
                 z = (int)(at.z + 1.3f * radius * (float)(i / 3 - 1));
             is_clear = land_holds(self, x, z) && *land_cover(self, x, z) == COVER_NATURAL;
             float over = (land_height_near(self, x, z) - (float)self->sea_level - level) / radius;
- unevenness += over > 0 ? 0.5f * over : -2.5f * over;
+            unevenness += over > 0 ? 0.5f * over : -2.5f * over;
         }
-        float height_counts = self->biome->rain > 0 ? sqrtf(min_float(level, 0.3f * self->summit)) : 1 / level;
+        float height_counts =
+            self->biome->rain > 0 ? sqrtf(min_float(level, 0.3f * self->summit)) : 1 / level;
         float worth =
             is_clear ? sqrtf(flow->catchment[index]) * height_counts * at.z / unevenness : 0;
         best = worth > most ? index : best;
@@ -180,11 +183,13 @@ static int choose_breach(const land *self, int number) {
         point way = random_direction(land_chance(self, SALT_LAVA, 12 * number + attempt));
         way.z = number < 2 ? fabsf(way.z) : way.z;
         way.x = number % 2 ? fabsf(way.x) : -fabsf(way.x);
-        int start = grid_index(&self->rise, point_muladd(self->peak, way, 1.4f * self->crater_radius));
+        int start =
+            grid_index(&self->rise, point_muladd(self->peak, way, 1.4f * self->crater_radius));
         float clearance = 16 * self->scale;
         int index = start;
         for (; self->flow.receiver[index] != index; index = self->flow.receiver[index])
-            clearance = min_float(clearance, point_distance(grid_point(&self->rise, index), self->harbour));
+            clearance =
+                min_float(clearance, point_distance(grid_point(&self->rise, index), self->harbour));
         float worth = 4 * clearance + (number < 2 ? grid_point(&self->rise, index).z : 0);
         best = worth > most ? start : best;
         most = max_float(worth, most);
@@ -196,7 +201,8 @@ static int choose_breach(const land *self, int number) {
 static bool list_lava(const land *self, reach_list *all) {
     float lake = land_height_near(self, (int)self->peak.x, (int)self->peak.z),
           radius = 0.6f + 0.75f * self->scale;
-    int count = (int)random_range(land_chance(self, SALT_LAVA, -1), 0, 1.6f, 3.5f + self->scale / 2);
+    int count =
+        (int)random_range(land_chance(self, SALT_LAVA, -1), 0, 1.6f, 3.5f + self->scale / 2);
     for (int i = 0; i < count; i++) {
         int index = choose_breach(self, i);
         size_t first = all->count;
@@ -259,6 +265,72 @@ static void fill_channel(const land *self, const reach *one) {
     }
 }
 
+/* ---- Pools ----
+ * Where channels overlap or graze a bend, a column may be left lower than its way out. A flood
+ * from the sea and the lakes, lowest first, fills such a pool. What it does not reach dries up. */
+
+enum { DEEPEST_POOL = 3, REACHED = 0x80 /* added to a cover, while the flood lasts */ };
+
+static bool reach_column(const land *self, min_heap *front, cell column) {
+    *land_cover(self, column.x, column.z) |= REACHED;
+    uint64_t top = (uint64_t)land_top(self, column.x, column.z);
+    return min_heap_push(front, self->memory,
+                         top << 32 | (uint64_t)column.z << 16 | (uint64_t)column.x);
+}
+
+static bool is_outlet(const land *self, cell column) {
+    bool meets_sea = false;
+    for (int face = 0; face < FACE_COUNT; face++)
+        meets_sea |= land_top(self, column.x + face_normal(face).x,
+                              column.z + face_normal(face).z) < self->sea_level;
+    return meets_sea || *land_cover(self, column.x, column.z) == COVER_LAKE ||
+           point_distance(point_of_column(column.x, column.z), self->peak) < self->crater_radius;
+}
+
+static bool flood_upstream(const land *self, min_heap *front) {
+    while (front->count > 0) {
+        uint64_t lowest = min_heap_pop(front);
+        cell at = CELL((int)(lowest & 0xffff), 0, (int)(lowest >> 16 & 0xffff));
+        int level = (int)(lowest >> 32);
+        for (int face = 0; face < FACE_COUNT; face++) {
+            cell next = cell_add(at, face_normal(face));
+            if (!land_holds(self, next.x, next.z) ||
+                !cover_is_liquid(*land_cover(self, next.x, next.z)) ||
+                land_top(self, next.x, next.z) < level - DEEPEST_POOL)
+                continue;
+            float *height = land_height(self, next.x, next.z);
+            *height = max_float(*height, (float)level - 0.4f);
+            if (!reach_column(self, front, next))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool settle_pools(const land *self, const reach_list *all) {
+    min_heap front = {0};
+    bool done = true;
+    for (size_t i = 0; i < all->count; i++) {
+        region columns = columns_of(self, &all->items[i], 1);
+        FOR_EACH_CELL (column, columns)
+            if (cover_is_liquid(*land_cover(self, column.x, column.z)) && is_outlet(self, column))
+                done = done && reach_column(self, &front, column);
+    }
+    done = done && flood_upstream(self, &front);
+    memory_free(front.items);
+    for (size_t i = 0; i < all->count; i++) {
+        region columns = columns_of(self, &all->items[i], 0);
+        FOR_EACH_CELL (column, columns) {
+            uint8_t *own = land_cover(self, column.x, column.z);
+            if (cover_is_liquid(*own))
+                *own = *own == COVER_LAVA ? COVER_CRUST : COVER_NATURAL;
+        }
+    }
+    for (size_t i = 0; i < (size_t)self->size * (size_t)self->size; i++)
+        self->covers[i] &= REACHED - 1;
+    return done;
+}
+
 /* Valleys are damp, and the shores of rivers and lakes wet. */
 static void find_moisture(land *self) {
     for (int i = 0; i < grid_area(&self->moisture); i++) {
@@ -281,6 +353,7 @@ bool water_add_rivers(land *self) {
         cut_banks(self, &all.items[i]);
     for (size_t i = 0; listed && i < all.count; i++)
         fill_channel(self, &all.items[i]);
+    listed = listed && settle_pools(self, &all);
     memory_free(all.items);
     find_moisture(self);
     return listed;
