@@ -10,7 +10,7 @@
 
 typedef struct survey {
     islet_world *world;
-    terrain_shape shape; /* only to tell a lake from a river */
+    terrain_shape shape; /* only to tell the sea, a lake and a river apart */
     int *ground;         /* for each column, how many voxels stand on the floor with no gap */
     int *liquid;         /* one above its highest water or lava; 0 if it has none */
     uint8_t *marks;      /* for each voxel */
@@ -102,8 +102,9 @@ static void check_nothing_floats(survey *self) {
     }
 }
 
+/* It may have a pile standing in it. */
 static bool is_sea(const survey *self, cell column) {
-    return self->ground[column_of(self, column)] < self->world->sea_level;
+    return land_top(self->shape.land, column.x, column.z) < self->world->sea_level;
 }
 
 /* Liquid meets the air at its side only where it falls, into more liquid or into the sea. */
