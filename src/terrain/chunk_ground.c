@@ -9,7 +9,7 @@ static void fill_row(uint8_t *restrict row, const chunk_ground *area, int16_t y,
     for (int x = 0; x < CHUNK_SIDE; x++) {
         uint8_t surface = area->surface[z][x], beneath = area->beneath[z][x];
         uint8_t value = (int16_t)(y + 1) == area->top[z][x] ? surface : beneath;
-        value = (value == BANDED_ROCK) | (y < area->subsoil[z][x]) ? rock : value;
+        value = ((value == BANDED_ROCK) | (y < area->subsoil[z][x])) ? rock : value;
         value = y < area->bedrock[z][x] ? bedrock : value;
         row[x] = y < area->top[z][x] ? value : AIR;
     }

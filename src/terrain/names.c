@@ -41,8 +41,8 @@ static const tongue *tongue_of(islet_terrain_kind kind) {
 
 /* Returns one of the words, which may be empty, and its length. */
 static const char *pick(const char *words, uint32_t chance, int *length) {
-    uint32_t count = 0;
-    for (const char *at = words; *at; at++)
+    uint32_t count = 1;
+    for (const char *at = words; at[1]; at++)
         count += *at == ' ';
     for (chance %= count; chance > 0; chance--)
         words = strchr(words, ' ') + 1;

@@ -31,7 +31,7 @@ static double compare_kinds(islet_engine *engine, int size, int rounds) {
     for (int i = 0; i <= BIOMES; i++) {
         rollers[i] = (roller){engine, bench_terrain(size)};
         if (i > 0)
-            rollers[i].terrain.kind = ISLET_TERRAIN_HIGHLAND + i - 1;
+            rollers[i].terrain.kind = (islet_terrain_kind)(ISLET_TERRAIN_HIGHLAND + i - 1);
         field[i] = (contender){.run = roll, &rollers[i]};
     }
     race(field, COUNT_OF(field), rounds);

@@ -67,7 +67,7 @@ static bool play_unseen(app *self, const char *path) {
 /* ---- 9. In a window, OpenGL does ---- */
 
 static float key(GLFWwindow *window, int which) {
-    return glfwGetKey(window, which) == GLFW_PRESS;
+    return glfwGetKey(window, which) == GLFW_PRESS ? 1.0f : 0.0f;
 }
 
 static controls read_keys(GLFWwindow *window) {

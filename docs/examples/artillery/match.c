@@ -114,7 +114,7 @@ static bool add_side(match *game, islet_engine *engine, tank *one, float degrees
                      islet_error *error) {
     float top[3];
     for (int i = 0; i < 4; i++) {
-        float aside = (i % 2 ? 1.0f : -1.0f) * random_between(game, 19, 26) * (i < 2 ? 1 : 3);
+        float aside = (i % 2 ? 1.0f : -1.0f) * random_between(game, 19, 26) * (i < 2 ? 1.0f : 3.0f);
         if (!add_stack(game, degrees + aside, random_between(game, 38, 54), 2.5f,
                        (int)random_between(game, 17, 24), top, error))
             return false;

@@ -48,7 +48,9 @@ static void place_gun(const match *game, const tank *one, islet_instance parts[2
     float corner[3], axes[3][3], along[3] = {0};
     islet_instance_point(&hull, (float[]){0, 0, 0}, corner);
     for (int i = 0; i < 3; i++) {
-        islet_instance_point(&hull, (float[]){i == 0, i == 1, i == 2}, axes[i]);
+        float unit[3] = {0};
+        unit[i] = 1;
+        islet_instance_point(&hull, unit, axes[i]);
         for (int k = 0; k < 3; k++) {
             axes[i][k] -= corner[k];
             along[i] += k == 1 ? 0 : axes[i][k] * shell.velocity[k];

@@ -25,9 +25,9 @@ static paint choose_colour(const land *self, const seedling *one, float luck) {
         0.5f * gradient_noise(self->key + KEY_GROVE, point_of_column(one->root.x, one->root.z),
                               17 * self->scale);
     if (one->shape == PLANT_CORAL)
-        return PAINT_FLOWER + (int)(luck * FLOWERS);
+        return PAINT_FLOWER + (paint)(luck * FLOWERS);
     if (one->shape == PLANT_FLOWERS)
-        return PAINT_FLOWER + clamp_int((int)(grove * FLOWERS), 0, FLOWERS - 1);
+        return PAINT_FLOWER + (paint)clamp_int((int)(grove * FLOWERS), 0, FLOWERS - 1);
     if (one->shape == PLANT_PALM_TREE)
         return PAINT_FOLIAGE + (luck < 0.5f);
     return PAINT_FOLIAGE + (grove < 0.25f ? 2 : grove < 0.55f ? 0 : grove < 0.85f ? 1 : 3);

@@ -108,12 +108,9 @@ static void sample_run(const land *self, cell first, int count, noise_run *run) 
 }
 
 static conditions conditions_at(const land *self, const noise_run *run, int x, int z) {
-    conditions here = {point_of_column(x, z),
-                       land_height_near(self, x, z) - (float)self->sea_level,
-                       0,
-                       0,
-                       run->values[NOISE_PATCH][x - run->first],
-                       run->values[NOISE_WOODS][x - run->first]};
+    conditions here = {point_of_column(x, z), land_height_near(self, x, z) - (float)self->sea_level,
+                       .patch = run->values[NOISE_PATCH][x - run->first],
+                       .woods = run->values[NOISE_WOODS][x - run->first]};
     point rise = {land_height_near(self, x + 1, z) - land_height_near(self, x - 1, z),
                   land_height_near(self, x, z + 1) - land_height_near(self, x, z - 1)};
     float slope = point_length(rise) / 2, northward = rise.z / 2 / (slope + 0.3f);
@@ -212,6 +209,15 @@ static void hang_creepers(const land *self, int x, int z, column_layers *column)
     column->depth = (int)(min_float(growth, 0.9f) * (float)column->banded);
 }
 
+/* Water that shows from the side is a waterfall. */
+static void deepen_cover(const land *self, int own, paint surface, column_layers *column) {
+    paint beneath = own == COVER_ICE                          ? PAINT_DEEP_ICE
+                    : own <= COVER_LAKE && column->banded > 0 ? PAINT_FOAM
+                                                              : surface;
+    column->beneath = self->entries[beneath == PAINT_VENT ? PAINT_LAVA : beneath];
+    column->depth = max_int(column->banded, surface == PAINT_LAKE ? 3 : own == COVER_ICE ? 6 : 0);
+}
+
 /* Whatever shows on a column's sides is banded rock, or else all of the cover. */
 static column_layers layers_of(const land *self, const noise_run *run, int x, int z) {
     locale here = locale_in_run(self, run, x, z);
@@ -223,11 +229,7 @@ static column_layers layers_of(const land *self, const noise_run *run, int x, in
     column_layers column = {here.top, entries[here.surface], entries[PAINT_SOIL], 1 + (bare < 3),
                             bare};
     if (own != COVER_NATURAL && own != COVER_BUILT) {
-        paint beneath = own == COVER_ICE                ? PAINT_DEEP_ICE
-                        : own <= COVER_LAKE && bare > 0 ? PAINT_FOAM
-                                                        : here.surface;
-        column.beneath = entries[beneath == PAINT_VENT ? PAINT_LAVA : beneath];
-        column.depth = max_int(bare, here.surface == PAINT_LAKE ? 3 : own == COVER_ICE ? 6 : 0);
+        deepen_cover(self, own, here.surface, &column);
     } else if (here.surface == PAINT_ROCK) {
         column.surface = column.beneath = BANDED_ROCK;
         if (self->biome->has_creepers && here.top > self->sea_level + 4)
@@ -246,7 +248,7 @@ bool ground_fill(const land *self, islet_world *world, int chunk_x, int chunk_z)
     chunk_ground area = {.lowest_bedrock = ISLET_MAX_HEIGHT,
                          .bedrock_entry = self->entries[PAINT_ROCK]};
     region columns = world_columns_of(world, chunk_x, chunk_z);
-    noise_run run;
+    noise_run run = {0};
     FOR_EACH_CELL (at, columns) {
         if (at.x == columns.min.x)
             sample_run(self, at, CHUNK_SIDE, &run);

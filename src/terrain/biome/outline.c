@@ -288,7 +288,7 @@ void outline_drown(land *self) {
         rise[i] = self->crater_radius > 0 ? with_cone(self, at, height * (1 - 0.85f * low))
                                           : height * (1 - 0.85f * low);
         float sheer = gradient_noise(self->key + KEY_CLIFFS, at, 36 * self->scale) + 2 * cliffs - 1;
-        self->cliffs.values[i] = smoothstep(-0.25f, 0.3f, sheer) * (1 - low) * (cliffs > 0);
+        self->cliffs.values[i] = smoothstep(-0.25f, 0.3f, sheer) * (cliffs > 0 ? 1 - low : 0);
     }
     scale_to(&self->rise, self->summit - self->cliff_height / 2);
 }

@@ -54,8 +54,9 @@ static int best_lake_site(const land *self, int number, float radius) {
                         point_distance(at, self->harbour) > radius + 11 * self->scale &&
                         point_distance(at, self->peak) > 3 * self->crater_radius;
         for (int i = 0; is_clear && i < 9; i++) {
-            int x = (int)(at.x + 1.3f * radius * (float)(i % 3 - 1)),
-                z = (int)(at.z + 1.3f * radius * (float)(i / 3 - 1));
+            int east = i % 3 - 1, south = i / 3 - 1;
+            int x = (int)(at.x + 1.3f * radius * (float)east),
+                z = (int)(at.z + 1.3f * radius * (float)south);
             is_clear = land_holds(self, x, z) && *land_cover(self, x, z) == COVER_NATURAL;
             float over = (land_height_near(self, x, z) - (float)self->sea_level - level) / radius;
             unevenness += over > 0 ? 0.5f * over : -2.5f * over;
