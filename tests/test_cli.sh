@@ -198,7 +198,15 @@ for option in '--size 9' '--height 9' '--encoding grey' '--raw-size 2x2' '--sea-
 done
 "$islet" export 8-s16 -o flags.png 2>stderr.txt
 check "a note names a flag too" grep -q 'give --height 16$' stderr.txt
-check "the help lists every terrain" grep -q 'island (default), empty, ridges or arches' <("$islet" --help)
+check "the help lists every terrain" grep -q 'any, .* island (default), empty, .* desert or arctic' <("$islet" --help)
+check "a seed chooses a biome, which the code names" test \
+    "$("$islet" info --seed 2 --terrain any --buildings off --json | jq -r '.code + " " + .hash')" = \
+    "2-arctic-wild $(hash_of 2-arctic-wild)"
+check "buildings make a difference" test "$(hash_of 2-arctic-wild)" != "$(hash_of 2-arctic)"
+"$islet" export 1-highland -o village.islet
+check "a saved biome keeps its name, voxels and materials" test \
+    "$("$islet" info village.islet)" = "$("$islet" info 1-highland)"
+refuses 2 "a file has its own terrain" "$islet" info village.islet --buildings off
 
 finishes=(--terrain empty --size 16 --edit 'add box 0 0 0 2 2 2 lava metal 1' --edit 'add box 2 0 0 5 1 1 water'
     --edit 'add box 5 0 0 6 1 1 #ffffff glass 0.5 glow 0.5')

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Worlds, and the counts of their meshes, are still those of release 1: see golden.tsv.
+# Worlds, and the counts of their meshes, are still as they were released: see golden.tsv.
 # With ISLET_SANITIZED set, the rows marked "large" are left out.
 table=$(cd "$(dirname "$0")" && pwd)/golden.tsv
 assets=$(cd "$(dirname "$0")/../assets" && pwd)

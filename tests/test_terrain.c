@@ -36,6 +36,15 @@ static const struct {
     {"7-arches-s16", 0x4990578d94e0c7fau},
     {"7-arches-s77-h200", 0x0dffbe6136390adcu},
     {"3-arches-s257", 0x666c5c132cb1e08fu},
+    {"1-highland", 0xf9a7d1ca2235ca12u},
+    {"1-tropical", 0x6db997c8f9fa8ce7u},
+    {"1-atoll", 0xeddcf89092082732u},
+    {"1-volcano", 0x020c2a3c69468f93u},
+    {"1-desert", 0x9859b77c177eee08u},
+    {"1-arctic", 0xd0190b8577488737u},
+    {"7-highland-wild-s77-h200", 0x9697d0732aecab53u},
+    {"7-volcano-s16", 0x038d30b83ee2c23bu},
+    {"2-tropical-s257", 0xdbd7971d17ac4163u},
 };
 
 static void golden_hashes_hold_on_every_path_and_thread_count(void **state) {

@@ -190,6 +190,8 @@ test('the dice change the address, and Back and Forward follow it', async contex
     await visitor.page.click('#dice');
     const second = await visitor.until(now => now.code !== first.code);
     assert.equal(await visitor.code(), second.code);
+    for (const {code} of [first, second])
+        assert.match(code, /^\d+-(highland|tropical|atoll|volcano|desert|arctic)$/);
     await visitor.page.goBack();
     await visitor.until(now => now.hash === first.hash);
     await visitor.page.goForward();
@@ -278,7 +280,8 @@ test('a world too large for the memory gets a message, and no place in the histo
 test('worlds and blasts are the same as in the native program', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#1`);
     const blasts = ['blast 64 14 64 14', 'blast 50.5 12.25 70.1 9.5', 'blast 80 10 50 11'];
-    for (const code of ['42', '18446744073709551615-s200-h70', '7-ridges-r30', '3-arches', '9-arches-s256']) {
+    for (const code of ['42', '18446744073709551615-s200-h70', '7-ridges-r30', '3-arches', '9-arches-s256',
+        '1-highland', '1-tropical', '1-atoll', '1-volcano', '1-desert', '2-arctic-s512']) {
         await visitor.type(code);
         const {hash} = await visitor.until(now => now.code === code);
         assert.equal(hash, nativeHash(code), code);
