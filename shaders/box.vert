@@ -7,6 +7,7 @@ layout(location = 3) in float softness;
 layout(location = 4) in float shaded_corners;
 
 flat out vec3 deep;
+flat out vec4 lagoon;
 
 // Eighteen vertices make the three sides that are turned toward the eye.
 void main() {
@@ -22,4 +23,5 @@ void main() {
     light_vertex(from_eye, normal, decode(paint.bgr), vec2(0.0), 1.0,
                  dot(normal, key_direction) * sun, softness);
     deep = deep_water;
+    lagoon = shallow_water;
 }

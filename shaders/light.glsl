@@ -13,7 +13,11 @@
 flat in vec4 flat_light[11];
 #define light flat_light
 #elif defined(HAS_UNIFORM_BLOCKS)
-layout(std140) uniform Light { vec4 light[11]; };
+layout(std140) uniform Light {
+    vec4 light[11];
+    vec4 shallow_water; // its colour, then its murk
+    float lamp_level, aurora_strength, aurora_phase;
+};
 #endif
 
 #ifdef HAS_UNIFORM_BLOCKS
@@ -67,9 +71,8 @@ float fast_sine(float phase) {
 }
 
 // Water takes red first, then all. `depth` is 0 at the surface and 1 where the sea bed vanishes.
-vec3 under_water(vec3 colour, float depth, vec3 deep) {
-    vec3 lagoon = deep * vec3(8.0, 3.6, 1.45);
-    vec3 shallows = mix(colour * vec3(0.5, 0.95, 1.0), lagoon, min(0.2 + 1.3 * depth, 0.78));
+vec3 under_water(vec3 colour, float depth, vec3 deep, vec4 lagoon) {
+    vec3 shallows = mix(colour * vec3(0.5, 0.95, 1.0), lagoon.rgb, min(0.2 + 1.3 * depth, 0.78) * lagoon.a);
     return depth > 0.0 ? mix(shallows, deep, smoothstep(0.15, 1.0, depth)) : colour;
 }
 
@@ -166,6 +169,44 @@ vec3 mirrored_light(vec3 reflected, float polish, float ao, float facing) {
 }
 #endif
 
+// ---- The aurora ----
+
+#if defined(CLIMATE) && defined(LIGHT_AS_VARYING)
+#ifdef VERTEX_STAGE
+flat out vec2 aurora_now;
+
+void pass_aurora() { aurora_now = vec2(aurora_strength, aurora_phase); }
+#else
+flat in vec2 aurora_now;
+
+// A curtain hangs all round the sky. It has a sharp green hem that folds, and rays that fade to
+// violet above that. `bearing` is on the unit circle, so waves in it have no seam, and `above_hem`
+// is in heights of the curtain. Each wave takes a whole multiple of `phase`, which goes from 0 to 1.
+vec3 curtain(vec2 bearing, float above_hem, float phase) {
+    float fold = fast_sine(dot(bearing, vec2(0.9, 0.5)) + phase) +
+                 0.45 * fast_sine(dot(bearing, vec2(-2.7, 1.1)) + 2.0 * phase);
+    float rise = above_hem - 0.15 * fold;
+    float rays = fast_sine(dot(bearing, vec2(19.0, 11.0)) + 1.5 * fold + 6.0 * phase) *
+                 fast_sine(dot(bearing, vec2(5.0, -8.0)) - 4.0 * phase);
+    float left = clamp(1.0 - rise, 0.0, 1.0);
+    float strength = smoothstep(0.0, 0.12, rise) * left * left * (0.8 + rays * (0.4 - 0.25 * left)) *
+                     (0.7 + 0.3 * fast_sine(dot(bearing, vec2(1.7, 1.3)) - 3.0 * phase));
+    return mix(vec3(0.02, 0.62, 0.2), vec3(0.55, 0.04, 0.6), smoothstep(0.2, 0.75, rise)) * strength;
+}
+
+// One curtain is low enough for an orbit to show, and the sea reflects the other.
+vec3 with_aurora(vec3 direction, vec3 sky) {
+    vec2 bearing = direction.xz * inversesqrt(dot(direction.xz, direction.xz) + 1e-6);
+    float height = abs(direction.y);
+    return sky + aurora_now.x * (curtain(bearing, (height - 0.03) * 8.0, aurora_now.y) +
+                                 curtain(bearing.yx, (height - 0.24) * 2.2, -aurora_now.y));
+}
+#endif
+#else
+void pass_aurora() {}
+vec3 with_aurora(vec3 direction, vec3 sky) { return sky; }
+#endif
+
 // ---- Light and shade from nearby. Their twins are in src/render/cpu/local_light.inl. ----
 
 #ifdef CLOUD_SHADOWS
@@ -229,7 +270,7 @@ vec3 point_lights(vec3 position, vec3 normal) {
 uniform highp usampler3D lamp_slots;
 uniform highp sampler3D lamp_bricks;
 
-// Before the exposure.
+// Before the exposure and `lamp_level`.
 vec3 lamplight(vec3 point) {
     const float BRIGHTEST = 3.0;
     vec3 in_bricks = point.xzy / 16.0;

@@ -17,7 +17,7 @@ void main() {
     vec3 albedo = decode(glass.rgb), nearby = vec3(0.0);
     float facing = 0.5 * max(dot(normal, key_direction), 0.0); // it has no shadows on it
 #ifdef LAMPS
-    nearby += lamplight(eye + from_eye + 0.4 * normal) * exposure;
+    nearby += lamplight(eye + from_eye + 0.4 * normal) * (exposure * lamp_level);
 #endif
 #ifdef MOVERS
     nearby += point_lights(eye + from_eye, normal);

@@ -89,7 +89,8 @@ void main() {
                   lobe(dot(reflected, key_direction), 220.0);
 
     // Far waves show the eye their near slopes, which see the sky higher up.
-    vec3 sky = sky_gradient(abs(reflected.y) + 0.1, haze(reflected)) * (fresnel * (1.0 - land.a));
+    vec3 sky = with_aurora(reflected, sky_gradient(abs(reflected.y) + 0.1, haze(reflected)));
+    sky *= fresnel * (1.0 - land.a);
     vec3 colour = deep_water * through + sky + land.rgb * land_fresnel + key_colour * glint;
     vec3 white = sky_light * 1.4 + key_colour * (sun * (0.2 + key_direction.y));
     colour = mix(colour, white, foam_cover);

@@ -11,5 +11,6 @@ void main() {
     vec3 discs = (glow + 0.25) * (smoothstep(0.99945, 0.99955, sun) * 4.0 + lobe(sun, 160.0)) +
                  vec3(0.8, 0.85, 0.95) * darkness *
                      (smoothstep(0.99962, 0.99968, moon) + 0.1 * lobe(moon, 120.0));
-    pixel = vec4(encode(sky_gradient(direction.y, haze(direction)) + discs * above_haze), 1.0);
+    vec3 sky = with_aurora(direction, sky_gradient(direction.y, haze(direction)));
+    pixel = vec4(encode(sky + discs * above_haze), 1.0);
 }

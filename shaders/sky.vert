@@ -7,5 +7,6 @@ void main() {
     vec2 corner = screen_corner(gl_VertexID);
     ray = screen_ray(corner);
     flat_light = light;
+    pass_aurora();
     gl_Position = vec4(corner, 1.0, 1.0);
 }

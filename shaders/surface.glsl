@@ -10,6 +10,10 @@
 
 centroid VARYING vec4 in_shade; // the colour with no sun; then the depth of water
 centroid VARYING vec4 from_sun; // what the sun adds; then deep water's blue
+#ifdef CLIMATE
+flat VARYING float deep_red;
+flat VARYING vec4 lagoon;
+#endif
 #ifdef CLOUD_SHADOWS
 VARYING vec2 on_clouds;
 #endif
@@ -51,6 +55,10 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
     float share = (0.5 + 0.5 * ao) * max(1.0 - 4.0 * finish.x, 0.0) * (1.0 - softness);
     in_shade = vec4(surface.in_shade + own, water_depth(position.y));
     from_sun = vec4(surface.from_sun, deep_water.b);
+#ifdef CLIMATE
+    deep_red = deep_water.r;
+    lagoon = shallow_water;
+#endif
 #ifdef CLOUD_SHADOWS
     on_clouds = softness > 0.0 ? vec2(0.0) : on_cloud_map(position);
 #endif
@@ -61,7 +69,7 @@ float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float a
 #endif
 #endif
 #ifdef LAMPS
-    by_lamps = albedo * (share * exposure);
+    by_lamps = albedo * (share * exposure * lamp_level);
     lamp_place = position + 0.4 * normal;
 #endif
 #if defined(MOVERS) || defined(METAL)

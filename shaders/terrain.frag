@@ -56,6 +56,11 @@ void main() {
 #ifdef FINE_GRAIN
     colour *= 1.0 + jitter(uvec3(ivec3(in_voxel * 8.0))) * (0.6 * clamp(fine_strength, 0.0, 1.0));
 #endif
-    vec3 deep = vec3(0.014 * on_map.w, on_map.w, from_sun.a);
-    pixel = vec4(encode(under_water(colour, in_shade.a, deep)), 1.0);
+#ifdef CLIMATE
+    vec3 deep = vec3(deep_red, on_map.w, from_sun.a);
+#else
+    vec3 deep = vec3(0.014 * on_map.w, on_map.w, from_sun.a); // see set_water_colours()
+    vec4 lagoon = vec4(deep * vec3(8.0, 3.6, 1.45), 1.0);
+#endif
+    pixel = vec4(encode(under_water(colour, in_shade.a, deep, lagoon)), 1.0);
 }

@@ -31,10 +31,16 @@ vec3 colour_of_entry(uint entry) {
 vec3 colour_of_rgb(uint rgb) { return decode(vec3(ivec3(rgb) >> ivec3(16, 8, 0) & 255) / 255.0); }
 
 // Its glow, and how polished it is. The finishes lie to the right of the colours.
-vec2 finish_of(uint level, uint entry) {
+// A window or a beacon glows only while the lamps are lit, and otherwise a window is dark glass.
+vec2 finish_of(uint level, uint entry, inout vec3 albedo) {
 #if defined(LAMPS) || defined(METAL)
-    vec2 finish = texelFetch(palette, ivec2(256u + (entry & 255u), entry >> 8 & 255u), 0).rb;
-    return level == 0u ? finish : vec2(0.0);
+    const float WINDOW = 24.0, BEACON = 26.0;       // src/world/material.h
+    const vec3 UNLIT_WINDOW = vec3(0.06, 0.19, 1.3); // src/scene/light.h
+    vec4 finish = texelFetch(palette, ivec2(256u + (entry & 255u), entry >> 8 & 255u), 0);
+    finish = level == 0u ? finish : vec4(0.0);
+    float kind = round(255.0 * finish.a);
+    albedo *= kind == WINDOW ? mix(UNLIT_WINDOW, vec3(1.0), lamp_level) : vec3(1.0);
+    return vec2(finish.r * (kind == WINDOW || kind == BEACON ? lamp_level : 1.0), finish.b);
 #else
     return vec2(0.0);
 #endif
@@ -98,7 +104,8 @@ void main() {
     // There the sun fades a little early, and the lookup stands farther off.
     float facing = dot(normal, key_direction);
     vec3 albedo = level == 0u ? colour_of_entry(attributes.y) : colour_of_rgb(attributes.y);
-    in_voxel.w = light_vertex(from_eye, normal, albedo, finish_of(level, attributes.y),
+    vec2 finish = finish_of(level, attributes.y, albedo);
+    in_voxel.w = light_vertex(from_eye, normal, albedo, finish,
                               float(attributes.x >> 24) / 255.0,
                               facing * smoothstep(0.0, 0.15, facing), 0.0);
     dominance = level == 0u ? dominance_of(attributes.y, albedo) : 1.0;
@@ -219,7 +226,8 @@ void main() {
 #else
     vec3 seen = normal, albedo = colour_of_entry(vertex.y >> 16);
 #endif
-    in_voxel.w = light_vertex(from_eye, seen, albedo, finish_of(level, vertex.y >> 16),
+    vec2 finish = finish_of(level, vertex.y >> 16, albedo);
+    in_voxel.w = light_vertex(from_eye, seen, albedo, finish,
                               float(vertex.x >> 30) / 3.0,
                               dot(max(seen * key_direction, 0.0), vec3(1.0)), 0.0);
     look_up_shadow(level, from_eye, normal);

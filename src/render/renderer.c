@@ -88,15 +88,55 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
            camera_check(&frame->camera, error);
 }
 
+static void list_scenery(frame_data *out) {
+    const islet_frame *frame = &out->frame;
+    const islet_world *world = out->scene->world;
+    vec3s eye = out->pinhole.eye;
+    out->box_count = 0;
+    if (frame->clouds && !frame->transparent)
+        out->box_count = frame->wrap ? scenery_tiled_clouds(world, eye, frame->seconds, out->boxes)
+                                     : scenery_clouds(world, eye, frame->seconds, out->boxes);
+    int stars = frame->transparent
+                    ? 0
+                    : scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
+    int motes = scenery_motes(world, &out->light, frame->seconds, out->points + stars);
+    for (int i = 0; frame->wrap && i < motes; i++)
+        scenery_tile_mote(world, eye, &out->points[stars + i]);
+    out->point_count = stars + motes;
+}
+
+/* A staged photograph is of the world alone, and a tiled world has no open sea or single place for
+ * anything but its flakes. */
+static void list_life(frame_data *out) {
+    const islet_scene *scene = out->scene;
+    const climate *weather = scene->survey ? climate_of(scene->world) : NULL;
+    if (!weather || frame_is_staged(&out->frame))
+        return;
+    life_frame life = {.world = scene->world,
+                       .survey = scene->survey,
+                       .weather = weather,
+                       .lighting = &out->light,
+                       .camera = &out->pinhole,
+                       .seconds = out->frame.seconds,
+                       .boxes = out->boxes + out->box_count,
+                       .points = out->points + out->point_count};
+    if (!out->frame.wrap) {
+        life_add_boats(&life);
+        life_add_gulls(&life);
+        life_add_chimney_smoke(&life);
+        life_add_plume(&life);
+        life_add_beams(&life);
+    }
+    if (out->frame.clouds && !out->frame.transparent)
+        life_add_flakes(&life);
+    assert(life.box_count <= MAX_LIFE_BOXES && life.point_count <= MAX_LIFE_POINTS);
+    out->box_count += life.box_count;
+    out->point_count += life.point_count;
+}
+
 static void list_boxes(frame_data *out) {
     const islet_frame *frame = &out->frame;
-    int count = 0;
-    if (frame->clouds && !frame->transparent) {
-        const islet_world *world = out->scene->world;
-        vec3s eye = out->pinhole.eye;
-        count = frame->wrap ? scenery_tiled_clouds(world, eye, frame->seconds, out->boxes)
-                            : scenery_clouds(world, eye, frame->seconds, out->boxes);
-    }
+    int count = out->box_count;
     assert(count + frame->box_count <= MAX_FRAME_BOXES);
     for (int i = 0; i < frame->box_count; i++) {
         const islet_box *box = &frame->boxes[i];
@@ -108,14 +148,7 @@ static void list_boxes(frame_data *out) {
 
 static void list_points(frame_data *out) {
     const islet_frame *frame = &out->frame;
-    const islet_world *world = out->scene->world;
-    int count = frame->transparent
-                    ? 0
-                    : scenery_stars(world, &out->light, frame->hour, frame->seconds, out->points);
-    int motes = scenery_motes(world, &out->light, frame->seconds, out->points + count);
-    for (int i = 0; frame->wrap && i < motes; i++)
-        scenery_tile_mote(world, out->pinhole.eye, &out->points[count + i]);
-    count += motes;
+    int count = out->point_count;
     assert(count + frame->point_count <= MAX_FRAME_POINTS);
     for (int i = 0; i < frame->point_count; i++) {
         const islet_point *point = &frame->points[i];
@@ -139,7 +172,7 @@ static void list_lights(frame_data *out) {
     }
 }
 
-/* A frame's own boxes come after the clouds. */
+/* A frame's own boxes come last. */
 static void draw_moving_shadows(frame_data *out) {
     const islet_world *world = scene_opaque_world(out->scene);
     cloud_map_draw(&out->cloud_shadows, world, frame_land(out), &out->frame, &out->light,
@@ -168,7 +201,7 @@ static void add_real_time_light(frame_data *out, islet_scene *scene) {
     draw_moving_shadows(out);
     if (scene->glass)
         glass_list_in_view(scene->glass, &out->pinhole);
-    if (scene->lamps && !out->frame.wrap)
+    if (scene->lamps && !out->frame.wrap && out->light.lamp_level > 0)
         out->point_count += halos_list(scene->lamps, &out->pinhole, &out->light,
                                        out->frame.reflections, out->points + out->point_count);
 }
@@ -222,6 +255,8 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     out->is_reflecting = frame->reflections && scene->world->sea_level > 0 &&
                          out->pinhole.eye.y > out->light.sea_height &&
                          pinhole_horizon(&out->pinhole) > -1;
+    list_scenery(out);
+    list_life(out);
     list_boxes(out);
     list_points(out);
     if (is_photograph) /* it places them for itself, as it outlives the frame */

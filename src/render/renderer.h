@@ -5,13 +5,14 @@
 #include "render/instances/shadows.h"
 #include "scene/camera.h"
 #include "scene/halos.h"
+#include "scene/life/life.h"
 #include "scene/moving_shadows.h"
 #include "scene/scene.h"
 #include "scene/scenery.h"
 
 enum {
-    MAX_FRAME_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD,
-    MAX_FRAME_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT + 2 * MAX_HALOS,
+    MAX_FRAME_BOXES = ISLET_MAX_BOXES + CLOUD_COUNT * PUFFS_PER_CLOUD + MAX_LIFE_BOXES,
+    MAX_FRAME_POINTS = ISLET_MAX_POINTS + STAR_COUNT + MOTE_COUNT + 2 * MAX_HALOS + MAX_LIFE_POINTS,
 };
 
 /* An islet_light, as shaders/light.glsl has it. */

@@ -104,7 +104,7 @@ static void make_sprites(void *context, int item, int worker) {
     float distance = glms_vec3_distance(source->centre, work->eye),
           radius = halo_radius(source) * mix(0.45f, 1, lighting->darkness);
     float strength = mix(0.25f, 0.6f, lighting->darkness) * sqrtf(lighting->exposure) *
-                     expf(-lighting->fog_density * distance) *
+                     lighting->lamp_level * expf(-lighting->fog_density * distance) *
                      smoothstep(0.5f * radius, 3 * radius, distance);
     /* A large lamp mostly has others beside it, and their halos add up. */
     strength /= cbrtf((float)count_bits(source->voxels));

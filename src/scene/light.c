@@ -3,6 +3,7 @@
 #include "scene/light.h"
 
 #include "base/error.h"
+#include "scene/climate.h"
 
 /* A tiled world is seen equally far whatever its size. */
 static const float TILED_FOG_SPAN = 400;
@@ -78,16 +79,42 @@ static vec3s above_horizon(vec3s direction) {
     return glms_vec3_normalize(direction);
 }
 
-static float phase_of(double seconds, double period) {
-    return (float)(seconds / period - floor(seconds / period));
+static vec3s tinted(vec3s colour, uint32_t tint, float amount) {
+    vec3s factor = glms_vec3_div(colour_to_linear(tint), colour_to_linear(0x808080));
+    return glms_vec3_lerp(colour, glms_vec3_mul(colour, factor), amount);
+}
+
+/* A sunset keeps most of its own colours, and the night all. */
+static void apply_climate(light *out, const climate *weather, double seconds) {
+    float day = smoothstep(-0.15f, 0.4f, out->sun_direction.y);
+    out->zenith = tinted(out->zenith, weather->zenith_tint, day);
+    out->horizon = tinted(out->horizon, weather->horizon_tint, day);
+    out->key_colour = tinted(out->key_colour, weather->sun_tint, day);
+    out->fog_density *= weather->fog;
+    out->lamp_level = smoothstep(0.2f, 0.06f, out->sun_direction.y);
+    out->aurora = weather->has_aurora ? smoothstep(0.4f, 1, out->darkness) * out->exposure : 0;
+    out->aurora_phase = phase_of(seconds, 60);
+}
+
+static void set_water_colours(light *out, const climate *weather) {
+    vec3s daylight =
+        vec3_muladd(out->sky_light, out->key_colour, 0.22f + 0.34f * out->key_direction.y);
+    if (weather) {
+        daylight = glms_vec3_scale(daylight, mix(1, 0.55f, out->darkness));
+        out->deep_water = glms_vec3_mul(colour_to_linear(weather->deep_water), daylight);
+        out->shallows = glms_vec3_mul(colour_to_linear(weather->shallows), daylight);
+        out->murk = weather->murk;
+        return;
+    }
+    /* All follows from two numbers, which are all that shaders/terrain.frag then needs. */
+    out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
+    out->deep_water.x = 0.014f * out->deep_water.y;
+    out->shallows = glms_vec3_mul(out->deep_water, VEC3(8, 3.6f, 1.45f));
+    out->murk = 1;
 }
 
 static void set_sea(light *out, const islet_world *world, double seconds) {
     static const double periods[] = {9.1, -6.7, 4.3, -3.1};
-    vec3s daylight =
-        vec3_muladd(out->sky_light, out->key_colour, 0.22f + 0.34f * out->key_direction.y);
-    out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
-    out->deep_water.x = 0.014f * out->deep_water.y; /* so shaders/terrain.frag needs only two */
     out->sea_height = world->sea_level > 0 ? sea_surface(world) : -1e9f;
     out->turbidity = 1 / clamp(sea_surface(world) - 1, 1, 15);
     out->wave_scale = sqrtf(128 / max_float(world_span(world), 128));
@@ -129,7 +156,7 @@ bool light_check(const islet_frame *frame, islet_error *error) {
 
 light light_for(const islet_world *world, const islet_frame *frame) {
     float hour = 24 * phase_of(frame->hour, 24);
-    light out = {.sun_direction = sun_at(hour), .moon_direction = moon_at(hour)};
+    light out = {.sun_direction = sun_at(hour), .moon_direction = moon_at(hour), .lamp_level = 1};
     if (frame->sun_is_placed) /* not quite overhead, where shadow maps would have no bearing */
         out.sun_direction = direction_at(glm_rad(fmodf(frame->sun_azimuth, 360)),
                                          glm_rad(min_float(frame->sun_elevation, 89)));
@@ -138,6 +165,10 @@ light light_for(const islet_world *world, const islet_frame *frame) {
     out.key_direction = above_horizon(out.key_direction);
     out.fog_density = frame->fog * 0.028f / (frame->wrap ? TILED_FOG_SPAN : world_span(world));
     out.sea_reach = frame->wrap ? 1e9f : 9 * world_span(world);
+    const climate *weather = climate_of(world);
+    if (weather)
+        apply_climate(&out, weather, frame->seconds);
+    set_water_colours(&out, weather);
     set_sea(&out, world, frame->seconds);
     set_waves(&out, world, frame->wrap);
     return out;

@@ -30,14 +30,27 @@ typedef struct light {
     vec3s deep_water;
     float sea_reach; /* the sea is fogged no more past this distance, as if the world curved */
     float wave_phases[4];
+    vec3s shallows;             /* what the sea bed fades to, before it fades to deep water */
+    float murk;                 /* how much of that it takes */
+    float lamp_level;           /* 1, but that a biome puts its lamps out by day */
+    float aurora, aurora_phase; /* its brightness, which is mostly 0, and its place in its cycle */
+    float unused;
     float waves_east[4], waves_south[4]; /* past the block, for the CPU: cycles per wave unit */
 } light;
 
-_Static_assert(offsetof(light, waves_east) == 11 * sizeof(float[4]), "shaders read it as 11 vec4s");
+_Static_assert(offsetof(light, waves_east) == 13 * sizeof(float[4]), "shaders read it as 13 vec4s");
 
 /* Checks the fields of a frame that light_for() reads. */
 bool light_check(const islet_frame *frame, islet_error *error);
 light light_for(const islet_world *world, const islet_frame *frame);
+
+/* From 0 to 1. */
+static inline float phase_of(double seconds, double period) {
+    return (float)(seconds / period - floor(seconds / period));
+}
+
+/* Turns the colour of a lit window to that of dark glass. */
+#define UNLIT_WINDOW VEC3(0.06f, 0.19f, 1.3f)
 
 /* The length that fog, clouds and waves are scaled to. */
 static inline float world_span(const islet_world *world) {

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/os/system.h"
+#include "scene/climate.h"
 #include "scene/mesh_cache.h"
 
 /* A few milliseconds' worth for one worker. */
@@ -54,7 +55,9 @@ static void choose_meshes(islet_scene *scene, unsigned needs) {
 void scene_keep_only(islet_scene *scene, unsigned needs) {
     if (!(needs & NEEDS_SHORE)) {
         shore_destroy(scene->shore);
+        survey_destroy(scene->survey);
         scene->shore = NULL;
+        scene->survey = NULL;
     }
     if (!(needs & NEEDS_TREE)) {
         tree_destroy(scene->tree);
@@ -114,6 +117,8 @@ static bool is_current(const islet_scene *scene, unsigned needs) {
         if (needs >> layer & 1 && !(dirty && dirty_list_is_empty(dirty)))
             return false;
     }
+    if (needs & NEEDS_SHORE && scene->survey && !dirty_list_is_empty(&scene->survey->changes))
+        return false;
     if (needs & NEEDS_LAMPS && !lamps_are_current(scene->lamps))
         return false;
     if (needs & NEEDS_TREE &&
@@ -137,6 +142,11 @@ static bool follow_glass(islet_scene *scene, int limit) {
 
 static bool add_layers(islet_scene *scene, unsigned needs) {
     const islet_world *world = scene_opaque_world(scene);
+    if (needs & NEEDS_SHORE && !scene->survey && climate_of(scene->world)) {
+        scene->survey = survey_create(scene->world);
+        if (!scene->survey)
+            return false;
+    }
     if (needs & NEEDS_SHORE && !scene->shore)
         scene->shore = shore_create(world);
     if (needs & NEEDS_TREE && !scene->tree)
@@ -170,6 +180,8 @@ static bool rebuild_batch(islet_scene *scene, unsigned needs) {
         return false;
     if (needs & NEEDS_SHORE)
         shore_step(scene->shore, CHUNKS_PER_STEP * threads);
+    if (needs & NEEDS_SHORE && scene->survey)
+        survey_step(scene->survey, CHUNKS_PER_STEP / 4 * threads);
     if (needs & NEEDS_ANY_MESH && !mesh_cache_step(scene->meshes))
         return false;
     if (needs & NEEDS_TREE && !tree_step(scene->tree, CHUNKS_PER_STEP * threads))

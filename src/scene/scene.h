@@ -6,11 +6,12 @@
 #include "scene/columns.h"
 #include "scene/glass.h"
 #include "scene/lamps.h"
+#include "scene/life/survey.h"
 #include "scene/occupancy_tree.h"
 #include "scene/shore.h"
 
 enum {
-    NEEDS_SHORE = 1,
+    NEEDS_SHORE = 1, /* and with it, in a biome, the survey */
     NEEDS_TREE = 2,
     NEEDS_COLUMNS = 4,
     NEEDS_LAMPS = 8, /* there is no such layer unless something glows */
@@ -37,6 +38,7 @@ struct islet_scene {
     /* It starts no layer for glow or glass, and goes on drawing as it did. That is for while
      * another scene is made to take its place. */
     bool is_retiring;
+    land_survey *survey;         /* NULL unless the world is a biome */
     glass_layer *glass;          /* NULL unless the world has had glass or water */
     occupancy_tree *tree;        /* of every voxel. All that follows is of scene_opaque_world() */
     occupancy_tree *opaque_tree; /* NULL with no `glass` */

@@ -4,19 +4,18 @@
 #include "scene/scenery.h"
 
 #include "base/hash.h"
+#include "scene/climate.h"
 #include "scene/tiling.h"
 
 enum { SALT_CLOUD = 1000, SALT_PUFF, SALT_STAR, SALT_MOTE };
 
-static float sway(double seconds, float rate, float phase) {
-    return (float)sin(seconds * rate + phase);
-}
-
-static uint32_t with_opacity(uint32_t rgb, float opacity) {
-    return (uint32_t)(255 * clamp(opacity, 0, 1)) << 24 | rgb;
-}
-
 /* ---- Clouds ---- */
+
+static int cloud_count(const islet_world *world) {
+    const climate *weather = climate_of(world);
+    assert(!weather || weather->clouds <= CLOUD_COUNT);
+    return weather ? weather->clouds : CLOUD_COUNT;
+}
 
 /* From 0 to 1: a cloud shrinks away as it comes between the eye and the world. */
 static float clearance(const islet_world *world, vec3s eye, vec3s cloud, float reach) {
@@ -66,7 +65,7 @@ int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_bo
     float span = world_span(world), radius = 7 * span;
     float floor_height = max_float(1.25f * (float)world->size.y, 0.55f * span);
     int count = 0;
-    for (int i = 0; i < CLOUD_COUNT; i++) {
+    for (int i = 0, clouds = cloud_count(world); i < clouds; i++) {
         random_key chance = {world->seed, SALT_CLOUD, i};
         double travelled =
             random_range(chance, 0, 0, 1) + seconds * random_range(chance, 1, 0.0005f, 0.0008f);
@@ -89,7 +88,7 @@ int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, sc
     double period_x = tiled_period(world->size.x), period_z = tiled_period(world->size.z);
     float floor_height = max_float((float)world->size.y * TILED_CLOUD_REACH / TILED_REACH, 280);
     int count = 0;
-    for (int i = 0; i < CLOUD_COUNT; i++) {
+    for (int i = 0, clouds = cloud_count(world); i < clouds; i++) {
         random_key chance = {world->seed, SALT_CLOUD, i};
         double x =
             random_range(chance, 0, 0, 1) * period_x + seconds * random_range(chance, 1, 3, 5);
@@ -145,6 +144,9 @@ static vec3s mote_place(random_key chance, cell home, double seconds) {
 /* Pollen fades out as the fireflies, which blink, come in. They keep to the low land. */
 int scenery_motes(const islet_world *world, const light *lighting, double seconds,
                   scene_point *points) {
+    const climate *weather = climate_of(world);
+    if (weather && !weather->has_fireflies)
+        return 0;
     bool night = lighting->darkness > 0.3f;
     float presence = night ? smoothstep(0.3f, 0.8f, lighting->darkness)
                            : smoothstep(0.3f, 0, lighting->darkness);

@@ -37,6 +37,14 @@ static inline float widest_disc(float radius) {
     return min_float(24 * side * side * side, 1e5f);
 }
 
+static inline float sway(double seconds, float rate, float phase) {
+    return (float)sin(seconds * rate + phase);
+}
+
+static inline uint32_t with_opacity(uint32_t rgb, float opacity) {
+    return (uint32_t)(255 * clamp(opacity, 0, 1)) << 24 | rgb;
+}
+
 /* Each writes at most its count (of puffs, for clouds), and returns how many it wrote. */
 int scenery_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);
 int scenery_tiled_clouds(const islet_world *world, vec3s eye, double seconds, scene_box *boxes);

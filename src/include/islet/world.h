@@ -99,9 +99,9 @@ typedef enum islet_material {
     ISLET_MATERIAL_WATER,
     ISLET_MATERIAL_LAVA,
     ISLET_MATERIAL_ICE,
-    ISLET_MATERIAL_WINDOW,  /* glows only from dusk to dawn */
-    ISLET_MATERIAL_CHIMNEY, /* smokes */
-    ISLET_MATERIAL_BEACON,  /* glows as a window does, and sweeps a beam round */
+    ISLET_MATERIAL_WINDOW,  /* in a biome, glows only from dusk to dawn */
+    ISLET_MATERIAL_CHIMNEY, /* in a biome, smokes */
+    ISLET_MATERIAL_BEACON,  /* glows as a window does, and there sweeps a beam round */
 } islet_material;
 
 enum {

@@ -121,7 +121,7 @@ bool effect_tiles_mark(effect_tiles *tiles, const frame_data *current, const ras
     memset(tiles->flags, current->frame.wrap ? TILE_ALL : 0, count);
     if (current->frame.wrap)
         return true;
-    if (current->scene->lamps)
+    if (current->scene->lamps && current->light.lamp_level > 0)
         mark_lamps(&work, current->scene->lamps);
     if (current->cloud_shadows.is_used)
         mark_clouds(&work, current);

@@ -119,8 +119,8 @@ ALWAYS_INLINE words lamp_samples(const frame_data *current, wide_vec3 position, 
 /* What arrives at a surface. Corners get less of it. */
 ALWAYS_INLINE wide_vec3 lamplight(const light *lighting, words samples, floats ao) {
     wide_vec3 root = bytes_of(samples);
-    return scale3(mul3(root, root),
-                  (1 + ao) * (lighting->exposure * BRIGHTEST_LAMPLIGHT / (2 * 255 * 255)));
+    return scale3(mul3(root, root), (1 + ao) * (lighting->exposure * lighting->lamp_level *
+                                                BRIGHTEST_LAMPLIGHT / (2 * 255 * 255)));
 }
 
 typedef struct surface_point {
@@ -156,6 +156,20 @@ ALWAYS_INLINE floats finish_part(words finish, size_t offset) {
     return to_floats((ints)(finish >> 8 * offset & 255)) * (1.0f / 255);
 }
 
+/* The share of its glow that a finish has at this hour. */
+ALWAYS_INLINE floats share_alight(const light *lighting, words finish) {
+    words kind = finish >> 8 * offsetof(voxel_finish, kind);
+    return vselect((kind == MATERIAL_WINDOW) | (kind == MATERIAL_BEACON),
+                   splat(lighting->lamp_level), splat(1));
+}
+
+/* A window's colour turns to that of dark glass as its light goes out. */
+ALWAYS_INLINE wide_vec3 with_window_unlit(const light *lighting, words finish, wide_vec3 colour) {
+    vec3s tint = glms_vec3_lerp(UNLIT_WINDOW, VEC3(1, 1, 1), lighting->lamp_level);
+    return select3(finish >> 8 * offsetof(voxel_finish, kind) == MATERIAL_WINDOW,
+                   mul3(colour, splat3(tint)), colour);
+}
+
 /* What a mirror shows: the sky, the ground below the horizon, and the key light's glint. */
 ALWAYS_INLINE wide_vec3 mirrored_light(const light *lighting, wide_vec3 reflected, floats polish,
                                        floats ao, floats facing) {
@@ -180,6 +194,12 @@ ALWAYS_INLINE wide_vec3 with_sampled_light(const frame_data *current, vec3s eye,
         return add3(colour, mul3(at->albedo, arriving));
     floats glow = finish_part(at->finish, offsetof(voxel_finish, glow)),
            metal = finish_part(at->finish, offsetof(voxel_finish, metal));
+    wide_vec3 albedo = at->albedo;
+    if (current->light.lamp_level < 1) {
+        glow *= share_alight(&current->light, at->finish);
+        albedo = with_window_unlit(&current->light, at->finish, albedo);
+        colour = with_window_unlit(&current->light, at->finish, colour);
+    }
     /* What glows shows its own colour, and not the light that it sheds. It is a little dimmer in
      * creases and on its sides, or lava would have no shape. */
     floats relief = vmax(0.3f + 0.6f * at->ao + 0.3f * at->normal.y, splat(0.3f));
@@ -192,7 +212,7 @@ ALWAYS_INLINE wide_vec3 with_sampled_light(const frame_data *current, vec3s eye,
         arriving = muladd3(
             arriving, mirrored_light(&current->light, reflected, metal, at->ao, at->facing), metal);
     }
-    return add3(scale3(colour, (1 - 0.85f * metal) * (1 - glow)), mul3(at->albedo, arriving));
+    return add3(scale3(colour, (1 - 0.85f * metal) * (1 - glow)), mul3(albedo, arriving));
 }
 
 ALWAYS_INLINE wide_vec3 with_local_light(const frame_data *current, vec3s eye,

@@ -23,12 +23,6 @@ ALWAYS_INLINE floats sea_depth(const frame_data *current, float eye_height, wide
     return vselect(ray.y < 0, above / vmax(-ray.y, splat(1e-5f)), splat(FAR_AWAY));
 }
 
-/* Two parabolas: close to a sine, with a period of 1. */
-ALWAYS_INLINE floats fast_sine(floats phase) {
-    floats t = vfract(phase) * 2 - 1;
-    return t * (4 - 4 * vabs(t));
-}
-
 ALWAYS_INLINE sea_patch sea_patch_at(const light *lighting, const raster_camera *camera,
                                      const view_rays *view, floats depth) {
     sea_patch sea = {.position = muladd3(splat3(camera->eye), view->ray, depth),
@@ -182,7 +176,8 @@ ALWAYS_INLINE sea_layer sea_layer_at(const frame_data *current, const sea_patch 
     floats glint = sun * (1 - land.cover) * sea_glint(lighting, sea);
     /* Far waves show the eye their near slopes, which see the sky higher up. */
     wide_vec3 raised = {.y = vabs(sea->reflected.y) + 0.1f};
-    wide_vec3 colour = scale3(sky_gradient(lighting, raised, air), sea->fresnel * (1 - land.cover));
+    wide_vec3 sky = with_aurora(lighting, sea->reflected, sky_gradient(lighting, raised, air));
+    wide_vec3 colour = scale3(sky, sea->fresnel * (1 - land.cover));
     colour = muladd3(colour, land.colour, sea->land_fresnel);
     colour = muladd3(muladd3(colour, splat3(lighting->deep_water), through), key, glint);
 

@@ -98,6 +98,46 @@ ALWAYS_INLINE wide_vec3 sky_gradient(const light *lighting, wide_vec3 direction,
     return mix3(splat3(lighting->zenith), haze_colour, lobe(1 - vabs(direction.y), 4));
 }
 
+/* Two parabolas: close to a sine, with a period of 1. */
+ALWAYS_INLINE floats fast_sine(floats phase) {
+    floats t = vfract(phase) * 2 - 1;
+    return t * (4 - 4 * vabs(t));
+}
+
+/* One curtain of the aurora, as shaders/light.glsl explains. */
+ALWAYS_INLINE wide_vec3 curtain(floats east, floats south, floats above_hem, float phase) {
+    floats fold = fast_sine(0.9f * east + 0.5f * south + phase) +
+                  0.45f * fast_sine(1.1f * south - 2.7f * east + 2 * phase);
+    floats up = above_hem - 0.15f * fold;
+    floats rays = fast_sine(19 * east + 11 * south + 1.5f * fold + 6 * phase) *
+                  fast_sine(5 * east - 8 * south - 4 * phase);
+    floats left = vclamp(1 - up, 0, 1);
+    floats strength = vsmoothstep(0, 0.12f, up) * left * left *
+                      (0.8f + rays * (0.4f - 0.25f * left)) *
+                      (0.7f + 0.3f * fast_sine(1.7f * east + 1.3f * south - 3 * phase));
+    return scale3(mix3(splat3(VEC3(0.02f, 0.62f, 0.2f)), splat3(VEC3(0.55f, 0.04f, 0.6f)),
+                       vsmoothstep(0.2f, 0.75f, up)),
+                  strength);
+}
+
+static __attribute__((noinline, unused)) void
+add_aurora(const light *lighting, const wide_vec3 *direction, wide_vec3 *sky) {
+    floats to_level = 1 / vsqrt(direction->x * direction->x + direction->z * direction->z + 1e-6f);
+    floats east = direction->x * to_level, south = direction->z * to_level,
+           height = vabs(direction->y);
+    wide_vec3 low = curtain(east, south, (height - 0.03f) * 8, lighting->aurora_phase),
+              high = curtain(south, east, (height - 0.24f) * 2.2f, -lighting->aurora_phase);
+    *sky = muladd3(*sky, add3(low, high), splat(lighting->aurora));
+}
+
+ALWAYS_INLINE wide_vec3 with_aurora(const light *lighting, wide_vec3 direction, wide_vec3 sky) {
+    if (lighting->aurora == 0)
+        return sky;
+    wide_vec3 own_direction = direction, own_sky = sky; /* so that the others stay in registers */
+    add_aurora(lighting, &own_direction, &own_sky);
+    return own_sky;
+}
+
 ALWAYS_INLINE wide_vec3 sky_colour(const light *lighting, wide_vec3 direction) {
     floats sun = dot3(direction, splat3(lighting->sun_direction)),
            moon = dot3(direction, splat3(lighting->moon_direction));
@@ -106,6 +146,7 @@ ALWAYS_INLINE wide_vec3 sky_colour(const light *lighting, wide_vec3 direction) {
     floats moon_disc =
         lighting->darkness * (vsmoothstep(0.99962f, 0.99968f, moon) + 0.1f * lobe(moon, 120));
     wide_vec3 colour = sky_gradient(lighting, direction, haze(lighting, direction));
+    colour = with_aurora(lighting, direction, colour);
     colour = muladd3(colour, splat3(glms_vec3_adds(lighting->glow, 0.25f)), sun_disc * above_haze);
     return muladd3(colour, splat3(VEC3(0.8f, 0.85f, 0.95f)), moon_disc * above_haze);
 }
@@ -114,9 +155,9 @@ ALWAYS_INLINE wide_vec3 under_water(const light *lighting, wide_vec3 colour, flo
     floats depth = (lighting->sea_height - height) * lighting->turbidity;
     if (!any_lane(depth > 0))
         return colour;
-    wide_vec3 lagoon = splat3(glms_vec3_mul(lighting->deep_water, VEC3(8, 3.6f, 1.45f)));
-    wide_vec3 shallows = mix3(WIDE_VEC3(colour.x * 0.5f, colour.y * 0.95f, colour.z), lagoon,
-                              vmin(0.2f + 1.3f * depth, splat(0.78f)));
+    wide_vec3 shallows =
+        mix3(WIDE_VEC3(colour.x * 0.5f, colour.y * 0.95f, colour.z), splat3(lighting->shallows),
+             vmin(0.2f + 1.3f * depth, splat(0.78f)) * lighting->murk);
     return select3(depth > 0,
                    mix3(shallows, splat3(lighting->deep_water), vsmoothstep(0.15f, 1, depth)),
                    colour);

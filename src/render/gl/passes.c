@@ -167,6 +167,9 @@ static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *curr
     unsigned lamps = with_if(current->scene->lamps != NULL, WITH_LAMPS);
     unsigned clouds = with_if(current->cloud_shadows.is_used, WITH_CLOUD_SHADOWS);
     unsigned on_land = with_if(current->cloud_shadows.shades_land, clouds);
+    bool is_biome = current->scene->survey != NULL;
+    unsigned water = with_if(is_biome, WITH_CLIMATE);
+    unsigned aurora = with_if(current->light.aurora > 0, WITH_CLIMATE);
     bool in_colour = passes->purpose != FOR_DEPTH, has_instances = passes->instances.seen.count > 0;
     const struct {
         bool is_used;
@@ -174,18 +177,19 @@ static bool choose_programs(gl_api gl, gl_passes *passes, const frame_data *curr
     } wanted[SHADER_KINDS] = {
         [SHADER_DEPTH] = {!in_colour, meshes},
         [SHADER_TERRAIN] = {in_colour,
-                            terrain_features(passes, current) | movers | lamps | on_land},
+                            terrain_features(passes, current) | movers | lamps | on_land | water},
         [SHADER_MIRROR] = {in_colour && current->is_reflecting, meshes | lamps},
         [SHADER_INSTANCE] = {in_colour && has_instances,
-                             instance_features(passes, current) | movers | lamps | on_land},
+                             instance_features(passes, current) | movers | lamps | on_land | water},
         [SHADER_INSTANCE_MIRROR] = {in_colour && passes->instances.reflected.count > 0, lamps},
         [SHADER_INSTANCE_DEPTH] = {!in_colour && has_instances, 0},
-        [SHADER_BOX] = {in_colour, with_if(frame->box_count > 0, movers | lamps | clouds)},
-        [SHADER_SKY] = {in_colour && !frame->transparent, 0},
+        [SHADER_BOX] = {in_colour,
+                        with_if(frame->box_count > 0 || is_biome, movers | lamps | clouds)},
+        [SHADER_SKY] = {in_colour && !frame->transparent, aurora},
         [SHADER_NO_SKY] = {in_colour && frame->transparent, 0},
         [SHADER_DEEP_WATER] = {passes->purpose == OVER_HOST, 0},
         [SHADER_SEA] = {in_colour && current->scene->world->sea_level > 0,
-                        with_if(frame->shadows, WITH_SHADOWS) | clouds | movers |
+                        with_if(frame->shadows, WITH_SHADOWS) | clouds | movers | aurora |
                             with_if(current->is_reflecting, WITH_MIRROR)},
         [SHADER_PANE_TINT] = {in_colour && has_panes(current), 0},
         [SHADER_PANE] = {in_colour && has_panes(current), (movers & WITH_MOVERS) | lamps},

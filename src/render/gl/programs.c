@@ -9,7 +9,7 @@ static const char *const feature_defines[FEATURE_COUNT] = {
     DEFINE(SMOOTH),  DEFINE(LEVELS),       DEFINE(GRAIN),           DEFINE(FINE_GRAIN),
     DEFINE(SHADOWS), DEFINE(NEAR_CASCADE), DEFINE(NEAREST_CASCADE), DEFINE(CLOUD_SHADOWS),
     DEFINE(MOVERS),  DEFINE(LAMPS),        DEFINE(METAL),           DEFINE(MIRROR),
-    DEFINE(CLIPMAP)};
+    DEFINE(CLIPMAP), DEFINE(CLIMATE)};
 
 static const struct {
     const char *vertex, *fragment, *defines;

@@ -38,7 +38,8 @@ enum {
     WITH_METAL = 1 << 10,
     WITH_MIRROR = 1 << 11,
     WITH_CLIPMAP = 1 << 12, /* the shadows of instances */
-    FEATURE_COUNT = 13,
+    WITH_CLIMATE = 1 << 13, /* a biome's: its own water on the land; an aurora in the sky and sea */
+    FEATURE_COUNT = 14,
 };
 
 /* A zeroed one has none. */

@@ -61,7 +61,8 @@ ALWAYS_INLINE wide_vec3 ambient_light(const subject *seen, wide_vec3 direction) 
 /* As in real time. The sun is not in it, since the sea has its glint. */
 ALWAYS_INLINE wide_vec3 sky_in_sea(const light *lighting, wide_vec3 direction) {
     wide_vec3 raised = WIDE_VEC3(direction.x, direction.y + 0.1f, direction.z);
-    return sky_gradient(lighting, raised, haze(lighting, direction));
+    return with_aurora(lighting, direction,
+                       sky_gradient(lighting, raised, haze(lighting, direction)));
 }
 
 /* A studio's wall is as bright as its open floor, so that no horizon shows. */

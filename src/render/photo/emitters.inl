@@ -94,9 +94,10 @@ ALWAYS_INLINE floats emitter_density(floats probability, wide_vec3 sizes, floats
 /* What a face gives off. */
 ALWAYS_INLINE wide_vec3 emitted_by(const subject *seen, ints entry) {
     const palette *colours = &seen->world->palette;
-    ints glow = FINISH_OF(gather(colours->finishes, entry, sizeof(voxel_finish)), glow);
+    words finish = gather(colours->finishes, entry, sizeof(voxel_finish));
     return scale3(linear_colour(look_up(colours->colours, entry)),
-                  (floats)gather(seen->glow_levels, glow, sizeof(float)));
+                  (floats)gather(seen->glow_levels, FINISH_OF(finish, glow), sizeof(float)) *
+                      share_alight(&seen->current.light, finish));
 }
 
 typedef struct emitter_sample {

@@ -19,7 +19,7 @@ static bool place(const subject *seen, const raster_camera *camera, const scene_
     vec3s at = raster_project(camera, offset);
     float pixel = camera->pixel_angle * at.z, size = point->radius / pixel;
     float blur = frame->aperture / 2 * fabsf(depth / seen->focus - point->w) / pixel;
-    float sharp = clamp(size, 1, widest_disc(point->radius)),
+    float sharp = clamp(size, 1, point->kind == POINT_HALO ? 1e5f : widest_disc(point->radius)),
           radius = hypotf(sharp, min_float(blur, WIDEST_BLUR));
     float opacity = (float)(point->colour >> 24) / 255 * min_float(size, 1);
     *spot = (point_spot){at.x / at.z,
@@ -27,7 +27,8 @@ static bool place(const subject *seen, const raster_camera *camera, const scene_
                          radius,
                          is_star ? FAR_AWAY / 2 : depth,
                          opacity * (sharp * sharp) / (radius * radius),
-                         point->colour | 0xff000000};
+                         point->colour | 0xff000000,
+                         point->kind == POINT_HALO};
     return opacity > 0 && spot->x > -radius && spot->x < (float)camera->width + radius &&
            spot->y > -radius && spot->y < (float)camera->height + radius;
 }
@@ -41,6 +42,16 @@ void spots_place(spot_list *list, const subject *seen) {
         list->count += place(seen, &camera, &current->points[i], &list->spots[list->count]);
 }
 
+/* Each channel stops at 255. */
+static uint32_t with_light_added(uint32_t pixel, uint32_t colour, float strength) {
+    uint32_t sum = pixel & 0xff000000;
+    for (int shift = 0; shift < 24; shift += 8) {
+        float added = strength * (float)(colour >> shift & 255) + 0.5f;
+        sum |= (uint32_t)min_int((int)(pixel >> shift & 255) + (int)added, 255) << shift;
+    }
+    return sum;
+}
+
 static void paint_row(const point_spot *spot, const film *negative, int y, uint32_t *row) {
     const float *depths = film_row(negative, FILM_DEPTH, y);
     int end = min_int((int)ceilf(spot->x + spot->radius), negative->width);
@@ -48,8 +59,12 @@ static void paint_row(const point_spot *spot, const film *negative, int y, uint3
         float out = hypotf((float)x - spot->x, (float)y - spot->y) / spot->radius;
         float inside = max_float(1 - out * out, 0);
         float opacity = spot->opacity * min_float(1.6f * inside * inside, 1);
-        if (spot->depth < depths[x])
-            row[x] = pixel_mix(row[x], spot->colour, (uint32_t)(256 * opacity));
+        if (!(spot->depth < depths[x]))
+            continue;
+        row[x] = spot->is_halo
+                     ? with_light_added(row[x], spot->colour,
+                                        spot->opacity * inside * inside / (1 + 5 * out * out))
+                     : pixel_mix(row[x], spot->colour, (uint32_t)(256 * opacity));
     }
 }
 

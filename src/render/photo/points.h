@@ -8,6 +8,7 @@
 typedef struct point_spot {
     float x, y, radius, depth, opacity;
     uint32_t colour;
+    bool is_halo;
 } point_spot;
 
 typedef struct spot_list {

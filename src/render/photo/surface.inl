@@ -189,6 +189,8 @@ ALWAYS_INLINE void read_surface(const subject *seen, wide_vec3 origin, wide_vec3
     hit->finish = (words){0};
     if (colours->strongest.glow | colours->strongest.glass | colours->strongest.metal)
         hit->finish = gather(colours->finishes, hit->entry, sizeof(voxel_finish));
+    if (seen->current.light.lamp_level < 1)
+        hit->albedo = with_window_unlit(&seen->current.light, hit->finish, hit->albedo);
     if (any_lane(hit->kind == HIT_INSTANCE))
         read_instances(hit->kind == HIT_INSTANCE, hit);
     hit->is_clear |= FINISH_OF(hit->finish, glass) > 0;
