@@ -171,13 +171,10 @@ vec3 mirrored_light(vec3 reflected, float polish, float ao, float facing) {
 
 // ---- The aurora ----
 
-#if defined(CLIMATE) && defined(LIGHT_AS_VARYING)
-#ifdef VERTEX_STAGE
-flat out vec2 aurora_now;
-
-void pass_aurora() { aurora_now = vec2(aurora_strength, aurora_phase); }
-#else
-flat in vec2 aurora_now;
+#if defined(CLIMATE) && defined(LIGHT_AS_VARYING) && !defined(VERTEX_STAGE)
+// Its strength and phase. The sea has all 15 varyings that WebGL promises, so they come in place of
+// the ground's light, which neither it nor the sky reads.
+#define aurora_now light[3].xy
 
 // A curtain hangs all round the sky. It has a sharp green hem that folds, and rays that fade to
 // violet above that. `bearing` is on the unit circle, so waves in it have no seam, and `above_hem`
@@ -201,9 +198,7 @@ vec3 with_aurora(vec3 direction, vec3 sky) {
     return sky + aurora_now.x * (curtain(bearing, (height - 0.03) * 8.0, aurora_now.y) +
                                  curtain(bearing.yx, (height - 0.24) * 2.2, -aurora_now.y));
 }
-#endif
 #else
-void pass_aurora() {}
 vec3 with_aurora(vec3 direction, vec3 sky) { return sky; }
 #endif
 

@@ -19,7 +19,9 @@ void main() {
                       sea_bands[band + 2].x);
     viewer = vec4(eye, pixel_angle);
     flat_light = light;
-    pass_aurora();
+#ifdef CLIMATE
+    flat_light[3].xy = vec2(aurora_strength, aurora_phase); // see `aurora_now`
+#endif
 
     // Where the depth buffer cannot tell a beach from the sea, the beach must win, or it would be
     // all foam. So the sea lies a step or two of that buffer farther off than it is.
