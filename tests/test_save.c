@@ -504,7 +504,7 @@ static void nonsense_with_good_checksums_is_refused(void **state) {
         {"newer Islet: the colour flags", .palette = BYTES("\0\0\0\x80")},
         {"newer Islet: the world's flags at byte 52", .newer_by = 1},
         {"newer Islet: the material at byte", .newer_by = 1,
-         .facts = FACTS("\x20\0\x20\0\x20\0\0\0", "\1"), .palette = BYTES("\0\0\0\0\0\0\0\x17")},
+         .facts = FACTS("\x20\0\x20\0\x20\0\0\0", "\1"), .palette = BYTES("\0\0\0\0\0\0\0\x7f")},
         {"impossible length", .newer_by = 1, .facts = FACTS("\x20\0\x20\0\x20\0\0\0", "\0")},
         {"version 0", .newer_by = UINT32_MAX},
         {"section PALT comes again", .extra_tag = "PALT"},

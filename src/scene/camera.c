@@ -163,14 +163,33 @@ static void sample_tops(const islet_world *world, skyline_points *tops) {
     }
 }
 
-/* From the low side, with the mountains behind, but never so far round as to face the sun. */
-static float best_yaw(const skyline_points *tops, vec3s middle) {
-    vec3s high = {{0}};
+/* How much of the lowland, where the villages are, shows from one side. The lower counts more. */
+static float lowland_seen(const islet_world *world, const skyline_points *tops, float middle,
+                          float yaw) {
+    vec3s toward_eye = VEC3(sinf(yaw), 0.25f, cosf(yaw));
+    float sum = 0;
     for (int i = 0; i < tops->count; i++) {
-        float height = tops->items[i].y - middle.y;
-        high = vec3_muladd(high, glms_vec3_sub(tops->items[i], middle), height * fabsf(height));
+        vec3s over = glms_vec3_add(tops->items[i], VEC3(0.5f, 2, 0.5f));
+        islet_hit blocker;
+        if (tops->items[i].y < middle &&
+            !islet_world_cast(world, over.raw, toward_eye.raw, INFINITY, &blocker))
+            sum += sqrtf(middle - tops->items[i].y);
     }
-    return clamp(atan2f(-high.x, fabsf(high.z) + 1e-3f), glm_rad(-35), glm_rad(20));
+    return sum;
+}
+
+/* Among southern sides, as the villages face south. One with the afternoon sun on it is favoured.
+ */
+static float best_yaw(const islet_world *world, const skyline_points *tops, float middle) {
+    float best = 0, most = 0;
+    for (int degrees = -50; degrees <= 25; degrees += 15) {
+        float yaw = glm_rad((float)degrees);
+        float worth =
+            lowland_seen(world, tops, middle, yaw) * (1 - 0.2f * fabsf(yaw + glm_rad(25)));
+        best = worth > most ? yaw : best;
+        most = max_float(worth, most);
+    }
+    return best;
 }
 
 /* The least and greatest screen y of the island, and its greatest x either way. */
@@ -200,7 +219,7 @@ static orbit_pose frame_biome(const islet_world *world, float aspect, float fov)
         middle = vec3_muladd(middle, tops.items[i], 1 / (float)tops.count);
     float sea = (float)world->sea_level, nearest = 0.6f * (float)world->size.x;
     pose.target = glms_vec3_center(middle, pose.target);
-    pose.yaw = best_yaw(&tops, middle);
+    pose.yaw = best_yaw(world, &tops, middle.y);
     float tallness = (middle.y - sea) / (float)world->size.y;
     pose.pitch =
         glm_rad(28 - 11.5f * smoothstep(0.04f, 0.13f, tallness)); /* a flat one from above */
