@@ -3,6 +3,7 @@
 #include "scene/camera.h"
 
 #include "base/error.h"
+#include "scene/frustum.h"
 #include "scene/tiling.h"
 #include "terrain/terrain.h"
 
@@ -163,17 +164,33 @@ static void sample_tops(const islet_world *world, skyline_points *tops) {
     }
 }
 
-/* How much of the lowland, where the villages are, shows from one side. The lower counts more. */
-static float lowland_seen(const islet_world *world, const skyline_points *tops, float middle,
-                          float yaw) {
+/* It is no part of a tree, and has air somewhere beneath it. */
+static bool is_roof(const islet_world *world, cell top) {
+    material kind = world->palette.finishes[world_get(world, cell_step(top, 1, -1))].kind;
+    if (kind != MATERIAL_STONE && kind != MATERIAL_WOOD)
+        return false;
+    for (cell at = cell_step(top, 1, -2); at.y > max_int(world->sea_level, top.y - 9); at.y--)
+        if (world_get(world, at) == AIR)
+            return true;
+    return false;
+}
+
+/* How much shows from one side of what is worth seeing: the roofs, and after them the lowland. */
+static float sights_seen(const islet_world *world, const skyline_points *tops, float middle,
+                         float yaw) {
     vec3s toward_eye = VEC3(sinf(yaw), 0.25f, cosf(yaw));
     float sum = 0;
     for (int i = 0; i < tops->count; i++) {
-        vec3s over = glms_vec3_add(tops->items[i], VEC3(0.5f, 2, 0.5f));
+        vec3s top = tops->items[i], over = glms_vec3_add(top, VEC3(0.5f, 0.5f, 0.5f));
+        float worth = is_roof(world, CELL((int)top.x, (int)top.y, (int)top.z)) ? 40.0f
+                      : top.y < middle                                         ? 1.0f
+                                                                               : 0.0f;
         islet_hit blocker;
-        if (tops->items[i].y < middle &&
-            !islet_world_cast(world, over.raw, toward_eye.raw, INFINITY, &blocker))
-            sum += sqrtf(middle - tops->items[i].y);
+        over = vec3_muladd(over, toward_eye, 8); /* clear of its own house */
+        vec3s from_middle = glms_vec3_sub(top, region_centre(world_region(world)));
+        float nearness = 1 + 2.5f * glms_vec3_dot(from_middle, toward_eye) / (float)world->size.x;
+        if (worth > 0 && !islet_world_cast(world, over.raw, toward_eye.raw, INFINITY, &blocker))
+            sum += worth * nearness;
     }
     return sum;
 }
@@ -184,8 +201,7 @@ static float best_yaw(const islet_world *world, const skyline_points *tops, floa
     float best = 0, most = 0;
     for (int degrees = -50; degrees <= 25; degrees += 15) {
         float yaw = glm_rad((float)degrees);
-        float worth =
-            lowland_seen(world, tops, middle, yaw) * (1 - 0.2f * fabsf(yaw + glm_rad(25)));
+        float worth = sights_seen(world, tops, middle, yaw) * (1 - 0.2f * fabsf(yaw + glm_rad(25)));
         best = worth > most ? yaw : best;
         most = max_float(worth, most);
     }

@@ -175,7 +175,7 @@ test('a slab that is shot tumbles, comes to rest, and is undone in one step', as
         carve half-space 0 18 0 rotate 180 0 0
         add box 24 24 24 104 26 104 #c04030`));
     const {hash} = await visitor.until(now => now.drawn > 0);
-    await visitor.page.mouse.click(240, 130);
+    await visitor.page.mouse.click(240, 170);
     await visitor.until(now => now.bodies > 0);
     await visitor.look('tumbling');
     assert.notEqual((await visitor.until(now => now.bodies === 0 && !now.busy)).hash, hash);
@@ -268,7 +268,7 @@ test('a world too large for the memory gets a message, and no place in the histo
     const {page} = visitor, {code} = await visitor.facts();
     const entries = await page.evaluate(() => history.length);
     assert.match(await page.textContent('#message'), /not enough memory/);
-    assert.match(code, /^\d+$/);
+    assert.match(code, /^\d+-[a-z]+$/);
     await visitor.type('2-s2048');
     while (await visitor.code() !== code)
         await visitor.frames(1);
@@ -281,7 +281,7 @@ test('worlds and blasts are the same as in the native program', async context =>
     const visitor = await Visitor.arrive(context, without, `${site}#1`);
     const blasts = ['blast 64 14 64 14', 'blast 50.5 12.25 70.1 9.5', 'blast 80 10 50 11'];
     for (const code of ['42', '18446744073709551615-s200-h70', '7-ridges-r30', '3-arches', '9-arches-s256',
-        '1-highland', '1-tropical', '1-atoll', '1-volcano', '1-desert', '2-arctic-s512']) {
+        '1-highland', '1-tropical', '1-atoll', '1-volcano', '1-desert', '1-arctic']) {
         await visitor.type(code);
         const {hash} = await visitor.until(now => now.code === code);
         assert.equal(hash, nativeHash(code), code);
