@@ -162,7 +162,7 @@ static void assert_window_follows_the_hour(stage *set, islet_renderer *renderer,
     uint32_t by_day = middle_pixel(set, renderer, &frame);
     frame.hour = 22;
     uint32_t by_night = middle_pixel(set, renderer, &frame);
-    assert_between(by_day >> 16 & 255, 20, 90);
+    assert_between(by_day >> 16 & 255, 20, 62);
     assert_true((by_day & 255) > (by_day >> 16 & 255));
     assert_between(by_night >> 16 & 255, 240, 255);
 }
