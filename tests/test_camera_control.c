@@ -97,11 +97,35 @@ static void a_long_flight_stays_near_the_origin_and_above_the_ground(void **stat
     assert_between(self.walker.feet[2], 0, world->size.z);
 }
 
+static void a_walk_starts_on_dry_ground_with_room_ahead(void **state) {
+    static const char *const codes[] = {"2",         "3",          "4",          "8",
+                                        "42-s1024",  "1-highland", "2-tropical", "3-atoll",
+                                        "4-volcano", "5-desert",   "6-arctic",   "7-tropical-s512"};
+    for (int i = 0; i < COUNT_OF(codes); i++) {
+        islet_terrain_desc desc;
+        assert_true(islet_terrain_parse(codes[i], &desc, NULL));
+        islet_world *island = islet_terrain_generate(world->engine, &desc, NULL);
+        islet_camera camera = camera_framing(island, 16.0f / 9, DEFAULT_FOV);
+        camera_control self = camera_control_start(island, &camera);
+        camera_control_switch_mode(&self, island);
+        camera_control_switch_mode(&self, island);
+        camera = camera_control_view(&self);
+        pinhole view = pinhole_for(&camera, 16, 9);
+        assert_between(self.walker.feet[1], island->sea_level, island->size.y);
+        islet_hit hit;
+        for (int x = -1; x <= 1; x++)
+            if (pinhole_pick(&view, island, 0.25f * (float)x, 0, &hit))
+                assert_between(hit.distance, 6, 1e4);
+        islet_world_destroy(island);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_turns_until_touched_and_coasts_after_a_drag),
         cmocka_unit_test(an_orbit_never_goes_under_the_ground),
         cmocka_unit_test(flying_goes_where_the_keys_say),
+        cmocka_unit_test(a_walk_starts_on_dry_ground_with_room_ahead),
         cmocka_unit_test(over_tiles_it_cruises_until_steered),
         cmocka_unit_test(a_long_flight_stays_near_the_origin_and_above_the_ground),
     };

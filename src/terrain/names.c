@@ -21,7 +21,7 @@ static const tongue SOUTHERN = {
 static const tongue CORAL = {"Ba Bi Fu Ke Li Ma Na Nu Pu Ro Ta Wo ", "ka ki la ma na nu ro ta ",
                              "fu kini lap mea nga no puka tiki tu ",
                              "%_Atoll %_Atoll %_Reef %_Cays "};
-static const tongue FIERY = {"Ash Bra Cal Ebra Fo Ig Kra Lan Pi Stro Tene Vol ", " a ga ni ra za ",
+static const tongue FIERY = {"Ash Bra Cal Ebra Fo Ig Kra Lan Pi Stro Tene Vol ", " ga lo ni ra za ",
                              "dera go ka mbo na rote tau via ", "% Mount_% %_Peak Isla_% "};
 static const tongue ARID = {"Al Az Dah Ha Ja Ka Ma Qa Sa So Ta Za ", "ba da ha ma ra si za ",
                             "har kar lak mir qat rah shan tra zir ", "% % %_Rock %_Sands "};

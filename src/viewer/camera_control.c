@@ -3,6 +3,7 @@
 #include "viewer/camera_control.h"
 
 #include "scene/tiling.h"
+#include "viewer/vantage.h"
 
 static const float IDLE_TURN = 0.06f;    /* radians a second */
 static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
@@ -183,17 +184,20 @@ static void walk(camera_control *self, const islet_world *world, const camera_in
     look_from(self, vec3_from(self->walker.eye), in);
 }
 
-/* Feet that are in the ground rise out of it. */
-static vec3s place_to_stand(const islet_world *world, const pinhole *view) {
+/* Just below an eye that is low, and else near what it looks at. Feet that are in the ground rise
+ * out of it. */
+static vantage place_to_stand(const islet_world *world, const pinhole *view, float yaw) {
     islet_hit hit;
     if (islet_world_cast(world, view->eye.raw, (float[]){0, -1, 0}, LONGEST_DROP, &hit))
-        return vec3_muladd(view->eye, VEC3(0, -1, 0),
-                           min_float(hit.distance, islet_character_at(view->eye.raw).height) -
-                               0.01f);
+        return (vantage){
+            vec3_muladd(view->eye, VEC3(0, -1, 0),
+                        min_float(hit.distance, islet_character_at(view->eye.raw).height) - 0.01f),
+            yaw};
     if (!pinhole_pick(view, world, 0, 0, &hit))
         hit = (islet_hit){.voxel = {world->size.x / 2, 0, world->size.z / 2}};
     int x = hit.voxel[0], z = hit.voxel[2];
-    return VEC3((float)x + 0.5f, (float)islet_world_ground(world, x, z), (float)z + 0.5f);
+    vec3s feet = VEC3((float)x + 0.5f, (float)islet_world_ground(world, x, z), (float)z + 0.5f);
+    return vantage_near(world, (vantage){feet, yaw});
 }
 
 void camera_control_update(camera_control *self, const islet_world *world, const camera_input *in,
@@ -234,10 +238,11 @@ void camera_control_switch_mode(camera_control *self, const islet_world *world) 
     self->wanted_distance = self->pose.distance;
     if (self->mode == CAMERA_WALK) {
         pinhole view = pinhole_for(&camera, 1, 1);
-        vec3s feet = place_to_stand(world, &view);
-        self->walker = islet_character_at(feet.raw);
+        vantage start = place_to_stand(world, &view, self->pose.yaw);
+        self->walker = islet_character_at(start.feet.raw);
+        self->pose.yaw = start.yaw;
         self->pose.distance = LONGEST_DROP;
-        self->pose.pitch = clamp(self->pose.pitch, -0.1f, 0.1f);
+        self->pose.pitch = clamp(self->pose.pitch, -0.1f, 0);
         look_from(self, vec3_from(self->walker.eye), &(camera_input){0});
     }
     if (self->mode == CAMERA_ORBIT) { /* back away from where the walker stood */
