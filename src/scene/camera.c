@@ -239,13 +239,13 @@ static orbit_pose frame_biome(const islet_world *world, float aspect, float fov)
     float tallness = (middle.y - sea) / (float)world->size.y;
     pose.pitch =
         glm_rad(28 - 11.5f * smoothstep(0.04f, 0.13f, tallness)); /* a flat one from above */
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 24; round++) {
         pinhole view = pinhole_at(pose, aspect, fov);
         vec3s extent = extent_on_screen(&tops, sea, &view);
         float excess = max_float((extent.y - extent.x) / (top - bottom), extent.z / side);
         pose.target.y +=
-            0.3f * (extent.x + extent.y - top - bottom) * view.spread_y * pose.distance;
-        pose.distance = clamp(pose.distance * sqrtf(excess), nearest, CAMERA_RANGE / 2);
+            0.15f * (extent.x + extent.y - top - bottom) * view.spread_y * pose.distance;
+        pose.distance = clamp(pose.distance * powf(excess, 0.25f), nearest, CAMERA_RANGE / 2);
     }
     return pose;
 }
