@@ -4,10 +4,10 @@
 #include "render/gl/terrain.h"
 #include "render/gl/view_block.h"
 
-/* A zeroed one is ready for use. */
 /* How much nearer than in the picture each level of detail starts. */
 #define MIRROR_COARSENING 5.0f
 
+/* A zeroed one is ready for use. */
 typedef struct gl_mirror {
     lod_selection selection; /* free it when the mesh cache changes */
     GLuint framebuffer, texture, depth;

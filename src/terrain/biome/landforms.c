@@ -40,7 +40,7 @@ static void add_spire(const land *self, point centre, float radius, float height
 
 static void add_spires(const land *self) {
     const spire_rule *rule = &self->biome->spires;
-    
+
     int wanted = (int)(random_within(land_chance(self, SALT_SPIRE, -1), 0, rule->count) *
                        self->crowd * sqrtf(self->crowd));
     for (int attempt = 0, tries = 60 * wanted; attempt < tries && wanted > 0; attempt++) {
@@ -91,7 +91,8 @@ static point highest_place(const land *self) {
     return grid_point(&self->rise, highest);
 }
 
-/* The bit of shore that is nearest to a place, among those south of it and away from the harbour. */
+/* The bit of shore that is nearest to a place, among those south of it and away from the harbour.
+ */
 static point snout_for(const land *self, point head) {
     point best = head;
     float least = INFINITY;
@@ -108,21 +109,28 @@ static point snout_for(const land *self, point head) {
 
 /* It grinds a trough from below the summit to the sea, where it ends in a wall. */
 static void add_glacier(const land *self) {
-    point head = highest_place(self), snout = snout_for(self, head), way = point_muladd(snout, head, -1);
+    point head = highest_place(self), snout = snout_for(self, head),
+          way = point_muladd(snout, head, -1);
     float radius = 7.5f * self->scale, wall = 3.5f * self->scale;
     head = point_muladd(head, way, 0.3f);
-    region columns = region_union(land_columns_round(self, head, 3 * radius), land_columns_round(self, snout, 3 * radius));
+    region columns = region_union(land_columns_round(self, head, 3 * radius),
+                                  land_columns_round(self, snout, 3 * radius));
     FOR_EACH_CELL (column, columns) {
         point at = point_of_column(column.x, column.z), bent = at;
         bent.x += 0.8f * radius * gradient_noise(self->key + KEY_GLACIER, at, 5 * radius);
-        float along = line_share(bent, head, snout), *height = land_height(self, column.x, column.z);
-        float out = line_distance(bent, head, snout) / radius * (1 + 0.15f * gradient_noise(self->key + KEY_RIM, at, 4));
-        float ice = (float)self->sea_level + wall * (1 - 0.3f * out * out) + 0.42f * self->summit * (1 - along) * (1.3f - along) / 1.3f;
+        float along = line_share(bent, head, snout),
+              *height = land_height(self, column.x, column.z);
+        float out = line_distance(bent, head, snout) / radius *
+                    (1 + 0.15f * gradient_noise(self->key + KEY_RIM, at, 4));
+        float ice = (float)self->sea_level + wall * (1 - 0.3f * out * out) +
+                    0.42f * self->summit * (1 - along) * (1.3f - along) / 1.3f;
         if (out < 1 && land_outwardness(self, at) < 0.97f) {
             *height = min_float(ice, (float)self->height - 1);
             *land_cover(self, column.x, column.z) = COVER_ICE;
         } else if (out < 1.9f && *height > (float)self->sea_level) {
-            *height = min_float(mix(*height, ice + 1.5f * radius * (out - 1), smoothstep(1.9f, 1.1f, out) * (1 - 0.6f * along)), (float)self->height - 1);
+            *height = min_float(mix(*height, ice + 1.5f * radius * (out - 1),
+                                    smoothstep(1.9f, 1.1f, out) * (1 - 0.6f * along)),
+                                (float)self->height - 1);
         }
     }
 }
@@ -151,7 +159,8 @@ static void add_basalt(const land *self, int number) {
         if (inside > 0 && step > 0.02f)
             raise_column(self, column,
                          (float)self->sea_level +
-                             9 * self->scale * step * min_float(4 * inside, 1) + hash_between(prism.hash, 0, 4),
+                             9 * self->scale * step * min_float(4 * inside, 1) +
+                             hash_between(prism.hash, 0, 4),
                          COVER_BASALT);
     }
 }

@@ -37,7 +37,8 @@ static inline float line_share(point at, point from, point to) {
 }
 
 static inline float line_distance(point at, point from, point to) {
-    return point_distance(at, point_muladd(from, point_muladd(to, from, -1), line_share(at, from, to)));
+    return point_distance(at,
+                          point_muladd(from, point_muladd(to, from, -1), line_share(at, from, to)));
 }
 
 /* Of unit length. It uses the key's first two numbers. */

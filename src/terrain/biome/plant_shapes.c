@@ -164,7 +164,7 @@ static void coral(pen *self, paint colour) {
         return;
     }
     climb(self, clamp_int(room - 1, 0, 3), colour);
- crown(self, PICK(self, heads), colour);
+    crown(self, PICK(self, heads), colour);
 }
 
 static const struct {

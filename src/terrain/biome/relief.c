@@ -119,7 +119,7 @@ void relief_sample_row(const land *self, int z) {
     for (int x = 0; x < self->size; x++) {
         if (x % ROW_RUN == 0)
             KERNEL_FOR(self->cpu, sample_noise)
-            (layers, NOISE_COUNT, CELL(x, 0, z), ROW_RUN, values);
+        (layers, NOISE_COUNT, CELL(x, 0, z), ROW_RUN, values);
         column_noise here = {.at = point_of_column(x, z)};
         for (int i = 0; i < NOISE_COUNT; i++)
             here.noise[i] = values[i][x % ROW_RUN];
