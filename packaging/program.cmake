@@ -4,7 +4,7 @@ install(TARGETS islet)
 add_dependencies(islet_installable islet)
 install(FILES islet.desktop DESTINATION ${data}/applications)
 install(FILES islet.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${data}/islet/assets PATTERN font.png EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${data}/islet/assets)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC PATTERN build EXCLUDE)
 

@@ -59,9 +59,13 @@ endif()
 
 # The program but for its command line, so that tests and benchmarks can link it.
 islet_list_sources(app_sources platform ui viewer)
-islet_embed(embedded_ui_files ${PROJECT_SOURCE_DIR}/shaders/ui/* ${PROJECT_SOURCE_DIR}/assets/font.png)
-add_library(islet_app STATIC ${app_sources} embedded_ui_files.c)
-target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON ${CMAKE_DL_LIBS})
+islet_embed(embedded_ui_files ${PROJECT_SOURCE_DIR}/shaders/ui/*
+    ${ISLET_INTER}/Inter-Regular.otf ${ISLET_INTER}/Inter-SemiBold.otf)
+set(truetype ${PROJECT_SOURCE_DIR}/third_party/stb_truetype.c)
+set_source_files_properties(${truetype} PROPERTIES COMPILE_OPTIONS -w)
+add_library(islet_app STATIC ${app_sources} ${truetype} embedded_ui_files.c)
+target_link_libraries(islet_app PUBLIC islet_library PkgConfig::GLFW PkgConfig::CJSON
+    PkgConfig::UTF8PROC PkgConfig::WEBP GIF::GIF ${CMAKE_DL_LIBS})
 
 find_package(X11)
 if(X11_XShm_FOUND AND X11_Xext_FOUND)

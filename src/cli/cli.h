@@ -17,8 +17,10 @@ subcommand_function run_view, run_render, run_export, run_info, run_bench;
 /* The file that WORLD or --resume names; NULL for a generated world. */
 const char *world_file(const options *given);
 
-/* Works out WORLD and the options that shape one. Says so on stderr if it picks a seed. */
-bool choose_source(const options *given, world_source *out, islet_error *error);
+/* Works out WORLD and the options that shape one. Says so on stderr if it picks a seed.
+ * With no world given, it takes the size and the kind from `kept`, which may be NULL. */
+bool choose_source(const options *given, const struct preferences *kept, world_source *out,
+                   islet_error *error);
 
 /* Runs document_task() for a document that has only its source, with a progress bar if that takes a
  * while. Free the document whatever the result. */

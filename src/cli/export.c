@@ -35,7 +35,7 @@ bool run_export(islet_engine *engine, const options *given, islet_error *error) 
     document doc = {0};
     note remarks = {""};
     bool done = check_outputs(given, &desc, companion.path, error) &&
-                choose_source(given, &doc.source, error) &&
+                choose_source(given, NULL, &doc.source, error) &&
                 open_document(&doc, engine, given, 0, error) &&
                 finish_writing(export_task(doc.world, given->output, &desc, &remarks), "writing",
                                can_stall, error);

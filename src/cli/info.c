@@ -107,7 +107,7 @@ bool run_info(islet_engine *engine, const options *given, islet_error *error) {
     quiet.verbose = false;
     document doc = {0};
     uint64_t triangles = 0;
-    bool done = choose_source(given, &doc.source, error) &&
+    bool done = choose_source(given, NULL, &doc.source, error) &&
                 open_document(&doc, engine, &quiet, 0, error) &&
                 count_triangles(&doc, given->settings.surface, &triangles, error);
     if (done && given->verbose)

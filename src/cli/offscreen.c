@@ -48,7 +48,7 @@ static bool open_renderer(offscreen *self, islet_engine *engine, const options *
 bool offscreen_open(offscreen *self, islet_engine *engine, const options *given,
                     islet_error *error) {
     *self = (offscreen){0};
-    return choose_source(given, &self->doc.source, error) &&
+    return choose_source(given, NULL, &self->doc.source, error) &&
            open_renderer(self, engine, given, error) &&
            open_document(
                &self->doc, engine, given,

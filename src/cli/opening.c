@@ -4,6 +4,7 @@
 #include "base/os/system.h"
 #include "cli/values.h"
 #include "terrain/terrain.h"
+#include "viewer/preferences.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -49,13 +50,14 @@ static bool is_rolled(const options *given) {
            (has_no_world && given->rolls_by_default && !given->bench);
 }
 
-static bool shape_terrain(const options *given, islet_terrain_desc *terrain, islet_error *error) {
+static bool shape_terrain(const options *given, world_source *source, islet_error *error) {
+    islet_terrain_desc *terrain = &source->terrain;
     if (given->terrain >= 0 && given->terrain != TERRAIN_ANY)
         terrain->kind = (islet_terrain_kind)given->terrain;
     bool is_random = !given->world && !given->seed && terrain_has_ground(terrain->kind);
     if (given->seed || is_random)
         terrain->seed = is_random ? seed_at_random() : seed_from_text(given->seed);
-    if (is_rolled(given))
+    if (is_rolled(given) && !source->keeps_kind)
         terrain->kind = islet_terrain_roll(terrain->seed);
     if (given->buildings >= 0)
         terrain->is_uninhabited = given->buildings == SWITCH_OFF;
@@ -79,7 +81,8 @@ static bool shape_terrain(const options *given, islet_terrain_desc *terrain, isl
     return true;
 }
 
-bool choose_source(const options *given, world_source *out, islet_error *error) {
+bool choose_source(const options *given, const preferences *kept, world_source *out,
+                   islet_error *error) {
     *out = (world_source){islet_terrain_defaults(),
                           .keeps_kind = given->terrain >= 0 && given->terrain != TERRAIN_ANY,
                           .edits = given->edits, .has_gravity = given->gravity >= 0,
@@ -96,8 +99,10 @@ bool choose_source(const options *given, world_source *out, islet_error *error) 
     if (!source_is_file(out) && load_first_option(&out->loading))
         return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with a heightmap",
                     load_first_option(&out->loading));
+    if (kept && !given->world && !given->seed && !given->resume)
+        preferences_shape(kept, out, !given->size, given->terrain < 0);
     if (!source_is_file(out))
-        return shape_terrain(given, &out->terrain, error);
+        return shape_terrain(given, out, error);
     if (!read_side("--size", given->size, 1, ISLET_MAX_SIZE, &out->loading.size, error) ||
         !read_side("--height", given->height, 1, ISLET_MAX_HEIGHT, &out->loading.height, error))
         return false;

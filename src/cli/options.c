@@ -57,7 +57,7 @@ static const char *const axes[] = {"y", "z", NULL};
 
 /* clang-format off */
 static const option_spec specs[] = {
-    {"output", "FILE", RENDER | EXPORT, TEXT, FIELD(output), .help = "the file to write; its extension gives the format. For a picture, - is stdout"},
+    {"output", "FILE", RENDER | EXPORT | BENCH, TEXT, FIELD(output), .help = "the file to write; its extension gives the format. For a picture, - is stdout"},
     {"seed", "S", ALL, TEXT, FIELD(seed), .help = "a 64-bit number, or any text (default: random)"},
     {"terrain", "NAME", ALL, TERRAIN, FIELD(terrain), .help = "any, for the seed's choice of a biome; or island (default)"},
     {"size", "N", ALL, TEXT, FIELD(size), .help = "the footprint, 16 to 4096 (default 128); resamples a heightmap, to 1 or more"},
@@ -108,6 +108,7 @@ static const option_spec specs[] = {
     {"governor", NULL, VIEW | BENCH, FLAG, FIELD(governor), .help = "let the governor work during a benchmark"},
     {"bench", NULL, VIEW, FLAG, FIELD(bench), .help = "fly the benchmark path, print the report and end"},
     {"frames", "N", VIEW | BENCH, WHOLE, FIELD(frames), "frames to draw (a benchmark's default is 240)", .low = 1, 10000000},
+    {"compare", "FILE", BENCH, TEXT, FIELD(compare), .help = "print the ratios to an earlier report, a .json file"},
     {"json", NULL, INFO | BENCH, FLAG, FIELD(json), .help = "print one JSON object"},
     {"threads", "N", ALL, WHOLE, FIELD(threads), "default: one for each core", .low = 1, ISLET_MAX_THREADS},
     {"verbose", NULL, ALL, FLAG, FIELD(verbose), .help = "say more on stderr"},
@@ -191,6 +192,7 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_sides(text, ISLET_MAX_RESOLUTION, &out->settings.width, &out->settings.height,
                            error);
     case CLOCK:
+        out->settings.has_hour = true;
         return parse_time(text, field, error);
     case RANGE:
         out->range.given = true;
@@ -236,6 +238,7 @@ static bool take(options *out, unsigned subcommand, int code, const char *word,
     const option_spec *spec = spec_for(code);
     if (!(spec->commands & subcommand))
         return fail(error, ISLET_ERROR_ARGUMENT, "--%s does not go with this command", spec->name);
+    out->given[(spec - specs) / 64] |= 1ull << (spec - specs) % 64;
     if (store(out, spec, optarg, error))
         return true;
     error_prefix(error, "--%s", spec->name);
@@ -295,6 +298,14 @@ bool options_parse(options *out, unsigned subcommand, int count, char **argument
         if (!take(out, subcommand, 1, arguments[at], error))
             return false;
     return !out->settings.wrap || take_voxel_space(out, error);
+}
+
+bool options_has(const options *given, const char *name) {
+    _Static_assert(SPEC_COUNT <= 8 * sizeof given->given, "each option has a bit");
+    for (int i = 0; i < SPEC_COUNT; i++)
+        if (strcmp(specs[i].name, name) == 0)
+            return given->given[i / 64] >> i % 64 & 1;
+    return false;
 }
 
 void options_print_help(unsigned subcommand) {

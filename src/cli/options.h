@@ -29,7 +29,7 @@ typedef struct frame_range {
 } frame_range;
 
 typedef struct options {
-    const char *world, *seed, *output;
+    const char *world, *seed, *output, *compare;
     const char *size, *height; /* parsed once the kind of world, and so their range, is known */
     int terrain;               /* a kind, TERRAIN_ANY, or -1 where not given */
     bool rolls_by_default;     /* with no world given, it is of any biome */
@@ -50,7 +50,8 @@ typedef struct options {
     frame_range range;
     edit_source edit_sources[MAX_EDIT_OPTIONS];
     int edit_source_count;
-    edit_list edits; /* read from those once there is an engine */
+    edit_list edits;   /* read from those once there is an engine */
+    uint64_t given[2]; /* a bit for each option that is on the command line */
     bool transparent, json, bench, governor, verbose, help;
 } options;
 
@@ -58,6 +59,9 @@ typedef struct options {
 bool options_parse(options *out, unsigned subcommand, int count, char **arguments,
                    islet_error *error);
 void options_print_help(unsigned subcommand);
+
+/* Whether the option of this name, without its dashes, is on the command line. */
+bool options_has(const options *given, const char *name);
 
 /* An option that makes the picture a photograph; NULL if none does. */
 const char *options_photograph_flag(const options *given);

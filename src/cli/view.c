@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "platform/process.h"
+#include "viewer/preferences.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,24 @@ static void save_at_exit(void) {
         print_message(NULL, error.message, "");
 }
 
+/* A wrapped world has only one renderer and one surface. */
+static bool is_given(const void *given, const char *name) {
+    bool is_drawing = strcmp(name, "renderer") == 0 || strcmp(name, "surface") == 0;
+    return options_has(given, name) || (is_drawing && options_has(given, "wrap"));
+}
+
+/* A run that ends by itself is a script's, and must not depend on what a person last chose. */
+static const preferences *recall(islet_engine *engine, const options *given, settings *wanted) {
+    static preferences kept;
+    if (given->bench || given->frames > 0)
+        return NULL;
+    preferences_read(&kept, &engine->memory);
+    if (*kept.complaint.text)
+        print_message(NULL, kept.complaint.text, "");
+    preferences_apply(&kept, wanted, is_given, given);
+    return &kept;
+}
+
 bool run_view(islet_engine *engine, const options *given, islet_error *error) {
     viewer_options how = {.benchmark = given->bench,
                           .benchmark_governed = given->governor,
@@ -21,10 +40,12 @@ bool run_view(islet_engine *engine, const options *given, islet_error *error) {
                           .frames = given->frames,
                           .verbose = given->verbose,
                           .reword = options_name_flags};
+    settings wanted = given->settings;
+    how.preferences = recall(engine, given, &wanted);
     world_source source;
-    if (!choose_source(given, &source, error))
+    if (!choose_source(given, how.preferences, &source, error))
         return false;
-    viewer *app = viewer_open(engine, &source, &given->settings, &how, error);
+    viewer *app = viewer_open(engine, &source, &wanted, &how, error);
     if (!app)
         return false;
     process_catch_interrupts();

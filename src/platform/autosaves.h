@@ -12,5 +12,11 @@ bool autosave_name_new(path_buffer *name, islet_error *error);
 /* The same in the current folder, where none is deleted. */
 path_buffer autosave_name_here(void);
 
-/* In either folder. */
+typedef struct autosave {
+    path_buffer name;
+    double time; /* when it was written, in seconds since 1970 */
+} autosave;
+
+/* These look in both folders. The first gives the newest first, and returns how many. */
+int autosaves_list(autosave *newest, int room);
 bool autosave_find_newest(path_buffer *name, islet_error *error);

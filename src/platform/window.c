@@ -41,6 +41,14 @@ static int us_key(int position) {
                                    {GLFW_KEY_RIGHT_SHIFT, KEY_SHIFT},
                                    {GLFW_KEY_LEFT_CONTROL, KEY_CONTROL},
                                    {GLFW_KEY_RIGHT_CONTROL, KEY_CONTROL},
+                                   {GLFW_KEY_ENTER, KEY_ENTER},
+                                   {GLFW_KEY_KP_ENTER, KEY_ENTER},
+                                   {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
+                                   {GLFW_KEY_DELETE, KEY_DELETE},
+                                   {GLFW_KEY_HOME, KEY_HOME},
+                                   {GLFW_KEY_END, KEY_END},
+                                   {GLFW_KEY_PAGE_UP, KEY_PAGE_UP},
+                                   {GLFW_KEY_PAGE_DOWN, KEY_PAGE_DOWN},
                                    {GLFW_KEY_KP_SUBTRACT, '-'},
                                    {GLFW_KEY_KP_ADD, '='}};
     for (int i = 0; i < COUNT_OF(named); i++)
@@ -51,13 +59,17 @@ static int us_key(int position) {
     return position > 0 && position < 128 ? tolower(position) : 0;
 }
 
-/* The layout decides letters and brackets. Where it prints nothing that we use, as on a Cyrillic
- * keyboard or for a German one's brackets, the key is what it would be on a US keyboard. */
+/* The layout decides letters, brackets and signs. Where it prints nothing that we use, as on a
+ * Cyrillic keyboard or for a German one's brackets, the key is what it would be on a US keyboard.
+ */
 static int typed_key(int position, int scancode) {
     const char *name = glfwGetKeyName(position, scancode);
     int printed = name && name[0] > 0 && !name[1] ? tolower(name[0]) : 0;
+    bool on_digit = position >= GLFW_KEY_0 && position <= GLFW_KEY_9 && !isalpha(printed);
     bool on_letter = position >= GLFW_KEY_A && position <= GLFW_KEY_Z;
-    if (printed && (on_letter || isalpha(printed) || printed == '[' || printed == ']'))
+    if (printed == '+')
+        return '=';
+    if (printed && (on_letter || isalpha(printed) || strchr("[]-", printed)) && !on_digit)
         return printed;
     return us_key(position);
 }
@@ -265,6 +277,7 @@ window_state window_get_state(const window *self) {
                     !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
     /* With no window manager nothing has the focus, and keys go to the window under the pointer. */
     state.focused = glfwGetWindowAttrib(self->handle, GLFW_FOCUSED) || !self->ever_focused;
+    state.is_captured = glfwGetInputMode(self->handle, GLFW_CURSOR) == GLFW_CURSOR_DISABLED;
     state.closing = glfwWindowShouldClose(self->handle);
     return state;
 }
@@ -308,6 +321,10 @@ void window_toggle_full_screen(window *self) {
     glfwGetWindowSize(self->handle, &old->width, &old->height);
     glfwSetWindowMonitor(self->handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
     self->refresh_seconds = refresh_seconds(self);
+}
+
+void window_capture(window *self, bool on) {
+    glfwSetInputMode(self->handle, GLFW_CURSOR, on ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
 }
 
 void window_copy(window *self, const char *text) {

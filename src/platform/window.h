@@ -14,7 +14,8 @@ typedef struct window_state {
     double refresh_seconds;
     int units_wide, units_high; /* its size in the units of pointer events */
     bool visible, focused, closing;
-    bool by_touch; /* there are fingers, and no keys */
+    bool is_captured; /* the mouse is hidden, and its position has no bounds */
+    bool by_touch;    /* there are fingers, and no keys */
 } window_state;
 
 typedef enum graphics { GRAPHICS_CORE, GRAPHICS_OLD, GRAPHICS_NONE } graphics;
@@ -42,6 +43,7 @@ void window_set_vsync(window *self, bool on);
 void window_stay_open(window *self);
 void window_set_title(window *self, const char *title);
 void window_toggle_full_screen(window *self);
+void window_capture(window *self, bool on);
 void window_copy(window *self, const char *text);
 
 /* Valid until the next call. Empty if the clipboard holds no text. */

@@ -1,48 +1,75 @@
-/* Builds the overlay's list of tiles, and paints it on the CPU. */
+/* Builds the overlay's list of tiles, and paints it on the CPU. shaders/ui/ is the painter's twin.
+ */
 #include "ui/overlay.h"
 
-#include "base/embedded.h"
 #include "base/error.h"
-#include "base/maths.h"
-#include "io/decode.h"
+#include "base/hash.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In pixels: past the edge of any screen, and near enough for a float to hold small fractions. */
-enum { LINE_REACH = 1 << 15 };
+enum { REACH = 1 << 15 };
 
 overlay *overlay_create(allocator *memory, islet_error *error) {
-    overlay *list = NEW(memory, overlay);
+    overlay *list = memory_alloc_sparse(memory, 1, sizeof(overlay));
     if (!list) {
         fail_memory(error, "the overlay");
         return NULL;
     }
-    embedded_file font = embedded_find(embedded_ui_files, "font.png");
-    if (decode_image(memory, font.bytes, font.size, &list->font, error))
-        return list;
-    memory_free(list);
-    return NULL;
+    list->atlas = (overlay_atlas){0};
+    overlay_clear(list);
+    return list;
 }
 
 void overlay_destroy(overlay *list) {
     if (list)
-        image_free(&list->font);
+        image_free(&list->atlas.picture);
     memory_free(list);
 }
 
-static void add(overlay *list, overlay_tile tile) {
-    if (list->count < OVERLAY_CAPACITY && (tile.is_line || (tile.width > 0 && tile.height > 0)))
+void overlay_clear(overlay *list) {
+    list->count = 0;
+    list->clip = (ui_box){0, 0, REACH, REACH};
+}
+
+/* ---- Adding ---- */
+
+overlay_tile overlay_tile_of(ui_box box, float radius, uint32_t colour) {
+    ui_point half = {box.width / 2, box.height / 2};
+    return (overlay_tile){.centre = {box.x + half.x, box.y + half.y},
+                          .half = half,
+                          .axis = {1, 0},
+                          .radius = min_float(radius, min_float(half.x, half.y)),
+                          .softness = 1,
+                          .left = colour,
+                          .right = colour};
+}
+
+/* How far its soft edge reaches from its centre, along the screen's axes. */
+static ui_point extent_of(const overlay_tile *tile) {
+    float along = tile->half.x + tile->softness / 2, across = tile->half.y + tile->softness / 2;
+    float cosine = fabsf(tile->axis.x), sine = fabsf(tile->axis.y);
+    return (ui_point){along * cosine + across * sine, along * sine + across * cosine};
+}
+
+/* Its clip becomes the whole pixels whose middles it may cover. */
+void overlay_add(overlay *list, overlay_tile tile) {
+    ui_point extent = extent_of(&tile), at = tile.centre;
+    ui_box clip = list->clip;
+    tile.clip_min = (ui_point){floorf(max_float(at.x - extent.x, clip.x) + 0.5f),
+                               floorf(max_float(at.y - extent.y, clip.y) + 0.5f)};
+    tile.clip_max = (ui_point){ceilf(min_float(at.x + extent.x, clip.x + clip.width) - 0.5f),
+                               ceilf(min_float(at.y + extent.y, clip.y + clip.height) - 0.5f)};
+    if (list->count < OVERLAY_CAPACITY && tile.half.x > 0 && tile.half.y > 0 &&
+        tile.clip_min.x < tile.clip_max.x && tile.clip_min.y < tile.clip_max.y)
         list->tiles[list->count++] = tile;
 }
 
-void overlay_rectangle(overlay *list, int x, int y, int width, int height, uint32_t colour) {
-    add(list, (overlay_tile){x, y, width, height, GLYPH_SOLID, .colour = colour});
-}
-
-/* Brings one end of a line within LINE_REACH along an axis. False if both ends lie beyond it. */
+/* Brings one end of a line within REACH along an axis. False if both ends lie beyond it. */
 static bool shorten(double end[2], const double other[2], int axis) {
-    double limit = copysign(LINE_REACH, end[axis]);
-    if (fabs(end[axis]) <= LINE_REACH)
+    double limit = copysign(REACH, end[axis]);
+    if (fabs(end[axis]) <= REACH)
         return true;
     if (other[axis] / limit >= 1)
         return false;
@@ -60,77 +87,97 @@ void overlay_line(overlay *list, float x0, float y0, float x1, float y1, float w
     for (int i = 0; i < 4; i++)
         if (!shorten(ends[i % 2], ends[1 - i % 2], i / 2))
             return;
-    double angle = atan2(ends[1][1] - ends[0][1], ends[1][0] - ends[0][0]);
-    double half = min_float(width, LINE_REACH) / 2, dx = half * cos(angle), dy = half * sin(angle);
-    overlay_tile tile = {.glyph = GLYPH_SOLID, .colour = colour, .is_line = true};
-    for (int i = 0; i < 4; i++) {
-        int along = i & 1 ? 1 : -1, across = i & 2 ? 1 : -1;
-        tile.corners[i] = (overlay_point){(float)(ends[i & 1][0] + along * dx - across * dy),
-                                          (float)(ends[i & 1][1] + along * dy + across * dx)};
-    }
-    add(list, tile);
+    double dx = ends[1][0] - ends[0][0], dy = ends[1][1] - ends[0][1], length = hypot(dx, dy);
+    width = min_float(width, REACH);
+    overlay_tile tile =
+        overlay_tile_of((ui_box){0, 0, (float)length + width, width}, width, colour);
+    tile.centre = (ui_point){(float)(ends[0][0] + dx / 2), (float)(ends[0][1] + dy / 2)};
+    if (length > 0)
+        tile.axis = (ui_point){(float)(dx / length), (float)(dy / length)};
+    overlay_add(list, tile);
 }
 
-void overlay_text(overlay *list, int x, int y, int scale, uint32_t colour, const char *text) {
-    for (; *text; text++, x += GLYPH_WIDTH * scale) {
-        int glyph = (*text >= ' ' && *text <= '~' ? *text : '?') - ' ';
-        if (glyph != 0)
-            add(list, (overlay_tile){x, y, GLYPH_WIDTH * scale, GLYPH_HEIGHT * scale, glyph,
-                                     .colour = colour});
+uint64_t overlay_hash(const overlay *list) {
+    _Static_assert(sizeof(overlay_tile) % sizeof(uint64_t) == 0, "a tile is whole words");
+    uint64_t hash = list->atlas.revision, word;
+    for (size_t at = 0; at < (size_t)list->count * sizeof(overlay_tile); at += sizeof word) {
+        memcpy(&word, (const char *)list->tiles + at, sizeof word);
+        hash = hash_add(hash, word);
+    }
+    return hash;
+}
+
+/* ---- Painting ---- */
+
+static float coverage_at(const overlay_tile *tile, ui_point local) {
+    float x = fabsf(local.x) - tile->half.x + tile->radius;
+    float y = fabsf(local.y) - tile->half.y + tile->radius;
+    float distance = (x > 0 && y > 0 ? sqrtf(x * x + y * y) : max_float(x, y)) - tile->radius;
+    if (tile->stroke > 0)
+        distance = fabsf(distance + tile->stroke / 2) - tile->stroke / 2;
+    return clamp(0.5f - distance / tile->softness, 0, 1);
+}
+
+static uint32_t multiply(uint32_t a, uint32_t b) {
+    uint32_t product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= ((a >> shift & 255) * (b >> shift & 255) + 127) / 255 << shift;
+    return product;
+}
+
+static void paint_pixels(const overlay *list, const overlay_tile *tile, const image *canvas, int y,
+                         int first, int end) {
+    uint32_t *row = image_row(canvas, y);
+    float dy = (float)y + 0.5f - tile->centre.y;
+    for (int x = first; x < end; x++) {
+        float dx = (float)x + 0.5f - tile->centre.x;
+        ui_point local = {dx * tile->axis.x + dy * tile->axis.y,
+                          dy * tile->axis.x - dx * tile->axis.y};
+        uint32_t colour = tile->left;
+        if (tile->right != colour)
+            colour = pixel_mix(colour, tile->right,
+                               (uint32_t)clamp(128 + 128 * local.x / tile->half.x, 0, 256));
+        if (tile->is_textured > 0)
+            colour =
+                multiply(colour, image_row(&list->atlas.picture,
+                                           y + (int)tile->to_atlas.y)[x + (int)tile->to_atlas.x]);
+        float opacity = coverage_at(tile, local) * (float)((colour >> 24) + (colour >> 31));
+        row[x] = pixel_mix(row[x], colour | 0xff000000, (uint32_t)(opacity + 0.5f));
     }
 }
 
-static void paint_run(const image *canvas, int y, int left, int right, uint32_t colour) {
-    uint32_t *row = image_row(canvas, y), opacity = (colour >> 24) + (colour >> 31);
-    for (int x = max_int(left, 0), end = min_int(right, canvas->width); x < end; x++)
+static void paint_run(uint32_t *row, int first, int end, uint32_t colour, float coverage) {
+    uint32_t opacity = (uint32_t)(coverage * (float)((colour >> 24) + (colour >> 31)) + 0.5f);
+    for (int x = first; opacity > 0 && x < end; x++)
         row[x] = pixel_mix(row[x], colour | 0xff000000, opacity);
 }
 
-static void paint_tile(const overlay *list, const overlay_tile *tile, const image *canvas) {
-    int parts = tile->glyph == GLYPH_SOLID ? 1 : GLYPH_WIDTH, step = tile->width / parts;
-    for (int y = max_int(tile->y, 0); y < min_int(tile->y + tile->height, canvas->height); y++) {
-        int line = glyph_top(tile->glyph) + (y - tile->y) * GLYPH_HEIGHT / tile->height;
-        const uint32_t *ink = image_row(&list->font, line) + glyph_left(tile->glyph);
-        for (int i = 0; i < parts; i++)
-            if (ink[i] & 0xff)
-                paint_run(canvas, y, tile->x + i * step, tile->x + (i + 1) * step, tile->colour);
+/* A slanting tile covers only a short stretch of each row, and most of a level one's row is of one
+ * shade. */
+static void paint_row(const overlay *list, const overlay_tile *tile, const image *canvas, int y) {
+    float dy = (float)y + 0.5f - tile->centre.y;
+    float first = tile->clip_min.x, end = min_float(tile->clip_max.x, (float)canvas->width);
+    if (first >= end)
+        return;
+    if (tile->axis.y != 0) {
+        float middle = tile->centre.x + dy * tile->axis.x / tile->axis.y;
+        float reach = (tile->half.y + tile->softness) / fabsf(tile->axis.y) + 1;
+        paint_pixels(list, tile, canvas, y, (int)clamp(middle - reach, first, end),
+                     (int)clamp(middle + reach, first, end));
+        return;
     }
-}
-
-/* The first pixel whose middle is at or past a coordinate. */
-static int pixel_from(float coordinate, int limit) {
-    return (int)ceilf(clamp(coordinate - 0.5f, 0, (float)limit));
-}
-
-static void paint_line_row(const overlay_tile *line, int y, const image *canvas) {
-    static const int outline[] = {0, 1, 3, 2, 0};
-    float middle = (float)y + 0.5f, left = INFINITY, right = -INFINITY;
-    for (int i = 0; i < 4; i++) {
-        overlay_point from = line->corners[outline[i]], to = line->corners[outline[i + 1]];
-        if ((from.y <= middle) == (to.y <= middle))
-            continue;
-        float x = mix(from.x, to.x, (middle - from.y) / (to.y - from.y));
-        left = min_float(left, x);
-        right = max_float(right, x);
-    }
-    paint_run(canvas, y, pixel_from(left, canvas->width), pixel_from(right, canvas->width),
-              line->colour);
-}
-
-static void paint_line(const overlay_tile *line, const image *canvas) {
-    int top = canvas->height, bottom = 0;
-    for (int i = 0; i < 4; i++) {
-        top = min_int(top, pixel_from(line->corners[i].y, canvas->height));
-        bottom = max_int(bottom, pixel_from(line->corners[i].y, canvas->height));
-    }
-    for (int y = top; y < bottom; y++)
-        paint_line_row(line, y, canvas);
+    bool is_plain = tile->is_textured == 0 && tile->left == tile->right;
+    float even = tile->half.x - tile->radius - tile->stroke - tile->softness;
+    even = is_plain ? max_float(even, 0) : 0;
+    int from = (int)clamp(tile->centre.x - even, first, end);
+    int to = (int)clamp(tile->centre.x + even, first, end);
+    paint_pixels(list, tile, canvas, y, (int)first, from);
+    paint_run(image_row(canvas, y), from, to, tile->left, coverage_at(tile, (ui_point){0, dy}));
+    paint_pixels(list, tile, canvas, y, to, (int)end);
 }
 
 void overlay_paint(const overlay *list, const image *canvas) {
-    for (int i = 0; i < list->count; i++)
-        if (list->tiles[i].is_line)
-            paint_line(&list->tiles[i], canvas);
-        else
-            paint_tile(list, &list->tiles[i], canvas);
+    for (const overlay_tile *tile = list->tiles; tile < list->tiles + list->count; tile++)
+        for (int y = (int)tile->clip_min.y; y < min_int((int)tile->clip_max.y, canvas->height); y++)
+            paint_row(list, tile, canvas, y);
 }

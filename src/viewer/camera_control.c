@@ -5,8 +5,9 @@
 #include "scene/tiling.h"
 #include "viewer/vantage.h"
 
-static const float IDLE_TURN = 0.06f;    /* radians a second */
-static const float TURN_PER_DRAG = 3.2f; /* radians for each window height */
+static const float IDLE_TURN = 0.06f;                /* radians a second */
+static const float TURN_PER_DRAG = 3.2f;             /* radians for each window height */
+static const float KEY_DRAG = 0.4f, KEY_NOTCHES = 8; /* a second, while a key is held */
 static const float STEEPEST = 1.55f;
 static const float HEADROOM = 1.5f, LONGEST_DROP = 24;
 static const float LOOK_AHEAD = 5;     /* seconds */
@@ -53,6 +54,10 @@ static float ground_near(const camera_control *self, const islet_world *world, v
     return (float)top;
 }
 
+static float axis_of(unsigned moves, unsigned positive, unsigned negative) {
+    return (float)((moves & positive) != 0) - (float)((moves & negative) != 0);
+}
+
 /* ---- Orbiting ---- */
 
 static void turn(camera_control *self, drag hand, float seconds) {
@@ -88,19 +93,65 @@ static void pan(camera_control *self, const islet_world *world, drag hand) {
     self->follows_ground = true;
 }
 
-static void zoom(camera_control *self, const islet_world *world, float wheel, float seconds) {
+/* What shows at a point of the screen: a voxel, or else the sea or the target's level. */
+static bool point_seen(const camera_control *self, const islet_world *world, const camera_input *in,
+                       vec3s *point) {
+    islet_camera camera = camera_control_view(self);
+    pinhole view = pinhole_for(&camera, (int)(1000 * in->aspect), 1000);
+    vec3s way = glms_vec3_normalize(pinhole_ray(&view, in->toward.x, in->toward.y));
+    float level = world->sea_level > 0 ? (float)world->sea_level : self->pose.target.y;
+    float distance = way.y < 0 && view.eye.y > level ? (level - view.eye.y) / way.y : INFINITY;
+    islet_hit hit;
+    if (islet_world_cast(world, view.eye.raw, way.raw, distance, &hit))
+        distance = hit.distance;
+    *point = vec3_muladd(view.eye, way, distance);
+    return distance < 4 * self->pose.distance;
+}
+
+/* Scaling the eye and the target about a point leaves that point still on the screen. Going out
+ * drifts back to the middle of the world. */
+static void aim_zoom(camera_control *self, const islet_world *world, const camera_input *in,
+                     float notches) {
+    float before = self->wanted_distance, home = self->home.distance;
+    float after = clamp(before * powf(ZOOM_PER_NOTCH, notches), 4, 4 * home);
+    vec3s target = glms_vec3_add(self->pose.target, self->glide), point, shift = {0};
+    self->wanted_distance = after;
+    if (after > before && before < home && after > 0.5f * home)
+        shift = glms_vec3_scale(glms_vec3_sub(self->home.target, target),
+                                min_float((after - before) / (home - before), 1));
+    else if (after < before && point_seen(self, world, in, &point))
+        shift = glms_vec3_scale(glms_vec3_sub(point, target), 1 - after / before);
+    target = glms_vec3_add(target, shift);
+    for (int axis = 0; axis < 3; axis += 2)
+        target.raw[axis] = clamp(target.raw[axis], 0, (float)world->size.axis[axis]);
+    self->glide = glms_vec3_sub(target, self->pose.target);
+    self->follows_ground = false;
+}
+
+static void zoom(camera_control *self, const islet_world *world, const camera_input *in,
+                 float seconds) {
     orbit_pose *pose = &self->pose;
-    if (wheel != 0) {
-        self->wanted_distance =
-            clamp(self->wanted_distance * powf(ZOOM_PER_NOTCH, wheel), 4, 4 * self->home.distance);
-        self->follows_ground = true;
-    }
-    pose->distance = mix(pose->distance, self->wanted_distance, eased(seconds, 0.05f));
+    float notches = in->zoom + KEY_NOTCHES * seconds * axis_of(in->moves, MOVE_IN, MOVE_OUT);
+    if (notches != 0)
+        aim_zoom(self, world, in, notches);
+    float share = eased(seconds, self->is_approaching ? 0.1f : 0.05f);
+    pose->distance = mix(pose->distance, self->wanted_distance, share);
+    pose->target = vec3_muladd(pose->target, self->glide, share);
+    self->glide = glms_vec3_scale(self->glide, 1 - share);
+    self->is_approaching &= notches == 0;
     if (self->follows_ground && world->sea_level > 0) {
         float far = min_float(pose->distance / self->home.distance, 1);
         float height = mix(ground_near(self, world, pose->target), self->home.target.y, far);
         pose->target.y = mix(pose->target.y, height, eased(seconds, 0.15f));
     }
+}
+
+void camera_control_approach(camera_control *self, vec3s point) {
+    float distance = glms_vec3_distance(vec3_from(camera_control_view(self).eye), point);
+    self->wanted_distance = max_float(min_float(distance, self->wanted_distance) / 2.5f, 12);
+    self->glide = glms_vec3_sub(point, self->pose.target);
+    self->touched = self->is_approaching = true;
+    self->follows_ground = false;
 }
 
 /* Rises at once and sinks gently, so that trees do not shake the camera. */
@@ -110,11 +161,26 @@ static void clear_ground(camera_control *self, const islet_world *world, float s
     self->lift = max_float(needed, mix(self->lift, needed, eased(seconds, 0.3f)));
 }
 
-/* ---- Flying and walking ---- */
-
-static float axis_of(unsigned moves, unsigned positive, unsigned negative) {
-    return (float)((moves & positive) != 0) - (float)((moves & negative) != 0);
+/* Arrows turn it as a drag would, and with Shift they pan. */
+static void orbit(camera_control *self, const islet_world *world, camera_input in, float seconds) {
+    float right = axis_of(in.moves, MOVE_RIGHT, MOVE_LEFT),
+          up = axis_of(in.moves, MOVE_FORWARD, MOVE_BACK);
+    drag *hand = in.moves & MOVE_FAST ? &in.pan : &in.turn;
+    if (in.moves & MOVE_ARROW) {
+        hand->x -= right * KEY_DRAG * seconds;
+        hand->y += up * KEY_DRAG * seconds * (hand == &in.pan ? 1 : 0.6f);
+    }
+    self->touched |= in.moves & (MOVE_ARROW | MOVE_IN | MOVE_OUT);
+    self->pose.yaw += in.twist;
+    turn(self, in.turn, seconds);
+    if (in.moves & MOVE_ARROW) /* a key stops dead, so that one can aim with it */
+        self->yaw_rate = self->pitch_rate = 0;
+    pan(self, world, in.pan);
+    zoom(self, world, &in, seconds);
+    clear_ground(self, world, seconds);
 }
+
+/* ---- Flying and walking ---- */
 
 /* Puts the eye there, and turns it by any drag. */
 static void look_from(camera_control *self, vec3s eye, const camera_input *in) {
@@ -209,10 +275,7 @@ void camera_control_update(camera_control *self, const islet_world *world, const
     } else if (self->mode == CAMERA_WALK) {
         walk(self, world, in, seconds);
     } else {
-        turn(self, in->turn, seconds);
-        pan(self, world, in->pan);
-        zoom(self, world, in->zoom, seconds);
-        clear_ground(self, world, seconds);
+        orbit(self, world, *in, seconds);
     }
 }
 

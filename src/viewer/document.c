@@ -13,12 +13,19 @@ world_source source_like(const world_source *source) {
                           .gravity = source->gravity};
 }
 
+bool source_rolls_kind(const world_source *source) {
+    islet_terrain_kind kind = source->terrain.kind;
+    return !source->keeps_kind && (kind == ISLET_TERRAIN_ISLAND || terrain_is_biome(kind));
+}
+
+void source_sow(world_source *source, uint64_t seed) {
+    source->terrain.seed = seed;
+    if (source_rolls_kind(source))
+        source->terrain.kind = islet_terrain_roll(seed);
+}
+
 void source_roll(world_source *source) {
-    islet_terrain_desc *terrain = &source->terrain;
-    terrain->seed = seed_at_random();
-    if (!source->keeps_kind &&
-        (terrain->kind == ISLET_TERRAIN_ISLAND || terrain_is_biome(terrain->kind)))
-        terrain->kind = islet_terrain_roll(terrain->seed);
+    source_sow(source, seed_at_random());
 }
 
 path_buffer source_name(const world_source *source) {

@@ -24,7 +24,11 @@ typedef struct world_source {
 /* The same kind of terrain and gravity, with no file and no edits. */
 world_source source_like(const world_source *source);
 
-/* Takes a random seed. That chooses the biome too, unless the kind is kept or is no island. */
+/* Whether a new seed chooses the biome too. It does unless the kind is kept, or is no island. */
+bool source_rolls_kind(const world_source *source);
+
+/* Takes this seed, or a random one. */
+void source_sow(world_source *source, uint64_t seed);
 void source_roll(world_source *source);
 
 static inline islet_gravity source_gravity(const world_source *source, islet_gravity usual) {

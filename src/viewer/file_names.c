@@ -7,9 +7,14 @@
 
 #include <errno.h>
 
-path_buffer stem_for(const islet_world *world) {
+path_buffer stem_for(const document *doc) {
+    const world_source *source = &doc->source;
+    const char *code = doc->world->code, *leaf = path_leaf(source->file.path);
     path_buffer stem;
-    snprintf(stem.path, PATH_BYTES, "islet-%s", world->code[0] ? world->code : "world");
+    if (source_is_file(source) && !source->resumed)
+        snprintf(stem.path, PATH_BYTES, "%.*s", (int)(path_extension(leaf) - leaf), leaf);
+    else
+        snprintf(stem.path, PATH_BYTES, "islet-%s", *code ? code : "world");
     return stem;
 }
 

@@ -1,9 +1,7 @@
 /* Names for new files, which nothing else has or can take. */
 #pragma once
 
-#include "base/path.h"
-
-#include <islet/islet.h>
+#include "viewer/document.h"
 
 /* One file, or two that go together. Each is an empty file until it is written. */
 typedef struct reserved_names {
@@ -11,8 +9,9 @@ typedef struct reserved_names {
     int count;
 } reserved_names;
 
-/* islet-CODE, in the current folder. */
-path_buffer stem_for(const islet_world *world);
+/* The name of the file that it was opened from, less its extension, or else islet-CODE. It is in
+ * the current folder. */
+path_buffer stem_for(const document *doc);
 
 /* STEM-1 with each ending, or the first number after it at which both are free. `second_ending`
  * may be NULL. */

@@ -1,11 +1,30 @@
-/* Decides what the overlay says in each mode. */
+/* Decides which parts of the interface are on show, and what is said in each mode. */
 #include "viewer/hud.h"
 
 #include "base/os/system.h"
-#include "viewer/commands.h"
+#include "viewer/controls.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
+
+static const char *const panel_titles[PLACE_COUNT] = {
+    [PANEL_MENU] = "Islet",    [PANEL_WORLD] = "World",       [PANEL_RECENT] = "Recent worlds",
+    [PANEL_LOOK] = "Look",     [PANEL_SETTINGS] = "Settings", [PANEL_EXPORT] = "Export",
+    [PANEL_COLOUR] = "Colour", [PANEL_MODELS] = "Place",      [PANEL_PHOTO] = "Photo",
+    [PANEL_CLIP] = "Clip",     [PANEL_REPORT] = "Benchmark",  [PANEL_HELP] = "Help"};
+
+bool hud_init(hud *self, islet_engine *engine, window *owner, islet_error *error) {
+    self->overlay = overlay_create(&engine->memory, error);
+    if (self->overlay)
+        self->interface = interface_create(engine, owner, self->overlay, error);
+    return self->interface != NULL;
+}
+
+void hud_free(hud *self) {
+    interface_destroy(self->interface);
+    overlay_destroy(self->overlay);
+}
+
+/* ---- Notices ---- */
 
 /* It stays about as long as it takes to read twice. */
 void viewer_notify(viewer *app, const char *format, ...) {
@@ -21,137 +40,141 @@ void viewer_notify(viewer *app, const char *format, ...) {
         fprintf(stderr, "notice: %s\n", self->notice);
 }
 
-/* ---- Statistics ---- */
-
-void hud_record_frame(hud *self, double work_seconds, double interval_seconds) {
-    unsigned slot = self->frames_recorded++ % UI_GRAPH_BARS;
-    self->work_ms[slot] = (float)(1000 * work_seconds);
-    self->interval_ms[slot] = (float)(1000 * interval_seconds);
+void hud_end_notice(hud *self) {
+    *self->notice = '\0';
+    self->notice_until = 0;
 }
 
-static percentiles recent(const hud *self, const float ring[UI_GRAPH_BARS]) {
-    float sorted[UI_GRAPH_BARS];
-    memcpy(sorted, ring, sizeof sorted);
-    return percentiles_of(sorted, self->frames_recorded < UI_GRAPH_BARS ? (int)self->frames_recorded
-                                                                        : UI_GRAPH_BARS);
+bool hud_is_busy(const hud *self, double now) {
+    return now < self->notice_until || interface_is_busy(self->interface, now);
 }
 
-/* A large world is counted over several frames, and shows its last count until then. */
-static void count_voxels(hud *self, const islet_world *world) {
-    enum { CHUNKS_PER_FRAME = 8192 };
-    if (self->tally.revision != world->revision) {
-        self->tally.revision = world->revision;
-        self->tally.chunks = 0;
-        self->tally.voxels = 0;
+/* ---- The form ---- */
+
+void hud_open(viewer *app, ui_place panel) {
+    if (panel == PANEL_RECENT)
+        recent_list(app);
+    if (app->options.verbose && panel != app->hud.panel)
+        fprintf(stderr, "panel: %s\n",
+                panel_titles[panel] ? panel_titles[panel]
+                : panel             ? "path"
+                                    : "none");
+    app->hud.panel = panel;
+}
+
+bool hud_shows(const viewer *app, ui_place where) {
+    bool is_photo = photo_is_on(&app->photo);
+    bool has_bars = !is_photo && app->mode != MODE_BENCHMARK && !app->display.state.is_captured;
+    switch (where) {
+    case PLACE_TITLE:
+    case PLACE_CORNER:
+        return has_bars;
+    case PLACE_TOOL_BAR:
+    case PLACE_BRUSH_BAR:
+        return !is_photo && app->mode != MODE_BENCHMARK && !app->settings.wrap;
+    case PLACE_PHOTO_BAR:
+        return is_photo;
+    case PLACE_STATISTICS:
+        return app->settings.show_statistics && !is_photo;
+    case PLACE_PROGRESS:
+        return true;
+    default:
+        return where != PLACE_NONE && where == app->hud.panel;
     }
-    int end = min_int(self->tally.chunks + CHUNKS_PER_FRAME, world_chunk_count(world));
-    for (; self->tally.chunks < end; self->tally.chunks++)
-        self->tally.voxels += (uint64_t)chunk_count_solid(&world->chunks[self->tally.chunks]);
-    if (end == world_chunk_count(world))
-        self->solid_voxels = self->tally.voxels;
 }
 
-static void describe_details(const viewer *app, char *text, size_t size) {
-    const display *output = &app->display;
-    const islet_renderer *renderer = output->renderer;
-    const frame_cost *cost = &app->hud.cost;
-    char gpu[16] = "-", cursor[48] = "", method[32] = "";
-    islet_hit hit;
-    if (cost->gpu > 0)
-        snprintf(gpu, sizeof gpu, "%.1f ms", 1000 * cost->gpu);
-    if (viewer_pick(app, &hit))
-        snprintf(cursor, sizeof cursor, ", cursor at %d %d %d", hit.voxel[0], hit.voxel[1],
-                 hit.voxel[2]);
-    if (output->refining.samples_shown > 0)
-        snprintf(method, sizeof method, ", %d samples", output->refining.samples_shown);
-    else if (output->kind != RENDERER_GL)
-        snprintf(method, sizeof method, ", through %s", presenter_method(output->presenter));
-    const char *governing = app->settings.quality != QUALITY_AUTO ? "locked"
-                            : viewer_governor_rests(app)          ? "off"
-                                                                  : "on";
-    quality level = quality_at(viewer_quality(app));
-    snprintf(text, size,
-             "cpu %.1f ms, gpu %s, budget %.1f\n"
-             "%d draw calls, %" PRIu64 " triangles\n"
-             "%" PRIu64 " voxels%s\n"
-             "generate %.1f ms, mesh %.1f ms\n"
-             "governor %s: scale %.0f%%, shadows %s\n"
-             "%s, %dx%d%s\n"
-             "%.40s\n",
-             1000 * cost->cpu, gpu, 1000 * app->governor.budget, renderer->stats.draw_calls,
-             renderer->stats.triangles, app->hud.solid_voxels, cursor, app->shown.generate_ms,
-             app->shown.mesh_ms, governing, 100 * level.scale, level.shadows ? "on" : "off",
-             renderer->ops->name, renderer->current.frame.width, renderer->current.frame.height,
-             method, renderer->device);
-}
-
-static void show_statistics(viewer *app, const ui_layout *layout) {
-    const hud *self = &app->hud;
-    if (!app->sim || viewer_is_settled(app))
-        count_voxels(&app->hud, app->shown.world);
-    percentiles work = recent(self, self->work_ms), interval = recent(self, self->interval_ms);
-    char heading[96], details[640];
-    snprintf(heading, sizeof heading, "%5.1f fps   p50 %5.1f ms   p99 %5.1f ms ",
-             interval.mean > 0 ? 1000 / interval.mean : 0, work.p50, work.p99);
-    describe_details(app, details, sizeof details);
-    ui_graph_panel(layout, heading, self->work_ms, self->frames_recorded,
-                   (float)(1000 * app->governor.budget), details);
-}
-
-/* ---- The whole overlay ---- */
-
-static void show_tools(const viewer *app, const ui_layout *layout) {
-    pinhole view = viewer_pinhole(app);
-    islet_hit hit;
-    if (!viewer_takes_strokes(app) || app->settings.wrap)
-        return;
-    if (app->input.has_cursor &&
-        toolbox_aim(&app->tools, app->shown.world, app->sim, &view, app->input.cursor, &hit))
-        toolbox_show_target(&app->tools, layout, &view, &hit);
-    toolbox_show_bar(&app->tools, layout);
-}
-
-static void show_progress(const viewer *app, const ui_layout *layout) {
-    static const char *const doing[] = {[MODE_LOADING] = "Raising ",
+static void add_progress(const viewer *app, form *shown) {
+    static const char *const doing[] = {[MODE_LOADING] = "Raising",
                                         [MODE_PREPARING] = "Preparing",
                                         [MODE_SETTLING] = "Letting it all land",
-                                        [MODE_SAVING] = "Saving",
-                                        [MODE_EXPORTING] = "Exporting"};
-    bool may_cancel =
-        viewer_has_world(app) && app->requests.quit_deadline == 0 && !layout->by_touch;
-    char label[128];
-    snprintf(label, sizeof label, "    %s%.60s    %s", doing[app->mode],
-             app->mode == MODE_LOADING ? app->navigation.next_name.path : "",
-             may_cancel ? "Esc cancels    " : "");
-    ui_progress(layout, label, app->work ? app->work->progress : islet_sim_progress(app->sim));
+                                        [MODE_SAVING] = "Saving"};
+    widget *bar = form_add(shown, WIDGET_PROGRESS,
+                           app->mode == MODE_WORKING ? app->job->doing : doing[app->mode]);
+    bar->value = app->work ? app->work->progress : islet_sim_progress(app->sim);
+    if (app->mode == MODE_LOADING)
+        widget_print(bar, "%.32s", source_name(&app->navigation.next_source).path);
+    if (viewer_has_world(app) && app->requests.quit_deadline == 0) {
+        shown->name = "cancel";
+        form_add(shown, WIDGET_BUTTON, "Cancel")->key = key_label_of(KEY_ESCAPE, 0);
+    }
 }
 
-static void show_refining(const refining *state, const ui_layout *layout) {
-    char label[48];
-    snprintf(label, sizeof label, "Refining: %3d samples", state->samples_shown);
-    if (state->stage == REFINING_ON)
-        ui_corner_progress(layout, label, state->progress);
-    else if (state->stage == REFINING_FAILED)
-        ui_corner_progress(layout, "Not enough memory to refine", state->progress);
+static void add_refining(const refining *state, form *shown) {
+    if (state->stage != REFINING_ON && state->stage != REFINING_FAILED)
+        return;
+    widget *bar =
+        form_add(shown, WIDGET_PROGRESS,
+                 state->stage == REFINING_ON ? "Refining" : "Not enough memory to refine");
+    bar->value = state->progress;
+    widget_print(bar, "%d samples", state->samples_shown);
 }
 
-void hud_lay_out(viewer *app) {
-    const hud *self = &app->hud;
-    ui_layout layout = ui_layout_for(self->overlay, app->display.state);
-    self->overlay->count = 0;
-    show_tools(app, &layout);
-    if (app->settings.show_statistics && self->panel == PANEL_NONE && app->mode != MODE_EXPORT_MENU)
-        show_statistics(app, &layout);
+void hud_describe(viewer *app) {
+    hud *self = &app->hud;
+    form *shown = &self->form;
+    shown->count = 0;
+    shown->panel = self->panel;
+    shown->panel_title =
+        self->panel == PANEL_PATH ? app->question.title : panel_titles[self->panel];
+    shown->scale = exp2f((float)app->settings.interface_size / 3);
+    controls_describe(app, shown);
+
+    shown->place = PLACE_PROGRESS;
+    shown->name = "progress";
     if (viewer_shows_progress(app))
-        show_progress(app, &layout);
-    show_refining(&app->display.refining, &layout);
-    if (app->mode == MODE_EXPORT_MENU)
-        ui_centred_panel(&layout, self->message);
-    if (self->panel == PANEL_HELP)
-        ui_centred_panel(&layout, commands_help(layout.by_touch).text);
-    if (self->panel == PANEL_MESSAGE)
-        ui_centred_panel(&layout, self->message);
-    double remaining = self->notice_until - system_seconds();
-    if (remaining > 0)
-        ui_footer(&layout, self->notice, min_float(2 * (float)remaining, 1));
+        add_progress(app, shown);
+    else
+        add_refining(&app->display.refining, shown);
+
+    shown->place = PLACE_NOTICE;
+    shown->name = "notice";
+    shown->notice_opacity = clamp(2 * (float)(self->notice_until - system_seconds()), 0, 1);
+    if (shown->notice_opacity > 0)
+        form_add(shown, WIDGET_NOTE, self->notice);
+    interface_lay_out(self->interface, shown, &app->display.state);
+}
+
+/* ---- The overlay ---- */
+
+static void paint_crosshair(overlay *list, const window_state *state, float scale) {
+    float x = (float)state->width / 2, y = (float)state->height / 2, arm = 7 * scale;
+    for (int pass = 0; pass < 2; pass++) {
+        float width = (pass == 0 ? 4.0f : 2.0f) * scale;
+        uint32_t colour = pass == 0 ? 0x70101828 : 0xffffffff;
+        overlay_line(list, x - arm, y, x + arm, y, width, colour);
+        overlay_line(list, x, y - arm, x, y + arm, width, colour);
+    }
+}
+
+void hud_paint(viewer *app) {
+    const hud *self = &app->hud;
+    const input *hands = &app->input;
+    float scale = interface_scale(self->interface);
+    bool is_covered = self->panel != PLACE_NONE && !panel_stays_open(self->panel);
+    bool is_pointing =
+        hands->is_grabbed || (hands->has_cursor && !interface_has_pointer(self->interface));
+    overlay_clear(self->overlay);
+    if (photo_is_on(&app->photo)) {
+        photo_outline(app, self->overlay, scale);
+    } else if (hud_shows(app, PLACE_TOOL_BAR) && !is_covered) {
+        if (viewer_takes_strokes(app) && (is_pointing || hands->aims_at_centre))
+            tools_outline(app, self->overlay, scale);
+        if (hands->aims_at_centre || app->camera.mode == CAMERA_WALK)
+            paint_crosshair(self->overlay, &app->display.state, scale);
+    }
+    interface_paint(self->interface, system_seconds());
+}
+
+/* A captured mouse has no place on the screen, so the interface gets only keys. */
+bool hud_take_event(viewer *app, const event *next) {
+    bool is_pointer = next->kind >= EVENT_POINTER_PRESS && next->kind <= EVENT_POINTER_MOVE;
+    if (app->display.state.is_captured && is_pointer && next->kind != EVENT_POINTER_RELEASE)
+        return false;
+    ui_action action;
+    bool is_taken = interface_handle(app->hud.interface, next, system_seconds(), &action);
+    if (action.name)
+        controls_act(app, action);
+    if (action.name || is_taken)
+        hud_describe(app);
+    return is_taken;
 }

@@ -1,34 +1,39 @@
-/* The head-up display: all that the viewer writes over its picture. */
+/* The head-up display: all that the viewer shows over its picture. */
 #pragma once
 
-#include "viewer/display.h"
-#include "viewer/input.h"
+#include "ui/interface.h"
 #include "viewer/viewer.h"
-
-/* What fills the middle of the window. A message goes when a key is pressed. */
-typedef enum hud_panel { PANEL_NONE, PANEL_HELP, PANEL_MESSAGE } hud_panel;
 
 typedef struct hud {
     overlay *overlay;
-    hud_panel panel;
-    char message[1024];
-    char notice[UI_LINE_BYTES]; /* a line at the foot of the window */
+    interface *interface;
+    form form;
+    ui_place panel;   /* that is open, or PLACE_NONE */
+    char notice[512]; /* a line at the foot of the window */
     double notice_until;
-    /* For the statistics: */
-    frame_cost cost;
-    float work_ms[UI_GRAPH_BARS], interval_ms[UI_GRAPH_BARS]; /* of the last frames, as rings */
-    unsigned frames_recorded;
-    uint64_t solid_voxels;
-    struct {
-        uint64_t revision; /* of the world that is being counted; 0 to start again */
-        int chunks;        /* done */
-        uint64_t voxels;   /* in those */
-    } tally;
 } hud;
 
-void hud_record_frame(hud *self, double work_seconds, double interval_seconds);
+/* A zeroed one may be freed, and so must one that failed. */
+bool hud_init(hud *self, islet_engine *engine, window *owner, islet_error *error);
+void hud_free(hud *self);
 
-/* Fills the overlay afresh. */
-void hud_lay_out(viewer *app);
+/* In place of any that is open. PLACE_NONE only closes that. */
+void hud_open(viewer *app, ui_place panel);
+
+/* Whether a bar, a card or a panel is on show. */
+bool hud_shows(const viewer *app, ui_place where);
+
+/* Makes the form afresh, and lays it out. */
+void hud_describe(viewer *app);
+
+/* Fills the overlay afresh, from that form. */
+void hud_paint(viewer *app);
+
+/* Returns whether the interface took the event. If that asked for something, it has been done. */
+bool hud_take_event(viewer *app, const event *next);
+
+/* Whether it will change with no event. */
+bool hud_is_busy(const hud *self, double now);
 
 void viewer_notify(viewer *app, const char *format, ...) PRINTF_LIKE(2);
+void hud_end_notice(hud *self);

@@ -1,10 +1,16 @@
 /* Recognises clicks, drags and pinches, and keeps track of the keys that are held. */
 #include "viewer/input.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 /* How far a click may slip, in the desktop's units. */
 static const float MOUSE_SLACK = 4, FINGER_SLACK = 10;
+
+static const double DOUBLE_CLICK_SECONDS = 0.3;
+
+enum { MIDDLE_BUTTON = 2 };
 
 /* ---- Keys. `held_keys` has a bit for each of these. ---- */
 
@@ -12,10 +18,21 @@ static const struct {
     int position;
     unsigned move;
 } tracked_keys[] = {
-    {KEY_CONTROL, 0},        {'w', MOVE_FORWARD}, {KEY_UP, MOVE_FORWARD}, {'s', MOVE_BACK},
-    {KEY_DOWN, MOVE_BACK},   {'a', MOVE_LEFT},    {KEY_LEFT, MOVE_LEFT},  {'d', MOVE_RIGHT},
-    {KEY_RIGHT, MOVE_RIGHT}, {'r', MOVE_UP},      {'f', MOVE_DOWN},       {KEY_SHIFT, MOVE_FAST},
+    {KEY_CONTROL, 0},
+    {KEY_SHIFT, MOVE_FAST},
     {' ', MOVE_JUMP},
+    {'w', MOVE_FORWARD},
+    {KEY_UP, MOVE_FORWARD | MOVE_ARROW},
+    {'s', MOVE_BACK},
+    {KEY_DOWN, MOVE_BACK | MOVE_ARROW},
+    {'a', MOVE_LEFT},
+    {KEY_LEFT, MOVE_LEFT | MOVE_ARROW},
+    {'d', MOVE_RIGHT},
+    {KEY_RIGHT, MOVE_RIGHT | MOVE_ARROW},
+    {'r', MOVE_UP},
+    {'f', MOVE_DOWN},
+    {KEY_PAGE_UP, MOVE_IN},
+    {KEY_PAGE_DOWN, MOVE_OUT},
 };
 
 static unsigned key_bit(int position) {
@@ -34,6 +51,10 @@ static unsigned moves_of(unsigned keys) {
 
 unsigned input_move_at(int position) {
     return moves_of(key_bit(position));
+}
+
+bool input_is_held(const input *self, int position) {
+    return self->held_keys & key_bit(position);
 }
 
 /* ---- Pointers ---- */
@@ -55,24 +76,59 @@ static float pinch_width(const input *self) {
     return max_float(distance_between(contacts[0], contacts[1]), 1);
 }
 
-static void press(input *self, pointer_event at) {
-    if (self->contact_count == MAX_CONTACTS)
-        return;
-    self->contacts[self->contact_count++] = at;
-    self->pans = self->contact_count > 1 || at.button != 0;
-    self->may_click = !self->pans;
+/* Round the middle of the first two fingers; 0 if there are fewer. */
+static float pinch_angle(const input *self) {
+    const pointer_event *contacts = self->contacts;
+    return pinch_width(self) > 1
+               ? atan2f(contacts[1].y - contacts[0].y, contacts[1].x - contacts[0].x)
+               : 0;
 }
 
-/* A drag follows the middle of all the contacts. */
-static void move(input *self, pointer_event to, const window_state *state) {
+static bool button_pans(int button) {
+    return button != 0 && button != MIDDLE_BUTTON;
+}
+
+static gesture press(input *self, pointer_event at, const window_state *state) {
+    if (self->contact_count == MAX_CONTACTS)
+        return GESTURE_NONE;
+    bool was_grabbed = self->is_grabbed;
+    self->contacts[self->contact_count++] = at;
+    self->pans = self->contact_count > 1 || button_pans(at.button);
+    self->may_click = self->contact_count == 1 && at.button == 0;
+    self->is_grabbed = false;
+    if (!self->may_click)
+        return was_grabbed ? GESTURE_CANCEL : GESTURE_NONE;
+    self->cursor = on_screen(at, state);
+    self->aims_at_centre = state->is_captured;
+    return GESTURE_PRESS;
+}
+
+/* The mouse turns the view with no button held. Its first position is only a start. */
+static gesture move_captured(input *self, pointer_event to, const window_state *state) {
+    float share = 1 / (float)max_int(state->units_high, 1);
+    if (self->has_captured_at) {
+        self->camera.turn.x += (to.x - self->captured_at.x) * share;
+        self->camera.turn.y += (to.y - self->captured_at.y) * share;
+    }
+    self->captured_at = to;
+    self->has_captured_at = self->aims_at_centre = true;
+    return GESTURE_NONE;
+}
+
+/* A drag follows the middle of all the contacts. Two fingers also pinch and twist. */
+static gesture move(input *self, pointer_event to, const window_state *state) {
+    float slack = state->by_touch ? FINGER_SLACK : MOUSE_SLACK;
+    float width = pinch_width(self), angle = pinch_angle(self);
     self->has_cursor = !to.is_touch;
+    self->has_captured_at = self->aims_at_centre = false;
     self->cursor = on_screen(to, state);
-    float slack = state->by_touch ? FINGER_SLACK : MOUSE_SLACK, width = pinch_width(self);
     for (pointer_event *from = self->contacts; from < self->contacts + self->contact_count;
          from++) {
         if (from->id != to.id || (self->may_click && distance_between(*from, to) <= slack))
             continue;
         self->may_click = false;
+        if (self->is_grabbed)
+            return GESTURE_DRAG;
         drag *hand = self->pans ? &self->camera.pan : &self->camera.turn;
         float share = 1 / (float)(max_int(state->units_high, 1) * self->contact_count);
         hand->x += (to.x - from->x) * share;
@@ -81,6 +137,8 @@ static void move(input *self, pointer_event to, const window_state *state) {
         from->y = to.y;
     }
     self->camera.zoom += logf(width / pinch_width(self)) / logf(ZOOM_PER_NOTCH);
+    self->camera.twist += remainderf(pinch_angle(self) - angle, 2 * PI);
+    return GESTURE_NONE;
 }
 
 /* A browser reports only the first press and the last release of a mouse, which may be of different
@@ -93,25 +151,42 @@ static pointer_event *contact_of(input *self, pointer_event at) {
     return found;
 }
 
-/* The finger that is left after a pinch goes on panning. Returns whether it was a click. */
-static bool release(input *self, pointer_event at, const window_state *state) {
-    pointer_event *contact = contact_of(self, at);
-    bool is_click = contact && self->may_click;
-    if (is_click)
-        self->cursor = on_screen(*contact, state);
-    if (contact)
-        *contact = self->contacts[--self->contact_count];
-    if (!at.is_touch && self->contact_count == 1)
-        self->pans = self->contacts[0].button != 0;
-    self->may_click = false;
-    return is_click;
+static gesture click(input *self, pointer_event at, const window_state *state, double now) {
+    float slack = 2 * (state->by_touch ? FINGER_SLACK : MOUSE_SLACK);
+    bool is_second = now < self->last_click_time + DOUBLE_CLICK_SECONDS &&
+                     distance_between(at, self->last_click) <= slack && !state->is_captured;
+    self->cursor = on_screen(at, state);
+    self->last_click = at;
+    self->last_click_time = is_second ? 0 : now;
+    return is_second ? GESTURE_DOUBLE_CLICK : GESTURE_CLICK;
 }
 
-bool input_handle(input *self, const event *next, const window_state *state) {
+/* The finger that is left after a pinch goes on panning. */
+static gesture release(input *self, const event *next, const window_state *state, double now) {
+    pointer_event *contact = contact_of(self, next->pointer);
+    if (!contact)
+        return GESTURE_NONE;
+    bool is_meant = next->kind == EVENT_POINTER_RELEASE;
+    gesture made = !self->is_grabbed ? GESTURE_NONE : is_meant ? GESTURE_RELEASE : GESTURE_CANCEL;
+    if (self->may_click && is_meant)
+        made = click(self, *contact, state, now);
+    *contact = self->contacts[--self->contact_count];
+    if (!next->pointer.is_touch && self->contact_count == 1)
+        self->pans = button_pans(self->contacts[0].button);
+    self->may_click = self->is_grabbed = false;
+    return made;
+}
+
+gesture input_handle(input *self, const event *next, const window_state *state, double now) {
     switch (next->kind) {
     case EVENT_KEY_PRESS:
+        if (next->key.key == KEY_ENTER && !next->key.alt && !next->key.repeat) {
+            self->aims_at_centre = true;
+            return GESTURE_CLICK;
+        }
         if (!next->key.control || next->key.position == KEY_CONTROL)
             self->held_keys |= key_bit(next->key.position);
+        self->aims_at_centre |= input_move_at(next->key.position) & MOVE_ARROW && !self->has_cursor;
         break;
     case EVENT_KEY_RELEASE:
         self->held_keys &= ~key_bit(next->key.position);
@@ -120,14 +195,13 @@ bool input_handle(input *self, const event *next, const window_state *state) {
         self->held_keys = 0;
         break;
     case EVENT_POINTER_PRESS:
-        press(self, next->pointer);
-        break;
+        return press(self, next->pointer, state);
     case EVENT_POINTER_MOVE:
-        move(self, next->pointer, state);
-        break;
+        return state->is_captured ? move_captured(self, next->pointer, state)
+                                  : move(self, next->pointer, state);
     case EVENT_POINTER_RELEASE:
     case EVENT_POINTER_CANCEL:
-        return release(self, next->pointer, state) && next->kind == EVENT_POINTER_RELEASE;
+        return release(self, next, state, now);
     case EVENT_POINTER_LEAVE:
         self->has_cursor = false;
         break;
@@ -137,14 +211,26 @@ bool input_handle(input *self, const event *next, const window_state *state) {
     default:
         break;
     }
-    return false;
+    return GESTURE_NONE;
 }
 
-camera_input input_take_camera(input *self) {
+/* A pinch closes in on the middle of its fingers. */
+static screen_point zoom_point(const input *self, const window_state *state) {
+    const pointer_event *contacts = self->contacts;
+    if (pinch_width(self) > 1)
+        return on_screen((pointer_event){.x = (contacts[0].x + contacts[1].x) / 2,
+                                         .y = (contacts[0].y + contacts[1].y) / 2},
+                         state);
+    return self->has_cursor && !self->aims_at_centre ? self->cursor : (screen_point){0, 0};
+}
+
+camera_input input_take_camera(input *self, const window_state *state) {
     camera_input all = self->camera;
     all.moves = self->held_keys & key_bit(KEY_CONTROL) ? 0 : moves_of(self->held_keys);
-    all.turn.held = self->contact_count > 0 && !self->pans;
+    all.turn.held = self->contact_count > 0 && !self->pans && !self->is_grabbed;
     all.pan.held = self->contact_count > 0 && self->pans;
+    all.toward = zoom_point(self, state);
+    all.aspect = (float)max_int(state->width, 1) / (float)max_int(state->height, 1);
     self->camera = (camera_input){0};
     return all;
 }

@@ -1,7 +1,12 @@
 /* Gestures: what raw events add up to. Mouse and touch share them, on the desktop and in a page. */
 #pragma once
 
-#include "ui/widgets.h"
+#include "platform/window.h"
+
+/* From -1 to 1 across the window, with y up. */
+typedef struct screen_point {
+    float x, y;
+} screen_point;
 
 /* Movement goes by a key's position, whatever the layout prints on it. */
 enum {
@@ -13,6 +18,9 @@ enum {
     MOVE_DOWN = 32,
     MOVE_FAST = 64,
     MOVE_JUMP = 128,
+    MOVE_ARROW = 256, /* with any of the first four, from an arrow key */
+    MOVE_IN = 512,
+    MOVE_OUT = 1024,
 };
 
 #define ZOOM_PER_NOTCH 0.85f
@@ -27,8 +35,22 @@ typedef struct drag {
 typedef struct camera_input {
     unsigned moves; /* held now */
     drag turn, pan;
-    float zoom; /* in notches of the wheel; positive is closer */
+    float zoom;          /* in notches of the wheel; positive is closer */
+    float twist;         /* of two fingers, in radians clockwise */
+    screen_point toward; /* of the zoom */
+    float aspect;        /* of the window: its width over its height */
 } camera_input;
+
+/* What the left button, or one finger, has just done. It is at `cursor`. */
+typedef enum gesture {
+    GESTURE_NONE,
+    GESTURE_PRESS,        /* set `is_grabbed` to have any drag, which else turns the camera */
+    GESTURE_CLICK,        /* released where it was pressed, or the key that stands for that */
+    GESTURE_DOUBLE_CLICK, /* in place of a second click */
+    GESTURE_DRAG,         /* these three only once it has been grabbed */
+    GESTURE_RELEASE,      /* the end of a drag */
+    GESTURE_CANCEL,       /* by another finger or button */
+} gesture;
 
 enum { MAX_CONTACTS = 8 };
 
@@ -37,18 +59,28 @@ typedef struct input {
     pointer_event contacts[MAX_CONTACTS]; /* the buttons and fingers that are down */
     int contact_count;
     bool pans;
-    bool may_click; /* the one contact has hardly moved */
+    bool may_click;  /* the one contact has hardly moved */
+    bool is_grabbed; /* it is a tool's */
+    pointer_event last_click;
+    double last_click_time;
     unsigned held_keys;
     bool has_cursor;
     screen_point cursor; /* where the mouse is, or the last click or tap was */
-    camera_input camera; /* so far in this frame */
+    bool aims_at_centre; /* since a key was used in place of a click, or while the mouse is captured
+                          */
+    bool has_captured_at;
+    pointer_event captured_at; /* where the captured mouse last was */
+    bool capture_is_off;       /* by Escape, until the next click */
+    camera_input camera;       /* so far in this frame */
 } input;
 
-/* Returns whether the event completes a click or a tap, which is then at `cursor`. */
-bool input_handle(input *self, const event *next, const window_state *state);
+/* `now` is in seconds. */
+gesture input_handle(input *self, const event *next, const window_state *state, double now);
 
 /* What has gathered since the last call. */
-camera_input input_take_camera(input *self);
+camera_input input_take_camera(input *self, const window_state *state);
 
-/* The MOVE bit of the key at a position, or 0. */
+bool input_is_held(const input *self, int position);
+
+/* The MOVE bits of the key at a position, or 0. */
 unsigned input_move_at(int position);

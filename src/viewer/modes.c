@@ -6,8 +6,6 @@
 #include "scene/lod_selection.h"
 #include "terrain/terrain.h"
 
-#include <assert.h>
-
 /* Long enough for a default island, which is then on show in the very next frame. */
 static const double FIRST_WAIT = 0.012;
 
@@ -21,10 +19,8 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work) {
         chore_discard(self, (leftovers){.maker = self->work, .doc = self->navigation.next});
     else
         task_destroy(self->work);
-    if (self->mode == MODE_BENCHMARK) {
-        benchmark_free(&self->benchmark);
-        window_set_vsync(self->display.window, true);
-    }
+    if (self->mode == MODE_BENCHMARK)
+        viewer_leave_benchmark(self);
     governor_discount(&self->governor);
     self->mode = mode;
     self->mode_started = system_seconds();
@@ -34,9 +30,11 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work) {
 /* ---- The world on show ---- */
 
 /* A camera from the command line belongs to the first world, and to islands rolled after it. */
-void viewer_reset_camera(viewer *self) {
+void viewer_frame_world(viewer *self) {
     const islet_world *world = self->shown.world;
     settings wanted = self->settings;
+    wanted.width = max_int(self->display.state.width, 1);
+    wanted.height = max_int(self->display.state.height, 1);
     wanted.has_camera &=
         strcmp(self->shown.source.file.path, self->navigation.first_file.path) == 0;
     islet_frame usual = settings_frame(&wanted, world);
@@ -179,16 +177,39 @@ static void continue_preparing(viewer *self) {
     }
 }
 
-/* ---- Exporting ---- */
+/* ---- Jobs ---- */
 
-static void finish_exporting(viewer *self) {
-    const export_result *result = &self->exported;
-    if (self->work->state == TASK_DONE)
-        viewer_notify(self, "Exported %s%s%s", result->name.path, *result->remarks.text ? ": " : "",
-                      result->remarks.text);
-    else if (self->work->state == TASK_FAILED)
-        viewer_notify(self, "%s", self->work->error.message);
+void viewer_start_job(viewer *self, const viewer_job *job, const char *path) {
+    task *work = job->start(self, path);
+    if (!work) {
+        viewer_notify(self, "not enough memory");
+        return;
+    }
+    viewer_enter(self, MODE_WORKING, work);
+    self->job = job;
+    if (!job->runs_between_frames)
+        task_submit(work, PRIORITY_LOW);
+}
+
+static bool job_has_ended(viewer *self, double wait) {
+    if (!self->job->runs_between_frames)
+        return task_wait(self->work, wait);
+    double until = system_seconds() + SECONDS_PER_FRAME;
+    while (task_step(self->work) && system_seconds() < until) {
+    }
+    return self->work->state != TASK_RUNNING;
+}
+
+/* The viewer is playing again by the time that the job hears of its end. */
+static void finish_job(viewer *self) {
+    task *work = self->work;
+    self->work = NULL;
     viewer_enter(self, MODE_PLAYING, NULL);
+    if (work->state == TASK_DONE)
+        self->job->finish(self, work);
+    else if (work->state == TASK_FAILED)
+        viewer_notify(self, "%s", work->error.message);
+    task_destroy(work);
 }
 
 /* ---- Settling ---- */
@@ -219,7 +240,7 @@ static void start_loading(viewer *self, const world_source *source, bool is_back
     next->source = *source;
     viewer_enter(self, MODE_LOADING, work);
     way->next = next;
-    way->next_name = source_name(source);
+    way->next_source = *source;
     way->next_is_back = is_back;
     task_submit(work, PRIORITY_HIGH);
     task_wait(work, FIRST_WAIT);
@@ -270,7 +291,8 @@ static bool replace_shown(viewer *self, islet_error *error) {
     self->history = rules.history;
     self->saves = save_state_for(&self->shown);
     self->warned_revision = 0;
-    self->hud.tally.revision = 0;
+    statistics_forget_world(&self->statistics);
+    tools_forget_world(self);
     return true;
 }
 
@@ -281,13 +303,11 @@ static void introduce_shown(viewer *self, cell old_size) {
     if (self->settings.wrap || source_is_file(&doc->source) || doc->world->sea_level == 0 ||
         (is_biome && !self->camera.touched) ||
         memcmp(&old_size, &doc->world->size, sizeof old_size) != 0)
-        viewer_reset_camera(self);
+        viewer_frame_world(self);
     draw_as_wanted(self);
     if (*doc->loaded.note.text) {
         viewer_notify(self, "%s", doc->loaded.note.text);
         fprintf(stderr, "islet: %s: %s\n", source_name(&doc->source).path, self->hud.notice);
-    } else if (is_biome && self->navigation.back.count > 0) {
-        viewer_notify(self, "%s", terrain_name_of(doc->world).text);
     }
 }
 
@@ -302,41 +322,16 @@ static bool finish_loading(viewer *self, islet_error *error) {
     viewer_enter(self, MODE_PLAYING, NULL);
 
     if (is_shown) {
+        if (!is_first)
+            hud_end_notice(&self->hud);
         introduce_shown(self, old_size);
+        recent_add(self, &self->shown.source);
         if (is_first && self->options.benchmark)
             viewer_start_benchmark(self);
     } else if (!is_first) {
         viewer_notify(self, "%s", error->message);
     }
     return is_shown || !is_first;
-}
-
-/* ---- The benchmark ---- */
-
-void viewer_start_benchmark(viewer *self) {
-    assert(self->mode == MODE_PLAYING);
-    const viewer_options *options = &self->options;
-    islet_error error;
-    int frames = options->benchmark && options->frames > 0 ? options->frames : BENCHMARK_FRAMES;
-    if (!benchmark_start(&self->benchmark, &self->engine->memory, frames, &error)) {
-        viewer_notify(self, "%s", error.message);
-        return;
-    }
-    viewer_enter(self, MODE_BENCHMARK, NULL);
-    self->frames.benchmark_is_warm = false;
-    self->settings.show_statistics = true;
-    self->hud.panel = PANEL_NONE;
-    window_set_vsync(self->display.window, false);
-}
-
-static void finish_benchmark(viewer *self) {
-    benchmark_finish(&self->benchmark, self->display.renderer, &self->shown);
-    snprintf(self->hud.message, sizeof self->hud.message, "%s",
-             benchmark_describe(&self->benchmark).text);
-    self->hud.panel = PANEL_MESSAGE;
-    fputs(self->hud.message, stdout);
-    fflush(stdout);
-    viewer_enter(self, MODE_PLAYING, NULL);
 }
 
 /* ---- Any mode ---- */
@@ -347,7 +342,7 @@ bool viewer_shows_progress(const viewer *self) {
     return self->work != NULL;
 }
 
-/* A save or an export is reading the world, so its mode lasts until its task has ended. */
+/* A save or a job is reading the world, so its mode lasts until its task has ended. */
 bool viewer_cancel(viewer *self) {
     bool is_own_benchmark = self->mode == MODE_BENCHMARK && !self->options.benchmark;
     if (!viewer_has_world(self) || self->requests.quit_deadline > 0 ||
@@ -360,7 +355,7 @@ bool viewer_cancel(viewer *self) {
         self->save_cause = SAVE_IN_PASSING;
     if (self->mode == MODE_PREPARING)
         give_up_preparing(self, "Cancelled");
-    else if (self->mode == MODE_SAVING || self->mode == MODE_EXPORTING)
+    else if (self->mode == MODE_SAVING || self->mode == MODE_WORKING)
         task_request_cancel(self->work);
     else
         viewer_enter(self, MODE_PLAYING, NULL);
@@ -378,9 +373,9 @@ bool viewer_update_mode(viewer *self, islet_error *error) {
         continue_settling(self);
     else if (self->mode == MODE_SAVING && task_wait(self->work, wait))
         viewer_finish_saving(self);
-    else if (self->mode == MODE_EXPORTING && task_wait(self->work, wait))
-        finish_exporting(self);
-    else if (self->mode == MODE_BENCHMARK && self->benchmark.count == self->benchmark.wanted)
-        finish_benchmark(self);
+    else if (self->mode == MODE_WORKING && job_has_ended(self, wait))
+        finish_job(self);
+    else if (self->mode == MODE_BENCHMARK)
+        viewer_update_benchmark(self);
     return true;
 }

@@ -6,9 +6,16 @@
 #include "viewer/chores.h"
 #include "viewer/governor.h"
 #include "viewer/hud.h"
+#include "viewer/input.h"
+#include "viewer/photo.h"
+#include "viewer/preferences.h"
+#include "viewer/questions.h"
+#include "viewer/recent.h"
 #include "viewer/redraw.h"
 #include "viewer/requests.h"
 #include "viewer/saving.h"
+#include "viewer/statistics.h"
+#include "viewer/thumbnails.h"
 #include "viewer/tools.h"
 
 /* The camera moves in all of them. Each returns to playing when it is over. */
@@ -18,8 +25,7 @@ typedef enum viewer_mode {
     MODE_PREPARING, /* the world on show is being readied for another renderer or surface */
     MODE_SETTLING,  /* a request waits for all that is falling, which is hurried along */
     MODE_SAVING,
-    MODE_EXPORT_MENU, /* the next key chooses a format */
-    MODE_EXPORTING,
+    MODE_WORKING, /* a job, such as an export, is reading the world */
     MODE_BENCHMARK,
 } viewer_mode;
 
@@ -37,17 +43,19 @@ enum { MAX_BACK_STEPS = 256 };
 
 /* The worlds before and after the one on show. */
 typedef struct navigation {
-    LIST(world_source) back; /* oldest first */
-    document *next;          /* while loading, it belongs to the task */
-    path_buffer next_name;
+    LIST(world_source) back;  /* oldest first */
+    document *next;           /* while loading, it belongs to the task */
+    world_source next_source; /* a copy, which the task does not touch */
+    char words[256];          /* that were last typed for a seed */
     bool next_is_back;
     path_buffer first_file; /* the settings' camera is for this file, or for generated worlds */
 } navigation;
 
-typedef struct export_result {
-    path_buffer name;
-    note remarks;
-} export_result;
+/* What the export panel has been set to. */
+typedef struct export_choices {
+    int format; /* its row in the panel */
+    islet_export_desc desc;
+} export_choices;
 
 struct viewer {
     islet_engine *engine;
@@ -62,7 +70,14 @@ struct viewer {
     save_cause save_cause;
     prepare_cause prepare_cause;
     navigation navigation;
-    export_result exported;
+    const viewer_job *job; /* of MODE_WORKING */
+    export_choices exporting;
+    file_question question;
+    preferences preferences;
+    thumbnails thumbnails;
+    recent_worlds recent;
+    photo_state photo;
+    statistics statistics;
     benchmark benchmark;
 
     document shown; /* open water, until the first world is ready */
@@ -101,7 +116,7 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work);
 /* For requests.c, which has saved the world on show. */
 void viewer_start_loading(viewer *self, const world_source *source);
 void viewer_start_going_back(viewer *self);
-void viewer_start_export(viewer *self, int format);
+void viewer_start_job(viewer *self, const viewer_job *job, const char *path);
 
 /* Call after changing the renderer or the surface that is wanted. It starts when it can. */
 void viewer_prepare(viewer *self, prepare_cause cause);
@@ -109,7 +124,17 @@ void viewer_prepare(viewer *self, prepare_cause cause);
 /* Call before drawing. A large world's first glow or glass needs a new scene, which is prepared. */
 void viewer_follow_materials(viewer *self);
 
+/* ---- The benchmark: controls/benchmark.c ---- */
+
 void viewer_start_benchmark(viewer *self);
+
+/* Call once a frame in MODE_BENCHMARK. It leaves that mode when the run is over. */
+void viewer_update_benchmark(viewer *self);
+
+/* Call as that mode is left, for any reason. */
+void viewer_leave_benchmark(viewer *self);
+
+/* ---- Any mode ---- */
 
 /* Call once a frame. It gives the mode's task some time, and acts on its end. False if the first
  * world cannot be made; any later failure is only a notice. */
@@ -138,7 +163,7 @@ static inline bool viewer_has_landed(const viewer *self) {
 
 /* Whether its voxels may change now. */
 static inline bool viewer_can_edit(const viewer *self) {
-    return viewer_has_world(self) && (self->mode == MODE_PLAYING || self->mode == MODE_EXPORT_MENU);
+    return viewer_has_world(self) && self->mode == MODE_PLAYING;
 }
 
 /* A stroke that is made during a save waits in the simulation. */
@@ -146,7 +171,28 @@ static inline bool viewer_takes_strokes(const viewer *self) {
     return viewer_can_edit(self) || self->mode == MODE_SETTLING || self->mode == MODE_SAVING;
 }
 
-void viewer_reset_camera(viewer *self);
+/* Puts the whole world in view, unless the settings have a camera for it. */
+void viewer_frame_world(viewer *self);
+
+/* controls/look.c. Call after changing the settings' surface. */
+void viewer_change_surface(viewer *self, float surface);
+
+/* controls/window.c. Closes, frees or cancels the first thing that it can. False if there is none.
+ */
+bool viewer_escape(viewer *self);
+
+/* controls/camera.c. Moves toward what is under the cursor. */
+void viewer_approach(viewer *self);
+
+/* Call once a frame. It captures the mouse while that is wanted. */
+void viewer_follow_capture(viewer *self);
+
+/* After Escape has freed the mouse. Returns whether that took it again. */
+bool viewer_recapture_mouse(viewer *self);
+
+/* controls/files.c */
+void viewer_open_file(viewer *self, const char *path);
+
 void viewer_announce_drawing(viewer *self);
 
 /* Starts it afresh, at the quality that the settings fix if they do. */
@@ -163,10 +209,15 @@ static inline pinhole viewer_pinhole(const viewer *self) {
     return pinhole_for(&self->frame.camera, self->frame.width, self->frame.height);
 }
 
-/* The voxel under the cursor. */
+/* Where a tool would act: under the cursor, or in the middle for the keys and a captured mouse. */
+static inline screen_point viewer_aim(const viewer *self) {
+    return self->input.aims_at_centre ? (screen_point){0, 0} : self->input.cursor;
+}
+
+/* The voxel there. */
 static inline bool viewer_pick(const viewer *self, islet_hit *hit) {
     pinhole view = viewer_pinhole(self);
-    screen_point at = self->input.cursor;
+    screen_point at = viewer_aim(self);
     return !self->settings.wrap && pinhole_pick(&view, self->shown.world, at.x, at.y, hit);
 }
 

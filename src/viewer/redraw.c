@@ -1,10 +1,7 @@
-/* Compares a frame and its overlay with those on show. */
+/* Compares a frame with the one on show. */
 #include "viewer/redraw.h"
 
-#include "base/hash.h"
 #include "scene/camera.h"
-
-#include <string.h>
 
 static const float UNSEEN_PIXELS = 0.1f;
 
@@ -25,6 +22,9 @@ static bool frames_look_alike(const islet_frame *a, const islet_frame *b) {
         return false;
     return a->width == b->width && a->height == b->height && a->hour == b->hour &&
            a->seconds == b->seconds && a->clouds == b->clouds && a->surface == b->surface &&
+           a->fog == b->fog && a->exposure == b->exposure && a->aperture == b->aperture &&
+           a->bounces == b->bounces && a->projection == b->projection &&
+           a->backdrop == b->backdrop && a->sun_is_placed == b->sun_is_placed &&
            cameras_look_alike(&a->camera, &b->camera, a->height);
 }
 
@@ -32,23 +32,4 @@ bool pictures_look_alike(const picture_state *a, const picture_state *b) {
     return a->scene_id == b->scene_id && a->world_revision == b->world_revision &&
            a->renderer == b->renderer && a->quality == b->quality &&
            frames_look_alike(&a->frame, &b->frame);
-}
-
-static uint64_t hash_tile(uint64_t hash, const overlay_tile *tile) {
-    int numbers[] = {tile->x, tile->y, tile->width, tile->height, tile->glyph};
-    for (int i = 0; i < COUNT_OF(numbers); i++)
-        hash = hash_add(hash, (uint32_t)numbers[i]);
-    for (int i = 0; tile->is_line && i < COUNT_OF(tile->corners); i++) {
-        uint64_t bits;
-        memcpy(&bits, &tile->corners[i], sizeof bits);
-        hash = hash_add(hash, bits);
-    }
-    return hash_add(hash, tile->colour);
-}
-
-uint64_t overlay_hash(const overlay *list) {
-    uint64_t hash = 0;
-    for (int i = 0; i < list->count; i++)
-        hash = hash_tile(hash, &list->tiles[i]);
-    return hash;
 }

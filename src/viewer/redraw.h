@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scene/scene.h"
-#include "ui/overlay.h"
 #include "viewer/settings.h"
 
 /* All that the viewer can change about its picture, apart from the overlay. */
@@ -21,5 +20,3 @@ typedef struct window_contents {
 
 /* Easing never quite stops, so a camera that has moved by a tenth of a pixel counts as still. */
 bool pictures_look_alike(const picture_state *a, const picture_state *b);
-
-uint64_t overlay_hash(const overlay *list);

@@ -28,12 +28,8 @@ void viewer_drop_request(viewer *self) {
 /* ---- Saving ---- */
 
 static task *task_to_save(viewer *self, save_cause cause) {
-#ifndef ISLET_WEB
-    if (cause == SAVE_BY_HAND)
-        return save_by_hand_task(&self->saves, &self->shown);
-#endif
-    (void)cause;
-    return autosave_task(&self->saves, &self->shown);
+    return cause == SAVE_BY_HAND ? save_by_hand_task(&self->saves, &self->shown)
+                                 : autosave_task(&self->saves, &self->shown);
 }
 
 /* If the autosave fails, the user may leave only by asking again, with no edit in between. */
@@ -58,7 +54,11 @@ static void report_save(viewer *self, save_cause cause, const islet_error *failu
     else if (news->status != ISLET_OK)
         viewer_notify(self, "%s", news->message);
     else if (cause == SAVE_BY_HAND)
-        viewer_notify(self, "Saved %s", self->shown.source.home.path);
+        viewer_notify(self, "Saved %s", file_name_shown(self->shown.source.home.path));
+    if (!failure && cause == SAVE_BY_HAND) {
+        dialog_deliver(self->shown.source.home.path);
+        recent_add(self, &(world_source){.file = self->shown.source.home});
+    }
 }
 
 static void start_saving(viewer *self, save_cause cause) {
@@ -96,14 +96,7 @@ bool viewer_autosave(viewer *self, islet_error *error) {
     return true;
 }
 
-static bool is_requested(const viewer *self, request_kind kind) {
-    for (int i = 0; i < self->requests.count; i++)
-        if (self->requests.items[i].kind == kind)
-            return true;
-    return false;
-}
-
-/* An export may be reading the world meanwhile. All has landed before one starts, so none of this
+/* A job may be reading the world meanwhile. All has landed before one starts, so none of this
  * changes it. */
 bool viewer_save_before_ending(viewer *self, islet_error *error) {
     islet_error why;
@@ -116,7 +109,10 @@ bool viewer_save_before_ending(viewer *self, islet_error *error) {
         islet_sim_hurry(self->sim, NULL);
     islet_sim_stop(self->sim);
     bool saved = viewer_autosave(self, error);
-    if (is_requested(self, REQUEST_SAVE)) {
+    for (int i = 0; i < self->requests.count; i++) {
+        if (self->requests.items[i].kind != REQUEST_SAVE)
+            continue;
+        self->saves.chosen = self->requests.items[i].path;
         bool written = task_finish(task_to_save(self, SAVE_BY_HAND), &why);
         report_save(self, SAVE_BY_HAND, written ? NULL : &why);
         saved |= written;
@@ -132,15 +128,14 @@ bool viewer_save_before_ending(viewer *self, islet_error *error) {
 /* Leaving cuts short any work that loses nothing by it. */
 static bool must_wait(const viewer *self, const request *first) {
     viewer_mode mode = self->mode;
-    if (mode == MODE_SETTLING || mode == MODE_SAVING || mode == MODE_EXPORTING)
+    if (mode == MODE_SETTLING || mode == MODE_SAVING || mode == MODE_WORKING)
         return true;
     return mode != MODE_PLAYING && !leaves_world(first);
 }
 
 /* Returns whether it has nothing more to wait for. If not, the mode or the queue has changed. */
 static bool make_ready(viewer *self, const request *first) {
-    if (!viewer_has_world(self) || first->kind == REQUEST_UNDO || first->kind == REQUEST_REDO ||
-        first->kind == REQUEST_EXPORT_MENU)
+    if (!viewer_has_world(self) || first->kind == REQUEST_UNDO || first->kind == REQUEST_REDO)
         return true;
     if (!viewer_has_landed(self)) {
         viewer_enter(self, MODE_SETTLING, NULL);
@@ -162,16 +157,11 @@ static void carry_out(viewer *self, const request *wanted) {
         viewer_notify(self, islet_sim_redo(self->sim) ? "Redone" : "Nothing to redo");
         break;
     case REQUEST_SAVE:
+        self->saves.chosen = wanted->path;
         start_saving(self, SAVE_BY_HAND);
         break;
-    case REQUEST_EXPORT_MENU:
-        self->hud.panel = PANEL_NONE;
-        viewer_enter(self, MODE_EXPORT_MENU, NULL);
-        break;
-    case REQUEST_EXPORT:
-#ifndef ISLET_WEB
-        viewer_start_export(self, wanted->format);
-#endif
+    case REQUEST_JOB:
+        viewer_start_job(self, wanted->job, wanted->path.path);
         break;
     case REQUEST_LOAD:
         viewer_start_loading(self, &wanted->source);
@@ -205,7 +195,7 @@ static void clear_way_to_quit(viewer *self) {
     for (int i = queue->count; i-- > 0;)
         if (queue->items[i].kind > REQUEST_SAVE)
             remove_request(queue, i);
-    if (self->mode == MODE_EXPORTING)
+    if (self->mode == MODE_WORKING)
         task_request_cancel(self->work);
     else if (self->mode == MODE_SAVING && self->save_cause == SAVE_TO_LEAVE)
         self->save_cause = SAVE_IN_PASSING;
@@ -220,8 +210,10 @@ void viewer_request(viewer *self, request wanted) {
     if (wanted.kind == REQUEST_QUIT)
         clear_way_to_quit(self);
     request *last = &queue->items[max_int(queue->count - 1, 0)];
-    bool repeats = queue->count > 0 && last->kind == wanted.kind &&
-                   (wanted.kind == REQUEST_LOAD || wanted.kind == REQUEST_SAVE);
+    bool repeats =
+        queue->count > 0 && last->kind == wanted.kind &&
+        (wanted.kind == REQUEST_LOAD ||
+         (wanted.kind == REQUEST_SAVE && strcmp(last->path.path, wanted.path.path) == 0));
     if (repeats)
         last->source = wanted.source;
     else if (queue->count < MAX_REQUESTS - 1 || wanted.kind == REQUEST_QUIT)
@@ -231,11 +223,14 @@ void viewer_request(viewer *self, request wanted) {
     viewer_serve_requests(self);
 }
 
-path_buffer viewer_destination(const viewer *self) {
+const world_source *viewer_latest_source(const viewer *self) {
     for (int i = self->requests.count; i-- > 0;)
         if (self->requests.items[i].kind == REQUEST_LOAD)
-            return source_name(&self->requests.items[i].source);
-    if (self->mode == MODE_LOADING)
-        return self->navigation.next_name;
-    return path_copy(self->shown.world->code);
+            return &self->requests.items[i].source;
+    return self->mode == MODE_LOADING ? &self->navigation.next_source : &self->shown.source;
+}
+
+path_buffer viewer_destination(const viewer *self) {
+    const world_source *latest = viewer_latest_source(self);
+    return latest == &self->shown.source ? path_copy(self->shown.world->code) : source_name(latest);
 }

@@ -9,16 +9,25 @@ typedef enum request_kind {
     REQUEST_UNDO,
     REQUEST_REDO,
     REQUEST_SAVE,
-    REQUEST_EXPORT_MENU,
-    REQUEST_EXPORT,
+    REQUEST_JOB,
     REQUEST_LOAD,
     REQUEST_BACK,
     REQUEST_QUIT,
 } request_kind;
 
+/* Long work on the world, such as an export. It starts once all has landed, shows its progress, and
+ * can be cancelled. Nothing edits the world meanwhile. */
+typedef struct viewer_job {
+    const char *doing;                              /* such as "Exporting" */
+    task *(*start)(viewer *self, const char *path); /* NULL when out of memory */
+    void (*finish)(viewer *self, task *work);       /* only if it is done: a failure is a notice */
+    bool runs_between_frames; /* on the window's thread, as one that uses its renderer must */
+} viewer_job;
+
 typedef struct request {
     request_kind kind;
-    int format;          /* of an export: its row in the menu */
+    const viewer_job *job;
+    path_buffer path;    /* for the job, or to save to; it may be empty */
     world_source source; /* to load */
     bool accepts_loss;   /* the autosave has failed again, after a warning */
 } request;
@@ -37,6 +46,10 @@ static inline void viewer_load(viewer *self, const world_source *source) {
     viewer_request(self, (request){REQUEST_LOAD, .source = *source});
 }
 
+static inline void viewer_request_job(viewer *self, const viewer_job *job, const char *path) {
+    viewer_request(self, (request){REQUEST_JOB, job, .path = path_copy(path)});
+}
+
 /* Call once a frame, after viewer_update_mode(). */
 void viewer_serve_requests(viewer *self);
 
@@ -49,5 +62,6 @@ void viewer_finish_saving(viewer *self);
 /* Drops the first request, which is waiting for the world to settle or be saved. */
 void viewer_drop_request(viewer *self);
 
-/* The code or file name of the world that will be on show once the loads are done. */
+/* Of the world that will be on show once the loads are done: its source, and its code or name. */
+const world_source *viewer_latest_source(const viewer *self);
 path_buffer viewer_destination(const viewer *self);

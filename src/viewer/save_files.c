@@ -56,11 +56,20 @@ static bool write_new_home(const saving *self, path_buffer stem, islet_error *er
     return true;
 }
 
+static bool write_chosen_home(const saving *self, islet_error *error) {
+    if (!saver_write(self->saves->saver, self->saves->chosen.path, error))
+        return false;
+    self->doc->source.home = self->saves->chosen;
+    return true;
+}
+
 static bool write_home(const saving *self, islet_error *error) {
     const world_source *source = &self->doc->source;
     path_buffer old = source->home;
+    if (self->saves->chosen.path[0])
+        return write_chosen_home(self, error);
     if (!old.path[0])
-        return write_new_home(self, stem_for(self->doc->world), error);
+        return write_new_home(self, stem_for(self->doc), error);
     if (!home_has_changed(source))
         return saver_write(self->saves->saver, old.path, error);
     if (!write_new_home(self, without_extension(old), error))

@@ -8,6 +8,7 @@ typedef struct save_state {
     saver *saver;            /* from the first edit on */
     uint64_t saved_revision; /* of the world when it was opened, or last autosaved */
     path_buffer autosave;    /* its own: an earlier one that it was opened from is left alone */
+    path_buffer chosen;      /* for the next save by hand; empty for its usual place */
     double due;              /* when the next autosave is; 0 with nothing to save */
     islet_error remark;      /* what the last save did in place of the usual, if its status says */
 } save_state;
@@ -39,5 +40,6 @@ task *saving_task(saving what);
 /* It sets saved_revision. */
 task *autosave_task(save_state *self, document *doc);
 
-/* To the .islet file that the world came from or was last saved to, else a new one. */
+/* To the file that was chosen; or the .islet file that the world came from or was last saved to;
+ * else a new one. That becomes its home. */
 task *save_by_hand_task(save_state *self, document *doc);

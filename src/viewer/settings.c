@@ -17,7 +17,8 @@ settings settings_defaults(int width, int height) {
                       .clouds = true,
                       .lod = ISLET_LOD_ON,
                       .quality = QUALITY_AUTO,
-                      .target_fps = 60};
+                      .target_fps = 60,
+                      .day = DAY_SLOW};
 }
 
 static islet_camera camera_for(const settings *wanted, const islet_world *world) {

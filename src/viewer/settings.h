@@ -16,6 +16,9 @@ extern const char *const renderer_names[], *const surface_names[];
 
 enum { QUALITY_AUTO = -1 };
 
+/* How fast the viewer's day goes by. */
+typedef enum day_pace { DAY_STILL, DAY_SLOW, DAY_QUICK } day_pace;
+
 typedef enum toggle { TOGGLE_DEFAULT, TOGGLE_ON, TOGGLE_OFF } toggle;
 
 typedef struct settings {
@@ -23,7 +26,8 @@ typedef struct settings {
     islet_camera camera; /* its field of view always counts; the rest only with `has_camera` */
     bool has_camera;
     float hour, fog, exposure;
-    float sun[2]; /* azimuth and elevation, only with `has_sun` */
+    bool has_hour; /* from the command line, so a save's own does not count */
+    float sun[2];  /* azimuth and elevation, only with `has_sun` */
     bool has_sun;
     toggle grain, reflections, cloud_shadows;
     toggle denoise; /* these are for photographs */
@@ -38,6 +42,9 @@ typedef struct settings {
     int quality; /* one of the governor's levels, or QUALITY_AUTO to let it choose */
     int target_fps;
     bool show_statistics;
+    day_pace day;
+    bool captures_mouse; /* while flying or walking */
+    int interface_size;  /* in steps from the usual, 0 */
 } settings;
 
 settings settings_defaults(int width, int height);

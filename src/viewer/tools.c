@@ -2,6 +2,7 @@
 #include "viewer/tools.h"
 
 #include "sim/rows.h"
+#include "viewer/modes.h"
 
 #include <stdio.h>
 
@@ -69,8 +70,8 @@ static bool pick_floor(const islet_world *world, const pinhole *view, vec3s way,
 }
 
 /* One can build on the bare floor too, or an empty world would stay so. */
-bool toolbox_aim(const toolbox *self, const islet_world *world, const islet_sim *sim,
-                 const pinhole *view, screen_point at, islet_hit *target) {
+static bool toolbox_aim(const toolbox *self, const islet_world *world, const islet_sim *sim,
+                        const pinhole *view, screen_point at, islet_hit *target) {
     vec3s way = pinhole_ray(view, at.x, at.y);
     if (self->in_hand == TOOL_SHELL || self->in_hand == TOOL_DIG)
         return islet_sim_cast(sim, view->eye.raw, way.raw, INFINITY, target, NULL);
@@ -97,8 +98,8 @@ static vec3s muzzle(const islet_sim *sim, const pinhole *view, vec3s target) {
     return vec3_muladd(view->eye, way, blocked ? 0 : hit.distance);
 }
 
-bool toolbox_use(const toolbox *self, islet_sim *sim, const pinhole *view, const islet_hit *target,
-                 islet_error *error) {
+static bool toolbox_use(const toolbox *self, islet_sim *sim, const pinhole *view,
+                        const islet_hit *target, islet_error *error) {
     static const islet_edit_mode modes[] = {
         [TOOL_DIG] = ISLET_CARVE, [TOOL_BUILD] = ISLET_ADD, [TOOL_PAINT] = ISLET_PAINT};
     sphere where = reach_of(self, target);
@@ -110,55 +111,49 @@ bool toolbox_use(const toolbox *self, islet_sim *sim, const pinhole *view, const
     return islet_sim_fire(sim, &fired, error);
 }
 
-/* ---- The bar ---- */
-
-enum { RADIUS_BUTTON = TOOL_COUNT, COLOUR_BUTTON, BUTTON_COUNT };
-
-typedef struct tool_bar {
-    ui_button buttons[BUTTON_COUNT];
-    char radius[32], material[32];
-} tool_bar;
-
-/* Labels name their keys, where there are keys. */
-static void fill_bar(const toolbox *self, bool by_touch, tool_bar *row) {
-    static const char *const labels[TOOL_COUNT] = {"1 shell", "2 dig", "3 build", "4 paint"};
-    islet_voxel what = self->what;
-    bool is_special = (what.flags | what.glow | what.glass | what.metal) != 0;
-    snprintf(row->material, sizeof row->material, ",/. %-6s",
-             is_special && what.material ? islet_material_name(what.material) : "colour");
-    snprintf(row->radius, sizeof row->radius, "%s %-2d", by_touch ? "size" : "-/= radius",
-             self->radii[self->in_hand]);
-    for (tool each = TOOL_SHELL; each < TOOL_COUNT; each++)
-        row->buttons[each] =
-            (ui_button){labels[each] + (by_touch ? 2 : 0), .lit = each == self->in_hand};
-    row->buttons[RADIUS_BUTTON] = (ui_button){.label = row->radius};
-    row->buttons[COLOUR_BUTTON] =
-        (ui_button){by_touch ? "" : row->material, .swatch = self->what.colour};
+bool tools_take_gesture(viewer *app, gesture made) {
+    pinhole view = viewer_pinhole(app);
+    islet_hit hit;
+    islet_error error;
+    if ((made != GESTURE_CLICK && made != GESTURE_DOUBLE_CLICK) || !viewer_takes_strokes(app) ||
+        !toolbox_aim(&app->tools, app->shown.world, app->sim, &view, viewer_aim(app), &hit))
+        return false;
+    if (!toolbox_use(&app->tools, app->sim, &view, &hit, &error))
+        viewer_notify(app, "%s", error.message);
+    return true;
 }
 
-void toolbox_show_bar(const toolbox *self, const ui_layout *layout) {
-    tool_bar row;
-    fill_bar(self, layout->by_touch, &row);
-    ui_bar(layout, row.buttons, BUTTON_COUNT);
+bool tools_take_file(viewer *app, const char *path) {
+    (void)app, (void)path;
+    return false;
 }
 
-static void next_radius(toolbox *self) {
-    bool is_largest = self->radii[self->in_hand] == RADII[COUNT_OF(RADII) - 1];
-    toolbox_resize(self, is_largest ? -COUNT_OF(RADII) : 1);
+bool tools_cancel(viewer *app) {
+    (void)app;
+    return false;
 }
 
-bool toolbox_press_bar(toolbox *self, const ui_layout *layout, screen_point where) {
-    tool_bar row;
-    fill_bar(self, layout->by_touch, &row);
-    int pressed = ui_bar_pick(layout, row.buttons, BUTTON_COUNT, where);
-    if (pressed == RADIUS_BUTTON)
-        next_radius(self);
-    else if (pressed == COLOUR_BUTTON)
-        toolbox_next_colour(self, 1);
-    else if (pressed >= 0)
-        self->in_hand = (tool)pressed;
-    return pressed >= 0;
+void tools_update(viewer *app) {
+    (void)app;
 }
+
+void tools_add_to_frame(viewer *app, islet_frame *frame) {
+    (void)app, (void)frame;
+}
+
+void tools_forget_world(viewer *app) {
+    (void)app;
+}
+
+void tools_free(viewer *app) {
+    (void)app;
+}
+
+typedef struct ui_layout {
+    overlay *list;
+    int width, height;
+    float scale;
+} ui_layout;
 
 /* ---- The target ---- */
 
@@ -201,8 +196,8 @@ static vec3s round_ring(sphere where, int part, int parts) {
     return vec3_muladd(vec3_from(where.centre), VEC3(cosf(angle), 0, sinf(angle)), where.radius);
 }
 
-void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pinhole *view,
-                         const islet_hit *target) {
+static void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pinhole *view,
+                                const islet_hit *target) {
     enum { PARTS = 48 };
     sphere where = reach_of(self, target);
     for (int i = 0; where.radius > 1 && i < PARTS; i += 2)
@@ -210,4 +205,12 @@ void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pin
     region box = region_of_cell(CELL(target->voxel[0], target->voxel[1], target->voxel[2]));
     outline(layout, view, box, 1.5f, OUTLINE_EDGE);
     outline(layout, view, box, 0.6f, OUTLINE);
+}
+
+void tools_outline(const viewer *app, overlay *list, float scale) {
+    ui_layout layout = {list, app->frame.width, app->frame.height, 2 * scale};
+    pinhole view = viewer_pinhole(app);
+    islet_hit hit;
+    if (toolbox_aim(&app->tools, app->shown.world, app->sim, &view, viewer_aim(app), &hit))
+        toolbox_show_target(&app->tools, &layout, &view, &hit);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "scene/camera.h"
-#include "ui/widgets.h"
+#include "ui/overlay.h"
+#include "viewer/input.h"
+#include "viewer/viewer.h"
 
 typedef enum tool { TOOL_SHELL, TOOL_DIG, TOOL_BUILD, TOOL_PAINT, TOOL_COUNT } tool;
 
@@ -21,20 +23,27 @@ void toolbox_next_colour(toolbox *self, int step);
 /* Takes up what a voxel is made of. Rubble becomes firm again. */
 void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *target);
 
-/* The voxel that the tool would act on at a point of the screen. A shell or a spade may hit a
- * body. */
-bool toolbox_aim(const toolbox *self, const islet_world *world, const islet_sim *sim,
-                 const pinhole *view, screen_point at, islet_hit *target);
+/* ---- What the viewer calls ---- */
 
-/* Uses the tool on a voxel, as seen from the camera. */
-bool toolbox_use(const toolbox *self, islet_sim *sim, const pinhole *view, const islet_hit *target,
-                 islet_error *error);
+/* At viewer_aim(). Returns whether the tool takes it: a press that is not taken may turn the
+ * camera, and a double click then moves toward the cursor. */
+bool tools_take_gesture(viewer *app, gesture made);
 
-void toolbox_show_bar(const toolbox *self, const ui_layout *layout);
+/* A file that was dropped on the window. If it is not taken, it is opened. */
+bool tools_take_file(viewer *app, const char *path);
 
-/* Chooses the tool, or the next radius or colour. False if the click is not on the bar. */
-bool toolbox_press_bar(toolbox *self, const ui_layout *layout, screen_point where);
+/* Escape. Returns whether there was a stroke to give up. */
+bool tools_cancel(viewer *app);
 
-/* Outlines the voxel, and rings what the tool would reach. */
-void toolbox_show_target(const toolbox *self, const ui_layout *layout, const pinhole *view,
-                         const islet_hit *target);
+/* Once a frame, before the simulation steps. */
+void tools_update(viewer *app);
+
+/* Adds any ghost to the frame that is about to be drawn. */
+void tools_add_to_frame(viewer *app, islet_frame *frame);
+
+/* Outlines what the tool would do, in a window of the frame's size with `scale` pixels a point. */
+void tools_outline(const viewer *app, overlay *list, float scale);
+
+/* Another world has just taken the place of the one on show. */
+void tools_forget_world(viewer *app);
+void tools_free(viewer *app);

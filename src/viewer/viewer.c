@@ -3,13 +3,16 @@
 
 #include "base/os/system.h"
 #include "terrain/terrain.h"
-#include "viewer/commands.h"
+#include "viewer/controls.h"
 
 static const double LONGEST_STEP = 0.25; /* so that nothing leaps after a stall */
 static const double REPORT_SHOWN = 3;    /* seconds, before a benchmark run ends */
 static const double UNFOCUSED_INTERVAL = 0.1, IDLE_INTERVAL = 0.25;
 static const double SECONDS_BEFORE_IDLE = 0.5; /* in which a slow start may add up to a pixel */
 static const float NIGHT_SPEED = 4;            /* so that most of the time is daylight */
+
+/* A slow day starts with a quarter of an hour of afternoon. */
+static const float DAY_SPEEDS[] = {[DAY_STILL] = 0, [DAY_SLOW] = 1.0f / 20, [DAY_QUICK] = 1};
 
 enum { PHOTOGRAPH_SAMPLES = 256 };
 
@@ -32,22 +35,21 @@ static bool show_open_water(viewer *self, const world_source *first, islet_error
 
 static const char *greeting(const viewer *self) {
     if (self->settings.wrap)
-        return "WASD flies   R and F rise and sink   Drag to look   F1 for help";
+        return "WASD flies  ·  R and F rise and sink  ·  Drag to look";
     if (self->display.state.by_touch)
-        return "Drag to orbit   Tap to fire";
-    return "Drag to orbit   Click to fire   N for a new island   F1 for help";
+        return "Drag to orbit  ·  Tap to fire  ·  Roll the die for a new island";
+    return "Drag to orbit  ·  Click to fire  ·  N for a new island";
 }
 
 static bool set_up(viewer *self, const world_source *first, islet_error *error) {
     const settings *wanted = &self->settings;
-    self->hud.overlay = overlay_create(&self->engine->memory, error);
-    if (!self->hud.overlay ||
-        !display_open(&self->display, self->engine, wanted, title_for(first, "").text, error) ||
+    if (!display_open(&self->display, self->engine, wanted, title_for(first, "").text, error) ||
+        !hud_init(&self->hud, self->engine, self->display.window, error) ||
         !show_open_water(self, first, error))
         return false;
     self->navigation.first_file = first->file;
     self->frame = settings_frame(wanted, self->shown.world);
-    viewer_reset_camera(self);
+    viewer_frame_world(self);
 
     bool may_fall_back = wanted->renderer == RENDERER_AUTO && self->display.kind == RENDERER_GL;
     viewer_restart_governor(self, may_fall_back ? FALLBACK_UNTRIED : FALLBACK_NONE);
@@ -55,10 +57,13 @@ static bool set_up(viewer *self, const world_source *first, islet_error *error) 
     if (self->mode != MODE_LOADING)
         return fail_memory(error, "the world");
     self->frames.start = system_seconds();
-    if (wanted->surface != ISLET_SURFACE_BLOCKS && self->display.kind == RENDERER_RAYTRACE)
+    if (*self->preferences.complaint.text)
+        viewer_notify(self, "%s", self->preferences.complaint.text);
+    else if (wanted->surface != ISLET_SURFACE_BLOCKS && self->display.kind == RENDERER_RAYTRACE)
         viewer_announce_drawing(self);
     else if (!self->options.benchmark)
         viewer_notify(self, "%s", greeting(self));
+    hud_describe(self);
     return true;
 }
 
@@ -73,6 +78,9 @@ viewer *viewer_open(islet_engine *engine, const world_source *first, const setti
     self->options = *options;
     self->settings = *wanted;
     self->tools = toolbox_start();
+    self->exporting.desc = islet_export_defaults();
+    if (options->preferences)
+        self->preferences = *options->preferences;
     if (set_up(self, first, error))
         return self;
     viewer_close(self, NULL);
@@ -87,37 +95,66 @@ bool viewer_close(viewer *self, islet_error *error) {
     viewer_enter(self, MODE_PLAYING, NULL);
     chores_collect(self, INFINITY);
     memory_free(self->chores.items);
+    preferences_flush(&self->preferences);
+    question_drop(&self->question);
+    thumbnails_free(&self->thumbnails);
+    tools_free(self);
+    photo_free(self);
+    statistics_free(&self->statistics);
     islet_sim_destroy(self->sim);
     islet_history_destroy(self->history);
     saver_destroy(self->saves.saver);
     display_close(&self->display);
     document_free(&self->shown);
     memory_free(self->navigation.back.items);
-    overlay_destroy(self->hud.overlay);
+    hud_free(&self->hud);
     memory_free(self);
     return saved;
 }
 
 /* ---- Input ---- */
 
-static void click(viewer *self) {
-    if (!viewer_takes_strokes(self) || self->settings.wrap)
+/* A click beside most panels only closes them. What the tools do not take moves the camera. */
+static void handle_gesture(viewer *self, gesture made) {
+    ui_place panel = self->hud.panel;
+    if (panel != PLACE_NONE && !panel_stays_open(panel) && made != GESTURE_CANCEL) {
+        if (made == GESTURE_CLICK || made == GESTURE_DOUBLE_CLICK)
+            hud_open(self, PLACE_NONE);
         return;
-    ui_layout layout = ui_layout_for(self->hud.overlay, self->display.state);
-    pinhole view = viewer_pinhole(self);
-    islet_hit hit;
-    islet_error error;
-    if (toolbox_press_bar(&self->tools, &layout, self->input.cursor) ||
-        !toolbox_aim(&self->tools, self->shown.world, self->sim, &view, self->input.cursor, &hit))
+    }
+    if (made == GESTURE_CLICK && viewer_recapture_mouse(self))
         return;
-    if (!toolbox_use(&self->tools, self->sim, &view, &hit, &error))
-        viewer_notify(self, "%s", error.message);
+    bool is_taken = photo_is_on(&self->photo)
+                        ? photo_take_gesture(self, made)
+                        : !self->settings.wrap && tools_take_gesture(self, made);
+    if (made == GESTURE_PRESS)
+        self->input.is_grabbed = is_taken;
+    else if (made == GESTURE_DOUBLE_CLICK && !is_taken)
+        viewer_approach(self);
 }
 
-static void open_dropped(viewer *self, const char *path) {
-    world_source next = source_like(&self->shown.source);
-    next.file = path_copy(path);
-    viewer_load(self, &next);
+/* Keys that fly or walk do nothing else. */
+static void handle_key(viewer *self, key_event press) {
+    bool moves =
+        self->camera.mode != CAMERA_ORBIT && !press.control && input_move_at(press.position);
+    if (!moves && controls_press(self, press))
+        hud_describe(self);
+}
+
+static void handle_event(viewer *self, const event *next) {
+    if (next->kind == EVENT_EXPOSE || next->kind == EVENT_WINDOW_CHANGE)
+        self->contents.is_intact = false;
+    if (hud_take_event(self, next))
+        return;
+    gesture made = input_handle(&self->input, next, &self->display.state, self->frames.start);
+    if (made != GESTURE_NONE)
+        handle_gesture(self, made);
+    else if (next->kind == EVENT_KEY_PRESS)
+        handle_key(self, next->key);
+    else if (next->kind == EVENT_DROP && !tools_take_file(self, next->path))
+        viewer_open_file(self, next->path);
+    else if (next->kind == EVENT_WINDOW_CHANGE || next->kind == EVENT_FOCUS_LOST)
+        governor_discount(&self->governor);
 }
 
 static void handle_events(viewer *self) {
@@ -125,17 +162,10 @@ static void handle_events(viewer *self) {
     self->display.state = window_get_state(self->display.window);
     for (event next; event_queue_pop(events, &next);) {
         self->frames.last_stir = self->frames.start;
-        if (next.kind == EVENT_EXPOSE || next.kind == EVENT_WINDOW_CHANGE)
-            self->contents.is_intact = false;
-        if (input_handle(&self->input, &next, &self->display.state))
-            click(self);
-        else if (next.kind == EVENT_KEY_PRESS)
-            commands_press(self, next.key);
-        else if (next.kind == EVENT_DROP)
-            open_dropped(self, next.path);
-        else if (next.kind == EVENT_WINDOW_CHANGE || next.kind == EVENT_FOCUS_LOST)
-            governor_discount(&self->governor);
+        handle_event(self, &next);
     }
+    question_poll(self);
+    viewer_follow_capture(self);
     if (self->display.state.closing) {
         window_stay_open(self->display.window);
         viewer_request(self, (request){.kind = REQUEST_QUIT});
@@ -155,14 +185,15 @@ static void play(viewer *self, double seconds) {
 
 static void advance_clocks(viewer *self, double seconds) {
     float *hour = &self->settings.hour;
-    float speed = *hour > 19.5f || *hour < 4.5f ? NIGHT_SPEED : 1;
+    float speed =
+        (*hour > 19.5f || *hour < 4.5f ? NIGHT_SPEED : 1) * DAY_SPEEDS[self->settings.day];
     self->frame.seconds += seconds;
     *hour = fmodf(*hour + speed * (float)seconds / SECONDS_PER_HOUR, 24);
 }
 
 /* Under the ray tracer the world holds still for its photograph. */
 static void advance(viewer *self, const camera_input *moves, double seconds) {
-    bool is_tracing = self->display.kind == RENDERER_RAYTRACE;
+    bool is_tracing = self->display.kind == RENDERER_RAYTRACE || photo_is_on(&self->photo);
     self->camera.touched |= is_tracing;
     self->camera.is_paused = self->settings.time_paused;
     camera_control_update(&self->camera, self->shown.world, moves, (float)seconds);
@@ -174,6 +205,8 @@ static void advance(viewer *self, const camera_input *moves, double seconds) {
     frame->height = self->display.state.height;
     frame->hour = self->settings.hour;
     frame->clouds = self->settings.clouds;
+    frame->fog = self->settings.fog;
+    frame->exposure = self->settings.exposure;
 }
 
 /* The viewer's frames hold nothing else, so it all fits. */
@@ -189,6 +222,8 @@ static picture_state next_picture(viewer *self) {
         benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted,
                        self->options.benchmark_hour, &next.frame);
     viewer_show_sim(self, &next.frame);
+    tools_add_to_frame(self, &next.frame);
+    photo_adjust_frame(self, &next.frame);
     next.frame.antialias = self->display.renderer->on_gpu;
     return next;
 }
@@ -210,7 +245,8 @@ static bool draw_if_changed(viewer *self, islet_error *error) {
     bool is_at_rest = pictures_look_alike(&next, &shown->picture);
     if (!is_at_rest)
         refining_stop(&self->display.refining);
-    hud_lay_out(self);
+    hud_describe(self);
+    hud_paint(self);
     uint64_t overlay_now = overlay_hash(self->hud.overlay);
     if (is_at_rest && shown->is_intact && overlay_now == shown->overlay_hash &&
         !wants_more_frames(self))
@@ -225,7 +261,7 @@ static bool draw_if_changed(viewer *self, islet_error *error) {
         quality_apply(next.quality, &next.frame);
     shown->overlay_hash = overlay_now;
     shown->is_intact = display_draw(&self->display, self->shown.scene, &next.frame,
-                                    self->hud.overlay, &self->hud.cost, error);
+                                    self->hud.overlay, &self->statistics.cost, error);
     self->frames.drawn++;
     self->frames.last_stir = self->frames.start;
     return shown->is_intact;
@@ -245,8 +281,8 @@ static void follow_governor(viewer *self, const governor *before) {
 
 static void govern(viewer *self, double interval) {
     const window_state *state = &self->display.state;
-    double work = self->hud.cost.work;
-    hud_record_frame(&self->hud, work > 0 ? work : interval, interval);
+    double work = self->statistics.cost.work;
+    statistics_record(self, interval);
     if (work == 0)
         work = governor_work_from_interval(&self->governor, interval, state->refresh_seconds);
     bool is_typical = (viewer_can_edit(self) || self->mode == MODE_BENCHMARK) && state->focused &&
@@ -283,7 +319,7 @@ static bool is_finished(viewer *self) {
 bool viewer_is_idle(const viewer *self) {
     bool is_busy = !viewer_can_edit(self) || islet_sim_activity(self->sim) != ISLET_SIM_QUIET ||
                    self->requests.count > 0 || self->chores.count > 0 ||
-                   self->frames.start < self->hud.notice_until;
+                   hud_is_busy(&self->hud, self->frames.start);
     return !is_busy && self->frames.start > self->frames.last_stir + SECONDS_BEFORE_IDLE;
 }
 
@@ -309,11 +345,15 @@ bool viewer_frame(viewer *self, islet_error *error) {
     self->frames.start += interval;
 
     handle_events(self);
-    camera_input moves = input_take_camera(&self->input);
+    camera_input moves = input_take_camera(&self->input, &self->display.state);
     if (!viewer_update_mode(self, error))
         return false;
     viewer_serve_requests(self);
     chores_collect(self, 0);
+    preferences_save_when_due(self);
+    thumbnails_update(self);
+    tools_update(self);
+    photo_update(self);
     if (viewer_can_edit(self))
         play(self, step);
     viewer_follow_materials(self);
@@ -331,7 +371,8 @@ bool viewer_frame(viewer *self, islet_error *error) {
 void viewer_wait_for_turn(viewer *self) {
     const window_state *state = &self->display.state;
     double interval = state->focused ? 0.97 * state->refresh_seconds : UNFOCUSED_INTERVAL;
-    if (self->mode == MODE_SETTLING || self->mode == MODE_PREPARING)
+    if (self->mode == MODE_SETTLING || self->mode == MODE_PREPARING ||
+        (self->mode == MODE_WORKING && self->job->runs_between_frames))
         return; /* their work is done between frames */
     if (!state->visible || viewer_is_idle(self))
         window_poll(self->display.window, IDLE_INTERVAL);

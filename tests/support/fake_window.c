@@ -58,6 +58,10 @@ void window_set_title(window *self, const char *title) {
 void window_toggle_full_screen(window *self) {
 }
 
+void window_capture(window *self, bool on) {
+    fake.state.is_captured = on;
+}
+
 void window_copy(window *self, const char *text) {
     snprintf(fake.clipboard, sizeof fake.clipboard, "%s", text);
 }

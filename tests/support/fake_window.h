@@ -3,7 +3,7 @@
 #pragma once
 
 #include "support.h"
-#include "viewer/commands.h"
+#include "viewer/controls.h"
 
 typedef struct fake_window {
     window_state state;

@@ -15,6 +15,9 @@ bool file_is_readable(const char *path);
 /* Whether two paths lead to one file, or would once it is written. */
 bool file_is_same(const char *path, const char *other);
 
+/* With its links followed, or as it is if nothing is there. */
+path_buffer file_absolute(const char *path);
+
 /* Changes whenever a file is written or replaced. It is all zeros for one that is not there. */
 typedef struct file_stamp {
     uint64_t device, inode, size, modified_ns;

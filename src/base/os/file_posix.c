@@ -63,6 +63,11 @@ bool file_is_same(const char *path, const char *other) {
             is_same_inode(folder_of(one.path).path, folder_of(two.path).path));
 }
 
+path_buffer file_absolute(const char *path) {
+    path_buffer whole;
+    return realpath(path, whole.path) ? whole : path_copy(path);
+}
+
 file_stamp file_stamp_of(const char *path) {
     struct stat found;
     if (stat(path, &found) != 0)

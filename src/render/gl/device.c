@@ -51,7 +51,7 @@ static bool link_program(gl_api gl, GLuint program, const char *name, islet_erro
 
 static void bind_inputs(gl_api gl, GLuint program) {
     static const char *const samplers[UNIT_COUNT] = {
-        "palette", "shadow_map", "shore_map", "font",       "cloud_map",  "box_map",
+        "palette", "shadow_map", "shore_map", "atlas",      "cloud_map",  "box_map",
         "mirror",  "models",     "clipmap",   "lamp_slots", "lamp_bricks"};
     static const char *const blocks[] = {"Light", "View"};
     gl->UseProgram(program);

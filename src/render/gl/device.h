@@ -15,7 +15,7 @@ enum {
     UNIT_PALETTE,
     UNIT_SHADOW,
     UNIT_SHORE,
-    UNIT_FONT,
+    UNIT_ATLAS,
     UNIT_CLOUDS, /* from here on, a host's bindings are put back */
     UNIT_BOXES,
     UNIT_MIRROR,
