@@ -30,9 +30,8 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work) {
 /* ---- The world on show ---- */
 
 /* A camera from the command line belongs to the first world, and to islands rolled after it. */
-void viewer_frame_world(viewer *self) {
+static void start_camera(viewer *self, settings wanted) {
     const islet_world *world = self->shown.world;
-    settings wanted = self->settings;
     wanted.width = max_int(self->display.state.width, 1);
     wanted.height = max_int(self->display.state.height, 1);
     wanted.has_camera &=
@@ -43,7 +42,27 @@ void viewer_frame_world(viewer *self) {
     self->camera = wanted.wrap && !wanted.has_camera
                        ? camera_control_start_wrapped(world, camera.fov)
                        : camera_control_start(world, &camera);
-    self->camera.touched |= wanted.has_camera;
+    self->camera.touched |= wanted.has_camera || settings_take_saved_camera(&wanted, world);
+}
+
+void viewer_frame_world(viewer *self) {
+    start_camera(self, self->settings);
+}
+
+void viewer_reset_view(viewer *self) {
+    settings wanted = self->settings;
+    wanted.has_camera = false;
+    wanted.frames_afresh = true;
+    start_camera(self, wanted);
+    self->camera.touched = !wanted.wrap;
+}
+
+/* A walker's target is a little way ahead, and the lens is the usual one. */
+void viewer_note_view(viewer *self) {
+    islet_camera camera = camera_control_view(&self->camera);
+    camera.fov = self->camera.fov;
+    if (!self->settings.wrap)
+        self->shown.world->view = (saved_view){true, camera, self->settings.hour};
 }
 
 window_title title_for(const world_source *source, const char *code) {
@@ -296,14 +315,15 @@ static bool replace_shown(viewer *self, islet_error *error) {
     return true;
 }
 
-static void introduce_shown(viewer *self, cell old_size) {
+/* Once the user has taken the camera, no new island turns by itself. */
+static void introduce_shown(viewer *self) {
     const document *doc = &self->shown;
+    bool was_touched = self->camera.touched && !self->settings.wrap;
     window_set_title(self->display.window, title_for(&doc->source, doc->world->code).text);
-    bool is_biome = terrain_is_biome(terrain_kind_of(doc->world)); /* each has a view of its own */
-    if (self->settings.wrap || source_is_file(&doc->source) || doc->world->sea_level == 0 ||
-        (is_biome && !self->camera.touched) ||
-        memcmp(&old_size, &doc->world->size, sizeof old_size) != 0)
-        viewer_frame_world(self);
+    viewer_frame_world(self);
+    self->camera.touched |= was_touched;
+    self->settings.hour = settings_frame(&self->settings, doc->world).hour;
+    self->settings.has_hour = false;
     draw_as_wanted(self);
     if (*doc->loaded.note.text) {
         viewer_notify(self, "%s", doc->loaded.note.text);
@@ -314,7 +334,6 @@ static void introduce_shown(viewer *self, cell old_size) {
 static bool finish_loading(viewer *self, islet_error *error) {
     navigation *way = &self->navigation;
     bool is_first = !viewer_has_world(self);
-    cell old_size = self->shown.world->size;
     *error = self->work->error;
     if (way->next_is_back) /* even after a failure, or a lost file would bar the way for good */
         way->back.count--;
@@ -324,7 +343,7 @@ static bool finish_loading(viewer *self, islet_error *error) {
     if (is_shown) {
         if (!is_first)
             hud_end_notice(&self->hud);
-        introduce_shown(self, old_size);
+        introduce_shown(self);
         recent_add(self, &self->shown.source);
         if (is_first && self->options.benchmark)
             viewer_start_benchmark(self);

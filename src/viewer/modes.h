@@ -171,8 +171,13 @@ static inline bool viewer_takes_strokes(const viewer *self) {
     return viewer_can_edit(self) || self->mode == MODE_SETTLING || self->mode == MODE_SAVING;
 }
 
-/* Puts the whole world in view, unless the settings have a camera for it. */
+/* Both put the whole world in view, but the first takes any camera that the settings or its save
+ * have for it. */
 void viewer_frame_world(viewer *self);
+void viewer_reset_view(viewer *self);
+
+/* Leaves the camera and the hour in the world, for a save to keep. */
+void viewer_note_view(viewer *self);
 
 /* controls/look.c. Call after changing the settings' surface. */
 void viewer_change_surface(viewer *self, float surface);

@@ -28,6 +28,7 @@ void viewer_drop_request(viewer *self) {
 /* ---- Saving ---- */
 
 static task *task_to_save(viewer *self, save_cause cause) {
+    viewer_note_view(self);
     return cause == SAVE_BY_HAND ? save_by_hand_task(&self->saves, &self->shown)
                                  : autosave_task(&self->saves, &self->shown);
 }

@@ -21,12 +21,22 @@ settings settings_defaults(int width, int height) {
                       .day = DAY_SLOW};
 }
 
+bool settings_take_saved_camera(const settings *wanted, const islet_world *world) {
+    return world->view.is_kept && !wanted->has_camera && !wanted->frames_afresh && !wanted->wrap &&
+           camera_check(&world->view.camera, NULL);
+}
+
 static islet_camera camera_for(const settings *wanted, const islet_world *world) {
     float aspect = (float)wanted->width / (float)wanted->height;
     if (wanted->has_camera)
         return wanted->camera;
     if (wanted->projection == ISLET_ORTHOGRAPHIC)
         return camera_isometric(world, aspect);
+    if (settings_take_saved_camera(wanted, world)) {
+        islet_camera saved = world->view.camera;
+        saved.fov = wanted->camera.fov != DEFAULT_FOV ? wanted->camera.fov : saved.fov;
+        return saved;
+    }
     return wanted->wrap ? camera_over_tiles(world, wanted->camera.fov)
                         : camera_framing(world, aspect, wanted->camera.fov);
 }
@@ -39,7 +49,7 @@ static void apply_toggle(toggle wanted, bool *field) {
 islet_frame settings_frame(const settings *wanted, const islet_world *world) {
     islet_frame frame = islet_frame_defaults(world, wanted->width, wanted->height);
     frame.camera = camera_for(wanted, world);
-    frame.hour = wanted->hour;
+    frame.hour = world->view.is_kept && !wanted->has_hour ? world->view.hour : wanted->hour;
     frame.fog = wanted->fog;
     frame.clouds = wanted->clouds;
     frame.wrap = wanted->wrap;

@@ -25,6 +25,7 @@ typedef struct settings {
     int width, height;
     islet_camera camera; /* its field of view always counts; the rest only with `has_camera` */
     bool has_camera;
+    bool frames_afresh; /* without the camera that a world was saved with */
     float hour, fog, exposure;
     bool has_hour; /* from the command line, so a save's own does not count */
     float sun[2];  /* azimuth and elevation, only with `has_sun` */
@@ -48,6 +49,8 @@ typedef struct settings {
 } settings;
 
 settings settings_defaults(int width, int height);
+
+bool settings_take_saved_camera(const settings *wanted, const islet_world *world);
 
 /* The frame that they ask for. */
 islet_frame settings_frame(const settings *wanted, const islet_world *world);

@@ -28,6 +28,13 @@ typedef struct unpacked_ring {
     int unlisted;      /* how many islet_world_set() has unpacked since then */
 } unpacked_ring;
 
+/* How the viewer showed a world when it was saved. */
+typedef struct saved_view {
+    bool is_kept;
+    islet_camera camera;
+    float hour;
+} saved_view;
+
 struct islet_world {
     islet_engine *engine;
     uint64_t id;   /* tells it from any other world, even one that had its address */
@@ -35,10 +42,11 @@ struct islet_world {
     cell grid;     /* the same in chunks, rounded up */
     chunk *chunks; /* in FOR_EACH_CELL order */
     palette palette;
-    int sea_level;              /* the layers below it are flooded; 0 for no sea */
-    uint64_t seed;              /* places the clouds, stars and motes */
-    uint64_t revision;          /* the highest of its chunks' */
-    char code[CODE_BYTES];      /* of the generated world that this began as; else empty */
+    int sea_level;         /* the layers below it are flooded; 0 for no sea */
+    uint64_t seed;         /* places the clouds, stars and motes */
+    uint64_t revision;     /* the highest of its chunks' */
+    char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
+    saved_view view;
     bool is_model;              /* an artist's, and not terrain: by default it has no grain */
     bool is_smooth;             /* it has its crossings, and edits keep them exact */
     uint64_t smoothed_revision; /* the one that made it so, and changed no voxel; or 0 */

@@ -17,13 +17,17 @@ typedef enum section_kind {
     SECTION_WORLD,
     SECTION_PALETTE,
     SECTION_VOXELS,
-    SECTION_SURFACE, /* the only one that may be left out */
+    SECTION_SURFACE, /* these two may be left out */
+    SECTION_VIEW,
     SECTION_END,
     SECTION_COUNT,
 } section_kind;
 
 /* The flags of SECTION_WORLD. */
 enum { WORLD_IS_MODEL = 1 };
+
+/* SECTION_VIEW is this many floats: the eye, the target, the field of view and the hour. */
+enum { VIEW_NUMBERS = 8 };
 
 /* How each record of SECTION_VOXELS starts. SECTION_SURFACE has none that is filled. */
 enum { RECORD_AIR, RECORD_FILLED, RECORD_DEFLATED };

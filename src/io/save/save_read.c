@@ -291,6 +291,21 @@ static bool read_any_surface(const save_reader *file, reader records, progress_s
     return !records.bytes || read_chunks(file, &surface_section, records, progress, error);
 }
 
+/* Whether a camera can draw from it is for whoever uses it to say. */
+static bool read_any_view(islet_world *world, reader in, islet_error *error) {
+    uint32_t bits[VIEW_NUMBERS];
+    float n[VIEW_NUMBERS];
+    size_t start = in.at;
+    if (!in.bytes)
+        return true;
+    for (int i = 0; i < VIEW_NUMBERS; i++)
+        bits[i] = read_u32le(&in);
+    memcpy(n, bits, sizeof n);
+    world->view = (saved_view){true, {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6]}, n[7]};
+    return (!in.overrun && reader_remaining(&in) == 0 && n[7] >= 0 && n[7] <= 24) ||
+           fail_damaged(error, "the view is not a camera and an hour", start);
+}
+
 islet_world *save_parse_reporting(islet_engine *engine, const uint8_t *bytes, size_t size,
                                   task *work, islet_error *error) {
     reader sections[SECTION_COUNT];
@@ -301,6 +316,7 @@ islet_world *save_parse_reporting(islet_engine *engine, const uint8_t *bytes, si
     progress_span rest = progress_of(work);
     progress_span first = progress_take(&rest, sections[SECTION_SURFACE].bytes ? 0.2f : 1);
     bool read = read_world(&file, engine, sections[SECTION_WORLD], error) &&
+                read_any_view(file.world, sections[SECTION_VIEW], error) &&
                 read_palette(&file, sections[SECTION_PALETTE], error) &&
                 read_chunks(&file, &voxel_section, file.voxels, first, error) &&
                 read_any_surface(&file, sections[SECTION_SURFACE], rest, error);

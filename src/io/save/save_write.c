@@ -211,6 +211,17 @@ static void put_world(const void *context, section_sink *out) {
     sink_bytes(out, world->code, strlen(world->code));
 }
 
+static void put_view(const void *context, section_sink *out) {
+    const saved_view *view = &((const saver *)context)->world->view;
+    const float *eye = view->camera.eye, *target = view->camera.target;
+    float numbers[VIEW_NUMBERS] = {eye[0],    eye[1],    eye[2],           target[0],
+                                   target[1], target[2], view->camera.fov, view->hour};
+    uint32_t bits[VIEW_NUMBERS];
+    memcpy(bits, numbers, sizeof bits);
+    for (int i = 0; i < VIEW_NUMBERS; i++)
+        sink_little_endian(out, bits[i], 4);
+}
+
 /* A free entry is written as a second copy of a material, which takes no room when it is read. */
 static void put_palette(const void *context, section_sink *out) {
     const palette *colours = &((const saver *)context)->world->palette;
@@ -266,6 +277,7 @@ static void put_sections(const saver *self, section_sink *out) {
         [SECTION_PALETTE] = put_palette,
         [SECTION_VOXELS] = put_voxels,
         [SECTION_SURFACE] = has_surface(self->world) ? put_surface : NULL,
+        [SECTION_VIEW] = self->world->view.is_kept ? put_view : NULL,
     };
     sections_write(out, writers, self);
 }

@@ -16,12 +16,6 @@ static void set_camera_mode(viewer *self, float mode) {
     viewer_notify(self, "%s", hints[self->camera.mode]);
 }
 
-static void reset_view(viewer *self) {
-    self->settings.has_camera = false;
-    viewer_frame_world(self);
-    self->camera.touched = true;
-}
-
 void viewer_approach(viewer *self) {
     pinhole view = viewer_pinhole(self);
     screen_point at = viewer_aim(self);
@@ -89,8 +83,8 @@ const control camera_controls[] = {
     {"pan", "Pan, zoom and turn", .gesture = "Two fingers", .flags = CONTROL_BY_TOUCH},
     {"approach", "Move there", .gesture = "Double tap", .flags = CONTROL_BY_TOUCH},
     {"reset-view", "Reset the view", PLACE_CORNER, .icon = "M4 11l8-7 8 7M6 9.5V20h12V9.5M10 20v-5h4v5",
-     .key = 'h', .run = reset_view},
-    {"reset-view", .key = KEY_HOME, .run = reset_view},
+     .key = 'h', .run = viewer_reset_view},
+    {"reset-view", .key = KEY_HOME, .run = viewer_reset_view},
     {"camera", "Orbit, fly or walk", PANEL_LOOK, WIDGET_CHOICE, .style = STYLE_NEW_GROUP, .key = CAMERA_KEY,
      .get = camera_mode_now, .set = set_camera_mode, .options = modes, .show = show_mode},
     {"camera", .kind = WIDGET_CHOICE, .key = 'x',
