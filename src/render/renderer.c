@@ -198,7 +198,6 @@ static bool draw_instance_shadows(islet_renderer *renderer, islet_error *error) 
 /* What a photograph finds by following rays. */
 static void add_real_time_light(frame_data *out, islet_scene *scene) {
     list_lights(out);
-    draw_moving_shadows(out);
     if (scene->glass)
         glass_list_in_view(scene->glass, &out->pinhole);
     if (scene->lamps && !out->frame.wrap && out->light.lamp_level > 0)
@@ -239,11 +238,13 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     islet_surface surface = heeds_surface ? frame->surface : ISLET_SURFACE_BLOCKS;
     unsigned needs = renderer_needs(renderer, surface, frame->lod) &
                      (is_photograph ? ~(unsigned)NEEDS_LAMPS : ~0u);
+    stage_clock_enter(renderer->clock, STAGE_SCENE);
     if (!frame_check(frame, error) || !check_staging(renderer, frame, error) ||
         !scene_update_tiled(scene, needs, tiled, error))
         return false;
     frame_data *out = &renderer->current;
     out->scene = scene;
+    out->clock = renderer->clock;
     out->frame = *frame;
     out->pinhole = pinhole_for(&frame->camera, frame->width, frame->height);
     out->frame.wrap = tiled;
@@ -267,7 +268,12 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     if (!is_photograph)
         add_real_time_light(out, scene);
     renderer->stats = (render_stats){0};
-    return draw_instance_shadows(renderer, error);
+    stage_clock_enter(renderer->clock, STAGE_SHADOWS);
+    if (!is_photograph)
+        draw_moving_shadows(out);
+    bool has_shadows = draw_instance_shadows(renderer, error);
+    stage_clock_enter(renderer->clock, STAGE_DRAWING);
+    return has_shadows;
 }
 
 static uint32_t unpremultiply(uint32_t pixel) {

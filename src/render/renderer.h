@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/instances/shadows.h"
+#include "render/stage_clock.h"
 #include "scene/camera.h"
 #include "scene/halos.h"
 #include "scene/life/life.h"
@@ -25,7 +26,8 @@ typedef struct point_light {
 
 typedef struct frame_data {
     const islet_scene *scene;
-    islet_frame frame; /* with `wrap` and `surface` only if the renderer heeds them */
+    stage_clock *clock; /* the renderer's, or NULL */
+    islet_frame frame;  /* with `wrap` and `surface` only if the renderer heeds them */
     pinhole pinhole;
     /* Whole tiles added to the eye, and all that moves, to keep a tiled world's coordinates
      * small. */
@@ -87,6 +89,7 @@ static inline bool frame_is_photograph(const islet_frame *frame) {
 typedef struct render_stats {
     int draw_calls;
     uint64_t triangles;
+    uint64_t rays;     /* that the CPU followed from the eye, or from its image in the sea */
     bool is_streaming; /* coarser meshes stood in for some that have yet to be made */
 } render_stats;
 
@@ -98,6 +101,7 @@ struct islet_renderer {
     bool on_gpu;                   /* then antialiasing is nearly free */
     void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
     double patience;               /* a CPU renderer's, as in lod_view: 0 unless a window sets it */
+    stage_clock *clock;            /* may be set, to time the stages of a frame */
     render_stats stats;
     frame_data current;
 };

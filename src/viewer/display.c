@@ -87,6 +87,11 @@ static bool use_the_best(display *self, islet_error *error) {
            (kind == RENDERER_GL && display_use(self, renderer_choose(NULL, error), error));
 }
 
+void display_set_vsync(display *self, bool is_on) {
+    self->has_vsync = is_on;
+    window_set_vsync(self->window, is_on);
+}
+
 bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
                   islet_error *error) {
     self->engine = engine;
@@ -100,7 +105,8 @@ bool display_open(display *self, islet_engine *engine, const settings *wanted, c
         return false;
     self->automatic = self->kind;
     self->state = window_get_state(self->window);
-    window_set_vsync(self->window, true);
+    self->clock = stage_clock_start(STAGE_WAITING);
+    display_set_vsync(self, true);
     bool prefer_gl =
         window_graphics(self->window) != GRAPHICS_NONE &&
         (getenv("ISLET_PRESENT_GL") || !gl_device_is_software(gl_device_name(window_loader())));
@@ -118,9 +124,15 @@ void display_close(display *self) {
     window_close(self->window);
 }
 
+/* The work of a swap cannot be told from its wait for the display, which is mostly far longer. */
+static void start_presenting(display *self, bool swaps) {
+    stage_clock_enter(&self->clock, swaps && self->has_vsync ? STAGE_WAITING : STAGE_PRESENTING);
+}
+
 /* Mesa's swap returns at once on X11, and the wait for the display falls on the next use of the
  * window's framebuffer. Using it here keeps that wait out of the next frame's cost. */
 static void swap_and_wait(display *self, gl_api gl) {
+    start_presenting(self, true);
     window_swap(self->window);
 #ifndef ISLET_WEB /* a page shows what the canvas holds once the frame has returned */
     gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -140,6 +152,9 @@ static bool draw_with_gl(display *self, islet_scene *scene, const islet_frame *f
     if (renderer->base.on_gpu)
         gl_timer_begin(gl, &renderer->timer);
     bool drawn = gl_draw_to_window(renderer, scene, frame, state.width, state.height, error);
+    if (!renderer->base.on_gpu)
+        gl_wait(gl);
+    stage_clock_enter(&self->clock, STAGE_INTERFACE);
     if (drawn)
         gl_overlay_draw(self->gl_overlay, hud, state.width, state.height);
     gl_timer_end(gl, &renderer->timer);
@@ -163,25 +178,38 @@ static bool fill_canvas(display *self, islet_scene *scene, const islet_frame *fr
     else if (!image_resize(picture, &self->engine->memory, frame->width, frame->height, error) ||
              !islet_render(self->renderer, scene, frame, picture->pixels, error))
         return false;
+    stage_clock_enter(&self->clock, STAGE_PRESENTING);
     image_stretch(self->engine->jobs, picture, canvas);
     return true;
 }
 
-bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
-                  frame_cost *cost, islet_error *error) {
-    if (self->kind == RENDERER_GL)
-        return draw_with_gl(self, scene, frame, hud, cost, error);
+static bool draw_on_cpu(display *self, islet_scene *scene, const islet_frame *frame,
+                        const overlay *hud, frame_cost *cost, islet_error *error) {
     double start = system_seconds();
+    stage_clock_enter(&self->clock, STAGE_PRESENTING);
     const image *canvas =
         presenter_canvas(self->presenter, self->state.width, self->state.height, error);
+    stage_clock_enter(&self->clock, STAGE_DRAWING);
     self->renderer->patience = CPU_PATIENCE;
     bool is_filled = canvas && fill_canvas(self, scene, frame, canvas, error);
     self->renderer->patience = 0;
     if (!is_filled)
         return false;
+    stage_clock_enter(&self->clock, STAGE_INTERFACE);
     overlay_paint(hud, canvas);
     *cost = (frame_cost){.cpu = system_seconds() - start};
+    start_presenting(self, presenter_waits_for_vsync(self->presenter));
     presenter_show(self->presenter);
     cost->work = presenter_waits_for_vsync(self->presenter) ? cost->cpu : system_seconds() - start;
     return true;
+}
+
+/* The renderer has the clock only for this frame, as a job may use it on another thread. */
+bool display_draw(display *self, islet_scene *scene, const islet_frame *frame, const overlay *hud,
+                  frame_cost *cost, islet_error *error) {
+    self->renderer->clock = &self->clock;
+    bool drawn = self->kind == RENDERER_GL ? draw_with_gl(self, scene, frame, hud, cost, error)
+                                           : draw_on_cpu(self, scene, frame, hud, cost, error);
+    self->renderer->clock = NULL;
+    return drawn;
 }

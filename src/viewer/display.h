@@ -29,6 +29,8 @@ typedef struct display {
     islet_renderer *renderer;             /* the one of that kind */
     image picture;     /* a CPU renderer's, where it cannot draw straight on the canvas */
     refining refining; /* of the ray tracer's last picture */
+    bool has_vsync;
+    stage_clock clock; /* display_draw() enters the stages from the scene on */
 } display;
 
 /* In seconds. */
@@ -42,6 +44,9 @@ typedef struct frame_cost {
 bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
                   islet_error *error);
 void display_close(display *self);
+
+/* It is on at first. */
+void display_set_vsync(display *self, bool is_on);
 
 /* Fills in made[kind]. */
 bool display_make(display *self, renderer_kind kind, islet_error *error);

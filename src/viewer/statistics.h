@@ -16,5 +16,8 @@ typedef struct statistics {
 /* After each frame that was drawn straight after another. `interval` is in seconds. */
 void statistics_record(viewer *app, double interval);
 
+/* Call last in each frame, drawn or not, with the allocations that it made. */
+void statistics_end_frame(viewer *app, uint64_t allocations);
+
 void statistics_forget_world(statistics *self);
 void statistics_free(statistics *self);

@@ -12,7 +12,13 @@ void system_sleep(double seconds);
 /* What this process may use: the machine's, or less where a container limits it. */
 int system_core_count(void);
 size_t system_memory_bytes(void);
+
+/* The process's resident memory: now, and the most so far. */
+double system_rss_mb(void);
 double system_peak_rss_mb(void);
+
+/* The processor's make and model, as far as the system tells. */
+void system_cpu_model(char *name, size_t size);
 
 /* Whether the process's limits leave this much address space. Drivers crash where we would fail, so
  * we ask on their behalf. */

@@ -4,9 +4,14 @@
 #include "base/hash.h"
 #include "base/os/system_cgroup.h"
 
+#include <fcntl.h>
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -55,6 +60,24 @@ size_t system_memory_bytes(void) {
     return allowed < bytes ? (size_t)allowed : bytes;
 }
 
+/* The start of one of Linux's files in /proc, or nothing. Unlike stdio, it allocates nothing. */
+static void read_start(const char *path, char *text, size_t size) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file >= 0 ? read(file, text, size - 1) : 0;
+    text[length > 0 ? length : 0] = '\0';
+    if (file >= 0)
+        close(file);
+}
+
+double system_rss_mb(void) {
+    char text[128];
+    read_start("/proc/self/statm", text, sizeof text);
+    const char *resident = strchr(text, ' ');
+    if (!resident)
+        return system_peak_rss_mb();
+    return (double)strtoull(resident, NULL, 10) * (double)sysconf(_SC_PAGESIZE) / (1024 * 1024);
+}
+
 double system_peak_rss_mb(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -63,6 +86,18 @@ double system_peak_rss_mb(void) {
 #else
     return (double)usage.ru_maxrss / 1024;
 #endif
+}
+
+/* Most ARM systems name no model, and there the architecture stands in. */
+void system_cpu_model(char *name, size_t size) {
+    char text[1024];
+    read_start("/proc/cpuinfo", text, sizeof text);
+    const char *line = strstr(text, "model name"), *colon = line ? strstr(line, ": ") : NULL;
+    struct utsname system;
+    if (colon)
+        snprintf(name, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+    else
+        snprintf(name, size, "%s", uname(&system) == 0 ? system.machine : "unknown");
 }
 
 bool system_has_room(size_t bytes) {

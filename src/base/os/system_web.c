@@ -3,6 +3,7 @@
 
 #include <emscripten/emscripten.h>
 #include <emscripten/heap.h>
+#include <stdio.h>
 
 /* From web/imports.js. */
 uint32_t page_random(void);
@@ -25,8 +26,17 @@ size_t system_memory_bytes(void) {
     return (size_t)1 << 30;
 }
 
-double system_peak_rss_mb(void) {
+double system_rss_mb(void) {
     return (double)emscripten_get_heap_size() / (1024 * 1024);
+}
+
+/* The heap never shrinks. */
+double system_peak_rss_mb(void) {
+    return system_rss_mb();
+}
+
+void system_cpu_model(char *name, size_t size) {
+    snprintf(name, size, "WebAssembly");
 }
 
 /* The driver is in another process. */

@@ -241,16 +241,21 @@ bool gl_passes_prepare(gl_api gl, gl_passes *passes, const frame_data *current, 
     passes->near_plane = purpose == OVER_HOST
                              ? near_plane_beforehand(current->scene->world, &current->pinhole)
                              : near_plane_for(current, purpose == FOR_HOST);
+    stage_clock_enter(current->clock, STAGE_SCENE);
     if (!follow_scene(gl, passes, current, error))
         return false;
     if (!lod_select(&passes->selection, cache, &view))
         return fail_memory(error, "the terrain's meshes");
     stats->is_streaming = passes->selection.is_waiting;
     set_opaque_state(gl);
+    stage_clock_enter(current->clock, STAGE_SHADOWS);
     cascade_set *cascades = current->frame.shadows ? aim_shadows(passes, current, &view) : NULL;
     if (!gl_instances_prepare(gl, &passes->instances, current, cascades, error) ||
         (cascades && !gl_shadow_update(gl, &passes->shadow, &passes->terrain, cache, stats, error)))
         return false;
+    if (current->clock && !passes->terrain.on_gpu && stats->draw_calls > 0)
+        gl_wait(gl); /* or a software driver would draw them in the next stage's time */
+    stage_clock_enter(current->clock, STAGE_DRAWING);
     gl_bind_texture(gl, UNIT_SHADOW, passes->shadow.texture);
     return choose_programs(gl, passes, current, error) &&
            upload_blocks_and_reflect(gl, passes, current, stats, error) &&

@@ -16,7 +16,7 @@ void gl_timer_free(gl_api gl, gl_timer *timer) {
     gl->DeleteQueries(TIMER_QUERIES, timer->queries);
 }
 
-static void collect(gl_api gl, gl_timer *timer) {
+void gl_timer_collect(gl_api gl, gl_timer *timer) {
     for (; timer->read != timer->begun; timer->read++) {
         GLuint query = timer->queries[timer->read % TIMER_QUERIES], ready = 0, nanoseconds = 0;
         gl->GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &ready);
@@ -31,7 +31,7 @@ void gl_timer_begin(gl_api gl, gl_timer *timer) {
     if (!timer->works)
         return;
     assert(!timer->running);
-    collect(gl, timer);
+    gl_timer_collect(gl, timer);
     timer->running = timer->begun - timer->read < TIMER_QUERIES;
     if (timer->running)
         gl->BeginQuery(GL_TIME_ELAPSED, timer->queries[timer->begun++ % TIMER_QUERIES]);

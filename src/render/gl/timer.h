@@ -18,3 +18,6 @@ void gl_timer_free(gl_api gl, gl_timer *timer);
 /* A frame goes untimed if every query is still in flight. */
 void gl_timer_begin(gl_api gl, gl_timer *timer);
 void gl_timer_end(gl_api gl, gl_timer *timer);
+
+/* Reads the queries that have finished. Beginning one does this too. */
+void gl_timer_collect(gl_api gl, gl_timer *timer);

@@ -60,6 +60,7 @@ static bool run_pass(raytracer *self, bool depth_only) {
         return false;
     parallel_for(self->base.engine->jobs, divide_up(current->frame.height, PACKET_SIDE), run_band,
                  self);
+    self->base.stats.rays = (uint64_t)current->frame.width * (uint64_t)current->frame.height;
     return true;
 }
 

@@ -112,7 +112,9 @@ static bool update_shadows(voxelspace *self) {
                           .is_exact = current->frame.lod == ISLET_LOD_OFF,
                           .is_tiled = current->frame.wrap,
                           .mesh_id = self->pass.is_smooth ? current->scene->meshes->id : 0};
+    stage_clock_enter(current->clock, STAGE_SHADOWS);
     self->pass.shadows = shadows_update(&self->shadows, current, setup, paint_pages, self);
+    stage_clock_enter(current->clock, STAGE_DRAWING);
     return self->pass.shadows != NULL;
 }
 
@@ -183,6 +185,7 @@ static bool march_slice(voxelspace *self) {
         next += layout->wedges.items[i].ray_count * WORDS_PER_RAY;
     }
     parallel_for(engine->jobs, (int)layout->wedges.count, march_wedge, self);
+    self->base.stats.rays += layout->ray_count * PACKET_LINES;
     return true;
 }
 
@@ -294,8 +297,10 @@ static bool draw(voxelspace *self) {
     if (!reserve_workers(self) || (self->pixels && !draw_mirror(self)))
         return false;
     self->view = view_of(self);
+    stage_clock_enter(current->clock, STAGE_SCENE);
     if (is_smooth && !smooth_terrain_select(&self->smooth, current, self->base.patience))
         return false;
+    stage_clock_enter(current->clock, STAGE_DRAWING);
     self->base.stats.is_streaming = is_smooth && self->smooth.selection.is_waiting;
     if (self->pixels) {
         if (current->frame.shadows && !update_shadows(self))

@@ -5,7 +5,14 @@ void statistics_record(viewer *app, double interval) {
     statistics *self = &app->statistics;
     memmove(self->bars, self->bars + 1, sizeof self->bars - sizeof *self->bars);
     self->bars[STATISTICS_FRAMES - 1].parts[0] = (float)(1000 * interval);
-    self->graph = (graph){self->bars, STATISTICS_FRAMES, 50, 16.7f, "ms", {"frame"}, {0xff7fd66a}};
+    self->graph = (graph){self->bars, STATISTICS_FRAMES, .top = 50, .colours = {0xff7fd66a}};
+}
+
+void statistics_end_frame(viewer *app, uint64_t allocations) {
+    stage_clock lap = stage_clock_lap(&app->display.clock);
+    if (app->mode == MODE_BENCHMARK && app->frames.drawn > 0)
+        benchmark_add(&app->benchmark, lap.seconds[STAGE_DRAWING], app->display.renderer->stats,
+                      allocations);
 }
 
 void statistics_forget_world(statistics *self) {
@@ -29,7 +36,6 @@ void viewer_start_benchmark(viewer *self) {
         return;
     }
     viewer_enter(self, MODE_BENCHMARK, NULL);
-    self->frames.benchmark_is_warm = false;
     self->settings.show_statistics = true;
     hud_open(self, PLACE_NONE);
     window_set_vsync(self->display.window, false);
