@@ -33,10 +33,10 @@ static void an_orbit_never_goes_under_the_ground(void **state) {
     camera_control self = new_rig();
     uint64_t chance = 1;
     for (int i = 0; i < 20000; i++) {
-        uint64_t gesture = (uint64_t)(i / 20) * 8;
-        drag hand = {true, random_float(&gesture, -0.05f, 0.05f),
-                     random_float(&gesture, -0.04f, 0.02f)};
-        camera_input in = {.zoom = random_float(&gesture, -0.5f, 0.6f)};
+        uint64_t hands = (uint64_t)(i / 20) * 8;
+        drag hand = {true, random_float(&hands, -0.05f, 0.05f),
+                     random_float(&hands, -0.04f, 0.02f)};
+        camera_input in = {.zoom = random_float(&hands, -0.5f, 0.6f)};
         *(i / 20 % 3 ? &in.turn : &in.pan) = hand;
         camera_control_update(&self, world, &in, random_float(&chance, 0, 0.1f));
         islet_camera camera = camera_control_view(&self);

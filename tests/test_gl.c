@@ -134,7 +134,7 @@ static void a_frame_is_few_draws_and_no_allocations(void **state) {
     gl->gl.MultiDrawElementsBaseVertex = count_many;
     overlay *hud = overlay_create(&set->engine->memory, NULL);
     gl_overlay *hud_pass = gl_overlay_create(as_gl(set->gl), NULL);
-    overlay_text(hud, 0, 0, 1, 0xffffffff, "text");
+    overlay_box(hud, (ui_box){0, 0, 20, 10}, 3, 0xffffffff);
     assert_true(islet_render(set->gl, set->scene, &frame, NULL, NULL));
     uint64_t allocations = set->engine->memory.count;
     for (int hour = 0; hour <= 24; hour++) {

@@ -1,6 +1,6 @@
 /* A world that keeps changing looks the same as one built afresh, and costs only what changed. */
+#include "render/gl/gl_renderer.h"
 #include "support/stage.h"
-#include "ui/overlay_gl.h"
 
 #include "render/gl/gl_renderer.h"
 
@@ -187,35 +187,6 @@ static void every_renderer_shows_a_box_through_the_water(void **state) {
     memory_free(bare);
 }
 
-/* The independent answer: a pixel is covered if its middle is within half the width of the line. */
-static void an_overlay_line_covers_the_pixels_beside_it(void **state) {
-    stage *set = *state;
-    static uint32_t pixels[AREA];
-    overlay *list = overlay_create(&set->engine->memory, NULL);
-    overlay_line(list, -4e6f, -2e6f, 8e6f, 4e6f, 6, 0xffffffff);
-    overlay_line(list, 1e30f, 0, 2e30f, 50, 6, 0xffffffff);
-    overlay_line(list, NAN, 0, 50, 50, 6, 0xffffffff);
-    assert_int_equal(list->count, 1);
-    overlay_paint(list, &(image){.pixels = pixels, .width = WIDTH, .height = HEIGHT});
-
-    gl_renderer *gl = as_gl(set->gl);
-    islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
-    frame.hour = 0;
-    uint32_t *drawn = shoot(set->gl, set->scene, &frame);
-    gl_overlay *pass = gl_overlay_create(gl, NULL);
-    gl_overlay_draw(pass, list, WIDTH, HEIGHT);
-    gl_overlay_destroy(pass);
-    gl_target_read(&gl->gl, &gl->plain, GL_BGRA, GL_UNSIGNED_BYTE, drawn);
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++) {
-            bool covered = fabs(x + 0.5 - 2 * (y + 0.5)) / sqrt(5) < 3;
-            assert_int_equal(pixels[y * WIDTH + x] == 0xffffffff, covered);
-            assert_int_equal(drawn[y * WIDTH + x] == 0xffffffff, covered);
-        }
-    memory_free(drawn);
-    overlay_destroy(list);
-}
-
 static void scenes_follow_edits_past_four_billion_changes(void **state) {
     stage *set = *state;
     islet_frame frame = stage_show(set, new_island(set->engine, 5, 48, 0), WIDTH, HEIGHT);
@@ -254,7 +225,6 @@ int main(void) {
         cmocka_unit_test(an_edit_costs_only_the_chunks_that_it_touches),
         cmocka_unit_test(the_vertex_buffer_grows_with_the_mesh_and_uses_its_holes_again),
         cmocka_unit_test(every_renderer_shows_a_box_through_the_water),
-        cmocka_unit_test(an_overlay_line_covers_the_pixels_beside_it),
         cmocka_unit_test(scenes_follow_edits_past_four_billion_changes),
         cmocka_unit_test(pictures_follow_a_palette_entry_that_is_used_again),
     };

@@ -30,8 +30,8 @@ static size_t count_files(const char *pattern) {
     return count;
 }
 
-static void press(viewer *app, int key, bool control) {
-    send_key(key, control);
+static void press(viewer *app, int key, bool with_control) {
+    send_key(key, with_control);
     run_until_idle(app);
 }
 
@@ -320,9 +320,10 @@ static double cpu_seconds(clockid_t clock) {
 }
 
 static void run_until_playing(viewer *app) {
+    hud_open(app, PLACE_NONE);
     for (; app->mode != MODE_PLAYING; run_frame(app))
-        if (app->mode == MODE_EXPORT_MENU || viewer_shows_progress(app))
-            commands_press(app, (key_event){.key = KEY_ESCAPE});
+        if (viewer_shows_progress(app))
+            controls_press(app, (key_event){.key = KEY_ESCAPE});
 }
 
 static void play_the_monkey(viewer *app, uint64_t *chance) {
@@ -336,10 +337,10 @@ static void play_the_monkey(viewer *app, uint64_t *chance) {
         send_key(with_control[random_int(chance, 0, COUNT_OF(with_control) - 1)], true);
     else if (roll < 9)
         send_click(random_float(chance, 40, 120), random_float(chance, 30, 70));
-    else if (roll < 11 && app->mode == MODE_EXPORT_MENU)
+    else if (roll < 11 && app->hud.panel == PANEL_EXPORT)
         send_key(random_int(chance, '1', '6'), false);
     else if (roll == 11 && viewer_shows_progress(app))
-        commands_press(app, (key_event){.key = KEY_ESCAPE});
+        controls_press(app, (key_event){.key = KEY_ESCAPE});
 }
 
 /* Counted in CPU time, so that a busy machine does not matter. A frame that waited for a task would

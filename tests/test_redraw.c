@@ -191,7 +191,7 @@ static void refining_takes_a_little_of_each_frame_and_gives_way_at_once(void **s
 static void a_screenshot_is_supersampled_and_the_window_is_not(void **state) {
     viewer *app = open_at_rest(*state);
     const islet_frame *drawn = &app->display.renderer->current.frame;
-    command_screenshot(app);
+    controls_act(app, (ui_action){.name = "screenshot"});
     assert_int_equal(drawn->width, 2 * fake.state.width);
     chores_collect(app, INFINITY);
     assert_true(file_exists("islet-1-s64-1.png"));

@@ -266,6 +266,22 @@ static void the_version_2_file_still_opens(void **state) {
     assert_round_trip(world);
 }
 
+/* The fixture's numbers were written by another program, from the format's description. */
+static void a_view_is_kept(void **state) {
+    blob file = contents_of(*state, FIXTURES "/version-2-view.islet");
+    islet_world *world = parsed(*state, file);
+    const islet_camera camera = {{1.5f, 20, -3}, {3, 0.25f, 0.5f}, 60};
+    assert_true(world->view.is_kept && world->view.hour == 7.25f);
+    assert_memory_equal(&world->view.camera, &camera, sizeof camera);
+    islet_bytes *again = islet_world_save_bytes(world, NULL, NULL);
+    enum { VIEW_AND_END = 20 + 32 + 20 };
+    assert_memory_equal((char *)again->data + again->size - VIEW_AND_END,
+                        file.bytes + file.size - VIEW_AND_END, VIEW_AND_END);
+    islet_bytes_destroy(again);
+    islet_world_destroy(world);
+    memory_free(file.bytes);
+}
+
 /* ---- Surface data ---- */
 
 static crossing random_crossing(uint64_t *chance, int edge) {
@@ -715,6 +731,7 @@ int main(void) {
         TEST(a_saver_follows_edits_and_redoes_only_those),
         TEST(the_version_1_file_still_opens),
         TEST(the_version_2_file_still_opens),
+        TEST(a_view_is_kept),
         TEST(version_1_knew_materials_by_their_colours),
         TEST(a_full_version_1_palette_opens_whole),
         TEST(surface_data_comes_back),

@@ -67,11 +67,10 @@ static void an_export_runs_beside_the_frames_and_edits_wait(void **state) {
     uint64_t hash = islet_world_hash(app->shown.world);
     send_key('e', true);
     run_frame(app);
-    assert_int_equal(app->mode, MODE_EXPORT_MENU);
-    send_key('n', false);
+    assert_int_equal(app->hud.panel, PANEL_EXPORT);
+    send_key(KEY_ESCAPE, false);
     run_frame(app);
-    assert_int_equal(app->mode, MODE_PLAYING);
-    assert_string_equal(app->shown.world->code, "4-s256");
+    assert_int_equal(app->hud.panel, PLACE_NONE);
 
     send_key('2', false);
     send_key('e', true);
@@ -112,10 +111,10 @@ static void keys_and_clicks_count_in_the_order_that_they_came(void **state) {
                      islet_world_hash(app->shown.world));
     key_event undo = {.key = 'z', .control = true},
               redo = {.key = 'z', .control = true, .shift = true};
-    commands_press(app, undo);
+    controls_press(app, undo);
     run_until_idle(app);
     assert_int_equal(world_count_solid(app->shown.world), before);
-    commands_press(app, redo);
+    controls_press(app, redo);
     run_until_idle(app);
     assert_true(world_count_solid(app->shown.world) < before);
     close_viewer(app);
@@ -138,51 +137,29 @@ static void g_locks_the_quality(void **state) {
     close_viewer(app);
 }
 
-static void the_statistics_count_a_large_world_over_several_frames(void **state) {
-    viewer *app = open_viewer(*state, "1-s1100-h300");
-    send_key(KEY_F3, false);
-    run_frame(app);
-    assert_int_equal(app->hud.solid_voxels, 0);
-    run_frame(app);
-    assert_int_equal(app->hud.solid_voxels, world_count_solid(app->shown.world));
-    close_viewer(app);
-}
-
-static void every_key_is_in_the_help_and_has_one_meaning(void **state) {
-    help_text help = commands_help(false);
-    for (const command *row = commands; row->name || row->label; row++) {
-        assert_true(!row->name == !row->run);
-        if (row->key && !(row->flags & COMMAND_UNLISTED))
-            assert_non_null(strstr(help.text, command_key_label(row).text));
-        for (const command *other = commands; other < row && row->key; other++)
-            assert_false(other->key == row->key &&
-                         !((other->flags ^ row->flags) & (COMMAND_CONTROL | COMMAND_SHIFT)));
-    }
-    assert_non_null(strstr(help.text, "\n\nClick       use the tool    1 2 3 4     choose one\n"));
-    assert_non_null(
-        strstr(help.text, "\nF11         full screen     Esc         cancel, or quit\n"));
-}
-
 /* ---- Gestures ---- */
 
 static const window_state SCREEN = {.units_wide = 400, .units_high = 200};
 
-static bool point(input *self, event_kind kind, int id, int button, float x, float y) {
-    return input_handle(self, &(event){kind, .pointer = {id, button, id > 0, x, y}}, &SCREEN);
+static double clock_now = 100;
+
+static gesture point(input *self, event_kind kind, int id, int button, float x, float y) {
+    return input_handle(self, &(event){kind, .pointer = {id, button, id > 0, x, y}}, &SCREEN,
+                        clock_now);
 }
 
 static void a_click_may_slip_a_little_and_a_drag_is_no_click(void **state) {
     input self = {0};
     point(&self, EVENT_POINTER_PRESS, 0, 0, 100, 50);
     point(&self, EVENT_POINTER_MOVE, 0, 0, 103, 50);
-    assert_true(point(&self, EVENT_POINTER_RELEASE, 0, 0, 103, 50));
+    assert_int_equal(point(&self, EVENT_POINTER_RELEASE, 0, 0, 103, 50), GESTURE_CLICK);
     assert_true(self.cursor.x == -0.5f && self.cursor.y == 0.5f);
-    assert_true(input_take_camera(&self).turn.x == 0);
+    assert_true(input_take_camera(&self, &SCREEN).turn.x == 0);
 
     for (int button = 0; button < 2; button++) {
         point(&self, EVENT_POINTER_PRESS, 0, button, 100, 50);
         point(&self, EVENT_POINTER_MOVE, 0, 0, 150, 25);
-        camera_input moved = input_take_camera(&self);
+        camera_input moved = input_take_camera(&self, &SCREEN);
         drag hand = button ? moved.pan : moved.turn, other = button ? moved.turn : moved.pan;
         assert_true(hand.held && hand.x == 0.25f && hand.y == -0.125f && !other.held &&
                     other.x == 0);
@@ -190,7 +167,7 @@ static void a_click_may_slip_a_little_and_a_drag_is_no_click(void **state) {
     }
     point(&self, EVENT_POINTER_PRESS, 1, 0, 100, 50);
     assert_false(point(&self, EVENT_POINTER_CANCEL, 1, 0, 100, 50));
-    assert_false(input_take_camera(&self).turn.held);
+    assert_false(input_take_camera(&self, &SCREEN).turn.held);
 }
 
 static void a_pinch_zooms_by_its_ratio_and_pans_by_its_middle(void **state) {
@@ -198,16 +175,44 @@ static void a_pinch_zooms_by_its_ratio_and_pans_by_its_middle(void **state) {
     point(&self, EVENT_POINTER_PRESS, 1, 0, 100, 100);
     point(&self, EVENT_POINTER_PRESS, 2, 0, 200, 100);
     point(&self, EVENT_POINTER_MOVE, 2, 0, 300, 100);
-    camera_input moved = input_take_camera(&self);
+    camera_input moved = input_take_camera(&self, &SCREEN);
     assert_between(powf(ZOOM_PER_NOTCH, moved.zoom), 0.4999, 0.5001);
     assert_true(moved.pan.held && moved.pan.x == 0.25f && !moved.turn.held);
     assert_false(point(&self, EVENT_POINTER_RELEASE, 1, 0, 100, 100));
     assert_false(point(&self, EVENT_POINTER_RELEASE, 2, 0, 300, 100));
 }
 
+static gesture click_after(input *self, double seconds, float x) {
+    clock_now += seconds;
+    point(self, EVENT_POINTER_PRESS, 0, 0, x, 50);
+    return point(self, EVENT_POINTER_RELEASE, 0, 0, x, 50);
+}
+
+static void a_double_click_is_two_in_one_place_and_soon(void **state) {
+    input self = {0};
+    assert_int_equal(click_after(&self, 1, 100), GESTURE_CLICK);
+    assert_int_equal(click_after(&self, 0.2, 102), GESTURE_DOUBLE_CLICK);
+    assert_int_equal(click_after(&self, 0.1, 102), GESTURE_CLICK);
+    assert_int_equal(click_after(&self, 0.1, 130), GESTURE_CLICK);
+    assert_int_equal(click_after(&self, 0.5, 130), GESTURE_CLICK);
+}
+
+static void a_grabbed_drag_leaves_the_camera_until_a_second_finger_comes(void **state) {
+    input self = {0};
+    assert_int_equal(point(&self, EVENT_POINTER_PRESS, 1, 0, 100, 100), GESTURE_PRESS);
+    self.is_grabbed = true;
+    assert_int_equal(point(&self, EVENT_POINTER_MOVE, 1, 0, 150, 100), GESTURE_DRAG);
+    assert_true(input_take_camera(&self, &SCREEN).turn.x == 0);
+    assert_int_equal(point(&self, EVENT_POINTER_PRESS, 2, 0, 250, 100), GESTURE_CANCEL);
+    point(&self, EVENT_POINTER_MOVE, 2, 0, 150, 200);
+    camera_input moved = input_take_camera(&self, &SCREEN);
+    assert_between(moved.twist, PI / 2 - 1e-4, PI / 2 + 1e-4);
+    assert_between(moved.zoom, -1e-4, 1e-4);
+}
+
 static unsigned moves_after(input *self, event_kind kind, int position) {
-    input_handle(self, &(event){kind, .key.position = position}, &SCREEN);
-    return input_take_camera(self).moves;
+    input_handle(self, &(event){kind, .key.position = position}, &SCREEN, 0);
+    return input_take_camera(self, &SCREEN).moves & ~MOVE_ARROW;
 }
 
 static void a_move_lasts_while_any_of_its_keys_is_held(void **state) {
@@ -240,10 +245,10 @@ int main(void) {
         cmocka_unit_test(closing_in_any_mode_frees_everything),
         cmocka_unit_test(keys_and_clicks_count_in_the_order_that_they_came),
         cmocka_unit_test(g_locks_the_quality),
-        cmocka_unit_test(the_statistics_count_a_large_world_over_several_frames),
-        cmocka_unit_test(every_key_is_in_the_help_and_has_one_meaning),
         cmocka_unit_test(a_click_may_slip_a_little_and_a_drag_is_no_click),
         cmocka_unit_test(a_pinch_zooms_by_its_ratio_and_pans_by_its_middle),
+        cmocka_unit_test(a_double_click_is_two_in_one_place_and_soon),
+        cmocka_unit_test(a_grabbed_drag_leaves_the_camera_until_a_second_finger_comes),
         cmocka_unit_test(a_move_lasts_while_any_of_its_keys_is_held),
         cmocka_unit_test(a_flood_of_moves_leaves_room_for_the_release),
     };

@@ -266,17 +266,27 @@ static vantage place_to_stand(const islet_world *world, const pinhole *view, flo
     return vantage_near(world, (vantage){feet, yaw});
 }
 
+/* The wheel or a pinch stands in for a key that is held for a moment. */
+static unsigned take_thrust(camera_control *self, float notches, float seconds) {
+    float thrust = clamp(self->thrust + 0.2f * notches, -1, 1);
+    self->thrust = thrust - clamp(thrust, -seconds, seconds);
+    return thrust > 0 ? MOVE_FORWARD : thrust < 0 ? MOVE_BACK : 0;
+}
+
 void camera_control_update(camera_control *self, const islet_world *world, const camera_input *in,
                            float seconds) {
     self->touched |= in->turn.held || in->pan.held || in->zoom != 0 || in->turn.x != 0 ||
                      in->turn.y != 0 || in->pan.x != 0 || in->pan.y != 0;
-    if (self->mode == CAMERA_FLY) {
-        fly(self, world, in, seconds);
-    } else if (self->mode == CAMERA_WALK) {
-        walk(self, world, in, seconds);
-    } else {
+    if (self->mode == CAMERA_ORBIT) {
         orbit(self, world, *in, seconds);
+        return;
     }
+    camera_input pushed = *in;
+    pushed.moves |= take_thrust(self, in->zoom, seconds);
+    if (self->mode == CAMERA_FLY)
+        fly(self, world, &pushed, seconds);
+    else
+        walk(self, world, &pushed, seconds);
 }
 
 /* Only flying crosses the seams, so the other modes start from the same place in the first tile. */

@@ -21,6 +21,7 @@ typedef struct camera_control {
     float lift;                 /* how far the eye is raised to clear the ground */
     bool wrapped;               /* over a tiled world */
     float climb;                /* voxels a second, while cruising */
+    float thrust;               /* seconds of going forward that the wheel has asked for */
     islet_character walker;
 } camera_control;
 

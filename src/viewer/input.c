@@ -127,8 +127,11 @@ static gesture move(input *self, pointer_event to, const window_state *state) {
         if (from->id != to.id || (self->may_click && distance_between(*from, to) <= slack))
             continue;
         self->may_click = false;
-        if (self->is_grabbed)
+        if (self->is_grabbed) {
+            from->x = to.x;
+            from->y = to.y;
             return GESTURE_DRAG;
+        }
         drag *hand = self->pans ? &self->camera.pan : &self->camera.turn;
         float share = 1 / (float)(max_int(state->units_high, 1) * self->contact_count);
         hand->x += (to.x - from->x) * share;

@@ -1,6 +1,7 @@
 #include "fake_window.h"
 
 #include "base/os/system.h"
+#include "ui/drawn/layout.h"
 
 fake_window fake;
 
@@ -96,20 +97,56 @@ bool presenter_waits_for_vsync(const presenter *self) {
     return false;
 }
 
+/* ---- platform/dialogs.h ---- */
+
+dialog *dialog_open(allocator *memory, const char *title, const char *suggestion) {
+    return fake.has_dialog ? (dialog *)&fake : NULL;
+}
+
+dialog_state dialog_poll(dialog *self, path_buffer *answer) {
+    *answer = path_copy(fake.answer ? fake.answer : "");
+    return fake.answer ? DIALOG_ANSWERED : DIALOG_CANCELLED;
+}
+
+void dialog_close(dialog *self) {
+}
+
+void dialog_deliver(const char *path) {
+}
+
+const char *file_name_shown(const char *path) {
+    return path;
+}
+
 /* ---- The user ---- */
 
-viewer *open_viewer(islet_engine *engine, const char *world) {
+static viewer *open_with(islet_engine *engine, const char *world, settings wanted,
+                         const preferences *kept) {
     world_source source = {.terrain = islet_terrain_defaults(), .loading = islet_load_defaults()};
     if (!islet_terrain_parse(world, &source.terrain, NULL))
         source.file = path_copy(world);
-    settings wanted = settings_defaults(160, 100);
     wanted.renderer = RENDERER_VOXELSPACE;
     wanted.time_paused = true;
+    if (kept)
+        preferences_apply(kept, &wanted, NULL, NULL);
     islet_error error;
-    viewer *app = viewer_open(engine, &source, &wanted, &(viewer_options){0}, &error);
+    viewer *app =
+        viewer_open(engine, &source, &wanted, &(viewer_options){.preferences = kept}, &error);
     assert_ok(app, error);
     run_until_idle(app);
     return app;
+}
+
+viewer *open_viewer(islet_engine *engine, const char *world) {
+    return open_with(engine, world, settings_defaults(160, 100), NULL);
+}
+
+viewer *open_desktop(islet_engine *engine, const char *world) {
+    static preferences kept;
+    settings wanted = settings_defaults(960, 720);
+    wanted.quality = QUALITY_FLOOR;
+    preferences_read(&kept, &engine->memory);
+    return open_with(engine, world, wanted, &kept);
 }
 
 void close_viewer(viewer *app) {
@@ -117,8 +154,8 @@ void close_viewer(viewer *app) {
     assert_ok(viewer_close(app, &error), error);
 }
 
-void send_key(int key, bool control) {
-    key_event press = {.key = key, .position = key, .control = control};
+void send_key(int key, bool with_control) {
+    key_event press = {.key = key, .position = key, .control = with_control};
     event_queue_push(&fake.events, (event){EVENT_KEY_PRESS, .key = press});
     event_queue_push(&fake.events, (event){EVENT_KEY_RELEASE, .key = press});
 }
@@ -131,6 +168,43 @@ void send_click(float x, float y) {
     send_pointer(EVENT_POINTER_MOVE, 0, 0, x, y);
     send_pointer(EVENT_POINTER_PRESS, 0, 0, x, y);
     send_pointer(EVENT_POINTER_RELEASE, 0, 0, x, y);
+}
+
+void send_text(const char *text) {
+    for (; *text; text++) {
+        key_event press = {.key = *text, .position = *text};
+        event_queue_push(&fake.events, (event){EVENT_KEY_PRESS, .key = press});
+        event_queue_push(&fake.events, (event){EVENT_TEXT, .character = *text});
+        event_queue_push(&fake.events, (event){EVENT_KEY_RELEASE, .key = press});
+    }
+}
+
+/* It lays the form out again, unscrolled. Of several that share a name, it gives the uppermost. */
+ui_box find_widget(viewer *app, const char *name, int option) {
+    static layout places;
+    static pen measurer;
+    const form *shown = &app->hud.form;
+    measurer = (pen){.scale = interface_scale(app->hud.interface),
+                     .faces = typefaces_create(&app->engine->memory)};
+    layout_form(&places, &measurer, shown, (float)fake.state.width / measurer.scale,
+                (float)fake.state.height / measurer.scale);
+    pen_free(&measurer);
+    int found = -1;
+    for (int i = 0; i < shown->count; i++) {
+        const widget *each = &shown->widgets[i];
+        if (strcmp(each->name, name) == 0 && each->option == option &&
+            each->kind != WIDGET_CHOICE && (found < 0 || each->place > shown->widgets[found].place))
+            found = i;
+    }
+    if (found < 0)
+        give_up(name, "it is not on show");
+    return pen_pixels(&measurer, places.boxes[found]);
+}
+
+void click_widget(viewer *app, const char *name, int option) {
+    ui_box box = find_widget(app, name, option);
+    send_click(box.x + box.width / 2, box.y + box.height / 2);
+    run_frame(app);
 }
 
 void run_frame(viewer *app) {

@@ -220,5 +220,6 @@ void enter_scratch_folder(void) {
     if (!mkdtemp(scratch_folder) || chdir(scratch_folder) != 0)
         abort();
     setenv("XDG_STATE_HOME", scratch_folder, 1);
+    setenv("XDG_CONFIG_HOME", scratch_folder, 1);
     atexit(remove_scratch_folder);
 }

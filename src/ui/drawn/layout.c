@@ -34,7 +34,7 @@ text_style text_style_of(const widget *shown) {
 }
 
 float note_label_width(const widget *line, float width) {
-    return roundf(width * (line->place == PANEL_HELP ? 0.4f : 0.3f));
+    return roundf(width * (line->place == PANEL_HELP ? 0.36f : 0.3f));
 }
 
 /* ---- Bars ---- */

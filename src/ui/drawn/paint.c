@@ -332,9 +332,14 @@ static void paint_widget(pen *ink, const layout *places, const highlights *marks
     default:
         paint_pressable(&self);
     }
-    if (marks->focused == index && marks->edited != index)
-        pen_outline(ink, ui_box_inset(places->boxes[index], place_is_bar(shown->place) ? 0 : -3),
-                    CORNER + 3, 2, INK);
+    if (marks->focused != index || marks->edited == index)
+        return;
+    ui_box ring = places->boxes[index];
+    if (!place_is_bar(shown->place) && !is_listed(shown)) {
+        float margin = shown->kind == WIDGET_SLIDER || shown->kind == WIDGET_TOGGLE ? 8 : 3;
+        ring = (ui_box){ring.x - margin, ring.y - 3, ring.width + 2 * margin, ring.height + 6};
+    }
+    pen_outline(ink, ring, CORNER + 3, 2, INK);
 }
 
 static void paint_header(pen *ink, const layout *places, const highlights *marks) {

@@ -8,12 +8,15 @@ static float camera_mode_now(const viewer *self) {
 static void set_camera_mode(viewer *self, float mode) {
     static const char *const hints[] = {
         [CAMERA_ORBIT] = "Orbiting",
-        [CAMERA_FLY] = "Flying: WASD moves, R and F rise and sink, drag looks",
-        [CAMERA_WALK] = "Walking: WASD moves, Space jumps, drag looks"};
+        [CAMERA_FLY] = "Flying: WASD or the wheel moves, R and F rise and sink, drag looks",
+        [CAMERA_WALK] = "Walking: WASD or the wheel moves, Space jumps, drag looks"};
     while (self->camera.mode != (camera_mode)mode)
         camera_control_switch_mode(&self->camera, self->shown.world);
     self->input.capture_is_off = false;
-    viewer_notify(self, "%s", hints[self->camera.mode]);
+    if (self->display.state.by_touch && self->camera.mode != CAMERA_ORBIT)
+        viewer_notify(self, "Spread two fingers to go forward, and drag to look");
+    else
+        viewer_notify(self, "%s", hints[self->camera.mode]);
 }
 
 void viewer_approach(viewer *self) {
@@ -60,8 +63,8 @@ bool viewer_recapture_mouse(viewer *self) {
 
 /* ---- The table ---- */
 
-static void show_mode(const viewer *self, widget *shown) {
-    shown->is_hidden = self->display.state.by_touch; /* flying and walking need keys */
+static void show_capture(const viewer *self, widget *shown) {
+    shown->is_hidden = self->display.state.by_touch;
 }
 
 static const control_option modes[] = {
@@ -86,11 +89,11 @@ const control camera_controls[] = {
      .key = 'h', .run = viewer_reset_view},
     {"reset-view", .key = KEY_HOME, .run = viewer_reset_view},
     {"camera", "Orbit, fly or walk", PANEL_LOOK, WIDGET_CHOICE, .style = STYLE_NEW_GROUP, .key = CAMERA_KEY,
-     .get = camera_mode_now, .set = set_camera_mode, .options = modes, .show = show_mode},
+     .get = camera_mode_now, .set = set_camera_mode, .options = modes},
     {"camera", .kind = WIDGET_CHOICE, .key = 'x',
      .get = camera_mode_now, .set = set_camera_mode, .options = modes},
     {"mouse-capture", "Capture the mouse to fly and walk", PANEL_SETTINGS, WIDGET_TOGGLE,
-     .flags = CONTROL_REMEMBERED, .setting = SETTING(captures_mouse), .show = show_mode},
+     .flags = CONTROL_REMEMBERED, .setting = SETTING(captures_mouse), .show = show_capture},
     {0},
 };
 /* clang-format on */

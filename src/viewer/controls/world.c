@@ -31,7 +31,7 @@ static void show_name(const viewer *self, widget *shown) {
                      ? name.text
                      : source_name(source).path);
     shown->label = shown->text;
-    shown->text = "Choose a world";
+    shown->text = "Choose a seed, kind and size";
 }
 
 /* ---- The seed ---- */
@@ -146,6 +146,33 @@ static void choose_size(viewer *self, float option) {
     viewer_load(self, &next);
 }
 
+/* ---- Codes, and the way back. A page has its address and the browser's Back. ---- */
+
+#ifndef ISLET_WEB
+static void copy_code(viewer *self) {
+    const char *code = self->shown.world->code;
+    if (!*code) {
+        viewer_notify(self, "This world came from a file, and has no code");
+        return;
+    }
+    window_copy(self->display.window, code);
+    viewer_notify(self, "Copied %s", code);
+}
+
+static void paste_code(viewer *self) {
+    world_source next = source_like(&self->shown.source);
+    islet_error error;
+    if (islet_terrain_parse(window_paste(self->display.window), &next.terrain, &error))
+        viewer_load(self, &next);
+    else
+        viewer_notify(self, "%s", error.message);
+}
+
+static void go_back(viewer *self) {
+    viewer_request(self, (request){.kind = REQUEST_BACK});
+}
+#endif
+
 /* ---- The table ---- */
 
 static const control_option surfaces[] = {{"blocks", .label = "Blocks"},
@@ -156,7 +183,7 @@ static const control_option surfaces[] = {{"blocks", .label = "Blocks"},
 /* clang-format off */
 const control world_controls[] = {
     {"dice", "New island", PLACE_TITLE, .icon = ICON_DIE, .key = 'n', .run = new_island},
-    {"world", "Choose a world", PLACE_TITLE, .key = 'i', .opens = PANEL_WORLD, .show = show_name},
+    {"world", "Choose a seed, kind and size", PLACE_TITLE, .key = 'i', .opens = PANEL_WORLD, .show = show_name},
     {"world", "World", PANEL_MENU, .icon = "M2.5 19l7-13 4.5 8 2.5-4 5 9z", .key = 'i',
      .flags = CONTROL_UNLISTED, .opens = PANEL_WORLD},
     {"seed", "A seed, a code or any words", PANEL_WORLD, WIDGET_FIELD, .enter = enter_seed,
@@ -170,6 +197,13 @@ const control world_controls[] = {
     {"surface", "Surface", PANEL_WORLD, WIDGET_CHOICE, .key = 'm', .flags = CONTROL_REMEMBERED,
      .modes = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING, .setting = SETTING(surface),
      .set = viewer_change_surface, .options = surfaces},
+#ifndef ISLET_WEB
+    {"back", "The last island", PANEL_WORLD, .icon = "M11 5l-7 7 7 7M4 12h16",
+     .style = STYLE_NEW_GROUP, .key = 'b', .run = go_back},
+    {"copy", "Copy its code", PANEL_WORLD, .icon = "M9 9h11v11H9zM5 15H4V4h11v1",
+     .style = STYLE_SAME_LINE, .key = 'c', .flags = CONTROL_CTRL, .run = copy_code},
+    {"paste", "Open a copied code", .key = 'v', .flags = CONTROL_CTRL, .run = paste_code},
+#endif
     {0},
 };
 /* clang-format on */
