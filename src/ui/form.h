@@ -76,7 +76,9 @@ enum { GRAPH_PARTS = 6, GRADIENT_STOPS = 7, FORM_CAPACITY = 256 };
 
 typedef struct graph_bar {
     float parts[GRAPH_PARTS]; /* stacked, from the foot */
+    float dot;                /* a second value, on the same scale; 0 for none */
     int step;                 /* marks the bar: -1 for a step down, 1 for one up, else 0 */
+    const char *step_to;      /* the mark's label */
 } graph_bar;
 
 typedef struct graph {
@@ -87,6 +89,9 @@ typedef struct graph {
     const char *unit;
     const char *names[GRAPH_PARTS]; /* NULL for a part that is not in use */
     uint32_t colours[GRAPH_PARTS];
+    float means[GRAPH_PARTS], dot_mean;            /* for the legend */
+    const char *limit_name, *dot_name, *step_name; /* likewise; NULL leaves one out */
+    const char *first_label, *last_label;          /* under its ends; both or neither */
 } graph;
 
 /* Such as "Ctrl+Z"; empty for none. */

@@ -101,9 +101,8 @@ struct viewer {
         int count; /* of those with a world on show, drawn or not */
         int drawn; /* with or without a world */
         bool last_was_skipped;
-        double last_stir;       /* when something was last drawn, or happened */
-        double start;           /* of this one */
-        bool benchmark_is_warm; /* its first frame is not counted */
+        double last_stir; /* when something was last drawn, or happened */
+        double start;     /* of this one */
         double benchmark_end;
     } frames;
 };

@@ -245,6 +245,7 @@ static bool draw_if_changed(viewer *self, islet_error *error) {
     bool is_at_rest = pictures_look_alike(&next, &shown->picture);
     if (!is_at_rest)
         refining_stop(&self->display.refining);
+    stage_clock_enter(&self->display.clock, STAGE_INTERFACE);
     hud_describe(self);
     hud_paint(self);
     uint64_t overlay_now = overlay_hash(self->hud.overlay);
@@ -282,7 +283,6 @@ static void follow_governor(viewer *self, const governor *before) {
 static void govern(viewer *self, double interval) {
     const window_state *state = &self->display.state;
     double work = self->statistics.cost.work;
-    statistics_record(self, interval);
     if (work == 0)
         work = governor_work_from_interval(&self->governor, interval, state->refresh_seconds);
     bool is_typical = (viewer_can_edit(self) || self->mode == MODE_BENCHMARK) && state->focused &&
@@ -294,16 +294,13 @@ static void govern(viewer *self, double interval) {
         follow_governor(self, &before);
 }
 
-static void count_frame(viewer *self, double interval, uint64_t allocations) {
+static void count_frame(viewer *self) {
     if (!viewer_has_world(self))
         return;
     if (self->options.verbose && self->frames.count == 0 && self->display.kind != RENDERER_GL)
         fprintf(stderr, "islet: presenting through %s\n",
                 presenter_method(self->display.presenter));
     self->frames.count++;
-    if (self->mode == MODE_BENCHMARK && self->frames.benchmark_is_warm)
-        benchmark_add(&self->benchmark, interval, self->display.renderer->stats, allocations);
-    self->frames.benchmark_is_warm = true;
 }
 
 static bool is_finished(viewer *self) {
@@ -344,7 +341,9 @@ bool viewer_frame(viewer *self, islet_error *error) {
         step = fmin(step, self->display.state.refresh_seconds);
     self->frames.start += interval;
 
+    stage_clock_enter(&self->display.clock, STAGE_INTERFACE);
     handle_events(self);
+    stage_clock_enter(&self->display.clock, STAGE_SIMULATION);
     camera_input moves = input_take_camera(&self->input, &self->display.state);
     if (!viewer_update_mode(self, error))
         return false;
@@ -361,8 +360,9 @@ bool viewer_frame(viewer *self, islet_error *error) {
         advance(self, &moves, step);
         if (!show(self, interval, error))
             return false;
-        count_frame(self, interval, self->engine->memory.count - allocations);
+        count_frame(self);
     }
+    statistics_end_frame(self, self->engine->memory.count - allocations);
     error->status = ISLET_OK;
     return !is_finished(self);
 }

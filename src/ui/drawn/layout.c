@@ -133,7 +133,7 @@ static float height_in_column(pen *measurer, const widget *shown, float width) {
     case WIDGET_PROGRESS:
         return LABEL_ROW + 8;
     case WIDGET_GRAPH:
-        return roundf(width * 0.42f);
+        return roundf(110 + width / 5);
     default:
         return ROW;
     }
