@@ -219,13 +219,25 @@ static void an_export_takes_its_options_and_the_opened_name(void **state) {
     assert_string_equal(widget_named(app, "path", 0)->text, "my hut.obj");
     click_widget(app, "path-accept", 0);
     run_until_idle(app);
-    assert_true(file_exists("my hut.mtl"));
     FILE *mesh = fopen("my hut.obj", "r");
     float widest = 0;
     for (char line[200]; fgets(line, sizeof line, mesh);)
         widest = line[0] == 'v' && line[1] == ' ' ? fmaxf(widest, strtof(line + 2, NULL)) : widest;
     fclose(mesh);
     assert_true(widest == 40);
+
+    send_key('e', true);
+    send_key('3', false);
+    run_until_idle(app);
+    assert_true(file_exists("my hut-1.obj") && !file_exists("my hut-1.mtl"));
+
+    assert_true(file_reserve("my hut-colour.png"));
+    controls_act(app, (ui_action){"format", 5, NULL});
+    controls_act(app, (ui_action){.name = "export-as"});
+    controls_act(app, (ui_action){.name = "path-accept"});
+    run_until_idle(app);
+    assert_non_null(strstr(app->hud.notice, "my hut-colour.png would be replaced"));
+    assert_int_equal(file_stamp_of("my hut-colour.png").size, 0);
     close_viewer(app);
 }
 

@@ -114,7 +114,9 @@ static void add_random_tile(pen *ink, uint64_t *chance) {
 static void opengl_paints_what_the_cpu_does_in_one_draw(void **state) {
     stage *set = *state;
     gl_renderer *gl = as_gl(set->gl);
-    gl_overlay *pass = gl_overlay_create(gl, NULL);
+    islet_error error;
+    gl_overlay *pass = gl_overlay_create(gl, &error);
+    assert_ok(pass, error);
     pen *ink = new_pen(set->engine);
     islet_frame frame = stage_show(set, new_world(set->engine, CELL(8, 8, 8)), WIDTH, HEIGHT);
     static uint32_t drawn[AREA];

@@ -3,8 +3,8 @@ flat in vec4 box;
 flat in vec4 shape;
 flat in vec4 clip;
 flat in vec4 surface;
-flat in vec4 left;
-flat in vec4 right;
+flat in vec4 left_colour;
+flat in vec4 right_colour;
 in vec2 position;
 
 uniform sampler2D atlas;
@@ -18,7 +18,7 @@ void main() {
     float gap = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - shape.z;
     if (shape.w > 0.0)
         gap = abs(gap + shape.w / 2.0) - shape.w / 2.0;
-    vec4 colour = mix(left, right, clamp(0.5 + 0.5 * local.x / box.z, 0.0, 1.0));
+    vec4 colour = mix(left_colour, right_colour, clamp(0.5 + 0.5 * local.x / box.z, 0.0, 1.0));
     if (surface.z > 0.0)
         colour *= texelFetch(atlas, ivec2(middle + surface.xy), 0).bgra;
     vec2 inside = step(clip.xy, middle) * step(middle, clip.zw);

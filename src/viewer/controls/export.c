@@ -1,6 +1,7 @@
 /* The export panel, and the job that writes the files. */
 #include "viewer/controls.h"
 
+#include "base/os/file.h"
 #include "io/export.h"
 #include "viewer/file_names.h"
 
@@ -32,6 +33,8 @@ typedef struct exporting {
     note remarks;
 } exporting;
 
+/* The user has agreed to replace a file only if it is there, and then its companion goes with it.
+ */
 static bool write_files(task *work) {
     exporting *self = work->context;
     int format = self->choices.format;
@@ -48,6 +51,12 @@ static bool write_files(task *work) {
     snprintf(self->colour_map.path, PATH_BYTES, "%.*s%s", (int)(path_extension(path) - path), path,
              COLOUR_MAP_ENDING);
     self->choices.desc.colormap = format == FORMAT_HEIGHTMAP ? self->colour_map.path : NULL;
+    path_buffer companion = export_companion(path, &self->choices.desc);
+    if (self->reserved.count == 2 && strcmp(companion.path, self->reserved.names[1].path) != 0)
+        file_remove(self->reserved.names[--self->reserved.count].path);
+    if (companion.path[0] && file_exists(companion.path) && !file_exists(path))
+        return fail(&work->error, ISLET_ERROR_FILE, "%s would be replaced: choose another name",
+                    file_name_shown(companion.path));
     return task_delegate(work, export_task(self->world, path, &self->choices.desc, &self->remarks));
 }
 
