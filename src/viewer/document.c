@@ -51,8 +51,7 @@ static bool make_world(task *work) {
     if (!self->is_new)
         return true;
     if (source->latest.path[0])
-        return task_delegate(work,
-                             load_task(work->engine, source->latest.path, NULL, &doc->loaded));
+        return task_delegate(work, reopen_task(work->engine, source, &doc->loaded));
     if (source_is_file(source))
         return task_delegate(
             work, load_task(work->engine, source->file.path, &source->loading, &doc->loaded));

@@ -42,6 +42,10 @@ static inline bool source_is_file(const world_source *source) {
 /* The file's own name, or the world code. */
 path_buffer source_name(const world_source *source);
 
+/* Opens its `latest`, as load_task() does. The desktop has it in save_files.c, and a page has its
+ * own. */
+task *reopen_task(islet_engine *engine, const world_source *source, load_result *result);
+
 typedef struct document {
     world_source source;
     islet_world *world;

@@ -32,6 +32,10 @@ task *autosave_task(save_state *self, document *doc) {
     return saving_task((saving){self, doc, write_autosave});
 }
 
+task *reopen_task(islet_engine *engine, const world_source *source, load_result *result) {
+    return load_task(engine, source->latest.path, NULL, result);
+}
+
 /* Since this document read it or wrote it. A file that has gone holds nobody's work. */
 static bool home_has_changed(const world_source *source) {
     file_stamp now = file_stamp_of(source->home.path);
