@@ -114,6 +114,8 @@ static void draw_as_wanted(viewer *self) {
     self->frame.surface = self->settings.surface;
     if (self->prepare_cause == PREPARE_FOR_GOVERNOR) {
         drop_trial(self);
+    } else if (self->prepare_cause == PREPARE_FOR_PHOTO) {
+        viewer_restart_governor(self, FALLBACK_NONE);
     } else if (is_change || self->prepare_cause == PREPARE_FOR_USER) {
         viewer_restart_governor(self, FALLBACK_NONE);
         viewer_announce_drawing(self);

@@ -36,6 +36,7 @@ typedef enum prepare_cause {
     PREPARE_NOTHING,
     PREPARE_FOR_MATERIALS,
     PREPARE_FOR_GOVERNOR,
+    PREPARE_FOR_PHOTO,
     PREPARE_FOR_USER
 } prepare_cause;
 
