@@ -6,6 +6,8 @@ install(FILES islet.desktop DESTINATION ${data}/applications)
 install(FILES islet.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${data}/islet/assets)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+# The typeface is compiled in, and its licence must go with it.
+install(FILES /usr/share/doc/fonts-inter/copyright TYPE DOC RENAME copyright-inter OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC PATTERN build EXCLUDE)
 
 # These two are written by asking the program, which a cross build cannot run.
