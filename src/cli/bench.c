@@ -1,85 +1,144 @@
 /* islet bench: draws the benchmark's path with no window, and reports the frame times. */
 #include "cli/cli.h"
 
-#include "base/os/system.h"
+#include "platform/process.h"
 #include "render/gl/gl_renderer.h"
-#include "viewer/benchmark.h"
 #include "viewer/governor.h"
+#include "viewer/report.h"
 
-static double to_hundredths(double value) {
-    return round(value * 100) / 100;
-}
+/* ---- Flying the path ---- */
 
-static cJSON *as_json(const benchmark *run) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "renderer", run->renderer);
-    cJSON_AddStringToObject(object, "device", run->device);
-    cJSON *times = cJSON_AddObjectToObject(object, "frame_ms");
-    cJSON_AddNumberToObject(times, "p50", to_hundredths(run->frame_ms.p50));
-    cJSON_AddNumberToObject(times, "p95", to_hundredths(run->frame_ms.p95));
-    cJSON_AddNumberToObject(times, "p99", to_hundredths(run->frame_ms.p99));
-    cJSON_AddNumberToObject(times, "max", to_hundredths(run->frame_ms.max));
-    cJSON_AddNumberToObject(object, "draw_calls", run->draw_calls);
-    cJSON_AddNumberToObject(object, "triangles", round((double)run->triangles / run->count));
-    cJSON_AddNumberToObject(object, "allocations_per_frame", (double)run->allocations / run->count);
-    cJSON_AddNumberToObject(object, "generate_ms", to_hundredths(run->generate_ms));
-    cJSON_AddNumberToObject(object, "mesh_ms", to_hundredths(run->mesh_ms));
-    cJSON_AddNumberToObject(object, "peak_rss_mb", to_hundredths(run->peak_rss_mb));
-    return object;
-}
-
-/* Drawn as the viewer would draw it on this device. */
-static bool draw(offscreen *target, islet_frame frame, int level, uint32_t *pixels,
-                 islet_error *error) {
-    frame.antialias = target->renderer->on_gpu;
+/* Draws a frame as the viewer would on this device, and waits for it. */
+static bool measure(offscreen *target, islet_frame frame, int level, uint32_t *pixels,
+                    frame_sample *sample, islet_error *error) {
+    islet_renderer *renderer = target->renderer;
+    gl_renderer *gpu = renderer->on_gpu ? as_gl(renderer) : NULL;
+    frame.antialias = renderer->on_gpu;
     quality_apply(level, &frame);
-    return islet_render(target->renderer, target->doc.scene, &frame,
-                        target->renderer->ops == &gl_renderer_ops ? NULL : pixels, error);
+    uint64_t allocations = renderer->engine->memory.count;
+    stage_clock clock = stage_clock_start(STAGE_SCENE);
+    renderer->clock = &clock;
+    bool drawn = gpu ? gl_draw_timed(gpu, target->doc.scene, &frame, error)
+                     : islet_render(renderer, target->doc.scene, &frame,
+                                    renderer->ops->draws_on_device ? NULL : pixels, error);
+    renderer->clock = NULL;
+    *sample = frame_sample_of(stage_clock_lap(&clock), renderer);
+    sample->gpu_ms = gpu ? (float)(1000 * gpu->timer.seconds) : 0;
+    sample->level = level;
+    sample->allocations = renderer->engine->memory.count - allocations;
+    return drawn;
 }
 
-/* One frame goes first, uncounted, to upload the world and compile the shaders. */
+static benchmark_plan plan_for(const options *given, const islet_world *world) {
+    const settings *wanted = &given->settings;
+    bool is_governed = given->governor && wanted->quality == QUALITY_AUTO;
+    return (benchmark_plan){settings_frame(wanted, world),
+                            is_governed ? QUALITY_AUTO : max_int(wanted->quality, QUALITY_HIGH),
+                            wanted->target_fps, .in_window = false};
+}
+
 static bool fly(offscreen *target, const options *given, uint32_t *pixels, benchmark *run,
                 islet_error *error) {
-    const allocator *memory = &target->renderer->engine->memory;
-    islet_frame frame = settings_frame(&given->settings, target->doc.world);
-    governor pace = governor_start(1.0 / given->settings.target_fps);
-    pace.level = max_int(given->settings.quality, QUALITY_HIGH);
-    bool is_governed = given->governor && given->settings.quality == QUALITY_AUTO;
-    for (int number = -1; number < run->wanted; number++) {
-        benchmark_path(target->doc.world, number, run->wanted, given->settings.hour, &frame);
-        uint64_t allocations = memory->count;
-        double start = system_seconds();
-        if (!draw(target, frame, pace.level, pixels, error))
+    run->plan = plan_for(given, target->doc.world);
+    islet_frame frame = run->plan.frame;
+    governor pace = governor_start(1.0 / run->plan.target_fps);
+    pace.level = max_int(run->plan.quality, QUALITY_HIGH);
+    while (run->count < run->wanted) {
+        bool is_judged = run->plan.quality == QUALITY_AUTO && run->count != BENCHMARK_WARMING;
+        frame_sample sample;
+        benchmark_path(target->doc.world, run->count, run->wanted, run->plan.frame.hour, &frame);
+        if (!measure(target, frame, pace.level, pixels, &sample, error))
             return false;
-        double seconds = system_seconds() - start;
-        if (number < 0)
-            continue;
-        benchmark_add(run, seconds, target->renderer->stats, memory->count - allocations);
+        benchmark_add(run, sample);
         governor before = pace;
-        if (is_governed && governor_observe(&pace, seconds, seconds) && given->verbose)
+        double seconds = sample.ms / 1000;
+        if (is_judged && governor_observe(&pace, seconds, seconds) && given->verbose)
             fprintf(stderr, "governor: %s\n", governor_describe_step(&before, &pace).text);
         show_progress("flying", (float)run->count / (float)run->wanted);
     }
     benchmark_finish(run, target->renderer, &target->doc);
+    if (given->json || given->output || given->compare)
+        run->voxels = fingerprint_of(target->doc.world);
     return true;
 }
 
-bool run_bench(islet_engine *engine, const options *given, islet_error *error) {
+static bool run_offscreen(islet_engine *engine, const options *given, benchmark *run,
+                          islet_error *error) {
     offscreen target;
-    benchmark run = {0};
     image picture = {0};
     int frames = given->frames > 0 ? given->frames : BENCHMARK_FRAMES;
     bool done = offscreen_open(&target, engine, given, error) &&
-                benchmark_start(&run, &engine->memory, frames, error) &&
+                benchmark_start(run, &engine->memory, frames, error) &&
                 image_resize(&picture, &engine->memory, given->settings.width,
                              given->settings.height, error) &&
-                fly(&target, given, picture.pixels, &run, error);
-    if (done && given->json)
-        done = print_json(as_json(&run), error);
-    else if (done)
-        fputs(benchmark_describe(&run).text, stdout);
-    benchmark_free(&run);
+                fly(&target, given, picture.pixels, run, error);
     image_free(&picture);
     offscreen_close(&target);
+    return done;
+}
+
+/* ---- Reporting ---- */
+
+/* Trying a path makes a temporary file for a moment. */
+static bool check_output(const options *given, islet_error *error) {
+    if (!report_check_name(given->output, error) ||
+        !check_spares_inputs(given, given->output, NULL, error))
+        return false;
+    if (given->compare && file_is_same(given->output, given->compare))
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s: writing it would destroy the earlier report",
+                    given->output);
+    process_defer_interrupts();
+    bool writable = output_check(given->output, error);
+    process_deliver_interrupts();
+    return writable;
+}
+
+static bool print_report(const options *given, const benchmark *run, const cJSON *earlier,
+                         islet_error *error) {
+    if (given->json)
+        return print_json(report_json(run, earlier), error);
+    benchmark_print(run);
+    if (!earlier)
+        return true;
+    cJSON *now = report_json(run, NULL);
+    if (!now)
+        return fail_memory(error, "the comparison");
+    report_print_comparison(now, earlier, given->compare);
+    cJSON_Delete(now);
+    return true;
+}
+
+typedef struct report_file {
+    const benchmark *run;
+    const cJSON *earlier;
+    const char *path;
+} report_file;
+
+static bool write_file(task *work) {
+    const report_file *file = work->context;
+    return report_save(file->run, file->earlier, work->engine, file->path, &work->error);
+}
+
+static bool save_report(islet_engine *engine, report_file file, islet_error *error) {
+    static const task_stage stages[] = {{write_file, 1}, {0}};
+    return finish_writing(task_create(engine, stages, &file, sizeof file, NULL), NULL,
+                          output_kind_of(file.path) != OUTPUT_REGULAR, error);
+}
+
+/* Whatever can be wrong with the files is found before the run, and the report is printed before
+ * it is saved, so that a long run is not lost. */
+bool run_bench(islet_engine *engine, const options *given, islet_error *error) {
+    if (given->output && !check_output(given, error))
+        return false;
+    cJSON *earlier = given->compare ? report_read(&engine->memory, given->compare, error) : NULL;
+    if (given->compare && !earlier)
+        return false;
+    benchmark run = {0};
+    bool done =
+        run_offscreen(engine, given, &run, error) && print_report(given, &run, earlier, error);
+    if (done && given->output)
+        done = save_report(engine, (report_file){&run, earlier, given->output}, error);
+    benchmark_free(&run);
+    cJSON_Delete(earlier);
     return done;
 }

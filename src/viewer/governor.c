@@ -20,10 +20,19 @@ enum {
 static const double OVER = 1.05, ROOMY = 0.55;
 
 quality quality_at(int level) {
-    static const quality ladder[QUALITY_FLOOR + 1] = {{1, true},     {0.75f, true}, {0.75f, false},
-                                                      {0.6f, false}, {0.5f, false}, {0.4f, false}};
+    static const quality ladder[QUALITY_FLOOR + 1] = {
+        {1, true, "high"},       {0.75f, true, "medium"}, {0.75f, false, "fair"},
+        {0.6f, false, "modest"}, {0.5f, false, "low"},    {0.4f, false, "lowest"}};
     assert(level >= 0 && level <= QUALITY_FLOOR);
     return ladder[level];
+}
+
+const char *quality_describe_step(int from, int to) {
+    static const char *const scales[QUALITY_FLOOR + 1] = {"100%", "75%", "75%",
+                                                          "60%",  "50%", "40%"};
+    if (quality_at(from).scale != quality_at(to).scale)
+        return scales[to];
+    return quality_at(to).shadows ? "shadows" : "no shadows";
 }
 
 void quality_apply(int level, islet_frame *frame) {
@@ -95,7 +104,6 @@ static void judge(governor *self, frame_tally second) {
 }
 
 bool governor_observe(governor *self, double work, double elapsed) {
-
     frame_tally *second = &self->second;
     second->seconds += elapsed;
     second->work += work;

@@ -8,12 +8,16 @@
 typedef struct quality {
     float scale; /* of the picture's sides */
     bool shadows;
+    const char *name;
 } quality;
 
 /* Level 0 is the best. */
 enum { QUALITY_HIGH = 0, QUALITY_MEDIUM = 1, QUALITY_LOW = 4, QUALITY_FLOOR = 5 };
 
 quality quality_at(int level);
+
+/* Such as "75%" or "no shadows": what going from one level to another changes most. */
+const char *quality_describe_step(int from, int to);
 
 /* Shrinks the frame and switches off what the level gives up. */
 void quality_apply(int level, islet_frame *frame);

@@ -83,6 +83,19 @@ bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_fr
     return true;
 }
 
+bool gl_draw_timed(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                   islet_error *error) {
+    gl_api gl = &renderer->gl;
+    if (!renderer_begin(&renderer->base, scene, frame, error))
+        return false;
+    gl_timer_begin(gl, &renderer->timer);
+    bool drawn = draw_offscreen(renderer, FOR_PICTURE, error);
+    gl_timer_end(gl, &renderer->timer);
+    gl_wait(gl);
+    gl_timer_collect(gl, &renderer->timer);
+    return drawn && gl_check(gl, "the frame", error);
+}
+
 static void destroy(islet_renderer *renderer) {
     gl_renderer *self = (gl_renderer *)renderer;
     gl_passes_free(&self->gl, &self->passes);

@@ -31,6 +31,10 @@ static inline gl_renderer *as_gl(islet_renderer *renderer) {
 bool gl_draw_to_window(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
                        int width, int height, islet_error *error);
 
+/* As islet_render() with no pixels. Afterward the timer, if it works, has this frame's time. */
+bool gl_draw_timed(gl_renderer *renderer, islet_scene *scene, const islet_frame *frame,
+                   islet_error *error);
+
 /* Of the current context. */
 const char *gl_device_name(islet_gl_loader loader);
 
