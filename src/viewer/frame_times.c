@@ -130,7 +130,7 @@ _Static_assert((int)WORKING_STAGES == (int)GRAPH_PARTS, "a bar has a part for ea
 
 /* The least round number that is as large. Its half is round too. */
 static float round_up_for_axis(float value) {
-    static const float steps[] = {1, 2, 3, 4, 6, 8, 10};
+    static const float steps[] = {1, 1.6f, 2, 3, 4, 6, 8, 10};
     float decade = powf(10, floorf(log10f(value)));
     int step = 0;
     while (step < COUNT_OF(steps) - 1 && steps[step] * decade < value)

@@ -60,11 +60,10 @@ static void paint_graph(pen *ink, const benchmark *run) {
     ui_box heading = {card.x + 14, card.y + 10, card.width - 28, 20};
     pen_box(ink, card, 10, CARD);
     pen_label(ink, (text_style){13, true, INK, false}, heading, 0, "Where each frame's time went");
-    pen_label(
-        ink, (text_style){11, false, DIM_INK, false}, heading, 1,
-        run->count > MOST_GRAPH_BARS
-            ? "Lower is faster. Each bar is the slowest of its frames; the legend has means, in ms."
-            : "Lower is faster. Each bar is a frame; the legend has means, in ms.");
+    pen_label(ink, (text_style){11, false, DIM_INK, false}, heading, 1,
+              run->count > MOST_GRAPH_BARS
+                  ? "Lower is faster. Each bar is the slowest of its frames; the legend has means."
+                  : "Lower is faster. Each bar is a frame; the legend has means.");
     pen_graph(ink, &drawn.frames.shown,
               (ui_box){heading.x, card.y + 36, heading.width, card.height - 46});
 }

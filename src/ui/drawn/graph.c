@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LINE = 16, SYMBOL = 14, LEGEND_GAP = 10, NARROWEST_COLUMN = 96 };
+enum { LINE = 16, SYMBOL = 14, NARROW_COLUMN = 100, WIDE_COLUMN = 120 };
 
 static const text_style SMALL = {11, false, DIM_INK, false}, FIGURES = {11, false, INK, true};
 static const char ARROW_DOWN[] = "M12 4v16M5 13l7 7 7-7", ARROW_UP[] = "M12 20V4M5 11l7-7 7 7";
@@ -154,33 +154,32 @@ static void paint_symbol(pen *ink, const legend_entry *entry, ui_point at) {
     }
 }
 
-/* A figure has three digits or so, whatever its size. */
-static void paint_entry(pen *ink, const legend_entry *entry, ui_box box) {
-    char figure[48] = "";
-    if (entry->symbol != SYMBOL_STEP)
-        snprintf(figure, sizeof figure, "%.*f", entry->value < 9.995f ? 2 : entry->value < 99.95f,
-                 entry->value);
-    paint_symbol(ink, entry, (ui_point){box.x + 4, box.y + box.height / 2});
-    ui_box name = {box.x + SYMBOL - 2, box.y,
-                   box.width - SYMBOL - pen_measure(ink, FIGURES, figure), box.height};
-    pen_label(ink, SMALL, name, 0, entry->name);
-    box.width = min_float(box.width, NARROWEST_COLUMN + 4);
-    pen_label(ink, FIGURES, box, 1, figure);
+/* A figure has about three digits, whatever its size. */
+static void paint_entry(pen *ink, const legend_entry *entry, const char *unit, ui_point at) {
+    paint_symbol(ink, entry, (ui_point){at.x + 4, at.y});
+    at.x += SYMBOL - 2;
+    pen_text(ink, SMALL, at, entry->name);
+    if (entry->symbol == SYMBOL_STEP)
+        return;
+    char figure[64];
+    int decimals = (entry->value < 9.995f) + (entry->value < 99.95f);
+    snprintf(figure, sizeof figure, "%.*f %s", decimals, entry->value, unit);
+    pen_text(ink, FIGURES, (ui_point){at.x + pen_measure(ink, SMALL, entry->name) + 4, at.y},
+             figure);
 }
 
-/* At the foot of the box. Returns its height. */
+/* At the foot of the box. Only wide columns have room for the unit. Returns its height. */
 static float paint_legend(pen *ink, const graph *shown, ui_box box) {
-    enum { WIDEST_COLUMN = 124 };
     legend key = legend_of(shown);
-    int columns = max_int((int)(box.width + LEGEND_GAP) / (NARROWEST_COLUMN + LEGEND_GAP), 1);
-    float pitch = min_float((box.width + LEGEND_GAP) / (float)columns, WIDEST_COLUMN);
-    float height = (float)(divide_up(key.count, columns) * LINE);
+    bool is_wide = box.width >= 4 * WIDE_COLUMN;
+    int columns = max_int((int)box.width / (is_wide ? WIDE_COLUMN : NARROW_COLUMN), 1);
+    float pitch = box.width / (float)columns,
+          height = (float)(divide_up(key.count, columns) * LINE);
     for (int i = 0; i < key.count; i++) {
         int row = i / columns, column = i % columns;
-        paint_entry(ink, &key.entries[i],
-                    (ui_box){box.x + (float)column * pitch,
-                             box.y + box.height - height + (float)(row * LINE), pitch - LEGEND_GAP,
-                             LINE});
+        ui_point at = {box.x + (float)column * pitch,
+                       box.y + box.height - height + ((float)row + 0.5f) * LINE};
+        paint_entry(ink, &key.entries[i], is_wide ? shown->unit : "", at);
     }
     return height;
 }
