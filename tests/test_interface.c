@@ -166,6 +166,27 @@ static void the_keys_type_words_or_a_code(void **state) {
     close_viewer(app);
 }
 
+static void what_is_typed_is_not_lost_by_leaving_the_field(void **state) {
+    viewer *app = open_afresh(*state, "5-ridges-s64");
+    click_widget(app, "world", 0);
+    click_widget(app, "seed", 0);
+    send_text("77");
+    click_widget(app, "terrain", 5);
+    assert_code(app, "77-desert-s64");
+
+    controls_act(app, (ui_action){.name = "save-as"});
+    run_frame(app);
+    send_text("typed");
+    send_key(KEY_TAB, false);
+    send_key(KEY_TAB, false);
+    run_until_idle(app);
+    assert_false(file_exists("typed.islet"));
+    send_key(KEY_ENTER, false);
+    run_until_idle(app);
+    assert_true(file_exists("typed.islet"));
+    close_viewer(app);
+}
+
 static void a_slider_follows_a_drag_and_the_arrows(void **state) {
     viewer *app = open_afresh(*state, "1-s64");
     float yaw = app->camera.pose.yaw;
@@ -474,6 +495,7 @@ int main(void) {
         cmocka_unit_test(a_panel_takes_its_clicks_and_escape_closes_it),
         cmocka_unit_test(the_mouse_chooses_a_kind_and_a_size),
         cmocka_unit_test(the_keys_type_words_or_a_code),
+        cmocka_unit_test(what_is_typed_is_not_lost_by_leaving_the_field),
         cmocka_unit_test(a_slider_follows_a_drag_and_the_arrows),
         cmocka_unit_test(the_keys_reach_the_bars_and_a_panel_that_scrolls),
         cmocka_unit_test(an_export_takes_its_options_and_the_opened_name),

@@ -69,7 +69,7 @@ enum {
     STYLE_LABELLED = 8,  /* in a bar, its label shows beside its icon */
     STYLE_HEADING = 16,  /* of a note */
     STYLE_DIM = 32,      /* of a note */
-    STYLE_AUTOFOCUS = 64 /* a field that has the keys as soon as its panel opens */
+    STYLE_AUTOFOCUS = 64 /* the field that its panel is for, which has the keys at once */
 };
 
 enum { GRAPH_PARTS = 6, GRADIENT_STOPS = 7, FORM_CAPACITY = 256 };

@@ -18,6 +18,7 @@ struct field {
     int32_t characters[PATH_BYTES];
     int length;
     float scrolled; /* in points */
+    path_buffer original;
     char text[4 * PATH_BYTES + 1];
 };
 
@@ -117,6 +118,7 @@ static void select_between(field *self, int first, int end) {
 }
 
 void field_start(field *self, const char *text) {
+    self->original = path_copy(text);
     self->length = 0;
     self->scrolled = 0;
     stb_textedit_initialize_state(&self->state, true);
@@ -139,6 +141,15 @@ static const char *text_between(field *self, int first, int end) {
 
 const char *field_text(field *self) {
     return text_between(self, 0, self->length);
+}
+
+void field_follow(field *self, const char *text) {
+    if (strncmp(text, self->original.path, PATH_BYTES - 1) != 0)
+        field_start(self, text);
+}
+
+bool field_is_changed(field *self) {
+    return strcmp(field_text(self), self->original.path) != 0;
 }
 
 void field_type(field *self, uint32_t character) {

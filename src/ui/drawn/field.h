@@ -12,7 +12,12 @@ field *field_create(allocator *memory, pen *measurer, window *owner);
 /* All of it is selected, but for a folder and an extension. */
 void field_start(field *self, const char *text);
 
-/* Valid until the next change. */
+/* Starts again if the text that it started from is no longer this. */
+void field_follow(field *self, const char *text);
+
+bool field_is_changed(field *self);
+
+/* Valid until the next call. */
 const char *field_text(field *self);
 
 void field_type(field *self, uint32_t character);

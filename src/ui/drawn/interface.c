@@ -38,8 +38,9 @@ struct interface {
     double hovered_since; /* INFINITY after a press, which ends the tooltip */
 
     widget_id focused;
-    bool shows_focus; /* since a key moved it */
-    bool is_editing;  /* the focus is a field's, whose text is in the editor */
+    bool shows_focus;  /* since a key moved it */
+    widget_id edited;  /* the field whose text is in the editor */
+    ui_action entered; /* by leaving a field */
     bool keys_came_last;
     bool ignores_text; /* the key that is down was pressed outside any field */
 };
@@ -73,6 +74,10 @@ float interface_scale(const interface *self) {
 
 static const widget *widget_at(const interface *self, int index) {
     return &self->layout.form->widgets[index];
+}
+
+static const char *text_of(const interface *self, int index) {
+    return widget_at(self, index)->text ? widget_at(self, index)->text : "";
 }
 
 static bool is_operable(const widget *shown) {
@@ -127,11 +132,32 @@ static void scroll_to(interface *self, int index) {
             min_float(box.y - body.y, 0) + max_float(box.y + box.height - body.y - body.height, 0);
 }
 
+static bool is_typing(const interface *self) {
+    return self->edited.name && self->edited.name == self->focused.name;
+}
+
+static ui_action enter_text(interface *self) {
+    return (ui_action){self->edited.name, 0, field_text(self->editor)};
+}
+
+/* Leaving a field enters any change. The field that a panel is for keeps its text instead, until
+ * the panel's primary button is pressed. */
+static void leave_field(interface *self) {
+    int index = index_of(self, self->edited);
+    if (index >= 0 && widget_at(self, index)->style & STYLE_AUTOFOCUS)
+        return;
+    if (index >= 0 && field_is_changed(self->editor))
+        self->entered = enter_text(self);
+    self->edited = (widget_id){0};
+}
+
 static void focus_on(interface *self, int index) {
+    leave_field(self);
     self->focused = id_of(self, index);
-    self->is_editing = index >= 0 && widget_at(self, index)->kind == WIDGET_FIELD;
-    if (self->is_editing)
-        field_start(self->editor, widget_at(self, index)->text ? widget_at(self, index)->text : "");
+    if (index >= 0 && widget_at(self, index)->kind == WIDGET_FIELD && !is_typing(self)) {
+        self->edited = self->focused;
+        field_start(self->editor, text_of(self, index));
+    }
     if (index >= 0 && self->shows_focus)
         scroll_to(self, index);
 }
@@ -226,6 +252,9 @@ void interface_lay_out(interface *self, const form *shown, const window_state *s
         enter_panel(self);
     if (self->focused.name && index_of(self, self->focused) < 0)
         focus_on(self, NO_WIDGET);
+    int edited = index_of(self, self->edited);
+    if (edited >= 0)
+        field_follow(self->editor, text_of(self, edited));
 }
 
 bool interface_has_pointer(const interface *self) {
@@ -245,7 +274,8 @@ static highlights highlights_now(const interface *self, double now) {
                         .pressed =
                             self->grip == GRIP_WIDGET ? index_of(self, self->pressed) : NO_WIDGET,
                         .focused = self->shows_focus ? focused : NO_WIDGET,
-                        .edited = self->is_editing ? focused : NO_WIDGET,
+                        .edited = index_of(self, self->edited),
+                        .is_typing = is_typing(self),
                         .editor = self->editor};
     int wanted = now >= self->hovered_since + TOOLTIP_DELAY ? marks.hovered : NO_WIDGET;
     if (self->keys_came_last)
@@ -269,14 +299,16 @@ void interface_paint(interface *self, double now) {
 
 /* ---- Actions ---- */
 
-static ui_action activate(const interface *self, int index) {
+static ui_action activate(interface *self, int index) {
     if (index == CLOSE_BUTTON)
         return (ui_action){.name = ACTION_CLOSE};
     const widget *shown = widget_at(self, index);
     if (shown->kind == WIDGET_SLIDER || shown->kind == WIDGET_FIELD)
         return (ui_action){0};
-    return (ui_action){shown->name,
-                       (float)(shown->kind == WIDGET_TOGGLE ? !shown->is_on : shown->option), NULL};
+    if (self->edited.name && shown->style & STYLE_PRIMARY)
+        return enter_text(self);
+    int value = shown->kind == WIDGET_TOGGLE ? !shown->is_on : shown->option;
+    return (ui_action){shown->name, (float)value, NULL};
 }
 
 static ui_action slide(const widget *slider, float value) {
@@ -299,12 +331,11 @@ static ui_action drag_widget(interface *self, int index, bool is_start) {
     return slide(shown, mix(shown->low, shown->high, (self->pointer.x - track.x) / track.width));
 }
 
-/* The first click in a field selects its text, and later ones place the caret. A button beside a
- * field that is being typed in leaves the text there. */
+/* The first click in a field selects its text, and later ones place the caret. */
 static void press(interface *self, pointer_event at, ui_action *action) {
     int index = at.button == 0 ? index_under(self, self->pointer) : NO_WIDGET;
     ui_place where = place_under(self, self->pointer);
-    bool was_edited = self->is_editing && index == index_of(self, self->focused);
+    bool was_edited = index >= 0 && index == index_of(self, self->edited);
     self->shows_focus = false;
     self->hovered_since = INFINITY;
     self->pressed = id_of(self, index);
@@ -312,10 +343,9 @@ static void press(interface *self, pointer_event at, ui_action *action) {
                  : index != NO_WIDGET    ? GRIP_WIDGET
                  : place_is_panel(where) ? GRIP_PANEL
                                          : GRIP_NOTHING;
-    bool submits = self->is_editing && index >= 0 && widget_at(self, index)->style & STYLE_PRIMARY;
-    if (!was_edited && !submits)
+    if (!was_edited || !is_typing(self))
         focus_on(self, place_is_panel(where) && index >= 0 ? index : NO_WIDGET);
-    if (self->is_editing && !was_edited && !submits)
+    if (is_typing(self) && !was_edited)
         self->grip = GRIP_NOTHING;
     else if (index >= 0)
         *action = drag_widget(self, index, true);
@@ -337,19 +367,11 @@ static void move(interface *self, float moved_down, double now, ui_action *actio
     }
 }
 
-static ui_action enter_text(interface *self) {
-    return (ui_action){self->focused.name, 0, field_text(self->editor)};
-}
-
-/* A panel's primary button enters the text that is being typed, as Enter would. */
 static void release(interface *self, bool is_meant, ui_action *action) {
     int index = index_of(self, self->pressed);
     if (self->grip == GRIP_WIDGET && is_meant && index != NO_WIDGET &&
-        index == index_under(self, self->pointer)) {
-        bool submits =
-            self->is_editing && index >= 0 && widget_at(self, index)->kind == WIDGET_BUTTON;
-        *action = submits ? enter_text(self) : activate(self, index);
-    }
+        index == index_under(self, self->pointer))
+        *action = activate(self, index);
     self->grip = GRIP_NONE;
 }
 
@@ -420,7 +442,7 @@ static bool handle_key(interface *self, key_event press, ui_action *action) {
     } else if (key == KEY_TAB && !press.alt && (has_keys || self->panel != PLACE_NONE)) {
         self->shows_focus = true;
         tab(self, press.shift ? -1 : 1);
-    } else if (self->is_editing && key != KEY_ESCAPE && key != KEY_UP && key != KEY_DOWN) {
+    } else if (is_typing(self) && key != KEY_ESCAPE && key != KEY_UP && key != KEY_DOWN) {
         return press_in_field(self, press, action);
     } else if (has_keys && is_arrow(key)) {
         self->shows_focus = true;
@@ -436,19 +458,18 @@ static bool handle_key(interface *self, key_event press, ui_action *action) {
     return true;
 }
 
-bool interface_handle(interface *self, const event *next, double now, ui_action *action) {
-    *action = (ui_action){0};
+static bool handle(interface *self, const event *next, double now, ui_action *action) {
     switch (next->kind) {
     case EVENT_KEY_PRESS:
-        self->ignores_text = !self->is_editing;
+        self->ignores_text = !is_typing(self);
         return handle_key(self, next->key, action);
     case EVENT_KEY_RELEASE:
         self->ignores_text = false;
         return false;
     case EVENT_TEXT:
-        if (self->is_editing && !self->ignores_text)
+        if (is_typing(self) && !self->ignores_text)
             field_type(self->editor, next->character);
-        return self->is_editing;
+        return is_typing(self);
     case EVENT_POINTER_PRESS:
     case EVENT_POINTER_MOVE:
     case EVENT_POINTER_RELEASE:
@@ -465,4 +486,12 @@ bool interface_handle(interface *self, const event *next, double now, ui_action 
     default:
         return false;
     }
+}
+
+bool interface_handle(interface *self, const event *next, double now, ui_action *action) {
+    *action = self->entered = (ui_action){0};
+    bool is_taken = handle(self, next, now, action);
+    if (self->entered.name)
+        *action = self->entered;
+    return is_taken;
 }

@@ -244,8 +244,10 @@ static ui_box common_part(ui_box a, ui_box b) {
                     min_float(a.y + a.height, b.y + b.height) - y};
 }
 
-/* `editor` is NULL unless it is being typed in. */
-static void paint_field(const subject *self, ui_box entry, field *editor) {
+static void paint_field(const subject *self, ui_box entry, const highlights *marks,
+                        bool is_edited) {
+    field *editor = is_edited && marks->is_typing ? marks->editor : NULL;
+    const char *text = is_edited ? field_text(marks->editor) : self->shown->text;
     overlay *list = self->ink->list;
     ui_box clip = list->clip, line = entry;
     paint_heading_row(self, NULL);
@@ -256,8 +258,8 @@ static void paint_field(const subject *self, ui_box entry, field *editor) {
     list->clip = common_part(clip, pen_pixels(self->ink, ui_box_inset(line, -1)));
     if (editor)
         field_paint(editor, line);
-    else if (self->shown->text)
-        pen_label(self->ink, FIELD_STYLE, line, 0, self->shown->text);
+    else if (text)
+        pen_label(self->ink, FIELD_STYLE, line, 0, text);
     list->clip = clip;
 }
 
@@ -317,8 +319,7 @@ static void paint_widget(pen *ink, const layout *places, const highlights *marks
         paint_slider(&self, layout_track(places, index));
         break;
     case WIDGET_FIELD:
-        paint_field(&self, layout_entry(places, index),
-                    marks->edited == index ? marks->editor : NULL);
+        paint_field(&self, layout_entry(places, index), marks, marks->edited == index);
         break;
     case WIDGET_NOTE:
         paint_note(&self);

@@ -10,9 +10,10 @@ enum { NO_WIDGET = -1, CLOSE_BUTTON = -2 };
 /* The widgets that stand out. */
 typedef struct highlights {
     int hovered, pressed;
-    int focused;   /* with a ring round it */
-    int edited;    /* the field that is being typed in */
-    int explained; /* by a tooltip */
+    int focused;    /* with a ring round it */
+    int edited;     /* the field whose text is in the editor */
+    bool is_typing; /* in that */
+    int explained;  /* by a tooltip */
     field *editor;
 } highlights;
 
