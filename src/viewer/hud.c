@@ -51,7 +51,10 @@ bool hud_is_busy(const hud *self, double now) {
 
 /* ---- The form ---- */
 
+/* A panel could change what a dialog is asking about. */
 void hud_open(viewer *app, ui_place panel) {
+    if (panel != PLACE_NONE)
+        question_drop(&app->question);
     if (panel == PANEL_RECENT)
         recent_list(app);
     if (app->options.verbose && panel != app->hud.panel)

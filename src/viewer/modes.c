@@ -314,6 +314,8 @@ static bool replace_shown(viewer *self, islet_error *error) {
     self->warned_revision = 0;
     statistics_forget_world(&self->statistics);
     tools_forget_world(self);
+    if (self->question.extension) /* it was about writing the last world */
+        question_drop(&self->question);
     return true;
 }
 

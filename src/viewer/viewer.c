@@ -124,6 +124,8 @@ static void handle_gesture(viewer *self, gesture made) {
     }
     if (made == GESTURE_CLICK && viewer_recapture_mouse(self))
         return;
+    if (made == GESTURE_CLICK || made == GESTURE_RELEASE)
+        hud_end_notice(&self->hud);
     bool is_taken = photo_is_on(&self->photo)
                         ? photo_take_gesture(self, made)
                         : !self->settings.wrap && tools_take_gesture(self, made);
