@@ -110,7 +110,6 @@ static void list_drawing(const viewer *app, form *shown) {
     widget_print(line, "%s, %dx%d%s%s", renderer->ops->name, frame->width, frame->height,
                  is_presented ? ", " : "", is_presented ? presenter_method(output->presenter) : "");
     line->style = STYLE_NEW_GROUP;
-    add_line(shown, "Device")->text = renderer->device;
     if (output->refining.stage == REFINING_OFF)
         widget_print(add_line(shown, "Each frame"), "%s",
                      describe_drawing(&app->statistics.summary).text);
@@ -130,20 +129,20 @@ static void list_world(const viewer *app, form *shown) {
     const statistics *self = &app->statistics;
     widget_print(add_line(shown, "Memory"), "%.0f MB, at most %.0f MB", self->rss_mb,
                  self->peak_rss_mb);
-    widget_print(add_line(shown, "Voxels"), "%s", describe_count((double)self->solid_voxels).text);
+    char cursor[56] = "";
+    islet_hit hit;
+    if (app->mode != MODE_BENCHMARK && viewer_pick(app, &hit))
+        snprintf(cursor, sizeof cursor, ", cursor at %d %d %d", hit.voxel[0], hit.voxel[1],
+                 hit.voxel[2]);
+    widget_print(add_line(shown, "Voxels"), "%s%s", describe_count((double)self->solid_voxels).text,
+                 cursor);
     widget_print(add_line(shown, "Building"), "generate %.1f ms, mesh %.1f ms",
                  app->shown.generate_ms, app->shown.mesh_ms);
-    if (app->mode == MODE_BENCHMARK)
-        return;
-    islet_hit hit;
-    widget *cursor = add_line(shown, "Cursor");
-    cursor->text = "on no voxel";
-    if (viewer_pick(app, &hit))
-        widget_print(cursor, "%d %d %d", hit.voxel[0], hit.voxel[1], hit.voxel[2]);
 }
 
 void statistics_list(const viewer *app, form *shown) {
     list_times(&app->statistics, shown);
     list_drawing(app, shown);
     list_world(app, shown);
+    add_line(shown, "Device")->text = app->display.renderer->device;
 }
