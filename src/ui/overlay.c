@@ -167,7 +167,9 @@ static void paint_row(const overlay *list, const overlay_tile *tile, const image
         return;
     }
     bool is_plain = tile->is_textured == 0 && tile->left == tile->right;
-    float even = tile->half.x - tile->radius - tile->stroke - tile->softness;
+    float edge = tile->stroke + tile->softness;
+    bool is_between_corners = fabsf(dy) <= tile->half.y - tile->radius - edge;
+    float even = tile->half.x - edge - (is_between_corners ? 0 : tile->radius);
     even = is_plain ? max_float(even, 0) : 0;
     int from = (int)clamp(tile->centre.x - even, first, end);
     int to = (int)clamp(tile->centre.x + even, first, end);
@@ -176,8 +178,40 @@ static void paint_row(const overlay *list, const overlay_tile *tile, const image
     paint_pixels(list, tile, canvas, y, to, (int)end);
 }
 
+/* Whether it covers each of its pixels wholly and in one colour, as a letter or a graph's bar does.
+ * Most tiles are such, and need no distances. */
+static bool is_flat(const overlay_tile *tile) {
+    ui_point at = tile->centre;
+    ui_point corner = {max_float(at.x - tile->clip_min.x, tile->clip_max.x - at.x) - 0.5f,
+                       max_float(at.y - tile->clip_min.y, tile->clip_max.y - at.y) - 0.5f};
+    return tile->axis.y == 0 && tile->stroke == 0 && tile->left == tile->right &&
+           coverage_at(tile, corner) == 1;
+}
+
+static void paint_flat_row(const overlay *list, const overlay_tile *tile, const image *canvas,
+                           int y) {
+    uint32_t *row = image_row(canvas, y);
+    int first = (int)tile->clip_min.x, end = min_int((int)tile->clip_max.x, canvas->width);
+    if (tile->is_textured == 0) {
+        paint_run(row, first, end, tile->left, 1);
+        return;
+    }
+    const uint32_t *texels = image_row(&list->atlas.picture, y + (int)tile->to_atlas.y);
+    uint32_t tint = tile->left;
+    for (int x = first, shift = (int)tile->to_atlas.x; x < end; x++) {
+        uint32_t colour = multiply(tint, texels[x + shift]);
+        row[x] = pixel_mix(row[x], colour | 0xff000000, (colour >> 24) + (colour >> 31));
+    }
+}
+
 void overlay_paint(const overlay *list, const image *canvas) {
-    for (const overlay_tile *tile = list->tiles; tile < list->tiles + list->count; tile++)
-        for (int y = (int)tile->clip_min.y; y < min_int((int)tile->clip_max.y, canvas->height); y++)
-            paint_row(list, tile, canvas, y);
+    for (const overlay_tile *tile = list->tiles; tile < list->tiles + list->count; tile++) {
+        int end = min_int((int)tile->clip_max.y, canvas->height);
+        bool is_quick = is_flat(tile);
+        for (int y = (int)tile->clip_min.y; y < end; y++)
+            if (is_quick)
+                paint_flat_row(list, tile, canvas, y);
+            else
+                paint_row(list, tile, canvas, y);
+    }
 }
