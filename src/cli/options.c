@@ -8,6 +8,7 @@
 #include "platform/process.h"
 #include "scene/light.h"
 #include "terrain/terrain.h"
+#include "viewer/clip.h"
 #include "viewer/governor.h"
 
 #include <string.h>
@@ -23,6 +24,8 @@ typedef enum value_kind {
     QUALITY,
     LOD,
     TOGGLE,
+    SWITCH,
+    SECONDS,
     SUN,
     BACKDROP,
     RESOLUTION,
@@ -86,11 +89,13 @@ static const option_spec specs[] = {
     {"fov", "DEGREES", DRAWING, DECIMAL, FIELD(settings.camera.fov), "the vertical field of view (default 45)", .low = 1, 170},
     {"camera", "EX,EY,EZ,TX,TY,TZ", VIEW | RENDER, CAMERA, FIELD(settings), .help = "eye and target (default: the whole world)"},
     {"time", "HH:MM", DRAWING, CLOCK, FIELD(settings.hour), .help = "the time of day (default 16:00)"},
+    {"seconds", "S", RENDER, SECONDS, FIELD(seconds), .help = "the clock that moves waves, clouds and boats (default 0)"},
     {"fog", "AMOUNT", DRAWING, DECIMAL, FIELD(settings.fog), "0 is clear, 1 the default, 100 the most", .low = 0, 100},
     {"sun", "AZIMUTH,ELEVATION", DRAWING, SUN, FIELD(settings.sun), .help = "in degrees, clockwise from north and up (default: by the time)"},
     {"exposure", "STOPS", DRAWING, DECIMAL, FIELD(settings.exposure), "each doubles the light (default 0)", .low = -MAX_EXPOSURE, MAX_EXPOSURE},
     {"grain", "on|off", DRAWING, TOGGLE, FIELD(settings.grain), .help = "varies each voxel's brightness (default: on, but off for a model)"},
     {"reflections", "on|off", DRAWING, TOGGLE, FIELD(settings.reflections), .help = "of the land, in the sea (default on)"},
+    {"clouds", "on|off", DRAWING, SWITCH, FIELD(settings.clouds), .help = "and any snow or ash that falls (default on)"},
     {"cloud-shadows", "on|off", DRAWING, TOGGLE, FIELD(settings.cloud_shadows), .help = "default on"},
     {"pass", "NAME", RENDER, CHOICE, FIELD(pass), "colour (default), or depth: distances as a grey PFM", .choices = passes},
     {"supersample", "N", RENDER, WHOLE, FIELD(supersample), "N x N samples a pixel (default 2; 1 for gl, which multisamples)", .low = 1, ISLET_MAX_SUPERSAMPLE},
@@ -101,8 +106,10 @@ static const option_spec specs[] = {
     {"projection", "NAME", RENDER, CHOICE, FIELD(settings.projection), "perspective (default), or orthographic: a photograph, isometric by default", .choices = projections},
     {"backdrop", "NAME", RENDER, BACKDROP, .help = "sky (default); or for a photograph, studio or #rrggbb"},
     {"transparent", NULL, RENDER, FLAG, FIELD(transparent), .help = "leave the backdrop out, but for the shadows on a studio's floor"},
-    {"turntable", "N", RENDER, WHOLE, FIELD(turntable), "N frames round the target: FILE-0000.png and on", .low = 1, 100000},
-    {"range", "A:B", RENDER, RANGE, FIELD(range), .help = "only frames A to B of the turntable, both included"},
+    {"turntable", "N", RENDER, WHOLE, FIELD(turntable), "N frames round the target: a looping .gif or .webp, or FILE-0000.png and on", .low = 1, 100000},
+    {"time-lapse", "N", RENDER, WHOLE, FIELD(time_lapse), "N frames through a day, likewise; it can go with a turntable", .low = 1, 100000},
+    {"fps", "N", RENDER, WHOLE, FIELD(fps), "of a clip (default 25); it sets waves and boats moving in .png frames too", .low = 1, CLIP_MOST_FPS},
+    {"range", "A:B", RENDER, RANGE, FIELD(range), .help = "only frames A to B of the numbered files, both included"},
     {"quality", "LEVEL", VIEW | BENCH, QUALITY, FIELD(settings.quality), .help = "low, medium or high, in place of the governor"},
     {"target-fps", "N", VIEW | BENCH, WHOLE, FIELD(settings.target_fps), "the rate that the governor holds (default 60)", .low = 1, 1000},
     {"governor", NULL, VIEW | BENCH, FLAG, FIELD(governor), .help = "let the governor work during a benchmark"},
@@ -135,19 +142,27 @@ static bool parse_quality(const char *text, int *level, islet_error *error) {
     return true;
 }
 
-static bool parse_lod(const char *text, islet_lod *lod, islet_error *error) {
+static bool parse_switch(const char *text, bool *is_on, islet_error *error) {
     int index;
     if (!parse_choice(text, switches, &index, error))
         return false;
-    *lod = index == SWITCH_ON ? ISLET_LOD_ON : ISLET_LOD_OFF;
+    *is_on = index == SWITCH_ON;
+    return true;
+}
+
+static bool parse_lod(const char *text, islet_lod *lod, islet_error *error) {
+    bool is_on;
+    if (!parse_switch(text, &is_on, error))
+        return false;
+    *lod = is_on ? ISLET_LOD_ON : ISLET_LOD_OFF;
     return true;
 }
 
 static bool parse_toggle(const char *text, toggle *value, islet_error *error) {
-    int index;
-    if (!parse_choice(text, switches, &index, error))
+    bool is_on;
+    if (!parse_switch(text, &is_on, error))
         return false;
-    *value = index == SWITCH_ON ? TOGGLE_ON : TOGGLE_OFF;
+    *value = is_on ? TOGGLE_ON : TOGGLE_OFF;
     return true;
 }
 
@@ -183,6 +198,10 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_lod(text, field, error);
     case TOGGLE:
         return parse_toggle(text, field, error);
+    case SWITCH:
+        return parse_switch(text, field, error);
+    case SECONDS:
+        return parse_precise(text, 1e9, field, error);
     case SUN:
         out->settings.has_sun = true;
         return parse_sun(text, field, error);

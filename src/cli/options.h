@@ -36,7 +36,9 @@ typedef struct options {
     int buildings;             /* a switch, or -1 */
     int pass;
     settings settings;
-    int threads, frames, samples, turntable;
+    int threads, frames, samples, turntable, time_lapse;
+    int fps; /* 0 where not given */
+    double seconds;
     int supersample; /* 0 where not given */
     float aperture;
     float roughness;         /* -1 where not given */
