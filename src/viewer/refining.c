@@ -36,6 +36,8 @@ static refining_stage work(refining *self, islet_engine *engine, image *shown) {
 
 void refining_advance(refining *self, islet_renderer *renderer, islet_scene *scene,
                       const islet_frame *frame, image *shown) {
+    if (self->is_held)
+        return;
     if (self->stage == REFINING_OFF)
         self->stage = start(self, renderer, scene, frame) ? REFINING_ON : REFINING_FAILED;
     else if (self->stage == REFINING_ON)

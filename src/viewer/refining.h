@@ -14,6 +14,7 @@ typedef enum refining_stage {
 /* A zeroed one is off. */
 typedef struct refining {
     refining_stage stage;
+    bool is_held; /* it stays as it is, and takes no time */
     int samples_shown;
     float progress;
     photograph *shot;
