@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/png.h"
+#include "render/alpha.h"
 #include "render/supersampling.h"
 
 #include <assert.h>
@@ -276,13 +277,6 @@ bool renderer_begin(islet_renderer *renderer, islet_scene *scene, const islet_fr
     return has_shadows;
 }
 
-static uint32_t unpremultiply(uint32_t pixel) {
-    uint32_t opacity = pixel >> 24, plain = opacity << 24;
-    for (int shift = 0; opacity > 0 && shift < 24; shift += 8)
-        plain |= (uint32_t)min_int((int)((pixel >> shift & 255) * 255 / opacity), 255) << shift;
-    return plain;
-}
-
 static bool render_premultiplied(islet_renderer *renderer, islet_scene *scene,
                                  const islet_frame *frame, uint32_t *pixels, islet_error *error) {
     if (pixels && supersampling_factor(renderer, frame) > 1)
@@ -298,7 +292,7 @@ bool islet_render(islet_renderer *renderer, islet_scene *scene, const islet_fram
     if (!frame_check(frame, error) || !render_premultiplied(renderer, scene, frame, pixels, error))
         return false;
     for (int i = 0; pixels && frame->transparent && i < frame->width * frame->height; i++)
-        pixels[i] = unpremultiply(pixels[i]);
+        pixels[i] = pixel_unpremultiply(pixels[i]);
     return true;
 }
 

@@ -8,9 +8,18 @@ static const struct {
     const control *rows;
     const char *heading; /* in the help; NULL to go on under the last */
 } topics[] = {
-    {world_controls, "Islands"},  {file_controls, "Files"},           {export_controls, NULL},
-    {look_controls, "Look"},      {camera_controls, "Moving"},        {tool_controls, "Tools"},
-    {photo_controls, "Pictures"}, {benchmark_controls, "The window"}, {host_controls, NULL},
+    {world_controls, "Islands"},
+    {file_controls, "Files"},
+    {export_controls, NULL},
+    {look_controls, "Look"},
+    {camera_controls, "Moving"},
+    {tool_controls, "Tools"},
+    {photo_controls, "Pictures"},
+#ifndef ISLET_WEB
+    {clip_controls, NULL},
+#endif
+    {benchmark_controls, "The window"},
+    {host_controls, NULL},
     {window_controls, NULL},
 };
 

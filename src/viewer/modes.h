@@ -235,6 +235,8 @@ static inline bool viewer_governor_rests(const viewer *self) {
 void viewer_show_sim(viewer *self, islet_frame *frame);
 
 static inline int viewer_quality(const viewer *self) {
+    if (self->photo.is_at_rest)
+        return QUALITY_HIGH;
     if (self->settings.quality != QUALITY_AUTO)
         return self->settings.quality;
     return viewer_governor_rests(self) ? QUALITY_HIGH : self->governor.level;

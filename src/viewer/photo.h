@@ -83,10 +83,6 @@ bool photo_leave(viewer *app);
 void photo_update(viewer *app);
 void photo_adjust_frame(const viewer *app, islet_frame *frame);
 
-static inline void photo_free(viewer *app) {
-    (void)app;
-}
-
 /* ---- What its controls call ---- */
 
 /* It does nothing if photo mode is on already. */

@@ -78,6 +78,7 @@ viewer *viewer_open(islet_engine *engine, const world_source *first, const setti
     self->options = *options;
     self->settings = *wanted;
     self->tools = toolbox_start();
+    self->photo = photo_start();
     self->exporting.desc = islet_export_defaults();
     if (options->preferences)
         self->preferences = *options->preferences;
@@ -99,7 +100,6 @@ bool viewer_close(viewer *self, islet_error *error) {
     question_drop(&self->question);
     thumbnails_free(&self->thumbnails);
     tools_free(self);
-    photo_free(self);
     statistics_free(&self->statistics);
     islet_sim_destroy(self->sim);
     islet_history_destroy(self->history);
