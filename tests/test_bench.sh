@@ -30,6 +30,9 @@ bench 42-s32 --renderer gl --json >gl.json
 check "OpenGL has stages too" \
     jq -e '.stage_ms | .scene > 0 and .shadows > 0 and .drawing > 0' gl.json
 check "a software driver is no GPU" jq -e '.gpu_ms == null or (.device | test("llvmpipe") | not)' gl.json
+force_gl_renderer="A GPU" bench 42-s32 --renderer gl --json >gpu.json 2>stderr.txt
+check "under another name, Mesa's timer is read as a GPU's" \
+    jq -e '.device != "A GPU" or .gpu_ms > 0' gpu.json
 
 odd=$'a "b"\\\xff.islet'
 "$islet" export 42-s32 -o "$odd"

@@ -147,8 +147,8 @@ static void a_large_world_is_counted_over_several_frames(void **state) {
 
 static void run_benchmark(viewer *app) {
     send_key(KEY_F4, false);
+    run_frames(app, 1 + BENCHMARK_FRAMES);
     run_until_idle(app);
-    run_frame(app);
     assert_int_equal(app->hud.panel, PANEL_REPORT);
 }
 

@@ -97,6 +97,7 @@ static void list_times(const statistics *self, form *shown) {
     rate->style = STYLE_HEADING;
     widget_print(add_line(shown, "Work"), "p50 %.1f ms, p99 %.1f ms", summary->work_ms.p50,
                  summary->work_ms.p99);
+    widget_print(add_line(shown, "Waiting"), "%.1f ms a frame", summary->stage_ms[STAGE_WAITING]);
     if (self->count > 0)
         form_add(shown, WIDGET_GRAPH, "Where each frame's time goes")->graph = &self->graph.shown;
 }

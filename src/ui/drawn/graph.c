@@ -56,12 +56,22 @@ static void paint_scale(const plot *self) {
     pen_label(self->ink, SMALL, under, 1, shown->last_label);
 }
 
-static void paint_dashes(pen *ink, float left, float right, float y) {
+/* A dashed line; or where it is off the scale, its name with an arrow. */
+static void paint_limit(const plot *self) {
     enum { DASH = 5, PERIOD = 8 };
-    for (int x = 0; left + (float)x < right; x += PERIOD)
-        pen_box(ink,
-                (ui_box){left + (float)x, y - 0.5f, min_float(DASH, right - left - (float)x), 1}, 0,
-                LIMIT_INK);
+    const graph *shown = self->shown;
+    ui_box box = self->box;
+    if (shown->limit > shown->top && shown->limit_name) {
+        ui_point at = {box.x + SYMBOL, box.y + LINE / 2.0f + 1};
+        pen_icon(self->ink, ARROW_UP, (ui_point){box.x + 6, at.y}, 11, DIM_INK);
+        pen_text(self->ink, SMALL, at, shown->limit_name);
+    }
+    if (shown->limit <= 0 || shown->limit > shown->top)
+        return;
+    float y = y_of(self, shown->limit) - 0.5f;
+    for (int x = 0; (float)x < box.width; x += PERIOD)
+        pen_box(self->ink, (ui_box){box.x + (float)x, y, min_float(DASH, box.width - (float)x), 1},
+                0, LIMIT_INK);
 }
 
 /* ---- The bars ---- */
@@ -197,7 +207,6 @@ void pen_graph(pen *self, const graph *shown, ui_box box) {
     paint_scale(&bars);
     for (int i = 0; i < shown->count; i++)
         paint_bar(&bars, i);
-    if (shown->limit > 0 && shown->limit <= shown->top)
-        paint_dashes(self, bars.box.x, box.x + box.width, y_of(&bars, shown->limit));
+    paint_limit(&bars);
     paint_steps(&bars);
 }

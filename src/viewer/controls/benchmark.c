@@ -129,6 +129,11 @@ static void list_report(const viewer *self, form *shown) {
 }
 
 #ifndef ISLET_WEB
+/* A window that ends by itself would not wait for the answer. */
+static void show_saving(const viewer *self, widget *shown) {
+    shown->is_hidden = self->options.benchmark;
+}
+
 static void save_json(viewer *self) {
     viewer_ask_to_save_report(self, ".json");
 }
@@ -155,9 +160,12 @@ const control benchmark_controls[] = {
     {"report", NULL, PANEL_REPORT, WIDGET_NOTE, .show = show_if_there_is_a_report,
      .list = list_report},
 #ifndef ISLET_WEB
-    {"report-json", "Save JSON…", PANEL_REPORT, .style = STYLE_NEW_GROUP, .run = save_json},
-    {"report-csv", "Save CSV…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_csv},
-    {"report-png", "Save PNG…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_picture},
+    {"report-json", "Save JSON…", PANEL_REPORT, .style = STYLE_NEW_GROUP, .run = save_json,
+     .show = show_saving},
+    {"report-csv", "Save CSV…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_csv,
+     .show = show_saving},
+    {"report-png", "Save PNG…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_picture,
+     .show = show_saving},
 #endif
     {0},
 };
