@@ -198,7 +198,8 @@ void pen_graph(pen *self, const graph *shown, ui_box box) {
     enum { HEADROOM = 7, FOOTROOM = 9, NARROWEST_SCALE = 38 };
     if (shown->count == 0)
         return;
-    float below = paint_legend(self, shown, box) + FOOTROOM + (shown->first_label ? LINE : 0);
+    float below =
+        paint_legend(self, shown, box) + FOOTROOM + (shown->first_label ? (float)LINE : 0.0f);
     float top_label = pen_measure(self, SMALL, label_for(shown->top, shown->unit).text);
     float left = ceilf(max_float(top_label + 6, NARROWEST_SCALE));
     plot bars = {self,
