@@ -13,6 +13,7 @@ static benchmark_plan plan_now(const viewer *self) {
         self->frame, is_governed ? QUALITY_AUTO : max_int(self->settings.quality, QUALITY_HIGH),
         self->settings.target_fps, .in_window = true};
     plan.frame.hour = self->options.benchmark_hour;
+    plan.frame.camera.fov = self->settings.camera.fov; /* and not a walker's wider lens */
     return plan;
 }
 
@@ -36,6 +37,12 @@ void viewer_start_benchmark(viewer *self) {
     self->settings.show_statistics = true;
     hud_open(self, PLACE_NONE);
     display_set_vsync(&self->display, false);
+}
+
+void viewer_aim_benchmark(const viewer *self, islet_frame *frame) {
+    *frame = plan_now(self).frame;
+    benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted, frame->hour,
+                   frame);
 }
 
 /* A report is of one kind of frame, so a change of size, say, starts the run again. */
@@ -85,6 +92,8 @@ void viewer_leave_benchmark(viewer *self) {
 static void toggle_benchmark(viewer *self) {
     if (self->mode == MODE_BENCHMARK)
         viewer_enter(self, MODE_PLAYING, NULL);
+    else if (photo_is_on(&self->photo))
+        viewer_notify(self, "Leave photo mode to run the benchmark");
     else
         viewer_start_benchmark(self);
 }
