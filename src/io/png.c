@@ -8,13 +8,6 @@
 #include <png.h>
 #include <string.h>
 
-static bool is_opaque(const image *picture) {
-    uint32_t all = UINT32_MAX;
-    for (size_t i = 0; i < image_area(picture); i++)
-        all &= picture->pixels[i];
-    return all >> 24 == 255;
-}
-
 /* libpng's own handler would print. */
 static void on_error(png_structp png, png_const_charp message) {
     FILE *stream = png_get_io_ptr(png);
@@ -75,20 +68,4 @@ bool png_write(const png_rows *rows, output_file *file, progress_span progress,
     if (!written)
         error_prefix(error, "%s", file->path);
     return written;
-}
-
-static const void *row_of_image(const void *picture, int y) {
-    return image_row(picture, y);
-}
-
-png_rows png_rows_of(const image *picture) {
-    return (png_rows){picture->width, picture->height,
-                      is_opaque(picture) ? PNG_OPAQUE : PNG_TRANSLUCENT, row_of_image, picture};
-}
-
-bool png_save(const image *picture, const char *path, islet_error *error) {
-    png_rows rows = png_rows_of(picture);
-    output_file file;
-    return output_open(&file, path, error) &&
-           output_close(&file, png_write(&rows, &file, progress_of(NULL), error), error);
 }

@@ -33,39 +33,46 @@ find_path(STB_INCLUDE stb_image.h PATHS /usr/include /usr/local/include PATH_SUF
 find_path(ZLIB_INCLUDE zlib.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 file(COPY ${CGLM_INCLUDE}/cglm ${STB_INCLUDE}/stb_image.h ${STB_INCLUDE}/stb_image_write.h
     ${ZLIB_INCLUDE}/zlib.h ${ZLIB_INCLUDE}/zconf.h DESTINATION borrowed)
+# With this, base/os/file_posix.c serves for the files that Emscripten keeps in memory.
+file(CONFIGURE OUTPUT borrowed/linux/magic.h CONTENT "#define PROC_SUPER_MAGIC 0x9fa0\n")
 
 find_program(GLAD glad REQUIRED)
 add_custom_command(
     OUTPUT glad/src/gl.c glad/include/glad/gl.h
     COMMAND ${GLAD} --quiet --api gl:core=3.3 --extensions= --reproducible --out-path glad c --mx
     VERBATIM)
-set_source_files_properties(${PROJECT_BINARY_DIR}/glad/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+set(third_party ${PROJECT_BINARY_DIR}/glad/src/gl.c ${root}/third_party/stb_image.c)
+set_source_files_properties(${third_party} PROPERTIES COMPILE_OPTIONS -w)
+# There is one thread, and the linker takes thread-local storage only with more.
+set_source_files_properties(${root}/third_party/stb_image.c ${root}/src/io/decode.c
+    PROPERTIES COMPILE_DEFINITIONS "STBI_NO_THREAD_LOCALS;_Thread_local=")
 
 islet_embed(embedded_shaders ${root}/shaders/*)
-islet_embed(embedded_ui_files ${root}/shaders/ui/* ${root}/assets/font.png)
+islet_embed(embedded_ui_files ${root}/shaders/ui/*)
 
-# The files in this folder stand in for the rest of io/, and for what is excluded here.
-set(folders base world terrain edit sim mesh io/save scene render platform/web ui viewer)
+set(folders base world terrain edit sim mesh io scene render platform/web ui viewer)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
-list(FILTER sources EXCLUDE REGEX
-    "/src/(base/os/(system|file)_posix|io/save/zlib_codec|viewer/(desktop|file_names|save_files))\\.c$")
-foreach(name edit_lines placement tokens)
-    list(APPEND sources ${root}/src/io/${name}.c)
+
+# What a page has a twin of, or does without. docs/web.md pairs them.
+foreach(start base/os/system_posix base/os/system_cgroup io/png[.] io/heightmap/geotiff
+        io/save/zlib_codec ui/drawn/ viewer/clip viewer/report viewer/recent viewer/save_files viewer/controls/host
+        viewer/controls/clip)
+    list(FILTER sources EXCLUDE REGEX "/src/${start}[^/]*$")
 endforeach()
 
-add_executable(islet ${sources} glad/src/gl.c embedded_shaders.c embedded_ui_files.c)
+add_executable(islet ${sources} ${third_party} embedded_shaders.c embedded_ui_files.c)
 target_compile_definitions(islet PRIVATE ISLET_WEB)
 target_link_libraries(islet PRIVATE ODE)
 target_include_directories(islet PRIVATE ${root}/src/include ${root}/src)
-target_include_directories(islet SYSTEM PRIVATE
+target_include_directories(islet SYSTEM PRIVATE ${root}/third_party
     ${PROJECT_BINARY_DIR}/borrowed ${PROJECT_BINARY_DIR}/glad/include
     $<TARGET_PROPERTY:ODE,INTERFACE_INCLUDE_DIRECTORIES>)
 # With a 32-bit long, __builtin_expect() changes the sign of a uint32_t.
 target_compile_options(islet PRIVATE -O2 -msimd128 -mnontrapping-fptoint -mbulk-memory
     -Wno-sign-conversion)
 target_link_options(islet PRIVATE -O2 --no-entry --js-library=${PROJECT_SOURCE_DIR}/imports.js
-    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=ccall
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sEXPORTED_RUNTIME_METHODS=ccall,FS
     -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sTOTAL_STACK=4MB)
 set_target_properties(islet PROPERTIES

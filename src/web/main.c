@@ -1,15 +1,11 @@
 /* The program in a page: it starts the viewer, follows the address, and recovers from failures. */
-#include "base/os/text.h"
 #include "platform/web/page.h"
 #include "terrain/terrain.h"
-#include "viewer/commands.h"
+#include "viewer/controls.h"
+#include "web/link.h"
+#include "web/storage.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-
-/* Anyone can send a link, and following one should not take all of a phone's memory. */
-enum { LARGEST_SIZE = 2048 };
 
 static viewer *app;
 
@@ -21,50 +17,51 @@ static world_source random_island(void) {
     return source;
 }
 
-static void write_address(bool corrects) {
-    page_set_code(viewer_destination(app).path, corrects);
+static bool is_from_link(const world_source *source) {
+    return strcmp(source->latest.path, LINK_KEY) == 0;
 }
 
-/* Of a code that is well formed, whatever its limits. */
-static long size_in(const char *code) {
-    long size = islet_terrain_defaults().size;
-    for (const char *word = code; (word = strcasestr(word, "-s")); word++)
-        if (isdigit((unsigned char)word[2]))
-            size = strtol(word + 2, NULL, 10);
-    return size;
+/* Says why, and what is on show in its place. */
+static void refuse_address(const islet_error *why) {
+    const world_source *instead = viewer_latest_source(app);
+    note text = {""};
+    note_add(&text, "%.400s. %s %.80s", why->message,
+             viewer_has_world(app) ? "This is still" : "Here is a new island instead:",
+             source_name(instead).path);
+    hud_end_notice(&app->hud);
+    page_say(text.text);
 }
 
-static bool read_code(const char *code, islet_terrain_desc *terrain, islet_error *error) {
-    bool parsed = islet_terrain_parse(code, terrain, error);
-    if (!parsed && error->status != ISLET_ERROR_LIMIT)
-        return false;
-    long size = size_in(code);
-    if (size < ISLET_MIN_SIZE || size > LARGEST_SIZE)
-        return fail(error, ISLET_ERROR_LIMIT, "size %ld is outside a browser's limits of %d to %d",
-                    size, ISLET_MIN_SIZE, LARGEST_SIZE);
-    return parsed;
-}
-
-void app_open(const char *code) {
-    world_source next = source_like(&app->shown.source);
+/* A link shows what its sender saw. A bare name shows what the visitor has made of that world. */
+void app_open(const char *name, const char *link) {
+    const world_source *latest = viewer_latest_source(app);
+    world_source next = source_like(latest);
     islet_error error;
-    if (*code && !read_code(code, &next.terrain, &error)) {
-        page_say(error.message);
-    } else if (*code && strcmp(source_name(&next).path, viewer_destination(app).path) != 0) {
-        next.latest = source_name(&next); /* storage.c looks for edits under it */
-        viewer_load(app, &next);
+    if (!*name)
+        return;
+    if (!source_take_name(&next, name, &error)) {
+        refuse_address(&error);
+        return;
     }
-    write_address(true);
+    bool is_link = *link && !source_is_file(&next);
+    next.latest = is_link ? path_copy(LINK_KEY) : name_of_source(&next);
+    if (is_link)
+        link_hold(link);
+    if (!viewer_has_world(app) || is_from_link(latest) ||
+        strcmp(next.latest.path, name_of_source(latest).path) != 0)
+        viewer_load(app, &next);
 }
 
 void app_open_version(const char *key) {
     world_source next = source_like(&app->shown.source);
+    next.file = app->shown.source.file;
     next.latest = path_copy(key);
     viewer_load(app, &next);
 }
 
 void app_save(bool is_ending) {
     islet_error error;
+    preferences_flush(&app->preferences);
     if (!(is_ending ? viewer_save_before_ending(app, &error) : viewer_autosave(app, &error)))
         viewer_notify(app, "%s", error.message);
 }
@@ -98,47 +95,55 @@ void app_set_webgl(bool usable) {
                                : "WebGL has stopped. Drawing with Voxel Space");
 }
 
-/* ---- Buttons ---- */
+/* ---- The interface ---- */
 
-static void add_buttons(void) {
-    for (int position = 1, added = 1; added > 0; position++) {
-        added = 0;
-        for (const command *row = commands; row->name || row->label; row++)
-            if (row->button.position == position) {
-                page_add_button(row->name, row->button.title, command_key_label(row).text,
-                                row->button.icon);
-                added++;
-            }
-    }
+/* The page hears of the result at once, as the next frame may be slow to come. */
+void app_act(const char *name, float value, const char *text) {
+    controls_act(app, (ui_action){name, value, text});
+    hud_describe(app);
+    app->frames.last_stir = app->frames.start;
 }
 
-void app_run(const char *name) {
-    const command *chosen = command_named(name);
-    if (chosen)
-        command_run(app, chosen);
+void app_free_mouse(void) {
+    app->input.capture_is_off = true;
 }
 
-void command_share(viewer *self) {
-    (void)self;
-    page_share();
+/* The visitor knows a file only by its name. */
+static void leave_out_folder(char *message, size_t size) {
+    size_t length = strlen(OPENED_FOLDER);
+    (void)size;
+    for (char *at; (at = strstr(message, OPENED_FOLDER));)
+        memmove(at, at + length, strlen(at + length) + 1);
 }
 
 /* ---- Running ---- */
 
-/* It opens on a small island, so that there is always one to fall back on. */
-bool app_start(const char *code, int width, int height) {
+/* It opens on a new island, so that there is always one to fall back on. A renderer that is
+ * remembered may not be there this time, so that is only wanted once the viewer is open. */
+bool app_start(const char *name, const char *link, int width, int height) {
+    static preferences kept;
     world_source first = random_island();
     settings wanted = settings_defaults(max_int(width, 1), max_int(height, 1));
+    viewer_options options = {.preferences = &kept, .reword = leave_out_folder};
     islet_error error;
     islet_engine *engine = islet_engine_create(1, &error);
-    app = engine ? viewer_open(engine, &first, &wanted, &(viewer_options){0}, &error) : NULL;
+    if (engine) {
+        preferences_read(&kept, &engine->memory);
+        preferences_apply(&kept, &wanted, NULL, NULL);
+        preferences_shape(&kept, &first, !*name, !*name);
+    }
+    renderer_kind remembered = wanted.renderer;
+    wanted.renderer = RENDERER_AUTO;
+    app = engine ? viewer_open(engine, &first, &wanted, &options, &error) : NULL;
     if (!app) {
         page_say(error.message);
         return false;
     }
-    add_buttons();
     take_up_webgl();
-    app_open(code);
+    app->settings.renderer = remembered;
+    if (remembered != RENDERER_AUTO)
+        viewer_restart_governor(app, FALLBACK_NONE);
+    app_open(name, link);
     return true;
 }
 
@@ -146,13 +151,24 @@ bool app_start(const char *code, int width, int height) {
 static bool recover(const islet_error *error) {
     world_source small = random_island();
     bool has_world = viewer_has_world(app), is_loading = app->mode == MODE_LOADING;
+    if (!has_world && !is_loading) {
+        bool was_the_fallback = !app->navigation.next_source.latest.path[0] &&
+                                app->navigation.next_source.terrain.size <= small.terrain.size;
+        if (was_the_fallback) {
+            page_say(error->message);
+            return false;
+        }
+        viewer_load(app, &small);
+        refuse_address(error);
+        return true;
+    }
     if (window_graphics(app->display.window) == GRAPHICS_CORE || app->display.kind != RENDERER_GL)
         page_say(error->message);
-    if (app->display.kind == RENDERER_GL && (has_world || is_loading))
+    if (app->display.kind == RENDERER_GL)
         return give_up_webgl();
     if (is_loading)
         return true;
-    if (has_world && app->shown.world->size.x <= small.terrain.size)
+    if (app->shown.world->size.x <= small.terrain.size)
         return false;
     viewer_load(app, &small);
     return true;
@@ -171,24 +187,29 @@ static void follow_size(void) {
         app->camera.wanted_distance = camera_pose(&framing).distance;
 }
 
-/* A world that could not be built leaves no entry in the history, or Back would try it again. Nor
- * does one that is only queued, as a failed save may yet turn it down. */
+/* Only what is read from a file has a stamp. */
+static page_origin origin_of(const document *doc) {
+    if (is_from_link(&doc->source))
+        return ORIGIN_LINK;
+    bool is_record = doc->loaded.kind == FILE_SAVE && doc->loaded.stamp.size == 0;
+    return is_record ? ORIGIN_RECORD : ORIGIN_SOURCE;
+}
+
+/* The address changes only when a world arrives, so one that could not be built, or that a failed
+ * save turned down, leaves no entry in the history for Back to try again. */
 bool app_frame(void) {
     islet_error error;
-    bool was_loading = app->mode == MODE_LOADING;
-    uint64_t scene = app->shown.scene->id;
-    if (was_loading)
-        write_address(false);
+    bool had_world = viewer_has_world(app);
     if (page_save_has_failed()) /* then the viewer tries again, and warns before leaving */
         app->saves.saved_revision = 0;
     bool drawn = viewer_frame(app, &error);
-    if (scene != app->shown.scene->id)
-        page_set_world(app->shown.world->code, app->shown.loaded.kind == FILE_SAVE);
-    bool failed = was_loading && app->mode != MODE_LOADING && scene == app->shown.scene->id;
+    if (had_world ? app->navigation.back.count > 0 : viewer_has_world(app))
+        page_set_world(name_of_source(&app->shown.source).path, origin_of(&app->shown));
+    app->navigation.back.count = 0; /* the browser's history has the way back */
     bool running = drawn || recover(&error);
     follow_size();
-    if (app->requests.count == 0)
-        write_address(failed);
+    if (viewer_latest_source(app) == &app->shown.source)
+        page_keep_world();
     return running;
 }
 
@@ -206,13 +227,14 @@ const char *app_facts(void) {
     snprintf(json, sizeof json,
              "{\"code\":\"%s\",\"hash\":\"%016" PRIx64 "\",\"busy\":%s,\"frames\":%d,\"drawn\":%d,"
              "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,\"samples\":%d,"
-             "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g],\"bodies\":%d}",
+             "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g],\"bodies\":%d,"
+             "\"hour\":%g}",
              world->code, islet_world_hash(world), busy ? "true" : "false", app->frames.count,
              app->frames.drawn, renderer_names[app->display.kind],
              surface_names[app->frame.surface], app->governor.level, app->tools.in_hand + 1,
              app->display.refining.samples_shown, pose->yaw, pose->pitch, pose->distance,
              pose->target.x, pose->target.y, pose->target.z,
-             app->sim ? islet_sim_bodies(app->sim, NULL, 0) : 0);
+             app->sim ? islet_sim_bodies(app->sim, NULL, 0) : 0, app->settings.hour);
     return json;
 }
 

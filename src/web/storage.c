@@ -1,9 +1,55 @@
-/* Autosaving to the browser's storage, and opening worlds from it, through page/versions.js. Where
- * the desktop has a file's path, this has a world code, a slash, and any version of that world. */
+/* Saving to the browser's storage and opening worlds from it, through page/versions.js. A save by
+ * hand is a download. */
+#include "web/storage.h"
+
 #include "base/os/system.h"
 #include "platform/web/page.h"
 #include "terrain/terrain.h"
+#include "viewer/file_names.h"
 #include "viewer/saving.h"
+#include "web/link.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* ---- Names ---- */
+
+path_buffer name_of_source(const world_source *source) {
+    path_buffer name;
+    snprintf(name.path, PATH_BYTES, "%s%s", source_is_file(source) ? FILE_PREFIX : "",
+             source_name(source).path);
+    return name;
+}
+
+/* Of a code that is well formed, whatever its limits. */
+static long size_in(const char *code) {
+    long size = islet_terrain_defaults().size;
+    for (const char *word = code; (word = strcasestr(word, "-s")); word++)
+        if (isdigit((unsigned char)word[2]))
+            size = strtol(word + 2, NULL, 10);
+    return size;
+}
+
+static bool read_code(const char *code, islet_terrain_desc *terrain, islet_error *error) {
+    bool parsed = islet_terrain_parse(code, terrain, error);
+    if (!parsed && error->status != ISLET_ERROR_LIMIT)
+        return false;
+    long size = size_in(code);
+    if (size < ISLET_MIN_SIZE || size > LARGEST_SIZE)
+        return fail(error, ISLET_ERROR_LIMIT, "size %ld is outside a browser's limits of %d to %d",
+                    size, ISLET_MIN_SIZE, LARGEST_SIZE);
+    return parsed;
+}
+
+bool source_take_name(world_source *source, const char *name, islet_error *error) {
+    if (strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX)) != 0)
+        return read_code(name, &source->terrain, error);
+    const char *leaf = name + strlen(FILE_PREFIX);
+    if (!*leaf || strchr(leaf, '/'))
+        return fail(error, ISLET_ERROR_ARGUMENT, "'%.200s' is not the name of a file", leaf);
+    snprintf(source->file.path, PATH_BYTES, OPENED_FOLDER "%s", leaf);
+    return true;
+}
 
 /* ---- Saving ---- */
 
@@ -37,10 +83,23 @@ task *autosave_task(save_state *self, document *doc) {
     return saving_task((saving){self, doc, write_autosave});
 }
 
+static bool write_download(task *work) {
+    const saving *self = work->context;
+    path_buffer name = self->saves->chosen;
+    if (!name.path[0])
+        snprintf(name.path, PATH_BYTES, "%s.islet", stem_for(self->doc).path);
+    self->doc->source.home = name;
+    return saver_write(self->saves->saver, name.path, &work->error);
+}
+
+task *save_by_hand_task(save_state *self, document *doc) {
+    return saving_task((saving){self, doc, write_download});
+}
+
 /* ---- Opening ---- */
 
 typedef struct opening {
-    path_buffer code;
+    const world_source *source;
     load_result *result;
 } opening;
 
@@ -51,7 +110,8 @@ static bool wait_for_record(task *work) {
     return true;
 }
 
-static islet_world *parse_record(islet_engine *engine, const char *code, islet_error *error) {
+static islet_world *parse_record(islet_engine *engine, const world_source *source,
+                                 islet_error *error) {
     size_t size = (size_t)page_record_size();
     uint8_t *bytes = memory_alloc(&engine->memory, 1, size + 1);
     if (!bytes) {
@@ -61,43 +121,48 @@ static islet_world *parse_record(islet_engine *engine, const char *code, islet_e
     page_record_take(bytes);
     islet_world *world = save_parse(engine, bytes, size, error);
     memory_free(bytes);
-    if (!world || strcmp(world->code, code) == 0)
+    if (!world || source_is_file(source) || strcmp(world->code, source_name(source).path) == 0)
         return world;
     error_set(error, ISLET_ERROR_CORRUPT, "they belong to '%s'", world->code);
     islet_world_destroy(world);
     return NULL;
 }
 
-static bool generate_untouched(task *work) {
+static bool open_untouched(task *work) {
     const opening *self = work->context;
-    islet_terrain_desc terrain;
-    return islet_terrain_parse(self->code.path, &terrain, &work->error) &&
-           task_delegate(work, terrain_generate_task(work->engine, &terrain, &self->result->world));
+    const world_source *source = self->source;
+    if (!source_is_file(source))
+        return task_delegate(
+            work, terrain_generate_task(work->engine, &source->terrain, &self->result->world));
+    if (!file_exists(source->file.path))
+        return fail(&work->error, ISLET_ERROR_FILE,
+                    "This browser has no copy of %.200s. Open the file again",
+                    source_name(source).path);
+    return task_delegate(work, load_task(work->engine, source->file.path, NULL, self->result));
 }
 
 static bool open_record(task *work) {
     const opening *self = work->context;
     if (page_record_size() == RECORD_NONE)
-        return generate_untouched(work);
-    self->result->world = parse_record(work->engine, self->code.path, &work->error);
+        return open_untouched(work);
+    self->result->world = parse_record(work->engine, self->source, &work->error);
     if (self->result->world) {
         self->result->kind = FILE_SAVE;
         return true;
     }
     if (work->error.status == ISLET_ERROR_MEMORY)
         return false;
-    error_prefix(&work->error, "This is the untouched island. Your edits to %s cannot be read",
-                 self->code.path);
+    error_prefix(&work->error, "%sYour edits to %s cannot be read",
+                 source_is_file(self->source) ? "" : "This is the untouched island. ",
+                 source_name(self->source).path);
     page_say(work->error.message);
-    return generate_untouched(work);
+    return open_untouched(work);
 }
 
-task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
-                load_result *result) {
+task *reopen_task(islet_engine *engine, const world_source *source, load_result *result) {
     static const task_stage stages[] = {{wait_for_record, 0}, {open_record, 1}, {0}};
-    (void)desc;
-    opening start = {path_copy(path), result};
-    start.code.path[strcspn(path, "/")] = '\0';
-    page_record_request(start.code.path, path);
-    return task_create(engine, stages, &start, sizeof start, NULL);
+    if (strcmp(source->latest.path, LINK_KEY) == 0)
+        return link_open_task(engine, &source->terrain, result);
+    page_record_request(name_of_source(source).path, source->latest.path);
+    return task_create(engine, stages, &(opening){source, result}, sizeof(opening), NULL);
 }

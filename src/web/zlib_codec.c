@@ -5,9 +5,18 @@
 #include "base/error.h"
 
 #include <assert.h>
-#include <stb_image.h> /* decode.c has its functions */
 #include <string.h>
 #include <zlib.h>
+
+/* The inflater comes with the reader of PNG, which the linker drops. */
+#ifndef __clang_analyzer__
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+#define STBI_ONLY_PNG
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_NO_THREAD_LOCALS
+#include <stb_image.h>
 
 /* stb's deflater cannot survive a failed allocation, so it draws on an arena that fits its worst
  * case: 16,384 hash chains that each grow three times, and an output that grows by doubling. */
@@ -74,7 +83,7 @@ bool zlib_codec_inflate(zlib_codec *self, reader deflated, reader *block, islet_
     return true;
 }
 
-/* The one other function of zlib's that io/save/ calls. stb's CRC-32 cannot continue a sum. */
+/* The one other function of zlib's that io/ calls. stb's CRC-32 cannot continue a sum. */
 uLong crc32_z(uLong crc, const Bytef *buf, z_size_t len) {
     static uint32_t table[256];
     if (table[1] == 0)

@@ -42,7 +42,7 @@ static bool read_rows(height_file *file, task *work) {
     item_range rows = height_file_rows(file, work);
     for (int z = rows.first; z < rows.end; z++)
         read_row(file, state, z);
-    size_t allowed = (raster_area(&file->map) - file->range.voids) / PIXELS_PER_COLOURED_ONE;
+    uint64_t allowed = (raster_area(&file->map) - file->range.voids) / PIXELS_PER_COLOURED_ONE;
     return file->desc->encoding != ISLET_ENCODING_AUTO || state->coloured <= allowed ||
            fail(&work->error, ISLET_ERROR_CORRUPT,
                 "the image is in colour: say how it holds heights with `encoding` terrain-rgb, "

@@ -2,12 +2,14 @@
 #include "platform/window.h"
 
 #include "base/maths.h"
+#include "base/path.h"
 #include "platform/web/page.h"
 #include "platform/web/webgl.h"
 
 struct window {
     window_state state;
     event_queue events;
+    path_buffer dropped;
 };
 
 static window page = {.state = {.focused = true}};
@@ -65,6 +67,22 @@ void window_set_title(window *self, const char *title) {
     page_set_title(title);
 }
 
+void window_toggle_full_screen(window *self) {
+    (void)self;
+    page_toggle_full_screen();
+}
+
+/* The browser answers later. If it refuses, the page calls app_free_mouse(). */
+void window_capture(window *self, bool on) {
+    self->state.is_captured = on;
+    page_capture_mouse(on);
+}
+
+void window_copy(window *self, const char *text) {
+    (void)self;
+    page_copy(text);
+}
+
 /* ---- Events ---- */
 
 void on_screen(int width, int height, int units_wide, int units_high, float density, double refresh,
@@ -87,10 +105,6 @@ void on_key(int kind, int key, int position, bool control, bool shift, bool repe
     event_queue_push(&page.events, (event){(event_kind)kind, .key = press});
 }
 
-void on_text(uint32_t character) {
-    event_queue_push(&page.events, (event){EVENT_TEXT, .character = character});
-}
-
 void on_pointer(int kind, int id, int button, bool is_touch, float x, float y) {
     pointer_event pointer = {id, button, is_touch, x, y};
     event_queue_push(&page.events, (event){(event_kind)kind, .pointer = pointer});
@@ -98,6 +112,11 @@ void on_pointer(int kind, int id, int button, bool is_touch, float x, float y) {
 
 void on_wheel(float notches) {
     event_queue_push(&page.events, (event){EVENT_WHEEL, .notches = notches});
+}
+
+void on_drop(const char *path) {
+    page.dropped = path_copy(path);
+    event_queue_push(&page.events, (event){EVENT_DROP, .path = page.dropped.path});
 }
 
 void on_focus_lost(void) {

@@ -1,4 +1,5 @@
 // The records in IndexedDB. Each is the bytes of a .islet file, under the key CODE/TIME/RANDOM.
+// A world that was opened from a file has file:NAME for its code.
 // Visitors have these stored, so another layout needs a higher LAYOUT and an upgrade from this one.
 
 const NAME = 'islet', LAYOUT = 1, STORE = 'worlds';
@@ -63,15 +64,19 @@ export function newKey(code) {
     return `${code}/${new Date().toISOString()}/${crypto.getRandomValues(new Uint32Array(1))[0]}`;
 }
 
-/** @param {string} key */
+/** As the visitor's language writes it. @param {string} key */
 export function timeOf(key) {
-    return new Date(key.split('/')[1] ?? '');
+    return new Date(key.split('/')[1] ?? '').toLocaleString([], {dateStyle: 'short', timeStyle: 'medium'});
 }
 
 /** @param {string} code */
 export async function keysOf(code) {
     const range = () => IDBKeyRange.bound(`${code}/`, `${code}/\uffff`);
     return (await transact('readonly', store => store.getAllKeys(range()))).map(String);
+}
+
+export async function allKeys() {
+    return (await transact('readonly', store => store.getAllKeys())).map(String);
 }
 
 /** Anything but bytes reads as an empty file. @param {string} key */

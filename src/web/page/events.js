@@ -1,18 +1,24 @@
 // Passes the keyboard, mouse and fingers on as the raw events of src/platform/event.h.
 /** @import {Program} from './islet.js' */
+import {isField} from './form.js';
 
 const KEY_PRESS = 0, KEY_RELEASE = 1;
 const POINTER_EVENTS = /** @type {const} */ ([
     ['pointerdown', 2], ['pointerup', 3], ['pointercancel', 4], ['pointermove', 5], ['pointerleave', 6],
 ]);
 
-/** By position: the named keys, and what a US keyboard types. @type {Record<string, number | string>} */
+/** By position: the named keys, and what a US keyboard types. F5, F6, F11 and F12 stay the browser's.
+ * @type {Record<string, number | string>} */
 const US_KEYS = {
-    Escape: 256, Tab: 257, ArrowUp: 258, ArrowDown: 259, ArrowLeft: 260, ArrowRight: 261,
-    ShiftLeft: 262, ShiftRight: 262, ControlLeft: 263, ControlRight: 263, F1: 264, F3: 266,
+    Escape: 256, ArrowUp: 258, ArrowDown: 259, ArrowLeft: 260, ArrowRight: 261,
+    ShiftLeft: 262, ShiftRight: 262, ControlLeft: 263, ControlRight: 263, Enter: 264, NumpadEnter: 264,
+    Backspace: 265, Delete: 266, Home: 267, End: 268, PageUp: 269, PageDown: 270,
+    F1: 271, F2: 272, F3: 273, F4: 274, F7: 277, F8: 278, F9: 279, F10: 280,
     Space: ' ', Minus: '-', Equal: '=', NumpadSubtract: '-', NumpadAdd: '=', Comma: ',', Period: '.',
     BracketLeft: '[', BracketRight: ']',
 };
+
+const WITH_CONTROL = 'eosyz'; // the rest of its shortcuts stay the browser's
 
 const NOTCH_BY_DELTA_MODE = [100, 3, 1]; // pixels, lines, pages
 const TRACKPAD_PINCH = 6; // it comes as a slight wheel, with Ctrl
@@ -23,36 +29,49 @@ function positionOf({code}) {
     return typeof key === 'string' ? key.charCodeAt(0) : key;
 }
 
-/** The layout decides letters and brackets, and the position decides the rest.
+/** The layout decides letters and signs, and the position decides the rest. So that a French keyboard has
+ * digits, that row types signs only with AltGr, as a German one does its brackets.
  * @param {KeyboardEvent} event */
 function keyOf(event) {
-    return /^[a-z[\]]$/i.test(event.key) ? event.key.toLowerCase().charCodeAt(0) : positionOf(event);
+    const isSign = /^[-+=,.[\]]$/.test(event.key) && (!event.code.startsWith('Digit') || '[]'.includes(event.key));
+    const typed = event.key === '+' ? '=' : event.key.toLowerCase();
+    return isSign || /^[a-z]$/.test(typed) ? typed.charCodeAt(0) : positionOf(event);
 }
 
-/** Its shortcuts stay the browser's, Shift+Tab leads to the buttons, and Space presses one.
- * @param {KeyboardEvent} event */
+/** Windows reports AltGr as Ctrl and Alt. @param {KeyboardEvent} event */
+function hasControl(event) {
+    return (event.ctrlKey || event.metaKey) && !event.getModifierState('AltGraph');
+}
+
+/** Whether the control that has the focus needs this key. @param {KeyboardEvent} event */
+function isForControl({target, key}) {
+    if (isField(target))
+        return !/^(Escape|F\d+)$/.test(key);
+    if (target instanceof HTMLInputElement && target.type === 'range' || target instanceof Element && target.id === 'panel-body')
+        return /^(Arrow|Page|Home|End)/.test(key);
+    return target instanceof Element && target.matches('button, input') && [' ', 'Enter'].includes(key);
+}
+
+/** @param {KeyboardEvent} event */
 function isForBrowser(event) {
-    if (event.ctrlKey || event.metaKey)
-        return !'zy'.includes(String.fromCharCode(keyOf(event)));
-    if (event.target instanceof HTMLButtonElement && ['Tab', 'Space'].includes(event.code))
+    if (event.defaultPrevented || isForControl(event) || document.querySelector('dialog[open]'))
         return true;
-    return event.altKey || (event.code === 'Tab' && event.shiftKey);
+    if (hasControl(event))
+        return event.key !== 'Control' && !WITH_CONTROL.includes(String.fromCharCode(keyOf(event)));
+    return event.altKey && !/^[[\]]$/.test(event.key);
 }
 
 /** @param {Program} program */
 export function listenToKeys(program) {
     /** @param {number} kind @param {KeyboardEvent} event */
     const send = (kind, event) => program._on_key(kind, keyOf(event), positionOf(event),
-        event.ctrlKey || event.metaKey, event.shiftKey, event.repeat);
+        hasControl(event), event.shiftKey, event.repeat);
 
     addEventListener('keydown', event => {
-        if (isForBrowser(event))
+        if (keyOf(event) === 0 || isForBrowser(event))
             return;
         send(KEY_PRESS, event);
-        if ([...event.key].length === 1 && !event.ctrlKey && !event.metaKey)
-            program._on_text(event.key.codePointAt(0) ?? 0);
-        if (keyOf(event) !== 0)
-            event.preventDefault();
+        event.preventDefault();
     });
     addEventListener('keyup', event => send(KEY_RELEASE, event));
     addEventListener('blur', () => program._on_focus_lost());
@@ -64,13 +83,18 @@ export function listenToKeys(program) {
  */
 export function listenToPointers(stage, program) {
     let byTouch = matchMedia('(pointer: coarse)').matches;
+    addEventListener('pointerdown', event => { byTouch = event.pointerType !== 'mouse'; });
     stage.addEventListener('pointerdown', event => {
-        byTouch = event.pointerType !== 'mouse';
-        stage.setPointerCapture(event.pointerId);
+        if (!document.pointerLockElement)
+            stage.setPointerCapture(event.pointerId);
     });
+    let x = 0, y = 0; // a captured mouse has only its movements
     for (const [type, kind] of POINTER_EVENTS)
-        stage.addEventListener(type, event => program._on_pointer(kind, event.pointerId, event.button,
-            event.pointerType === 'touch', event.clientX, event.clientY));
+        stage.addEventListener(type, event => {
+            x = document.pointerLockElement ? x + event.movementX : event.clientX;
+            y = document.pointerLockElement ? y + event.movementY : event.clientY;
+            program._on_pointer(kind, event.pointerId, event.button, event.pointerType === 'touch', x, y);
+        });
     stage.addEventListener('wheel', event => {
         event.preventDefault();
         const notches = -event.deltaY / (NOTCH_BY_DELTA_MODE[event.deltaMode] ?? 1);
@@ -78,4 +102,26 @@ export function listenToPointers(stage, program) {
     }, {passive: false});
     stage.addEventListener('contextmenu', event => event.preventDefault());
     return () => byTouch;
+}
+
+/** Returns a function that captures or frees the mouse. The browser itself frees it on Escape, and may
+ * refuse to capture it. @param {HTMLElement} stage @param {Program} program */
+export function listenToCapture(stage, program) {
+    let isWanted = false;
+    for (const type of ['pointerlockchange', 'pointerlockerror'])
+        document.addEventListener(type, () => {
+            if (isWanted && !document.pointerLockElement)
+                program._app_free_mouse();
+            else if (!isWanted)
+                document.exitPointerLock();
+        });
+    return (/** @type {boolean} */ on) => {
+        isWanted = on;
+        if (!stage.requestPointerLock)
+            program._app_free_mouse();
+        else if (on)
+            stage.requestPointerLock()?.catch(() => {}); // the event above tells of it
+        else
+            document.exitPointerLock();
+    };
 }

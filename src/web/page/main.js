@@ -1,116 +1,80 @@
 // Joins the page to the program, and calls it for each frame.
 /** @import {Program} from './islet.js' */
-import {readAddress, writeAddress} from './address.js';
+import {Address, readAddress} from './address.js';
 import {timeOf} from './database.js';
-import {listenToKeys, listenToPointers} from './events.js';
+import {find, part, reconcile} from './dom.js';
+import {listenToCapture, listenToKeys, listenToPointers} from './events.js';
+import {download, OpenedFiles, pickFile} from './files.js';
+import {Form} from './form.js';
 import load from './islet.js';
 import {Screen} from './screen.js';
+import {copy, share} from './sharing.js';
 import {Versions} from './versions.js';
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} kind
- */
-function find(id, kind) {
-    const element = document.getElementById(id);
-    if (!(element instanceof kind))
-        throw new Error(`the page has no ${id}`);
-    return element;
-}
-
 const IDLE_MILLISECONDS = 250;
-const WAKING_EVENTS = ['keydown', 'pointerdown', 'pointermove', 'click', 'wheel', 'resize', 'hashchange'];
+const WAKING_EVENTS = ['keydown', 'pointerdown', 'pointermove', 'click', 'input', 'wheel', 'resize', 'hashchange'];
 
-const stage = find('stage', HTMLElement), message = find('message', HTMLElement);
+const stage = find('stage', HTMLElement), said = find('said', HTMLElement), splash = find('splash', HTMLElement);
 const screen = new Screen(stage, find('webgl', HTMLCanvasElement), find('flat', HTMLCanvasElement));
 const versions = new Versions(say, offerVersions);
 let messageTimer = 0;
 let idleTimer = 0; // runs in place of a request for a frame, while nothing changes
 let drawFrame = () => {};
 let isIdle = () => false;
-/** @type {(name: string) => void} */
-let runCommand = () => {};
-/** @type {(key: string) => void} */
-let openVersion = () => {};
+/** @type {(on: boolean) => void} */
+let captureMouse = () => {};
+/** It is null until it runs, and after it has stopped. @type {Program | null} */
+let running = null;
 
 /** It may quote the address, so it goes in as text and nothing else. @param {string} text */
 function say(text) {
     clearTimeout(messageTimer);
-    message.textContent = text;
-    messageTimer = setTimeout(() => message.replaceChildren(), 3000 + 100 * text.length);
+    said.textContent = text;
+    messageTimer = setTimeout(() => said.replaceChildren(), 3000 + 100 * text.length);
 }
 
 /** @param {unknown} cause */
 function stop(cause) {
-    clearTimeout(messageTimer);
-    message.textContent = `Islet cannot run here: ${cause}`;
+    find('splash-text', HTMLElement).textContent = `Islet has stopped. Reload the page to go on. (${cause})`;
+    Object.assign(splash, {className: 'failed', hidden: false});
+    running = null;
     drawFrame = () => {};
     isIdle = () => true;
 }
 
-async function share() {
-    try {
-        await navigator.clipboard.writeText(location.href);
-        say('Link copied');
-    } catch {
-        say('Copy the address to share this island');
-    }
+/** Whatever was said before is no longer news. @param {string} name @param {number} value @param {string} text */
+function act(name, value, text) {
+    say('');
+    running?.ccall('app_act', null, ['string', 'number', 'string'], [name, value, text.slice(0, 4096)]);
+    wake();
 }
 
-/** @param {HTMLButtonElement} button @param {() => void} action */
-function onPress(button, action) {
-    button.addEventListener('click', action);
-    button.addEventListener('mousedown', event => event.preventDefault()); // keys stay the viewer's
+function followAddress() {
+    say('');
+    running?.ccall('app_open', null, ['string', 'string'], readAddress());
 }
 
-/**
- * @param {string} name of its command
- * @param {string} title
- * @param {string} key
- * @param {string} icon
- */
-function addButton(name, title, key, icon) {
-    const button = find('button', HTMLTemplateElement).content.firstElementChild?.cloneNode(true);
-    if (!(button instanceof HTMLButtonElement))
-        throw new Error('the page has no button');
-    Object.assign(button, {id: name, title: key ? `${title} (${key})` : title, ariaLabel: title});
-    button.querySelector('path')?.setAttribute('d', icon);
-    button.querySelector('span')?.append(title);
-    onPress(button, () => runCommand(name));
-    find('buttons', HTMLElement).append(button);
-}
-
-/** @param {string} text @param {string} title @param {() => void} action */
-function textButton(text, title, action) {
-    const button = Object.assign(document.createElement('button'), {textContent: text, title});
-    onPress(button, action);
-    return button;
+/** @param {string} text @param {string} tip @param {() => void} onclick */
+function versionButton(text, tip, onclick) {
+    return part('button', {'class': 'flat card', 'data-tip': tip, 'aria-label': text === '×' ? tip : null}, text,
+                button => Object.assign(button, {onclick}));
 }
 
 /** @param {string} key is empty for the untouched island */
 function versionRow(key) {
-    const row = document.createElement('div');
-    if (!key) {
-        row.append(textButton('Untouched island', 'Your edits are kept', () => openVersion(key)));
-        return row;
-    }
-    const time = timeOf(key).toLocaleString([], {dateStyle: 'short', timeStyle: 'medium'});
-    const remove = textButton('×', 'Delete these edits', () => {
-        if (confirm(`Delete the edits of ${time} for good?`))
-            versions.remove(key);
-    });
-    remove.ariaLabel = remove.title;
-    row.append(textButton(`Edits of ${time}`, 'Open these edits', () => openVersion(key)), remove);
-    return row;
+    const open = () => {
+        say('');
+        running?.ccall('app_open_version', null, ['string'], [key]);
+    };
+    const remove = () => confirm(`Delete the edits of ${timeOf(key)} for good?`) && versions.remove(key);
+    return part('div', {key}, key ? [versionButton(`Edits of ${timeOf(key)}`, 'Open these edits', open),
+                                     versionButton('×', 'Delete these edits', remove)]
+                                  : [versionButton('Untouched island', 'Your edits are kept', open)]);
 }
 
-/** An autosave leaves the buttons alone, as one may be half pressed. @param {string[]} keys */
+/** @param {string[]} keys */
 function offerVersions(keys) {
-    const list = find('versions', HTMLElement), offered = JSON.stringify(keys);
-    if (list.dataset.keys !== offered)
-        list.replaceChildren(...keys.map(versionRow));
-    list.dataset.keys = offered;
+    reconcile(find('versions', HTMLElement), keys.map(versionRow));
 }
 
 /** A hidden page gets no frames, and may be closed with no other event. @param {Program} program */
@@ -131,10 +95,6 @@ function saveOnLeaving(program) {
 
 /** @param {Program} program */
 function listenToBrowser(program) {
-    addEventListener('hashchange', () => {
-        message.replaceChildren();
-        program.ccall('app_open', null, ['string'], [readAddress()]);
-    });
     screen.webgl.addEventListener('webglcontextlost', event => {
         event.preventDefault(); // which asks to have it back
         program._app_set_webgl(false);
@@ -163,23 +123,23 @@ function start(program) {
             screen.density, screen.refresh, byTouch());
     };
     measure();
-    if (!program.ccall('app_start', 'boolean', ['string', 'number', 'number'],
-                       [readAddress(), screen.width, screen.height]))
-        throw message.textContent;
+    captureMouse = listenToCapture(stage, program);
+    if (!program.ccall('app_start', 'boolean', ['string', 'string', 'number', 'number'],
+                       [...readAddress(), screen.width, screen.height]))
+        throw said.textContent;
+    running = program;
+    new OpenedFiles(program, say, wake);
     listenToKeys(program);
-    runCommand = name => program.ccall('app_run', null, ['string'], [name]);
-    openVersion = key => {
-        message.replaceChildren();
-        program.ccall('app_open_version', null, ['string'], [key]);
-    };
     listenToBrowser(program);
     saveOnLeaving(program);
     offerToScripts(program);
     isIdle = () => program._app_is_idle() !== 0;
     drawFrame = () => {
         measure();
-        if (!program._app_frame())
-            stop(message.textContent);
+        if (program._app_frame())
+            splash.toggleAttribute('hidden', true);
+        else
+            stop(said.textContent);
     };
 }
 
@@ -207,17 +167,17 @@ function wake() {
     requestAnimationFrame(animate);
 }
 
-requestAnimationFrame(animate);
-load({
-    page: {
-        versions,
-        say,
-        share,
-        addButton,
-        setTitle: title => { document.title = title; },
-        setCode: writeAddress,
-        showPixels: picture => screen.showPixels(picture),
-        showWebgl: () => screen.showWebgl(),
-    },
-    printErr: line => console.info(line),
-}).then(start).catch(stop);
+/** It fails if the program cannot be fetched or started. */
+export async function run() {
+    requestAnimationFrame(animate);
+    start(await load({
+        page: {
+            screen, versions, say, copy, download, pickFile,
+            form: new Form(act),
+            address: new Address(followAddress, () => say('')),
+            share: (address, hasEdits, lack) => share(address, hasEdits, lack, {say, save: () => act('save', 0, '')}),
+            captureMouse: on => captureMouse(on),
+        },
+        printErr: line => console.info(line),
+    }));
+}

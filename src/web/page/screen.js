@@ -53,6 +53,11 @@ export class Screen {
         this.#show(this.webgl);
     }
 
+    toggleFull() {
+        const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+        change.catch(() => {}); // the visitor can see that it was refused
+    }
+
     /** @param {HTMLCanvasElement} front */
     #show(front) {
         for (const canvas of [this.webgl, this.flat])

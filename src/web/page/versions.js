@@ -2,6 +2,8 @@
 // grew from. So edits in two tabs, or to the untouched island, make two versions and destroy none.
 import * as database from './database.js';
 
+const RECENT_KEPT = 16;
+
 class Version {
     /** The keys that it has had, which storage may still hold. @type {string[]} */
     oldKeys = [];
@@ -53,7 +55,11 @@ export class Versions {
     parts = [];
     /** @type {Set<Version>} */
     unsaved = new Set();
+    /** The newest records of any world. @type {{key: string, time: string}[]} */
+    recent = [];
     #shown = new Version('', '');
+    /** A link's island is a version with no key, so editing it replaces none of the visitor's. */
+    #isLink = false;
     /** How many other versions it had when they were last listed. */
     #otherCount = Infinity;
 
@@ -100,8 +106,10 @@ export class Versions {
         record.isPending = false;
     }
 
-    /** Call it when another world goes on show. @param {string} code @param {boolean} isRecord */
-    show(code, isRecord) {
+    /** Call it when another world goes on show.
+     * @param {string} code @param {boolean} isRecord @param {boolean} isLink */
+    show(code, isRecord, isLink) {
+        this.#isLink = isLink;
         const key = isRecord ? this.record.key : '';
         this.#shown = this.#held(key) ?? new Version(code, key);
         this.#otherCount = Infinity;
@@ -114,6 +122,7 @@ export class Versions {
     }
 
     async list() {
+        this.#listRecent();
         const shown = this.#shown, {key} = shown, keys = await this.#keysOf(shown.code);
         if (shown !== this.#shown || key !== shown.key)
             return;
@@ -121,7 +130,15 @@ export class Versions {
         if (key && others.length > this.#otherCount)
             this.say('Another tab has edited this island too. Its edits are kept as another version');
         this.#otherCount = others.length;
-        this.offer(key ? ['', ...others] : others);
+        const hasUntouched = (key || this.#isLink) && !shown.code.startsWith('file:');
+        this.offer(hasUntouched ? ['', ...others] : others);
+    }
+
+    async #listRecent() {
+        const dated = (/** @type {string} */ key) => key.slice(key.indexOf('/'));
+        const keys = await database.allKeys().catch(() => []);
+        keys.sort((one, other) => dated(one) < dated(other) ? 1 : -1);
+        this.recent = keys.slice(0, RECENT_KEPT).map(key => ({key, time: database.timeOf(key)}));
     }
 
     /** Makes `parts` the world on show. */
