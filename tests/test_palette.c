@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "edit/edit.h"
+#include "edit/place.h"
 #include "edit/undo.h"
 #include "io/save.h"
 
@@ -107,7 +108,9 @@ static void a_model_takes_the_entries_of_colours_that_have_gone(void **state) {
     islet_world *world = new_mosaic(*state, 0), *model = new_mosaic(*state, 1000);
     recolour_often(world, 1000, LIMIT + 500);
     islet_error error;
-    assert_ok(place_model(world, model, world_region(model), (float[3]){32, 0, 32}, &error), error);
+    assert_ok(
+        place_model(world, model, world_region(model), (model_pose){.base = {32, 0, 32}}, &error),
+        error);
     assert_mosaic(world, 1000);
     islet_world_destroy(model);
     islet_world_destroy(world);

@@ -1,7 +1,11 @@
 /* Copying one world's voxels into another, with their colours mapped to its palette. */
-#include "edit/edit.h"
+#include "edit/place.h"
 
 #include "base/error.h"
+#include "edit/ground.h"
+#include "edit/shapes.h"
+
+#include <islet/building.h>
 
 #include <math.h>
 
@@ -40,10 +44,53 @@ static cell offset_for(region bounds, const float base[3]) {
     return offset;
 }
 
-bool place_fits(const islet_world *world, region bounds, const float base[3]) {
-    region inside =
-        region_overlap(region_moved(bounds, offset_for(bounds, base)), world_region(world));
-    return !region_is_empty(inside) && region_volume(inside) == region_volume(bounds);
+static placing placing_at(islet_world *world, const islet_world *model, region bounds,
+                          model_pose pose, islet_error *error) {
+    return (placing){world, model, pose.turns, offset_for(turned(bounds, pose.turns), pose.base),
+                     .error = error};
+}
+
+static region lowest_layer(region bounds) {
+    bounds.max.y = min_int(bounds.min.y + 1, bounds.max.y);
+    return bounds;
+}
+
+/* ---- Dropping ---- */
+
+static int resting_height(const islet_world *world, const islet_world *model, region bounds,
+                          model_pose pose) {
+    int start = clamp_int(floor_to_int(pose.base[1] + 0.5f), 0, world->size.y);
+    int rest = clamp_int(world->sea_level - 1, 0, start);
+    pose.base[1] = (float)start;
+    placing self = placing_at(NULL, model, bounds, pose, NULL);
+    region foot = lowest_layer(bounds);
+    FOR_EACH_CELL (at, foot)
+        if (world_get(model, at) != AIR)
+            rest = max_int(rest, ground_beneath(world, in_world(&self, region_of_cell(at)).min));
+    return rest;
+}
+
+/* One that drops ends no higher than the world's top layer, so that some of it is inside. */
+static model_pose final_pose(const islet_world *world, const islet_world *model, region bounds,
+                             model_pose pose) {
+    if (!pose.drops)
+        return pose;
+    pose.base[1] = (float)min_int(resting_height(world, model, bounds, pose), world->size.y - 1);
+    return pose;
+}
+
+region place_region(const islet_world *world, const islet_world *model, region bounds,
+                    model_pose pose) {
+    placing self = placing_at(NULL, model, bounds, final_pose(world, model, bounds, pose), NULL);
+    return in_world(&self, bounds);
+}
+
+int islet_world_drop(const islet_world *world, const islet_world *model, const float base[3],
+                     int quarter_turns) {
+    model_pose pose = {.turns = quarter_turns & 3};
+    for (int i = 0; i < 3; i++)
+        pose.base[i] = clamp(base[i], -LARGEST_NUMBER, LARGEST_NUMBER);
+    return resting_height(world, model, world_solid_bounds(model), pose);
 }
 
 /* ---- What is done with each voxel ---- */
@@ -74,6 +121,15 @@ static bool place_voxel(placing *self, cell from, voxel value) {
     if (!map_colour(self, value, self->error))
         return false;
     return world_set(self->world, in_world(self, region_of_cell(from)).min, self->entries[value]) ||
+           fail_memory(self->error, "the edit");
+}
+
+/* For a voxel that has been placed. */
+static bool carry_down(placing *self, cell from, voxel value) {
+    (void)value;
+    region foot = in_world(self, region_of_cell(from));
+    world_mark_dirty(self->world, (region){cell_step(foot.min, 1, -ISLET_MAX_FOOTING), foot.max});
+    return lay_footing(self->world, foot.min, world_get(self->world, foot.min)) ||
            fail_memory(self->error, "the edit");
 }
 
@@ -125,33 +181,35 @@ static bool check_landing(placing *self, region bounds, const float base[3]) {
                 (double)base[1], (double)base[2], size.x, size.y, size.z);
 }
 
-bool place_check(islet_world *world, const islet_world *model, region bounds, const float base[3],
+/* A model that drops may end as high as the top layer, where only its lowest is inside. */
+bool place_check(islet_world *world, const islet_world *model, region bounds, model_pose pose,
                  islet_error *error) {
-    placing self = {world, model, 0, offset_for(bounds, base), .error = error};
-    return check_landing(&self, bounds, base);
+    placing self = placing_at(world, model, bounds, pose, error);
+    if (pose.drops)
+        self.offset.y = world->size.y - 1 - bounds.min.y;
+    return check_landing(&self, bounds, pose.base);
 }
 
+/* Or it may end on the floor, where the most of it is inside. */
 bool place_reserve_colours(islet_world *world, const islet_world *model, region bounds,
-                           const float base[3], islet_error *error) {
-    placing self = {world, model, 0, offset_for(bounds, base), .error = error};
+                           model_pose pose, islet_error *error) {
+    placing self = placing_at(world, model, bounds, pose, error);
+    if (pose.drops)
+        self.offset.y = -bounds.min.y;
     return visit_with_entries(self, bounds, reserve_colour);
 }
 
-static bool place_turned(islet_world *world, const islet_world *model, region bounds,
-                         const float base[3], int turns, islet_error *error) {
-    placing self = {world, model, turns, offset_for(turned(bounds, turns), base), .error = error};
-    if (!check_landing(&self, bounds, base))
+bool place_model(islet_world *world, const islet_world *model, region bounds, model_pose pose,
+                 islet_error *error) {
+    placing self = placing_at(world, model, bounds, final_pose(world, model, bounds, pose), error);
+    if (!check_landing(&self, bounds, pose.base))
         return false;
-    bool placed = visit_with_entries(self, bounds, place_voxel);
+    bool placed = visit_with_entries(self, bounds, place_voxel) &&
+                  (!pose.has_footing || visit_model(&self, lowest_layer(bounds), carry_down));
     region covered = in_world(&self, bounds);
     if (region_volume(world_chunks_over(world, covered)) > MAX_UNPACKED)
         world_compact(world, covered);
     return placed;
-}
-
-bool place_model(islet_world *world, const islet_world *model, region bounds, const float base[3],
-                 islet_error *error) {
-    return place_turned(world, model, bounds, base, 0, error);
 }
 
 bool islet_world_place(islet_world *world, const islet_world *model, const float base[3],
@@ -162,5 +220,6 @@ bool islet_world_place(islet_world *world, const islet_world *model, const float
         if (!(fabsf(base[i]) <= (float)LARGEST_NUMBER))
             return fail(error, ISLET_ERROR_ARGUMENT, "the model's base has %g, outside +/-%d",
                         (double)base[i], LARGEST_NUMBER);
-    return place_turned(world, model, world_solid_bounds(model), base, quarter_turns & 3, error);
+    model_pose pose = {{base[0], base[1], base[2]}, .turns = quarter_turns & 3};
+    return place_model(world, model, world_solid_bounds(model), pose, error);
 }

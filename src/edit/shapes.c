@@ -13,6 +13,15 @@ primitive primitive_at(shape_kind kind, const float centre[3], const float size[
                        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 }
 
+primitive primitive_of_region(const int min[3], const int max[3]) {
+    float centre[3], half_size[3];
+    for (int i = 0; i < 3; i++) {
+        half_size[i] = (float)(max[i] - min[i]) / 2;
+        centre[i] = (float)min[i] + half_size[i];
+    }
+    return primitive_at(SHAPE_BOX, centre, half_size);
+}
+
 /* By its series, because libm's differs between machines. Exact at quarter turns. */
 static double sine_of_degrees(double degrees) {
     int64_t half_turns = (int64_t)(degrees / 180 + (degrees < 0 ? -0.5 : 0.5));

@@ -26,6 +26,9 @@ typedef struct primitive {
 
 primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]);
 
+/* The box that holds just the voxels from `min` up to, but without, `max`. */
+primitive primitive_of_region(const int min[3], const int max[3]);
+
 /* Rotates it about a world axis through its centre, anticlockwise seen from that axis's far end. */
 void primitive_rotate(primitive *body, int axis, float degrees);
 

@@ -294,6 +294,12 @@ static cover distance_cover(const void *shape, region voxels) {
                                  : COVERAGE_PARTIAL;
 }
 
+bool stamp_distance(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
+                    substance what, islet_error *error) {
+    field source = {shape, distance_at, distance_row, distance_cover, NULL};
+    return stamp_field(world, mode, &source, bounds_of(world, shape), what, error);
+}
+
 bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
                      substance what, islet_error *error) {
     islet_shape shape = primitive_shape(body);

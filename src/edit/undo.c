@@ -3,6 +3,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "world/cast.h"
+#include "world/growth.h"
+
+#include <islet/building.h>
 
 #include <string.h>
 
@@ -88,6 +92,14 @@ static void mark_entries(void *context, entry_set *used) {
             entry_set_add_chunk(used, &self->steps.items[step].chunks.items[i].part);
 }
 
+static void watch(history *self, islet_world *world) {
+    assert(!world->watcher);
+    self->world = world;
+    world->watcher = keep_chunk;
+    world->mark_watched = mark_entries;
+    world->watcher_context = self;
+}
+
 history *history_create(islet_world *world, size_t byte_limit) {
     history *self = NEW(&world->engine->memory, history);
     uint32_t *kept_in = NEW_ARRAY(&world->engine->memory, uint32_t, world_chunk_count(world));
@@ -96,11 +108,8 @@ history *history_create(islet_world *world, size_t byte_limit) {
         memory_free(kept_in);
         return NULL;
     }
-    assert(!world->watcher);
-    *self = (history){.world = world, .serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
-    world->watcher = keep_chunk;
-    world->mark_watched = mark_entries;
-    world->watcher_context = self;
+    *self = (history){.serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
+    watch(self, world);
     return self;
 }
 
@@ -156,6 +165,24 @@ bool history_redo(history *self) {
     return true;
 }
 
+/* ---- Looking back ---- */
+
+static int empty_side_before(const void *context, cell at) {
+    const history *self = context;
+    int index = world_chunk_index(self->world, chunk_holding(at));
+    if (self->kept_in[index] != self->serial)
+        return chunk_empty_side(&self->world->chunks[index], at);
+    const kept_chunk *kept = self->steps.items[self->done - 1].chunks.items;
+    while (kept->index != index)
+        kept++;
+    return chunk_empty_side(&kept->part, at);
+}
+
+bool history_cast_before(const history *self, const float origin[3], const float direction[3],
+                         float reach, islet_hit *hit) {
+    return ray_cast(self->world->size, empty_side_before, self, origin, direction, reach, hit);
+}
+
 /* ---- As the public API has it ---- */
 
 islet_history *islet_history_create(islet_world *world, size_t byte_limit, islet_error *error) {
@@ -183,4 +210,28 @@ bool islet_history_undo(islet_history *steps) {
 
 bool islet_history_redo(islet_history *steps) {
     return history_redo(steps);
+}
+
+/* A step that is being recorded goes on in the new world. */
+bool islet_history_move(islet_history *steps, islet_world *grown, islet_error *error) {
+    islet_world *world = steps->world;
+    if (grown->watcher || !is_grown_size(world->size, grown->size) ||
+        grown->revision != world->revision + 1)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "a history can move only to a fresh, grown copy of its world");
+    uint32_t *kept_in = NEW_ARRAY(&world->engine->memory, uint32_t, world_chunk_count(grown));
+    if (!kept_in)
+        return fail_memory(error, "the history");
+    for (int i = 0; i < world_chunk_count(world); i++)
+        kept_in[grown_chunk_index(world, grown, i)] = steps->kept_in[i];
+    for (size_t step = 0; step < steps->steps.count; step++)
+        for (size_t i = 0; i < steps->steps.items[step].chunks.count; i++) {
+            kept_chunk *kept = &steps->steps.items[step].chunks.items[i];
+            kept->index = grown_chunk_index(world, grown, kept->index);
+        }
+    memory_free(steps->kept_in);
+    steps->kept_in = kept_in;
+    world->watcher = NULL;
+    watch(steps, grown);
+    return true;
 }

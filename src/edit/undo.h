@@ -23,3 +23,7 @@ void history_roll_back(history *self);
 /* Each is false if there is no such step. */
 bool history_undo(history *self);
 bool history_redo(history *self);
+
+/* As islet_world_cast(), without the changes since history_begin(). */
+bool history_cast_before(const history *self, const float origin[3], const float direction[3],
+                         float reach, islet_hit *hit);

@@ -54,15 +54,6 @@ static cover cover_all(const void *context, region voxels) {
     return COVERAGE_FULL;
 }
 
-static primitive primitive_of_region(region box) {
-    float centre[3], half_size[3];
-    for (int i = 0; i < 3; i++) {
-        half_size[i] = (float)region_sides(box).axis[i] / 2;
-        centre[i] = (float)box.min.axis[i] + half_size[i];
-    }
-    return primitive_at(SHAPE_BOX, centre, half_size);
-}
-
 bool islet_world_fill(islet_world *world, const int min[3], const int max[3], islet_voxel what,
                       islet_error *error) {
     region box = {cell_from(min), cell_from(max)};
@@ -70,7 +61,7 @@ bool islet_world_fill(islet_world *world, const int min[3], const int max[3], is
         return false;
     islet_edit_mode mode = what.colour == 0 ? ISLET_CARVE : ISLET_ADD;
     if (world->is_smooth) {
-        primitive body = primitive_of_region(box);
+        primitive body = primitive_of_region(min, max);
         return stamp_primitive(world, mode, &body, substance_from_public(what), error);
     }
     field everywhere = {.cover = cover_all};

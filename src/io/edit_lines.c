@@ -221,14 +221,24 @@ static bool read_blast(edit_parser *in, edit *change) {
 
 /* ---- Placing ---- */
 
+/* Returns how many there were, up to three. */
+static int skip_numbers(edit_parser *in) {
+    int count = 0;
+    for (double number; count < 3 && token_to_number(in->token, &number); count++)
+        advance(in);
+    return count;
+}
+
+/* Whether the rest is three numbers, and then only `rotate` with its angles, and `drop`. */
 static bool is_point_and_end(edit_parser in) {
-    double number;
-    for (int i = 0; i < 3; i++) {
-        if (!token_to_number(in.token, &number))
+    if (skip_numbers(&in) < 3)
+        return false;
+    while (!at_end(&in))
+        if (accept(&in, "rotate"))
+            skip_numbers(&in);
+        else if (!accept(&in, "drop"))
             return false;
-        advance(&in);
-    }
-    return at_end(&in);
+    return true;
 }
 
 static bool has_tokens(edit_parser in, int count) {
@@ -237,8 +247,8 @@ static bool has_tokens(edit_parser in, int count) {
     return span_length(in.token) > 0;
 }
 
-/* A name with no quotes may hold spaces, so it runs until three numbers end the edit. If they
- * never do, it leaves the last three tokens, so that the message names the bad one. */
+/* A name with no quotes may hold spaces, so it runs until a point ends the edit. If none
+ * does, it leaves the last three tokens, so that the message names the bad one. */
 static span take_bare_name(edit_parser *in) {
     span name = in->token;
     advance(in);
@@ -276,6 +286,29 @@ static bool read_name(edit_parser *in, span *name) {
                 PATH_BYTES - 1);
 }
 
+/* One angle, or the three that a shape takes. */
+static bool read_quarter_turns(edit_parser *in, int *turns) {
+    edit_parser ahead = *in;
+    int count = skip_numbers(&ahead) < 2 ? 1 : 3;
+    float degrees[3] = {0};
+    for (int i = 0; i < count; i++)
+        if (!read_number(in, "rotation", "degrees", false, &degrees[count == 1 ? 1 : i]))
+            return false;
+    *turns = (int)(degrees[1] / 90) & 3;
+    return (degrees[0] == 0 && degrees[2] == 0 && fmodf(degrees[1], 90) == 0) ||
+           fail(in->error, ISLET_ERROR_CORRUPT,
+                "expected quarter turns about Y, such as 'rotate 90' or 'rotate 0 270 0'");
+}
+
+/* What may follow a model's place: each once, in any order. */
+static bool read_pose(edit_parser *in, model_pose *pose) {
+    pose->drops = accept(in, "drop");
+    if (accept(in, "rotate") && !read_quarter_turns(in, &pose->turns))
+        return false;
+    pose->drops = pose->drops || accept(in, "drop");
+    return at_end(in) || expected(in, "the end of the line, or one each of 'rotate' and 'drop'");
+}
+
 static bool read_place(edit_parser *in, edit *change) {
     static const char *const axes[] = {"X", "Y", "Z"};
     span name = in->token;
@@ -287,9 +320,9 @@ static bool read_place(edit_parser *in, edit *change) {
         return fail_memory(in->error, "the edits");
     *change = (edit){.kind = EDIT_PLACE, .placed = placed};
     for (int i = 0; i < 3; i++)
-        if (!read_number(in, "model", axes[i], false, &placed->base[i]))
+        if (!read_number(in, "model", axes[i], false, &placed->pose.base[i]))
             return false;
-    return at_end(in) || expected(in, "the end of the line");
+    return read_pose(in, &placed->pose);
 }
 
 /* ---- Lists ---- */
@@ -406,7 +439,7 @@ static bool apply_all(const applying *self, islet_world *world, islet_error *err
 static bool reserve_colours_of(const edit *change, islet_world *world, islet_error *error) {
     const placement *placed = change->placed;
     if (change->kind == EDIT_PLACE)
-        return place_reserve_colours(world, placed->model, placed->bounds, placed->base, error);
+        return place_reserve_colours(world, placed->model, placed->bounds, placed->pose, error);
     voxel entry;
     return change->kind == EDIT_BLAST || change->mode == ISLET_CARVE ||
            palette_find(&world->palette, &world->engine->memory, change->what, &entry, error);

@@ -3,8 +3,6 @@
 #include "io/placement.h"
 
 #include "base/hash.h"
-#include "edit/edit.h"
-#include "world/world.h"
 
 #include <assert.h>
 #include <string.h>
@@ -110,7 +108,7 @@ bool placements_load(placement_list *list, islet_engine *engine, const islet_app
 
 bool placements_check(const placement_list *list, islet_world *world, islet_error *error) {
     for (const placement *each = list->first; each; each = each->next)
-        if (!place_check(world, each->model, each->bounds, each->base, error))
+        if (!place_check(world, each->model, each->bounds, each->pose, error))
             return fail_at(each, error);
     return true;
 }
@@ -118,13 +116,15 @@ bool placements_check(const placement_list *list, islet_world *world, islet_erro
 bool placement_apply(const placement *self, islet_world *world, islet_error *error) {
     if (!self->model)
         error_set(error, ISLET_ERROR_ARGUMENT, "the model was not loaded");
-    else if (place_model(world, self->model, self->bounds, self->base, error))
+    else if (place_model(world, self->model, self->bounds, self->pose, error))
         return true;
     return fail_at(self, error);
 }
 
 void placement_remark(const placement *self, const islet_world *world, note *remarks) {
-    if (!place_fits(world, self->bounds, self->base))
+    region whole = place_region(world, self->model, self->bounds, self->pose);
+    region inside = region_overlap(whole, world_region(world));
+    if (region_is_empty(inside) || region_volume(inside) < region_volume(whole))
         note_add(remarks, "%s reaches outside the world of %dx%dx%d, and is cut off there",
                  self->path, world->size.x, world->size.y, world->size.z);
 }

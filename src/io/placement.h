@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/error.h"
+#include "edit/place.h"
 #include "io/tokens.h"
-#include "world/world.h"
 
 typedef struct placement {
     struct placement *next;
-    float base[3];
+    model_pose pose;
     const islet_world *model; /* NULL until loaded */
     bool owns_model;          /* the first line to name a file does, and the rest share it */
     region bounds;            /* of the model's voxels */

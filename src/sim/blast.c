@@ -49,31 +49,31 @@ static bool scorch(void *context, row_mask row) {
     return true;
 }
 
-static bool shake(void *context, row_mask row) {
+bool shake_row(void *context, row_mask row) {
     collapse *after = context;
     row.bits = world_exposed_in_row(after->sand.world, row);
     return row.bits == 0 || collapse_shake(after, row);
 }
 
-static bool wake(void *context, row_mask row) {
+bool wake_row(void *context, row_mask row) {
     collapse *after = context;
     row.bits = world_exposed_in_row(after->sand.world, row);
     return sand_wake(&after->sand, row);
 }
 
 static bool shake_rim(islet_world *world, sphere where, collapse *after) {
-    return visit_sphere(world, sphere_grown(where, SHAKE_REACH), shake, after) &&
+    return visit_sphere(world, sphere_grown(where, SHAKE_REACH), shake_row, after) &&
            (!collapse_tumbles(after) || stalks_watch(&after->stalks, where));
 }
 
-static bool stir(void *context, row_mask row) {
-    return flow_stir(context, row);
+bool stir_row(void *context, row_mask row) {
+    return flow_stir(&((collapse *)context)->flow, row);
 }
 
 /* Tells the liquids of the voxels that are now in a sphere, with a margin for rounding. */
 static bool stir_sphere(islet_world *world, sphere where, collapse *after) {
     return !after || !world->palette.has_liquid ||
-           visit_sphere(world, sphere_grown(where, STIR_REACH), stir, &after->flow);
+           visit_sphere(world, sphere_grown(where, STIR_REACH), stir_row, after);
 }
 
 static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, substance what,
@@ -113,6 +113,6 @@ bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substan
         return fail_memory(error, "the edit");
     bool fine = (mode == ISLET_CARVE || wets) && collapse_tumbles(after)
                     ? shake_rim(world, where, after)
-                    : visit_sphere(world, sphere_grown(where, SHAKE_REACH), wake, after);
+                    : visit_sphere(world, sphere_grown(where, SHAKE_REACH), wake_row, after);
     return fine || fail_memory(error, "the edit");
 }

@@ -11,3 +11,9 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
  * does it ask any to fall, and then only by carving, or by putting liquid in place of ground. */
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);
+
+/* Row visitors whose context is a collapse. They ask the exposed voxels to fall, or only to slide,
+ * and tell the liquids of a change. */
+bool shake_row(void *context, row_mask row);
+bool wake_row(void *context, row_mask row);
+bool stir_row(void *context, row_mask row);

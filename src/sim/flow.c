@@ -31,7 +31,7 @@ bool flow_stir(flow *self, row_mask row) {
                              APPEND(&self->world->engine->memory, self->stirred, row));
 }
 
-static bool wake_row(flow *self, row_mask row, int *budget) {
+static bool wake_liquids(flow *self, row_mask row, int *budget) {
     if (row.bits == 0)
         return true;
     FOR_EACH_BIT (bit, row.bits & liquid_row(self->world, row)) {
@@ -50,7 +50,7 @@ static bool wake_round(flow *self, row_mask row, int *budget) {
     near[FACE_COUNT].bits |= row.bits;
     *budget -= ROW_COST;
     for (int i = 0; i < COUNT_OF(near); i++)
-        if (!wake_row(self, near[i], budget))
+        if (!wake_liquids(self, near[i], budget))
             return false;
     return true;
 }

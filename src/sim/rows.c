@@ -39,6 +39,22 @@ bool visit_sphere(const islet_world *world, sphere where, row_visitor *visit, vo
     return true;
 }
 
+bool visit_region(const islet_world *world, region box, row_visitor *visit, void *context) {
+    region rows = box = region_overlap(box, world_region(world));
+    if (region_is_empty(box))
+        return true;
+    rows.min.x >>= CHUNK_SHIFT;
+    rows.max.x = divide_up(rows.max.x, CHUNK_SIDE);
+    FOR_EACH_CELL (at, rows) {
+        row_mask row = world_whole_row(world, at);
+        int first = max_int(box.min.x - at.x * CHUNK_SIDE, 0);
+        row.bits &= bit_run(first, min_int(box.max.x - at.x * CHUNK_SIDE, CHUNK_SIDE) - first);
+        if (row.bits != 0 && !visit(context, row))
+            return false;
+    }
+    return true;
+}
+
 uint32_t world_exposed_in_row(const islet_world *world, row_mask row) {
     uint32_t own = world_row(world, row), covered = UINT32_MAX;
     for (int face = FACE_DOWN; face < FACE_COUNT; face++)

@@ -28,6 +28,8 @@ typedef bool row_visitor(void *context, row_mask row);
  */
 bool visit_sphere(const islet_world *world, sphere where, row_visitor *visit, void *context);
 
+bool visit_region(const islet_world *world, region box, row_visitor *visit, void *context);
+
 /* All the solid voxels of a row. `at.x` is in chunks. */
 static inline row_mask world_whole_row(const islet_world *world, cell at) {
     row_mask row = {(int16_t)at.x, (int16_t)at.y, (int16_t)at.z, 0};

@@ -128,6 +128,15 @@ bool islet_sim_fire(islet_sim *sim, const islet_shell *shell, islet_error *error
     return true;
 }
 
+bool islet_sim_recall(islet_sim *sim, uint32_t tag) {
+    int count = sim->shell_count;
+    sim->shell_count = 0;
+    for (int i = 0; i < count; i++)
+        if (sim->shells[i].tag != tag)
+            sim->shells[sim->shell_count++] = sim->shells[i];
+    return sim->shell_count < count;
+}
+
 static bool report(islet_sim *self, const islet_shell *fired, islet_event_kind kind, vec3s at) {
     islet_event happened = event_at(kind, at, fired->radius);
     happened.speed = glms_vec3_norm(vec3_from(fired->velocity));
@@ -166,7 +175,8 @@ bool sim_fly_shells(islet_sim *self) {
     bool fine = true;
     for (islet_shell *fired = self->shells; fired < self->shells + self->shell_count; fired++) {
         vec3s from = vec3_from(fired->position);
-        stroke burst = {true, ISLET_CARVE, .where.radius = fired->radius, .tag = fired->tag};
+        stroke burst = {STROKE_BLAST, ISLET_CARVE, .where.radius = fired->radius,
+                        .tag = fired->tag};
         islet_flight flight = fly(self, fired, &burst.body);
         memcpy(burst.where.centre, fired->position, sizeof burst.where.centre);
         fine &= leave_wake(self, fired, from);

@@ -18,6 +18,7 @@ enum {
     /* Sand may slide from under a body that has landed, and free it again. That must end. */
     TICKS_TO_LIFT = 30 * ISLET_TICKS_PER_SECOND,
     HURRIED_TICKS = 8, /* of bodies, in each tick that a stroke waits for them */
+    DRAGGED_PER_TICK = 8,
 };
 
 /* ---- Listening to the collapse ---- */
@@ -25,7 +26,7 @@ enum {
 static bool lift_piece(void *context, const row_mask_list *rows) {
     islet_sim *self = context;
     body *made = self->ticks_since_stroke < TICKS_TO_LIFT ? bodies_lift(&self->bodies, rows) : NULL;
-    if (made && self->latest.is_blast && self->ticks_since_stroke < TICKS_TO_THROW)
+    if (made && self->latest.kind == STROKE_BLAST && self->ticks_since_stroke < TICKS_TO_THROW)
         body_throw(made, self->latest.where);
     return made != NULL;
 }
@@ -83,9 +84,27 @@ islet_sim *islet_sim_create(islet_world *world, const islet_sim_desc *desc, isle
     return self;
 }
 
+islet_sim *islet_sim_move(islet_sim *sim, islet_world *grown, islet_error *error) {
+    islet_sim_desc rules = {.events = sim->effects.lists_events};
+    rules.gravity = !sim->collapse                    ? ISLET_GRAVITY_OFF
+                    : collapse_tumbles(sim->collapse) ? ISLET_GRAVITY_TUMBLE
+                                                      : ISLET_GRAVITY_ON;
+    islet_sim *moved = islet_sim_create(grown, &rules, error);
+    if (!moved || (sim->history && !islet_history_move(sim->history, grown, error))) {
+        islet_sim_destroy(moved);
+        return NULL;
+    }
+    moved->history = sim->history;
+    moved->step_is_drawn = sim->step_is_drawn;
+    sim->history = NULL;
+    return moved;
+}
+
 void islet_sim_destroy(islet_sim *sim) {
     if (!sim)
         return;
+    for (int i = 0; i < sim->waiting_count; i++)
+        stroke_free(&sim->waiting[i]);
     collapse_destroy(sim->collapse);
     bodies_free(&sim->bodies);
     effects_free(&sim->effects);
@@ -160,7 +179,8 @@ static bool add_stroke(islet_sim *self, stroke change, const float centre[3], is
 }
 
 bool islet_sim_blast(islet_sim *sim, const float centre[3], float radius, islet_error *error) {
-    return add_stroke(sim, (stroke){true, ISLET_CARVE, .where.radius = radius}, centre, error);
+    return add_stroke(sim, (stroke){STROKE_BLAST, ISLET_CARVE, .where.radius = radius}, centre,
+                      error);
 }
 
 bool islet_sim_brush(islet_sim *sim, islet_edit_mode mode, const float centre[3], float radius,
@@ -177,21 +197,22 @@ void sim_begin_step(islet_sim *self) {
     if (step_is_open(self))
         return;
     self->in_step_count = self->ticks_since_stroke = 0;
+    self->step_is_drawn = false;
     if (self->history)
         history_begin(self->history);
 }
 
 /* All that carving does, but to the world's own voxels. */
 static bool strike(islet_sim *self, stroke next) {
+    bool is_blast = next.kind == STROKE_BLAST;
     particle_system *particles = &self->effects.particles;
-    particles_emit_chips(particles, self->world, next.where,
-                         next.is_blast ? BLAST_SPEED : DIG_SPEED);
-    if (next.is_blast)
+    particles_emit_chips(particles, self->world, next.where, is_blast ? BLAST_SPEED : DIG_SPEED);
+    if (is_blast)
         particles_emit_blast(particles, self->world, next.where);
     if (!effects_remove_sphere(&self->effects, self->world, NULL, next.where) ||
-        !bodies_carve(&self->bodies, next.where, next.is_blast))
+        !bodies_carve(&self->bodies, next.where, is_blast))
         return false;
-    for (size_t i = 0; next.is_blast && i < self->bodies.list.count; i++)
+    for (size_t i = 0; is_blast && i < self->bodies.list.count; i++)
         body_throw(self->bodies.list.items[i], next.where);
     islet_event impact =
         event_at(ISLET_EVENT_IMPACT, vec3_from(next.where.centre), next.where.radius);
@@ -200,21 +221,36 @@ static bool strike(islet_sim *self, stroke next) {
     return effects_report(&self->effects, impact);
 }
 
+static bool continues_step(const stroke *next) {
+    return next->kind == STROKE_DRAWN && next->drawn.continues;
+}
+
+static bool make_stroke(islet_sim *self, stroke next, islet_error *error) {
+    if (next.mode == ISLET_CARVE && next.where.radius > 0 && !strike(self, next))
+        return fail_memory(error, "the stroke");
+    if (next.kind == STROKE_DRAWN)
+        return drawn_stroke_apply(self->world, next.drawn, self->collapse, error);
+    return next.kind == STROKE_BLAST
+               ? blast(self->world, next.where, self->collapse, error)
+               : brush_apply(self->world, next.mode, next.where, next.what, self->collapse, error);
+}
+
 static bool make_next_stroke(islet_sim *self, islet_error *error) {
     assert(self->waiting_count > 0 && !is_collapsing(self));
     stroke next = self->waiting[0];
     self->waiting_count--;
     memmove(self->waiting, self->waiting + 1, (size_t)self->waiting_count * sizeof next);
-    sim_begin_step(self);
-    if (self->in_step_count < MAX_IN_STEP)
+    if (!continues_step(&next))
+        sim_begin_step(self);
+    if (next.kind == STROKE_DRAWN)
+        self->step_is_drawn = true;
+    else if (self->in_step_count < MAX_IN_STEP)
         self->in_step[self->in_step_count++] = next;
     self->latest = next;
     self->ticks_since_stroke = 0;
-    if (next.mode == ISLET_CARVE && !strike(self, next))
-        return fail_memory(error, "the stroke");
-    return next.is_blast
-               ? blast(self->world, next.where, self->collapse, error)
-               : brush_apply(self->world, next.mode, next.where, next.what, self->collapse, error);
+    bool made = make_stroke(self, next, error);
+    stroke_free(&next);
+    return made;
 }
 
 /* ---- Ticks ---- */
@@ -247,8 +283,24 @@ static bool run_bodies(islet_sim *self) {
     return (is_collapsing(self) || land_bodies(self)) && moved;
 }
 
-static bool step_is_full(const islet_sim *self) {
-    return self->history && self->in_step_count == MAX_IN_STEP && has_pieces(self);
+/* Whether the next stroke needs a step of its own, while pieces of the last still tumble. */
+static bool waits_for_pieces(const islet_sim *self) {
+    if (!self->history || self->waiting_count == 0 || continues_step(&self->waiting[0]))
+        return false;
+    bool may_join = self->waiting[0].kind != STROKE_DRAWN && self->in_step_count < MAX_IN_STEP;
+    return !may_join && has_pieces(self);
+}
+
+/* A quick drag makes more strokes than there are ticks. */
+static bool keep_up_with_drag(islet_sim *self, islet_error *error) {
+    for (int i = 0; i < DRAGGED_PER_TICK; i++) {
+        if (self->waiting_count == 0 || !continues_step(&self->waiting[0]))
+            break;
+        if (!(is_collapsing(self) ? collapse_hurry(self->collapse, error)
+                                  : make_next_stroke(self, error)))
+            return false;
+    }
+    return true;
 }
 
 static bool tick(islet_sim *self, islet_error *error) {
@@ -257,10 +309,10 @@ static bool tick(islet_sim *self, islet_error *error) {
     self->ticks_since_stroke = min_int(self->ticks_since_stroke + 1, INT32_MAX - 1);
     if (!run_collapse(self, self->waiting_count > 0, error))
         return false;
-    for (int i = 0; i < (self->waiting_count > 0 && step_is_full(self) ? HURRIED_TICKS : 1); i++)
+    for (int i = 0; i < (waits_for_pieces(self) ? HURRIED_TICKS : 1); i++)
         fine &= run_bodies(self);
-    bool is_next = self->waiting_count > 0 && !is_collapsing(self) && !step_is_full(self);
-    if (is_next && !make_next_stroke(self, error))
+    bool is_next = self->waiting_count > 0 && !is_collapsing(self) && !waits_for_pieces(self);
+    if (is_next && !(make_next_stroke(self, error) && keep_up_with_drag(self, error)))
         return false;
     self->revision = self->world->revision;
     return fine || fail_memory(error, "the simulation");
@@ -335,22 +387,38 @@ static void withdraw(islet_sim *self, withdrawal taken) {
     self->steps_undone = 0;
 }
 
-static void withdraw_open_step(islet_sim *self) {
+void sim_roll_back(islet_sim *self) {
     if (self->collapse)
         collapse_stop(self->collapse);
     for (size_t i = self->bodies.list.count; i-- > 0;)
         if (!self->bodies.list.items[i]->is_permanent)
             bodies_remove(&self->bodies, i);
     history_roll_back(self->history);
+}
+
+static void withdraw_open_step(islet_sim *self) {
+    sim_roll_back(self);
     for (int i = self->in_step_count; i-- > 0;)
         withdraw(self, (withdrawal){.has_sequel = i + 1 < self->in_step_count,
                                     .change = self->in_step[i]});
     self->in_step_count = 0;
 }
 
+/* Whether undo would come to a drawn stroke that is not over. Those cannot be made again, so they
+ * must end as a step of the history. */
+static bool is_drawing(const islet_sim *self) {
+    if (self->shell_count > 0)
+        return false;
+    if (self->waiting_count > 0)
+        return self->waiting[self->waiting_count - 1].kind == STROKE_DRAWN;
+    return self->step_is_drawn && step_is_open(self);
+}
+
 bool islet_sim_undo(islet_sim *sim) {
     if (!sim->history)
         return false;
+    if (is_drawing(sim))
+        islet_sim_stop(sim);
     if (sim->shell_count > 0)
         withdraw(sim, (withdrawal){true, .fired = sim->shells[--sim->shell_count]});
     else if (sim->waiting_count > 0)

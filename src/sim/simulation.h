@@ -5,14 +5,24 @@
 #include "sim/blast.h"
 #include "sim/bodies.h"
 
+#include <islet/building.h>
+
+/* A ball is islet_sim_brush()'s, and a drawn one is islet_sim_stroke()'s. */
+typedef enum stroke_kind { STROKE_BALL, STROKE_BLAST, STROKE_DRAWN } stroke_kind;
+
 /* One use of a brush, or a blast. */
 typedef struct stroke {
-    bool is_blast;
+    stroke_kind kind;
     islet_edit_mode mode;
-    sphere where;
+    sphere where; /* of a drawn line, its end; the other drawn ones have no radius */
     substance what;
     uint32_t body, tag; /* of a shell's blast, for its event */
+    islet_stroke drawn; /* it owns any model, and so is never withdrawn */
 } stroke;
+
+static inline void stroke_free(const stroke *self) {
+    islet_world_destroy((islet_world *)self->drawn.model);
+}
 
 /* What undo took back before its effect was over, so that the history has no step for it. */
 typedef struct withdrawal {
@@ -38,6 +48,7 @@ struct islet_sim {
     int waiting_count;
     stroke in_step[MAX_IN_STEP]; /* those made since the history's step began */
     int in_step_count;
+    bool step_is_drawn; /* it has drawn strokes, which are not among those */
     withdrawal withdrawn[MAX_UNDER_WAY];
     int withdrawn_count;
     int steps_undone; /* of the history, since the last withdrawal: they are redone first */
@@ -67,6 +78,12 @@ static inline void sim_forget_withdrawn(islet_sim *self) {
 
 /* Changes from now on are a new undo step, unless pieces of the last are still on their way. */
 void sim_begin_step(islet_sim *self);
+
+/* Drops what is falling, and undoes the present step for good. It needs a history. */
+void sim_roll_back(islet_sim *self);
+
+/* As brush_apply(), for a stroke that has been checked. */
+bool drawn_stroke_apply(islet_world *world, islet_stroke made, collapse *after, islet_error *error);
 
 /* islet_sim_show(), given the linear light that falls on smoke and spray. */
 bool sim_show(islet_sim *self, vec3s ambient, islet_frame *frame, islet_error *error);

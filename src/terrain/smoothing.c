@@ -2,6 +2,7 @@
  * chunk gets the crossings of that field, and of the faces of its buildings. */
 #include "terrain/generator.h"
 #include "terrain/settlement/settlement.h"
+#include "world/growth.h"
 
 /* A few milliseconds' worth for one thread. */
 enum { CHUNKS_PER_STEP = 24, CARVED_CHUNKS_PER_STEP = 4 };
@@ -11,20 +12,27 @@ typedef struct smoothing {
     terrain_shape shape;  /* of a generated world */
     heightfield imported; /* of one from a heightmap */
     field ground;         /* it has no functions if there is nothing to extract */
+    region part;          /* of the world, which that covers */
     crossing_list *scratch[ISLET_MAX_THREADS]; /* each worker's, when it first needs one */
 } smoothing;
 
-/* False if the world's code is not that of ground of its size. */
-static bool find_origin(const islet_world *world, islet_terrain_desc *desc) {
-    return islet_terrain_parse(world->code, desc, NULL) && terrain_has_ground(desc->kind) &&
-           desc->size == world->size.x && desc->size == world->size.z &&
-           terrain_height(desc) == world->size.y;
+/* False if the world's code is not that of ground of its size, or of one that it has grown from. */
+static bool find_origin(smoothing *self) {
+    const islet_world *world = self->world;
+    islet_terrain_desc *desc = &self->shape.desc;
+    if (!islet_terrain_parse(world->code, desc, NULL) || !terrain_has_ground(desc->kind))
+        return false;
+    cell size = CELL(desc->size, terrain_height(desc), desc->size);
+    if (!is_grown_size(size, world->size))
+        return false;
+    self->part = region_moved((region){.max = size}, growth_shift(size, world->size));
+    return true;
 }
 
 static bool remake_shape(task *work) {
     smoothing *self = work->context;
     const islet_world *world = self->world;
-    if (world->is_smooth || world->heights || !find_origin(world, &self->shape.desc))
+    if (world->is_smooth || world->heights || !find_origin(self))
         return true;
     return task_delegate(work, terrain_shape_task(work->engine, &self->shape));
 }
@@ -44,14 +52,17 @@ static bool choose_field(task *work) {
 static bool extract_chunk(void *context, int index, int worker) {
     smoothing *self = context;
     islet_world *world = self->world;
+    cell position = world_chunk_position(world, index);
+    if (!region_holds(world_chunks_over(world, self->part), position))
+        return true;
     if (!self->scratch[worker])
         self->scratch[worker] =
             memory_alloc(&world->engine->memory, 1, crossing_list_bytes(MAX_CROSSINGS));
     crossing_list *scratch = self->scratch[worker];
     const settlement *built = self->shape.settlement;
-    cell position = world_chunk_position(world, index);
-    return scratch && field_extract_chunk(&self->ground, world, position, scratch, NULL) &&
-           (!built || settlement_add_crossings(built, world, position, scratch));
+    return scratch &&
+           field_extract_chunk(&self->ground, self->part, world, position, scratch, NULL) &&
+           (!built || settlement_add_crossings(built, self->part.min, world, position, scratch));
 }
 
 static bool extract_chunks(task *work) {
@@ -85,7 +96,7 @@ static void release(void *context) {
 task *terrain_smooth_task(islet_world *world) {
     static const task_stage stages[] = {
         {remake_shape, 10}, {choose_field, 0}, {extract_chunks, 90}, {mark_smooth, 0}, {0}};
-    smoothing start = {.world = world};
+    smoothing start = {.world = world, .part = world_region(world)};
     return task_create(world->engine, stages, &start, sizeof start, release);
 }
 

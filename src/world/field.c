@@ -256,18 +256,24 @@ bool field_crossings(const field *source, const sign_grid *sampled, crossing_lis
     return !sampler.failed;
 }
 
-bool field_chunk_crossings(const field *source, const islet_world *world, cell position,
-                           crossing_list *found, islet_error *error) {
+static bool crossings_within(const field *source, region extent, cell position,
+                             crossing_list *found, islet_error *error) {
     region box = chunk_region(position);
     box.max = cell_add(box.max, CELL(1, 1, 1));
     sign_grid sampled;
-    return field_signs(source, region_overlap(box, world_region(world)), &sampled, error) &&
+    return field_signs(source, region_overlap(box, extent), &sampled, error) &&
            field_crossings(source, &sampled, found, error);
 }
 
-bool field_extract_chunk(const field *source, islet_world *world, cell position,
+bool field_chunk_crossings(const field *source, const islet_world *world, cell position,
+                           crossing_list *found, islet_error *error) {
+    return crossings_within(source, world_region(world), position, found, error);
+}
+
+bool field_extract_chunk(const field *source, region part, islet_world *world, cell position,
                          crossing_list *scratch, islet_error *error) {
-    return field_chunk_crossings(source, world, position, scratch, error) &&
+    cell own = cell_add(position, cell_scaled(chunk_holding(part.min), -1));
+    return crossings_within(source, (region){.max = region_sides(part)}, own, scratch, error) &&
            (chunk_set_surface(&world->chunks[world_chunk_index(world, position)],
                               &world->engine->memory, scratch) ||
             fail_memory(error, "the smooth surface"));

@@ -45,7 +45,8 @@ bool field_crossings(const field *source, const sign_grid *sampled, crossing_lis
 bool field_chunk_crossings(const field *source, const islet_world *world, cell position,
                            crossing_list *found, islet_error *error);
 
-/* Makes the field's crossings those of one chunk, whatever voxels it has. It tells no
- * watcher and marks nothing dirty, so threads may do different chunks. `scratch` is as `found`. */
-bool field_extract_chunk(const field *source, islet_world *world, cell position,
+/* Makes the field's crossings those of one chunk, whatever voxels it has. The field covers a `part`
+ * of the world that starts at a chunk's corner, which is its origin. It tells no watcher and marks
+ * nothing dirty, so threads may do different chunks. `scratch` is as `found`. */
+bool field_extract_chunk(const field *source, region part, islet_world *world, cell position,
                          crossing_list *scratch, islet_error *error);

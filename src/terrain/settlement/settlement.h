@@ -50,8 +50,9 @@ bool settlement_choose_entries(settlement *self, islet_world *world, islet_error
 bool settlement_fill(const settlement *self, islet_world *world, int chunk_x, int chunk_z);
 
 /* Adds crossings on the faces of a chunk's buildings, so that a smooth surface keeps their edges.
- * `scratch` has room for MAX_CROSSINGS. False when out of memory. */
-bool settlement_add_crossings(const settlement *self, islet_world *world, cell position,
+ * The world may have grown since, and moved them by `shift`. `scratch` has room for MAX_CROSSINGS.
+ * False when out of memory. */
+bool settlement_add_crossings(const settlement *self, cell shift, islet_world *world, cell position,
                               crossing_list *scratch);
 
 /* The place that is `local` to a building: X to the side of its door, Y up from its ground floor,

@@ -88,14 +88,15 @@ static void merge_crossings(const built_grid *built, const islet_world *world, c
         }
 }
 
-bool settlement_add_crossings(const settlement *self, islet_world *world, cell position,
+bool settlement_add_crossings(const settlement *self, cell shift, islet_world *world, cell position,
                               crossing_list *scratch) {
     built_grid built = {0};
     bool has_any = false;
-    for (int z = position.z; z <= min_int(position.z + 1, self->side - 1); z++)
-        for (int x = position.x; x <= min_int(position.x + 1, self->side - 1); x++)
-            has_any |= mark_courses(&built, &self->columns[z * self->side + x],
-                                    chunk_region(position).min);
+    cell own = cell_add(position, cell_scaled(chunk_holding(shift), -1));
+    for (int z = own.z; z <= min_int(own.z + 1, self->side - 1); z++)
+        for (int x = own.x; x <= min_int(own.x + 1, self->side - 1); x++)
+            has_any |=
+                mark_courses(&built, &self->columns[z * self->side + x], chunk_region(own).min);
     if (!has_any)
         return true;
     merge_crossings(&built, world, position, scratch);
