@@ -1,27 +1,65 @@
-/* The tool in hand: what a click does, and how that is shown. */
+/* The tool in hand: what a click or a drag does, and how that is shown. The parts are in tools/. */
 #pragma once
 
-#include "scene/camera.h"
-#include "ui/overlay.h"
-#include "viewer/input.h"
-#include "viewer/viewer.h"
+#include "viewer/tools/colours.h"
+#include "viewer/tools/draft.h"
+#include "viewer/tools/growing.h"
+#include "viewer/tools/models.h"
+#include "viewer/tools/preview.h"
 
-typedef enum tool { TOOL_SHELL, TOOL_DIG, TOOL_BUILD, TOOL_PAINT, TOOL_COUNT } tool;
+typedef enum tool {
+    TOOL_SHELL,
+    TOOL_DIG,
+    TOOL_BUILD,
+    TOOL_PAINT,
+    TOOL_LAND,
+    TOOL_PLACE,
+    TOOL_COUNT
+} tool;
 
 typedef struct toolbox {
     tool in_hand;
+    brush brushes[TOOL_COUNT];
     int radii[TOOL_COUNT];
-    islet_voxel what; /* that it builds and paints with */
+    islet_voxel what;    /* that it builds and paints with */
+    hsv_colour hsv;      /* the same colour. It keeps a hue where a grey has none */
+    bool is_open;        /* a tool has been chosen or resized, so the brush bar may show */
+    bool is_picking;     /* the next click takes a colour */
+    uint32_t last_shell; /* its tag */
+    draft draft;
+    ghost ghost;
+    model_shelf models;
+    growth growth;
 } toolbox;
 
 toolbox toolbox_start(void);
 
+static inline brush toolbox_brush(const toolbox *self) {
+    return self->brushes[self->in_hand];
+}
+
+static inline bool toolbox_has_colour(const toolbox *self) {
+    return self->in_hand == TOOL_BUILD || self->in_hand == TOOL_PAINT;
+}
+
+/* Whether the tool in hand can take that brush. */
+bool toolbox_offers(const toolbox *self, brush kind);
+
+/* From the smallest. */
+enum { RADIUS_STEPS = 12 };
+int toolbox_radius_step(const toolbox *self);
+void toolbox_set_radius_step(toolbox *self, int step);
+
+/* ---- colours.c ---- */
+
+void toolbox_take_voxel(toolbox *self, islet_voxel what);
+void toolbox_take_hsv(toolbox *self, hsv_colour colour);
+
 /* `step` is 1 or -1. */
-void toolbox_resize(toolbox *self, int step);
 void toolbox_next_colour(toolbox *self, int step);
 
 /* Takes up what a voxel is made of. Rubble becomes firm again. */
-void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *target);
+void toolbox_pick(toolbox *self, const islet_world *world, const islet_hit *hit);
 
 /* ---- What the viewer calls ---- */
 
