@@ -78,6 +78,9 @@ static void names_may_hold_anything(void **state) {
     static const char *const names[][2] = {
         {FOLDER "my  house 2.vox", "PLACE " FOLDER "my  house 2.vox\t9 5 9 # was 1 2 3"},
         {FOLDER "no #1 2 3 4", "place " FOLDER "no #1 2 3 4 9 5 9"},
+        {FOLDER "a 1 2 3 rotate me.vox", "place " FOLDER "a 1 2 3 rotate me.vox 9 5 9"},
+        {FOLDER "a 1 2 3 drop", "place " FOLDER "a 1 2 3 drop 9 5 9"},
+        {FOLDER "rotate 90 drop", "place " FOLDER "rotate 90 drop 9 5 9 rotate 360 # whole"},
         {FOLDER "it's 1 2 3 #4 ", "place \"" FOLDER "it's 1 2 3 #4 \" 9 5 9"},
         {FOLDER "\"дом\" 家.vox", "place '" FOLDER "\"дом\" 家.vox' 9 5 9"},
     };
@@ -85,6 +88,56 @@ static void names_may_hold_anything(void **state) {
         save_model(*state, names[i][0]);
         assert_model_at(placed(*state, names[i][1]), 8, 5, 8);
     }
+}
+
+/* The L's post is at its north-west corner, and its foot runs east along its south side. */
+static void it_turns_by_quarters(void **state) {
+    static const char *const turns[][2] = {
+        {"rotate 90", "add box 31 10 33 32 14 34 #102030\nadd box 32 10 31 33 11 34 sand"},
+        {"ROTATE 0 180 0", "add box 33 10 32 34 14 33 #102030\nadd box 31 10 31 34 11 32 sand"},
+        {"rotate -90", "add box 32 10 31 33 14 32 #102030\nadd box 31 10 31 32 11 34 sand"},
+    };
+    save_model(*state, FOLDER "my l.vox");
+    for (int i = 0; i < COUNT_OF(turns); i++) {
+        char line[96];
+        snprintf(line, sizeof line, "place " FOLDER "my l.vox 32 10 32 %s", turns[i][0]);
+        islet_world *world = placed(*state, line), *twin = placed(*state, turns[i][1]);
+        assert_int_equal(islet_world_hash(world), islet_world_hash(twin));
+        islet_world_destroy(world);
+        islet_world_destroy(twin);
+    }
+}
+
+static int height_of_post(islet_world *world, const char *lines) {
+    apply(world, lines);
+    int y = 0;
+    while (y < world->size.y && islet_world_colour(world, 31, y, 31) != 0xff102030)
+        y++;
+    islet_world_destroy(world);
+    return y;
+}
+
+static void it_drops_to_the_ground(void **state) {
+#define DROP(y) "\nplace " FOLDER "a.vox 32 " #y " 32 drop"
+    static const struct {
+        const char *lines;
+        int height;
+    } cases[] = {
+        {DROP(1000), 3},
+        {"add box 33 3 32 34 6 33 stone" DROP(1000), 6},   /* under the tip of its foot */
+        {"add box 33 3 31 34 6 32 stone" DROP(1000), 3},   /* under none of it */
+        {"add box 20 12 20 40 13 40 stone" DROP(9), 3},    /* from under a roof */
+        {"add box 20 9 20 40 11 40 leaves" DROP(1000), 3}, /* through a crown */
+        {"add box 32 3 32 33 9 33 wood" DROP(1000), 3},    /* and its trunk */
+        {"add box 20 9 20 40 11 40 wood" DROP(1000), 11},  /* but not through a deck */
+        {"add box 20 0 20 40 20 40 stone" DROP(1000), 19}, /* some of it stays inside */
+    };
+    save_model(*state, FOLDER "a.vox");
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(height_of_post(new_ground(*state), cases[i].lines), cases[i].height);
+    islet_world *flooded = new_ground(*state);
+    flooded->sea_level = 8;
+    assert_int_equal(height_of_post(flooded, DROP(1000) " rotate 0"), 7);
 }
 
 static void an_edits_file_names_its_neighbours_and_each_is_read_once(void **state) {
@@ -119,6 +172,11 @@ static void a_failure_names_its_line_and_changes_nothing(void **state) {
         {"add box 0 0 0 1 1 1 sand\nplace /dev/null 1 2 3", "line:2: /dev/null: neither"},
         {"add box 0 0 0 1 1 1 #123456\nplace " FOLDER "a.vox 999 0 0",
          "line:2: " FOLDER "a.vox: at 999"},
+        {"place " FOLDER "a.vox 999 5 0 drop", "at 999 5 0, none of the model"},
+        {"place " FOLDER "a.vox 5 5 5 rotate 45", "line:1: expected quarter turns about Y"},
+        {"place " FOLDER "a.vox 5 5 5 rotate 90 0 0", "line:1: expected quarter turns about Y"},
+        {"place " FOLDER "a.vox 5 5 5 rotate", "the rotation's degrees"},
+        {"place " FOLDER "a.vox 5 5 5 drop drop", "once each"},
         /* Only an empty corner of the model's box is inside. */
         {"add box 0 0 0 1 1 1 sand\nplace " FOLDER "a.vox -1 -1 5",
          "line:2: " FOLDER "a.vox: at -1"},
@@ -161,6 +219,8 @@ int main(void) {
         cmocka_unit_test(a_model_stands_on_the_middle_of_its_base),
         cmocka_unit_test(it_is_firm_and_announced),
         cmocka_unit_test(names_may_hold_anything),
+        cmocka_unit_test(it_turns_by_quarters),
+        cmocka_unit_test(it_drops_to_the_ground),
         cmocka_unit_test(an_edits_file_names_its_neighbours_and_each_is_read_once),
         cmocka_unit_test(a_failure_names_its_line_and_changes_nothing),
         cmocka_unit_test(any_allocation_may_fail),

@@ -306,7 +306,7 @@ static bool read_pose(edit_parser *in, model_pose *pose) {
     if (accept(in, "rotate") && !read_quarter_turns(in, &pose->turns))
         return false;
     pose->drops = pose->drops || accept(in, "drop");
-    return at_end(in) || expected(in, "the end of the line, or one each of 'rotate' and 'drop'");
+    return at_end(in) || expected(in, "'rotate' or 'drop', once each, or the end of the line");
 }
 
 static bool read_place(edit_parser *in, edit *change) {

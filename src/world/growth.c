@@ -52,26 +52,37 @@ static bool copy_contents(islet_world *grown, const islet_world *world) {
     return copy_heights(grown, world);
 }
 
+static void copy_facts(islet_world *grown, const islet_world *world) {
+    grown->sea_level = world->sea_level;
+    grown->seed = world->seed;
+    grown->is_model = world->is_model;
+    grown->is_smooth = world->is_smooth;
+    memcpy(grown->code, world->code, sizeof grown->code);
+    grown->view = world->view;
+    cell shift = growth_shift(world->size, grown->size);
+    for (int i = 0; i < 3; i++) {
+        grown->view.camera.eye[i] += (float)shift.axis[i];
+        grown->view.camera.target[i] += (float)shift.axis[i];
+    }
+}
+
+static bool check_growth(cell old_size, cell size, islet_error *error) {
+    return is_grown_size(old_size, size) ||
+           fail(error, ISLET_ERROR_ARGUMENT,
+                "a world of %dx%dx%d cannot grow to %dx%dx%d: no side may shrink, and X and Z gain "
+                "multiples of %d",
+                old_size.x, old_size.y, old_size.z, size.x, size.y, size.z, 2 * CHUNK_SIDE);
+}
+
 islet_world *islet_world_grown(const islet_world *world, const int size[3], islet_error *error) {
     islet_world *grown = world_create(world->engine, cell_from(size), error);
-    if (!grown)
+    if (!grown || !check_growth(world->size, grown->size, error) ||
+        !(copy_contents(grown, world) || fail_memory(error, "a larger world"))) {
+        islet_world_destroy(grown);
         return NULL;
-    if (!is_grown_size(world->size, grown->size)) {
-        error_set(error, ISLET_ERROR_ARGUMENT,
-                  "a world of %dx%dx%d cannot grow to %dx%dx%d: no side may shrink, and X and Z "
-                  "gain multiples of %d",
-                  world->size.x, world->size.y, world->size.z, size[0], size[1], size[2],
-                  2 * CHUNK_SIDE);
-    } else if (copy_contents(grown, world) || fail_memory(error, "a larger world")) {
-        grown->sea_level = world->sea_level;
-        grown->seed = world->seed;
-        grown->is_model = world->is_model;
-        grown->is_smooth = world->is_smooth;
-        memcpy(grown->code, world->code, sizeof grown->code);
-        grown->revision = world->revision; /* so that it counts as a change to the old one */
-        world_mark_all_dirty(grown);
-        return grown;
     }
-    islet_world_destroy(grown);
-    return NULL;
+    copy_facts(grown, world);
+    grown->revision = world->revision; /* so that it counts as one change to the old world */
+    world_mark_all_dirty(grown);
+    return grown;
 }
