@@ -128,13 +128,18 @@ static void list_report(const viewer *self, form *shown) {
                  "p50 %.2f, p95 %.2f, p99 %.2f, max %.2f ms", ms->p50, ms->p95, ms->p99, ms->max);
     form_add(shown, WIDGET_GRAPH, "Where each frame's time went")->graph =
         &report->graph.frames.shown;
+    if (*report->remark)
+        form_add(shown, WIDGET_NOTE, report->remark)->style = STYLE_NEW_GROUP;
+}
+
+/* These follow the buttons, which would otherwise be out of a low window's view. */
+static void list_details(const viewer *self, form *shown) {
+    const shown_report *report = &self->statistics.report;
     for (int i = 0; i < report->lines.count; i++) {
         widget *line = form_add(shown, WIDGET_NOTE, report->lines.each[i].label);
         line->text = report->lines.each[i].text;
         line->style = i == 0 ? STYLE_NEW_GROUP : 0;
     }
-    if (*report->remark)
-        form_add(shown, WIDGET_NOTE, report->remark)->style = STYLE_NEW_GROUP;
 }
 
 #ifndef ISLET_WEB
@@ -169,13 +174,13 @@ const control benchmark_controls[] = {
     {"report", NULL, PANEL_REPORT, WIDGET_NOTE, .show = show_if_there_is_a_report,
      .list = list_report},
 #ifndef ISLET_WEB
-    {"report-json", "Save JSON…", PANEL_REPORT, .style = STYLE_NEW_GROUP, .run = save_json,
-     .show = show_saving},
+    {"report-json", "Save JSON…", PANEL_REPORT, .run = save_json, .show = show_saving},
     {"report-csv", "Save CSV…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_csv,
      .show = show_saving},
     {"report-png", "Save PNG…", PANEL_REPORT, .style = STYLE_SAME_LINE, .run = save_picture,
      .show = show_saving},
 #endif
+    {"report-details", NULL, PANEL_REPORT, WIDGET_NOTE, .list = list_details},
     {0},
 };
 /* clang-format on */
