@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/display.sh
 source "$(dirname "$0")/support/display.sh"
 
-start_display
+start_display -nolisten tcp
 mkdir bin elsewhere
 ln -s "$islet" bin/islet
 
@@ -111,6 +111,15 @@ check "the world is saved, and the viewer says so" said 'saved as islet-7-highla
 check "the command names that" copied ' /.*/islet-7-highland-photo-1.islet '
 press F8 '^command: '
 check "it is saved only once" test ! -e islet-7-highland-photo-2.islet
+xdotool key v
+check "and path-traced" renders_the_photo
+stop_viewer
+
+open_photo_mode islet-7-highland-photo-1.islet --renderer voxelspace --fov 30
+xdotool key bracketleft Tab Tab
+sleep 0.5
+check "a save, from a walker's eye and not its own" renders_the_photo
+check "is named itself" copied '/islet-7-highland-photo-1.islet '
 stop_viewer
 
 finish
