@@ -154,14 +154,11 @@ void hud_paint(viewer *app) {
     const input *hands = &app->input;
     float scale = interface_scale(self->interface);
     bool is_covered = self->panel != PLACE_NONE && !panel_stays_open(self->panel);
-    bool is_pointing =
-        hands->is_grabbed || (hands->has_cursor && !interface_has_pointer(self->interface));
     overlay_clear(self->overlay);
     if (photo_is_on(&app->photo)) {
         photo_outline(app, self->overlay, scale);
     } else if (hud_shows(app, PLACE_TOOL_BAR) && !is_covered) {
-        if (viewer_takes_strokes(app) && (is_pointing || hands->aims_at_centre))
-            tools_outline(app, self->overlay, scale);
+        tools_outline(app, self->overlay, scale);
         if (hands->aims_at_centre || app->camera.mode == CAMERA_WALK)
             paint_crosshair(self->overlay, &app->display.state, scale);
     }

@@ -46,8 +46,10 @@ static void paint_swatch(const subject *self, ui_point centre, float side, bool 
     ui_box dot = square_at(centre, side);
     pen_box(self->ink, dot, side, self->shown->colour | 0xff000000);
     pen_outline(self->ink, dot, side, 1, 0x38ffffff);
+    bool is_pale = (self->shown->colour >> 8 & 255) > 188; /* green is most of brightness */
     if (self->shown->icon)
-        pen_icon(self->ink, self->shown->icon, centre, 0.7f * side, 0xe0ffffff);
+        pen_icon(self->ink, self->shown->icon, centre, 0.7f * side,
+                 is_pale ? 0xc0101828 : 0xe0ffffff);
     if (is_ringed)
         pen_outline(self->ink, ui_box_inset(dot, -4), side, 2,
                     self->shown->is_on ? INK : 0x60ffffff);
