@@ -220,12 +220,13 @@ void viewer_show_sim(viewer *self, islet_frame *frame) {
 static picture_state next_picture(viewer *self) {
     picture_state next = {self->frame, self->shown.scene->id, self->shown.world->revision,
                           self->display.kind, viewer_quality(self)};
-    if (self->mode == MODE_BENCHMARK)
-        benchmark_path(self->shown.world, self->benchmark.count, self->benchmark.wanted,
-                       self->options.benchmark_hour, &next.frame);
-    viewer_show_sim(self, &next.frame);
-    tools_add_to_frame(self, &next.frame);
-    photo_adjust_frame(self, &next.frame);
+    if (self->mode == MODE_BENCHMARK) {
+        viewer_aim_benchmark(self, &next.frame);
+    } else {
+        viewer_show_sim(self, &next.frame);
+        tools_add_to_frame(self, &next.frame);
+        photo_adjust_frame(self, &next.frame);
+    }
     next.frame.antialias = self->display.renderer->on_gpu;
     return next;
 }
