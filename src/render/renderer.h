@@ -98,10 +98,9 @@ struct islet_renderer {
     const renderer_ops *ops;
     islet_engine *engine;
     char device[128];
-    bool on_gpu;                   /* then antialiasing is nearly free */
-    void (*progress)(float share); /* may be set, to hear how a long picture is coming on */
-    double patience;               /* a CPU renderer's, as in lod_view: 0 unless a window sets it */
-    stage_clock *clock;            /* may be set, to time the stages of a frame */
+    bool on_gpu;        /* then antialiasing is nearly free */
+    double patience;    /* a CPU renderer's, as in lod_view: 0 unless a window sets it */
+    stage_clock *clock; /* may be set, to time the stages of a frame */
     render_stats stats;
     frame_data current;
 };

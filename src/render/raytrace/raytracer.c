@@ -8,8 +8,6 @@
 #include "render/raytrace/band.h"
 #include "world/ray.h"
 
-static const double SECONDS_BETWEEN_REPORTS = 0.1;
-
 typedef struct raytracer {
     islet_renderer base;
     trace_pass pass;
@@ -76,12 +74,9 @@ static bool take_photograph(raytracer *self, uint32_t *pixels, islet_error *erro
     if (!have_photograph(self, error) ||
         !photograph_begin(self->path_traced, &self->base.current, PHOTOGRAPH_STILL, pixels, error))
         return false;
-    while (!photograph_state_of(self->path_traced).is_finished) {
-        if (!photograph_advance(self->path_traced, SECONDS_BETWEEN_REPORTS, error))
+    while (!photograph_state_of(self->path_traced).is_finished)
+        if (!photograph_advance(self->path_traced, INFINITY, error))
             return false;
-        if (self->base.progress)
-            self->base.progress(photograph_state_of(self->path_traced).progress);
-    }
     return true;
 }
 
