@@ -40,6 +40,7 @@ static bool is_in_help(const viewer *app, key_label key) {
     return false;
 }
 
+/* A key that chooses among panels is also shown on the button of each. */
 static void every_key_has_one_meaning_and_is_in_the_help(void **state) {
     const unsigned modifiers = CONTROL_CTRL | CONTROL_SHIFT | CONTROL_LOCAL_KEY;
     viewer *app = open_afresh(*state, "1-s64");
@@ -53,8 +54,8 @@ static void every_key_has_one_meaning_and_is_in_the_help(void **state) {
         control_cursor later = at;
         for (const control *other; row->key && (other = controls_next(&later));)
             if (other->key == row->key && !((other->flags ^ row->flags) & modifiers) &&
-                !(row->flags & CONTROL_LOCAL_KEY))
-                assert_string_equal(other->name, row->name);
+                !(row->flags & CONTROL_LOCAL_KEY) && strcmp(other->name, row->name) != 0)
+                assert_true(row->run && other->opens && other->flags & CONTROL_UNLISTED);
     }
     close_viewer(app);
 }
@@ -166,13 +167,22 @@ static void the_keys_type_words_or_a_code(void **state) {
     close_viewer(app);
 }
 
-static void what_is_typed_is_not_lost_by_leaving_the_field(void **state) {
+static void leaving_a_field_enters_it_but_dismissing_does_not(void **state) {
     viewer *app = open_afresh(*state, "5-ridges-s64");
     click_widget(app, "world", 0);
     click_widget(app, "seed", 0);
     send_text("77");
     click_widget(app, "terrain", 5);
     assert_code(app, "77-desert-s64");
+    controls_act(app, (ui_action){"seed", 0, "St. Kilda"});
+    run_until_idle(app);
+    click_widget(app, "seed", 0);
+    send_text("78");
+    press(app, KEY_ENTER);
+    assert_code(app, "78-desert-s64");
+    send_text("9");
+    send_click(200, 300);
+    assert_code(app, "78-desert-s64");
 
     controls_act(app, (ui_action){.name = "save-as"});
     run_frame(app);
@@ -286,6 +296,10 @@ static void the_path_field_asks_before_it_replaces(void **state) {
     save_as(app, "absent/b");
     assert_int_equal(app->hud.panel, PANEL_PATH);
     assert_non_null(strstr(app->question.remark, "absent/b.islet"));
+    controls_act(app, (ui_action){.name = "open"});
+    controls_act(app, (ui_action){"path", 0, FIXTURES});
+    assert_int_equal(app->hud.panel, PANEL_PATH);
+    assert_non_null(strstr(app->question.remark, "directory"));
     close_viewer(app);
 }
 
@@ -400,6 +414,8 @@ static void a_settings_file_may_be_edited_or_broken(void **state) {
         got = settings_from(*state, broken[i], strlen(broken[i]), &kept);
         assert_non_null(strstr(kept.complaint.text, "settings: line 2 "));
         assert_true(got.fog == 1 && !got.clouds && got.renderer == RENDERER_AUTO);
+        assert_non_null(strstr(kept.text, "\n# "));
+        assert_non_null(strstr(kept.text, strchr(broken[i], '\n') + 1));
     }
     uint64_t chance = 1;
     for (int run = 0; run < 20; run++) {
@@ -411,6 +427,33 @@ static void a_settings_file_may_be_edited_or_broken(void **state) {
     }
     viewer *app = open_desktop(*state, "1-s64");
     assert_non_null(strstr(app->hud.notice, "default"));
+    close_viewer(app);
+
+    static char large[PREFERENCES_BYTES + 1];
+    memset(large, 'a', sizeof large);
+    settings_from(*state, large, sizeof large, &kept);
+    close_viewer(open_desktop(*state, "1-s64"));
+    assert_int_equal(file_stamp_of(config_name().path).size, sizeof large);
+}
+
+static void a_remembered_renderer_that_cannot_run_gives_way(void **state) {
+    static preferences kept;
+    settings_from(*state, "renderer gl", 11, &kept);
+    viewer *app = open_desktop(*state, "1-s64");
+    assert_int_equal(app->display.kind, RENDERER_VOXELSPACE);
+    assert_non_null(strstr(app->hud.notice, "OpenGL"));
+    close_viewer(app);
+}
+
+static void an_autosave_is_listed_by_the_name_of_its_island(void **state) {
+    viewer *app = open_afresh(*state, "6-atoll-s64");
+    islet_name name = islet_terrain_name(&app->shown.source.terrain);
+    apply(app->shown.world, "add box 0 30 0 4 34 4 #ff0000");
+    close_viewer(app);
+    app = open_afresh(*state, "1-s64");
+    press(app, 'u');
+    assert_int_equal(app->recent.items[0].kind, RECENT_AUTOSAVE);
+    assert_string_equal(app->recent.items[0].label, name.text);
     close_viewer(app);
 }
 
@@ -495,7 +538,7 @@ int main(void) {
         cmocka_unit_test(a_panel_takes_its_clicks_and_escape_closes_it),
         cmocka_unit_test(the_mouse_chooses_a_kind_and_a_size),
         cmocka_unit_test(the_keys_type_words_or_a_code),
-        cmocka_unit_test(what_is_typed_is_not_lost_by_leaving_the_field),
+        cmocka_unit_test(leaving_a_field_enters_it_but_dismissing_does_not),
         cmocka_unit_test(a_slider_follows_a_drag_and_the_arrows),
         cmocka_unit_test(the_keys_reach_the_bars_and_a_panel_that_scrolls),
         cmocka_unit_test(an_export_takes_its_options_and_the_opened_name),
@@ -506,6 +549,8 @@ int main(void) {
         cmocka_unit_test(settings_are_remembered),
         cmocka_unit_test(the_first_settings_file_still_reads),
         cmocka_unit_test(a_settings_file_may_be_edited_or_broken),
+        cmocka_unit_test(a_remembered_renderer_that_cannot_run_gives_way),
+        cmocka_unit_test(an_autosave_is_listed_by_the_name_of_its_island),
         cmocka_unit_test(the_wheel_keeps_the_voxel_under_the_cursor),
         cmocka_unit_test(arrows_orbit_and_a_new_island_is_in_view),
         cmocka_unit_test(a_captured_mouse_looks_until_escape),

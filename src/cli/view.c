@@ -39,6 +39,7 @@ bool run_view(islet_engine *engine, const options *given, islet_error *error) {
                           .benchmark_hour = given->settings.hour,
                           .frames = given->frames,
                           .verbose = given->verbose,
+                          .renderer_is_given = is_given(given, "renderer"),
                           .reword = options_name_flags};
     settings wanted = given->settings;
     how.preferences = recall(engine, given, &wanted);

@@ -11,6 +11,9 @@ bool save_write(const islet_world *world, const char *path, islet_error *error);
 /* By the signature. */
 bool save_is_ours(const uint8_t *bytes, size_t size);
 
+/* What a save's world was generated from, by the file's first bytes. False if it was not. */
+bool save_peek_terrain(const char *path, islet_terrain_desc *terrain);
+
 /* Messages leave out the file's name. */
 islet_world *save_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
                         islet_error *error);

@@ -93,15 +93,14 @@ void display_set_vsync(display *self, bool is_on) {
 }
 
 bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
-                  islet_error *error) {
+                  bool may_give_way, islet_error *error) {
     self->engine = engine;
     self->window = window_open(&engine->memory, wanted->width, wanted->height, title, error);
     if (!self->window)
         return false;
-    bool has_renderer = wanted->renderer == RENDERER_AUTO
-                            ? use_the_best(self, error)
-                            : display_use(self, wanted->renderer, error);
-    if (!has_renderer)
+    bool is_chosen = wanted->renderer != RENDERER_AUTO;
+    if (!(is_chosen && display_use(self, wanted->renderer, error)) &&
+        ((is_chosen && !may_give_way) || !use_the_best(self, error)))
         return false;
     self->automatic = self->kind;
     self->state = window_get_state(self->window);

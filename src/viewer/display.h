@@ -41,8 +41,9 @@ typedef struct frame_cost {
 } frame_cost;
 
 /* A zeroed display may be closed, and so must be one that failed to open. */
+/* With `may_give_way`, a renderer that cannot run is replaced by the best that can. */
 bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
-                  islet_error *error);
+                  bool may_give_way, islet_error *error);
 void display_close(display *self);
 
 /* It is on at first. */

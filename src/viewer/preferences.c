@@ -170,16 +170,17 @@ static const char *fault_of(entry line) {
                                                        : "has a value that Islet does not know";
 }
 
+/* A line that is wrong becomes a comment, so that it is neither lost nor complained of for ever. */
 static void take_lines(preferences *self, span text) {
+    static const char hash[] = "#";
     for (int number = 1; span_length(text) > 0; number++) {
         span whole = take_line(&text);
         entry line = split(whole);
         if (span_length(line.name) == 0)
             continue;
         const char *fault = *line.name.start == '#' ? NULL : fault_of(line);
-        if (!fault)
-            append(self->text, line);
-        else if (!*self->complaint.text)
+        append(self->text, fault ? (entry){{hash, hash + 1}, {line.name.start, whole.end}} : line);
+        if (fault && !*self->complaint.text)
             snprintf(self->complaint.text, sizeof self->complaint.text,
                      "%.120s: line %d %s. The default is used", config_name().path, number, fault);
     }
@@ -189,15 +190,17 @@ void preferences_read(preferences *self, allocator *memory) {
     void *block;
     span text;
     islet_error error;
-    *self = (preferences){.is_kept = true};
-    if (!config_read(memory, &block, &text, &error))
+    *self = (preferences){0};
+    if (!config_read(memory, &block, &text, &error)) {
         snprintf(self->complaint.text, sizeof self->complaint.text,
                  "%.200s. The default settings are used", error.message);
-    else if (text.end - text.start >= PREFERENCES_BYTES)
+    } else if (text.end - text.start >= PREFERENCES_BYTES) {
         snprintf(self->complaint.text, sizeof self->complaint.text,
                  "%.120s is too large to be settings. The defaults are used", config_name().path);
-    else
+    } else {
+        self->is_kept = true;
         take_lines(self, text);
+    }
     memory_free(block);
 }
 

@@ -17,7 +17,8 @@ typedef struct preferences {
     bool is_being_written;
 } preferences;
 
-/* It cannot fail: what is broken is left out, with a complaint. */
+/* It cannot fail: what is broken is ignored, with a complaint. A file that cannot be read at all is
+ * never written over. */
 void preferences_read(preferences *self, allocator *memory);
 
 /* Sets all that is remembered, but for what `is_given` says the user has asked for this time. That

@@ -1,6 +1,7 @@
 /* Keeps recent codes and files among the preferences, and lists them with the autosaves. */
 #include "viewer/recent.h"
 
+#include "io/save.h"
 #include "platform/autosaves.h"
 #include "terrain/terrain.h"
 #include "viewer/modes.h"
@@ -25,13 +26,22 @@ static recent_world *add(recent_worlds *all, recent_kind kind, const path_buffer
     return added;
 }
 
+static void name_after(recent_world *item, const islet_terrain_desc *terrain) {
+    snprintf(item->label, sizeof item->label, "%s",
+             terrain_has_ground(terrain->kind) ? islet_terrain_name(terrain).text : "Empty");
+}
+
 static void list_autosaves(recent_worlds *all) {
     autosave found[RECENT_OF_EACH_KIND];
     int count = autosaves_list(found, RECENT_OF_EACH_KIND);
     for (int i = 0; i < count; i++) {
         recent_world *added = add(all, RECENT_AUTOSAVE, &found[i].name);
-        snprintf(added->label, sizeof added->label, "Autosave");
-        strftime(added->detail, sizeof added->detail, "%a %d %b %Y, %H:%M",
+        islet_terrain_desc terrain;
+        if (save_peek_terrain(found[i].name.path, &terrain))
+            name_after(added, &terrain);
+        else
+            snprintf(added->label, sizeof added->label, "A world from a file");
+        strftime(added->detail, sizeof added->detail, "Autosaved %a %d %b %Y, %H:%M",
                  localtime(&(time_t){(time_t)found[i].time}));
     }
 }
@@ -57,8 +67,7 @@ static void list_codes(recent_worlds *all, const preferences *kept, const char *
         if (strcmp(code.path, shown) == 0 || !islet_terrain_parse(code.path, &terrain, NULL))
             continue;
         recent_world *added = add(all, RECENT_CODE, &code);
-        snprintf(added->label, sizeof added->label, "%s",
-                 terrain_has_ground(terrain.kind) ? islet_terrain_name(&terrain).text : "Empty");
+        name_after(added, &terrain);
         snprintf(added->detail, sizeof added->detail, "%.120s", code.path);
     }
 }

@@ -43,7 +43,9 @@ static const char *greeting(const viewer *self) {
 
 static bool set_up(viewer *self, const world_source *first, islet_error *error) {
     const settings *wanted = &self->settings;
-    if (!display_open(&self->display, self->engine, wanted, title_for(first, "").text, error) ||
+    bool may_give_way = self->options.preferences && !self->options.renderer_is_given;
+    if (!display_open(&self->display, self->engine, wanted, title_for(first, "").text, may_give_way,
+                      error) ||
         !hud_init(&self->hud, self->engine, self->display.window, error) ||
         !show_open_water(self, first, error))
         return false;
@@ -59,6 +61,8 @@ static bool set_up(viewer *self, const world_source *first, islet_error *error) 
     self->frames.start = system_seconds();
     if (*self->preferences.complaint.text)
         viewer_notify(self, "%s", self->preferences.complaint.text);
+    else if (wanted->renderer == RENDERER_GL && self->display.kind != RENDERER_GL)
+        viewer_notify(self, "OpenGL cannot run here, so Voxel Space draws");
     else if (wanted->surface != ISLET_SURFACE_BLOCKS && self->display.kind == RENDERER_RAYTRACE)
         viewer_announce_drawing(self);
     else if (!self->options.benchmark)

@@ -11,6 +11,7 @@ typedef struct viewer_options {
     float benchmark_hour; /* at the start of every run, F4's too */
     int frames;           /* end after this many, or fly the path in this many; 0 for no limit */
     bool verbose;
+    bool renderer_is_given; /* for this run; a remembered one gives way where it cannot run */
     const struct preferences *preferences;      /* to copy and keep up; NULL remembers nothing */
     void (*reword)(char *message, size_t size); /* may be set, to change any notice in place */
 } viewer_options;

@@ -18,6 +18,11 @@ bool file_exists(const char *path) {
 }
 
 bool file_is_readable(const char *path) {
+    struct stat found;
+    if (stat(path, &found) == 0 && S_ISDIR(found.st_mode)) {
+        errno = EISDIR;
+        return false;
+    }
     return access(path, R_OK) == 0;
 }
 

@@ -37,6 +37,9 @@ enum { RECORD_AIR, RECORD_FILLED, RECORD_DEFLATED };
 bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT],
                    islet_error *error);
 
+/* The same for only the first section, from only the start of a file. */
+bool sections_read_first(reader file, uint32_t *version, reader sections[SECTION_COUNT]);
+
 /* Where bytes go: to a stream, or to a block that has room. With neither, they are measured. */
 typedef struct section_sink {
     FILE *stream;

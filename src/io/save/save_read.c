@@ -98,6 +98,24 @@ static bool read_world(save_reader *file, islet_engine *engine, reader in, islet
     return read_code(&in, file->world->code, error);
 }
 
+bool save_peek_terrain(const char *path, islet_terrain_desc *terrain) {
+    enum { FACTS_BYTES = 16 }; /* the size, the sea and the seed */
+    uint8_t start[128];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    uint32_t version;
+    reader sections[SECTION_COUNT], *in = &sections[SECTION_WORLD];
+    char code[CODE_BYTES] = "";
+    if (!sections_read_first((reader){.bytes = start, .end = size}, &version, sections))
+        return false;
+    reader_skip(in, FACTS_BYTES + (version > 1));
+    return !in->overrun && read_code(in, code, NULL) && *code &&
+           islet_terrain_parse(code, terrain, NULL);
+}
+
 /* ---- The palette ---- */
 
 /* Version 1 knew a material by its colour, clean or scorched. */

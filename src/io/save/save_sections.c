@@ -164,6 +164,11 @@ static bool read_section(reader *in, reader sections[SECTION_COUNT], islet_error
     return check_sum(checksum_since(in, sections[kind].at), checksum, where, start, error);
 }
 
+bool sections_read_first(reader file, uint32_t *version, reader sections[SECTION_COUNT]) {
+    memset(sections, 0, SECTION_COUNT * sizeof *sections);
+    return read_file_header(&file, version, NULL) && read_section(&file, sections, NULL);
+}
+
 bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT],
                    islet_error *error) {
     memset(sections, 0, SECTION_COUNT * sizeof *sections);

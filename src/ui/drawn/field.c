@@ -19,6 +19,7 @@ struct field {
     int length;
     float scrolled; /* in points */
     path_buffer original;
+    bool is_path;
     char text[4 * PATH_BYTES + 1];
 };
 
@@ -93,7 +94,7 @@ field *field_create(allocator *memory, pen *measurer, window *owner) {
     if (self) {
         self->pen = measurer;
         self->owner = owner;
-        field_start(self, "");
+        field_start(self, "", false);
     }
     return self;
 }
@@ -117,14 +118,15 @@ static void select_between(field *self, int first, int end) {
     self->state.select_end = self->state.cursor = end;
 }
 
-void field_start(field *self, const char *text) {
+void field_start(field *self, const char *text, bool is_path) {
+    self->is_path = is_path;
     self->original = path_copy(text);
     self->length = 0;
     self->scrolled = 0;
     stb_textedit_initialize_state(&self->state, true);
     paste(self, text);
     stb_textedit_initialize_state(&self->state, true);
-    int first = self->length, end = self->length;
+    int first = is_path ? self->length : 0, end = self->length;
     for (; first > 0 && self->characters[first - 1] != '/'; first--)
         if (self->characters[first - 1] == '.' && end == self->length)
             end = first - 1;
@@ -145,7 +147,7 @@ const char *field_text(field *self) {
 
 void field_follow(field *self, const char *text) {
     if (strncmp(text, self->original.path, PATH_BYTES - 1) != 0)
-        field_start(self, text);
+        field_start(self, text, self->is_path);
 }
 
 bool field_is_changed(field *self) {

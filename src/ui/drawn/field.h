@@ -9,8 +9,8 @@ typedef struct field field;
 /* The pen measures it, and the window has the clipboard. Free it with memory_free(). */
 field *field_create(allocator *memory, pen *measurer, window *owner);
 
-/* All of it is selected, but for a folder and an extension. */
-void field_start(field *self, const char *text);
+/* All of it is selected, but for a path's folder and extension. */
+void field_start(field *self, const char *text, bool is_path);
 
 /* Starts again if the text that it started from is no longer this. */
 void field_follow(field *self, const char *text);

@@ -156,7 +156,7 @@ static void focus_on(interface *self, int index) {
     self->focused = id_of(self, index);
     if (index >= 0 && widget_at(self, index)->kind == WIDGET_FIELD && !is_typing(self)) {
         self->edited = self->focused;
-        field_start(self->editor, text_of(self, index));
+        field_start(self->editor, text_of(self, index), self->focused.place == PANEL_PATH);
     }
     if (index >= 0 && self->shows_focus)
         scroll_to(self, index);
@@ -331,7 +331,8 @@ static ui_action drag_widget(interface *self, int index, bool is_start) {
     return slide(shown, mix(shown->low, shown->high, (self->pointer.x - track.x) / track.width));
 }
 
-/* The first click in a field selects its text, and later ones place the caret. */
+/* The first click in a field selects its text, and later ones place the caret. A click that
+ * dismisses the panel drops what was typed, as Escape does. */
 static void press(interface *self, pointer_event at, ui_action *action) {
     int index = at.button == 0 ? index_under(self, self->pointer) : NO_WIDGET;
     ui_place where = place_under(self, self->pointer);
@@ -343,6 +344,9 @@ static void press(interface *self, pointer_event at, ui_action *action) {
                  : index != NO_WIDGET    ? GRIP_WIDGET
                  : place_is_panel(where) ? GRIP_PANEL
                                          : GRIP_NOTHING;
+    if (index == CLOSE_BUTTON ||
+        (where == PLACE_NONE && !panel_stays_open(self->panel) && self->panel != PANEL_PATH))
+        self->edited = (widget_id){0};
     if (!was_edited || !is_typing(self))
         focus_on(self, place_is_panel(where) && index >= 0 ? index : NO_WIDGET);
     if (is_typing(self) && !was_edited)
