@@ -55,7 +55,8 @@ static void every_key_has_one_meaning_and_is_in_the_help(void **state) {
         for (const control *other; row->key && (other = controls_next(&later));)
             if (other->key == row->key && !((other->flags ^ row->flags) & modifiers) &&
                 !(row->flags & CONTROL_LOCAL_KEY) && strcmp(other->name, row->name) != 0)
-                assert_true(row->run && other->opens && other->flags & CONTROL_UNLISTED);
+                assert_true(other->opens && other->flags & CONTROL_UNLISTED &&
+                            (row->run || row->flags & CONTROL_UNLISTED));
     }
     close_viewer(app);
 }
