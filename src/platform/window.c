@@ -11,6 +11,10 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+/* Each question about the window is a round trip to the display server. So they are asked after an
+ * event, and now and then for what has none, such as a move to another desktop. */
+static const double SECONDS_BETWEEN_MEASURING = 0.2;
+
 typedef struct window_box {
     int x, y, width, height;
 } window_box;
@@ -24,6 +28,8 @@ struct window {
     path_buffer dropped;
     double refresh_seconds;
     bool ever_focused;
+    window_state measured;
+    double next_measuring;
     window_box windowed; /* to return to from full screen */
 };
 
@@ -130,23 +136,43 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths) {
     push(handle, (event){EVENT_DROP, .path = owner(handle)->dropped.path});
 }
 
+static void measure(window *self) {
+    window_state *state = &self->measured;
+    glfwGetFramebufferSize(self->handle, &state->width, &state->height);
+    glfwGetWindowContentScale(self->handle, NULL, &state->density);
+    state->width = min_int(state->width, ISLET_MAX_RESOLUTION);
+    state->height = min_int(state->height, ISLET_MAX_RESOLUTION);
+    glfwGetWindowSize(self->handle, &state->units_wide, &state->units_high);
+    state->visible = state->width > 0 && state->height > 0 &&
+                     glfwGetWindowAttrib(self->handle, GLFW_VISIBLE) &&
+                     !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
+    /* With no window manager nothing has the focus, and keys go to the window under the pointer. */
+    state->focused = glfwGetWindowAttrib(self->handle, GLFW_FOCUSED) || !self->ever_focused;
+    self->next_measuring = system_seconds() + SECONDS_BETWEEN_MEASURING;
+}
+
+static void note_change(GLFWwindow *handle, event_kind kind) {
+    owner(handle)->next_measuring = 0;
+    push(handle, (event){.kind = kind});
+}
+
 static void on_iconify(GLFWwindow *handle, int iconified) {
     (void)iconified;
-    push(handle, (event){.kind = EVENT_WINDOW_CHANGE});
+    note_change(handle, EVENT_WINDOW_CHANGE);
 }
 
 static void on_focus(GLFWwindow *handle, int focused) {
     owner(handle)->ever_focused |= focused;
-    push(handle, (event){.kind = focused ? EVENT_WINDOW_CHANGE : EVENT_FOCUS_LOST});
+    note_change(handle, focused ? EVENT_WINDOW_CHANGE : EVENT_FOCUS_LOST);
 }
 
 static void on_size(GLFWwindow *handle, int width, int height) {
     (void)width, (void)height;
-    push(handle, (event){.kind = EVENT_WINDOW_CHANGE});
+    note_change(handle, EVENT_WINDOW_CHANGE);
 }
 
 static void on_refresh(GLFWwindow *handle) {
-    push(handle, (event){.kind = EVENT_EXPOSE});
+    note_change(handle, EVENT_EXPOSE);
 }
 
 static void listen_for_events(window *self) {
@@ -170,6 +196,8 @@ event_queue *window_poll(window *self, double seconds) {
         glfwWaitEventsTimeout(seconds);
     else
         glfwPollEvents();
+    if (system_seconds() >= self->next_measuring)
+        measure(self);
     return &self->events;
 }
 
@@ -237,6 +265,7 @@ static bool create(window *self, int width, int height, const char *title, islet
         glfwMakeContextCurrent(self->handle);
     self->refresh_seconds = refresh_seconds(self);
     listen_for_events(self);
+    measure(self);
     return true;
 }
 
@@ -266,17 +295,8 @@ const islet_error *window_why_not_core(const window *self) {
 }
 
 window_state window_get_state(const window *self) {
-    window_state state = {.refresh_seconds = self->refresh_seconds};
-    glfwGetFramebufferSize(self->handle, &state.width, &state.height);
-    glfwGetWindowContentScale(self->handle, NULL, &state.density);
-    state.width = min_int(state.width, ISLET_MAX_RESOLUTION);
-    state.height = min_int(state.height, ISLET_MAX_RESOLUTION);
-    glfwGetWindowSize(self->handle, &state.units_wide, &state.units_high);
-    state.visible = state.width > 0 && state.height > 0 &&
-                    glfwGetWindowAttrib(self->handle, GLFW_VISIBLE) &&
-                    !glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED);
-    /* With no window manager nothing has the focus, and keys go to the window under the pointer. */
-    state.focused = glfwGetWindowAttrib(self->handle, GLFW_FOCUSED) || !self->ever_focused;
+    window_state state = self->measured;
+    state.refresh_seconds = self->refresh_seconds;
     state.is_captured = glfwGetInputMode(self->handle, GLFW_CURSOR) == GLFW_CURSOR_DISABLED;
     state.closing = glfwWindowShouldClose(self->handle);
     return state;

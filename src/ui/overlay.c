@@ -152,6 +152,17 @@ static void paint_run(uint32_t *row, int first, int end, uint32_t colour, float 
         row[x] = pixel_mix(row[x], colour | 0xff000000, opacity);
 }
 
+/* How far from a level tile's middle a row keeps one shade. */
+static float even_reach(const overlay_tile *tile, float dy) {
+    float edge = tile->stroke + tile->softness, inner = tile->radius - edge;
+    float rise = max_float(fabsf(dy) - tile->half.y + tile->radius, 0);
+    float straight = tile->half.x - tile->radius;
+    if (rise < inner)
+        return straight + sqrtf(inner * inner - rise * rise);
+    bool is_between_corners = fabsf(dy) <= tile->half.y - tile->radius - edge;
+    return max_float((is_between_corners ? tile->half.x : straight) - edge, 0);
+}
+
 /* A slanting tile covers only a short stretch of each row, and most of a level one's row is of one
  * shade. */
 static void paint_row(const overlay *list, const overlay_tile *tile, const image *canvas, int y) {
@@ -167,10 +178,7 @@ static void paint_row(const overlay *list, const overlay_tile *tile, const image
         return;
     }
     bool is_plain = tile->is_textured == 0 && tile->left == tile->right;
-    float edge = tile->stroke + tile->softness;
-    bool is_between_corners = fabsf(dy) <= tile->half.y - tile->radius - edge;
-    float even = tile->half.x - edge - (is_between_corners ? 0 : tile->radius);
-    even = is_plain ? max_float(even, 0) : 0;
+    float even = is_plain ? even_reach(tile, dy) : 0;
     int from = (int)clamp(tile->centre.x - even, first, end);
     int to = (int)clamp(tile->centre.x + even, first, end);
     paint_pixels(list, tile, canvas, y, (int)first, from);

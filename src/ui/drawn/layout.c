@@ -135,7 +135,7 @@ static float height_in_column(pen *measurer, const widget *shown, float width) {
     case WIDGET_GRAPH:
         return roundf(110 + width / 5);
     default:
-        return ROW;
+        return shown->place == PANEL_MENU ? ROW - 2 : ROW;
     }
 }
 
@@ -212,25 +212,48 @@ static float notice_width(const pen *measurer, const form *shown) {
 
 /* ---- The panel ---- */
 
-/* The help's groups are shared out among its columns. Each group starts at a heading. */
-static float fill_columns(layout *self, pen *measurer, int columns, ui_box room) {
+/* The start of the group after the one at `at`. Each starts at a heading. */
+static int next_group(const form *shown, int at) {
+    do
+        at++;
+    while (at < shown->count &&
+           !(shown->widgets[at].place == shown->panel && shown->widgets[at].style & STYLE_HEADING));
+    return min_int(at, shown->count);
+}
+
+/* Each column but the last takes as many of the groups as fit the limit. Returns the foot of the
+ * longest. */
+static float fill_to_limit(layout *self, pen *measurer, int columns, ui_box room, float limit) {
     const form *shown = self->form;
-    float spacing = 2 * PANEL_PADDING, width = (room.width + spacing) / (float)columns - spacing;
-    room.width = width;
-    float whole = fill_column(self, measurer, shown->panel, 0, shown->count, room) - room.y;
-    float foot = 0;
-    for (int column = 1, first = 0; column <= columns; column++, room.x += width + spacing) {
-        float share = room.y + whole * (float)column / (float)columns, nearest = INFINITY;
-        int end = shown->count;
-        for (int i = first + 1; column < columns && i < shown->count; i++)
-            if (shown->widgets[i].place == shown->panel &&
-                shown->widgets[i].style & STYLE_HEADING &&
-                fabsf(self->boxes[i].y - share) < nearest) {
-                nearest = fabsf(self->boxes[i].y - share);
-                end = i;
-            }
+    float spacing = 2 * PANEL_PADDING, foot = 0;
+    room.width = (room.width + spacing) / (float)columns - spacing;
+    for (int column = 1, first = 0; column <= columns; column++, room.x += room.width + spacing) {
+        int end = column < columns ? next_group(shown, first) : shown->count;
+        while (end < shown->count && fill_column(self, measurer, shown->panel, first,
+                                                 next_group(shown, end), room) <= limit)
+            end = next_group(shown, end);
         foot = max_float(foot, fill_column(self, measurer, shown->panel, first, end, room));
         first = end;
+    }
+    return foot;
+}
+
+/* The help's groups are shared out among its columns, under the lowest limit that all keep to. */
+static float fill_columns(layout *self, pen *measurer, int columns, ui_box room) {
+    float limit = 500, foot;
+    while ((foot = fill_to_limit(self, measurer, columns, room, limit)) > limit && columns > 1)
+        limit += 100;
+    return foot;
+}
+
+/* A panel that one works beside stops short of any bar that it would cover, if that leaves room. */
+static float foot_of_panel(const layout *self, float left) {
+    enum { LEAST_ROOM = 300 };
+    float foot = self->height - MARGIN;
+    for (ui_place bar = PLACE_TOOL_BAR; bar <= PLACE_PHOTO_BAR; bar++) {
+        ui_box box = self->places[bar];
+        if (panel_stays_open(self->form->panel) && box.x + box.width > left && box.y > LEAST_ROOM)
+            foot = min_float(foot, box.y - GAP);
     }
     return foot;
 }
@@ -250,8 +273,9 @@ static void fill_panel(layout *self, pen *measurer, float top) {
     float padding = panel == PANEL_MENU ? 8 : PANEL_PADDING;
     ui_box inside = {padding, PANEL_HEADER, width - 2 * padding, 0};
     float wanted = fill_columns(self, measurer, columns, inside) + padding;
+    float foot = foot_of_panel(self, self->width - MARGIN - width);
     top = is_central || top + wanted > self->height - MARGIN ? MARGIN : top;
-    float height = min_float(wanted, self->height - MARGIN - top);
+    float height = min_float(wanted, foot - top);
     self->overflow = wanted - height;
     self->scrolled = clamp(self->scrolled, 0, self->overflow);
     self->places[panel] = (ui_box){0, self->scrolled, width, height};
