@@ -65,6 +65,13 @@ static bool set_run(islet_world *world, cell at, int end, voxel value) {
     return true;
 }
 
+/* What lies a little under a column's surface; air if that would not bear a bank. */
+static voxel subsoil(const islet_world *world, cell at, int ground) {
+    at.y = ground - 4;
+    voxel value = world_get(world, at);
+    return is_firm_at(world, at) && !(world->palette.flags[value] & VOXEL_LOOSE) ? value : AIR;
+}
+
 /* `given` is the stroke's own voxel, or air if it has none. */
 static bool shape_column(islet_world *world, const islet_stroke *made, cell at, voxel given) {
     column_change change;
@@ -74,8 +81,10 @@ static bool shape_column(islet_world *world, const islet_stroke *made, cell at, 
     bool is_new_land = surface == AIR || change.ground < world->sea_level;
     if (made->brush == ISLET_BRUSH_FLATTEN || (is_new_land && given != AIR))
         surface = given;
-    at.y = min_int(change.ground, change.wanted - 1);
-    return set_run(world, at, change.wanted, surface) &&
+    voxel bank = made->brush == ISLET_BRUSH_FLATTEN ? subsoil(world, at, change.ground) : AIR;
+    return set_run(world, CELL(at.x, change.ground, at.z), change.wanted - 1,
+                   bank != AIR ? bank : surface) &&
+           set_run(world, CELL(at.x, change.wanted - 1, at.z), change.wanted, surface) &&
            set_run(world, CELL(at.x, change.wanted, at.z), change.top, AIR);
 }
 

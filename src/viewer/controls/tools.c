@@ -35,6 +35,28 @@ static const control_option brushes[] = {
     [BRUSH_FLATTEN] = {"flatten", "Flatten", .icon = "M2 20l4-6h12l4 6M12 3v7M9 7l3 3 3-3"},
     {0}};
 
+/* An icon cannot say this, and a finger gets no tooltip. */
+static const char *const hints[BRUSH_COUNT] = {
+    [BRUSH_BOX] = "Drag out a box on the ground or on a wall",
+    [BRUSH_ROOM] = "Drag out the floor of a room",
+    [BRUSH_ROOF] = "Choose a room or a box to roof, or drag out a roof",
+    [BRUSH_LINE] = "Drag a line from one place to another",
+    [BRUSH_RAISE] = "Drag over the land to raise it",
+    [BRUSH_LOWER] = "Drag over the land to lower it",
+    [BRUSH_FLATTEN] = "Drag to level the land, to the height where you start",
+};
+
+static const char *const fillings[TOOL_COUNT] = {[TOOL_DIG] = "Remove a patch of one colour",
+                                                 [TOOL_BUILD] = "Fill a hollow up to a level",
+                                                 [TOOL_PAINT] = "Fill a patch of one colour"};
+
+static void explain_brush(viewer *self) {
+    brush kind = toolbox_brush(&self->tools);
+    const char *hint = kind == BRUSH_FILL ? fillings[self->tools.in_hand] : hints[kind];
+    if (hint && hud_shows(self, PLACE_TOOL_BAR))
+        viewer_notify(self, "%s", hint);
+}
+
 static float tool_in_hand(const viewer *self) {
     return (float)self->tools.in_hand;
 }
@@ -50,6 +72,7 @@ static void take_tool(viewer *self, float value) {
     tools_cancel(self);
     box->in_hand = (tool)value;
     box->is_open = true;
+    explain_brush(self);
     self->camera.touched |= box->in_hand != TOOL_SHELL;
     if (!toolbox_has_colour(box))
         close_own_panel(self, PANEL_COLOUR);
@@ -71,6 +94,7 @@ static void take_brush(viewer *self, float value) {
         take_tool(self, kind >= BRUSH_RAISE ? TOOL_LAND : TOOL_BUILD);
     tools_cancel(self);
     box->brushes[box->in_hand] = kind;
+    explain_brush(self);
 }
 
 static void show_brush(const viewer *self, widget *shown) {
@@ -83,9 +107,7 @@ static void show_brush(const viewer *self, widget *shown) {
     if (shown->option >= BRUSH_RAISE)
         shown->key = (key_label){"Q, E"};
     if (shown->option == BRUSH_FILL)
-        shown->label = box->in_hand == TOOL_BUILD   ? "Fill a hollow"
-                       : box->in_hand == TOOL_PAINT ? "Fill a patch of one colour"
-                                                    : "Remove a patch of one colour";
+        shown->label = fillings[box->in_hand];
 }
 
 /* Turns the model, or takes the tool's next brush. */
@@ -178,11 +200,6 @@ static void show_with_colour(const viewer *self, widget *shown) {
 static void show_colour_button(const viewer *self, widget *shown) {
     show_with_colour(self, shown);
     shown->colour = self->tools.what.colour;
-}
-
-static void take_a_colouring_tool(viewer *self) {
-    if (!toolbox_has_colour(&self->tools))
-        take_tool(self, TOOL_BUILD);
 }
 
 #define ICON_WINDOW "M5 5h14v14H5zM12 5v14M5 12h14"
@@ -392,9 +409,11 @@ static void ask_for_model(viewer *self) {
 
 /* K opens the panel of the tool in hand. */
 static void open_choices(viewer *self) {
+    if (!hud_shows(self, PLACE_TOOL_BAR))
+        return;
     ui_place panel = self->tools.in_hand == TOOL_PLACE ? PANEL_MODELS : PANEL_COLOUR;
-    if (panel == PANEL_COLOUR)
-        take_a_colouring_tool(self);
+    if (panel == PANEL_COLOUR && !toolbox_has_colour(&self->tools))
+        take_tool(self, TOOL_BUILD);
     hud_open(self, self->hud.panel == panel ? PLACE_NONE : panel);
 }
 

@@ -140,6 +140,34 @@ static bool fit_roof(const viewer *app, aim_target face, islet_stroke *stroke) {
 
 /* ---- Following the cursor ---- */
 
+/* Hillsides are stairs, and a press on a riser is meant for the ground. A room always stands on the
+ * ground, and a roof goes on top of whichever wall is aimed at. */
+static aim_target as_meant(const viewer *app, aim_target face) {
+    const islet_world *world = app->shown.world;
+    brush kind = toolbox_brush(&app->tools);
+    cell before = cell_add(face.voxel, face.normal);
+    bool is_riser = face.normal.y == 0 && is_flat_top(world, face.voxel) &&
+                    is_flat_top(world, cell_step(before, 1, -1));
+    if (kind == BRUSH_ROOF) {
+        while (is_firm_at(world, cell_step(face.voxel, 1, 1)))
+            face.voxel.y++;
+    } else if (kind == BRUSH_ROOM && !is_riser && world_get(world, face.voxel) != AIR) {
+        face.voxel = CELL(before.x, ground_beneath(world, before) - 1, before.z);
+    } else if (kind != BRUSH_ROOM && !(kind == BRUSH_BOX && is_riser)) {
+        return face;
+    }
+    face.normal = CELL(0, 1, 0);
+    return face;
+}
+
+/* At the cursor. */
+static bool aim_anew(const viewer *app, aim_target *face) {
+    bool is_found = aim_at(app, viewer_aim(app), face);
+    if (is_found)
+        *face = as_meant(app, *face);
+    return is_found;
+}
+
 static cell within_reach(cell at, cell anchor) {
     for (int i = 0; i < 3; i++)
         at.axis[i] = anchor.axis[i] +
@@ -217,7 +245,7 @@ void draft_follow(viewer *app, bool has_cursor) {
             self->stage = DRAFT_IDLE;
     }
     if (self->stage == DRAFT_IDLE)
-        self->is_shown = has_cursor && aim_at(app, viewer_aim(app), &self->anchor);
+        self->is_shown = has_cursor && aim_anew(app, &self->anchor);
     else if (has_cursor && self->stage == DRAFT_SPANNING)
         follow_span(app);
     else if (has_cursor && self->stage == DRAFT_PULLING)
@@ -282,7 +310,6 @@ static void finish(viewer *app) {
     restate(app);
     islet_stroke made = tools->draft.stroke;
     tools->draft = (draft){0};
-    hud_end_notice(&app->hud);
     if (made.brush == ISLET_BRUSH_MODEL && !made.model)
         return;
     submit_stroke(app, &made, toolbox_brush(tools) == BRUSH_BALL);
@@ -351,7 +378,7 @@ static bool click_anew(viewer *app) {
     draft *self = &app->tools.draft;
     handling use = handling_of(&app->tools);
     aim_target face;
-    if (!aim_at(app, viewer_aim(app), &face))
+    if (!aim_anew(app, &face))
         return false;
     anchor_at(app, face, DRAFT_IDLE);
     if (use == HANDLING_CARRY) {
@@ -390,7 +417,7 @@ static bool press(viewer *app) {
         return true;
     self->cursor = viewer_aim(app);
     self->is_pressed = handling_of(&app->tools) != HANDLING_CLICK &&
-                       aim_at(app, self->cursor, &self->pressed) && self->pressed.is_land;
+                       aim_anew(app, &self->pressed) && self->pressed.is_land;
     return self->is_pressed;
 }
 

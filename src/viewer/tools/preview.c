@@ -179,8 +179,11 @@ static void draw_extent(const sketch *self, const islet_stroke *stroke, const gh
             draw_wash(self, stroke);
         draw_box(self, region_of_cell(cell_from(stroke->from)));
         draw_box(self, region_of_cell(cell_from(stroke->to)));
-    } else if (stroke->model || stroke->brush == ISLET_BRUSH_ROOF) {
+    } else if (stroke->model) {
         draw_edges(self, box, true, 1.2f, FAINT_LINE);
+    } else if (stroke->brush == ISLET_BRUSH_ROOF) {
+        box.max.y = box.min.y + 1;
+        draw_box(self, box);
     } else {
         if (!preview->shape)
             draw_edges(self, box, false, 1.2f, FAINT_LINE);

@@ -71,9 +71,11 @@ static bool use_eyedropper(viewer *app, gesture made) {
     return true;
 }
 
-/* Strokes are held while the world grows. */
+/* Strokes are held while the world grows. One that has begun goes on while a scene is prepared,
+ * which its own first glow or glass may have called for. */
 static bool tools_can_work(const viewer *app) {
-    return viewer_takes_strokes(app) || growth_is_awaited(&app->tools.growth);
+    return viewer_takes_strokes(app) || growth_is_awaited(&app->tools.growth) ||
+           (app->mode == MODE_PREPARING && app->tools.draft.stage != DRAFT_IDLE);
 }
 
 bool tools_take_gesture(viewer *app, gesture made) {
