@@ -23,6 +23,12 @@ saves_changed() {
     save && [ "$(hash_of "$saved")" != "$1" ]
 }
 
+# drag X0 Y0 X1 Y1
+drag() {
+    xdotool mousemove --window "$window" "$1" "$2" mousedown 1 sleep 0.2 \
+        mousemove --window "$window" "$3" "$4" sleep 0.2 mouseup 1 sleep 0.3
+}
+
 # start_playing [ARGUMENT...]
 start_playing() {
     start_viewer "$@" --camera 64,70,130,64,10,64 --quality low
@@ -53,8 +59,14 @@ xdotool key 4 period click 1 sleep 0.3
 check "4 paints" saves_changed "$blasted"
 check "and moves nothing" test "$(voxels_of $saved)" = "$voxels"
 painted=$(hash_of $saved)
-xdotool key 2 mousedown 1 sleep 0.2 mousemove_relative 30 0 sleep 0.2 mouseup 1 sleep 0.3
-check "a drag uses no tool" not saves_changed "$painted"
+xdotool key 2 && drag 220 140 270 140
+check "a drag on land digs" saves_changed "$painted"
+xdotool key ctrl+z && save
+check "and is one step" test "$(hash_of $saved)" = "$painted"
+xdotool key 1 mousemove --window "$window" 240 130 click --repeat 2 --delay 20 1 sleep 1.2
+check "a double click leaves no crater" not saves_changed "$painted"
+drag 240 150 270 150
+check "and with the shell a drag uses no tool" not saves_changed "$painted"
 
 xdotool key n
 eventually not title_is 8
@@ -98,6 +110,15 @@ check "the ray tracer says that it draws blocks" eventually said 'raytrace, whic
 quit_viewer
 check "a smooth save opens" "$islet" export $saved --surface dual-contouring -o dug.stl
 refuses 2 'draws only blocks' "$islet" render 8 --surface marching-cubes --renderer raytrace -o x.png
+
+"$islet" export --terrain empty --edit 'add box 0 0 0 128 1 128 grass' -o lawn.vox
+start_playing lawn.vox
+xdotool key y && drag 200 120 280 140
+xdotool click 1
+check "a room that is too tall makes an opened model grow" eventually said 'grown to 128 × 32 × 128'
+xdotool key j sleep 0.3 click 1 sleep 0.3 key 6 mousemove --window "$window" 120 130 key e sleep 0.3 click 1 sleep 0.3
+save && quit_viewer
+check "it has a roof, and a cottage beside it" test "$("$islet" info ./*lawn*.islet --json | jq '.bounds[1] > 7 and .materials.glow > 0')" = true
 
 start_playing --terrain empty
 xdotool key 3 click 1 sleep 0.5

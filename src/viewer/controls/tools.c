@@ -230,9 +230,18 @@ static void list_all_swatches(const viewer *self, form *shown) {
     add_swatches(self, shown, SWATCH_COUNT);
 }
 
+/* By day it is not the colour of its swatch. */
+static void explain_window(viewer *self) {
+    if (stuff_of(self->tools.what) == STUFF_WINDOW &&
+        terrain_is_biome(terrain_kind_of(self->shown.world)))
+        viewer_notify(self, "On this island, windows light up at dusk");
+}
+
 static void take_swatch(viewer *self, float number) {
-    if (number < SWATCH_COUNT)
-        toolbox_take_voxel(&self->tools, swatch_voxel((int)number));
+    if (number >= SWATCH_COUNT)
+        return;
+    toolbox_take_voxel(&self->tools, swatch_voxel((int)number));
+    explain_window(self);
 }
 
 static void previous_colour(viewer *self) {
@@ -337,6 +346,7 @@ static float stuff_in_hand(const viewer *self) {
 
 static void take_stuff(viewer *self, float kind) {
     toolbox_take_voxel(&self->tools, voxel_of_stuff((stuff)kind, self->tools.what.colour));
+    explain_window(self);
 }
 
 /* Of a voxel's glow, glass and metal, the one that its stuff is named for; else NULL. */

@@ -264,7 +264,8 @@ static void drag_to(viewer *app, aim_target face) {
     cell at = place_of(tools, face);
     if (part.brush == ISLET_BRUSH_FLATTEN)
         at.y = part.from[1];
-    float gap = glms_vec3_distance(cell_to_vec3(at), cell_to_vec3(self->corner));
+    vec3s step = glms_vec3_sub(cell_to_vec3(at), cell_to_vec3(self->corner));
+    float gap = part.brush == ISLET_BRUSH_LINE ? glms_vec3_norm(step) : hypotf(step.x, step.z);
     if (gap < max_float(part.radius / 2, 1))
         return;
     bool is_joined = part.brush == ISLET_BRUSH_LINE && gap < 2 * part.radius + 8;
