@@ -7,7 +7,9 @@
 #include "io/save/save_format.h"
 #include "io/save/zlib_codec.h"
 #include "io/writer.h"
-#include "world/world.h"
+#include "world/growth.h"
+
+#include <islet/building.h>
 
 #include <zlib.h>
 
@@ -15,10 +17,6 @@ enum { DIFF_VERSION = 1, HEADER_BYTES = 5, SUBSTANCE_BYTES = 8, MAX_CHANGES = 40
 
 /* In a delta. The numbers after these are the substances that the diff lists. */
 enum { UNCHANGED, REMOVED, FIRST_SUBSTANCE };
-
-static bool is_grown_size(cell old_size, cell size) {
-    return memcmp(&old_size, &size, sizeof size) == 0;
-}
 
 static uint32_t fingerprint(const islet_world *base) {
     return (uint32_t)islet_world_hash(base);
@@ -112,9 +110,10 @@ static bool compare_chunks(task *work) {
     differ *self = work->context;
     if (self->result->outcome == DIFF_TOO_LARGE)
         return true;
+    cell shift = chunk_holding(growth_shift(self->base->size, self->edited->size));
     item_range batch = task_next_batch(work, world_chunk_count(self->edited), CHUNKS_PER_STEP);
     for (int i = batch.first; i < batch.end && self->result->outcome != DIFF_TOO_LARGE; i++) {
-        cell was_at = world_chunk_position(self->edited, i);
+        cell was_at = cell_add(world_chunk_position(self->edited, i), cell_scaled(shift, -1));
         chunk_fill(&self->delta, UNCHANGED);
         if (!fill_delta(self, world_chunk(self->base, was_at), &self->edited->chunks[i]))
             return fail_memory(&work->error, "the edits");
@@ -295,6 +294,18 @@ static bool read_next_delta(task *work) {
     return read_delta(self, &work->engine->memory, &work->error);
 }
 
+static bool grow_world(task *work) {
+    const patcher *self = work->context;
+    if (memcmp(&self->size, &(*self->world)->size, sizeof self->size) == 0)
+        return true;
+    islet_world *grown = islet_world_grown(*self->world, self->size.axis, &work->error);
+    if (grown) {
+        islet_world_destroy(*self->world);
+        *self->world = grown;
+    }
+    return grown != NULL;
+}
+
 static bool apply_delta(const patcher *self, const chunk *delta, cell position) {
     islet_world *world = *self->world;
     region box = chunk_region(position);
@@ -334,6 +345,7 @@ task *world_patch_task(islet_world **base, reader diff, int largest_side) {
                                         {read_size, 1},
                                         {read_substances, 0},
                                         {read_next_delta, 1},
+                                        {grow_world, 0},
                                         {apply_deltas, 2},
                                         {0}};
     return task_create((*base)->engine, stages, &(patcher){base, diff, largest_side, .zlib = NULL},

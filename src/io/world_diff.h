@@ -6,7 +6,7 @@
 #include "io/reader.h"
 
 /* These bound the time and the memory that a stranger's diff can take. */
-enum { MAX_DIFF_CHUNKS = 512, MAX_DIFF_INFLATED_BYTES = 1 << 19 };
+enum { MAX_DIFF_CHUNKS = 256, MAX_DIFF_INFLATED_BYTES = 1 << 19 };
 
 typedef enum diff_outcome { DIFF_NONE, DIFF_MADE, DIFF_TOO_LARGE } diff_outcome;
 

@@ -90,7 +90,7 @@ mergeInto(LibraryManager.library, {
     page_set_world: function (name, origin) {
         const ORIGIN_RECORD = 1, ORIGIN_LINK = 2;
         Module.page.address.arrive(UTF8ToString(name), origin === ORIGIN_LINK);
-        Module.page.versions.show(UTF8ToString(name), origin === ORIGIN_RECORD, origin === ORIGIN_LINK);
+        Module.page.versions.show(UTF8ToString(name), origin === ORIGIN_RECORD);
     },
     page_keep_world: function () {
         Module.page.address.stay();

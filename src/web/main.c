@@ -17,6 +17,13 @@ static world_source random_island(void) {
     return source;
 }
 
+/* The browser tells of one at any time, so call this before all that may leave the world. The
+ * viewer then tries again, and warns. */
+static void heed_failed_save(void) {
+    if (page_save_has_failed())
+        app->saves.saved_revision = 0;
+}
+
 static bool is_from_link(const world_source *source) {
     return strcmp(source->latest.path, LINK_KEY) == 0;
 }
@@ -45,6 +52,7 @@ void app_open(const char *name, const char *link) {
     }
     bool is_link = *link && !source_is_file(&next);
     next.latest = is_link ? path_copy(LINK_KEY) : name_of_source(&next);
+    heed_failed_save();
     if (is_link)
         link_hold(link);
     if (!viewer_has_world(app) || is_from_link(latest) ||
@@ -56,6 +64,7 @@ void app_open_version(const char *key) {
     world_source next = source_like(&app->shown.source);
     next.file = app->shown.source.file;
     next.latest = path_copy(key);
+    heed_failed_save();
     viewer_load(app, &next);
 }
 
@@ -99,6 +108,7 @@ void app_set_webgl(bool usable) {
 
 /* The page hears of the result at once, as the next frame may be slow to come. */
 void app_act(const char *name, float value, const char *text) {
+    heed_failed_save();
     controls_act(app, (ui_action){name, value, text});
     hud_describe(app);
     app->frames.last_stir = app->frames.start;
@@ -108,10 +118,12 @@ void app_free_mouse(void) {
     app->input.capture_is_off = true;
 }
 
-/* The visitor knows a file only by its name. */
-static void leave_out_folder(char *message, size_t size) {
-    size_t length = strlen(OPENED_FOLDER);
-    (void)size;
+/* The visitor knows a file only by its name, and cannot give the options that the library quotes.
+ */
+static void reword(char *message, size_t size) {
+    size_t length = strlen(OPENED_FOLDER), used = strlen(message);
+    if (strchr(message, '`'))
+        snprintf(message + used, size - used, ". Only the desktop program has such options");
     for (char *at; (at = strstr(message, OPENED_FOLDER));)
         memmove(at, at + length, strlen(at + length) + 1);
 }
@@ -124,7 +136,7 @@ bool app_start(const char *name, const char *link, int width, int height) {
     static preferences kept;
     world_source first = random_island();
     settings wanted = settings_defaults(max_int(width, 1), max_int(height, 1));
-    viewer_options options = {.preferences = &kept, .reword = leave_out_folder};
+    viewer_options options = {.preferences = &kept, .reword = reword};
     islet_error error;
     islet_engine *engine = islet_engine_create(1, &error);
     if (engine) {
@@ -200,8 +212,7 @@ static page_origin origin_of(const document *doc) {
 bool app_frame(void) {
     islet_error error;
     bool had_world = viewer_has_world(app);
-    if (page_save_has_failed()) /* then the viewer tries again, and warns before leaving */
-        app->saves.saved_revision = 0;
+    heed_failed_save();
     bool drawn = viewer_frame(app, &error);
     if (had_world ? app->navigation.back.count > 0 : viewer_has_world(app))
         page_set_world(name_of_source(&app->shown.source).path, origin_of(&app->shown));
@@ -219,6 +230,16 @@ bool app_is_idle(void) {
 
 /* ---- For scripts ---- */
 
+/* A large world takes seconds to hash, and a script may ask in every frame. */
+static uint64_t hash_of(const islet_world *world) {
+    static uint64_t id, revision, hash;
+    if (world->id != id || world->revision != revision)
+        hash = islet_world_hash(world);
+    id = world->id;
+    revision = world->revision;
+    return hash;
+}
+
 const char *app_facts(void) {
     static char json[512];
     const islet_world *world = app->shown.world;
@@ -229,7 +250,7 @@ const char *app_facts(void) {
              "\"renderer\":\"%s\",\"surface\":\"%s\",\"quality\":%d,\"tool\":%d,\"samples\":%d,"
              "\"yaw\":%g,\"pitch\":%g,\"distance\":%g,\"target\":[%g,%g,%g],\"bodies\":%d,"
              "\"hour\":%g}",
-             world->code, islet_world_hash(world), busy ? "true" : "false", app->frames.count,
+             world->code, hash_of(world), busy ? "true" : "false", app->frames.count,
              app->frames.drawn, renderer_names[app->display.kind],
              surface_names[app->frame.surface], app->governor.level, app->tools.in_hand + 1,
              app->display.refining.samples_shown, pose->yaw, pose->pitch, pose->distance,

@@ -73,7 +73,8 @@ export class Form {
     #moveFocus(panel, before, focused) {
         if (!before)
             this.#opener = focused;
-        const wanted = panel ? this.#body.querySelector('[data-autofocus]') ?? this.#panel : this.#opener;
+        const inside = this.#body.tabIndex === 0 ? this.#body : this.#body.querySelector('[data-autofocus]');
+        const wanted = panel ? inside ?? this.#panel : this.#opener;
         if (wanted instanceof HTMLElement)
             wanted.focus({preventScroll: true});
     }

@@ -18,6 +18,7 @@ const stage = find('stage', HTMLElement), said = find('said', HTMLElement), spla
 const screen = new Screen(stage, find('webgl', HTMLCanvasElement), find('flat', HTMLCanvasElement));
 const versions = new Versions(say, offerVersions);
 let messageTimer = 0;
+let isOldNews = false; // a key has been pressed since the message was given
 let idleTimer = 0; // runs in place of a request for a frame, while nothing changes
 let drawFrame = () => {};
 let isIdle = () => false;
@@ -30,6 +31,7 @@ let running = null;
 function say(text) {
     clearTimeout(messageTimer);
     said.textContent = text;
+    isOldNews = false;
     messageTimer = setTimeout(() => said.replaceChildren(), 3000 + 100 * text.length);
 }
 
@@ -56,8 +58,8 @@ function followAddress() {
 
 /** @param {string} text @param {string} tip @param {() => void} onclick */
 function versionButton(text, tip, onclick) {
-    return part('button', {'class': 'flat card', 'data-tip': tip, 'aria-label': text === '×' ? tip : null}, text,
-                button => Object.assign(button, {onclick}));
+    return part('button', {'class': 'flat card', 'data-tip': tip, 'aria-label': text === '×' ? tip : null},
+                [part('span', {class: 'label'}, text)], button => Object.assign(button, {onclick}));
 }
 
 /** @param {string} key is empty for the untouched island */
@@ -95,6 +97,7 @@ function saveOnLeaving(program) {
 
 /** @param {Program} program */
 function listenToBrowser(program) {
+    addEventListener('keydown', () => { isOldNews = true; });
     screen.webgl.addEventListener('webglcontextlost', event => {
         event.preventDefault(); // which asks to have it back
         program._app_set_webgl(false);
@@ -174,7 +177,7 @@ export async function run() {
         page: {
             screen, versions, say, copy, download, pickFile,
             form: new Form(act),
-            address: new Address(followAddress, () => say('')),
+            address: new Address(followAddress, () => isOldNews && say('')),
             share: (address, hasEdits, lack) => share(address, hasEdits, lack, {say, save: () => act('save', 0, '')}),
             captureMouse: on => captureMouse(on),
         },

@@ -58,8 +58,6 @@ export class Versions {
     /** The newest records of any world. @type {{key: string, time: string}[]} */
     recent = [];
     #shown = new Version('', '');
-    /** A link's island is a version with no key, so editing it replaces none of the visitor's. */
-    #isLink = false;
     /** How many other versions it had when they were last listed. */
     #otherCount = Infinity;
 
@@ -106,10 +104,10 @@ export class Versions {
         record.isPending = false;
     }
 
-    /** Call it when another world goes on show.
-     * @param {string} code @param {boolean} isRecord @param {boolean} isLink */
-    show(code, isRecord, isLink) {
-        this.#isLink = isLink;
+    /** Call it when another world goes on show. One from a link or a file is a version with no key, as
+     * the untouched island is, so editing it replaces none of the visitor's.
+     * @param {string} code @param {boolean} isRecord */
+    show(code, isRecord) {
         const key = isRecord ? this.record.key : '';
         this.#shown = this.#held(key) ?? new Version(code, key);
         this.#otherCount = Infinity;
@@ -130,7 +128,7 @@ export class Versions {
         if (key && others.length > this.#otherCount)
             this.say('Another tab has edited this island too. Its edits are kept as another version');
         this.#otherCount = others.length;
-        const hasUntouched = (key || this.#isLink) && !shown.code.startsWith('file:');
+        const hasUntouched = key && !shown.code.startsWith('file:');
         this.offer(hasUntouched ? ['', ...others] : others);
     }
 

@@ -118,7 +118,7 @@ function describeChoice(choice, options, where) {
                 [!where.isBar && choice.label && caption(choice), buttons]);
 }
 
-/* ---- Sliders, fields and notes. `held` marks one that the visitor is dragging or typing in. ---- */
+// ---- Sliders, fields and notes. `held` marks one that the visitor is dragging or typing in. ----
 
 /** @param {number} value a C float, whose last digits as a double are noise */
 function tidy(value) {
@@ -169,7 +169,7 @@ function describeProgress(widget) {
     return part('label', wrapper(widget, 'progress'), [caption(widget), part('progress', {value: widget.value})]);
 }
 
-/* ---- A place's widgets ---- */
+// ---- A place's widgets ----
 
 /** @param {Widget} widget @param {Setting} where @param {boolean} besideField */
 function describeWidget(widget, where, besideField) {
