@@ -2,9 +2,7 @@
 import assert from 'node:assert/strict';
 import {after, test} from 'node:test';
 import {gzipSync} from 'node:zlib';
-import {launch, nativeHash, serve, siteFiles, Visitor} from './support.js';
-
-const PHONE = {viewport: {width: 360, height: 560}, deviceScaleFactor: 2, isMobile: true, hasTouch: true};
+import {launch, nativeHash, PHONE, serve, siteFiles, Visitor} from './support.js';
 
 const [site, withWebgl, without] = await Promise.all([serve(), launch({webgl: true}), launch({webgl: false})]);
 after(() => Promise.all([withWebgl.close(), without.close()]));
@@ -49,7 +47,7 @@ test('the download is under 1 MB', context => {
 });
 
 test('WebGL draws each surface in one call, with its craters', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {timeGoesOn: true});
     for (const surface of ['blocks', 'marching-cubes', 'dual-contouring']) {
         const {hash} = await visitor.until(now => now.surface === surface);
         await visitor.page.mouse.click(240, 190);
@@ -61,7 +59,7 @@ test('WebGL draws each surface in one call, with its craters', async context => 
 });
 
 test('WebGL draws lamps, glass and metal, and a blast among them', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {timeGoesOn: true});
     await visitor.page.evaluate(() => window.islet.edit(`
         add box 64 24 100 65 25 101 #ffb050 glow 1
         add box 40 10 100 52 26 102 #ff4060 glass 0.8
@@ -69,6 +67,7 @@ test('WebGL draws lamps, glass and metal, and a blast among them', async context
     const {hash} = await visitor.until(now => now.drawn > 0);
     await visitor.page.mouse.click(240, 190);
     await visitor.until(now => now.hash !== hash);
+    await visitor.page.hover('#dice'); // as the tool's ring is an instanced draw too
     await assertShowsIsland(visitor, 'gl', 'materials');
     const draws = await visitor.page.evaluate(recordFrame);
     assert.equal(draws.filter(draw => draw.name === 'drawArraysInstanced').length, 4);
@@ -112,7 +111,6 @@ test('with no WebGL it draws on a 2D canvas, which follows the window', async co
 
 test('paused and still, it draws nothing until something changes', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#42`);
-    await visitor.page.keyboard.press('t');
     const {drawn} = await visitor.rest();
     await assertShowsIsland(visitor, 'voxelspace', 'paused');
     assert.equal((await visitor.facts()).drawn, drawn);
@@ -150,14 +148,16 @@ test('the mouse orbits, zooms and fires, and undo mends the crater', async conte
 });
 
 test('fingers choose a tool, fire, orbit, pinch and pan', async context => {
-    const visitor = await Visitor.arrive(context, without, `${site}#42`, {device: PHONE});
+    const visitor = await Visitor.arrive(context, without, `${site}#42`, {device: {...PHONE, deviceScaleFactor: 2}});
     await assertShowsIsland(visitor, 'voxelspace', 'phone');
-    assert.deepEqual(await visitor.page.$eval('#flat', it => [it.width, it.height]), [720, 1120]);
+    assert.deepEqual(await visitor.page.$eval('#flat', it => [it.width, it.height]), [720, 1280]);
     const start = await visitor.facts();
-    assert.equal((await visitor.touch([[155, 535]])).tool, 3);
-    assert.equal((await visitor.touch([[55, 535]])).tool, 1);
+    for (const tool of [3, 1]) {
+        await visitor.press(`tool-${tool - 1}`);
+        assert.equal((await visitor.facts()).tool, tool);
+    }
     assert.equal((await visitor.facts()).hash, start.hash);
-    await visitor.touch([[180, 290]], [[183, 292]]);
+    await visitor.touch([[180, 330]], [[183, 332]]);
     const shelled = await visitor.until(now => now.hash !== start.hash);
 
     const turned = await visitor.touch([[100, 300]], [[140, 320]], [[180, 340]]);
@@ -175,10 +175,11 @@ test('a slab that is shot tumbles, comes to rest, and is undone in one step', as
         carve half-space 0 18 0 rotate 180 0 0
         add box 24 24 24 104 26 104 #c04030`));
     const {hash} = await visitor.until(now => now.drawn > 0);
-    await visitor.page.mouse.click(240, 170);
-    await visitor.until(now => now.bodies > 0);
-    await visitor.look('tumbling');
-    assert.notEqual((await visitor.until(now => now.bodies === 0 && !now.busy)).hash, hash);
+    // The world is busy while a piece tumbles, and until() sees it only at rest.
+    await Promise.all([visitor.page.waitForFunction(() => islet.facts().bodies > 0),
+                       visitor.page.mouse.click(240, 170)]);
+    await visitor.page.screenshot({path: 'tumbling.png'});
+    assert.notEqual((await visitor.until(now => now.bodies === 0)).hash, hash);
     await visitor.page.keyboard.press('Control+z');
     await visitor.until(now => now.hash === hash);
 });
@@ -208,6 +209,7 @@ test('a bad address gets a message, as text, and leaves an island to play with',
     const visitor = await Visitor.arrive(context, without, `${site}#${markup}`);
     const {page} = visitor, {code} = await visitor.facts();
     await visitor.told(`'${markup}' is not a world code`);
+    await visitor.told(`Here is a new island instead: ${code}`);
     await visitor.look('message');
     for (const [address, reply] of [
         ['</p><script>alert(1)</script>', '</p><script>alert(1)</script>'],
@@ -217,14 +219,23 @@ test('a bad address gets a message, as text, and leaves an island to play with',
         ['42-s4096-h1024', "size 4096 is outside a browser's limits of 16 to 2048"],
         ['42-ridges-S5000', "size 5000 is outside a browser's limits of 16 to 2048"],
         ['42-h5000', 'height 5000 is outside'],
+        ['file:../settings', 'is not the name of a file'],
     ]) {
         await visitor.type(address);
         await visitor.told(reply);
-        assert.equal(await page.locator('#message *, img').count(), 0);
-        assert.equal(await visitor.code(), code);
+        await visitor.told(`This is still ${code}`);
+        assert.equal(await page.locator('#said *').count(), 0);
+        await visitor.hasAddress(code);
     }
     await page.keyboard.press('n');
-    await visitor.until(now => now.code !== code);
+    const next = await visitor.until(now => now.code !== code);
+    assert.equal(await page.textContent('#said'), '');
+
+    await visitor.type('nonsense');
+    await visitor.told('is not a world code');
+    await visitor.hasAddress(next.code);
+    await page.goBack();
+    await visitor.until(now => now.code === code);
 });
 
 test('a large world builds over many frames', async context => {
@@ -266,15 +277,15 @@ function refuseMemory() {
 test('a world too large for the memory gets a message, and no place in the history', async context => {
     const visitor = await Visitor.arrive(context, without, `${site}#1-s2048`, {prepare: refuseMemory});
     const {page} = visitor, {code} = await visitor.facts();
-    const entries = await page.evaluate(() => history.length);
-    assert.match(await page.textContent('#message'), /not enough memory/);
+    assert.match(await page.textContent('#message'), /not enough memory.*a new island instead/);
     assert.match(code, /^\d+-[a-z]+$/);
-    await visitor.type('2-s2048');
-    while (await visitor.code() !== code)
-        await visitor.frames(1);
-    assert.equal(await page.evaluate(() => history.length), entries + 1);
     await visitor.type('42');
-    await visitor.until(now => now.hash === nativeHash('42'));
+    await visitor.shows('42');
+    await visitor.type('2-s2048');
+    await visitor.hasAddress('42');
+    await visitor.told('not enough memory');
+    await page.goBack();
+    await visitor.until(now => now.code === code);
 });
 
 test('worlds and blasts are the same as in the native program', async context => {

@@ -3,9 +3,7 @@ import assert from 'node:assert/strict';
 import {readFileSync, writeFileSync} from 'node:fs';
 import {after, test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {launch, nativeHash, PATIENCE, serve, Visitor} from './support.js';
-
-const CRATER = 'blast 64 14 64 14', TOWER = 'add cylinder 40 0 60 6 40 #c04030';
+import {CRATER, launch, nativeHash, PATIENCE, serve, TOWER, Visitor} from './support.js';
 
 /** What the first page to store anything stored. It never changes. */
 const VERSION_1 = JSON.parse(readFileSync('storage-version-1.json'));
@@ -17,15 +15,6 @@ after(() => browser.close());
 async function newProfile(context) {
     const profile = await browser.newContext({viewport: {width: 480, height: 340}});
     return (code, options) => Visitor.arrive(context, profile, `${site}#${code}`, options);
-}
-
-async function edit({page}, line) {
-    assert.equal(await page.evaluate(text => islet.edit(text), line), '');
-}
-
-function shows(visitor, ...codeAndEdits) {
-    const hash = nativeHash(...codeAndEdits);
-    return visitor.until(now => now.hash === hash);
 }
 
 /** Runs in the page, and uses none of its code. Returns every record, after adding any. */
@@ -67,27 +56,27 @@ function warnsBeforeLeaving() {
 
 test('edits come back after the dice and Back, after a reload, and in a new tab', async context => {
     const openTab = await newProfile(context), visitor = await openTab('42'), {page} = visitor;
-    await edit(visitor, CRATER);
+    await visitor.edit(CRATER);
     await page.click('#dice');
     await visitor.until(now => now.code !== '42');
     await page.goBack();
-    await shows(visitor, '42', CRATER);
+    await visitor.shows('42', CRATER);
     await visitor.told('Your edits to this island are back');
 
     await page.evaluate(line => { islet.edit(line); location.reload(); }, TOWER);
     await page.waitForEvent('load');
-    await shows(visitor, '42', CRATER, TOWER);
+    await visitor.shows('42', CRATER, TOWER);
     await visitor.look('restored');
     await stores(visitor, ['42', CRATER, TOWER]);
     assert(!await page.evaluate(warnsBeforeLeaving));
-    await shows(await openTab('42-S128'), '42', CRATER, TOWER);
+    await (await openTab('42-S128')).shows('42', CRATER, TOWER);
 });
 
 test('edits are stored unasked, and at once when the page is hidden', async context => {
     const visitor = await (await newProfile(context))('7-ridges');
     await visitor.page.keyboard.press('m'); // so that the record has surface data too
     await visitor.until(now => now.surface === 'marching-cubes');
-    await edit(visitor, CRATER);
+    await visitor.edit(CRATER);
     await stores(visitor, ['7-ridges', CRATER]);
     await visitor.page.evaluate(async line => {
         await new Promise(resolve => { window.requestAnimationFrame = resolve; }); // no more frames
@@ -100,16 +89,16 @@ test('edits are stored unasked, and at once when the page is hidden', async cont
 
 test('the untouched island is a button away, and editing it destroys nothing', async context => {
     const visitor = await (await newProfile(context))('42'), {page} = visitor;
-    await edit(visitor, CRATER);
+    await visitor.edit(CRATER);
     await page.getByText('Untouched island').click();
-    await shows(visitor, '42');
-    await edit(visitor, TOWER);
+    await visitor.shows('42');
+    await visitor.edit(TOWER);
     await stores(visitor, ['42', CRATER], ['42', TOWER]);
     await visitor.look('versions');
     await page.getByText('Edits of').click();
-    await shows(visitor, '42', CRATER);
+    await visitor.shows('42', CRATER);
     await page.reload();
-    await shows(visitor, '42', CRATER);
+    await visitor.shows('42', CRATER);
 
     for (const answer of ['dismiss', 'accept']) {
         await stores(visitor, ['42', CRATER], ['42', TOWER]);
@@ -121,16 +110,16 @@ test('the untouched island is a button away, and editing it destroys nothing', a
 
 test('two tabs on one code each keep their own edits', async context => {
     const openTab = await newProfile(context), first = await openTab('42'), pit = 'blast 80 10 50 11';
-    await edit(first, pit);
+    await first.edit(pit);
     await stores(first, ['42', pit]);
     const second = await openTab('42');
-    await edit(first, CRATER);
+    await first.edit(CRATER);
     await stores(first, ['42', pit, CRATER]);
-    await edit(second, TOWER);
+    await second.edit(TOWER);
     await second.told('Another tab has edited this island too');
     await stores(first, ['42', pit, CRATER], ['42', pit, TOWER]);
     await first.page.reload();
-    await shows(first, '42', pit, CRATER);
+    await first.shows('42', pit, CRATER);
 });
 
 test('a record of layout 1 opens, and a damaged one gives way to the untouched island', async context => {
@@ -145,11 +134,11 @@ test('a record of layout 1 opens, and a damaged one gives way to the untouched i
     ];
     await records(visitor, [[key, bytes], ...damaged.map(([other, value]) => [under(other), value])]);
     await visitor.type(code);
-    await shows(visitor, code, ...edits);
+    await visitor.shows(code, ...edits);
     for (const [other, , cause] of damaged) {
         await visitor.type(other);
         await visitor.told(new RegExp(`edits to ${other} cannot be read: .*${cause}`));
-        await shows(visitor, other);
+        await visitor.shows(other);
     }
     assert.equal((await records(visitor)).length, 1 + damaged.length);
 });
@@ -163,7 +152,7 @@ function refuseStorage() {
 test('with storage refused it says so, and warns before leaving', async context => {
     const visitor = await (await newProfile(context))('42', {prepare: refuseStorage}), {page} = visitor;
     assert(!await page.evaluate(warnsBeforeLeaving));
-    await edit(visitor, CRATER);
+    await visitor.edit(CRATER);
     await page.click('#dice');
     await visitor.told('refuses to store them');
     assert.equal((await visitor.frames(3)).code, '42');
@@ -173,19 +162,19 @@ test('with storage refused it says so, and warns before leaving', async context 
     await visitor.until(now => now.code !== '42');
     assert(await page.evaluate(warnsBeforeLeaving));
     await page.goBack();
-    await shows(visitor, '42', CRATER);
+    await visitor.shows('42', CRATER);
 });
 
 test('with storage full it says so, keeps the last record, and saves once there is room', async context => {
     const visitor = await (await newProfile(context))('42'), {page} = visitor;
-    await edit(visitor, CRATER);
+    await visitor.edit(CRATER);
     await stores(visitor, ['42', CRATER]);
     await page.evaluate(() => {
         const {put} = IDBObjectStore.prototype;
         window.makeRoom = () => { IDBObjectStore.prototype.put = put; };
         IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError'); };
     });
-    await edit(visitor, TOWER);
+    await visitor.edit(TOWER);
     await visitor.told('storage is full');
     await page.click('#dice');
     assert.equal((await visitor.frames(3)).code, '42');
@@ -195,4 +184,36 @@ test('with storage full it says so, keeps the last record, and saves once there 
     await page.click('#dice');
     await stores(visitor, ['42', CRATER, TOWER]);
     assert(!await page.evaluate(warnsBeforeLeaving));
+});
+
+test('the recent worlds are the stored edits, and then the codes', async context => {
+    const visitor = await (await newProfile(context))('42'), {page} = visitor;
+    await visitor.edit(CRATER);
+    for (const code of ['7-ridges', '3']) {
+        await visitor.type(code);
+        await visitor.shows(code);
+    }
+    await visitor.press('menu', 'recent');
+    assert.deepEqual((await page.locator('#panel small').allTextContents()).map(text => text.split(' ')[0]),
+                     ['Edited', '7-ridges', '42']);
+    await page.getByRole('button', {name: /Edited/}).click();
+    await visitor.shows('42', CRATER);
+    await visitor.hasAddress('42');
+});
+
+test('settings are remembered, those of version 1 are read, and a broken one gets a note', async context => {
+    const visitor = await (await newProfile(context))('42'), {page} = visitor;
+    await visitor.press('menu', 'look', 'clouds');
+    await page.reload();
+    await visitor.press('menu', 'look');
+    assert(!await page.isChecked('#clouds'));
+
+    const {key, value} = JSON.parse(readFileSync('settings-version-1.json'));
+    await page.addInitScript(([name, text]) => localStorage.setItem(name, text), [key, `${value}fog thick\n`]);
+    await page.goto(site);
+    await visitor.told('line 9 has a value that Islet does not know');
+    const {code, surface, hour} = await visitor.until(() => true);
+    assert.match(code, /^\d+-volcano-s64$/);
+    assert.deepEqual([surface, hour], ['marching-cubes', 18.5]);
+    assert((await page.locator('#menu').boundingBox()).height > 54);
 });

@@ -15,6 +15,9 @@ const TYPES = {
     '.wasm': 'application/wasm',
 };
 const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
+export const DESKTOP = {viewport: {width: 900, height: 620}};
+export const PHONE = {viewport: {width: 360, height: 640}, isMobile: true, hasTouch: true};
+export const CRATER = 'blast 64 14 64 14', TOWER = 'add cylinder 40 0 60 6 40 #c04030';
 export const PATIENCE = 60_000;
 
 export const siteFiles = new Map(
@@ -41,16 +44,21 @@ export function launch({webgl}) {
     });
 }
 
-export function nativeHash(code, ...edits) {
-    const options = edits.flatMap(line => ['--edit', line]);
-    return JSON.parse(execFileSync(ISLET_NATIVE, ['info', code, '--json', ...options])).hash;
+export function native(...words) {
+    return execFileSync(ISLET_NATIVE, words, {stdio: ['ignore', 'pipe', 'pipe']}).toString();
+}
+
+/** Of a world code or a file. */
+export function nativeHash(world, ...edits) {
+    return JSON.parse(native('info', world, '--json', ...edits.flatMap(line => ['--edit', line]))).hash;
 }
 
 export class Visitor {
     complaints = [];
 
-    /** The page closes with the test, which fails if its console has complained. */
-    static async arrive(test, browser, url, {device = SMALL_WINDOW, prepare = () => {}} = {}) {
+    /** The page closes with the test, which fails if its console has complained. Unless time is to
+     * go on it is paused, so that a page which waits costs nothing. */
+    static async arrive(test, browser, url, {device = SMALL_WINDOW, prepare = () => {}, timeGoesOn = false} = {}) {
         const self = new Visitor();
         self.page = await browser.newPage(device);
         self.page.setDefaultTimeout(PATIENCE);
@@ -67,6 +75,8 @@ export class Visitor {
         await self.page.goto(url);
         await self.until(() => true);
         await self.page.keyboard.press('g'); // or on a slow machine the governor changes the renderer
+        if (!timeGoesOn)
+            await self.page.keyboard.press('t');
         return self;
     }
 
@@ -83,6 +93,32 @@ export class Visitor {
             assert.deepEqual(this.complaints, []);
             assert(Date.now() < deadline, `never ${check}: ${JSON.stringify(facts)}`);
         }
+    }
+
+    /** Waits for the world that the native program makes of this code or file, and these edits. */
+    shows(...worldAndEdits) {
+        const hash = nativeHash(...worldAndEdits);
+        return this.until(now => now.hash === hash);
+    }
+
+    async edit(lines) {
+        assert.equal(await this.page.evaluate(text => islet.edit(text), lines), '');
+    }
+
+    /** Presses the controls with these ids in turn, with a finger if the device has them. */
+    async press(...ids) {
+        const hasTouch = await this.page.evaluate(() => navigator.maxTouchPoints > 0);
+        for (const id of ids)
+            await this.page[hasTouch ? 'tap' : 'click'](`#${id}`);
+    }
+
+    /** Returns the names of the files that `action` has the browser download, which are then here. */
+    async downloads(action, count = 1) {
+        const found = [];
+        const all = this.page.waitForEvent('download', download => found.push(download) === count);
+        await Promise.all([all, action()]);
+        await Promise.all(found.map(each => each.saveAs(each.suggestedFilename())));
+        return found.map(each => each.suggestedFilename());
     }
 
     async frames(count) {
@@ -104,6 +140,10 @@ export class Visitor {
         return this.page.evaluate(() => location.hash.slice(1));
     }
 
+    hasAddress(code) {
+        return this.page.waitForFunction(text => location.hash === `#${text}`, code);
+    }
+
     type(code) {
         return this.page.evaluate(text => { location.hash = text; }, code);
     }
@@ -123,14 +163,15 @@ export class Visitor {
         return this.frames(2);
     }
 
-    /** What share of the screen is grass and what share is water or sky. It is saved as NAME.png. */
+    /** What share of the screen is grass, water or sky, and magenta. It is saved as NAME.png. */
     async look(name) {
-        await this.frames(2);
+        await this.frames(1);
         const {data} = PNG.sync.read(await this.page.screenshot({path: `${name}.png`}));
-        const share = {green: 0, blue: 0};
+        const share = {green: 0, blue: 0, magenta: 0};
         for (let at = 0; at < data.length; at += 4) {
             const [red, green, blue] = data.subarray(at, at + 3);
             share.green += (green > red + 10 && green > blue + 25) * 4 / data.length;
+            share.magenta += (red > green + 60 && blue > green + 60) * 4 / data.length;
             share.blue += (blue > red + 30 && blue > green) * 4 / data.length;
         }
         return share;
