@@ -22,6 +22,7 @@
  * sets it: later versions put new fields there. */
 #pragma once
 
+#include <islet/building.h>
 #include <islet/core.h>
 #include <islet/edit.h>
 #include <islet/files.h>
