@@ -285,6 +285,13 @@ static void a_dropped_model_is_turned_and_set_on_the_ground(void **state) {
     click_at(app, VEC3(24.5f, 5, 24.5f));
     assert_lawn_with(app, "add box 24 4 22 25 5 27 wood\nadd box 24 5 22 25 7 23 snow");
 
+    ui_point at = pixel_at(app, on_lawn(30, 30));
+    fake.state.by_touch = false;
+    send_click(at.x, at.y);
+    send_click(at.x, at.y);
+    run_until_idle(app);
+    assert_int_equal(world_count_solid(app->shown.world), 48 * 48 * 4 + 2 * 7);
+
     fake.has_dialog = true;
     fake.answer = "air.islet";
     save_made(*state, fake.answer, CELL(9, 9, 9), "");

@@ -464,7 +464,10 @@ bool draft_take_gesture(viewer *app, gesture made) {
     case GESTURE_PRESS:
         return press(app);
     case GESTURE_CLICK:
-    case GESTURE_DOUBLE_CLICK:
+        return click(app);
+    case GESTURE_DOUBLE_CLICK: /* it would stand a second house or roof on the first */
+        if (self->stage == DRAFT_IDLE && handling_of(&app->tools) >= HANDLING_SPAN)
+            break;
         return click(app);
     case GESTURE_DRAG:
         drag_on(app);
