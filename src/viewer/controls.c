@@ -266,7 +266,7 @@ static void press_row(viewer *self, const control *row) {
     else if (row->run)
         row->run(self);
     else if (row->kind == WIDGET_TOGGLE)
-        change(self, row, value == 0);
+        change(self, row, (float)(value == 0));
     else
         change(self, row, takes_value(row, value + 1) ? value + 1 : row->low);
 }

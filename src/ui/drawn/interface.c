@@ -412,7 +412,7 @@ static void press_arrow(interface *self, int index, key_event press, ui_action *
     } else if (widget_at(self, index)->kind == WIDGET_SLIDER && way.x != 0) {
         const widget *slider = widget_at(self, index);
         float step =
-            max_float(slider->step, (slider->high - slider->low) / (press.shift ? 400 : 48));
+            max_float(slider->step, (slider->high - slider->low) / (press.shift ? 400.0f : 48.0f));
         *action = slide(slider, slider->value + way.x * step);
     } else {
         move_focus(self, index, way);

@@ -49,7 +49,7 @@ static float width_in_bar(const pen *measurer, const widget *shown) {
     if (has_symbol && !(shown->style & STYLE_LABELLED))
         return shown->kind == WIDGET_OPTION && shown->colour ? SWATCH : BUTTON;
     float label = pen_measure(measurer, text_style_of(shown), shown->label);
-    return ceilf(min_float(label, LONGEST_LABEL)) + (has_symbol ? BUTTON + 12 : 24);
+    return ceilf(min_float(label, LONGEST_LABEL)) + (float)(has_symbol ? BUTTON + 12 : 24);
 }
 
 static void shift_place(layout *self, ui_place where, float dx, float dy) {
@@ -307,7 +307,7 @@ void layout_form(layout *self, pen *measurer, const form *shown, float width, fl
     fill_card(self, measurer, PLACE_NOTICE, notice_width(measurer, shown));
     stack_at_foot(self, PLACE_NOTICE, foot);
     if (shown->panel != PLACE_NONE)
-        fill_panel(self, measurer, MARGIN + corner.height + (corner.height > 0 ? GAP : 0));
+        fill_panel(self, measurer, MARGIN + corner.height + (float)(corner.height > 0 ? GAP : 0));
 }
 
 ui_box layout_panel_body(const layout *self) {
