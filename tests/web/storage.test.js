@@ -215,5 +215,5 @@ test('settings are remembered, those of version 1 are read, and a broken one get
     const {code, surface, hour} = await visitor.until(() => true);
     assert.match(code, /^\d+-volcano-s64$/);
     assert.deepEqual([surface, hour], ['marching-cubes', 18.5]);
-    assert((await page.locator('#menu').boundingBox()).height > 54);
+    assert(await page.evaluate(() => parseFloat(getComputedStyle(document.body).fontSize) > 17));
 });
