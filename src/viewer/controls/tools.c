@@ -29,9 +29,9 @@ static const control_option brushes[] = {
                     "M8 3l10 10-7 7-8-8 7-7M3.5 12.5h14M20.5 17l1 2.5a1.1 1.1 0 1 1-2 0z",
                     .key = '0'},
     [BRUSH_RAISE] = {"raise", "Raise",
-                     .icon = "M3 20c4 0 5-5 9-5s5 5 9 5M12 11V3M8.5 6.5L12 3l3.5 3.5"},
+                     .icon = "M3 20c4 0 5-5 9-5c4 0 5 5 9 5M12 11V3M8.5 6.5L12 3l3.5 3.5"},
     [BRUSH_LOWER] = {"lower", "Lower",
-                     .icon = "M3 15c4 0 5 5 9 5s5-5 9-5M12 4v9M8.5 9.5L12 13l3.5-3.5"},
+                     .icon = "M3 15c4 0 5 5 9 5c4 0 5-5 9-5M12 4v9M8.5 9.5L12 13l3.5-3.5"},
     [BRUSH_FLATTEN] = {"flatten", "Flatten", .icon = "M2 20l4-6h12l4 6M12 3v7M9 7l3 3 3-3"},
     {0}};
 
