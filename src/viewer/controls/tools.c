@@ -203,7 +203,7 @@ static void show_colour_button(const viewer *self, widget *shown) {
 }
 
 #define ICON_WINDOW "M5 5h14v14H5zM12 5v14M5 12h14"
-#define ICON_WATER "M3 10c3-3 6-3 9 0s6 3 9 0M3 16c3-3 6-3 9 0s6 3 9 0"
+#define ICON_WATER "M3 10c3-3 6-3 9 0c3 3 6 3 9 0M3 16c3-3 6-3 9 0c3 3 6 3 9 0"
 #define ICON_LAVA "M12 3c1 5 6 6 6 12a6 6 0 0 1-12 0c0-2 1-4 2-5l2 2c1-3 1-6 2-9z"
 #define ICON_DROPPER \
     "M13 6l5 5M15 8l3-3.5a1.8 1.8 0 0 1 2.5 2.5L16 9M14 7l-8.5 8.5L4 20l4.5-1.5L17 10"
