@@ -16,7 +16,7 @@ void error_prefix(islet_error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* What a person should know of work that succeeded, such as that it was resampled. */
 typedef struct note {
-    char text[512]; /* empty for nothing */
+    char text[1024]; /* empty for nothing */
 } note;
 
 /* Appends a remark, after "; " if there is one already. `to` may be NULL. */

@@ -55,9 +55,18 @@ static void print_text(const facts *about) {
                " water\n",
                of->glow, of->glass, of->metal, of->water);
     printf("hash           %s\n", about->hash);
-    if (about->elevation)
-        printf("elevation      %.9g to %.9g, with %" PRIu64 " voids\n", about->elevation->min,
-               about->elevation->max, about->elevation->voids);
+    const elevation *heights = about->elevation;
+    if (heights)
+        printf("elevation      %.9g to %.9g, with %" PRIu64 " voids\n", heights->min, heights->max,
+               heights->voids);
+    if (heights && heights->metres_per_voxel > 0)
+        printf("a voxel        %.4g m\n", heights->metres_per_voxel);
+    if (heights && heights->exaggeration > 0)
+        printf("exaggeration   %.3g\n", heights->exaggeration);
+}
+
+static void add_if_known(cJSON *object, const char *name, double value) {
+    cJSON_AddItemToObject(object, name, value > 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
 }
 
 static cJSON *as_json(const facts *about) {
@@ -85,6 +94,8 @@ static cJSON *as_json(const facts *about) {
         cJSON_AddNumberToObject(range, "min", about->elevation->min);
         cJSON_AddNumberToObject(range, "max", about->elevation->max);
         cJSON_AddNumberToObject(range, "voids", (double)about->elevation->voids);
+        add_if_known(range, "metres_per_voxel", about->elevation->metres_per_voxel);
+        add_if_known(range, "exaggeration", about->elevation->exaggeration);
     }
     return object;
 }

@@ -95,10 +95,10 @@ bool choose_source(const options *given, const preferences *kept, world_source *
         out->file = given->resumed;
     out->resumed = given->resume;
     out->loading = given->loading;
-    out->loading.encoding = (islet_encoding)(given->encoding + 1);
     if (!source_is_file(out) && load_first_option(&out->loading))
-        return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with a heightmap",
-                    load_first_option(&out->loading));
+        return fail(error, ISLET_ERROR_ARGUMENT, "%s goes with a %s",
+                    load_first_option(&out->loading),
+                    out->loading.has_keyframe ? ".vox file" : "heightmap");
     if (kept && !given->world && !given->seed && !given->resume)
         preferences_shape(kept, out, !given->size, given->terrain < 0);
     if (!source_is_file(out))

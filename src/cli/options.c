@@ -11,6 +11,7 @@
 #include "viewer/clip.h"
 #include "viewer/governor.h"
 
+#include <float.h>
 #include <string.h>
 
 typedef enum value_kind {
@@ -20,6 +21,12 @@ typedef enum value_kind {
     DECIMAL,
     ELEVATION,
     CHOICE,
+    OVERRIDE, /* a choice of an enum whose first value, 0, is the default and has no name */
+    NO_DATA,
+    EXAGGERATION,
+    HEIGHT_RANGE,
+    CROP,
+    KEYFRAME,
     TERRAIN,
     QUALITY,
     LOD,
@@ -54,6 +61,9 @@ static const char *const gravities[] = {"on", "off", "tumble", NULL};
 static const char *const switches[] = {"on", "off", NULL};
 static const char *const encodings[] = {"grey", "terrain-rgb", "terrarium", NULL};
 static const char *const projections[] = {"perspective", "orthographic", NULL};
+static const char *const void_uses[] = {"sea", "empty", "fill", NULL};
+static const char *const raw_types[] = {"u8", "u16", "i16", "f32", NULL};
+static const char *const byte_orders[] = {"little", "big", NULL};
 static const char *const axes[] = {"y", "z", NULL};
 
 #define FIELD(name) offsetof(options, name)
@@ -67,8 +77,19 @@ static const option_spec specs[] = {
     {"height", "N", ALL, TEXT, FIELD(height), .help = "8 to 1024, or from 1 for a heightmap (default: 44, rising with the size to 256)"},
     {"buildings", "on|off", ALL, CHOICE, FIELD(buildings), "off leaves a biome uninhabited", .choices = switches},
     {"roughness", "AMOUNT", ALL, DECIMAL, FIELD(roughness), "of ridges: 0.1 gives meadows, 0.3 alps (default 0.2)", .low = 0, 1},
-    {"encoding", "NAME", ALL, CHOICE, FIELD(encoding), "of a heightmap: grey, terrain-rgb or terrarium", .choices = encodings},
-    {"raw-size", "WxH", ALL, RAW_SIZE, .help = "of a .r16 or .raw heightmap that is not square"},
+    {"encoding", "NAME", ALL, OVERRIDE, FIELD(loading.encoding), "of a heightmap: grey, terrain-rgb or terrarium", .choices = encodings},
+    {"raw-size", "WxH", ALL, RAW_SIZE, .help = "of a .r16, .r32 or .raw heightmap that is not square"},
+    {"raw-type", "TYPE", ALL, OVERRIDE, FIELD(loading.raw_type), "of its samples: u8, u16, i16 or f32 (default: a guess)", .choices = raw_types},
+    {"byte-order", "ORDER", ALL, OVERRIDE, FIELD(loading.byte_order), "of its samples: little or big (default: a guess)", .choices = byte_orders},
+    {"crop", "X,Y,W,H", ALL, CROP, .help = "a part of a heightmap, in samples from its north-west corner"},
+    {"square-samples", NULL, ALL, FLAG, FIELD(loading.square_samples), .help = "a voxel for each sample, whatever their shape on the ground"},
+    {"exaggeration", "N", ALL, EXAGGERATION, .help = "of a heightmap's heights; 1 is true scale (default: to suit its size)"},
+    {"height-range", "LOW,HIGH", ALL, HEIGHT_RANGE, .help = "the heights at the world's floor and top, so that tiles meet"},
+    {"nodata", "VALUE", ALL, NO_DATA, .help = "the sample that means no data, or none (default: the file's, or a guess)"},
+    {"voids", "NAME", ALL, OVERRIDE, FIELD(loading.voids), "what samples with no data become: sea, empty or fill (default: a guess)", .choices = void_uses},
+    {"keep-outliers", NULL, ALL, FLAG, FIELD(loading.keep_outliers), .help = "keep samples far from all the rest, such as a tower's"},
+    {"bare", NULL, ALL, FLAG, FIELD(loading.bare), .help = "put no trees or rocks on a heightmap"},
+    {"keyframe", "N", ALL, KEYFRAME, .help = "of a .vox animation, from 0"},
     {"sea-level", "LEVEL", ALL, ELEVATION, FIELD(loading.sea_level), .help = "of a heightmap, in the file's own units"},
     {"colormap", "IMAGE", ALL, TEXT, FIELD(loading.colormap), .help = "colours a heightmap"},
     {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
@@ -171,6 +192,47 @@ static bool parse_raw_size(const char *text, islet_load_desc *desc, islet_error 
            check_map_size(desc->raw_width, desc->raw_depth, error);
 }
 
+static bool parse_override(const char *text, const char *const *names, int *value,
+                           islet_error *error) {
+    bool is_named = parse_choice(text, names, value, error);
+    *value += is_named;
+    return is_named;
+}
+
+/* GDAL prints a float's no-data value as large as -3.4e+38, or as nan. */
+static bool parse_no_data(const char *text, islet_load_desc *desc, islet_error *error) {
+    desc->has_nodata = true;
+    desc->nodata = NAN;
+    return strcasecmp(text, "none") == 0 || strcasecmp(text, "nan") == 0 ||
+           parse_precise(text, DBL_MAX, &desc->nodata, error);
+}
+
+static bool parse_exaggeration(const char *text, double *value, islet_error *error) {
+    float checked;
+    return parse_decimal(text, 0.001f, 10000, &checked, error) &&
+           parse_precise(text, 1e6, value, error);
+}
+
+static bool parse_height_range(const char *text, double range[2], islet_error *error) {
+    return parse_list(text, "LOW,HIGH, such as 0,2500", 2, range, error) &&
+           (range[0] < range[1] || fail(error, ISLET_ERROR_ARGUMENT,
+                                        "the low height comes first, and the two must differ"));
+}
+
+static bool parse_crop(const char *text, int crop[4], islet_error *error) {
+    double values[4];
+    if (!parse_list(text, "X,Y,W,H, such as 0,0,512,512", 4, values, error))
+        return false;
+    for (int i = 0; i < 4; i++) {
+        if (values[i] != floor(values[i]) || values[i] < (i >= 2) || values[i] > MAX_MAP_SIDE)
+            return fail(error, ISLET_ERROR_ARGUMENT,
+                        "%c must be a whole number from %d to %d, not %g", "XYWH"[i], i >= 2,
+                        MAX_MAP_SIDE, values[i]);
+        crop[i] = (int)values[i];
+    }
+    return true;
+}
+
 static bool store(options *out, const option_spec *spec, const char *text, islet_error *error) {
     void *field = (char *)out + spec->field;
     switch (spec->kind) {
@@ -190,6 +252,19 @@ static bool store(options *out, const option_spec *spec, const char *text, islet
         return parse_raw_size(text, &out->loading, error);
     case CHOICE:
         return parse_choice(text, spec->choices, field, error);
+    case OVERRIDE:
+        return parse_override(text, spec->choices, field, error);
+    case NO_DATA:
+        return parse_no_data(text, &out->loading, error);
+    case EXAGGERATION:
+        return parse_exaggeration(text, &out->loading.exaggeration, error);
+    case HEIGHT_RANGE:
+        return parse_height_range(text, out->loading.height_range, error);
+    case CROP:
+        return parse_crop(text, out->loading.crop, error);
+    case KEYFRAME:
+        out->loading.has_keyframe = true;
+        return parse_whole(text, 0, INT32_MAX, &out->loading.keyframe, error);
     case TERRAIN:
         return parse_terrain(text, field, error);
     case QUALITY:
@@ -270,7 +345,6 @@ static options defaults(unsigned subcommand) {
         .buildings = -1,
         .gravity = -1,
         .roughness = -1,
-        .encoding = -1,
         .up = -1,
         .loading = islet_load_defaults(),
         .exporting = islet_export_defaults(),
@@ -343,25 +417,23 @@ void options_print_help(unsigned subcommand) {
     }
 }
 
+static void replace_all(char *message, size_t size, const char *old, const char *flag) {
+    for (char *at = strstr(message, old); at; at = strstr(at, old)) {
+        char rest[2 * sizeof(islet_error)];
+        snprintf(rest, sizeof rest, "%s", at + strlen(old));
+        snprintf(at, size - (size_t)(at - message), "--%s%s", flag, rest);
+    }
+}
+
+/* Most fields have their flag's name, with underscores for its dashes. */
 void options_name_flags(char *message, size_t size) {
-    static const char *const flags[][2] = {{"the export's `colormap`", "--colormap-out"},
-                                           {RAW_SIZE_FIELDS, "--raw-size"},
-                                           {"`size`", "--size"},
-                                           {"`height`", "--height"},
-                                           {"`encoding`", "--encoding"},
-                                           {"`sea_level`", "--sea-level"},
-                                           {"`colormap`", "--colormap"},
-                                           {"`scale`", "--scale"},
-                                           {"`up`", "--up"},
-                                           {"`merge`", "--merge"},
-                                           {"`bake_ao`", "--bake-ao"},
-                                           {"`sea`", "--sea"}};
-    for (int i = 0; i < COUNT_OF(flags); i++) {
-        size_t length = strlen(flags[i][0]);
-        for (char *at = strstr(message, flags[i][0]); at; at = strstr(at, flags[i][0])) {
-            char rest[sizeof(islet_error)];
-            snprintf(rest, sizeof rest, "%s", at + length);
-            snprintf(at, size - (size_t)(at - message), "%s%s", flags[i][1], rest);
-        }
+    replace_all(message, size, "the export's `colormap`", "colormap-out");
+    replace_all(message, size, RAW_SIZE_FIELDS, "raw-size");
+    for (const option_spec *spec = specs; spec < specs + SPEC_COUNT; spec++) {
+        char field[32];
+        snprintf(field, sizeof field, "`%s`", spec->name);
+        for (char *dash = strchr(field, '-'); dash; dash = strchr(dash, '-'))
+            *dash = '_';
+        replace_all(message, size, field, spec->name);
     }
 }

@@ -44,7 +44,7 @@ typedef struct options {
     float roughness;         /* -1 where not given */
     int gravity;             /* an islet_gravity, or -1 */
     int merge;               /* a switch */
-    int encoding, up;        /* into their names; -1 where not given */
+    int up;                  /* into its names; -1 where not given */
     islet_load_desc loading; /* those of its fields that an option sets directly */
     islet_export_desc exporting;
     bool resume;

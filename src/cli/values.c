@@ -66,6 +66,19 @@ bool parse_precise(const char *text, double most, double *value, islet_error *er
            expected_number(error, -most, most, text);
 }
 
+bool parse_list(const char *text, const char *form, int count, double *values, islet_error *error) {
+    const char *rest = text;
+    for (int i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(rest, &end);
+        bool is_number = end != rest && isfinite(values[i]);
+        rest = end + strspn(end, " \t");
+        if (!is_number || (i + 1 < count ? !skip(&rest, ",") : *rest != '\0'))
+            return expected(error, form, text);
+    }
+    return true;
+}
+
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error) {
     char list[128] = "";
     for (int i = 0; names[i]; i++) {

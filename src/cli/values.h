@@ -9,6 +9,9 @@ bool parse_decimal(const char *text, float low, float high, float *value, islet_
 /* As a double, from -`most` to `most`. */
 bool parse_precise(const char *text, double most, double *value, islet_error *error);
 
+/* `count` numbers with commas between, as `form` shows them. */
+bool parse_list(const char *text, const char *form, int count, double *values, islet_error *error);
+
 /* In any letter case. `names` ends in NULL. */
 bool parse_choice(const char *text, const char *const *names, int *index, islet_error *error);
 

@@ -36,14 +36,36 @@ static file_kind kind_of(const loading *self) {
                                               : FILE_UNKNOWN;
 }
 
+static const char *first_heightmap_option(const islet_load_desc *desc) {
+    const struct {
+        bool is_given;
+        const char *name;
+    } fields[] = {
+        {desc->size != 0, "`size`"},
+        {desc->height != 0, "`height`"},
+        {desc->encoding != ISLET_ENCODING_AUTO, "`encoding`"},
+        {desc->raw_width != 0, RAW_SIZE_FIELDS},
+        {desc->colormap != NULL, "`colormap`"},
+        {!isnan(desc->sea_level), "`sea_level`"},
+        {desc->has_nodata, "`nodata`"},
+        {desc->exaggeration != 0, "`exaggeration`"},
+        {desc->height_range[0] != 0 || desc->height_range[1] != 0, "`height_range`"},
+        {desc->crop[2] != 0, "`crop`"},
+        {desc->voids != ISLET_VOIDS_AUTO, "`voids`"},
+        {desc->raw_type != ISLET_RAW_AUTO, "`raw_type`"},
+        {desc->byte_order != ISLET_BYTE_ORDER_AUTO, "`byte_order`"},
+        {desc->keep_outliers, "`keep_outliers`"},
+        {desc->bare, "`bare`"},
+        {desc->square_samples, "`square_samples`"},
+    };
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].is_given)
+            return fields[i].name;
+    return NULL;
+}
+
 const char *load_first_option(const islet_load_desc *desc) {
-    if (desc->size || desc->height)
-        return desc->size ? "`size`" : "`height`";
-    if (desc->encoding || desc->raw_width)
-        return desc->encoding ? "`encoding`" : RAW_SIZE_FIELDS;
-    if (desc->colormap)
-        return "`colormap`";
-    return isnan(desc->sea_level) ? NULL : "`sea_level`";
+    return desc->has_keyframe ? "`keyframe`" : first_heightmap_option(desc);
 }
 
 static bool read_file(task *work) {
@@ -74,12 +96,14 @@ static bool find_kind(task *work) {
 static bool parse(task *work) {
     const loading *self = work->context;
     load_result *result = self->result;
+    if (self->desc.has_keyframe && result->kind != FILE_VOX)
+        return fail(&work->error, ISLET_ERROR_ARGUMENT, "`keyframe` is for a .vox animation");
     if (result->kind == FILE_HEIGHTMAP)
         return task_delegate(work, heightmap_task(work->engine, self->bytes, self->size, self->path,
                                                   &self->desc, result));
-    if (load_first_option(&self->desc))
+    if (first_heightmap_option(&self->desc))
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
-                    load_first_option(&self->desc));
+                    first_heightmap_option(&self->desc));
     if (result->kind == FILE_VOX)
         result->world =
             vox_parse(work->engine, self->bytes, self->size, &result->note, &work->error);
@@ -100,11 +124,22 @@ task *load_task(islet_engine *engine, const char *path, const islet_load_desc *d
     return task_create(engine, stages, &start, sizeof start, release);
 }
 
+static islet_world *hand_over(const load_result *result, const islet_load_desc *desc) {
+    const elevation *found = &result->elevation;
+    if (result->world && desc && desc->report) {
+        *desc->report =
+            (islet_load_report){found->min, found->max, found->voids, found->metres_per_voxel,
+                                .exaggeration = found->exaggeration};
+        snprintf(desc->report->notes, sizeof desc->report->notes, "%s", result->note.text);
+    }
+    return result->world;
+}
+
 islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
                               islet_error *error) {
     load_result result = {0};
     task_finish_with(load_task(engine, path, desc, &result), desc ? &desc->progress : NULL, error);
-    return result.world;
+    return hand_over(&result, desc);
 }
 
 islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, size_t size,
@@ -120,5 +155,5 @@ islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, siz
                      .size = size, .result = &result};
     task_finish_with(task_create(engine, stages, &start, sizeof start, NULL), &start.desc.progress,
                      error);
-    return result.world;
+    return hand_over(&result, desc);
 }

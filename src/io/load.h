@@ -4,10 +4,11 @@
 #include "base/os/file.h"
 #include "base/task.h"
 
-/* A heightmap's samples, in the file's units, without the voids. */
+/* A heightmap's samples, without the voids. The fields are as in islet_load_report. */
 typedef struct elevation {
     double min, max;
     uint64_t voids;
+    double metres_per_voxel, exaggeration;
 } elevation;
 
 typedef enum file_kind { FILE_UNKNOWN, FILE_SAVE, FILE_VOX, FILE_HEIGHTMAP } file_kind;

@@ -8,8 +8,8 @@ typedef struct hud {
     overlay *overlay;
     interface *interface;
     form form;
-    ui_place panel;   /* that is open, or PLACE_NONE */
-    char notice[512]; /* a line at the foot of the window */
+    ui_place panel;                  /* that is open, or PLACE_NONE */
+    char notice[sizeof(note) + 256]; /* a line at the foot of the window */
     double notice_until;
 } hud;
 

@@ -14,7 +14,40 @@ typedef enum islet_encoding {
     ISLET_ENCODING_TERRARIUM,
 } islet_encoding;
 
-/* All but the progress is about heightmaps. */
+/* What becomes of samples that have no data. */
+typedef enum islet_voids {
+    ISLET_VOIDS_AUTO, /* round the land, sea if that is low and else empty; within it, filled */
+    ISLET_VOIDS_SEA,
+    ISLET_VOIDS_EMPTY,
+    ISLET_VOIDS_FILL,
+} islet_voids;
+
+/* Of a file that has only samples. Each AUTO goes by its name, its length and its samples. */
+typedef enum islet_raw_type {
+    ISLET_RAW_AUTO,
+    ISLET_RAW_U8,
+    ISLET_RAW_U16,
+    ISLET_RAW_I16,
+    ISLET_RAW_F32
+} islet_raw_type;
+
+typedef enum islet_byte_order {
+    ISLET_BYTE_ORDER_AUTO,
+    ISLET_BYTE_ORDER_LITTLE,
+    ISLET_BYTE_ORDER_BIG
+} islet_byte_order;
+
+/* What was found in a file. The numbers are 0 unless it is a heightmap. */
+typedef struct islet_load_report {
+    double min, max;         /* of its heights: in metres if it has units, else as stored */
+    uint64_t voids;          /* samples with no data */
+    double metres_per_voxel; /* along the ground; 0 if the file does not say */
+    double exaggeration;     /* of its heights; likewise */
+    char notes[1024];        /* all that was guessed or dropped, and the fields that override it */
+    uint64_t reserved[16];
+} islet_load_report;
+
+/* All but the progress, the report and the keyframe is about heightmaps. */
 typedef struct islet_load_desc {
     int size;   /* to resample the longer side to; 0 for one voxel a sample */
     int height; /* to fit the range of heights to; 0 follows the size */
@@ -23,7 +56,20 @@ typedef struct islet_load_desc {
     double sea_level;         /* in the file's units; NaN for the default */
     const char *colormap;     /* an image to colour it from, or NULL */
     islet_progress progress;
-    uint64_t reserved[25];
+    islet_load_report *report; /* filled in on success, unless it is NULL */
+    double nodata;          /* as stored, in place of the file's or a guess; NaN for none at all */
+    double exaggeration;    /* of heights over distances, in place of `height`; 0 for none */
+    double height_range[2]; /* the heights at the world's floor and top; zeros for the map's own */
+    int crop[4];            /* x, y, width and height, in samples; zeros for all of it */
+    islet_voids voids;
+    islet_raw_type raw_type;
+    islet_byte_order byte_order;
+    int keyframe;                  /* of a .vox animation, from 0 */
+    bool has_nodata, has_keyframe; /* whether those two count */
+    bool keep_outliers;  /* a few samples far from all the rest are real, as a tower's are */
+    bool bare;           /* with no trees or rocks */
+    bool square_samples; /* a voxel for each sample, whatever their shape on the ground */
+    uint64_t reserved[15];
 } islet_load_desc;
 
 /* [any] */

@@ -17,8 +17,12 @@ static inline int layer_units(int height) {
 
 typedef struct fit_request {
     height_units units;
-    int height; /* 0 to choose one */
-    float sea;  /* in the map's units; NaN to choose */
+    int height;                            /* 0 to choose one */
+    float sea;                             /* in the map's units; NaN to choose */
+    bool sea_is_given;                     /* by the user */
+    bool sea_is_certain;                   /* else it is dropped if the map shows no sign of it */
+    float low, high;                       /* the heights to fit, or equal for the map's own */
+    double exaggeration, metres_per_voxel; /* the first, unless it is 0, sets the height */
 } fit_request;
 
 /* What is gathered of a map with no voids. Starts zeroed. */
@@ -43,7 +47,8 @@ typedef struct height_fit {
     int shelf_depth;       /* above 0, the sea is stored flat and needs a bed this deep */
 } height_fit;
 
-height_fit fit_choose(const raster *map, const map_survey *survey, fit_request wanted);
+bool fit_choose(const raster *map, const map_survey *survey, fit_request wanted, height_fit *fit,
+                note *remarks, islet_error *error);
 
 /* In voxels. */
 float fit_height(const height_fit *fit, float value);

@@ -15,7 +15,6 @@ typedef struct tiff_state {
     reader in;
     char complaint[160]; /* libtiff's latest */
     uint16_t bits, format;
-    double no_data; /* NaN for none */
     bool flip_x, flip_z;
     uint32_t block_width, block_depth;
     uint8_t *block;
@@ -174,7 +173,7 @@ static size_t block_bytes(const tiff_state *state) {
 }
 
 static bool start_blocks(height_file *file, tiff_state *state, islet_error *error) {
-    state->block_width = (uint32_t)file->map.width;
+    state->block_width = (uint32_t)file->width;
     state->block_depth = 1;
     bool is_tiled = TIFFIsTiled(state->tiff);
     if (is_tiled) {
@@ -203,18 +202,19 @@ static double sample_at(const tiff_state *state, size_t i) {
 
 static void place_block(height_file *file, const tiff_state *state, int west, int north,
                         bool is_absent) {
-    const raster *map = &file->map;
-    int east = min_int(west + (int)state->block_width, map->width);
-    int south = min_int(north + (int)state->block_depth, map->depth);
-    for (int z = north; z < south; z++) {
-        float *row = raster_row(map, state->flip_z ? map->depth - 1 - z : z);
-        size_t i = (size_t)(z - north) * state->block_width;
-        for (int x = west; x < east; x++, i++) {
-            double value = is_absent ? (double)NAN : sample_at(state, i);
-            row[state->flip_x ? map->width - 1 - x : x] =
-                elevation_add(&file->range, value == state->no_data ? (double)NAN : value);
+    int east = min_int(west + (int)state->block_width, (int)file->width);
+    int south = min_int(north + (int)state->block_depth, (int)file->depth);
+    for (int z = north; z < south; z++)
+        for (int x = west; x < east; x += SAMPLE_RUN) {
+            double run[SAMPLE_RUN];
+            int count = min_int(SAMPLE_RUN, east - x);
+            size_t first = (size_t)(z - north) * state->block_width + (size_t)(x - west);
+            for (int i = 0; i < count; i++)
+                run[state->flip_x ? count - 1 - i : i] =
+                    is_absent ? (double)NAN : sample_at(state, first + (size_t)i);
+            sampler_add(&file->samples, state->flip_x ? (int)file->width - x - count : x,
+                        state->flip_z ? (int)file->depth - 1 - z : z, run, count);
         }
-    }
 }
 
 /* A sparse file leaves out the blocks that have no data. */
@@ -232,8 +232,8 @@ static bool read_block(height_file *file, tiff_state *state, uint32_t west, uint
 
 static bool read_blocks(height_file *file, task *work) {
     tiff_state *state = file->state;
-    int across = divide_up(file->map.width, (int)state->block_width);
-    int down = divide_up(file->map.depth, (int)state->block_depth);
+    int across = divide_up((int)file->width, (int)state->block_width);
+    int down = divide_up((int)file->depth, (int)state->block_depth);
     item_range blocks = raster_next_batch(work, across * down, block_bytes(state));
     for (int i = blocks.first; i < blocks.end; i++)
         if (!read_block(file, state, (uint32_t)(i % across) * state->block_width,
@@ -259,13 +259,14 @@ bool geotiff_open(height_file *file, islet_error *error) {
     file->close = close_tiff;
     if (!open_library(state, error) || !read_sample_type(state, error))
         return false;
-    state->no_data = no_data_of(state);
+    file->no_data = no_data_of(state);
     bool is_placed = read_placement(state);
     file->units = is_placed || state->format != SAMPLEFORMAT_UINT ? UNITS_METRES : UNITS_NONE;
     file->is_unitless_if_small = !is_placed;
     uint32_t width = 0, depth = 0;
     TIFFGetField(state->tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(state->tiff, TIFFTAG_IMAGELENGTH, &depth);
-    return check_map_size(width, depth, error) && check_extents(state, error) &&
-           height_file_size(file, width, depth, error) && start_blocks(file, state, error);
+    file->width = width;
+    file->depth = depth;
+    return check_extents(state, error) && start_blocks(file, state, error);
 }

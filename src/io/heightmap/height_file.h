@@ -1,59 +1,80 @@
-/* What the readers of the heightmap formats have in common. */
+/* What the readers of the heightmap formats have in common. A reader says what its samples mean,
+ * and hands them to a sampler as they are stored. */
 #pragma once
 
+#include "base/image.h"
 #include "io/heightmap/fit.h"
 #include "io/heightmap/heightmap.h"
+#include "io/heightmap/sampler.h"
 #include "io/image/image_check.h"
 
 typedef struct height_file height_file;
+
+/* How far apart the samples are. A zeroed one is unknown. */
+typedef enum spacing_kind {
+    SPACING_UNKNOWN,
+    SPACING_METRES,
+    SPACING_DEGREES,
+    SPACING_MERCATOR, /* Web Mercator's metres, which are too long away from the equator */
+    SPACING_OTHER,    /* in unknown units, so that only their ratio counts */
+} spacing_kind;
+
+typedef struct sample_spacing {
+    spacing_kind kind;
+    double east, south; /* from one sample to the next; above 0 */
+    double north_edge;  /* the first row's latitude or northing, at its north side */
+} sample_spacing;
 
 struct height_file {
     /* Given to a format's open function: */
     allocator *memory;
     reader in;
+    const char *path; /* it may be only a name, or empty */
     const islet_load_desc *desc;
+    note *remarks; /* for whatever it guesses, with the field that overrides that */
+
     /* Set by it: */
-    raster map; /* through height_file_size() */
+    int64_t width, depth;
     height_units units;
     bool is_unitless_if_small; /* it is not in metres after all, if it stays within -1 to 1 */
     bool is_16_bit;            /* and in a format that Islet exports */
+    bool is_float_32;          /* so a no-data value is rounded to that */
+    double no_data;            /* as stored; it starts as NaN, for none */
+    double scale, offset;      /* from what is stored to its units; they start as 1 and 0 */
+    sample_spacing spacing;
     void *state;
-    bool (*read)(height_file *file, task *work); /* the next batch of rows or blocks */
-    void (*close)(void *state);                  /* if there is a `state` */
-    /* Kept by reading: */
+    void (*close)(void *state); /* if there is a `state` */
 
-    elevation range;
+    /* Gives `samples` the next batch of rows or blocks, as a step of a task's stage. It must give
+     * each sample of their window once, north being row 0, and may skip the rest. A second task
+     * may start it again from the first batch. */
+    bool (*read)(height_file *file, task *work);
+    sampler samples;
 };
 
-/* Larger than any height, and smaller than the floats that stand for no data. */
-#define LARGEST_HEIGHT 1e30
-
-static inline bool height_file_size(height_file *file, int64_t width, int64_t depth,
-                                    islet_error *error) {
-    file->range = (elevation){INFINITY, -INFINITY, 0};
-    return check_map_size(width, depth, error) &&
-           (raster_create(&file->map, file->memory, (int)width, (int)depth) ||
-            fail(error, ISLET_ERROR_MEMORY, "not enough memory for %dx%d samples", (int)width,
-                 (int)depth));
-}
-
-/* Counts a sample, which is NaN for a void, and gives what the raster should hold. */
-static inline float elevation_add(elevation *range, double value) {
-    if (!(fabs(value) < LARGEST_HEIGHT)) {
-        range->voids++;
-        return NAN;
-    }
-    range->min = value < range->min ? value : range->min;
-    range->max = value > range->max ? value : range->max;
-    return (float)value;
-}
-
+/* The window's next rows. */
 static inline item_range height_file_rows(const height_file *file, task *work) {
-    return raster_next_batch(work, file->map.depth, 2 * (size_t)file->map.width);
+    const sample_window *window = &file->samples.window;
+    item_range rows = raster_next_batch(work, window->depth, 2 * (size_t)window->width);
+    return (item_range){window->z + rows.first, window->z + rows.end};
 }
+
+/* A reader's buffer for a run of samples. */
+enum { SAMPLE_RUN = 1024 };
 
 /* Reads a file's header, and sets the fields above. */
 typedef bool height_file_opener(height_file *file, islet_error *error);
 height_file_opener geotiff_open, height_image_open, hgt_open, r16_open;
 
 bool geotiff_recognises(reader in);
+
+/* ---- formats.c ---- */
+
+/* Picks the format, checks that the options go with it, and opens it. */
+bool height_file_open(height_file *file, islet_error *error);
+
+/* It may be called twice, or after a failure to open. */
+void height_file_close(height_file *file);
+
+/* Reads a colour map, of any format. */
+bool colour_map_read(allocator *memory, const char *path, image *picture, islet_error *error);

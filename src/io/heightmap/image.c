@@ -27,12 +27,14 @@ static double height_of(const unsigned rgb[3], islet_encoding encoding, bool is_
 
 static void read_row(height_file *file, image_state *state, int z) {
     const decoded_image pixels = state->pixels;
-    float *row = raster_row(&file->map, z);
+    double run[SAMPLE_RUN];
     for (int x = 0; x < pixels.width; x++) {
         unsigned rgba[4];
         decoded_pixel(&pixels, x, z, rgba);
         double height = height_of(rgba, file->desc->encoding, pixels.is_wide);
-        row[x] = elevation_add(&file->range, rgba[3] > 0 ? height : (double)NAN);
+        run[x % SAMPLE_RUN] = rgba[3] > 0 ? height : (double)NAN;
+        if (x % SAMPLE_RUN == SAMPLE_RUN - 1 || x == pixels.width - 1)
+            sampler_add(&file->samples, x - x % SAMPLE_RUN, z, run, x % SAMPLE_RUN + 1);
         state->coloured += rgba[3] > 0 && is_coloured(rgba, pixels.is_wide);
     }
 }
@@ -40,9 +42,11 @@ static void read_row(height_file *file, image_state *state, int z) {
 static bool read_rows(height_file *file, task *work) {
     image_state *state = file->state;
     item_range rows = height_file_rows(file, work);
+    state->coloured *= rows.first > file->samples.window.z;
     for (int z = rows.first; z < rows.end; z++)
         read_row(file, state, z);
-    uint64_t allowed = (raster_area(&file->map) - file->range.voids) / PIXELS_PER_COLOURED_ONE;
+    uint64_t allowed = (size_t)((uint64_t)(file->width * file->depth) - file->samples.range.voids) /
+                       PIXELS_PER_COLOURED_ONE;
     return file->desc->encoding != ISLET_ENCODING_AUTO || state->coloured <= allowed ||
            fail(&work->error, ISLET_ERROR_CORRUPT,
                 "the image is in colour: say how it holds heights with `encoding` terrain-rgb, "
@@ -67,5 +71,7 @@ bool height_image_open(height_file *file, islet_error *error) {
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "the image is grey, but that `encoding` needs RGB");
     file->is_16_bit = state->pixels.is_wide;
-    return height_file_size(file, state->pixels.width, state->pixels.height, error);
+    file->width = state->pixels.width;
+    file->depth = state->pixels.height;
+    return true;
 }

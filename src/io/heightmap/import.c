@@ -1,8 +1,9 @@
-/* Importing a heightmap: levels its outliers, resamples it, fills its voids, scales it to voxels,
+/* Importing a heightmap: finds its outline, fills its voids, enlarges it, scales it to voxels,
  * and builds the world. Most stages go through the map a few rows at a time. */
 #include "io/heightmap/import.h"
 
 #include "io/heightmap/drape.h"
+#include "io/heightmap/outline.h"
 #include "terrain/landscape.h"
 
 /* In metres, as in the Alps. Only a map that is higher all over moves them up. */
@@ -13,13 +14,22 @@
 
 enum { COLUMNS_PER_STEP = 32 }; /* of chunks: a few milliseconds' worth for one thread */
 
+/* What the voids outside the land become. */
+typedef enum surroundings {
+    SURROUNDED_BY_NOTHING,
+    SURROUNDED_IN_PART, /* by the sea where the land is low, and else by nothing */
+    SURROUNDED_BY_SEA,
+} surroundings;
+
 typedef struct heightmap_import {
     load_result *result;
     raster map, resampled;
+    const islet_load_desc *desc;
     fit_request wanted;
-    histogram heights;
-    height_bin inliers;
-    bool has_voids, is_draped;
+    elevation heights;
+    outline border;
+    surroundings outside;
+    bool is_draped;
     map_survey survey;
     height_fit fit;
     islet_world *world;
@@ -39,40 +49,57 @@ static item_range next_rows(task *work, size_t passes) {
 
 /* ---- Repairing the samples ---- */
 
-static bool count_heights(task *work) {
+/* In metres, a coast is within a few of the sea, or more where the land is high and its samples are
+ * large. With no units, it is near the bottom of the range. */
+static bool find_outline(task *work) {
     heightmap_import *self = work->context;
-    item_range rows = next_rows(work, 1);
-    for (int z = rows.first; z < rows.end; z++)
-        histogram_add(&self->heights, raster_row(&self->map, z), self->map.width);
-    return true;
+    float low = (float)self->heights.min, range = (float)self->heights.max - low;
+    self->border.wanted = self->desc->voids;
+    self->border.low_ground = isnan(self->wanted.sea) ? low + 0.15f * range
+                              : self->wanted.units == UNITS_METRES
+                                  ? self->wanted.sea + clamp(0.05f * range, 5, 50)
+                                  : self->wanted.sea + 0.05f * range;
+    return task_delegate(work, outline_task(work->engine, &self->map, &self->border));
 }
 
-static bool find_outliers(task *work) {
-    heightmap_import *self = work->context;
-    self->inliers = histogram_inliers(&self->heights);
-    if (self->wanted.units == UNITS_LAYERS)
-        self->inliers = (height_bin){(uint32_t)self->heights.count, 0, INFINITY};
-    size_t outliers = self->heights.count - self->inliers.count;
-    if (outliers > 0)
-        note_add(&self->result->note, "%zu wild sample%s far outside %g to %g %s levelled",
-                 outliers, outliers == 1 ? "" : "s", (double)self->inliers.low,
-                 (double)self->inliers.high, outliers == 1 ? "was" : "were");
-    self->has_voids = self->inliers.count < raster_area(&self->map);
-    return true;
+static surroundings guess_surroundings(const heightmap_import *self) {
+    size_t shore = self->border.shore, low = self->border.low_shore;
+    if (self->border.wanted != ISLET_VOIDS_AUTO)
+        return self->border.wanted == ISLET_VOIDS_SEA ? SURROUNDED_BY_SEA : SURROUNDED_BY_NOTHING;
+    if (isnan(self->wanted.sea))
+        return 2 * low >= shore ? SURROUNDED_BY_SEA : SURROUNDED_BY_NOTHING;
+    return 3 * low >= 2 * shore ? SURROUNDED_BY_SEA
+           : 20 * low >= shore  ? SURROUNDED_IN_PART
+                                : SURROUNDED_BY_NOTHING;
 }
 
-static bool void_outliers(task *work) {
-    const heightmap_import *self = work->context;
-    if (self->inliers.count == self->heights.count)
+/* A map with no units gets a sea just under its lowest land. */
+static void choose_surroundings(heightmap_import *self) {
+    static const char *const meanings[] = {
+        "left empty", "sea where the land is low, and else left empty", "taken for the sea"};
+    self->outside = guess_surroundings(self);
+    if (self->border.wanted == ISLET_VOIDS_AUTO)
+        note_add(&self->result->note,
+                 "the voids round the land are %s (`voids` sea, empty or fill overrides that)",
+                 meanings[self->outside]);
+    if (self->outside == SURROUNDED_BY_NOTHING)
+        return;
+    float low = (float)self->heights.min, range = (float)self->heights.max - low;
+    if (isnan(self->wanted.sea))
+        self->wanted.sea = nextafterf(low - range / 1000, -INFINITY);
+    self->wanted.sea_is_certain = true;
+}
+
+static bool fill_voids(task *work) {
+    heightmap_import *self = work->context;
+    const outline *border = &self->border;
+    if (border->outside > 0)
+        choose_surroundings(self);
+    if (border->holes > 0 && border->wanted == ISLET_VOIDS_AUTO)
+        note_add(&self->result->note, "voids within the land are filled (`voids` overrides that)");
+    if (border->outside + border->holes + border->outliers == 0 || raster_area(&self->map) == 1)
         return true;
-    item_range rows = next_rows(work, 1);
-    for (int z = rows.first; z < rows.end; z++) {
-        float *row = raster_row(&self->map, z);
-        for (int x = 0; x < self->map.width; x++)
-            if (row[x] < self->inliers.low || row[x] > self->inliers.high)
-                row[x] = NAN;
-    }
-    return true;
+    return task_delegate(work, fill_voids_task(work->engine, &self->map));
 }
 
 static bool resample(task *work) {
@@ -94,11 +121,21 @@ static bool resample(task *work) {
     return true;
 }
 
-static bool fill_voids(task *work) {
+/* The voids have been filled from the shore, so their heights tell which lie off low ground. */
+static bool flood_outside(task *work) {
     const heightmap_import *self = work->context;
-    if (!self->has_voids || raster_area(&self->map) == 1)
+    if (self->outside == SURROUNDED_BY_NOTHING)
         return true;
-    return task_delegate(work, fill_voids_task(work->engine, &self->map));
+    item_range rows = next_rows(work, 2);
+    for (int z = rows.first; z < rows.end; z++) {
+        float *row = raster_row(&self->map, z);
+        for (int x = 0; x < self->map.width; x++)
+            if (outline_excludes(&self->border, &self->map, x, z) &&
+                (self->outside == SURROUNDED_BY_SEA ||
+                 row[x] <= 2 * self->border.low_ground - self->wanted.sea))
+                row[x] = self->wanted.sea;
+    }
+    return true;
 }
 
 /* ---- From the map's units to voxels ---- */
@@ -134,9 +171,24 @@ static landscape climate_for(const heightmap_import *self) {
     return land;
 }
 
+static void report_scale(const heightmap_import *self) {
+    elevation *found = &self->result->elevation;
+    if (self->wanted.units != UNITS_METRES || found->metres_per_voxel == 0)
+        return;
+    found->exaggeration = self->fit.above * found->metres_per_voxel;
+    if (self->desc->exaggeration == 0 && found->exaggeration > 0)
+        note_add(&self->result->note,
+                 "a voxel is %.3g m, and heights are drawn %.3g times their true size "
+                 "(`exaggeration` 1 is true scale)",
+                 found->metres_per_voxel, found->exaggeration);
+}
+
 static bool create_world(task *work) {
     heightmap_import *self = work->context;
-    self->fit = fit_choose(&self->map, &self->survey, self->wanted);
+    if (!fit_choose(&self->map, &self->survey, self->wanted, &self->fit, &self->result->note,
+                    &work->error))
+        return false;
+    report_scale(self);
     self->world =
         world_create(work->engine, CELL(self->map.width, self->fit.height, self->map.depth), NULL);
     if (!self->world || (self->is_draped && !drape_start(&self->colours, self->world)))
@@ -168,6 +220,22 @@ static bool finish_shelf(task *work) {
     item_range rows = next_rows(work, 1);
     for (int z = rows.first; z < rows.end; z++)
         shelf_sweep_row(&self->map, &self->fit, self->map.depth - 1 - z, -1);
+    return true;
+}
+
+static bool clear_outside(task *work) {
+    const heightmap_import *self = work->context;
+    if (self->border.outside == 0 || self->outside == SURROUNDED_BY_SEA)
+        return true;
+    float coast =
+        self->outside == SURROUNDED_IN_PART ? fit_height(&self->fit, self->wanted.sea) : -1;
+    item_range rows = next_rows(work, 2);
+    for (int z = rows.first; z < rows.end; z++) {
+        float *row = raster_row(&self->map, z);
+        for (int x = 0; x < self->map.width; x++)
+            if (row[x] > coast && outline_excludes(&self->border, &self->map, x, z))
+                row[x] = 0;
+    }
     return true;
 }
 
@@ -209,7 +277,7 @@ static bool fill_column(void *context, int column, int worker) {
     cell at = world_chunk_position(self->world, column);
     bool filled = self->is_draped ? drape_fill(&self->colours, self->world, &self->map, at.x, at.z)
                                   : landscape_fill(&self->land, at.x, at.z) &&
-                                        plants_fill(&self->land, at.x, at.z);
+                                        (self->desc->bare || plants_fill(&self->land, at.x, at.z));
     world_compact_column(self->world, at.x, at.z);
     return filled;
 }
@@ -233,21 +301,19 @@ static bool hand_over(task *work) {
 
 /* ---- The task ---- */
 
-static int scaled_side(int side, int longer, int size) {
-    return max_int((int)((double)side * size / longer + 0.5), 1);
-}
-
-/* The world's width and depth, as a raster with no values yet. */
-static raster resampled_size(const heightmap_source *source, note *remarks) {
-    const raster *map = &source->map;
-    int longer = max_int(map->width, map->depth);
-    int size = source->size ? source->size : min_int(longer, ISLET_MAX_SIZE);
-    raster result = {scaled_side(map->width, longer, size), scaled_side(map->depth, longer, size),
-                     NULL};
-    if (!source->size && size < longer)
-        note_add(remarks, "resampled from %dx%d to %dx%d, as a world is at most %d a side",
-                 map->width, map->depth, result.width, result.depth, ISLET_MAX_SIZE);
-    return result;
+static fit_request request_for(const heightmap_source *source, const elevation *found) {
+    const islet_load_desc *desc = source->desc;
+    bool is_given = !isnan(desc->sea_level);
+    return (fit_request){.units = source->units,
+                         .height = desc->height,
+                         .sea = !is_given && source->units == UNITS_METRES ? 0
+                                                                           : (float)desc->sea_level,
+                         .sea_is_given = is_given,
+                         .sea_is_certain = is_given,
+                         .low = (float)desc->height_range[0],
+                         .high = (float)desc->height_range[1],
+                         .exaggeration = desc->exaggeration,
+                         .metres_per_voxel = found->metres_per_voxel};
 }
 
 static void release(void *context) {
@@ -256,13 +322,14 @@ static void release(void *context) {
     raster_free(&self->map);
     raster_free(&self->resampled);
     drape_free(&self->colours);
+    memory_free(self->border.is_outside);
 }
 
 task *heightmap_import_task(islet_engine *engine, heightmap_source *source, load_result *result) {
     static const task_stage stages[] = {
-        {count_heights, 5},    {find_outliers, 1}, {void_outliers, 1},
-        {resample, 5},         {fill_voids, 10},   {survey, 5},
-        {create_world, 1},     {fit_heights, 7},   {finish_shelf, 4},
+        {find_outline, 3},     {fill_voids, 10},   {resample, 5},
+        {flood_outside, 1},    {survey, 5},        {create_world, 1},
+        {fit_heights, 7},      {finish_shelf, 4},  {clear_outside, 1},
         {resample_colours, 3}, {count_colours, 1}, {index_colours, 3},
         {fill_columns, 54},    {hand_over, 0},     {0}};
     task *work = task_create(engine, stages, NULL, sizeof(heightmap_import), release);
@@ -271,8 +338,10 @@ task *heightmap_import_task(islet_engine *engine, heightmap_source *source, load
     heightmap_import *self = work->context;
     self->result = result;
     self->map = source->map;
-    self->resampled = resampled_size(source, &result->note);
-    self->wanted = source->fit;
+    self->resampled = (raster){source->width, source->depth, NULL};
+    self->desc = source->desc;
+    self->heights = source->heights;
+    self->wanted = request_for(source, &result->elevation);
     self->colours.picture = source->colours;
     self->is_draped = source->colours.pixels != NULL;
     *source = (heightmap_source){0};

@@ -1,7 +1,10 @@
 /* Telling outliers from summits, by a histogram. A summit is joined to the rest by every height
  * between; an outlier is one of a few samples beyond a wide gap. */
-#include "io/heightmap/import.h"
+#include "io/heightmap/outliers.h"
 
+#include "base/maths.h"
+
+#include <math.h>
 #include <string.h>
 
 enum { FEWEST_TO_JUDGE = 64, SAMPLES_PER_OUTLIER = 1000, OUTLIERS_IN_ANY_MAP = 8 };
@@ -35,6 +38,47 @@ static int bin_past(const histogram *heights, int bin, int way, size_t skipped) 
          passed += heights->bins[bin].count)
         bin += way;
     return bin;
+}
+
+height_bin histogram_whole(const histogram *heights) {
+    return (height_bin){(uint32_t)heights->count, heights->bins[bin_past(heights, 0, 1, 0)].low,
+                        heights->bins[bin_past(heights, COUNT_OF(heights->bins) - 1, -1, 0)].high};
+}
+
+static bool is_usual_no_data(float value) {
+    static const float usual[] = {-999999, -99999, -32768, -32767, -32766, -9999,
+                                  -999,    32767,  65535,  99999,  9999};
+    for (int i = 0; i < COUNT_OF(usual); i++)
+        if (value == usual[i])
+            return true;
+    return false;
+}
+
+/* One file may use two such values that lie side by side, so the gap is measured past them. */
+static bool stands_apart(const histogram *heights, int bin, int way) {
+    height_bin own = heights->bins[bin];
+    if (own.low != own.high || !is_usual_no_data(own.low) || (own.low < 0) != (way > 0))
+        return false;
+    for (bin += way; bin >= 0 && bin < COUNT_OF(heights->bins); bin += way) {
+        height_bin next = heights->bins[bin];
+        float nearest = way > 0 ? next.low : next.high;
+        if (next.count > 0 && !(next.low == next.high && is_usual_no_data(nearest)))
+            return fabsf(nearest - own.low) > fabsf(own.low) / 3;
+    }
+    return false;
+}
+
+height_bin histogram_take_no_data(histogram *heights, bool in_metres) {
+    for (int way = 1; way >= (in_metres ? -1 : 1); way -= 2) {
+        int bin = bin_past(heights, way > 0 ? 0 : COUNT_OF(heights->bins) - 1, way, 0);
+        height_bin taken = heights->bins[bin];
+        if (stands_apart(heights, bin, way)) {
+            heights->bins[bin] = (height_bin){0};
+            heights->count -= taken.count;
+            return taken;
+        }
+    }
+    return (height_bin){0};
 }
 
 /* Takes in bins from `*next` outward, until a gap of over half the body's range. A body that is
