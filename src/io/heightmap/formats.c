@@ -38,8 +38,8 @@ bool heightmap_recognises(const uint8_t *bytes, size_t size, const char *path) {
 
 static bool check_options(const islet_load_desc *desc, height_file_opener *open,
                           islet_error *error) {
-    if (desc->encoding > ISLET_ENCODING_GREY && open != height_image_open)
-        return fail(error, ISLET_ERROR_ARGUMENT, "`encoding` is for PNG, JPEG, BMP and TGA images");
+    if (desc->encoding > ISLET_ENCODING_GREY && open != height_image_open && open != geotiff_open)
+        return fail(error, ISLET_ERROR_ARGUMENT, "`encoding` is for images and TIFF files");
     return !desc->raw_width || open == r16_open ||
            fail(error, ISLET_ERROR_ARGUMENT, RAW_SIZE_FIELDS " is for .r16 and .raw files");
 }
