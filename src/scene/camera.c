@@ -106,10 +106,10 @@ static region column_grid(region box, int step) {
                                 divide_up(box.max.z - box.min.z, step))};
 }
 
-/* The part of a sampled column that is above the sea. */
+/* The part of a sampled column that is above the sea, or awash as a beach is. */
 static region dry_column(const islet_world *world, region box, int step, cell nth) {
     int x = box.min.x + step * nth.x, z = box.min.z + step * nth.z;
-    return (region){CELL(x, max_int(box.min.y, world->sea_level), z),
+    return (region){CELL(x, max_int(box.min.y, world->sea_level - 1), z),
                     CELL(x + step, world_column_top(world, x, z), z + step)};
 }
 

@@ -177,7 +177,7 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
         return (plant){.kind = PLANT_NONE};
     column_layers column = landscape_ground(land, x, z, landscape_patch(land, SALT_PATCH, x, z));
     cell root = CELL(x, column.top, z);
-    if (root.y + land->headroom > world->size.y)
+    if (root.y == 0 || root.y + land->headroom > world->size.y)
         return (plant){.kind = PLANT_NONE};
     plant_kind kind = kind_for(land, root, column.surface, key);
     if (kind == PLANT_NONE)

@@ -55,11 +55,22 @@ static bool find_outline(task *work) {
     heightmap_import *self = work->context;
     float low = (float)self->heights.min, range = (float)self->heights.max - low;
     self->border.wanted = self->desc->voids;
-    self->border.low_ground = isnan(self->wanted.sea) ? low + 0.15f * range
+    self->border.foot = low + 0.15f * range;
+    self->border.low_ground = isnan(self->wanted.sea) ? self->border.foot
                               : self->wanted.units == UNITS_METRES
                                   ? self->wanted.sea + clamp(0.05f * range, 5, 50)
                                   : self->wanted.sea + 0.05f * range;
     return task_delegate(work, outline_task(work->engine, &self->map, &self->border));
+}
+
+/* It has wide voids on every side, and slopes down to them, to not far above the sea. A country is
+ * cut out tightly, and its border climbs hills. */
+static bool looks_like_island(const heightmap_import *self) {
+    const outline *border = &self->border;
+    double rise = self->heights.min - (double)self->wanted.sea;
+    return !border->land_reaches_rim && 5 * border->outside >= raster_area(&self->map) &&
+           10 * border->foot_shore >= 9 * border->shore &&
+           rise <= (self->heights.max - self->heights.min) / 3;
 }
 
 static surroundings guess_surroundings(const heightmap_import *self) {
@@ -68,9 +79,9 @@ static surroundings guess_surroundings(const heightmap_import *self) {
         return self->border.wanted == ISLET_VOIDS_SEA ? SURROUNDED_BY_SEA : SURROUNDED_BY_NOTHING;
     if (isnan(self->wanted.sea))
         return 2 * low >= shore ? SURROUNDED_BY_SEA : SURROUNDED_BY_NOTHING;
-    return 3 * low >= 2 * shore ? SURROUNDED_BY_SEA
-           : 20 * low >= shore  ? SURROUNDED_IN_PART
-                                : SURROUNDED_BY_NOTHING;
+    if (3 * low >= 2 * shore || looks_like_island(self))
+        return SURROUNDED_BY_SEA;
+    return 20 * low >= shore ? SURROUNDED_IN_PART : SURROUNDED_BY_NOTHING;
 }
 
 /* A map with no units gets a sea just under its lowest land. */

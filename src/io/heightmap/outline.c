@@ -31,6 +31,7 @@ static bool seed_from_rim(flood *self, allocator *memory) {
     for (size_t step = 0; step < length; step++)
         total += (bool)isnan(map->values[rim_sample(map, step)]);
     size_t shortest = total * RIM_PER_TOTAL >= length ? 1 : length / RIM_PER_STRETCH;
+    self->result->land_reaches_rim = total < length;
     if (total < SHORTEST_STRETCH)
         return true;
     for (size_t step = 0; step < 2 * length; step++) { /* a stretch may cross the start */
@@ -98,6 +99,7 @@ static bool spread(task *work) {
 static void count_side(outline *result, float height) {
     result->shore += isfinite(height) != 0;
     result->low_shore += height <= result->low_ground;
+    result->foot_shore += height <= result->foot;
 }
 
 /* Where the user has said what voids are, that goes for every one. */

@@ -8,11 +8,13 @@ typedef struct outline {
     /* Given: */
     islet_voids wanted;
     float low_ground; /* a shore at or below this meets the sea */
+    float foot;       /* and one at or below this is at the foot of the map's own hills */
     /* Found: */
     int width, depth;
     uint8_t *is_outside; /* for each sample; NULL if none is. Free it with memory_free() */
     size_t outside, holes, outliers;
-    size_t shore, low_shore; /* the sides that heights and outside voids share */
+    size_t shore, low_shore, foot_shore; /* the sides that heights and outside voids share */
+    bool land_reaches_rim;
 } outline;
 
 /* It also turns the map's outliers into holes. */
