@@ -1,4 +1,4 @@
-/* In place of io/heightmap/geotiff.c. No package has libtiff for WebAssembly, so a page knows a
+/* In place of io/heightmap/geotiff*.c. No package has libtiff for WebAssembly, so a page knows a
  * TIFF file only to say what to do with it. */
 #include "io/heightmap/height_file.h"
 
@@ -9,9 +9,18 @@ bool geotiff_recognises(reader in) {
     return (order == 0x4949 || order == 0x4d4d) && (version == 42 || version == 43);
 }
 
-bool geotiff_open(height_file *file, islet_error *error) {
-    (void)file;
+static bool refuse(islet_error *error) {
     return fail(error, ISLET_ERROR_LIMIT,
                 "a browser cannot open TIFF. Open it in the desktop program and save it as .islet, "
                 "or convert it to a 16-bit PNG");
+}
+
+bool geotiff_open(height_file *file, islet_error *error) {
+    (void)file;
+    return refuse(error);
+}
+
+bool tiff_read_colours(allocator *memory, reader in, image *picture, islet_error *error) {
+    (void)memory, (void)in, (void)picture;
+    return refuse(error);
 }

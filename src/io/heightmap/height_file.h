@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/image.h"
+#include "base/os/input.h"
 #include "io/heightmap/fit.h"
 #include "io/heightmap/heightmap.h"
 #include "io/heightmap/sampler.h"
@@ -32,6 +33,7 @@ struct height_file {
     const char *path; /* it may be only a name, or empty */
     const islet_load_desc *desc;
     note *remarks; /* for whatever it guesses, with the field that overrides that */
+    input whole;   /* a TIFF file on disk, of which `in` has only the start; or empty */
 
     /* Set by it: */
     int64_t width, depth;
@@ -67,6 +69,9 @@ typedef bool height_file_opener(height_file *file, islet_error *error);
 height_file_opener geotiff_open, height_image_open, hgt_open, r16_open;
 
 bool geotiff_recognises(reader in);
+
+/* A TIFF file as a colour map. `picture` is zeroed, and is to be freed even after a failure. */
+bool tiff_read_colours(allocator *memory, reader in, image *picture, islet_error *error);
 
 /* ---- formats.c ---- */
 
