@@ -1,42 +1,53 @@
 /* A box filter that is fed by runs. As it only shrinks, a sample falls on at most two cells each
- * way. Each cell keeps a running mean, so that level ground stays exactly level. */
+ * way. Lengths are in units that make a sample as long as the raster is, and a cell as long as the
+ * window is, so every weight is a whole number and exact. */
 #include "io/heightmap/sampler.h"
 
-#include <string.h>
+#include "base/simd.h"
 
-enum { PIECE = 512 }; /* of a run, which stays in the first cache */
+#include <assert.h>
+
+enum { PIECE = 1024 }; /* of a run, which stays in the first cache */
 
 bool sampler_create(sampler *self, allocator *memory, int width, int depth) {
-    bool shrinks = width < self->window.width || depth < self->window.depth;
+    assert((int64_t)self->window.width * self->window.depth <= UINT32_MAX);
     self->heights = memory_alloc(memory, 1, sizeof *self->heights);
     if (!self->heights || !raster_create(&self->map, memory, width, depth))
         return false;
-    if (shrinks)
-        self->means = memory_alloc(memory, raster_area(&self->map), sizeof *self->means);
-    return !shrinks || self->means;
+    if (width == self->window.width && depth == self->window.depth)
+        return true;
+    self->sums = memory_alloc(memory, raster_area(&self->map), sizeof *self->sums);
+    self->weights = memory_alloc(memory, raster_area(&self->map), sizeof *self->weights);
+    return self->sums && self->weights;
 }
 
 void sampler_clear(sampler *self) {
     self->range = (elevation){.min = INFINITY, .max = -INFINITY};
     self->common_factor = 0;
     memset(self->heights, 0, sizeof *self->heights);
-    if (!self->means)
+    if (!self->sums)
         return;
-    memset(self->means, 0, raster_area(&self->map) * sizeof *self->means);
-    memset(self->map.values, 0, raster_area(&self->map) * sizeof *self->map.values);
+    memset(self->sums, 0, raster_area(&self->map) * sizeof *self->sums);
+    memset(self->weights, 0, raster_area(&self->map) * sizeof *self->weights);
 }
 
 void sampler_free(sampler *self) {
     raster_free(&self->map);
-    memory_free(self->means);
+    memory_free(self->sums);
+    memory_free(self->weights);
     memory_free(self->heights);
-    self->means = NULL;
+    self->sums = NULL;
+    self->weights = NULL;
     self->heights = NULL;
 }
+
+/* ---- Counting ---- */
 
 /* By Euclid's algorithm. For nearly every map it is 1 after a few samples. */
 static uint32_t common_factor(uint32_t factor, const float *heights, int count) {
     for (int i = 0; i < count && factor != 1; i++) {
+        if (i > 0 && heights[i] == heights[i - 1])
+            continue;
         if (!(heights[i] >= 0 && heights[i] <= UINT16_MAX) || heights[i] != floorf(heights[i]))
             return 1;
         for (uint32_t other = (uint32_t)heights[i]; other != 0;) {
@@ -48,72 +59,153 @@ static uint32_t common_factor(uint32_t factor, const float *heights, int count) 
     return factor;
 }
 
-/* Counts the samples, and gives each as a height, NaN or OUTLIER. Returns whether all are heights.
- */
-static bool classify(sampler *self, const double *values, int count, float *heights) {
-    double min = self->range.min, max = self->range.max, no_data[MAX_NO_DATA_VALUES];
-    int voids = 0, outliers = 0;
-    memcpy(no_data, self->no_data, sizeof no_data);
+typedef struct bounds {
+    float low, high; /* without any NaN */
+    bool has_nan;
+} bounds;
+
+static bounds bounds_of(const float *heights, int count) {
+    floats low = splat(INFINITY), high = -low;
+    ints is_number = splat_int(-1);
+    int i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        floats some = load_floats(heights + i);
+        low = vmin(some, low);
+        high = vmax(some, high);
+        is_number &= some >= -INFINITY;
+    }
+    bounds found = {least_lane(low), -least_lane(-high), !all_lanes(is_number)};
+    for (; i < count; i++) {
+        found.low = heights[i] < found.low ? heights[i] : found.low;
+        found.high = heights[i] > found.high ? heights[i] : found.high;
+        found.has_nan |= isnan(heights[i]);
+    }
+    return found;
+}
+
+static bool may_hold_voids(const sampler *self, bounds piece) {
+    bool may = piece.has_nan || (double)max_float(-piece.low, piece.high) > LARGEST_HEIGHT / 2;
+    for (int n = 0; n < MAX_NO_DATA_VALUES; n++)
+        may |= (float)self->no_data[n] >= piece.low && (float)self->no_data[n] <= piece.high;
+    return may;
+}
+
+/* Returns how many there are. */
+static int mark_voids(const sampler *self, const double *values, int count, float *heights) {
+    int voids = 0;
     for (int i = 0; i < count; i++) {
         bool is_void = !(fabs(values[i]) < LARGEST_HEIGHT);
         for (int n = 0; n < MAX_NO_DATA_VALUES; n++)
-            is_void |= values[i] == no_data[n];
-        heights[i] = (float)(is_void ? (double)NAN : values[i]);
+            is_void |= values[i] == self->no_data[n];
+        heights[i] = is_void ? NAN : heights[i];
         voids += is_void;
     }
+    return voids;
+}
+
+/* The range keeps the digits that a float loses. */
+static void widen_range(elevation *range, const double *values, const float *heights, int count) {
+    double min = range->min, max = range->max;
     for (int i = 0; i < count; i++)
-        if (!isnan(heights[i]) && (values[i] < min || values[i] > max)) {
+        if ((values[i] < min || values[i] > max) && !isnan(heights[i])) {
             min = fmin(min, values[i]);
             max = fmax(max, values[i]);
         }
-    self->range.min = min;
-    self->range.max = max;
-    self->range.voids += (uint64_t)voids;
-    self->common_factor = common_factor(self->common_factor, heights, count);
-    histogram_add(self->heights, heights, count);
-    for (int i = 0; ((float)min < self->lowest || (float)max > self->highest) && i < count; i++)
-        if (heights[i] < self->lowest || heights[i] > self->highest) {
-            heights[i] = OUTLIER;
-            outliers++;
-        }
-    return voids + outliers == 0;
+    range->min = min;
+    range->max = max;
 }
 
-/* The share of a source row that falls on each of two neighbouring rows of the raster. */
-typedef struct row_shares {
-    int first;
-    double shares[2];
-} row_shares;
+static void mark_outliers(const sampler *self, float *heights, int count) {
+    for (int i = 0; i < count; i++)
+        if (heights[i] < self->lowest || heights[i] > self->highest)
+            heights[i] = OUTLIER;
+}
 
-static row_shares shares_of(int z, int count, int new_count) {
-    int first = (int)((int64_t)z * new_count / count);
-    double end = (double)(first + 1) * count / new_count;
-    return (row_shares){first, {fmin(end - z, 1), fmax(z + 1 - end, 0)}};
+/* Counts the samples, and gives each as a height, NaN or OUTLIER. Returns whether all are heights.
+ * A piece's bounds rule out most of this work for most pieces. */
+static bool classify(sampler *self, const double *values, int count, float *heights) {
+    for (int i = 0; i < count; i++)
+        heights[i] = (float)values[i];
+    bounds piece = bounds_of(heights, count);
+    int voids = may_hold_voids(self, piece) ? mark_voids(self, values, count, heights) : 0;
+    self->range.voids += (uint64_t)voids;
+    if (voids > 0)
+        piece = bounds_of(heights, count);
+    if (piece.low <= (float)self->range.min || piece.high >= (float)self->range.max)
+        widen_range(&self->range, values, heights, count);
+    self->common_factor = common_factor(self->common_factor, heights, count);
+    histogram_add(self->heights, heights, count);
+    bool has_outliers = piece.low < self->lowest || piece.high > self->highest;
+    if (has_outliers)
+        mark_outliers(self, heights, count);
+    return voids == 0 && !has_outliers;
+}
+
+/* ---- Shrinking ---- */
+
+/* What a piece of one row adds to each of the columns of cells that it touches. */
+typedef struct column_totals {
+    int first, count;
+    double sums[PIECE + 1];
+    uint32_t weights[PIECE + 1];
+} column_totals;
+
+/* A cell takes the end of the sample that the last one began, then whole samples, then the start of
+ * one more. It is inlined so that a piece with no voids has a loop with no tests. */
+ALWAYS_INLINE void total_columns(const sampler *self, int x, const float *heights, int count,
+                                 bool is_whole, column_totals *totals) {
+    int sample_length = self->map.width, cell_length = self->window.width;
+    int fits = cell_length / sample_length, spare = cell_length % sample_length;
+    totals->first = (int)((int64_t)x * sample_length / cell_length);
+    int to_edge = (int)((int64_t)(totals->first + 1) * cell_length - (int64_t)x * sample_length);
+    int edge = to_edge / sample_length, part = to_edge % sample_length; /* of the sample there */
+    double sum = 0;
+    int weight = 0, column = 0;
+    for (int i = 0; i < count || weight > 0; column++) {
+        double inner = 0;
+        int present = 0;
+        for (int end = min_int(edge, count); i < end; i++) {
+            bool is_height = is_whole || isfinite(heights[i]);
+            inner += is_height ? (double)heights[i] : 0;
+            present += is_height;
+        }
+        bool is_split = i < count && (is_whole || isfinite(heights[i]));
+        double split = is_split ? (double)heights[i] : 0;
+        totals->sums[column] = sum + inner * sample_length + split * part;
+        totals->weights[column] = (uint32_t)(weight + present * sample_length + is_split * part);
+        weight = is_split * (sample_length - part);
+        sum = split * weight;
+        i++;
+        bool carries = part + spare >= sample_length;
+        edge += fits + carries;
+        part += spare - carries * sample_length;
+    }
+    totals->count = column;
+}
+
+static void add_to_row(sampler *self, int row, uint32_t share, const column_totals *totals) {
+    size_t first = (size_t)row * (size_t)self->map.width + (size_t)totals->first;
+    double *sums = self->sums + first;
+    uint32_t *weights = self->weights + first;
+    for (int i = 0, count = totals->count; i < count; i++) {
+        sums[i] += share * totals->sums[i];
+        weights[i] += share * totals->weights[i];
+    }
 }
 
 static void accumulate(sampler *self, int x, int z, const float *heights, int count,
                        bool is_whole) {
-    const raster *map = &self->map;
-    row_shares rows = shares_of(z, self->window.depth, map->depth);
-    double scale = (double)self->window.width / map->width;
-    int column = (int)((int64_t)x * map->width / self->window.width);
-    for (; column < map->width && column * scale - x < count; column++) {
-        double from = fmax(column * scale - x, 0), to = fmin((column + 1) * scale - x, count);
-        double sum = 0, weight = 0;
-        for (int i = (int)from; i < to; i++) {
-            double share = (i + 1 < to ? i + 1 : to) - (i > from ? i : from);
-            if (is_whole || isfinite(heights[i])) {
-                sum += share * (double)heights[i];
-                weight += share;
-            }
-        }
-        for (int n = 0; n < 2 && rows.shares[n] > 0 && weight > 0; n++) {
-            size_t at = (size_t)(rows.first + n) * (size_t)map->width + (size_t)column;
-            double whole = (double)map->values[at] + rows.shares[n] * weight;
-            self->means[at] += (sum / weight - self->means[at]) * (rows.shares[n] * weight / whole);
-            map->values[at] = (float)whole;
-        }
-    }
+    column_totals totals;
+    if (is_whole)
+        total_columns(self, x, heights, count, true, &totals);
+    else
+        total_columns(self, x, heights, count, false, &totals);
+    int sample_length = self->map.depth, cell_length = self->window.depth;
+    int row = (int)((int64_t)z * sample_length / cell_length);
+    int to_edge = (int)((int64_t)(row + 1) * cell_length - (int64_t)z * sample_length);
+    add_to_row(self, row, (uint32_t)min_int(to_edge, sample_length), &totals);
+    if (to_edge < sample_length)
+        add_to_row(self, row + 1, (uint32_t)(sample_length - to_edge), &totals);
 }
 
 void sampler_add(sampler *self, int x, int z, const double *values, int count) {
@@ -124,18 +216,23 @@ void sampler_add(sampler *self, int x, int z, const double *values, int count) {
     for (int first = max_int(x, window->x); first < end; first += PIECE) {
         float piece[PIECE];
         int length = min_int(PIECE, end - first), column = first - window->x, row = z - window->z;
-        float *heights = self->means ? piece : raster_row(&self->map, row) + column;
+        float *heights = self->sums ? piece : raster_row(&self->map, row) + column;
         bool is_whole = classify(self, values + (first - x), length, heights);
-        if (self->means)
+        if (self->sums)
             accumulate(self, column, row, heights, length, is_whole);
     }
 }
 
+/* A mean is rounded to a float first, which leaves level ground exactly level. */
 void sampler_finish_row(sampler *self, int z, double scale, double offset) {
     float *row = raster_row(&self->map, z);
-    const double *means = self->means ? self->means + (size_t)z * (size_t)self->map.width : NULL;
-    for (int x = 0; x < self->map.width; x++) {
-        double stored = !means ? (double)row[x] : row[x] > 0 ? means[x] : (double)NAN;
-        row[x] = (float)(isinf(stored) ? stored : stored * scale + offset);
+    size_t first = (size_t)z * (size_t)self->map.width;
+    for (size_t x = 0; x < (size_t)self->map.width; x++) {
+        if (self->sums) {
+            uint32_t weight = self->weights[first + x];
+            row[x] = weight > 0 ? (float)(self->sums[first + x] / weight) : NAN;
+        }
+        if (!isinf(row[x]))
+            row[x] = (float)((double)row[x] * scale + offset);
     }
 }

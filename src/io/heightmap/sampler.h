@@ -26,14 +26,16 @@ typedef struct sampler {
     elevation range;        /* with the outliers */
     uint32_t common_factor; /* of them all, while they are whole and not negative; else 1 */
     histogram *heights;     /* likewise */
-    raster map;    /* no larger than the window. It holds weights until sampler_finish_row() */
-    double *means; /* for each of its cells, if it is smaller; else NULL */
+    raster map;             /* no larger than the window */
+    /* For each of its cells if it is smaller, and else NULL: */
+    double *sums;      /* of heights times weights */
+    uint32_t *weights; /* a whole cell's is the window's area */
 } sampler;
 
 /* Where a raster that was not shrunk had an outlier. A void is NaN. */
 #define OUTLIER INFINITY
 
-/* Set the window first. False when out of memory. */
+/* Set the window first, with an area that fits 32 bits. False when out of memory. */
 bool sampler_create(sampler *self, allocator *memory, int width, int depth);
 
 /* Call before each pass over the file. */
