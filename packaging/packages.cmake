@@ -15,5 +15,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # OpenGL is loaded at run time, and the CPU renderers work without it. islet.pc names the rest.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libgl1-mesa-dri, zenity, libode-dev, libpng-dev, libtiff-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libgl1-mesa-dri, zenity, libexpat1-dev, libode-dev, libpng-dev, libtiff-dev, zlib1g-dev")
 include(CPack)

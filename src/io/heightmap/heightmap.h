@@ -1,7 +1,9 @@
 /* Heightmaps: opening one of any format as a world, and writing a world as one. */
 #pragma once
 
+#include "base/os/input.h"
 #include "io/load.h"
+#include "io/reader.h"
 
 /* How messages name the pair. */
 #define RAW_SIZE_FIELDS "`raw_width` x `raw_depth`"
@@ -13,6 +15,10 @@ bool heightmap_recognises(const uint8_t *bytes, size_t size, const char *path);
  * is decoded in one step. Messages leave out the heightmap's path, but name the colour map's. */
 task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
                      const islet_load_desc *desc, load_result *result);
+
+/* The same for a file that is read as it is needed. `whole` must stay open. */
+task *heightmap_stream_task(islet_engine *engine, reader start, input whole, const char *path,
+                            const islet_load_desc *desc, load_result *result);
 
 /* Whether heightmap_save() takes these names. */
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);

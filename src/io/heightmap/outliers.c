@@ -23,13 +23,26 @@ static void merge(height_bin *into, height_bin more) {
     *into = more;
 }
 
+/* Every sample of a file comes through here, and nearly all lie within their bin's range. */
 void histogram_add(histogram *heights, const float *values, int count) {
+    int voids = 0;
     for (int i = 0; i < count; i++) {
-        if (isnan(values[i]))
-            continue;
-        merge(&heights->bins[bin_of(values[i])], (height_bin){1, values[i], values[i]});
-        heights->count++;
+        height_bin *bin = &heights->bins[bin_of(values[i])];
+        if (__builtin_expect(bin->count > 0 && values[i] >= bin->low && values[i] <= bin->high, 1))
+            bin->count++;
+        else if (isnan(values[i]))
+            voids++;
+        else
+            merge(bin, (height_bin){1, values[i], values[i]});
     }
+    heights->count += (size_t)(count - voids);
+}
+
+void histogram_merge(histogram *into, const histogram *more) {
+    for (int bin = 0; bin < COUNT_OF(more->bins); bin++)
+        if (more->bins[bin].count > 0)
+            merge(&into->bins[bin], more->bins[bin]);
+    into->count += more->count;
 }
 
 /* The bin reached from `bin`, in direction `way`, once more than `skipped` samples are passed. */

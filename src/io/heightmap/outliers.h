@@ -19,6 +19,8 @@ typedef struct histogram {
 /* Leaves out voids. */
 void histogram_add(histogram *heights, const float *values, int count);
 
+void histogram_merge(histogram *into, const histogram *more);
+
 /* Takes out the lowest or highest samples, if they all have a value that is commonly used for no
  * data and is far from all the rest. The highest count only `in_metres`, as a map with no units may
  * use its whole range. Returns them, or a count of 0. */

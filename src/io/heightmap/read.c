@@ -258,8 +258,8 @@ static void release(void *context) {
     image_free(&self->source.colours);
 }
 
-task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
-                     const islet_load_desc *desc, load_result *result) {
+task *heightmap_stream_task(islet_engine *engine, reader start, input whole, const char *path,
+                            const islet_load_desc *desc, load_result *result) {
     static const task_stage stages[] = {{open_file, 1},
                                         {read_samples, 6},
                                         {judge_samples, 0},
@@ -267,8 +267,13 @@ task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, co
                                         {finish_samples, 1},
                                         {import, 12},
                                         {0}};
-    heightmap_reading start = {.file = {&engine->memory, reader_of(bytes, size), path, desc,
-                                        &result->note, .no_data = NAN, .scale = 1},
-                               .result = result};
-    return task_create(engine, stages, &start, sizeof start, release);
+    heightmap_reading reading = {.file = {&engine->memory, start, path, desc, &result->note, whole,
+                                          .no_data = NAN, .scale = 1},
+                                 .result = result};
+    return task_create(engine, stages, &reading, sizeof reading, release);
+}
+
+task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
+                     const islet_load_desc *desc, load_result *result) {
+    return heightmap_stream_task(engine, reader_of(bytes, size), (input){0}, path, desc, result);
 }
