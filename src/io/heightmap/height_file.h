@@ -32,8 +32,10 @@ struct height_file {
     reader in;
     const char *path; /* it may be only a name, or empty */
     const islet_load_desc *desc;
-    note *remarks; /* for whatever it guesses, with the field that overrides that */
-    input whole;   /* a TIFF file on disk, of which `in` has only the start; or empty */
+    note *remarks;   /* for whatever it guesses, with the field that overrides that */
+    input whole;     /* a TIFF file on disk, of which `in` has only the start; or empty */
+    bool is_on_disk; /* so that there may be sidecars beside `path` */
+    struct archive_member *member; /* holds `in` and `path`, if they came out of an archive */
 
     /* Set by it: */
     int64_t width, depth;

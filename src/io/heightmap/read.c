@@ -69,6 +69,7 @@ static bool open_file(task *work) {
     height_file *file = &self->file;
     const islet_load_desc *desc = file->desc;
     const ground_plan *plan = &self->plan;
+    file->is_on_disk = self->result->stamp.size > 0;
     if (!check_desc(desc, &work->error) || !height_file_open(file, &work->error) ||
         !ground_plan_for(file, &self->plan, &work->error))
         return false;
