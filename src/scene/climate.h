@@ -1,4 +1,4 @@
-/* What sets one biome's sea, sky and air apart from another's: a row of data for each. */
+/* What sets one biome's sky and air apart from another's: a row of data for each. */
 #pragma once
 
 #include "world/world.h"
@@ -15,8 +15,6 @@ typedef struct flake_fall {
 
 /* Colours are encoded for display. A tint multiplies a colour, and 0x808080 changes nothing. */
 typedef struct climate {
-    uint32_t deep_water, shallows; /* in white light */
-    float murk;                    /* how much the shallows hide the sea bed; 1 is usual */
     uint32_t zenith_tint, horizon_tint, sun_tint; /* these fade out with the day */
     float fog;                                    /* a factor */
     int clouds;                                   /* up to CLOUD_COUNT */

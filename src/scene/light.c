@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/climate.h"
+#include "terrain/sea_colours.h"
 
 /* A tiled world is seen equally far whatever its size. */
 static const float TILED_FOG_SPAN = 400;
@@ -96,18 +97,18 @@ static void apply_climate(light *out, const climate *weather, double seconds) {
     out->aurora_phase = phase_of(seconds, 60);
 }
 
-static void set_water_colours(light *out, const climate *weather) {
+static void set_water_colours(light *out, const climate *weather, const sea_colours *sea) {
     vec3s daylight =
         vec3_muladd(out->sky_light, out->key_colour, 0.22f + 0.34f * out->key_direction.y);
     if (weather) {
         daylight = glms_vec3_scale(daylight, mix(1, 0.55f, out->darkness));
-        out->deep_water = glms_vec3_mul(colour_to_linear(weather->deep_water), daylight);
-        out->shallows = glms_vec3_mul(colour_to_linear(weather->shallows), daylight);
-        out->murk = weather->murk;
+        out->deep_water = glms_vec3_mul(colour_to_linear(sea->deep_water), daylight);
+        out->shallows = glms_vec3_mul(colour_to_linear(sea->shallows), daylight);
+        out->murk = sea->murk;
         return;
     }
     /* All follows from two numbers, which are all that shaders/terrain.frag then needs. */
-    out->deep_water = glms_vec3_mul(blend(0x0c6ca6, 0x104878, out->darkness), daylight);
+    out->deep_water = glms_vec3_mul(blend(sea->deep_water, 0x104878, out->darkness), daylight);
     out->deep_water.x = 0.014f * out->deep_water.y;
     out->shallows = glms_vec3_mul(out->deep_water, VEC3(8, 3.6f, 1.45f));
     out->murk = 1;
@@ -116,7 +117,7 @@ static void set_water_colours(light *out, const climate *weather) {
 static void set_sea(light *out, const islet_world *world, double seconds) {
     static const double periods[] = {9.1, -6.7, 4.3, -3.1};
     out->sea_height = world->sea_level > 0 ? sea_surface(world) : -1e9f;
-    out->turbidity = 1 / clamp(sea_surface(world) - 1, 1, 15);
+    out->turbidity = 1 / sea_visibility(world);
     out->wave_scale = sqrtf(128 / max_float(world_span(world), 128));
     out->shore_scale_x = 1 / (float)world->size.x;
     out->shore_scale_z = 1 / (float)world->size.z;
@@ -168,7 +169,7 @@ light light_for(const islet_world *world, const islet_frame *frame) {
     const climate *weather = climate_of(world);
     if (weather)
         apply_climate(&out, weather, frame->seconds);
-    set_water_colours(&out, weather);
+    set_water_colours(&out, weather, sea_colours_of(world));
     set_sea(&out, world, frame->seconds);
     set_waves(&out, world, frame->wrap);
     return out;

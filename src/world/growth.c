@@ -60,7 +60,9 @@ static void copy_facts(islet_world *grown, const islet_world *world) {
     memcpy(grown->code, world->code, sizeof grown->code);
     grown->view = world->view;
     cell shift = growth_shift(world->size, grown->size);
+    grown->origin = (model_origin){world->origin.is_known, cell_add(world->origin.at, shift)};
     for (int i = 0; i < 3; i++) {
+        grown->origin.is_known &= grown->origin.at.axis[i] <= FARTHEST_ORIGIN;
         grown->view.camera.eye[i] += (float)shift.axis[i];
         grown->view.camera.target[i] += (float)shift.axis[i];
     }

@@ -50,6 +50,7 @@ islet_world *world_copy(const islet_world *world, islet_error *error) {
     copy->sea_level = world->sea_level;
     copy->seed = world->seed;
     copy->is_model = world->is_model;
+    copy->origin = world->origin;
     palette_free(&copy->palette);
     bool copied = palette_copy(&copy->palette, &world->palette, memory);
     for (int i = 0; copied && i < world_chunk_count(world); i++)

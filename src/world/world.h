@@ -35,6 +35,14 @@ typedef struct saved_view {
     float hour;
 } saved_view;
 
+/* Where the file that a model came from has its origin, in the world's coordinates. */
+typedef struct model_origin {
+    bool is_known;
+    cell at; /* within FARTHEST_ORIGIN on each axis, so that floats hold the voxels' corners well */
+} model_origin;
+
+enum { FARTHEST_ORIGIN = 32767 };
+
 struct islet_world {
     islet_engine *engine;
     uint64_t id;   /* tells it from any other world, even one that had its address */
@@ -47,6 +55,7 @@ struct islet_world {
     uint64_t revision;     /* the highest of its chunks' */
     char code[CODE_BYTES]; /* of the generated world that this began as; else empty */
     saved_view view;
+    model_origin origin;
     bool is_model;              /* an artist's, and not terrain: by default it has no grain */
     bool is_smooth;             /* it has its crossings, and edits keep them exact */
     uint64_t smoothed_revision; /* the one that made it so, and changed no voxel; or 0 */

@@ -15,6 +15,14 @@ typedef enum islet_surface {
 
 typedef enum islet_up { ISLET_UP_USUAL, ISLET_UP_Y, ISLET_UP_Z } islet_up;
 
+/* The point of the world that an export has at 0, 0, 0. */
+typedef enum islet_origin {
+    ISLET_ORIGIN_USUAL,  /* the centre for .vox, and the corner for a mesh */
+    ISLET_ORIGIN_CORNER, /* of the world's box, so that no coordinate is negative */
+    ISLET_ORIGIN_CENTRE, /* the middle of the underside of the box round its voxels */
+    ISLET_ORIGIN_FILE,   /* that of the .vox file that it came from, or else the usual one */
+} islet_origin;
+
 /* For a mesh in memory or in a file. */
 typedef struct islet_export_desc {
     islet_surface surface;
@@ -25,7 +33,9 @@ typedef struct islet_export_desc {
     bool sea;             /* adds the water, which is translucent, last */
     const char *colormap; /* only for a heightmap: a .png to write beside it, or NULL */
     islet_progress progress;
-    uint64_t reserved[11];
+    islet_origin origin;
+    int tile; /* only for .glb: the side of each node, from 8 to 4096 voxels; 0 for one node */
+    uint64_t reserved[10];
 } islet_export_desc;
 
 /* [any] */

@@ -17,8 +17,9 @@ typedef enum section_kind {
     SECTION_WORLD,
     SECTION_PALETTE,
     SECTION_VOXELS,
-    SECTION_SURFACE, /* these two may be left out */
+    SECTION_SURFACE, /* these three may be left out */
     SECTION_VIEW,
+    SECTION_ORIGIN,
     SECTION_END,
     SECTION_COUNT,
 } section_kind;

@@ -309,6 +309,17 @@ static bool read_any_surface(const save_reader *file, reader records, progress_s
     return !records.bytes || read_chunks(file, &surface_section, records, progress, error);
 }
 
+static bool read_any_origin(islet_world *world, reader in, islet_error *error) {
+    size_t start = in.at;
+    if (!in.bytes)
+        return true;
+    world->origin.is_known = true;
+    for (int i = 0; i < 3; i++)
+        world->origin.at.axis[i] = max_int((int16_t)read_u16le(&in), -FARTHEST_ORIGIN);
+    return (!in.overrun && reader_remaining(&in) == 0) ||
+           fail_damaged(error, "the origin is not three numbers", start);
+}
+
 /* Whether a camera can draw from it is for whoever uses it to say. */
 static bool read_any_view(islet_world *world, reader in, islet_error *error) {
     uint32_t bits[VIEW_NUMBERS];
@@ -335,6 +346,7 @@ islet_world *save_parse_reporting(islet_engine *engine, const uint8_t *bytes, si
     progress_span first = progress_take(&rest, sections[SECTION_SURFACE].bytes ? 0.2f : 1);
     bool read = read_world(&file, engine, sections[SECTION_WORLD], error) &&
                 read_any_view(file.world, sections[SECTION_VIEW], error) &&
+                read_any_origin(file.world, sections[SECTION_ORIGIN], error) &&
                 read_palette(&file, sections[SECTION_PALETTE], error) &&
                 read_chunks(&file, &voxel_section, file.voxels, first, error) &&
                 read_any_surface(&file, sections[SECTION_SURFACE], rest, error);

@@ -16,7 +16,8 @@ static const char signature[] = "\x89ISLET\r\n";
 
 static const char *const tags[SECTION_COUNT] = {
     [SECTION_WORLD] = "WRLD",   [SECTION_PALETTE] = "PALT", [SECTION_VOXELS] = "VOXL",
-    [SECTION_SURFACE] = "SURF", [SECTION_VIEW] = "VIEW",    [SECTION_END] = "DONE",
+    [SECTION_SURFACE] = "SURF", [SECTION_VIEW] = "VIEW",    [SECTION_ORIGIN] = "ORIG",
+    [SECTION_END] = "DONE",
 };
 
 /* ---- Writing ---- */
@@ -181,7 +182,7 @@ bool sections_read(reader file, uint32_t *version, reader sections[SECTION_COUNT
         return fail(error, ISLET_ERROR_CORRUPT, "damaged: it goes on past its end, at byte %zu",
                     sections[SECTION_END].at);
     for (int kind = 0; kind < SECTION_COUNT; kind++)
-        if (!sections[kind].bytes && kind != SECTION_SURFACE && kind != SECTION_VIEW)
+        if (!sections[kind].bytes && (kind < SECTION_SURFACE || kind == SECTION_END))
             return fail(error, ISLET_ERROR_CORRUPT, "damaged: section %s is missing", tags[kind]);
     return true;
 }

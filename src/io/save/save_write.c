@@ -211,6 +211,11 @@ static void put_world(const void *context, section_sink *out) {
     sink_bytes(out, world->code, strlen(world->code));
 }
 
+static void put_origin(const void *context, section_sink *out) {
+    for (int i = 0; i < 3; i++)
+        sink_little_endian(out, (uint16_t)((const saver *)context)->world->origin.at.axis[i], 2);
+}
+
 static void put_view(const void *context, section_sink *out) {
     const saved_view *view = &((const saver *)context)->world->view;
     const float *eye = view->camera.eye, *target = view->camera.target;
@@ -278,6 +283,7 @@ static void put_sections(const saver *self, section_sink *out) {
         [SECTION_VOXELS] = put_voxels,
         [SECTION_SURFACE] = has_surface(self->world) ? put_surface : NULL,
         [SECTION_VIEW] = self->world->view.is_kept ? put_view : NULL,
+        [SECTION_ORIGIN] = self->world->origin.is_known ? put_origin : NULL,
     };
     sections_write(out, writers, self);
 }
