@@ -2,7 +2,7 @@
 #include "io/load.h"
 
 #include "base/os/file.h"
-#include "io/heightmap/heightmap.h"
+#include "io/heightmap/height_file.h"
 #include "io/save.h"
 #include "io/vox.h"
 
@@ -16,6 +16,8 @@ typedef struct loading {
     const uint8_t *bytes;
     uint8_t *block; /* that holds them, unless they are the caller's */
     size_t size;
+    input streamed; /* a file that is read as it is needed. `bytes` are then only its start */
+    uint8_t start[16];
     load_result *result;
 } loading;
 
@@ -68,10 +70,24 @@ const char *load_first_option(const islet_load_desc *desc) {
     return desc->has_keyframe ? "`keyframe`" : first_heightmap_option(desc);
 }
 
+/* A TIFF file may be far larger than memory. */
+static bool start_streaming(loading *self) {
+    if (!input_open(&self->streamed, self->path))
+        return false;
+    self->bytes = self->start;
+    self->size = input_read(&self->streamed, 0, self->start, sizeof self->start);
+    if (geotiff_recognises(reader_of(self->bytes, self->size)))
+        return true;
+    input_close(&self->streamed);
+    return false;
+}
+
 static bool read_file(task *work) {
     loading *self = work->context;
     work->subject = self->path;
     self->result->stamp = file_stamp_of(self->path);
+    if (start_streaming(self))
+        return true;
     bool was_read = file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->block,
                               &self->size, &work->error);
     self->bytes = self->block;
@@ -99,8 +115,9 @@ static bool parse(task *work) {
     if (self->desc.has_keyframe && result->kind != FILE_VOX)
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "`keyframe` is for a .vox animation");
     if (result->kind == FILE_HEIGHTMAP)
-        return task_delegate(work, heightmap_task(work->engine, self->bytes, self->size, self->path,
-                                                  &self->desc, result));
+        return task_delegate(
+            work, heightmap_stream_task(work->engine, reader_of(self->bytes, self->size),
+                                        self->streamed, self->path, &self->desc, result));
     if (first_heightmap_option(&self->desc))
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
                     first_heightmap_option(&self->desc));
@@ -114,7 +131,9 @@ static bool parse(task *work) {
 }
 
 static void release(void *context) {
-    memory_free(((loading *)context)->block);
+    loading *self = context;
+    memory_free(self->block);
+    input_close(&self->streamed);
 }
 
 task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,

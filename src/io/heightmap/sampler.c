@@ -14,6 +14,7 @@ bool sampler_create(sampler *self, allocator *memory, int width, int depth) {
     self->heights = memory_alloc(memory, 1, sizeof *self->heights);
     if (!self->heights || !raster_create(&self->map, memory, width, depth))
         return false;
+    self->cells = (sample_window){0, 0, width, depth};
     if (width == self->window.width && depth == self->window.depth)
         return true;
     self->sums = memory_alloc(memory, raster_area(&self->map), sizeof *self->sums);
@@ -21,14 +22,26 @@ bool sampler_create(sampler *self, allocator *memory, int width, int depth) {
     return self->sums && self->weights;
 }
 
-void sampler_clear(sampler *self) {
+static size_t area_of(sample_window window) {
+    return (size_t)window.width * (size_t)window.depth;
+}
+
+static void clear_cells(sampler *self) {
+    if (!self->sums)
+        return;
+    memset(self->sums, 0, area_of(self->cells) * sizeof *self->sums);
+    memset(self->weights, 0, area_of(self->cells) * sizeof *self->weights);
+}
+
+static void clear_counts(sampler *self) {
     self->range = (elevation){.min = INFINITY, .max = -INFINITY};
     self->common_factor = 0;
     memset(self->heights, 0, sizeof *self->heights);
-    if (!self->sums)
-        return;
-    memset(self->sums, 0, raster_area(&self->map) * sizeof *self->sums);
-    memset(self->weights, 0, raster_area(&self->map) * sizeof *self->weights);
+}
+
+void sampler_clear(sampler *self) {
+    clear_counts(self);
+    clear_cells(self);
 }
 
 void sampler_free(sampler *self) {
@@ -43,18 +56,24 @@ void sampler_free(sampler *self) {
 
 /* ---- Counting ---- */
 
-/* By Euclid's algorithm. For nearly every map it is 1 after a few samples. */
+/* Euclid's algorithm. */
+static uint32_t greatest_common_divisor(uint32_t one, uint32_t other) {
+    while (other != 0) {
+        uint32_t rest = one % other;
+        one = other;
+        other = rest;
+    }
+    return one;
+}
+
+/* For nearly every map it is 1 after a few samples. */
 static uint32_t common_factor(uint32_t factor, const float *heights, int count) {
     for (int i = 0; i < count && factor != 1; i++) {
         if (i > 0 && heights[i] == heights[i - 1])
             continue;
         if (!(heights[i] >= 0 && heights[i] <= UINT16_MAX) || heights[i] != floorf(heights[i]))
             return 1;
-        for (uint32_t other = (uint32_t)heights[i]; other != 0;) {
-            uint32_t rest = factor % other;
-            factor = other;
-            other = rest;
-        }
+        factor = greatest_common_divisor(factor, (uint32_t)heights[i]);
     }
     return factor;
 }
@@ -183,13 +202,17 @@ ALWAYS_INLINE void total_columns(const sampler *self, int x, const float *height
     totals->count = column;
 }
 
-static void add_to_row(sampler *self, int row, uint32_t share, const column_totals *totals) {
-    size_t first = (size_t)row * (size_t)self->map.width + (size_t)totals->first;
-    double *sums = self->sums + first;
-    uint32_t *weights = self->weights + first;
-    for (int i = 0, count = totals->count; i < count; i++) {
-        sums[i] += share * totals->sums[i];
-        weights[i] += share * totals->weights[i];
+static size_t cell_index(const sampler *self, int x, int z) {
+    return (size_t)(z - self->cells.z) * (size_t)self->cells.width + (size_t)(x - self->cells.x);
+}
+
+static void add_to_cells(sampler *self, int x, int z, int count, uint32_t share, const double *sums,
+                         const uint32_t *weights) {
+    double *to_sums = self->sums + cell_index(self, x, z);
+    uint32_t *to_weights = self->weights + cell_index(self, x, z);
+    for (int i = 0; i < count; i++) {
+        to_sums[i] += share * sums[i];
+        to_weights[i] += share * weights[i];
     }
 }
 
@@ -203,9 +226,10 @@ static void accumulate(sampler *self, int x, int z, const float *heights, int co
     int sample_length = self->map.depth, cell_length = self->window.depth;
     int row = (int)((int64_t)z * sample_length / cell_length);
     int to_edge = (int)((int64_t)(row + 1) * cell_length - (int64_t)z * sample_length);
-    add_to_row(self, row, (uint32_t)min_int(to_edge, sample_length), &totals);
-    if (to_edge < sample_length)
-        add_to_row(self, row + 1, (uint32_t)(sample_length - to_edge), &totals);
+    const int shares[2] = {min_int(to_edge, sample_length), sample_length - to_edge};
+    for (int i = 0; i < 2 && shares[i] > 0; i++)
+        add_to_cells(self, totals.first, row + i, totals.count, (uint32_t)shares[i], totals.sums,
+                     totals.weights);
 }
 
 void sampler_add(sampler *self, int x, int z, const double *values, int count) {
@@ -235,4 +259,69 @@ void sampler_finish_row(sampler *self, int z, double scale, double offset) {
         if (!isinf(row[x]))
             row[x] = (float)((double)row[x] * scale + offset);
     }
+}
+
+/* ---- Forks ---- */
+
+/* The cells that a block of the window's samples touches. */
+static sample_window cells_under(const sampler *self, int64_t x, int64_t z, int width, int depth) {
+    const sample_window *window = &self->window;
+    const raster *map = &self->map;
+    int west = (int)(x * map->width / window->width), north = (int)(z * map->depth / window->depth);
+    int east = (int)(((x + width) * map->width - 1) / window->width);
+    int south = (int)(((z + depth) * map->depth - 1) / window->depth);
+    return (sample_window){west, north, east + 1 - west, south + 1 - north};
+}
+
+/* Anywhere but in the corner, a block may touch one more each way. */
+static size_t most_cells(const sampler *whole, int width, int depth) {
+    sample_window cells = cells_under(whole, 0, 0, min_int(width, whole->window.width),
+                                      min_int(depth, whole->window.depth));
+    return whole->sums ? (size_t)(cells.width + 1) * (size_t)(cells.depth + 1) : 0;
+}
+
+size_t sampler_fork_bytes(const sampler *whole, int width, int depth) {
+    return sizeof(histogram) +
+           most_cells(whole, width, depth) * (sizeof(double) + sizeof(uint32_t));
+}
+
+bool sampler_fork(const sampler *whole, sampler *fork, allocator *memory, int width, int depth) {
+    size_t cells = most_cells(whole, width, depth);
+    *fork = *whole;
+    fork->heights = memory_alloc(memory, 1, sizeof *fork->heights);
+    fork->sums = cells ? memory_alloc(memory, cells, sizeof *fork->sums) : NULL;
+    fork->weights = cells ? memory_alloc(memory, cells, sizeof *fork->weights) : NULL;
+    if (!fork->heights || (cells && !(fork->sums && fork->weights)))
+        return false;
+    clear_counts(fork);
+    return true;
+}
+
+void sampler_start_block(sampler *fork, sample_window block) {
+    fork->cells = cells_under(fork, block.x - fork->window.x, block.z - fork->window.z, block.width,
+                              block.depth);
+    clear_cells(fork);
+}
+
+void sampler_join_block(sampler *whole, sampler *fork) {
+    whole->range.min = fmin(whole->range.min, fork->range.min);
+    whole->range.max = fmax(whole->range.max, fork->range.max);
+    whole->range.voids += fork->range.voids;
+    fork->range.voids = 0;
+    whole->common_factor = greatest_common_divisor(whole->common_factor, fork->common_factor);
+    const sample_window *cells = &fork->cells;
+    for (int z = cells->z; whole->sums && z < cells->z + cells->depth; z++) {
+        size_t from = cell_index(fork, cells->x, z);
+        add_to_cells(whole, cells->x, z, cells->width, 1, fork->sums + from, fork->weights + from);
+    }
+}
+
+void sampler_join_histogram(sampler *whole, const sampler *fork) {
+    histogram_merge(whole->heights, fork->heights);
+}
+
+/* The raster is the whole sampler's. */
+void sampler_free_fork(sampler *fork) {
+    fork->map.values = NULL;
+    sampler_free(fork);
 }

@@ -27,7 +27,8 @@ typedef struct sampler {
     uint32_t common_factor; /* of them all, while they are whole and not negative; else 1 */
     histogram *heights;     /* likewise */
     raster map;             /* no larger than the window */
-    /* For each of its cells if it is smaller, and else NULL: */
+    sample_window cells;    /* of that raster: all, unless this is a fork */
+    /* For each of those if the raster is smaller than the window, and else NULL: */
     double *sums;      /* of heights times weights */
     uint32_t *weights; /* a whole cell's is the window's area */
 } sampler;
@@ -48,3 +49,21 @@ void sampler_add(sampler *self, int x, int z, const double *values, int count);
 void sampler_finish_row(sampler *self, int z, double scale, double offset);
 
 void sampler_free(sampler *self);
+
+/* ---- Sampling blocks in parallel. Each thread adds to a fork of its own. Joined in the order of
+ * the blocks, they give the same result however many there are. ---- */
+
+/* About what a fork holds, for blocks up to this size. */
+size_t sampler_fork_bytes(const sampler *whole, int width, int depth);
+
+/* For one pass over the file. Free it even after a failure. False when out of memory. */
+bool sampler_fork(const sampler *whole, sampler *fork, allocator *memory, int width, int depth);
+
+/* Call before adding a block's samples, which lie within the window. */
+void sampler_start_block(sampler *fork, sample_window block);
+void sampler_join_block(sampler *whole, sampler *fork);
+
+/* Call at the end of the pass. */
+void sampler_join_histogram(sampler *whole, const sampler *fork);
+
+void sampler_free_fork(sampler *fork);
