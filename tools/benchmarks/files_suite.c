@@ -1,5 +1,6 @@
 /* How fast each format is written and read, and whether the time follows the size. */
 #include "bench.h"
+#include "dem_bench.h"
 
 #include "base/path.h"
 #include "world/world.h"
@@ -84,6 +85,7 @@ void suite_files(void) {
     char folder[] = "/tmp/islet-bench-XXXXXX", leftover[64];
     if (!mkdtemp(folder))
         give_up("cannot make a folder in /tmp");
+    bench_dem(folder);
     islet_engine *engine = bench_engine(2);
     islet_world *worlds[2] = {bench_world(engine, SMALL), bench_world(engine, LARGE)};
     for (int i = 0; i < COUNT_OF(two_way); i++)

@@ -92,7 +92,7 @@ static const struct {
     {"edit", "a blast against a full mesh, then 10,000 edits checked", suite_edit},
     {"bodies", "instances, tumbling pieces, and changed chunks' meshes", suite_bodies},
     {"surface", "the smooth meshers against VTK's Flying Edges", suite_surface},
-    {"files", "the rates of loading and exporting", suite_files},
+    {"files", "loading and exporting, and a large DEM against GDAL", suite_files},
     {"photo", "photographs against Blender's Cycles, to the same error", suite_photo},
 #ifdef HAVE_EMBREE
     {"rays", "primary and scattered rays against Embree", suite_rays},
