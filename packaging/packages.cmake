@@ -15,5 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # OpenGL is loaded at run time, and the CPU renderers work without it. islet.pc names the rest.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libgl1-mesa-dri, zenity, libexpat1-dev, libode-dev, libpng-dev, libtiff-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libegl1 libgl1 libgl1-mesa-dri zenity libexpat1-dev
+    libminizip-dev libode-dev libopenexr-dev libpng-dev libtiff-dev libwebp-dev zlib1g-dev)
+list(JOIN CPACK_DEBIAN_PACKAGE_RECOMMENDS ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

@@ -3,6 +3,7 @@
 #include "io/decode.h"
 
 #include "io/image/image_check.h"
+#include "io/image/webp.h"
 
 #include <stb_image_wiring.h>
 
@@ -30,7 +31,7 @@ void islet_stb_free(void *block) {
 
 bool decode_has_signature(const unsigned char *bytes, size_t size) {
     reader in = reader_of(bytes, size);
-    return png_recognises(in) || jpeg_recognises(in) || bmp_recognises(in) ||
+    return png_recognises(in) || jpeg_recognises(in) || bmp_recognises(in) || webp_recognises(in) ||
            (tga_has_footer(in) && tga_recognises(in));
 }
 
@@ -51,7 +52,7 @@ static bool check_file(reader in, image_header *header, islet_error *error) {
     for (int i = 0; i < COUNT_OF(formats); i++)
         if (formats[i].recognises(in))
             return formats[i].check(in, header, error);
-    return fail(error, ISLET_ERROR_CORRUPT, "it is not a PNG, JPEG, BMP or TGA image");
+    return fail(error, ISLET_ERROR_CORRUPT, "it is not a PNG, JPEG, BMP, TGA or WebP image");
 }
 
 /* Twice the file and twice the pixels, as buffers grow by doubling, with room for JPEG's blocks. */
@@ -81,14 +82,18 @@ static bool run_stb(allocator *memory, reader in, const image_header *header, de
     if (!samples)
         return fail_decoding(error);
     bool has_alpha = channels % 2 == 0 && !header->is_opaque;
-    *result = (decoded_image){
-        width, height, channels, header->is_wide, has_alpha, header->is_mirrored, samples};
+    *result = (decoded_image){width,     height,
+                              channels,  header->is_wide,
+                              has_alpha, header->is_mirrored,
+                              samples,   jpeg_recognises(in)};
     return true;
 }
 
 bool decode_samples(allocator *memory, const unsigned char *bytes, size_t size,
                     decoded_image *result, islet_error *error) {
     reader in = reader_of(bytes, size);
+    if (webp_recognises(in))
+        return webp_decode(memory, in, result, error);
     image_header header = {0};
     if (!check_file(in, &header, error))
         return false;

@@ -1,4 +1,4 @@
-/* PNG, JPEG, BMP and TGA files in memory, through stb_image. */
+/* Image files in memory: PNG, JPEG, BMP and TGA through stb_image, and WebP through libwebp. */
 #pragma once
 
 #include "base/image.h"
@@ -11,6 +11,7 @@ typedef struct decoded_image {
     bool has_alpha;   /* false if that channel is only padding */
     bool is_mirrored; /* its rows run from right to left */
     void *samples;    /* free with memory_free() */
+    bool is_lossy;    /* its codec does not keep colours exact */
 } decoded_image;
 
 bool decode_has_signature(const unsigned char *bytes, size_t size);

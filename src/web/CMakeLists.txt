@@ -56,6 +56,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c
 
 # What a page has a twin of, or does without. docs/web.md pairs them.
 foreach(start base/os/system_posix base/os/system_cgroup io/png[.] io/heightmap/geotiff
+        io/heightmap/exr io/heightmap/archive io/image/webp
         io/save/zlib_codec ui/drawn/ viewer/clip viewer/report viewer/recent viewer/save_files viewer/controls/host
         viewer/controls/clip)
     list(FILTER sources EXCLUDE REGEX "/src/${start}[^/]*$")

@@ -20,10 +20,15 @@ static inline double encoding_height(const unsigned rgb[3], islet_encoding encod
     return encoding == ISLET_ENCODING_TERRAIN_RGB ? (code - 100000) / 10 : code / 256 - 32768;
 }
 
-static inline bool is_coloured(const unsigned rgb[3], bool is_wide) {
+/* Whether its channels differ by more than `chroma` in 255. */
+static inline bool is_more_coloured(const unsigned rgb[3], bool is_wide, int chroma) {
     int red = (int)rgb[0], green = (int)rgb[1], blue = (int)rgb[2];
-    int chroma = max_int(red, max_int(green, blue)) - min_int(red, min_int(green, blue));
-    return chroma > (is_wide ? 257 * CHROMA_NOISE : CHROMA_NOISE);
+    int spread = max_int(red, max_int(green, blue)) - min_int(red, min_int(green, blue));
+    return spread > (is_wide ? 257 * chroma : chroma);
+}
+
+static inline bool is_coloured(const unsigned rgb[3], bool is_wide) {
+    return is_more_coloured(rgb, is_wide, CHROMA_NOISE);
 }
 
 /* Refuses a picture that has no encoding, once too many of its `pixels` have been coloured. */
