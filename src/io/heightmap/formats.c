@@ -125,11 +125,16 @@ void height_file_close(height_file *file) {
     file->member = NULL;
 }
 
+static bool decode_colours(allocator *memory, reader in, image *picture, islet_error *error) {
+    return geotiff_recognises(in) ? tiff_read_colours(memory, in, picture, error)
+                                  : decode_image(memory, in.bytes, in.end, picture, error);
+}
+
 bool colour_map_read(allocator *memory, const char *path, image *picture, islet_error *error) {
     uint8_t *bytes = NULL;
     size_t size;
     bool was_read = file_read(memory, path, INT_MAX, &bytes, &size, error) &&
-                    decode_image(memory, bytes, size, picture, error);
+                    decode_colours(memory, reader_of(bytes, size), picture, error);
     memory_free(bytes);
     if (!was_read)
         error_prefix(error, "colour map %s", path);
