@@ -29,6 +29,8 @@ typedef struct corner {
 
 typedef struct model {
     allocator *memory;
+    int tile;
+    float overhang;
     LIST(corner) vertices;
     LIST(corner) corners; /* three for each triangle */
 } model;
@@ -46,32 +48,100 @@ static corner read_shape(reader *in) {
     return next;
 }
 
-static float to_srgb(double linear) {
-    return (float)(255 *
-                   (linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+static vec3s to_srgb(vec3s colour) {
+    for (int i = 0; i < 3; i++) {
+        double linear = colour.raw[i];
+        double shown = linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+        colour.raw[i] = (float)(255 * shown);
+    }
+    return colour;
 }
 
-static int accessor_count(const cJSON *json, int number) {
-    const cJSON *accessor = cJSON_GetArrayItem(cJSON_GetObjectItem(json, "accessors"), number);
-    return cJSON_GetObjectItem(accessor, "count")->valueint;
+static const cJSON *item(const cJSON *json, const char *list, int number) {
+    const cJSON *found = cJSON_GetArrayItem(cJSON_GetObjectItem(json, list), number);
+    if (!found)
+        give_up(list, "has no such item");
+    return found;
+}
+
+/* 0 if it is not there. */
+static int number_in(const cJSON *object, const char *key) {
+    const cJSON *found = cJSON_GetObjectItem(object, key);
+    return found ? found->valueint : 0;
+}
+
+typedef struct gltf {
+    cJSON *json;
+    reader binary;
+} gltf;
+
+/* Copies the first `bytes` of one element of an accessor. */
+static void read_element(const gltf *file, const cJSON *accessor, int index, void *out, int bytes) {
+    const cJSON *view = item(file->json, "bufferViews", number_in(accessor, "bufferView"));
+    int stride = max_int(number_in(view, "byteStride"), bytes);
+    int at = number_in(accessor, "byteOffset") + index * stride;
+    assert_true(index < number_in(accessor, "count") &&
+                at + bytes <= number_in(view, "byteLength"));
+    memcpy(out, reader_rest(&file->binary) + number_in(view, "byteOffset") + at, (size_t)bytes);
+}
+
+/* Its stated bounds must be exactly those of its triangles. */
+static void read_primitive(model *self, const gltf *file, const cJSON *primitive) {
+    const cJSON *attributes = cJSON_GetObjectItem(primitive, "attributes");
+    const cJSON *indices = item(file->json, "accessors", number_in(primitive, "indices"));
+    const cJSON *positions = item(file->json, "accessors", number_in(attributes, "POSITION"));
+    const cJSON *normals = item(file->json, "accessors", number_in(attributes, "NORMAL"));
+    const cJSON *colours = item(file->json, "accessors", number_in(attributes, "COLOR_0"));
+    assert_int_equal(number_in(colours, "componentType"), 5126); /* floats, for Godot 3 */
+    vec3s min = glms_vec3_broadcast(INFINITY), max = glms_vec3_broadcast(-INFINITY);
+    for (int i = 0, index; i < number_in(indices, "count"); i++) {
+        corner next;
+        read_element(file, indices, i, &index, 4);
+        read_element(file, positions, index, next.position.raw, 12);
+        read_element(file, normals, index, next.normal.raw, 12);
+        read_element(file, colours, index, next.colour.raw, 12);
+        next.colour = to_srgb(next.colour);
+        assert_true(APPEND(self->memory, self->corners, next));
+        min = glms_vec3_minv(min, next.position);
+        max = glms_vec3_maxv(max, next.position);
+    }
+    for (int i = 0; i < 3; i++)
+        assert_true(item(positions, "min", i)->valuedouble == min.raw[i] &&
+                    item(positions, "max", i)->valuedouble == max.raw[i]);
+}
+
+/* A tile's name says where it is. A smooth triangle may reach a little outside. */
+static void check_tile(const model *self, const char *name, size_t first) {
+    char *end = strchr(name, '_');
+    assert_int_equal(end != NULL, self->tile > 0);
+    for (int axis = 0; end && axis < 3; axis += 2) {
+        float low = (float)(strtol(end + 1, &end, 10) * self->tile);
+        for (size_t i = first; i < self->corners.count; i++)
+            assert_between(self->corners.items[i].position.raw[axis] - low, -self->overhang,
+                           (float)self->tile + self->overhang);
+    }
 }
 
 static void read_glb(model *self, reader *in) {
     reader_skip(in, 8);
     assert_int_equal(read_u32le(in), in->end);
     uint32_t length = read_u32le(in);
-    cJSON *json = cJSON_ParseWithLength((const char *)reader_rest(in) + 4, length);
+    gltf file = {.json = cJSON_ParseWithLength((const char *)reader_rest(in) + 4, length)};
     reader_skip(in, 4 + length + 8);
-    for (int i = accessor_count(json, 1); i > 0; i--) {
-        corner next = read_shape(in);
-        for (int channel = 0; channel < 3; channel++)
-            next.colour.raw[channel] = to_srgb(read_u16le(in) / 65535.0);
-        assert_int_equal(read_u16le(in), 65535);
-        assert_true(APPEND(self->memory, self->vertices, next));
+    file.binary = read_slice(in, number_in(item(file.json, "buffers", 0), "byteLength"));
+    const cJSON *node, *primitive;
+    const char *last_name = "";
+    cJSON_ArrayForEach(node, cJSON_GetObjectItem(file.json, "nodes")) {
+        const cJSON *mesh = item(file.json, "meshes", number_in(node, "mesh"));
+        const char *name = cJSON_GetObjectItem(node, "name")->valuestring;
+        size_t first = self->corners.count;
+        cJSON_ArrayForEach(primitive, cJSON_GetObjectItem(mesh, "primitives"))
+            read_primitive(self, &file, primitive);
+        check_tile(self, name, first);
+        assert_string_not_equal(name, last_name);
+        last_name = name;
     }
-    for (int i = accessor_count(json, 0); i > 0; i--)
-        add_corner(self, read_u32le(in));
-    cJSON_Delete(json);
+    cJSON_Delete(file.json);
 }
 
 static const char *after(const void *text, const char *words) {
@@ -83,11 +153,13 @@ static const char *after(const void *text, const char *words) {
 
 static void read_ply(model *self, reader *in) {
     const char *text = (const char *)in->bytes;
+    bool has_alpha = strstr(text, "uchar alpha") != NULL;
     reader_skip(in, after(text, "end_header\n") - text);
     for (long i = strtol(after(text, "element vertex"), NULL, 10); i > 0; i--) {
         corner next = read_shape(in);
         for (int channel = 0; channel < 3; channel++)
             next.colour.raw[channel] = read_u8(in);
+        reader_skip(in, has_alpha);
         assert_true(APPEND(self->memory, self->vertices, next));
     }
     for (long i = strtol(after(text, "element face"), NULL, 10); i > 0; i--) {
@@ -123,7 +195,7 @@ static void read_obj(model *self, reader *in) {
     for (char *rest, *end, *line = strtok_r((char *)in->bytes, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
         if (strncmp(line, "usemtl ", 7) == 0)
-            paint = parse_triple(after(after(library.bytes, line + 7), "Kd"), 255, &end);
+            paint = to_srgb(parse_triple(after(after(library.bytes, line + 7), "Kd"), 1, &end));
         if (strncmp(line, "vn ", 3) == 0)
             assert_true(APPEND(self->memory, normals, parse_triple(line + 2, 1, &end)));
         if (strncmp(line, "v ", 2) == 0) {
@@ -187,11 +259,18 @@ static void measure_triangle(const corner at[3], measures *sum) {
     }
 }
 
-static measures measure_file(allocator *memory, const format *kind, const char *path) {
-    model found = {.memory = memory};
-    reader in = read_whole(memory, path);
+static model read_model(allocator *memory, const format *kind, islet_export_desc desc) {
+    model found = {.memory = memory, desc.tile, desc.surface == ISLET_SURFACE_BLOCKS ? 0 : 2};
+    reader in = read_whole(memory, kind->path);
     kind->read(&found, &in);
     assert_true(reader_remaining(&in) == 0 && !in.overrun);
+    memory_free(found.vertices.items);
+    memory_free((void *)in.bytes);
+    return found;
+}
+
+static measures measure_file(allocator *memory, const format *kind, islet_export_desc desc) {
+    model found = read_model(memory, kind, desc);
     measures sum = {0};
     for (size_t i = 0; i < found.corners.count; i += 3)
         measure_triangle(&found.corners.items[i], &sum);
@@ -200,16 +279,14 @@ static measures measure_file(allocator *memory, const format *kind, const char *
         sum.colour[i] /= sum.area;
     }
     sum.facing /= sum.area;
-    memory_free(found.vertices.items);
     memory_free(found.corners.items);
-    memory_free((void *)in.bytes);
     return sum;
 }
 
 static measures exported(const islet_world *world, const format *kind, islet_export_desc desc) {
     islet_error error;
     assert_ok(kind->save(world, &desc, kind->path, NULL, NULL, &error), error);
-    return measure_file(&world->engine->memory, kind, kind->path);
+    return measure_file(&world->engine->memory, kind, desc);
 }
 
 static measures measure_voxels(const islet_world *world) {
@@ -298,6 +375,78 @@ static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **s
     islet_world_destroy(world);
 }
 
+/* ---- Tiles, origins and the sea ---- */
+
+static void tiles_are_together_the_whole_mesh(void **state) {
+    islet_world *world = new_lopsided(*state);
+    apply(world,
+          "add box 20 8 4 50 14 11 #c8dcff glass 0.8\nadd box 30 9 6 42 12 9 #ff8000 glow 1");
+    world->sea_level = 9;
+    for (int i = 0; i < 5; i++) {
+        islet_export_desc desc = {i < 3 ? i : 0, 1, .merge = i < 4, .bake_ao = i == 3, .sea = true};
+        measures whole = exported(world, formats, desc);
+        const int sides[] = {11, 32, 45, 4096};
+        for (int k = 0; k < COUNT_OF(sides); k++) {
+            desc.tile = sides[k];
+            measures tiled = exported(world, formats, desc);
+            assert_between(tiled.area / whole.area, 1 - 1e-6, 1 + 1e-6);
+            assert_between(tiled.volume / whole.volume, 1 - 1e-5, 1 + 1e-5);
+            assert_between(tiled.colour[1] - whole.colour[1], -0.05, 0.05);
+            assert_between(tiled.facing - whole.facing, -1e-6, 1e-6);
+        }
+    }
+    islet_world_destroy(world);
+}
+
+static void the_origin_moves_every_format_alike(void **state) {
+    islet_world *world = new_world(*state, CELL(40, 20, 30));
+    apply(world, "add box 4 2 10 9 6 12 stone\nadd box 9 2 10 15 6 12 water");
+    world->origin = (model_origin){true, CELL(-3, 5, 20)};
+    const vec3s origins[] = {VEC3(0, 0, 0), VEC3(0, 0, 0), VEC3(9.5f, 2, 11), VEC3(-3, 5, 20)};
+    FOR_EACH_FORMAT(kind)
+    for (int i = 0; i < 8; i++) {
+        islet_export_desc desc = {.scale = 2, i < 4 ? ISLET_UP_Y : ISLET_UP_Z, .origin = i % 4};
+        assert_true(kind->save(world, &desc, kind->path, NULL, NULL, NULL));
+        model found = read_model(&world->engine->memory, kind, desc);
+        vec3s min = glms_vec3_broadcast(INFINITY), max = glms_vec3_broadcast(-INFINITY);
+        for (size_t k = 0; k < found.corners.count; k++) {
+            vec3s at = glms_vec3_scale(found.corners.items[k].position, 0.5f);
+            at = i < 4 ? at : VEC3(at.x, at.z, (i < 6 ? 30.f : 0) - at.y);
+            min = glms_vec3_minv(min, glms_vec3_add(at, origins[i % 4]));
+            max = glms_vec3_maxv(max, glms_vec3_add(at, origins[i % 4]));
+        }
+        assert_true(glms_vec3_eqv(min, VEC3(4, 2, 10)) && glms_vec3_eqv(max, VEC3(15, 6, 12)));
+        memory_free(found.corners.items);
+    }
+    islet_world_destroy(world);
+}
+
+/* The bed is a flight of steps, from 1 voxel under the sea at x = 0 to 20 at x = 19. */
+static void the_sea_goes_from_turquoise_to_blue_with_depth(void **state) {
+    islet_world *world = new_world(*state, CELL(20, 24, 40));
+    for (int x = 0; x < 20; x++)
+        fill_region(world, (region){CELL(x, 0, 0), CELL(x + 1, 20 - x, 40)}, MATERIAL_SAND);
+    world->sea_level = 21;
+    FOR_EACH_FORMAT(kind) {
+        islet_export_desc desc = {.scale = 1, .merge = true, .sea = true};
+        assert_true(kind->save(world, &desc, kind->path, NULL, NULL, NULL));
+        model found = read_model(&world->engine->memory, kind, desc);
+        measures sea = {0};
+        for (const corner *at = found.corners.items; at < found.corners.items + found.corners.count;
+             at += 3) {
+            if (at->position.y < 20.5f)
+                continue;
+            measure_triangle(at, &sea);
+            float x = (at[0].position.x + at[1].position.x + at[2].position.x) / 3;
+            assert_true(x > 2 || (at->colour.y > 190 && at->colour.y > at->colour.z));
+            assert_true(x < 15 || (at->colour.y < 120 && at->colour.z > 150));
+        }
+        assert_true(sea.area == 20 * 40 && sea.triangles == 2 * 16);
+        memory_free(found.corners.items);
+    }
+    islet_world_destroy(world);
+}
+
 static void numbers_read_back(void **state) {
     uint64_t chance = 3;
     for (int i = 0; i < 20000; i++) {
@@ -367,7 +516,7 @@ static void a_pipe_will_do(void **state) {
         pid_t child = fork();
         if (child == 0)
             _exit(!kind->save(world, &plain, kind->path, NULL, NULL, NULL));
-        assert_int_equal(measure_file(&engine->memory, kind, kind->path).triangles, count);
+        assert_int_equal(measure_file(&engine->memory, kind, plain).triangles, count);
         assert_true(waitpid(child, &status, 0) == child && status == 0);
         remove_files();
     }
@@ -405,7 +554,7 @@ static void any_allocation_may_fail(void **state) {
     world->sea_level = 1;
     FOR_EACH_FORMAT(kind)
     for (int i = 0; i < 4; i++) {
-        islet_export_desc desc = {i % 3, 1, .merge = i < 3, .sea = true};
+        islet_export_desc desc = {i % 3, 1, .merge = i<3, .sea = true, .tile = i> 1 ? 20 : 0};
         bool written = false;
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
@@ -431,6 +580,17 @@ static void bad_options_are_refused_before_there_is_a_world(void **state) {
     desc.colormap = "early.jpg";
     assert_false(export_check("early.png", &desc, &error));
     assert_true(strstr(error.message, "early.jpg: ") && strstr(error.message, " writes .png"));
+    desc = islet_export_defaults();
+    desc.tile = 7;
+    assert_false(export_check("early.glb", &desc, &error));
+    assert_string_equal(error.message, "early.glb: `tile` must be from 8 to 4096, not 7");
+    desc.tile = 8;
+    assert_false(export_check("early.obj", &desc, &error));
+    assert_non_null(strstr(error.message, "goes with .glb"));
+    desc.tile = 0;
+    desc.origin = ISLET_ORIGIN_FILE;
+    assert_true(export_check("early.vox", &desc, &error));
+    assert_false(export_check("early.png", &desc, &error));
 }
 
 static void an_option_that_the_format_cannot_use_is_named(void **state) {
@@ -475,6 +635,9 @@ int main(void) {
         cmocka_unit_test(each_surface_has_the_voxels_shape_and_colour),
         cmocka_unit_test(occlusion_darkens_each_format_alike),
         cmocka_unit_test(many_colours_share_materials_and_stay_exact_in_the_vertices),
+        cmocka_unit_test(tiles_are_together_the_whole_mesh),
+        cmocka_unit_test(the_origin_moves_every_format_alike),
+        cmocka_unit_test(the_sea_goes_from_turquoise_to_blue_with_depth),
         cmocka_unit_test(numbers_read_back),
         cmocka_unit_test(any_name_gives_a_library_of_one_word),
         cmocka_unit_test(neither_obj_nor_mtl_is_written_unless_both_are),

@@ -30,10 +30,11 @@ lamp=(--edit 'add box 8 0 8 16 18 16 stone metal 0.8' --edit 'add box 8 18 8 16 
 
 for surface in "${surfaces[@]}"; do
     "$islet" export 7-s32-h32 "${lamp[@]}" --edit 'add box 0 9 0 3 12 3 water glow 0.1 metal 0.2' \
-        --surface "$surface" --sea -o "$surface lamp.glb"
+        --surface "$surface" --sea --tile 12 -o "$surface lamp.glb"
     "$islet" export --terrain empty --size 16 --edit 'add box 1 1 1 4 4 4 water' \
         --surface "$surface" -o "$surface only water.glb"
     for options in '--merge on' '--merge off' --bake-ao --sea '--up z' '--scale 0.001' \
+        '--tile 12 --sea --origin centre' \
         '--scale 731.3 --up z --merge off --bake-ao --sea'; do
         read -ra words <<<"$options"
         check "$surface $options is exported" \
@@ -48,6 +49,7 @@ check "the validator does find faults" not is_valid short.glb
 # ---- assimp ----
 
 # For jq. A point has its place and its sRGB colour: the vertex's, or else the material's.
+# Only PLY has its colours in sRGB already.
 # shellcheck disable=SC2016
 helpers='
     def level: 255 * (if $linear | not then . elif . < 0.0031308 then 12.92 * .
@@ -61,12 +63,12 @@ helpers='
     def near($want; $slack): [., $want] | transpose | all(.[0] - .[1] | fabs <= $slack);
     def tips: points as $all | [range(3) as $axis | $all | max_by(.at[$axis]).colour];
     def opacities: [.materials[] | property("$mat.opacity")]
-        + [.meshes[].colors[0] | .[3] // 1, .[-1] // 1];'
+        + [.meshes[].colors[0] // [] | .[range(3; length; 4)]];'
 
 # reads_back FILE CONDITION
 reads_back() {
-    local linear=false
-    [[ $1 = *.glb ]] && linear=true
+    local linear=true
+    [[ $1 = *.ply ]] && linear=false
     assimp export "$1" scene.json -fassjson >/dev/null &&
         jq -e --argjson linear $linear "$helpers $2" scene.json
 }
@@ -91,8 +93,24 @@ for format in glb obj ply; do
     check "a box is 12 triangles in $format" reads_back "box.$format" 'triangles == 12'
     "$islet" export 7-s16 --sea -o "sea.$format"
     check "$format has translucent water" reads_back "sea.$format" \
-        '[opacities | min, max] | near([0.7, 1]; 0.01)'
+        '(opacities | min | . > 0.4 and . < 0.95) and (opacities | max) == 1'
 done
+
+# ---- The origin ----
+
+# corner.vox has a box at its place in the world, with the world's south-west corner as its origin.
+"$islet" export --terrain empty --size 16 --edit 'add box 12 4 0 16 5 3 stone' --origin corner -o corner.vox
+"$islet" export corner.vox -o saved.islet
+"$islet" export saved.islet --origin file -o again.vox
+for format in glb obj ply stl; do
+    "$islet" export again.vox --origin file --up z -o "kept.$format"
+    check "$format keeps the origin of a .vox file, by way of a save" reads_back "kept.$format" \
+        'bounds == [12, 16, 13, 16, 4, 5]'
+    "$islet" export again.vox --origin centre --up z -o "centred.$format"
+    check "$format is centred" reads_back "centred.$format" 'bounds == [-2, 2, -1.5, 1.5, 0, 1]'
+done
+"$islet" export 7-s16 --origin file -o none.glb 2>stderr.txt
+check "an island has no origin of its own" grep -q 'no --origin from a .vox file' stderr.txt
 
 # ---- Materials ----
 

@@ -64,6 +64,7 @@ static const char *const projections[] = {"perspective", "orthographic", NULL};
 static const char *const void_uses[] = {"sea", "empty", "fill", NULL};
 static const char *const raw_types[] = {"u8", "u16", "i16", "f32", NULL};
 static const char *const byte_orders[] = {"little", "big", NULL};
+static const char *const origins[] = {"corner", "centre", "file", NULL};
 static const char *const axes[] = {"y", "z", NULL};
 
 #define FIELD(name) offsetof(options, name)
@@ -89,7 +90,7 @@ static const option_spec specs[] = {
     {"voids", "NAME", ALL, OVERRIDE, FIELD(loading.voids), "what samples with no data become: sea, empty or fill (default: a guess)", .choices = void_uses},
     {"keep-outliers", NULL, ALL, FLAG, FIELD(loading.keep_outliers), .help = "keep samples far from all the rest, such as a tower's"},
     {"bare", NULL, ALL, FLAG, FIELD(loading.bare), .help = "put no trees or rocks on a heightmap"},
-    {"keyframe", "N", ALL, KEYFRAME, .help = "of a .vox animation, from 0"},
+    {"keyframe", "N", ALL, KEYFRAME, .help = "the frame of a .vox animation, from 0 (default: the first with voxels)"},
     {"sea-level", "LEVEL", ALL, ELEVATION, FIELD(loading.sea_level), .help = "of a heightmap, in the file's own units"},
     {"colormap", "IMAGE", ALL, TEXT, FIELD(loading.colormap), .help = "colours a heightmap"},
     {"resume", NULL, ALL, FLAG, FIELD(resume), .help = "open the world that was last autosaved"},
@@ -99,6 +100,8 @@ static const option_spec specs[] = {
     {"surface", "NAME", ALL, CHOICE, FIELD(settings.surface), "blocks (default), marching-cubes or dual-contouring", .choices = surface_names},
     {"scale", "UNITS", EXPORT, DECIMAL, FIELD(exporting.scale), "of a mesh, for each voxel (default 1)", .low = MIN_MESH_SCALE, MAX_MESH_SCALE},
     {"up", "y|z", EXPORT, CHOICE, FIELD(up), "a mesh's up axis (default: z for STL, else y)", .choices = axes},
+    {"origin", "PLACE", EXPORT, OVERRIDE, FIELD(exporting.origin), "corner (a mesh's default), centre, or file: that of the .vox file it came from", .choices = origins},
+    {"tile", "N", EXPORT, WHOLE, FIELD(exporting.tile), "cut a .glb into nodes of N x N voxels, which an engine can cull", .low = SMALLEST_TILE, ISLET_MAX_SIZE},
     {"merge", "on|off", EXPORT, CHOICE, FIELD(merge), "off keeps each face of a block apart", .choices = switches},
     {"bake-ao", NULL, EXPORT, FLAG, FIELD(exporting.bake_ao), .help = "darken a mesh's colours by ambient occlusion"},
     {"sea", NULL, EXPORT, FLAG, FIELD(exporting.sea), .help = "add the water to a mesh"},

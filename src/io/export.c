@@ -14,8 +14,14 @@
 typedef bool world_writer(const islet_world *world, const islet_export_desc *desc, const char *path,
                           task *work, note *remarks, islet_error *error);
 
-/* Which fields of islet_export_desc a format takes. The rest must keep their defaults. */
-typedef enum export_options { TAKES_NOTHING, TAKES_MESH_OPTIONS, TAKES_COLORMAP } export_options;
+/* Which fields of islet_export_desc a format takes, as bits. The rest must keep their defaults. */
+enum {
+    TAKES_NOTHING = 0,
+    TAKES_MESH_OPTIONS = 1,
+    TAKES_COLORMAP = 2,
+    TAKES_ORIGIN = 4,
+    TAKES_TILE = 8,
+};
 
 /* Which of glow, glass and metal a format can hold. */
 typedef enum held_finishes { HOLDS_NONE, HOLDS_GLASS, HOLDS_ALL } held_finishes;
@@ -23,7 +29,7 @@ typedef enum held_finishes { HOLDS_NONE, HOLDS_GLASS, HOLDS_ALL } held_finishes;
 typedef struct export_format {
     const char *extension;
     world_writer *write;
-    export_options options;
+    unsigned options;
     held_finishes holds;
 } export_format;
 
@@ -46,12 +52,6 @@ static bool write_save(const islet_world *world, const islet_export_desc *desc, 
     return written;
 }
 
-static bool write_vox(const islet_world *world, const islet_export_desc *desc, const char *path,
-                      task *work, note *remarks, islet_error *error) {
-    (void)desc;
-    return vox_save(world, path, work, remarks, error);
-}
-
 static bool write_heightmap(const islet_world *world, const islet_export_desc *desc,
                             const char *path, task *work, note *remarks, islet_error *error) {
     return heightmap_save(world, path, desc->colormap, work, remarks, error);
@@ -59,11 +59,11 @@ static bool write_heightmap(const islet_world *world, const islet_export_desc *d
 
 static const export_format formats[] = {
     {".islet", write_save, TAKES_NOTHING, HOLDS_ALL},
-    {".vox", write_vox, TAKES_NOTHING, HOLDS_ALL},
-    {".glb", glb_save, TAKES_MESH_OPTIONS, HOLDS_ALL},
-    {".obj", obj_save, TAKES_MESH_OPTIONS, HOLDS_ALL},
-    {".ply", ply_save, TAKES_MESH_OPTIONS, HOLDS_GLASS},
-    {".stl", stl_save, TAKES_MESH_OPTIONS, HOLDS_NONE},
+    {".vox", vox_export, TAKES_ORIGIN, HOLDS_ALL},
+    {".glb", glb_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN | TAKES_TILE, HOLDS_ALL},
+    {".obj", obj_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_ALL},
+    {".ply", ply_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_GLASS},
+    {".stl", stl_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_NONE},
     {".png", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
     {".r16", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
     {".raw", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
@@ -96,22 +96,28 @@ static bool check_options(const export_format *format, const char *path,
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "%s: a world is written as .islet, .vox, .glb, .obj, .ply, .stl, .png or .r16",
                     path);
-    if (format->options != TAKES_MESH_OPTIONS && first_mesh_option(desc))
+    if (!(format->options & TAKES_MESH_OPTIONS) && first_mesh_option(desc))
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "%s: %s goes with a mesh: .glb, .obj, .ply or .stl", path,
                     first_mesh_option(desc));
-    if (format->options != TAKES_COLORMAP && desc->colormap)
+    if (!(format->options & TAKES_COLORMAP) && desc->colormap)
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "%s: the export's `colormap` goes with a heightmap: .png or .r16", path);
+    if (!(format->options & TAKES_ORIGIN) && desc->origin != ISLET_ORIGIN_USUAL)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "%s: `origin` goes with a mesh or voxels: .glb, .obj, .ply, .stl or .vox",
+                    path);
+    if (!(format->options & TAKES_TILE) && desc->tile != 0)
+        return fail(error, ISLET_ERROR_ARGUMENT,
+                    "%s: `tile` makes glTF nodes, so it goes with .glb", path);
     return true;
 }
 
-/* The writers check these too, but only once there is a world. */
 static bool check_values(const export_format *format, const char *path,
                          const islet_export_desc *desc, islet_error *error) {
-    if (format->options == TAKES_COLORMAP)
+    if (format->options & TAKES_COLORMAP)
         return heightmap_check_paths(path, desc->colormap, error);
-    if (format->options == TAKES_MESH_OPTIONS && !mesh_options_check(desc, error)) {
+    if ((format->options & TAKES_ORIGIN) && !mesh_options_check(desc, error)) {
         error_prefix(error, "%s", path);
         return false;
     }
@@ -152,9 +158,12 @@ static void note_lost_finishes(const islet_world *world, const export_format *fo
 static bool write_world(const islet_world *world, const char *path, const islet_export_desc *desc,
                         task *work, note *remarks, islet_error *error) {
     const export_format *format = format_of(path);
-    if (!check_options(format, path, desc, error) ||
+    if (!check_options(format, path, desc, error) || !check_values(format, path, desc, error) ||
         !format->write(world, desc, path, work, remarks, error))
         return false;
+    if (desc->origin == ISLET_ORIGIN_FILE && !world->origin.is_known)
+        note_add(remarks, "the world has no `origin` from a .vox file, so its %s was used",
+                 format->options & TAKES_MESH_OPTIONS ? "corner" : "centre");
     if (remarks && format->holds != HOLDS_ALL)
         note_lost_finishes(world, format, remarks);
     return true;

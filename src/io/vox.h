@@ -10,10 +10,23 @@ bool vox_recognises(const uint8_t *bytes, size_t size);
 
 /* The world has no sea, and is the tight box round the visible voxels. Messages leave out the
  * file's name. */
-islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes, size_t size, note *remarks,
-                       islet_error *error);
+islet_world *vox_load(islet_engine *engine, const uint8_t *bytes, size_t size,
+                      const islet_load_desc *desc, note *remarks, islet_error *error);
+
+/* The same for a caller that has no `keyframe` to offer, so the notes do not name it. */
+static inline islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes, size_t size,
+                                     note *remarks, islet_error *error) {
+    return vox_load(engine, bytes, size, NULL, remarks, error);
+}
 
 /* Replaces the file whole or not at all. Messages name the path. `work`, which may be NULL, gets
  * the progress and may cancel. */
-bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
-              islet_error *error);
+bool vox_export(const islet_world *world, const islet_export_desc *desc, const char *path,
+                task *work, note *remarks, islet_error *error);
+
+/* The same, with the default options. */
+static inline bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
+                            islet_error *error) {
+    islet_export_desc desc = islet_export_defaults();
+    return vox_export(world, &desc, path, work, remarks, error);
+}

@@ -1,6 +1,7 @@
 /* Writes binary glTF 2.0: a JSON chunk, then a binary chunk of every vertex and every index. Each
- * material's triangles must lie together. So those with a finish, which are usually few, are sorted
- * into memory while the mesh is counted, and follow the matt ones, which are streamed. */
+ * primitive's triangles must lie together. So those with a finish, which are usually few, are
+ * sorted into memory while the mesh is counted, and follow the matt ones, which are streamed. The
+ * sea is held too. */
 #include "io/mesh_export/writers.h"
 
 #include "io/mesh_export/gltf_json.h"
@@ -8,19 +9,28 @@
 #include "io/mesh_export/mesh_file.h"
 #include "io/mesh_export/submesh_sort.h"
 
-enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, MOST_JSON_BYTES = 2048 * (MOST_MATERIALS + 2) };
+enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
+
+/* A primitive that waits in memory. */
+typedef struct held_part {
+    submesh sub;
+    int material;
+} held_part;
 
 typedef struct glb_writer {
     mesh_file file;
     srgb_table srgb;
-    material_library library;         /* of the entries with a finish */
-    submesh finished[MOST_MATERIALS]; /* for each of those materials */
-    submesh sea;
+    material_library library; /* of the entries with a finish */
+    LIST(gltf_part) parts;    /* the matt ones, to which the held ones are added after the count */
+    LIST(held_part) held;
+    size_t filling[MOST_MATERIALS]; /* one more than each material's last place in `held`, or 0 */
+    int tile;                       /* of the submesh that is being sorted */
     submesh_sorter sorter;
     uint64_t binary_bytes;
     bool out_of_memory;
-    gltf_part parts[MOST_MATERIALS + 2];
     json_text json;
+    const gltf_part *indexed; /* the matt part whose indices are being written */
+    uint64_t first_indexed;   /* how many vertices come before it */
 } glb_writer;
 
 /* ---- Counting ---- */
@@ -35,44 +45,82 @@ static bool choose_materials(glb_writer *self) {
     return material_library_choose(&self->library, colours, memory);
 }
 
+/* `held` has room. */
 static submesh *place_for(void *context, voxel entry) {
     glb_writer *self = context;
-    return entry == AIR ? &self->sea : &self->finished[self->library.of_entry[entry]];
+    int number = self->library.of_entry[entry];
+    size_t *filling = &self->filling[number];
+    if (*filling == 0 || self->held.items[*filling - 1].sub.tile != self->tile) {
+        self->held.items[self->held.count++] =
+            (held_part){{.kind = SUBMESH_FINISHED, .tile = self->tile}, number};
+        *filling = self->held.count;
+    }
+    return &self->held.items[*filling - 1].sub;
 }
 
-static bool fits(const glb_writer *self) {
-    return self->binary_bytes + HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + MOST_JSON_BYTES <=
-           UINT32_MAX;
+/* `held` has room, and already has all the land's parts. */
+static submesh *place_for_sea(void *context, voxel depth) {
+    (void)depth;
+    glb_writer *self = context;
+    size_t count = self->held.count;
+    if (count == 0 || self->held.items[count - 1].sub.kind != SUBMESH_SEA ||
+        self->held.items[count - 1].sub.tile != self->tile)
+        self->held.items[self->held.count++] =
+            (held_part){.sub = {.kind = SUBMESH_SEA, .tile = self->tile}};
+    return &self->held.items[self->held.count - 1].sub;
+}
+
+static bool hold(glb_writer *self, const submesh *sub) {
+    const islet_world *world = self->file.world;
+    self->tile = sub->tile;
+    return LIST_RESERVE(&world->engine->memory, self->held, (size_t)self->library.count + 1) &&
+           submesh_sort(&self->sorter, world, sub,
+                        sub->kind == SUBMESH_SEA ? place_for_sea : place_for, self);
+}
+
+static bool count_matt(glb_writer *self, const submesh *sub) {
+    size_t count = self->parts.count;
+    if ((count == 0 || self->parts.items[count - 1].tile != sub->tile) &&
+        !APPEND(&self->file.world->engine->memory, self->parts, (gltf_part){.tile = sub->tile}))
+        return false;
+    mesh_totals_add(&self->parts.items[self->parts.count - 1].totals, sub);
+    return true;
+}
+
+static uint64_t file_bytes(const glb_writer *self) {
+    return HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + self->json.count + self->binary_bytes;
 }
 
 static bool gather(void *context, const submesh *sub) {
     glb_writer *self = context;
-    size_t vertices = sub->vertices.count;
-    if (sub->kind != SUBMESH_MATT) {
-        self->out_of_memory = !submesh_sort(&self->sorter, self->file.world, sub, place_for, self);
-        vertices = self->sorter.vertices_made;
-    }
-    self->binary_bytes +=
-        (uint64_t)vertices * GLB_VERTEX_BYTES + (uint64_t)sub->triangles.count * GLB_TRIANGLE_BYTES;
-    return !self->out_of_memory && fits(self);
+    bool is_matt = sub->kind == SUBMESH_MATT;
+    self->out_of_memory = !(is_matt ? count_matt(self, sub) : hold(self, sub));
+    uint64_t vertices = is_matt ? sub->vertices.count : self->sorter.vertices_made;
+    self->binary_bytes += vertices * (uint64_t)glb_vertex_bytes(sub->kind) +
+                          (uint64_t)sub->triangles.count * GLB_TRIANGLE_BYTES;
+    return !self->out_of_memory && file_bytes(self) <= UINT32_MAX;
 }
 
 static bool describe(glb_writer *self) {
     const mesh_file *file = &self->file;
-    int count = 0;
-    if (file->land.triangles > 0)
-        self->parts[count++] = (gltf_part){.kind = SUBMESH_MATT, .totals = file->land};
-    for (int i = 0; i < self->library.count; i++)
-        if (self->finished[i].triangles.count > 0) {
-            self->parts[count] =
-                (gltf_part){.kind = SUBMESH_FINISHED, .what = self->library.materials[i]};
-            mesh_totals_add(&self->parts[count++].totals, &self->finished[i]);
-        }
-    if (self->sea.triangles.count > 0) {
-        self->parts[count] = (gltf_part){.kind = SUBMESH_SEA};
-        mesh_totals_add(&self->parts[count++].totals, &self->sea);
+    allocator *memory = &file->world->engine->memory;
+    for (size_t i = 0; i < self->held.count; i++) {
+        const held_part *held = &self->held.items[i];
+        gltf_part part = {held->sub.kind, held->sub.tile, .material = held->material};
+        mesh_totals_add(&part.totals, &held->sub);
+        if (!APPEND(memory, self->parts, part))
+            return false;
     }
-    return gltf_describe(&self->json, &file->world->engine->memory, self->parts, count);
+    gltf_contents contents = {self->parts.items, (int)self->parts.count, &self->library,
+                              file->desc->tile > 0 ? tiles_across(file->world, file->desc) : 0};
+    return gltf_describe(&self->json, memory, &contents);
+}
+
+static bool check_size(const glb_writer *self) {
+    return file_bytes(self) <= UINT32_MAX ||
+           fail(self->file.error, ISLET_ERROR_LIMIT,
+                "%s: the mesh is larger than the 4 GB that a .glb can hold; .ply holds more",
+                self->file.path);
 }
 
 static bool prepare(glb_writer *self) {
@@ -80,13 +128,11 @@ static bool prepare(glb_writer *self) {
     srgb_table_init(&self->srgb);
     if (!choose_materials(self))
         return mesh_file_out_of_memory(file);
-    if (!mesh_file_count(file, gather, self))
+    if (!mesh_file_count(file, gather, self) || !check_size(self))
         return false;
-    if (!fits(self))
-        return fail(file->error, ISLET_ERROR_LIMIT,
-                    "%s: the mesh is larger than the 4 GB that a .glb can hold; .ply holds more",
-                    file->path);
-    return (!self->out_of_memory && describe(self)) || mesh_file_out_of_memory(file);
+    if (self->out_of_memory || !describe(self))
+        return mesh_file_out_of_memory(file);
+    return check_size(self);
 }
 
 /* ---- Writing ---- */
@@ -96,12 +142,18 @@ static void write_headers(const glb_writer *self) {
     uint32_t json = (uint32_t)self->json.count, binary = (uint32_t)self->binary_bytes;
     char header[HEADER_BYTES + CHUNK_HEADER_BYTES];
     char *out = put_little_endian(put_text(header, "glTF"), 2, 4);
-    out = put_little_endian(out, HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json + binary, 4);
+    out = put_little_endian(out, file_bytes(self), 4);
     put_text(put_little_endian(out, json, 4), "JSON");
     fwrite(header, 1, sizeof header, stream);
     fwrite(self->json.items, 1, json, stream);
     *put_text(put_little_endian(header, binary, 4), "BIN") = '\0';
     fwrite(header, 1, CHUNK_HEADER_BYTES, stream);
+}
+
+static char *put_float(char *out, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return put_little_endian(out, bits, 4);
 }
 
 static void write_vertices(void *context, const submesh *sub) {
@@ -110,28 +162,41 @@ static void write_vertices(void *context, const submesh *sub) {
     for (size_t i = 0; i < sub->vertices.count; i++) {
         submesh_vertex vertex = sub->vertices.items[i];
         char *out = put_vector(put_vector(record_start(to), vertex.position), vertex.normal);
-        for (int channel = 0; channel < 3; channel++) {
-            float linear = vertex_linear(&self->srgb, &vertex, channel);
-            out = put_little_endian(out, (uint32_t)floor_to_int(linear * UINT16_MAX + 0.5f), 2);
-        }
-        record_end(to, put_little_endian(out, UINT16_MAX, 2));
+        vec3s colour;
+        for (int channel = 0; channel < 3; channel++)
+            colour.raw[channel] = vertex_linear(&self->srgb, &vertex, channel);
+        out = put_vector(out, colour);
+        if (sub->kind == SUBMESH_SEA)
+            out = put_float(out, (float)colour_channel(vertex.colour, 3) / 255);
+        record_end(to, out);
     }
 }
 
-static void write_indices(void *context, const submesh *sub) {
-    mesh_file *file = &((glb_writer *)context)->file;
-    uint32_t first = (uint32_t)file->vertices_passed;
-    for (size_t i = 0; i < sub->triangles.count; i++)
-        record_end(&file->out,
-                   put_triangle(record_start(&file->out), sub->triangles.items[i], first));
+/* Each primitive's indices start from 0, and a submesh of indices may run on into the next. */
+static void write_matt_indices(void *context, const submesh *sub) {
+    glb_writer *self = context;
+    mesh_file *file = &self->file;
+    for (size_t i = 0; i < sub->triangles.count; i++) {
+        triangle face = sub->triangles.items[i];
+        uint64_t end = self->first_indexed + self->indexed->totals.vertices;
+        if (file->vertices_passed + face.corners[0] >= end) {
+            self->first_indexed = end;
+            self->indexed++;
+        }
+        uint32_t first = (uint32_t)(file->vertices_passed - self->first_indexed); /* may wrap */
+        record_end(&file->out, put_triangle(record_start(&file->out), face, first));
+    }
 }
 
-/* Each is a primitive, whose indices start from 0. */
-static void write_gathered(glb_writer *self, submesh_writer *writer) {
-    self->file.vertices_passed = 0;
-    for (int i = 0; i < self->library.count; i++)
-        writer(self, &self->finished[i]);
-    writer(self, &self->sea);
+static void write_held_indices(void *context, const submesh *sub) {
+    write_buffer *to = &((glb_writer *)context)->file.out;
+    for (size_t i = 0; i < sub->triangles.count; i++)
+        record_end(to, put_triangle(record_start(to), sub->triangles.items[i], 0));
+}
+
+static void write_held(glb_writer *self, submesh_writer *writer) {
+    for (size_t i = 0; i < self->held.count; i++)
+        writer(self, &self->held.items[i].sub);
     mesh_file_flush(&self->file);
 }
 
@@ -139,17 +204,19 @@ static bool write_chunks(glb_writer *self) {
     write_headers(self);
     if (!mesh_file_pass(&self->file, 0.7f, write_vertices, self))
         return false;
-    write_gathered(self, write_vertices);
-    if (!mesh_file_index_pass(&self->file, write_indices, self))
+    write_held(self, write_vertices);
+    self->indexed = self->parts.items;
+    if (!mesh_file_index_pass(&self->file, write_matt_indices, self))
         return false;
-    write_gathered(self, write_indices);
+    write_held(self, write_held_indices);
     return true;
 }
 
 static void writer_destroy(glb_writer *self) {
-    for (int i = 0; i < self->library.count; i++)
-        submesh_free(&self->finished[i]);
-    submesh_free(&self->sea);
+    for (size_t i = 0; i < self->held.count; i++)
+        submesh_free(&self->held.items[i].sub);
+    memory_free(self->held.items);
+    memory_free(self->parts.items);
     submesh_sorter_free(&self->sorter);
     material_library_free(&self->library);
     memory_free(self->json.items);

@@ -1,19 +1,25 @@
-/* Describes a mesh in glTF 2.0. The land is one mesh, with a primitive for all that is matt and one
- * for each finish, and the sea is another. It holds no text of the user's. */
+/* Describes a mesh in glTF 2.0. Each tile's land is a node, with a primitive for all that is matt
+ * and one for each finish, and its sea is another. It holds no text of the user's. */
 #include "io/mesh_export/gltf_json.h"
 
 #include "base/error.h"
-#include "io/mesh_export/material_library.h"
 #include "io/writer.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 /* glTF's own numbers. */
-enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
+enum { UNSIGNED_INT = 5125, FLOAT = 5126 };
 enum { VERTEX_TARGET = 34962, INDEX_TARGET = 34963 };
 
-enum { LAND_ACCESSORS = 4 }; /* of each part: indices, positions, normals and colours */
+enum { PART_ACCESSORS = 4 }; /* indices, positions, normals and colours */
+
+/* The buffer views. */
+enum { LAND_VIEW, INDEX_VIEW, SEA_VIEW, VIEW_COUNT };
+
+/* Each material that a file may have: those of the library, and then these two. */
+enum { MATT_SLOT = MOST_MATERIALS, SEA_SLOT, SLOT_COUNT };
 
 #define EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
 #define TRANSMISSION "KHR_materials_transmission"
@@ -23,9 +29,11 @@ typedef struct gltf_writer {
     json_text *text;
     allocator *memory;
     bool failed;
-    const gltf_part *parts;
-    int count, land_count;
-    srgb_table srgb;
+    gltf_contents contents;
+    const gltf_part **by_node;          /* the parts, with each node's together */
+    int material_in[SLOT_COUNT];        /* its number in the file, or -1 */
+    const gltf_part *users[SLOT_COUNT]; /* a part that has each of the file's materials */
+    int material_count;
 } gltf_writer;
 
 /* ---- Text ---- */
@@ -59,7 +67,7 @@ static void add_numbers(gltf_writer *self, const char *before, const float *valu
     add(self, "]");
 }
 
-/* ---- Materials. All but the sea's are white, as the vertices hold the colours. ---- */
+/* ---- Materials. All are white, as the vertices hold the colours. ---- */
 
 static bool is_bright(voxel_finish finish) {
     return glow_radiance(finish.glow) > 1;
@@ -69,7 +77,7 @@ static bool is_bright(voxel_finish finish) {
 static void add_emission(gltf_writer *self, substance what) {
     float factor[3], radiance = min_float(glow_radiance(what.finish.glow), 1);
     for (int i = 0; i < 3; i++)
-        factor[i] = radiance * self->srgb.linear[colour_channel(what.colour, i)];
+        factor[i] = radiance * srgb_linear(colour_channel(what.colour, i));
     add_numbers(self, ",'emissiveFactor':", factor, 3);
 }
 
@@ -103,23 +111,39 @@ static void add_finished_material(gltf_writer *self, substance what) {
     add(self, "}");
 }
 
-static void add_sea_material(gltf_writer *self) {
-    float colour[4] = {[3] = (float)colour_channel(WATER_COLOUR, 3) / 255};
-    for (int i = 0; i < 3; i++)
-        colour[i] = self->srgb.linear[colour_channel(WATER_COLOUR, i)];
-    add(self, "{'name':'Water','alphaMode':'BLEND','doubleSided':true,"
-              "'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.2,");
-    add_numbers(self, "'baseColorFactor':", colour, 4);
-    add(self, "}}");
+static int slot_of(const gltf_part *part) {
+    return part->kind == SUBMESH_FINISHED ? part->material
+           : part->kind == SUBMESH_SEA    ? SEA_SLOT
+                                          : MATT_SLOT;
+}
+
+/* Tiles share them. */
+static void number_materials(gltf_writer *self) {
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        self->material_in[slot] = -1;
+    for (int i = 0; i < self->contents.count; i++) {
+        const gltf_part *part = &self->contents.parts[i];
+        if (self->material_in[slot_of(part)] >= 0)
+            continue;
+        self->material_in[slot_of(part)] = self->material_count;
+        self->users[self->material_count++] = part;
+    }
+}
+
+/* It has no finish unless the part is of that kind. */
+static substance substance_of(const gltf_writer *self, const gltf_part *part) {
+    return part->kind == SUBMESH_FINISHED ? self->contents.library->materials[part->material]
+                                          : (substance){0};
 }
 
 static void add_materials(gltf_writer *self) {
-    for (int i = 0; i < self->count; i++) {
+    for (int i = 0; i < self->material_count; i++) {
         add(self, "%s", i ? "," : "'materials':[");
-        if (self->parts[i].kind == SUBMESH_FINISHED)
-            add_finished_material(self, self->parts[i].what);
-        else if (self->parts[i].kind == SUBMESH_SEA)
-            add_sea_material(self);
+        if (self->users[i]->kind == SUBMESH_FINISHED)
+            add_finished_material(self, substance_of(self, self->users[i]));
+        else if (self->users[i]->kind == SUBMESH_SEA)
+            add(self, "{'name':'Water','alphaMode':'BLEND','doubleSided':true,"
+                      "'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.2}}");
         else
             add(self,
                 "{'name':'Land','pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':1}}");
@@ -129,38 +153,86 @@ static void add_materials(gltf_writer *self) {
 
 static void add_extensions_used(gltf_writer *self) {
     bool has_bright = false, has_glass = false;
-    for (int i = 0; i < self->count; i++) {
-        has_bright |= is_bright(self->parts[i].what.finish);
-        has_glass |= self->parts[i].what.finish.glass > 0;
+    for (int i = 0; i < self->material_count; i++) {
+        voxel_finish finish = substance_of(self, self->users[i]).finish;
+        has_bright |= is_bright(finish);
+        has_glass |= finish.glass > 0;
     }
     if (has_bright || has_glass)
         add(self, "'extensionsUsed':[%s%s%s],", has_bright ? "'" EMISSIVE_STRENGTH "'" : "",
             has_bright && has_glass ? "," : "", has_glass ? "'" TRANSMISSION "','" IOR "'" : "");
 }
 
-/* ---- Geometry ---- */
+/* ---- Nodes, each with a mesh of its own ---- */
 
-static void add_primitive(gltf_writer *self, int part) {
-    int first = LAND_ACCESSORS * part;
-    add(self, "{'material':%d,'indices':%d,'attributes':{'POSITION':%d,'NORMAL':%d", part, first,
-        first + 1, first + 2);
-    if (part < self->land_count)
-        add(self, ",'COLOR_0':%d", first + 3);
-    add(self, "}}");
+/* The land's come first, and then the sea's. */
+static int compare_nodes(const gltf_part *a, const gltf_part *b) {
+    int order = (a->kind == SUBMESH_SEA) - (b->kind == SUBMESH_SEA);
+    return order ? order : a->tile - b->tile;
 }
 
-static void add_scene(gltf_writer *self) {
-    bool has_sea = self->land_count < self->count;
-    add(self, "'scene':0,'scenes':[{'nodes':[0%s]}],", has_sea ? ",1" : "");
-    add(self, "'nodes':[{'name':'Land','mesh':0}%s],", has_sea ? ",{'name':'Sea','mesh':1}" : "");
-    add(self, "'meshes':[{'name':'Land','primitives':[");
-    for (int i = 0; i < self->count; i++) {
-        if (i > 0)
-            add(self, "%s", i < self->land_count ? "," : "]},{'name':'Sea','primitives':[");
-        add_primitive(self, i);
+static int compare_parts(const void *one, const void *other) {
+    const gltf_part *a = *(const gltf_part *const *)one, *b = *(const gltf_part *const *)other;
+    int order = compare_nodes(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+static bool sort_by_node(gltf_writer *self) {
+    self->by_node = NEW_ARRAY(self->memory, const gltf_part *, self->contents.count);
+    if (!self->by_node)
+        return false;
+    for (int i = 0; i < self->contents.count; i++)
+        self->by_node[i] = &self->contents.parts[i];
+    qsort((void *)self->by_node, (size_t)self->contents.count, sizeof *self->by_node,
+          compare_parts);
+    return true;
+}
+
+static bool starts_node(const gltf_writer *self, int i) {
+    return i == 0 || compare_nodes(self->by_node[i - 1], self->by_node[i]) != 0;
+}
+
+/* Opens a node or a mesh. */
+static void add_name(gltf_writer *self, const gltf_part *part) {
+    int across = self->contents.tiles_across;
+    add(self, "{'name':'%s", part->kind == SUBMESH_SEA ? "Sea" : "Land");
+    if (across > 0)
+        add(self, "_%d_%d", part->tile % across, part->tile / across);
+    add(self, "',");
+}
+
+static void add_nodes(gltf_writer *self) {
+    int count = 0;
+    for (int i = 0; i < self->contents.count; i++)
+        if (starts_node(self, i)) {
+            add(self, "%s", i ? "," : "'nodes':[");
+            add_name(self, self->by_node[i]);
+            add(self, "'mesh':%d}", count++);
+        }
+    for (int node = 0; node < count; node++)
+        add(self, "%s%d", node ? "," : "],'scene':0,'scenes':[{'nodes':[", node);
+    add(self, "]}],");
+}
+
+static void add_primitive(gltf_writer *self, const gltf_part *part) {
+    int first = PART_ACCESSORS * (int)(part - self->contents.parts);
+    add(self, "{'material':%d,'indices':%d,'attributes':{'POSITION':%d,'NORMAL':%d,'COLOR_0':%d}}",
+        self->material_in[slot_of(part)], first, first + 1, first + 2, first + 3);
+}
+
+static void add_meshes(gltf_writer *self) {
+    for (int i = 0; i < self->contents.count; i++) {
+        if (starts_node(self, i)) {
+            add(self, "%s", i ? "]}," : "'meshes':[");
+            add_name(self, self->by_node[i]);
+        }
+        add(self, "%s", starts_node(self, i) ? "'primitives':[" : ",");
+        add_primitive(self, self->by_node[i]);
     }
     add(self, "]}],");
 }
+
+/* ---- The buffer ---- */
 
 /* Without the closing brace, so that more may be added. */
 static void add_accessor(gltf_writer *self, int view, uint64_t offset, int component,
@@ -170,49 +242,63 @@ static void add_accessor(gltf_writer *self, int view, uint64_t offset, int compo
         view, offset, component, type, count);
 }
 
-static void add_accessors(gltf_writer *self, const gltf_part *part, uint64_t vertices_at,
-                          uint64_t indices_at) {
+/* `lengths` is how much of each view the parts before it take, and gains this one's. */
+static void add_accessors(gltf_writer *self, const gltf_part *part, uint64_t lengths[VIEW_COUNT]) {
     const mesh_totals *mesh = &part->totals;
-    add_accessor(self, 1, indices_at, UNSIGNED_INT, "SCALAR", 3 * mesh->triangles);
+    int view = part->kind == SUBMESH_SEA ? SEA_VIEW : LAND_VIEW;
+    add_accessor(self, INDEX_VIEW, lengths[INDEX_VIEW], UNSIGNED_INT, "SCALAR",
+                 3 * mesh->triangles);
     add(self, "},");
-    add_accessor(self, 0, vertices_at, FLOAT, "VEC3", mesh->vertices);
+    add_accessor(self, view, lengths[view], FLOAT, "VEC3", mesh->vertices);
     add_numbers(self, ",'min':", mesh->min.raw, 3);
     add_numbers(self, ",'max':", mesh->max.raw, 3);
     add(self, "},");
-    add_accessor(self, 0, vertices_at + GLB_NORMAL_AT, FLOAT, "VEC3", mesh->vertices);
+    add_accessor(self, view, lengths[view] + GLB_NORMAL_AT, FLOAT, "VEC3", mesh->vertices);
+    add(self, "},");
+    add_accessor(self, view, lengths[view] + GLB_COLOUR_AT, FLOAT,
+                 view == SEA_VIEW ? "VEC4" : "VEC3", mesh->vertices);
     add(self, "}");
-    if (part->kind == SUBMESH_SEA)
-        return;
-    add(self, ",");
-    add_accessor(self, 0, vertices_at + GLB_COLOUR_AT, UNSIGNED_SHORT, "VEC4", mesh->vertices);
-    add(self, ",'normalized':true}");
+    lengths[view] += mesh->vertices * (uint64_t)glb_vertex_bytes(part->kind);
+    lengths[INDEX_VIEW] += mesh->triangles * GLB_TRIANGLE_BYTES;
+}
+
+/* Indices have a stride of 0. */
+static void add_view(gltf_writer *self, const char *before, uint64_t offset, uint64_t length,
+                     int stride) {
+    add(self, "%s{'buffer':0,'byteOffset':%" PRIu64 ",'byteLength':%" PRIu64, before, offset,
+        length);
+    if (stride > 0)
+        add(self, ",'byteStride':%d", stride);
+    add(self, ",'target':%d}", stride > 0 ? VERTEX_TARGET : INDEX_TARGET);
 }
 
 static void add_buffer(gltf_writer *self) {
-    uint64_t vertex_bytes = 0, index_bytes = 0;
-    for (int i = 0; i < self->count; i++) {
+    uint64_t lengths[VIEW_COUNT] = {0};
+    for (int i = 0; i < self->contents.count; i++) {
         add(self, "%s", i ? "," : "'accessors':[");
-        add_accessors(self, &self->parts[i], vertex_bytes, index_bytes);
-        vertex_bytes += self->parts[i].totals.vertices * GLB_VERTEX_BYTES;
-        index_bytes += self->parts[i].totals.triangles * GLB_TRIANGLE_BYTES;
+        add_accessors(self, &self->contents.parts[i], lengths);
     }
-    add(self, "],'bufferViews':[{'buffer':0,'byteLength':%" PRIu64 ",'byteStride':%d,'target':%d},",
-        vertex_bytes, GLB_VERTEX_BYTES, VERTEX_TARGET);
-    add(self, "{'buffer':0,'byteOffset':%" PRIu64 ",'byteLength':%" PRIu64 ",'target':%d}],",
-        vertex_bytes, index_bytes, INDEX_TARGET);
-    add(self, "'buffers':[{'byteLength':%" PRIu64 "}]", vertex_bytes + index_bytes);
+    uint64_t vertex_bytes = lengths[LAND_VIEW] + lengths[SEA_VIEW];
+    add_view(self, "],'bufferViews':[", 0, lengths[LAND_VIEW], GLB_LAND_VERTEX_BYTES);
+    add_view(self, ",", vertex_bytes, lengths[INDEX_VIEW], 0);
+    if (lengths[SEA_VIEW] > 0)
+        add_view(self, ",", lengths[LAND_VIEW], lengths[SEA_VIEW], GLB_SEA_VERTEX_BYTES);
+    add(self, "],'buffers':[{'byteLength':%" PRIu64 "}]", vertex_bytes + lengths[INDEX_VIEW]);
 }
 
-bool gltf_describe(json_text *text, allocator *memory, const gltf_part *parts, int count) {
-    assert(count > 0 && parts[0].kind != SUBMESH_SEA);
-    gltf_writer self = {.text = text, .memory = memory, .parts = parts, .count = count};
-    self.land_count = count - (parts[count - 1].kind == SUBMESH_SEA);
-    srgb_table_init(&self.srgb);
+bool gltf_describe(json_text *text, allocator *memory, const gltf_contents *contents) {
+    assert(contents->count > 0 && contents->parts[0].kind != SUBMESH_SEA);
+    gltf_writer self = {.text = text, .memory = memory, .contents = *contents};
+    if (!sort_by_node(&self))
+        return false;
+    number_materials(&self);
     add(&self, "{'asset':{'version':'2.0','generator':'Islet " ISLET_VERSION "'},");
     add_extensions_used(&self);
-    add_scene(&self);
+    add_nodes(&self);
+    add_meshes(&self);
     add_materials(&self);
     add_buffer(&self);
     add(&self, "}%*s", (int)(3 - text->count % 4), "");
+    memory_free((void *)self.by_node);
     return !self.failed;
 }

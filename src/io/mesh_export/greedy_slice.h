@@ -1,5 +1,6 @@
-/* A slice is the faces of one layer of voxels that look one way, across the whole world. This
- * covers one with rectangles of a single colour. */
+/* A slice is the faces of one layer of voxels that look one way, across some area of the world.
+ * This covers one with rectangles of a single colour, or the sea with rectangles of a single depth.
+ */
 #pragma once
 
 #include "base/memory.h"
@@ -14,19 +15,22 @@ typedef struct face_rectangle {
 typedef LIST(face_rectangle) face_rectangle_list;
 
 typedef struct greedy_slice {
+    region area;
+    bool is_sea; /* entries are then depths: see sea_shades.h */
     int face, layer;
     int v;                      /* the next row */
     face_rectangle_list open;   /* still growing */
     face_rectangle_list closed; /* finished in the last step */
 } greedy_slice;
 
-int greedy_slice_count(const islet_world *world);
+int greedy_slice_count(region area);
 
 /* `self` is zeroed or done. */
-void greedy_slice_start(greedy_slice *self, const islet_world *world, int number);
+void greedy_slice_start(greedy_slice *self, region area, int number);
+void greedy_slice_start_sea(greedy_slice *self, region area, const islet_world *world);
 
 /* Passes a chunk's worth of rows, and leaves in `closed` what ended there. False when out of
  * memory. */
 bool greedy_slice_step(greedy_slice *self, const islet_world *world);
-bool greedy_slice_is_done(const greedy_slice *self, const islet_world *world);
+bool greedy_slice_is_done(const greedy_slice *self);
 void greedy_slice_free(greedy_slice *self);

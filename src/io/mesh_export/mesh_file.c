@@ -87,7 +87,7 @@ static bool write_quads(mesh_pass *self, uint64_t count) {
         faces[i] = quad_triangle(i / 2 * 4, i % 2);
     for (size_t some; count > 0; count -= some) {
         some = count < BATCH ? (size_t)count : BATCH;
-        if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, SUBMESH_MATT}))
+        if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, SUBMESH_MATT, 0}))
             break;
         if (!progress_report(file->progress, file->vertices_passed, mesh_file_vertices(file)))
             return false;

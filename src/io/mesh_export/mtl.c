@@ -1,7 +1,9 @@
-/* Writes and names the .mtl file beside an OBJ file. */
+/* Writes and names the .mtl file beside an OBJ file. The format does not say how its colours are
+ * encoded. These are linear, which is how Blender takes them. */
 #include "io/mesh_export/mtl.h"
 
 #include "base/hash.h"
+#include "io/mesh_export/sea_shades.h"
 #include "io/mesh_export/submesh.h"
 #include "io/writer.h"
 
@@ -21,8 +23,8 @@ char *put_colour(char *out, uint32_t colour) {
 static char *put_scaled_colour(char *out, const char *key, uint32_t colour, float scale) {
     out = put_text(out, key);
     for (int channel = 0; channel < 3; channel++)
-        out = put_decimal(put_text(out, " "), scale * (float)colour_channel(colour, channel) / 255,
-                          4);
+        out = put_decimal(put_text(out, " "), scale * srgb_linear(colour_channel(colour, channel)),
+                          6);
     return out;
 }
 
@@ -44,7 +46,7 @@ static char *put_finish(char *out, substance what) {
 static void write_material(FILE *stream, const char *name, substance what, int opacity) {
     float smoothness = 1 - finish_roughness(what.finish);
     char text[MOST_RECORD_BYTES], *out = put_text(put_text(text, "\nnewmtl "), name);
-    out = put_colour(put_text(out, "\nKd"), what.colour);
+    out = put_scaled_colour(out, "\nKd", what.colour, 1);
     out = what.finish.metal ? put_scaled_colour(out, "\nKs", what.colour, smoothness)
                             : put_scaled_colour(out, "\nKs", 0xffffff, smoothness / 2);
     out = put_decimal(put_text(out, "\nNs "), max_float(1000 * smoothness * smoothness, 1), 0);
@@ -55,7 +57,12 @@ static void write_material(FILE *stream, const char *name, substance what, int o
     fwrite(text, 1, (size_t)(put_text(out, "\n") - text), stream);
 }
 
-void mtl_write(const material_library *library, bool with_water, FILE *stream) {
+char *put_sea_material_name(char *out, int depth) {
+    return put_unsigned(put_text(out, "water_depth"), (uint64_t)depth);
+}
+
+void mtl_write(const material_library *library, const islet_world *world, uint32_t sea_depths,
+               FILE *stream) {
     fputs("# Made by Islet\n", stream);
     for (int i = 0; i < library->count; i++) {
         substance what = library->materials[i];
@@ -63,9 +70,13 @@ void mtl_write(const material_library *library, bool with_water, FILE *stream) {
         *put_material_name(name, what) = '\0';
         write_material(stream, name, what, finish_opacity(what.finish));
     }
-    if (with_water)
-        write_material(stream, WATER_MATERIAL, plain_colour(WATER_COLOUR),
-                       colour_channel(WATER_COLOUR, 3));
+    sea_shades shades = sea_shades_of(world);
+    FOR_EACH_BIT (depth, sea_depths) {
+        char name[MATERIAL_NAME_BYTES];
+        *put_sea_material_name(name, depth) = '\0';
+        uint32_t colour = shades.at_depth[depth];
+        write_material(stream, name, plain_colour(colour), colour_channel(colour, 3));
+    }
 }
 
 /* ---- The file's name ---- */

@@ -13,17 +13,22 @@ typedef struct obj_writer {
     mesh_file file;
     srgb_table srgb;
     material_library library;
+    uint32_t sea_depths;   /* a bit for each that the sea has */
     size_t most_triangles; /* in any submesh */
     uint32_t *order;       /* a submesh's triangles, by material */
     int decimals;          /* decimals in a position */
     int current;           /* the material in use, or -1 */
+    bool in_sea;
 } obj_writer;
 
 static voxel entry_of(const obj_writer *self, const submesh *sub, size_t number) {
     return triangle_entry(&self->file.world->palette, sub, number);
 }
 
+/* The sea's are numbered by depth. */
 static int material_of(const obj_writer *self, const submesh *sub, size_t number) {
+    if (sub->kind == SUBMESH_SEA)
+        return sub->vertices.items[sub->triangles.items[number].corners[0]].entry;
     return self->library.of_entry[entry_of(self, sub, number)];
 }
 
@@ -95,20 +100,23 @@ static void use_material(obj_writer *self, int number) {
         return;
     self->current = number;
     char *out = put_text(record_start(&self->file.out), "usemtl ");
-    record_end(&self->file.out,
-               put_text(put_material_name(out, self->library.materials[number]), "\n"));
+    out = self->in_sea ? put_sea_material_name(out, number)
+                       : put_material_name(out, self->library.materials[number]);
+    record_end(&self->file.out, put_text(out, "\n"));
 }
 
 static void write_submesh(void *context, const submesh *sub) {
     obj_writer *self = context;
     write_buffer *to = &self->file.out;
-    if (sub->kind == SUBMESH_SEA)
-        record_end(to, put_text(record_start(to), "o Sea\nusemtl " WATER_MATERIAL "\n"));
+    if (sub->kind == SUBMESH_SEA && !self->in_sea) {
+        record_end(to, put_text(record_start(to), "o Sea\n"));
+        self->in_sea = true;
+        self->current = -1;
+    }
     write_vertices(self, sub);
     sort_faces(self, sub);
     for (size_t i = 0; i < sub->triangles.count; i++) {
-        if (sub->kind != SUBMESH_SEA)
-            use_material(self, material_of(self, sub, self->order[i]));
+        use_material(self, material_of(self, sub, self->order[i]));
         write_face(self, sub, sub->triangles.items[self->order[i]]);
     }
 }
@@ -119,8 +127,11 @@ static bool survey_submesh(void *context, const submesh *sub) {
     obj_writer *self = context;
     if (sub->triangles.count > self->most_triangles)
         self->most_triangles = sub->triangles.count;
-    for (size_t i = 0; sub->kind != SUBMESH_SEA && i < sub->triangles.count; i++)
-        self->library.of_entry[entry_of(self, sub, i)] = 1;
+    for (size_t i = 0; i < sub->triangles.count; i++)
+        if (sub->kind == SUBMESH_SEA)
+            self->sea_depths |= 1u << material_of(self, sub, i);
+        else
+            self->library.of_entry[entry_of(self, sub, i)] = 1;
     return true;
 }
 
@@ -156,7 +167,7 @@ static bool write_both(obj_writer *self, const char *library_path) {
     if (!output_pair_open(&file->output, file->path, &library, library_path, file->error))
         return false;
     file->out.stream = file->output.stream;
-    mtl_write(&self->library, file->water.vertices > 0, library.stream);
+    mtl_write(&self->library, file->world, self->sea_depths, library.stream);
     return output_pair_close(&file->output, &library, write_geometry(self, library_path),
                              file->error);
 }

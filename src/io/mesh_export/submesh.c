@@ -1,8 +1,30 @@
 /* Turns what each mesher makes into one kind of vertex, which glTF, OBJ and PLY can all write. */
 #include "io/mesh_export/submesh.h"
 
+#include "io/mesh_export/sea_shades.h"
+
 #include <assert.h>
 #include <math.h>
+#include <string.h>
+
+static vec3s point_of(cell at) {
+    return VEC3((float)at.x, (float)at.y, (float)at.z);
+}
+
+static vec3s origin_of(const islet_world *world, islet_origin wanted, bool z_up) {
+    if (wanted == ISLET_ORIGIN_FILE && world->origin.is_known)
+        return point_of(world->origin.at);
+    if (wanted != ISLET_ORIGIN_CENTRE)
+        return VEC3(0, 0, z_up ? (float)world->size.z : 0);
+    region box = world_solid_bounds(world);
+    return VEC3((float)(box.min.x + box.max.x) / 2, (float)box.min.y,
+                (float)(box.min.z + box.max.z) / 2);
+}
+
+file_space file_space_of(const islet_world *world, const islet_export_desc *desc, islet_up usual) {
+    bool z_up = (desc->up == ISLET_UP_USUAL ? usual : desc->up) == ISLET_UP_Z;
+    return (file_space){origin_of(world, desc->origin, z_up), desc->scale, z_up};
+}
 
 static bool make_room(submesh *sub, const submesh_style *style, size_t vertices, size_t triangles) {
     allocator *memory = &style->world->engine->memory;
@@ -11,8 +33,6 @@ static bool make_room(submesh *sub, const submesh_style *style, size_t vertices,
 }
 
 static uint32_t colour_of(const palette *colours, voxel entry) {
-    if (entry == AIR)
-        return WATER_COLOUR;
     return (uint32_t)finish_opacity(colours->finishes[entry]) << 24 |
            (colours->colours[entry] & 0xffffff);
 }
@@ -27,10 +47,6 @@ static void add_vertex(submesh *sub, const submesh_style *style, vec3s at, vec3s
 }
 
 /* ---- Quads ---- */
-
-static vec3s point_of(cell at) {
-    return VEC3((float)at.x, (float)at.y, (float)at.z);
-}
 
 /* Adds the two triangles of the last four vertices. */
 static void close_quad(submesh *sub) {
@@ -56,23 +72,30 @@ static void add_rectangle(submesh *sub, const submesh_style *style, int face, fl
     close_quad(sub);
 }
 
+/* Each rectangle's entry is a depth, which gives its colour. */
+static void add_sea(submesh *sub, const submesh_style *style, const face_rectangle_list *areas) {
+    _Static_assert(SEA_DEPTHS <= (int)MATERIAL_COUNT, "add_vertex() may take a depth as an entry");
+    sea_shades shades = sea_shades_of(style->world);
+    for (size_t i = 0; i < areas->count; i++) {
+        add_rectangle(sub, style, FACE_UP, sea_surface(style->world), areas->items[i]);
+        for (size_t corner = sub->vertices.count - 4; corner < sub->vertices.count; corner++)
+            sub->vertices.items[corner].colour = shades.at_depth[areas->items[i].entry];
+    }
+}
+
 bool submesh_add_rectangles(submesh *sub, const submesh_style *style, const greedy_slice *slice) {
     size_t count = slice->closed.count;
-    if (count > 0 && !make_room(sub, style, 4 * count, 2 * count))
+    if (count == 0)
+        return true;
+    if (!make_room(sub, style, 4 * count, 2 * count))
         return false;
+    if (slice->is_sea) {
+        add_sea(sub, style, &slice->closed);
+        return true;
+    }
     for (size_t i = 0; i < count; i++)
         add_rectangle(sub, style, slice->face, (float)(slice->layer + slice->face % 2),
                       slice->closed.items[i]);
-    return true;
-}
-
-bool submesh_add_water(submesh *sub, const submesh_style *style) {
-    const islet_world *world = style->world;
-    if (!make_room(sub, style, 4, 2))
-        return false;
-    add_rectangle(sub, style, FACE_UP, sea_surface(world),
-                  (face_rectangle){0, 0, (uint16_t)world->size.x, (uint16_t)world->size.z, AIR});
-    sub->kind = SUBMESH_SEA;
     return true;
 }
 
@@ -92,10 +115,19 @@ static void add_block_quad(submesh *sub, const submesh_style *style, const block
     close_quad(sub);
 }
 
+/* The quads on the far side of a voxel have the coordinate of the next. */
+static region quad_region_within(const block_quad *quad, region voxels) {
+    int face = quad_face(quad);
+    cell ahead = cell_step(CELL(0, 0, 0), face / 2, face % 2);
+    return region_overlap(quad_region(quad), region_moved(voxels, ahead));
+}
+
 bool submesh_add_quads(submesh *sub, const submesh_style *style, const block_quad *quads,
                        uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        region area = quad_region(&quads[i]);
+        region area = quad_region_within(&quads[i], style->area);
+        if (region_is_empty(area))
+            continue;
         size_t pieces = style->merge ? 1 : (size_t)region_volume(area);
         if (!make_room(sub, style, 4 * pieces, 2 * pieces))
             return false;
@@ -116,21 +148,56 @@ static vec3s unit_normal(const int8_t components[3]) {
     return glms_vec3_normalize(VEC3(components[0], components[1], components[2]));
 }
 
+static void add_smooth_vertex(submesh *sub, const submesh_style *style, const smooth_vertex *from) {
+    add_vertex(sub, style, vec3_from(from->position), unit_normal(from->normal), (voxel)from->entry,
+               from->openness);
+}
+
 bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_chunk *mesh) {
     if (mesh->triangle_count == 0)
         return true;
     if (!make_room(sub, style, mesh->vertex_count, mesh->triangle_count))
         return false;
     uint32_t first = (uint32_t)sub->vertices.count;
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        const smooth_vertex *from = &mesh->vertices[i];
-        add_vertex(sub, style, vec3_from(from->position), unit_normal(from->normal),
-                   (voxel)from->entry, from->openness);
-    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        add_smooth_vertex(sub, style, &mesh->vertices[i]);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = mesh->triangles[i].corners;
         sub->triangles.items[sub->triangles.count++] =
             (triangle){{first + corners[0], first + corners[1], first + corners[2]}};
+    }
+    return true;
+}
+
+static cell voxel_nearest(const smooth_chunk *mesh, triangle face, region home) {
+    cell at;
+    for (int axis = 0; axis < 3; axis++) {
+        float sum = 0;
+        for (int i = 0; i < 3; i++)
+            sum += mesh->vertices[face.corners[i]].position[axis];
+        at.axis[axis] =
+            min_int(max_int(floor_to_int(sum / 3), home.min.axis[axis]), home.max.axis[axis] - 1);
+    }
+    return at;
+}
+
+bool submesh_add_smooth_part(submesh *sub, const submesh_style *style, const smooth_chunk *mesh,
+                             region home, uint32_t *places) {
+    if (!make_room(sub, style, mesh->vertex_count, mesh->triangle_count))
+        return false;
+    memset(places, 0xff, mesh->vertex_count * sizeof *places);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        triangle face = mesh->triangles[i];
+        if (!region_holds(style->area, voxel_nearest(mesh, face, home)))
+            continue;
+        for (uint32_t *corner = face.corners; corner < face.corners + 3; corner++) {
+            if (places[*corner] == UINT32_MAX) {
+                places[*corner] = (uint32_t)sub->vertices.count;
+                add_smooth_vertex(sub, style, &mesh->vertices[*corner]);
+            }
+            *corner = places[*corner];
+        }
+        sub->triangles.items[sub->triangles.count++] = face;
     }
     return true;
 }
@@ -190,15 +257,17 @@ void submesh_free(submesh *sub) {
 
 /* ---- Colours ---- */
 
-void srgb_table_init(srgb_table *table) {
-    for (int level = 0; level < 256; level++) {
-        double shown = level / 255.0;
-        table->linear[level] =
-            (float)(shown <= 0.04045 ? shown / 12.92 : pow((shown + 0.055) / 1.055, 2.4));
-    }
+float srgb_linear(int level) {
+    double shown = level / 255.0;
+    return (float)(shown <= 0.04045 ? shown / 12.92 : pow((shown + 0.055) / 1.055, 2.4));
 }
 
-static uint32_t srgb_level(float linear) {
+void srgb_table_init(srgb_table *table) {
+    for (int level = 0; level < 256; level++)
+        table->linear[level] = srgb_linear(level);
+}
+
+uint32_t srgb_level(float linear) {
     float shown = linear <= 0.0031308f ? linear * 12.92f : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
     return (uint32_t)floor_to_int(shown * 255 + 0.5f);
 }

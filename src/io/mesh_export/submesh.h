@@ -6,18 +6,16 @@
 #include "io/mesh_export/greedy_slice.h"
 #include "mesh/node_mesh.h"
 
-/* ---- From the world's axes to a file's. Either way up, no coordinate is negative. ---- */
+/* ---- From the world's axes to a file's ---- */
 
 typedef struct file_space {
-    float scale, depth;
+    vec3s origin; /* in the world */
+    float scale;
     bool z_up; /* north is then +Y */
 } file_space;
 
-static inline file_space file_space_of(const islet_world *world, const islet_export_desc *desc,
-                                       islet_up usual) {
-    islet_up up = desc->up == ISLET_UP_USUAL ? usual : desc->up;
-    return (file_space){desc->scale, (float)world->size.z, up == ISLET_UP_Z};
-}
+/* To find the centre, it reads the whole world. */
+file_space file_space_of(const islet_world *world, const islet_export_desc *desc, islet_up usual);
 
 /* Z up is a quarter turn about X. Swapping two axes would mirror the model. */
 static inline vec3s file_direction(const file_space *to, vec3s way) {
@@ -25,7 +23,7 @@ static inline vec3s file_direction(const file_space *to, vec3s way) {
 }
 
 static inline vec3s file_point(const file_space *to, vec3s at) {
-    return glms_vec3_scale(to->z_up ? VEC3(at.x, to->depth - at.z, at.y) : at, to->scale);
+    return glms_vec3_scale(file_direction(to, glms_vec3_sub(at, to->origin)), to->scale);
 }
 
 /* ---- Submeshes ---- */
@@ -35,7 +33,7 @@ enum { FULLY_OPEN = 255 };
 typedef struct submesh_vertex {
     vec3s position, normal; /* the normal is a unit long */
     uint32_t colour;        /* 0xAARRGGBB, before occlusion: see vertex_srgb() */
-    voxel entry;            /* of the palette; AIR for the sea and for coarse meshes */
+    voxel entry;            /* of the palette; AIR for coarse meshes; for the sea, its depth */
     uint8_t openness;       /* FULLY_OPEN unless occlusion is baked */
 } submesh_vertex;
 
@@ -51,18 +49,20 @@ typedef struct submesh {
     LIST(submesh_vertex) vertices;
     LIST(triangle) triangles; /* into the submesh's own vertices */
     submesh_kind kind;
+    int tile; /* which one it lies in; 0 for a mesh that is not tiled */
 } submesh;
 
 typedef struct submesh_style {
     const islet_world *world;
     file_space space;
     bool merge, bake_ao;
+    region area; /* blocks outside it are cut off */
 } submesh_style;
 
 static inline submesh_style submesh_style_for(const islet_world *world,
                                               const islet_export_desc *desc) {
     return (submesh_style){world, file_space_of(world, desc, ISLET_UP_Y), desc->merge,
-                           desc->bake_ao};
+                           desc->bake_ao, world_region(world)};
 }
 
 /* Each appends the output of one mesher, and is false when out of memory. */
@@ -76,8 +76,11 @@ bool submesh_add_smooth(submesh *sub, const submesh_style *style, const smooth_c
 bool submesh_add_coarse(submesh *sub, const submesh_style *style, const node_mesh *mesh,
                         unsigned groups);
 
-/* One quad over the whole world. */
-bool submesh_add_water(submesh *sub, const submesh_style *style);
+/* The same for the triangles of a chunk whose middles are in the style's area. One that lies
+ * outside `home`, the chunk's own voxels, goes with the nearest of them. `places` is room for a
+ * number for each vertex. */
+bool submesh_add_smooth_part(submesh *sub, const submesh_style *style, const smooth_chunk *mesh,
+                             region home, uint32_t *places);
 
 /* It keeps its memory. */
 static inline void submesh_empty(submesh *sub) {
@@ -87,8 +90,6 @@ static inline void submesh_empty(submesh *sub) {
 void submesh_free(submesh *sub);
 
 /* ---- Colours: by the true sRGB curve, with occlusion baked in linear light ---- */
-
-#define WATER_COLOUR 0xb31c8cc0u
 
 /* For formats that have only alpha. The clearest glass keeps a tenth, so that it can be seen. */
 static inline uint8_t finish_opacity(voxel_finish finish) {
@@ -100,6 +101,10 @@ typedef struct srgb_table {
 } srgb_table;
 
 void srgb_table_init(srgb_table *table);
+
+/* Between a level and a linear value from 0 to 1. */
+float srgb_linear(int level);
+uint32_t srgb_level(float linear);
 
 /* 0 to 3 are red, green, blue and alpha. */
 static inline uint8_t colour_channel(uint32_t colour, int channel) {

@@ -1,4 +1,4 @@
-/* Meshes a world in parallel, in bounded memory, and in a fixed order. The work is cut into
+/* Meshes a world in parallel, in bounded memory, and in a fixed order. Each tile's work is cut into
  * items, either slices or chunks, which are dealt in turn to a fixed number of shares. In each
  * round every share fills one submesh, and those are handed on in order, so that the output does
  * not depend on the threads. */
@@ -29,6 +29,7 @@ typedef struct work_share {
 typedef struct mesher_scratch {
     block_quad *quads;
     smooth_mesher *mesher;
+    uint32_t *places; /* for submesh_add_smooth_part() */
 } mesher_scratch;
 
 typedef struct submesh_stream submesh_stream;
@@ -41,6 +42,7 @@ struct submesh_stream {
     islet_surface surface;
     share_mesher *mesh_next;
     int item_count;
+    region chunks; /* the positions of the tile's */
     work_share shares[SHARE_COUNT];
     mesher_scratch scratch[ISLET_MAX_THREADS];
     quad_patterns patterns;
@@ -50,24 +52,37 @@ struct submesh_stream {
     submesh_sorter sorter;
 };
 
-/* ---- The three kinds of work ---- */
+/* ---- The four kinds of work ---- */
 
-static bool mesh_slice(const submesh_stream *self, work_share *share, mesher_scratch *scratch) {
-    (void)scratch;
-    const islet_world *world = self->style.world;
-    if (!share->in_slice)
-        greedy_slice_start(&share->slice, world, share->item);
-    if (!greedy_slice_step(&share->slice, world))
+static bool step_slice(const submesh_stream *self, work_share *share) {
+    if (!greedy_slice_step(&share->slice, self->style.world))
         return false;
-    share->in_slice = !greedy_slice_is_done(&share->slice, world);
+    share->in_slice = !greedy_slice_is_done(&share->slice);
     share->item += share->in_slice ? 0 : SHARE_COUNT;
     return submesh_add_rectangles(&share->sub, &self->style, &share->slice);
 }
 
+static bool mesh_slice(const submesh_stream *self, work_share *share, mesher_scratch *scratch) {
+    (void)scratch;
+    if (!share->in_slice)
+        greedy_slice_start(&share->slice, self->style.area, share->item);
+    return step_slice(self, share);
+}
+
+static bool mesh_sea(const submesh_stream *self, work_share *share, mesher_scratch *scratch) {
+    (void)scratch;
+    if (!share->in_slice)
+        greedy_slice_start_sea(&share->slice, self->style.area, self->style.world);
+    share->sub.kind = SUBMESH_SEA;
+    return step_slice(self, share);
+}
+
 static cell take_chunk(const submesh_stream *self, work_share *share) {
-    cell position = world_chunk_position(self->style.world, share->item);
+    cell sides = region_sides(self->chunks);
+    int row = share->item / sides.x;
+    cell offset = CELL(share->item % sides.x, row / sides.z, row % sides.z);
     share->item += SHARE_COUNT;
-    return position;
+    return cell_add(self->chunks.min, offset);
 }
 
 static bool mesh_block_chunk(const submesh_stream *self, work_share *share,
@@ -86,34 +101,59 @@ static bool mesh_block_chunk(const submesh_stream *self, work_share *share,
 
 static bool mesh_smooth_chunk(const submesh_stream *self, work_share *share,
                               mesher_scratch *scratch) {
+    const islet_world *world = self->style.world;
+    cell position = take_chunk(self, share);
     if (!scratch->mesher)
-        scratch->mesher = smooth_mesher_create(self->style.world, self->surface);
+        scratch->mesher = smooth_mesher_create(world, self->surface);
     smooth_chunk mesh;
-    return scratch->mesher && smooth_mesher_run(scratch->mesher, take_chunk(self, share), &mesh) &&
-           submesh_add_smooth(&share->sub, &self->style, &mesh);
+    if (!scratch->mesher || !smooth_mesher_run(scratch->mesher, position, &mesh))
+        return false;
+    region home = region_overlap(chunk_region(position), world_region(world));
+    if (mesh.triangle_count == 0 ||
+        region_volume(region_overlap(home, self->style.area)) == region_volume(home))
+        return submesh_add_smooth(&share->sub, &self->style, &mesh);
+    return RESERVE(&world->engine->memory, scratch->places, mesh.vertex_count) &&
+           submesh_add_smooth_part(&share->sub, &self->style, &mesh, home, scratch->places);
+}
+
+static share_mesher *mesher_for_land(const islet_export_desc *desc) {
+    if (desc->surface != ISLET_SURFACE_BLOCKS)
+        return mesh_smooth_chunk;
+    if (desc->merge && !desc->bake_ao)
+        return mesh_slice; /* with no occlusion to keep, it merges much more */
+    return mesh_block_chunk;
 }
 
 /* ---- Rounds ---- */
 
-static submesh_stream *stream_create(const islet_world *world, const islet_export_desc *desc) {
-    submesh_stream *self = NEW(&world->engine->memory, submesh_stream);
+static submesh_stream *stream_create(submesh_style style, const islet_export_desc *desc,
+                                     share_mesher *mesh_next) {
+    submesh_stream *self = NEW(&style.world->engine->memory, submesh_stream);
     if (!self)
         return NULL;
-    self->style = submesh_style_for(world, desc);
+    self->style = style;
     self->surface = desc->surface;
-    if (desc->surface != ISLET_SURFACE_BLOCKS)
-        self->mesh_next = mesh_smooth_chunk;
-    else if (desc->merge && !desc->bake_ao)
-        self->mesh_next = mesh_slice; /* with no occlusion to keep, it merges much more */
-    else
-        self->mesh_next = mesh_block_chunk;
-    self->item_count =
-        self->mesh_next == mesh_slice ? greedy_slice_count(world) : world_chunk_count(world);
+    self->mesh_next = mesh_next;
     self->finished.kind = SUBMESH_FINISHED;
     quad_patterns_init(&self->patterns);
-    for (int i = 0; i < SHARE_COUNT; i++)
-        self->shares[i].item = i;
     return self;
+}
+
+static void start_tile(submesh_stream *self, const islet_export_desc *desc, int tile) {
+    const islet_world *world = self->style.world;
+    int side = tile_side(desc), across = tiles_across(world, desc);
+    cell min = CELL(tile % across * side, 0, tile / across * side);
+    region area = {min, cell_add(min, CELL(side, world->size.y, side))};
+    self->style.area = region_overlap(area, world_region(world));
+    self->chunks = world_chunks_over(world, self->style.area);
+    self->item_count = self->mesh_next == mesh_sea     ? 1
+                       : self->mesh_next == mesh_slice ? greedy_slice_count(self->style.area)
+                                                       : (int)region_volume(self->chunks);
+    self->matt.tile = self->finished.tile = tile;
+    for (int i = 0; i < SHARE_COUNT; i++) {
+        self->shares[i].item = i;
+        self->shares[i].sub.tile = tile;
+    }
 }
 
 static void stream_destroy(submesh_stream *self) {
@@ -123,6 +163,7 @@ static void stream_destroy(submesh_stream *self) {
     }
     for (int i = 0; i < ISLET_MAX_THREADS; i++) {
         memory_free(self->scratch[i].quads);
+        memory_free(self->scratch[i].places);
         smooth_mesher_destroy(self->scratch[i].mesher);
     }
     submesh_free(&self->matt);
@@ -178,7 +219,8 @@ static bool send(const submesh *sub, submesh_sink *sink, void *context) {
 static round_result hand_on(submesh_stream *self, const submesh *sub, submesh_sink *sink,
                             void *context) {
     const islet_world *world = self->style.world;
-    if (sub->triangles.count == 0 || finish_optics(world->palette.strongest) == 0)
+    if (sub->triangles.count == 0 || sub->kind == SUBMESH_SEA ||
+        finish_optics(world->palette.strongest) == 0)
         return send(sub, sink, context) ? MORE : STOPPED;
     submesh_empty(&self->matt);
     submesh_empty(&self->finished);
@@ -203,28 +245,34 @@ static round_result run_round(submesh_stream *self, progress_span progress, subm
     return result;
 }
 
-static round_result stream_layer(glass_layers *layers, int layer, const islet_export_desc *desc,
-                                 progress_span progress, submesh_sink *sink, void *context) {
-    const islet_world *view = glass_layers_view(layers, layer);
-    submesh_stream *self = view ? stream_create(view, desc) : NULL;
+/* Destroys the stream, which is NULL if there was no memory for it. */
+static round_result run_tiles(submesh_stream *self, const islet_export_desc *desc,
+                              progress_span progress, submesh_sink *sink, void *context) {
     if (!self)
         return FAILED;
-    self->layers = layers;
-    self->layer = layer;
-    round_result result = MORE;
-    while (result == MORE)
-        result = run_round(self, progress, sink, context);
+    const islet_world *world = self->style.world;
+    int count = tiles_across(world, desc) * divide_up(world->size.z, tile_side(desc));
+    round_result result = FINISHED;
+    for (int tile = 0; result == FINISHED && tile < count; tile++) {
+        progress_span part = progress_take(&progress, 1 / (float)(count - tile));
+        start_tile(self, desc, tile);
+        do
+            result = run_round(self, part, sink, context);
+        while (result == MORE);
+    }
     stream_destroy(self);
     return result;
 }
 
-static bool send_water(submesh_style style, submesh_sink *sink, void *context) {
-    submesh water = {0};
-    bool made = submesh_add_water(&water, &style);
-    if (made)
-        sink(context, &water);
-    submesh_free(&water);
-    return made;
+static submesh_stream *layer_stream(glass_layers *layers, int layer, submesh_style style,
+                                    const islet_export_desc *desc) {
+    style.world = glass_layers_view(layers, layer);
+    submesh_stream *self = style.world ? stream_create(style, desc, mesher_for_land(desc)) : NULL;
+    if (self) {
+        self->layers = layers;
+        self->layer = layer;
+    }
+    return self;
 }
 
 islet_export_desc islet_export_defaults(void) {
@@ -236,6 +284,11 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error) {
         return fail(error, ISLET_ERROR_ARGUMENT, "the scale must be from 0.001 to 1000");
     if ((unsigned)desc->surface > ISLET_SURFACE_DUAL_CONTOURING)
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no such surface");
+    if ((unsigned)desc->origin > ISLET_ORIGIN_FILE)
+        return fail(error, ISLET_ERROR_ARGUMENT, "there is no such `origin`");
+    if (desc->tile != 0 && (desc->tile < SMALLEST_TILE || desc->tile > ISLET_MAX_SIZE))
+        return fail(error, ISLET_ERROR_ARGUMENT, "`tile` must be from %d to %d, not %d",
+                    SMALLEST_TILE, ISLET_MAX_SIZE, desc->tile);
     return (unsigned)desc->up <= ISLET_UP_Z ||
            fail(error, ISLET_ERROR_ARGUMENT, "up must be Y or Z");
 }
@@ -243,16 +296,21 @@ bool mesh_options_check(const islet_export_desc *desc, islet_error *error) {
 bool stream_submeshes(const islet_world *world, const islet_export_desc *desc,
                       progress_span progress, submesh_sink *sink, void *context) {
     assert(mesh_options_check(desc, NULL));
+    submesh_style style = submesh_style_for(world, desc);
+    bool has_sea = desc->sea && world->sea_level > 0;
+    progress_span land = progress_take(&progress, has_sea ? 0.95f : 1);
     glass_layers layers = {0};
     round_result result =
         glass_layers_find(&layers, world, world_chunk_grid(world)) ? FINISHED : FAILED;
     for (int layer = 0; result == FINISHED && layer < layers.count; layer++) {
         float share = layer + 1 == layers.count ? 1 : 0.7f;
-        result = stream_layer(&layers, layer, desc, progress_take(&progress, share), sink, context);
+        result = run_tiles(layer_stream(&layers, layer, style, desc), desc,
+                           progress_take(&land, share), sink, context);
     }
     glass_layers_free(&layers);
-    bool has_water = result == FINISHED && desc->sea && world->sea_level > 0;
-    return has_water ? send_water(submesh_style_for(world, desc), sink, context) : result != FAILED;
+    if (result == FINISHED && has_sea)
+        result = run_tiles(stream_create(style, desc, mesh_sea), desc, progress, sink, context);
+    return result != FAILED;
 }
 
 void mesh_totals_add(mesh_totals *totals, const submesh *sub) {

@@ -24,13 +24,13 @@ typedef struct vox_parser {
 
 /* The entries that we use. One that is missing is empty. */
 typedef struct vox_attributes {
-    span hidden, frame, translation, rotation;
+    span hidden, loop, frame, translation, rotation;
 } vox_attributes;
 
 static vox_attributes no_attributes(void) {
     const char *nothing = "";
     span empty = {nothing, nothing};
-    return (vox_attributes){empty, empty, empty, empty};
+    return (vox_attributes){empty, empty, empty, empty, empty};
 }
 
 static span read_string(reader *in) {
@@ -45,6 +45,8 @@ static vox_attributes read_dictionary(reader *in) {
         span key = read_string(in), value = read_string(in);
         if (token_is(key, "_hidden"))
             found.hidden = value;
+        else if (token_is(key, "_loop"))
+            found.loop = value;
         else if (token_is(key, "_f"))
             found.frame = value;
         else if (token_is(key, "_t"))
@@ -59,14 +61,10 @@ static bool read_is_hidden(reader *in) {
     return token_is(read_dictionary(in).hidden, "1");
 }
 
-/* Keyframes come in any order. True if this one is earlier than those before it. */
-static bool is_earliest(vox_attributes keyframe, double *earliest) {
+/* One that is missing or makes no sense is the first. */
+static int frame_number(span text) {
     double frame;
-    if (!token_to_number(keyframe.frame, &frame))
-        frame = 0;
-    bool earlier = frame < *earliest;
-    *earliest = earlier ? frame : *earliest;
-    return earlier;
+    return token_to_number(text, &frame) && frame > 0 ? (int)fmin(frame, INT32_MAX - 1) : 0;
 }
 
 static bool parse_translation(span text, vox_transform *move, islet_error *error) {
@@ -103,15 +101,24 @@ static bool parse_rotation(span text, vox_transform *move, islet_error *error) {
 /* ---- Nodes and layers ---- */
 
 static vox_node start_node(vox_parser *parser) {
-    vox_node node = {.at = parser->at, .layer = UINT32_MAX, .move = VOX_IDENTITY};
+    vox_node node = {
+        .at = parser->at, .layer = UINT32_MAX, .first_keyframe = parser->scene->keyframes.count};
     node.id = read_u32le(&parser->in);
-    node.is_hidden = read_is_hidden(&parser->in);
+    vox_attributes attributes = read_dictionary(&parser->in);
+    node.is_hidden = token_is(attributes.hidden, "1");
+    node.loops = token_is(attributes.loop, "1");
     return node;
 }
 
 static bool add_node(vox_parser *parser, vox_node node) {
+    node.keyframe_count = parser->scene->keyframes.count - node.first_keyframe;
     return APPEND(parser->scene->memory, parser->scene->nodes, node) ||
            fail_memory(parser->error, "the scene graph");
+}
+
+static bool add_keyframe(vox_parser *parser, vox_keyframe keyframe) {
+    return APPEND(parser->scene->memory, parser->scene->keyframes, keyframe) ||
+           fail_memory(parser->error, "the keyframes");
 }
 
 static bool read_transform(vox_parser *parser) {
@@ -120,14 +127,15 @@ static bool read_transform(vox_parser *parser) {
     node.children = read_slice(in, 4);
     reader_skip(in, 4);
     node.layer = read_u32le(in);
-    vox_attributes first = no_attributes();
-    double earliest = INFINITY;
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
-        vox_attributes keyframe = read_dictionary(in);
-        first = is_earliest(keyframe, &earliest) ? keyframe : first;
+        vox_attributes given = read_dictionary(in);
+        vox_keyframe keyframe = {frame_number(given.frame), .move = VOX_IDENTITY};
+        if (!parse_translation(given.translation, &keyframe.move, parser->error) ||
+            !parse_rotation(given.rotation, &keyframe.move, parser->error) ||
+            !add_keyframe(parser, keyframe))
+            return false;
     }
-    return parse_translation(first.translation, &node.move, parser->error) &&
-           parse_rotation(first.rotation, &node.move, parser->error) && add_node(parser, node);
+    return add_node(parser, node);
 }
 
 static bool read_group(vox_parser *parser) {
@@ -140,10 +148,11 @@ static bool read_group(vox_parser *parser) {
 static bool read_shape(vox_parser *parser) {
     reader *in = &parser->in;
     vox_node node = start_node(parser);
-    double earliest = INFINITY;
     for (uint32_t left = read_u32le(in); left > 0 && !in->overrun; left--) {
         uint32_t model = read_u32le(in);
-        node.model = is_earliest(read_dictionary(in), &earliest) ? model : node.model;
+        int frame = frame_number(read_dictionary(in).frame);
+        if (!add_keyframe(parser, (vox_keyframe){frame, model, VOX_IDENTITY}))
+            return false;
         node.is_shape = true;
     }
     return add_node(parser, node);

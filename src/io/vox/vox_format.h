@@ -66,14 +66,23 @@ typedef struct vox_model {
     uint32_t count;
 } vox_model;
 
+/* What a transform or a shape is from one frame of an animation on. */
+typedef struct vox_keyframe {
+    int frame;
+    uint32_t model;     /* of a shape */
+    vox_transform move; /* of a transform */
+} vox_keyframe;
+
 /* A transform is a node with one child, and a group is one that moves nothing. */
 typedef struct vox_node {
     uint32_t id;
     size_t at; /* its offset in the file */
-    bool is_hidden, is_shape;
-    uint32_t layer, model;
-    reader children; /* their ids */
-    vox_transform move;
+    bool is_hidden, is_shape, loops;
+    bool is_reached; /* from the root, through nothing hidden */
+    uint32_t layer;
+    reader children;                       /* their ids */
+    size_t first_keyframe, keyframe_count; /* among the scene's, in any order */
+    vox_keyframe pose;                     /* at the frame that is being read */
 } vox_node;
 
 typedef struct vox_instance {
@@ -85,10 +94,12 @@ typedef struct vox_scene {
     allocator *memory;
     note *remarks;
     islet_error *error;
-    uint32_t colours[256]; /* 0xRRGGBB, by colour index */
+    const islet_load_desc *desc; /* may be NULL */
+    uint32_t colours[256];       /* 0xRRGGBB, by colour index */
     voxel_finish finishes[256];
     LIST(vox_model) models;
     LIST(vox_node) nodes;
+    LIST(vox_keyframe) keyframes;
     LIST(uint32_t) hidden_layers;
     LIST(vox_instance) instances; /* the visible ones; where they overlap, the later wins */
 } vox_scene;
@@ -96,8 +107,19 @@ typedef struct vox_scene {
 /* Fills in all but the instances. `in` starts after the signature. */
 bool vox_read_chunks(vox_scene *scene, reader in);
 
-/* Walks the scene graph, once it is known to be within the limits. */
+/* Walks the scene graph at the chosen frame, once it is known to be within the limits. */
 bool vox_list_instances(vox_scene *scene);
+
+/* ---- Animation ---- */
+
+/* Sets the pose of every node. */
+void vox_pose(vox_scene *scene, int frame);
+
+/* Chooses the frame to read, and notes it. It goes by the nodes that are reached, or else, with no
+ * scene graph, takes each model as a frame. */
+bool vox_choose_frame(const vox_scene *scene, int *frame);
+
+/* ---- Voxels ---- */
 
 static inline cell vox_record_cell(const uint8_t *record) {
     return CELL(record[0], record[1], record[2]);

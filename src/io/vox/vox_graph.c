@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_LEVELS = 4096,
@@ -89,10 +90,10 @@ static bool open_node(const vox_scene *scene, const vox_node *node, subtree_tota
     sum->uncounted = node->children;
     if (!node->is_shape)
         return true;
-    if (node->model >= scene->models.count)
+    if (node->pose.model >= scene->models.count)
         return fail(scene->error, ISLET_ERROR_CORRUPT, "its model %u is not in the file",
-                    node->model);
-    const vox_model *model = &scene->models.items[node->model];
+                    node->pose.model);
+    const vox_model *model = &scene->models.items[node->pose.model];
     sum->instances = !region_is_empty(model->bounds);
     sum->voxels = sum->instances * model->count;
     return true;
@@ -138,15 +139,56 @@ static bool count_step(const vox_scene *scene, subtree_totals *sums, size_t *cur
     return open_node(scene, &scene->nodes.items[child], &sums[child], parent);
 }
 
-static bool count_graph(const vox_scene *scene, subtree_totals *sums) {
-    const vox_node *nodes = scene->nodes.items;
+static bool count_graph(vox_scene *scene, int frame, subtree_totals *sums) {
+    vox_node *nodes = scene->nodes.items;
+    vox_pose(scene, frame);
+    memset(sums, 0, scene->nodes.count * sizeof *sums);
     size_t current = 0;
     bool sound = open_node(scene, nodes, sums, SIZE_MAX);
     while (sound && current != SIZE_MAX)
         sound = count_step(scene, sums, &current);
     if (!sound)
         error_prefix(scene->error, "node %u at byte %zu", nodes[current].id, nodes[current].at);
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        nodes[i].is_reached = sums[i].state != UNSEEN;
     return sound;
+}
+
+/* ---- What a world cannot keep ---- */
+
+/* A hidden group counts as one. */
+static void note_hidden(const vox_scene *scene) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        count += scene->nodes.items[i].is_reached && scene->nodes.items[i].is_hidden;
+    if (count > 0)
+        note_add(scene->remarks, "%zu hidden %s left out", count,
+                 count == 1 ? "object was" : "objects were");
+}
+
+/* It is the transform just above a shape that puts it on a layer. */
+static bool is_object_on_layer(const vox_scene *scene, const subtree_totals *sums, size_t number) {
+    const vox_node *node = &scene->nodes.items[number];
+    reader children = node->children;
+    return node->layer != UINT32_MAX && sums[number].instances > 0 &&
+           scene->nodes.items[find_node(scene, read_u32le(&children))].is_shape;
+}
+
+static bool note_layers(const vox_scene *scene, const subtree_totals *sums) {
+    uint32_t *layers = NEW_ARRAY(scene->memory, uint32_t, scene->nodes.count);
+    if (!layers)
+        return fail_memory(scene->error, "the layers");
+    size_t count = 0, distinct = 1;
+    for (size_t i = 1; i < scene->nodes.count; i++)
+        if (is_object_on_layer(scene, sums, i))
+            layers[count++] = scene->nodes.items[i].layer;
+    qsort(layers, count, sizeof *layers, compare_ids);
+    for (size_t i = 1; i < count; i++)
+        distinct += layers[i] != layers[i - 1];
+    if (distinct > 1)
+        note_add(scene->remarks, "its %zu layers were flattened into one", distinct);
+    memory_free(layers);
+    return true;
 }
 
 /* ---- Flattening ---- */
@@ -171,9 +213,9 @@ static bool add_instance(vox_scene *scene, uint32_t model, vox_transform move) {
 /* Children are stacked backwards, so that they come off in the file's order. */
 static bool flatten_node(vox_scene *scene, pending_node next, node_stack *stack) {
     const vox_node *node = &scene->nodes.items[next.node];
-    vox_transform move = compose(next.above, node->move);
+    vox_transform move = compose(next.above, node->pose.move);
     if (node->is_shape)
-        return add_instance(scene, node->model, move);
+        return add_instance(scene, node->pose.model, move);
     for (size_t end = node->children.end; end > node->children.at; end -= 4) {
         reader id = reader_of(node->children.bytes + end - 4, 4);
         if (!APPEND(scene->memory, *stack, (pending_node){find_node(scene, read_u32le(&id)), move}))
@@ -194,24 +236,38 @@ static bool flatten_graph(vox_scene *scene, const subtree_totals *sums) {
     return fits || fail_memory(scene->error, "the instances");
 }
 
-/* With no graph to place them, several models are the frames of an animation. */
-static bool list_first_model(vox_scene *scene) {
-    if (scene->models.count > 1)
-        note_add(scene->remarks, "only the first of its %zu frames was read", scene->models.count);
-    return region_is_empty(scene->models.items->bounds) || add_instance(scene, 0, VOX_IDENTITY) ||
+/* With no graph to place it, a frame's model is centred and stands on the ground. */
+static bool list_lone_model(vox_scene *scene) {
+    int frame;
+    if (!vox_choose_frame(scene, &frame))
+        return false;
+    const vox_model *model = &scene->models.items[frame];
+    vox_transform move = VOX_IDENTITY;
+    move.shift[2] = model->size.z / 2;
+    return region_is_empty(model->bounds) || add_instance(scene, (uint32_t)frame, move) ||
            fail_memory(scene->error, "the instances");
+}
+
+/* The first count finds the visible nodes, which decide what frames there are. */
+static bool list_graph(vox_scene *scene, subtree_totals *sums) {
+    int frame;
+    if (!count_graph(scene, 0, sums) || !vox_choose_frame(scene, &frame))
+        return false;
+    if (frame > 0 && !count_graph(scene, frame, sums))
+        return false;
+    note_hidden(scene);
+    return note_layers(scene, sums) && flatten_graph(scene, sums);
 }
 
 bool vox_list_instances(vox_scene *scene) {
     if (scene->nodes.count == 0)
-        return list_first_model(scene);
+        return list_lone_model(scene);
     sort_nodes(scene);
     if (scene->nodes.items->id != 0)
         return fail(scene->error, ISLET_ERROR_CORRUPT, "the scene graph lacks its root, node 0");
     hide_layers(scene);
     subtree_totals *sums = NEW_ARRAY(scene->memory, subtree_totals, scene->nodes.count);
-    bool listed = sums ? count_graph(scene, sums) && flatten_graph(scene, sums)
-                       : fail_memory(scene->error, "the scene graph");
+    bool listed = sums ? list_graph(scene, sums) : fail_memory(scene->error, "the scene graph");
     memory_free(sums);
     return listed;
 }

@@ -125,12 +125,23 @@ static void pack_instance(vox_importer *self, const vox_instance *instance) {
     world_compact(self->world, voxels);
 }
 
+static model_origin origin_within(const wide_box *box) {
+    model_origin origin = {.is_known = true};
+    for (int i = 0; i < 3; i++) {
+        if (box->low[i] < -FARTHEST_ORIGIN || box->low[i] > FARTHEST_ORIGIN)
+            return (model_origin){0};
+        origin.at.axis[i] = (int)-box->low[i];
+    }
+    return origin;
+}
+
 static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
     vox_importer self = {.scene = scene, .box = scene_bounds(scene)};
     self.world = create_world_for(engine, &self.box, scene->error);
     if (!self.world)
         return NULL;
     self.world->is_model = true;
+    self.world->origin = origin_within(&self.box);
     self.credit = 8 * (int64_t)world_chunk_count(self.world); /* eight may meet in a chunk */
     for (size_t i = 0; i < scene->instances.count; i++) {
         if (!write_instance(&self, &scene->instances.items[i])) {
@@ -165,21 +176,28 @@ static bool read_signature(reader *in, islet_error *error) {
                               : "it does not start with 'VOX '");
 }
 
-static bool read_scene(vox_scene *scene, reader in) {
-    return read_signature(&in, scene->error) && vox_read_chunks(scene, in) &&
-           vox_list_instances(scene) &&
-           (scene->instances.count > 0 ||
-            fail(scene->error, ISLET_ERROR_CORRUPT,
-                 "it has no voxels to show: its models are empty or hidden"));
+static bool fail_empty(const vox_scene *scene) {
+    if (scene->desc && scene->desc->has_keyframe)
+        return fail(scene->error, ISLET_ERROR_CORRUPT,
+                    "it has no voxels to show at `keyframe` %d: its models are empty or hidden",
+                    scene->desc->keyframe);
+    return fail(scene->error, ISLET_ERROR_CORRUPT,
+                "it has no voxels to show: its models are empty or hidden");
 }
 
-islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes, size_t size, note *remarks,
-                       islet_error *error) {
-    vox_scene scene = {.memory = &engine->memory, .remarks = remarks, .error = error};
+static bool read_scene(vox_scene *scene, reader in) {
+    return read_signature(&in, scene->error) && vox_read_chunks(scene, in) &&
+           vox_list_instances(scene) && (scene->instances.count > 0 || fail_empty(scene));
+}
+
+islet_world *vox_load(islet_engine *engine, const uint8_t *bytes, size_t size,
+                      const islet_load_desc *desc, note *remarks, islet_error *error) {
+    vox_scene scene = {.memory = &engine->memory, .remarks = remarks, .error = error, .desc = desc};
     islet_world *world =
         read_scene(&scene, reader_of(bytes, size)) ? world_from(engine, &scene) : NULL;
     memory_free(scene.models.items);
     memory_free(scene.nodes.items);
+    memory_free(scene.keyframes.items);
     memory_free(scene.hidden_layers.items);
     memory_free(scene.instances.items);
     return world;

@@ -28,6 +28,7 @@ typedef struct output_model {
 typedef struct vox_writer {
     const islet_world *world;
     region bounds;
+    cell origin;                      /* the point of the world that the file has at 0, 0, 0 */
     output_model models[MOST_MODELS]; /* those that hold something */
     int model_count;
     uint32_t uses[PALETTE_LIMIT];
@@ -186,13 +187,23 @@ static void put_model(vox_writer *self, output_model *model) {
         visit_model(self, model, put_row);
 }
 
-/* Where a model's middle goes. The whole is centred, and stands on the ground if it fits there. */
-static cell translation_of(const vox_writer *self, region box) {
+/* Voxels keep to the grid, so the centre is rounded. The whole stands on the ground if it fits. */
+static cell origin_for(const vox_writer *self, islet_origin wanted) {
     region all = self->bounds;
-    cell whole = sides_of(all), sides = sides_of(box);
-    return CELL(box.min.x - all.min.x + sides.x / 2 - whole.x / 2,
-                all.max.z - box.max.z + sides.y / 2 - whole.y / 2,
-                box.min.y - all.min.y + sides.z / 2 - max_int(whole.z - EDITOR_REACH, 0));
+    cell whole = region_sides(all);
+    if (wanted == ISLET_ORIGIN_FILE && self->world->origin.is_known)
+        return self->world->origin.at;
+    if (wanted == ISLET_ORIGIN_CORNER)
+        return CELL(0, 0, self->world->size.z);
+    return CELL(all.min.x + whole.x / 2, all.min.y + max_int(whole.y - EDITOR_REACH, 0),
+                all.max.z - whole.z / 2);
+}
+
+/* Where a model's middle goes. */
+static cell translation_of(const vox_writer *self, region box) {
+    cell sides = sides_of(box);
+    return CELL(box.min.x - self->origin.x + sides.x / 2, self->origin.z - box.max.z + sides.y / 2,
+                box.min.y - self->origin.y + sides.z / 2);
 }
 
 /* Its child is the next node. Each lone 0 is an empty dictionary. */
@@ -285,6 +296,11 @@ static bool has_mixed_glow(const vox_writer *self) {
     return false;
 }
 
+static bool is_out_of_reach(const vox_writer *self) {
+    region reach = region_grow((region){self->origin, self->origin}, EDITOR_REACH);
+    return region_volume(region_overlap(reach, self->bounds)) < region_volume(self->bounds);
+}
+
 static void note_losses(const vox_writer *self, int colours, note *remarks) {
     cell sides = sides_of(self->bounds);
     if (colours > VOX_COLOURS)
@@ -296,10 +312,12 @@ static void note_losses(const vox_writer *self, int colours, note *remarks) {
     if (max_int(sides.x, sides.y) > 2 * EDITOR_REACH)
         note_add(remarks, "the world is %dx%d, and MagicaVoxel keeps only about the middle %dx%d",
                  sides.x, sides.y, 2 * EDITOR_REACH, 2 * EDITOR_REACH);
+    else if (is_out_of_reach(self))
+        note_add(remarks, "MagicaVoxel keeps only what is within about %d of the `origin`",
+                 EDITOR_REACH);
 }
 
 static bool write_world(vox_writer *self, const char *path, note *remarks, islet_error *error) {
-    self->bounds = world_solid_bounds(self->world);
     find_models(self);
     if (self->cancelled || !output_open(&self->file, path, error))
         return false;
@@ -311,8 +329,8 @@ static bool write_world(vox_writer *self, const char *path, note *remarks, islet
     return true;
 }
 
-bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
-              islet_error *error) {
+bool vox_export(const islet_world *world, const islet_export_desc *desc, const char *path,
+                task *work, note *remarks, islet_error *error) {
     unsigned long long voxels = world_count_solid(world);
     if (voxels == 0)
         return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
@@ -325,6 +343,8 @@ bool vox_save(const islet_world *world, const char *path, task *work, note *rema
         return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory for the palette", path);
     self->world = world;
     self->work = work;
+    self->bounds = world_solid_bounds(world);
+    self->origin = origin_for(self, desc->origin);
     self->all_visits = 2 * voxels;
     bool saved = write_world(self, path, remarks, error);
     memory_free(self);

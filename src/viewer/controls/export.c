@@ -77,6 +77,7 @@ static islet_export_desc desc_for(const viewer *self) {
     desc.merge |= desc.surface != ISLET_SURFACE_BLOCKS;
     desc.bake_ao &= format != FORMAT_STL;
     desc.sea &= format != FORMAT_STL;
+    desc.tile = format == FORMAT_GLB ? desc.tile : 0;
     return desc;
 }
 
@@ -163,6 +164,35 @@ static void choose_up(viewer *self, float up) {
     self->exporting.desc.up = (islet_up)up;
 }
 
+/* A mesh's usual origin is its corner, so the panel does not offer both. */
+static float origin_chosen(const viewer *self) {
+    return (float)max_int((int)self->exporting.desc.origin - ISLET_ORIGIN_CORNER, 0);
+}
+
+static void choose_origin(viewer *self, float option) {
+    self->exporting.desc.origin = (islet_origin)(ISLET_ORIGIN_CORNER + (int)option);
+}
+
+/* Past the first, which is no tiles, each step doubles the side. */
+enum { TILE_UNIT = 16, TILE_STEPS = 6 };
+
+static float tile_chosen(const viewer *self) {
+    int tile = self->exporting.desc.tile;
+    return tile > 0 ? (float)highest_bit((uint32_t)tile / TILE_UNIT) : 0;
+}
+
+static void choose_tile(viewer *self, float step) {
+    self->exporting.desc.tile = step > 0 ? TILE_UNIT << (int)step : 0;
+}
+
+static void show_tile(const viewer *self, widget *shown) {
+    shown->is_hidden = self->exporting.format != FORMAT_GLB;
+    if (self->exporting.desc.tile > 0)
+        widget_print(shown, "%d", self->exporting.desc.tile);
+    else
+        widget_print(shown, "Off");
+}
+
 static float merges(const viewer *self) {
     return self->exporting.desc.merge;
 }
@@ -190,6 +220,9 @@ static void set_sea(viewer *self, float on) {
 static const control_option axes[] = {
     {"usual", .label = "Usual"}, {"y", .label = "Y"}, {"z", .label = "Z"}, {0}};
 
+static const control_option origins[] = {
+    {"corner", .label = "Corner"}, {"centre", .label = "Centre"}, {"file", .label = "File's"}, {0}};
+
 /* clang-format off */
 const control export_controls[] = {
     {"export", "Export", PANEL_MENU, .icon = "M12 15V4M8 8l4-4 4 4M5 13v7h14v-7", .key = 'e',
@@ -201,6 +234,10 @@ const control export_controls[] = {
      .show = show_scale},
     {"up", "Up axis", PANEL_EXPORT, WIDGET_CHOICE, .get = up_chosen, .set = choose_up,
      .options = axes, .show = show_for_meshes},
+    {"origin", "Origin", PANEL_EXPORT, WIDGET_CHOICE, .get = origin_chosen, .set = choose_origin,
+     .options = origins, .show = show_for_meshes},
+    {"tile", "Tile size", PANEL_EXPORT, WIDGET_SLIDER, .get = tile_chosen, .set = choose_tile,
+     .high = TILE_STEPS, .step = 1, .show = show_tile},
     {"merge", "Merge faces", PANEL_EXPORT, WIDGET_TOGGLE, .get = merges, .set = set_merge,
      .show = show_for_blocks},
     {"bake-ao", "Bake ambient occlusion", PANEL_EXPORT, WIDGET_TOGGLE, .get = bakes, .set = set_bake,
