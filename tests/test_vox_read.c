@@ -219,7 +219,7 @@ static void hidden_nodes_and_layers_are_left_out(void **state) {
     put_shape(9, 0);
     start_node("LAYR", 6, "_hidden=0");
     start_node("LAYR", 7, "_hidden=1");
-    assert_only_a_dot(1, "");
+    assert_only_a_dot(1, "2 hidden objects were left out");
 }
 
 static void the_root_is_on_no_layer(void **state) {
@@ -245,7 +245,80 @@ static void an_animation_gives_its_first_frame(void **state) {
         put_int(i % 2);
         put_dictionary(i % 2 ? "_f=0" : "_f=4");
     }
-    assert_only_a_dot(2, "");
+    assert_only_a_dot(2, "first of its 10 frames");
+}
+
+static void objects_on_several_layers_get_a_note(void **state) {
+    for (int layer = 3; layer < 5; layer++) {
+        start_with_a_dot();
+        put_pair(0, 1, 2);
+        start_transform(1, "", 9, 3, 0);
+        start_transform(2, "", 9, layer, 0);
+        put_shape(9, 0);
+        assert_only_a_dot(1, layer == 3 ? "" : "its 2 layers were flattened");
+    }
+}
+
+static islet_world *parsed_at(int frame, islet_error *error) {
+    islet_load_desc desc = islet_load_defaults();
+    desc.keyframe = frame;
+    desc.has_keyframe = true;
+    return islet_world_load_bytes(engine, bytes, size, NULL, &desc, error);
+}
+
+/* The dot has moved `x` from the file's origin. */
+static void assert_dot_at_frame(int frame, int index, int x) {
+    islet_error error;
+    islet_world *world = parsed_at(frame, &error);
+    assert_ok(world, error);
+    assert_int_equal(islet_world_colour(world, 0, 0, 0), colour_of(index));
+    assert_true(world->origin.is_known && world->origin.at.x == -x);
+    islet_world_destroy(world);
+}
+
+static void assert_no_frame(int frame, const char *cause) {
+    islet_error error;
+    assert_null(parsed_at(frame, &error));
+    assert_ok(strstr(error.message, cause), error);
+}
+
+/* Model 1 at frame 4, after model 0 at frame 0. */
+static void put_changing_shape(int id, const char *attributes) {
+    start_node("nSHP", id, attributes);
+    put_int(2);
+    put_int(1);
+    put_dictionary("_f=4");
+    put_int(0);
+    put_dictionary("_f=0");
+}
+
+static void a_keyframe_picks_the_model_and_the_place(void **state) {
+    start_with_a_dot();
+    assert_no_frame(1, "not an animation");
+    put_dot(2);
+    assert_dot_at_frame(1, 2, 0);
+    assert_no_frame(2, "`keyframe` must be from 0 to 1");
+    assert_no_frame(-1, "`keyframe` must be from 0 to 1");
+    start_transform(0, "", 1, -1, 2);
+    put_dictionary("_f=10,_t=-17 0 0");
+    put_dictionary("_f=2,_t=7 0 0");
+    put_changing_shape(1, "");
+    for (int frame = 0; frame <= 10; frame++)
+        assert_dot_at_frame(frame, frame < 4 ? 1 : 2, 7 - 3 * max_int(frame - 2, 0));
+    assert_no_frame(11, "from 0 to 10");
+    put_changing_shape(1, "_loop=1");
+    assert_dot_at_frame(5, 1, -2);
+    assert_dot_at_frame(9, 2, -14);
+}
+
+static void an_empty_first_frame_is_passed_over(void **state) {
+    start_file();
+    put_model(CELL(1, 1, 1), bytes, 0);
+    put_dot(3);
+    assert_only_a_dot(3, "is empty, so frame 1 was read");
+    put_changing_shape(0, "");
+    assert_only_a_dot(3, "is empty, so frame 4 was read");
+    assert_no_frame(3, "no voxels to show at `keyframe` 3");
 }
 
 static void the_slips_of_other_programs_are_forgiven(void **state) {
@@ -468,6 +541,9 @@ int main(void) {
         cmocka_unit_test(the_colour_of_sand_is_firm),
         cmocka_unit_test(hidden_nodes_and_layers_are_left_out),
         cmocka_unit_test(an_animation_gives_its_first_frame),
+        cmocka_unit_test(objects_on_several_layers_get_a_note),
+        cmocka_unit_test(a_keyframe_picks_the_model_and_the_place),
+        cmocka_unit_test(an_empty_first_frame_is_passed_over),
         cmocka_unit_test(the_slips_of_other_programs_are_forgiven),
         cmocka_unit_test(a_broken_graph_is_refused_with_its_place),
         cmocka_unit_test(a_graph_that_multiplies_is_counted_and_not_flattened),
