@@ -233,6 +233,7 @@ static void raw_files_and_options_are_checked(void **state) {
     desc.height = ISLET_MAX_HEIGHT + 1;
     check_refusal(open_map_bytes(*state, samples, size, "a.r16", desc), ISLET_ERROR_ARGUMENT,
                   "`height`");
+    desc.height = 0;
     desc.encoding = ISLET_ENCODING_TERRARIUM;
     check_refusal(open_map_bytes(*state, samples, size, "a.r16", desc), ISLET_ERROR_ARGUMENT,
                   "`encoding`");

@@ -554,7 +554,7 @@ static void any_allocation_may_fail(void **state) {
     world->sea_level = 1;
     FOR_EACH_FORMAT(kind)
     for (int i = 0; i < 4; i++) {
-        islet_export_desc desc = {i % 3, 1, .merge = i<3, .sea = true, .tile = i> 1 ? 20 : 0};
+        islet_export_desc desc = {i % 3, 1, .merge = i < 3, .sea = true, .tile = i / 2 * 20};
         bool written = false;
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {

@@ -104,9 +104,10 @@ static bool find_kind(task *work) {
         return fail(&work->error, ISLET_ERROR_CORRUPT, "the file is empty");
     self->result->kind = kind_of(self);
     return self->result->kind != FILE_UNKNOWN ||
-           fail(&work->error, ISLET_ERROR_CORRUPT,
-                "not a kind of file that Islet opens: .islet, .vox, or a heightmap (PNG, JPEG, "
-                "BMP, TGA, TIFF, .hgt, .r16, .raw)");
+           fail(
+               &work->error, ISLET_ERROR_CORRUPT,
+               "not a kind of file that Islet opens: .islet, .vox, or a heightmap (PNG, JPEG, "
+               "BMP, TGA, WebP, TIFF, EXR, .hgt, .asc, .r16, .r32, .raw, or one in a .zip or .gz)");
 }
 
 static bool parse(task *work) {
@@ -122,8 +123,8 @@ static bool parse(task *work) {
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
                     first_heightmap_option(&self->desc));
     if (result->kind == FILE_VOX)
-        result->world =
-            vox_parse(work->engine, self->bytes, self->size, &result->note, &work->error);
+        result->world = vox_load(work->engine, self->bytes, self->size, &self->desc, &result->note,
+                                 &work->error);
     else
         result->world =
             save_parse_reporting(work->engine, self->bytes, self->size, work, &work->error);

@@ -1,5 +1,5 @@
-/* Splits text into lines and tokens without copying it, for edit lines and the text inside .vox
- * and TIFF files. */
+/* Splits text into lines and tokens without copying it, for edit lines, text heightmaps, and the
+ * text inside .vox and TIFF files. */
 #include "io/tokens.h"
 
 #include "base/error.h"
@@ -47,6 +47,23 @@ span take_token(span *text) {
     while (text->start < text->end && !space_at(*text))
         text->start++;
     return (span){start, text->start};
+}
+
+/* Where `word` first starts, or the text's end. */
+static const char *find(span text, const char *word) {
+    while (text.start < text.end && !starts_with(text, word))
+        text.start++;
+    return text.start;
+}
+
+span take_until(span *text, const char *separator) {
+    span taken = {text->start, find(*text, separator)};
+    text->start = taken.end == text->end ? text->end : taken.end + strlen(separator);
+    return taken;
+}
+
+bool span_holds(span text, const char *word) {
+    return find(text, word) != text.end;
 }
 
 /* strncasecmp() would follow the locale, and in Turkish I is not the capital of i. */

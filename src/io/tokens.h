@@ -21,6 +21,10 @@ static inline int span_length(span text) {
 span take_line(span *text);
 span take_token(span *text);
 
+/* What comes before `separator`, which is taken too; or else all of the text. */
+span take_until(span *text, const char *separator);
+bool span_holds(span text, const char *word);
+
 /* In any letter case. */
 bool token_is(span token, const char *lower_case);
 

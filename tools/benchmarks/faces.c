@@ -46,15 +46,15 @@ static merged_face place_rectangle(const greedy_slice *slice, face_rectangle are
 merged_face_list merge_faces(const islet_world *world) {
     merged_face_list list = {0};
     greedy_slice slice = {0};
-    for (int number = 0; number < greedy_slice_count(world); number++) {
-        greedy_slice_start(&slice, world, number);
+    for (int number = 0; number < greedy_slice_count(world_region(world)); number++) {
+        greedy_slice_start(&slice, world_region(world), number);
         do {
             if (!greedy_slice_step(&slice, world) ||
                 !LIST_RESERVE(&world->engine->memory, list, slice.closed.count))
                 give_up("not enough memory");
             for (size_t i = 0; i < slice.closed.count; i++)
                 list.items[list.count++] = place_rectangle(&slice, slice.closed.items[i]);
-        } while (!greedy_slice_is_done(&slice, world));
+        } while (!greedy_slice_is_done(&slice));
     }
     greedy_slice_free(&slice);
     return list;

@@ -52,7 +52,7 @@ typedef struct islet_load_desc {
     int size;   /* to resample the longer side to; 0 for one voxel a sample */
     int height; /* to fit the range of heights to; 0 follows the size */
     islet_encoding encoding;
-    int raw_width, raw_depth; /* of a .r16 or .raw file; 0 if it is square */
+    int raw_width, raw_depth; /* of a file of bare samples; 0 if it is square */
     double sea_level;         /* in the file's units; NaN for the default */
     const char *colormap;     /* an image to colour it from, or NULL */
     islet_progress progress;
@@ -87,7 +87,7 @@ bool islet_world_export(const islet_world *world, const char *path, const islet_
 /* ---- In memory ---- */
 
 /* [any] As islet_world_load(), from a file's bytes. `name` may be NULL. It goes in messages, and
- * its extension tells the kinds that have no signature: .r16, .raw, .hgt and some .tga. */
+ * its extension tells the kinds that have no signature: .r16, .r32, .raw, .hgt and some .tga. */
 islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, size_t size,
                                     const char *name, const islet_load_desc *desc,
                                     islet_error *error);

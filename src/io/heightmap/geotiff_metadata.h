@@ -2,8 +2,7 @@
 #pragma once
 
 #include "io/heightmap/geotiff_blocks.h"
-#include "io/heightmap/height_file.h"
-#include "io/tokens.h"
+#include "io/heightmap/projection.h"
 
 /* As GDAL orders it: the corner of sample (column, row) is at x = X0 + column * X_PER_COLUMN +
  * row * X_PER_ROW, and y likewise. */
@@ -49,6 +48,3 @@ void geo_parse_wkt(span text, geo_metadata *geo);
 bool geo_parse_world_file(span text, geo_metadata *geo);
 
 void geo_parse_no_data(span text, geo_metadata *geo);
-
-#define FOOT 0.3048
-#define US_SURVEY_FOOT (1200.0 / 3937)

@@ -68,16 +68,16 @@ static double metres_in(int code, double otherwise) {
 /* The keys outrank the citation, which is all there is for a system that has no code. */
 static void read_coordinate_system(TIFF *tiff, geo_metadata *geo) {
     void *keys = NULL;
-    int model = geo_key(tiff, KEY_MODEL), projection = geo_key(tiff, KEY_PROJECTED_CRS);
+    int model = geo_key(tiff, KEY_MODEL), projected = geo_key(tiff, KEY_PROJECTED_CRS);
     geo->has_geo_keys = tiff_find_values(tiff, TAG_GEO_KEYS, TIFF_SHORT, &keys) > 0;
-    if (model == MODEL_PROJECTED || projection || geo_key(tiff, KEY_LINEAR_UNIT))
+    if (model == MODEL_PROJECTED || projected || geo_key(tiff, KEY_LINEAR_UNIT))
         geo->ground = SPACING_METRES;
     else if (geo_key(tiff, KEY_GEOGRAPHIC_CRS))
         geo->ground = SPACING_DEGREES;
     geo_parse_wkt(text_of(tiff, TAG_GEO_TEXT), geo);
     if (model == MODEL_GEOGRAPHIC)
         geo->ground = SPACING_DEGREES;
-    else if (projection == 3857 || projection == 3785 || projection == 3395)
+    else if (projected == 3857 || projected == 3785 || projected == 3395)
         geo->ground = SPACING_MERCATOR;
     geo->ground_unit = geo->ground == SPACING_DEGREES
                            ? 1

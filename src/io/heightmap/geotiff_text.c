@@ -7,26 +7,6 @@
 
 /* ---- Words and numbers ---- */
 
-/* Where `word` first starts, or the text's end. */
-static const char *find(span text, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = text.start; (size_t)(text.end - at) >= length; at++)
-        if (memcmp(at, word, length) == 0)
-            return at;
-    return text.end;
-}
-
-static bool holds(span text, const char *word) {
-    return find(text, word) != text.end;
-}
-
-/* What comes before `separator`. The separator is taken too. */
-static span take_until(span *text, const char *separator) {
-    span taken = {text->start, find(*text, separator)};
-    text->start = taken.end == text->end ? text->end : taken.end + strlen(separator);
-    return taken;
-}
-
 static bool to_number(span text, double *value) {
     double found;
     if (!token_to_number(take_token(&text), &found))
@@ -64,47 +44,17 @@ static void parse_height_unit(span text, geo_metadata *geo) {
 
 /* ---- Coordinate systems ---- */
 
-/* The size in the last UNIT["name",size], as a system's own follows those of its parts; or 0. */
-static double last_unit(span text) {
-    double size = 0;
-    for (take_until(&text, "UNIT["); text.start < text.end; take_until(&text, "UNIT[")) {
-        span unit = take_until(&text, "]");
-        take_until(&unit, "\",");
-        to_number(take_until(&unit, ","), &size);
-    }
-    return size > 0 ? size : 0;
-}
-
-/* EPSG ends the name of a system in feet with the unit. */
-static double unit_in(span text) {
-    if (holds(text, "UNIT["))
-        return last_unit(text);
-    return holds(text, "(ftUS)") ? US_SURVEY_FOOT : holds(text, "(ft)") ? FOOT : 0;
-}
-
-static bool is_web_mercator(span text) {
-    static const char *const names[] = {"Pseudo-Mercator", "Pseudo_Mercator", "Web_Mercator",
-                                        "Popular Visualisation", "Google Maps Global Mercator"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (holds(text, names[i]))
-            return true;
-    return false;
-}
-
+/* A name alone gives units, but does not say what kind of system it is. */
 void geo_parse_wkt(span text, geo_metadata *geo) {
-    span ground = take_until(&text, holds(text, "UNIT[") ? ",VERT" : " + ");
-    if (unit_in(text) > 0)
-        geo->height_unit = unit_in(text);
-    if (holds(ground, "PROJCS[") || holds(ground, "PROJCRS[")) {
-        geo->ground = SPACING_METRES;
-    } else if (holds(ground, "GEOGCS[") || holds(ground, "GEOGCRS[")) {
-        geo->ground = SPACING_DEGREES;
+    projection found = projection_parse(text);
+    if (found.height_unit > 0)
+        geo->height_unit = found.height_unit;
+    if (found.ground != SPACING_UNKNOWN)
+        geo->ground = found.ground;
+    if (geo->ground == SPACING_DEGREES)
         geo->ground_unit = 1;
-    }
-    if (geo->ground == SPACING_METRES && unit_in(ground) > 0)
-        geo->ground_unit = unit_in(ground);
-    if (geo->ground == SPACING_METRES && is_web_mercator(ground))
-        geo->ground = SPACING_MERCATOR;
+    else if (geo->ground != SPACING_OTHER && found.ground_unit > 0)
+        geo->ground_unit = found.ground_unit;
 }
 
 /* ---- Geotransforms ---- */

@@ -68,7 +68,7 @@ enum { SAMPLE_RUN = 1024 };
 
 /* Reads a file's header, and sets the fields above. */
 typedef bool height_file_opener(height_file *file, islet_error *error);
-height_file_opener geotiff_open, height_image_open, hgt_open, r16_open;
+height_file_opener geotiff_open;
 
 bool geotiff_recognises(reader in);
 

@@ -1,24 +1,6 @@
 /* Finds the units of a coordinate system. Nothing is reprojected, so only a few keywords count. */
 #include "io/heightmap/projection.h"
 
-static const char *find(span text, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = text.start; (size_t)(text.end - at) >= length; at++)
-        if (memcmp(at, word, length) == 0)
-            return at;
-    return text.end;
-}
-
-static bool span_holds(span text, const char *word) {
-    return find(text, word) != text.end;
-}
-
-static span take_until(span *text, const char *separator) {
-    span taken = {text->start, find(*text, separator)};
-    text->start = taken.end == text->end ? text->end : taken.end + strlen(separator);
-    return taken;
-}
-
 /* The size in the last UNIT["name",size], as a system's own follows those of its parts; or 0. */
 static double last_unit(span text) {
     double size = 0;

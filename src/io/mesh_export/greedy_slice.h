@@ -1,6 +1,5 @@
 /* A slice is the faces of one layer of voxels that look one way, across some area of the world.
- * This covers one with rectangles of a single colour, or the sea with rectangles of a single depth.
- */
+ * This covers one with rectangles that each have one colour, or for the sea, one depth. */
 #pragma once
 
 #include "base/memory.h"
