@@ -257,6 +257,7 @@ static void check_sample(islet_engine *engine, char *row) {
     snprintf(path, sizeof path, "%s/heightmaps/%s", getenv("ISLET_SAMPLES"),
              strtok_r(row, "\t", &rest));
     islet_load_desc desc = map_desc(40);
+    desc.square_samples = true;
     if (strcmp(strtok_r(NULL, "\t", &rest), "terrain-rgb") == 0)
         desc.encoding = ISLET_ENCODING_TERRAIN_RGB;
     opened_map map = open_map_file(engine, path, desc);

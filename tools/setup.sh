@@ -68,7 +68,7 @@ build() {
 # fetch_source PACKAGE FOLDER unpacks a Debian source package there, unless that has been done. It
 # uses lists of its own, and leaves the system's alone.
 fetch_source() {
-    local package=$1 folder=$2 work=$2.apt
+    local package=$1 folder=$2 work=$2.apt suite
     [ -d "$folder" ] && return
     need_packages dpkg-dev
     say "fetching the source package of $package"
@@ -80,7 +80,13 @@ fetch_source() {
     local options=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
         -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
     apt-get "${options[@]}" -qq update >&2 || true # a third party's repository may have no sources
-    (cd "$work" && quietly apt-get "${options[@]}" source --download-only "$package")
+    # The newest that the mirror has: some list a security update, but keep no source for it.
+    for suite in $(apt-cache "${options[@]}" madison "$package" | grep ' Sources$' |
+        sort -t '|' -k 2,2Vr | awk '{ sub("/.*", "", $6); print $6 }'); do
+        (cd "$work" && apt-get "${options[@]}" -qq source --download-only --only-source \
+            "$package/$suite" >log 2>&1) && break
+        say "the source of $package in $suite cannot be fetched"
+    done
     quietly dpkg-source --no-check -x "$work"/*.dsc "$work/source"
     mv "$work/source" "$folder"
     rm -rf "$work"

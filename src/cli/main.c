@@ -31,7 +31,10 @@ static const subcommand *subcommand_named(const char *name) {
     return NULL;
 }
 
+/* In one write, so that a reader that stops early, as `grep -q` does, causes no SIGPIPE. */
 static void print_help(const subcommand *chosen, bool with_others) {
+    static char buffer[1 << 15];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     puts("Usage:");
     for (const subcommand *each = subcommands; each < subcommands + COUNT_OF(subcommands); each++)
         if (each == chosen || with_others)

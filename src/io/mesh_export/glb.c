@@ -96,8 +96,8 @@ static bool gather(void *context, const submesh *sub) {
     bool is_matt = sub->kind == SUBMESH_MATT;
     self->out_of_memory = !(is_matt ? count_matt(self, sub) : hold(self, sub));
     uint64_t vertices = is_matt ? sub->vertices.count : self->sorter.vertices_made;
-    self->binary_bytes += vertices * (uint64_t)glb_vertex_bytes(sub->kind) +
-                          (uint64_t)sub->triangles.count * GLB_TRIANGLE_BYTES;
+    self->binary_bytes +=
+        vertices * GLB_VERTEX_BYTES + (uint64_t)sub->triangles.count * GLB_TRIANGLE_BYTES;
     return !self->out_of_memory && file_bytes(self) <= UINT32_MAX;
 }
 
@@ -165,10 +165,8 @@ static void write_vertices(void *context, const submesh *sub) {
         vec3s colour;
         for (int channel = 0; channel < 3; channel++)
             colour.raw[channel] = vertex_linear(&self->srgb, &vertex, channel);
-        out = put_vector(out, colour);
-        if (sub->kind == SUBMESH_SEA)
-            out = put_float(out, (float)colour_channel(vertex.colour, 3) / 255);
-        record_end(to, out);
+        float alpha = sub->kind == SUBMESH_SEA ? (float)colour_channel(vertex.colour, 3) / 255 : 1;
+        record_end(to, put_float(put_vector(out, colour), alpha));
     }
 }
 

@@ -16,7 +16,7 @@ enum { VERTEX_TARGET = 34962, INDEX_TARGET = 34963 };
 enum { PART_ACCESSORS = 4 }; /* indices, positions, normals and colours */
 
 /* The buffer views. */
-enum { LAND_VIEW, INDEX_VIEW, SEA_VIEW, VIEW_COUNT };
+enum { VERTEX_VIEW, INDEX_VIEW, VIEW_COUNT };
 
 /* Each material that a file may have: those of the library, and then these two. */
 enum { MATT_SLOT = MOST_MATERIALS, SEA_SLOT, SLOT_COUNT };
@@ -245,31 +245,20 @@ static void add_accessor(gltf_writer *self, int view, uint64_t offset, int compo
 /* `lengths` is how much of each view the parts before it take, and gains this one's. */
 static void add_accessors(gltf_writer *self, const gltf_part *part, uint64_t lengths[VIEW_COUNT]) {
     const mesh_totals *mesh = &part->totals;
-    int view = part->kind == SUBMESH_SEA ? SEA_VIEW : LAND_VIEW;
+    uint64_t at = lengths[VERTEX_VIEW];
     add_accessor(self, INDEX_VIEW, lengths[INDEX_VIEW], UNSIGNED_INT, "SCALAR",
                  3 * mesh->triangles);
     add(self, "},");
-    add_accessor(self, view, lengths[view], FLOAT, "VEC3", mesh->vertices);
+    add_accessor(self, VERTEX_VIEW, at, FLOAT, "VEC3", mesh->vertices);
     add_numbers(self, ",'min':", mesh->min.raw, 3);
     add_numbers(self, ",'max':", mesh->max.raw, 3);
     add(self, "},");
-    add_accessor(self, view, lengths[view] + GLB_NORMAL_AT, FLOAT, "VEC3", mesh->vertices);
+    add_accessor(self, VERTEX_VIEW, at + GLB_NORMAL_AT, FLOAT, "VEC3", mesh->vertices);
     add(self, "},");
-    add_accessor(self, view, lengths[view] + GLB_COLOUR_AT, FLOAT,
-                 view == SEA_VIEW ? "VEC4" : "VEC3", mesh->vertices);
+    add_accessor(self, VERTEX_VIEW, at + GLB_COLOUR_AT, FLOAT, "VEC4", mesh->vertices);
     add(self, "}");
-    lengths[view] += mesh->vertices * (uint64_t)glb_vertex_bytes(part->kind);
+    lengths[VERTEX_VIEW] += mesh->vertices * GLB_VERTEX_BYTES;
     lengths[INDEX_VIEW] += mesh->triangles * GLB_TRIANGLE_BYTES;
-}
-
-/* Indices have a stride of 0. */
-static void add_view(gltf_writer *self, const char *before, uint64_t offset, uint64_t length,
-                     int stride) {
-    add(self, "%s{'buffer':0,'byteOffset':%" PRIu64 ",'byteLength':%" PRIu64, before, offset,
-        length);
-    if (stride > 0)
-        add(self, ",'byteStride':%d", stride);
-    add(self, ",'target':%d}", stride > 0 ? VERTEX_TARGET : INDEX_TARGET);
 }
 
 static void add_buffer(gltf_writer *self) {
@@ -278,12 +267,12 @@ static void add_buffer(gltf_writer *self) {
         add(self, "%s", i ? "," : "'accessors':[");
         add_accessors(self, &self->contents.parts[i], lengths);
     }
-    uint64_t vertex_bytes = lengths[LAND_VIEW] + lengths[SEA_VIEW];
-    add_view(self, "],'bufferViews':[", 0, lengths[LAND_VIEW], GLB_LAND_VERTEX_BYTES);
-    add_view(self, ",", vertex_bytes, lengths[INDEX_VIEW], 0);
-    if (lengths[SEA_VIEW] > 0)
-        add_view(self, ",", lengths[LAND_VIEW], lengths[SEA_VIEW], GLB_SEA_VERTEX_BYTES);
-    add(self, "],'buffers':[{'byteLength':%" PRIu64 "}]", vertex_bytes + lengths[INDEX_VIEW]);
+    uint64_t vertex_bytes = lengths[VERTEX_VIEW], index_bytes = lengths[INDEX_VIEW];
+    add(self, "],'bufferViews':[{'buffer':0,'byteLength':%" PRIu64 ",'byteStride':%d,'target':%d},",
+        vertex_bytes, GLB_VERTEX_BYTES, VERTEX_TARGET);
+    add(self, "{'buffer':0,'byteOffset':%" PRIu64 ",'byteLength':%" PRIu64 ",'target':%d}],",
+        vertex_bytes, index_bytes, INDEX_TARGET);
+    add(self, "'buffers':[{'byteLength':%" PRIu64 "}]", vertex_bytes + index_bytes);
 }
 
 bool gltf_describe(json_text *text, allocator *memory, const gltf_contents *contents) {

@@ -4,19 +4,9 @@
 #include "io/mesh_export/material_library.h"
 #include "io/mesh_export/submesh_stream.h"
 
-/* The binary chunk has the land's vertices, interleaved, then the sea's, and then all the indices.
- * Colours are floats, since Godot 3 shows any other kind as white. The sea's have an alpha. */
-enum {
-    GLB_NORMAL_AT = 12,
-    GLB_COLOUR_AT = 24,
-    GLB_LAND_VERTEX_BYTES = 36,
-    GLB_SEA_VERTEX_BYTES = 40,
-    GLB_TRIANGLE_BYTES = 12,
-};
-
-static inline int glb_vertex_bytes(submesh_kind kind) {
-    return kind == SUBMESH_SEA ? GLB_SEA_VERTEX_BYTES : GLB_LAND_VERTEX_BYTES;
-}
+/* The binary chunk has every part's vertices, interleaved, and then every part's indices. Colours
+ * are four floats: Godot 3 shows integers as white, and assimp takes a missing alpha for 0. */
+enum { GLB_VERTEX_BYTES = 40, GLB_NORMAL_AT = 12, GLB_COLOUR_AT = 24, GLB_TRIANGLE_BYTES = 12 };
 
 /* A primitive: what one tile has of one material. It is not empty. */
 typedef struct gltf_part {
