@@ -1,7 +1,12 @@
 # How Islet is compiled. All of it ends with the folder that includes this file.
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(WIN32)
+    add_compile_definitions(_POSIX_THREAD_SAFE_FUNCTIONS WIN32_LEAN_AND_MEAN)
+    # As on Linux. It is also the default for threads.
+    add_link_options(LINKER:--stack,8388608)
+endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     if(PROJECT_IS_TOP_LEVEL)
@@ -14,6 +19,8 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
     add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
         -Wvla -Wformat=2 $<$<BOOL:${ISLET_WERROR}>:-Werror>)
+    # MinGW's isnan() and its kin have a branch for floats, which gcc warns of for any double.
+    add_compile_options($<$<PLATFORM_ID:Windows>:-Wno-float-conversion>)
 else()
     # What a parent may choose for its own code, and ours cannot take.
     set(CMAKE_UNITY_BUILD OFF)
@@ -29,5 +36,6 @@ function(islet_add_objects name)
     set_target_properties(${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
     # The static library's partial link needs machine code.
-    target_compile_options(${name} PRIVATE -fno-semantic-interposition -fno-lto)
+    target_compile_options(${name} PRIVATE -fno-lto
+        $<$<NOT:$<PLATFORM_ID:Darwin,Windows>>:-fno-semantic-interposition>)
 endfunction()

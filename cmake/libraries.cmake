@@ -7,7 +7,21 @@ set_target_properties(islet_shared PROPERTIES SOVERSION 2)
 # An archive hides nothing, so its objects are joined into one and the hidden names made local.
 # Apple's linker does that unasked.
 set(joined ${PROJECT_BINARY_DIR}/islet_joined$<CONFIG>.o)
-if(NOT APPLE)
+if(WIN32)
+    # Its objects have no hidden symbols, so both libraries go by the functions in the headers.
+    file(GLOB headers CONFIGURE_DEPENDS src/include/islet/*.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+    foreach(header IN LISTS headers)
+        file(STRINGS ${header} lines REGEX "^[a-z]")
+        list(FILTER lines EXCLUDE REGEX "^(typedef|static)")
+        string(REGEX MATCHALL "islet_[a-z0-9_]+\\(" functions "${lines}")
+        string(REGEX REPLACE "\\(;?" "\n" functions "${functions}")
+        string(APPEND exported "${functions}")
+    endforeach()
+    file(CONFIGURE OUTPUT islet.def CONTENT "LIBRARY libislet.dll\nEXPORTS\n${exported}")
+    target_sources(islet_shared PRIVATE ${PROJECT_BINARY_DIR}/islet.def)
+    set(localise COMMAND ${CMAKE_OBJCOPY} --wildcard -G islet_* -G .refptr.* ${joined})
+elseif(NOT APPLE)
     set(localise COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined})
 endif()
 add_custom_command(

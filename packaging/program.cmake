@@ -10,8 +10,12 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(FILES /usr/share/doc/fonts-inter/copyright TYPE DOC RENAME copyright-inter OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC PATTERN build EXCLUDE)
 
+if(WIN32)
+    install(TARGETS islet_console)
+endif()
+
 # These two are written by asking the program, which a cross build cannot run.
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING OR WIN32)
     return()
 endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})

@@ -8,6 +8,10 @@ target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_
 target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion -Wno-psabi)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+if(WIN32)
+    target_sources(test_support INTERFACE $<TARGET_OBJECTS:islet_resources>)
+    list(FILTER programs EXCLUDE REGEX "test_(cgroup|geotiff)\\.c$") # GDAL makes its files
+endif()
 foreach(source IN LISTS programs)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
@@ -16,12 +20,21 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
-find_package(X11 REQUIRED)
-add_executable(drop_file programs/drop_file.c)
-target_link_libraries(drop_file PRIVATE X11::X11)
+# The rest is for Linux. tools/test-windows runs the scripts in windows/.
+if(WIN32)
+    return()
+endif()
+
+if(X11_FOUND)
+    add_executable(drop_file programs/drop_file.c)
+    target_link_libraries(drop_file PRIVATE X11::X11)
+endif()
 
 add_library(slow_display MODULE programs/slow_display.c)
 target_link_libraries(slow_display PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(slow_display SYSTEM PRIVATE
+    $<TARGET_PROPERTY:islet_third_party,INTERFACE_INCLUDE_DIRECTORIES>)
+add_dependencies(slow_display islet_third_party)
 target_compile_options(slow_display PRIVATE -Wno-unused-parameter -fno-sanitize=all)
 target_link_options(slow_display PRIVATE -fno-sanitize=all)
 
@@ -33,6 +46,9 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
 if(NOT ISLET_INSTALL)
     list(FILTER scripts EXCLUDE REGEX "test_examples\\.sh$")
 endif()
+if(NOT X11_FOUND)
+    list(FILTER scripts EXCLUDE REGEX "test_(dropping|fallbacks)\\.sh$")
+endif()
 foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:islet>)
@@ -40,7 +56,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
     set_tests_properties(test_golden test_no_loss test_biomes test_settlement
-        PROPERTIES ENVIRONMENT ISLET_SANITIZED=1)
+        PROPERTIES ENVIRONMENT ISLET_SLOWED=1)
 endif()
 
 add_subdirectory(compat)

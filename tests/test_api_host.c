@@ -4,7 +4,6 @@
 
 #include "base/os/file.h"
 
-#include <dirent.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -249,15 +248,6 @@ static bool show_progress(void *context, float done) {
     return bar->reports++ < bar->limit;
 }
 
-static int count_files(void) {
-    DIR *folder = opendir(".");
-    int count = 0;
-    while (folder && readdir(folder))
-        count++;
-    assert_true(folder && closedir(folder) == 0);
-    return count;
-}
-
 static void a_long_call_cancelled_at_any_report_leaves_nothing(void **state) {
     islet_engine *engine = *state;
     for (const long_call *call = long_calls; call < long_calls + COUNT_OF(long_calls); call++) {
@@ -265,7 +255,7 @@ static void a_long_call_cancelled_at_any_report_leaves_nothing(void **state) {
         bool done = false;
         for (int limit = 0; !done; limit += 1 + limit / 3) {
             size_t bytes = engine->memory.bytes;
-            int files = count_files();
+            int files = count_matching("*");
             islet_world *world = new_island(engine, 2, 40, 0);
             islet_error error;
             bar = (progress_bar){.thread = pthread_self(), .limit = limit};
@@ -274,7 +264,7 @@ static void a_long_call_cancelled_at_any_report_leaves_nothing(void **state) {
             assert_int_equal(bar.faults, 0);
             assert_int_equal(done, bar.reports <= limit);
             assert_ok(done || error.status == ISLET_ERROR_CANCELLED, error);
-            assert_true(done || count_files() == files);
+            assert_true(done || count_matching("*") == files);
             assert_int_equal(engine->memory.bytes, bytes);
         }
         assert_true(bar.reports > 0);

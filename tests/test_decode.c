@@ -9,6 +9,13 @@
 
 #define PATH "test_decode.png"
 
+static uint8_t *find_tag(uint8_t *bytes, size_t size, const char tag[4]) {
+    for (size_t at = 0; at + 4 <= size; at++)
+        if (memcmp(bytes + at, tag, 4) == 0)
+            return bytes + at;
+    return NULL;
+}
+
 static void a_png_fails_on_damaged_pixels_but_not_on_damaged_extras(void **state) {
     allocator *memory = &((islet_engine *)*state)->memory;
     image picture = {0};
@@ -21,7 +28,7 @@ static void a_png_fails_on_damaged_pixels_but_not_on_damaged_extras(void **state
     assert_true(file_read(memory, PATH, SIZE_MAX, &bytes, &size, NULL));
     remove(PATH);
 
-    uint8_t *extra = memmem(bytes, size, "sRGB", 4), *pixels = memmem(bytes, size, "IDAT", 4);
+    uint8_t *extra = find_tag(bytes, size, "sRGB"), *pixels = find_tag(bytes, size, "IDAT");
     assert_true(extra && pixels);
     bytes[extra - bytes + 4] ^= 1;
     picture.pixels[1] = 0;

@@ -4,7 +4,6 @@
 
 #include "io/export.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,30 +25,21 @@ static const export_case cases[] = {
     {"a.png", {.scale = 1, .merge = true, .colormap = "colours.png"}},
 };
 
-static int count_files(void) {
-    DIR *folder = opendir(".");
-    assert_non_null(folder);
-    int count = -2; /* "." and ".." */
-    while (readdir(folder))
-        count++;
-    closedir(folder);
-    return count;
-}
-
 /* The request comes once the task is inside its one step, where only the writer can notice it. */
 static void a_writer_that_is_cancelled_leaves_nothing(void **state) {
     islet_world *world = new_island(*state, 8, 320, 64);
-    int before = count_files();
+    int before = count_matching("*");
     for (const export_case *each = cases; each < cases + COUNT_OF(cases); each++) {
         task *work = export_task(world, each->path, &each->desc, NULL);
         task_request_cancel(work);
         assert_false(work->stages[0].step(work));
         task_destroy(work);
-        assert_int_equal(count_files(), before);
+        assert_int_equal(count_matching("*"), before);
     }
     islet_world_destroy(world);
 }
 
+#ifndef _WIN32
 /* Reads what a task writes to a pipe, cancelling it after `limit` bytes. Gives its progress then.
  */
 static size_t read_export(const islet_world *world, const export_case *what, size_t limit,
@@ -81,21 +71,24 @@ static void progress_follows_the_bytes_and_a_cancel_stops_them(void **state) {
         size_t whole = read_export(world, each, SIZE_MAX, &late);
         unlink("a.mtl");
         unlink("colours.png");
-        int before = count_files();
+        int before = count_matching("*");
         size_t cut_short = read_export(world, each, whole / 8, &early);
         read_export(world, each, whole / 2, &late);
         assert_true(cut_short < whole * 2 / 3);
         assert_true(0 < early && early < late && late < 1);
-        assert_int_equal(count_files(), before);
+        assert_int_equal(count_matching("*"), before);
     }
     islet_world_destroy(world);
 }
+#endif
 
 int main(void) {
     enter_scratch_folder();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_writer_that_is_cancelled_leaves_nothing),
+#ifndef _WIN32
         cmocka_unit_test(progress_follows_the_bytes_and_a_cancel_stops_them),
+#endif
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);
 }

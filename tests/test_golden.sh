@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Worlds, and the counts of their meshes, are still as they were released: see golden.tsv.
-# With ISLET_SANITIZED set, the rows marked "large" are left out.
+# With ISLET_SLOWED set, the rows marked "large" are left out.
 table=$(cd "$(dirname "$0")" && pwd)/golden.tsv
 assets=$(cd "$(dirname "$0")/../assets" && pwd)
 # shellcheck source=tests/support/script.sh
@@ -17,7 +17,7 @@ gives() {
 }
 
 while IFS=$'\t' read -r cost hash sea voxels faces quads triangles arguments; do
-    [[ $cost = large && -n ${ISLET_SANITIZED-} ]] && continue
+    [[ $cost = large && -n ${ISLET_SLOWED-} ]] && continue
     check "islet info $arguments" gives "$hash $sea $voxels $faces $quads $triangles" "$arguments"
 done < <(grep -vE '^(#|$)' "$table")
 check "the table has rows" test $((passed + failed)) -gt 0

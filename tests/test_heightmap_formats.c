@@ -7,9 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <tiffio.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 enum { WIDTH = 37, DEPTH = 22 };
 
@@ -57,6 +60,7 @@ static void write_png(const char *path, uint32_t first, uint32_t step) {
     assert_true(png_save(&(image){WIDTH, DEPTH, pixels}, path, NULL));
 }
 
+#ifndef _WIN32
 static bool convert(const char *options) {
     char text[200], *words[20], *rest;
     snprintf(text, sizeof text, "convert formats-source.png %s", options);
@@ -102,6 +106,7 @@ static void images_of_every_kind_give_the_same_ground(void **state) {
         check_truncations(*state, "formats.TGA", strstr(options, "TIFF") ? 200 : 26);
     }
 }
+#endif
 
 /* ImageMagick writes neither 4-bit runs nor literal ones. */
 static void bmp_runs_of_half_bytes_are_read(void **state) {
@@ -288,7 +293,9 @@ static void real_files_agree_with_other_readers(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#ifndef _WIN32
         cmocka_unit_test(images_of_every_kind_give_the_same_ground),
+#endif
         cmocka_unit_test(bmp_runs_of_half_bytes_are_read),
         cmocka_unit_test(coded_colours_need_their_encoding),
         cmocka_unit_test(transparent_pixels_are_voids),

@@ -16,8 +16,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 #define NAME "test_mesh_files"
 
@@ -487,6 +490,7 @@ static void assert_refused(const islet_world *world, const format *kind, islet_e
         give_up(words, error.message);
 }
 
+#ifndef _WIN32
 static void neither_obj_nor_mtl_is_written_unless_both_are(void **state) {
     islet_world *world = new_lopsided(*state);
     const char *const paths[] = {NAME ".obj", NAME ".mtl"};
@@ -523,6 +527,7 @@ static void a_pipe_will_do(void **state) {
     islet_world_destroy(world);
     end_engine(engine);
 }
+#endif
 
 static void an_empty_world_or_a_wild_option_is_refused(void **state) {
     islet_world *world = new_world(*state, CELL(40, 40, 40));
@@ -640,8 +645,10 @@ int main(void) {
         cmocka_unit_test(the_sea_goes_from_turquoise_to_blue_with_depth),
         cmocka_unit_test(numbers_read_back),
         cmocka_unit_test(any_name_gives_a_library_of_one_word),
+#ifndef _WIN32
         cmocka_unit_test(neither_obj_nor_mtl_is_written_unless_both_are),
         cmocka_unit_test(a_pipe_will_do),
+#endif
         cmocka_unit_test(an_empty_world_or_a_wild_option_is_refused),
         cmocka_unit_test(bad_options_are_refused_before_there_is_a_world),
         cmocka_unit_test(a_glb_over_4_gb_is_refused),

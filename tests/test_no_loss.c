@@ -5,11 +5,13 @@
 #include "base/os/system.h"
 #include "platform/autosaves.h"
 
-#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <time.h>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 static uint64_t shown_hash(const viewer *app) {
     return islet_world_hash(app->shown.world);
@@ -20,14 +22,6 @@ static uint64_t autosaved_hash(islet_engine *engine) {
     islet_error error;
     assert_ok(autosave_find_newest(&name, &error), error);
     return hash_of_file(engine, name.path);
-}
-
-static size_t count_files(const char *pattern) {
-    glob_t found = {0};
-    glob(pattern, GLOB_PERIOD, NULL, &found);
-    size_t count = found.gl_pathc;
-    globfree(&found);
-    return count;
 }
 
 static void press(viewer *app, int key, bool with_control) {
@@ -101,7 +95,7 @@ static void escape_cancels_and_only_then_quits(void **state) {
         press(app, KEY_ESCAPE, false);
         assert_string_equal(app->hud.notice, "Cancelled");
     }
-    assert_int_equal(count_files("islet-3-*") + count_files(".islet-*"), 0);
+    assert_int_equal(count_matching("islet-3-*") + count_matching(".islet-*"), 0);
     assert_int_equal(app->frame.surface, ISLET_SURFACE_BLOCKS);
     assert_string_equal(app->shown.world->code, "3-s1024");
     send_key(KEY_ESCAPE, false);
@@ -119,7 +113,7 @@ static void a_long_slide_can_be_left_running_or_saved_half_way(void **state) {
     send_key(KEY_ESCAPE, false);
     run_frame(app);
     assert_true(app->mode == MODE_PLAYING && !viewer_is_settled(app));
-    assert_int_equal(count_files("islet-0-*"), 0);
+    assert_int_equal(count_matching("islet-0-*"), 0);
 
     fake.state.closing = true;
     while (viewer_frame(app, &(islet_error){0})) {
@@ -141,11 +135,12 @@ static void ending_saves_before_it_cancels_an_export(void **state) {
     assert_int_equal(autosaved_hash(*state), built);
     assert_int_equal(hash_of_file(*state, "islet-4-s1024-1.islet"), built);
     close_viewer(app);
-    assert_int_equal(count_files("*4-s1024*.stl") + count_files(".islet-*"), 0);
+    assert_int_equal(count_matching("*4-s1024*.stl") + count_matching(".islet-*"), 0);
 }
 
 /* ---- Files ---- */
 
+#ifndef _WIN32
 static void limit_files(rlim_t bytes) {
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
@@ -170,9 +165,10 @@ static void a_new_edit_earns_a_new_warning(void **state) {
     limit_files(0);
     assert_true(warned);
     assert_string_not_equal(app->shown.world->code, "5-s64");
-    assert_int_equal(count_files("islet-5-*"), 0);
+    assert_int_equal(count_matching("islet-5-*"), 0);
     close_viewer(app);
 }
+#endif
 
 static void a_file_that_another_has_changed_is_kept(void **state) {
     islet_world *theirs = new_island(*state, 6, 64, 0);
@@ -244,7 +240,7 @@ static void an_export_takes_no_name_that_is_in_use(void **state) {
                                        "islet-7-s32-1.png", "islet-7-s32-3.png"};
     for (int i = 0; i < COUNT_OF(made); i++)
         assert_true(file_stamp_of(made[i]).size > 0);
-    assert_int_equal(count_files("islet-7-*"), COUNT_OF(taken) + COUNT_OF(made));
+    assert_int_equal(count_matching("islet-7-*"), COUNT_OF(taken) + COUNT_OF(made));
 }
 
 /* ---- Long frames ---- */
@@ -381,7 +377,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test(escape_cancels_and_only_then_quits),
         cmocka_unit_test(a_long_slide_can_be_left_running_or_saved_half_way),
         cmocka_unit_test(ending_saves_before_it_cancels_an_export),
+#ifndef _WIN32
         cmocka_unit_test(a_new_edit_earns_a_new_warning),
+#endif
         cmocka_unit_test(a_file_that_another_has_changed_is_kept),
         cmocka_unit_test(edits_from_the_command_line_are_made_once),
         cmocka_unit_test(an_export_takes_no_name_that_is_in_use),

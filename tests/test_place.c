@@ -4,11 +4,11 @@
 #include "io/edit_lines.h"
 #include "io/save.h"
 #include "io/vox.h"
+#include "platform/folders.h"
 #include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FOLDER "place-files/"
 
@@ -25,7 +25,7 @@ static void save_model(islet_engine *engine, const char *path) {
     islet_world *model = new_world(engine, CELL(40, 40, 40));
     islet_error error;
     draw_model(model, 30, 7, 31);
-    mkdir(FOLDER, 0777);
+    folder_make(&(folder_name){FOLDER}, NULL);
     assert_ok(strstr(path, ".islet") ? save_write(model, path, &error)
                                      : vox_save(model, path, NULL, NULL, &error),
               error);

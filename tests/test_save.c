@@ -5,16 +5,18 @@
 #include "io/save.h"
 #include "world/world.h"
 
-#include <glob.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
 #define PATH "test_save.islet"
 #define FIXTURE FIXTURES "/version-1.islet"
@@ -435,7 +437,7 @@ static blob or_else(blob given, blob usual) {
 static blob deflated_record(blob runs) {
     static uint8_t bytes[256];
     uLongf size = sizeof bytes - 4;
-    assert_int_equal(compress(bytes + 4, &size, runs.bytes, runs.size), Z_OK);
+    assert_int_equal(compress(bytes + 4, &size, runs.bytes, (uLong)runs.size), Z_OK);
     append_number(&(blob){bytes, 0}, 2 | size << 8, 4);
     return (blob){bytes, 4 + size};
 }
@@ -585,16 +587,7 @@ static void a_chunk_ends_with_its_zlib_stream(void **state) {
 
 /* ---- Failing to save ---- */
 
-static int remove_temporary_files(void) {
-    glob_t found = {0};
-    glob(".islet-*.tmp", 0, NULL, &found);
-    int count = (int)found.gl_pathc;
-    for (int i = 0; i < count; i++)
-        unlink(found.gl_pathv[i]);
-    globfree(&found);
-    return count;
-}
-
+#ifndef _WIN32
 static void die_at_once(int signal_number) {
     raise(SIGKILL);
 }
@@ -620,11 +613,11 @@ static void a_full_disk_or_a_kill_leaves_the_old_file(void **state) {
     for (size_t step = 0; step <= 4; step++) {
         size_t room = (whole.size - 1) * step / 4;
         assert_int_equal(save_with_room(after, room, SIG_IGN), 0);
-        assert_int_equal(remove_temporary_files(), 0);
+        assert_int_equal(remove_matching(".islet-*.tmp"), 0);
         assert_path_holds(*state, old);
         int status = save_with_room(after, room, die_at_once);
         assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-        assert_int_equal(remove_temporary_files(), 1);
+        assert_int_equal(remove_matching(".islet-*.tmp"), 1);
         assert_path_holds(*state, old);
     }
     memory_free(whole.bytes);
@@ -632,6 +625,7 @@ static void a_full_disk_or_a_kill_leaves_the_old_file(void **state) {
     islet_world_destroy(before);
     islet_world_destroy(after);
 }
+#endif
 
 static void refuse_each_allocation(const char *fixture) {
     unlink(PATH);
@@ -665,6 +659,7 @@ static void any_allocation_may_fail(void **state) {
 
 /* ---- Reading whole files ---- */
 
+#ifndef _WIN32
 static bool read_from_pipe(allocator *memory, size_t size, size_t limit, blob *got,
                            islet_error *error) {
     int ends[2];
@@ -701,6 +696,7 @@ static void pipes_are_read_up_to_the_limit(void **state) {
     assert_false(read_from_pipe(memory, 300001, 300000, &got, &error));
     assert_says(&error, "limit of 300000 bytes");
 }
+#endif
 
 static void a_file_takes_one_allocation_and_a_refusal_none(void **state) {
     islet_engine *engine = *state;
@@ -718,10 +714,7 @@ static void a_file_takes_one_allocation_and_a_refusal_none(void **state) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
 
 int main(void) {
-    /* Other tests write files too, and this one counts the temporary ones. */
-    char folder[] = "test_save-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0)
-        return 1;
+    enter_scratch_folder();
     const struct CMUnitTest tests[] = {
         TEST(worlds_of_any_shape_come_back),
         TEST(a_full_palette_and_pure_noise_come_back),
@@ -742,12 +735,15 @@ int main(void) {
         TEST(the_files_palette_need_not_be_ours),
         TEST(crossings_are_read_as_documented),
         TEST(nonsense_with_good_checksums_is_refused),
+#ifndef _WIN32
         TEST(a_full_disk_or_a_kill_leaves_the_old_file),
+#endif
         TEST(any_allocation_may_fail),
+#ifndef _WIN32
         TEST(pipes_are_read_up_to_the_limit),
+#endif
         TEST(a_file_takes_one_allocation_and_a_refusal_none),
         TEST(a_chunk_ends_with_its_zlib_stream),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    return chdir("..") != 0 || rmdir(folder) != 0 || failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

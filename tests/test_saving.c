@@ -4,19 +4,8 @@
 #include "platform/autosaves.h"
 #include "viewer/saving.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-static size_t count_autosaves(bool removing) {
-    glob_t found = {0};
-    glob("islet/*", 0, NULL, &found);
-    size_t count = found.gl_pathc;
-    for (size_t i = 0; removing && i < count; i++)
-        unlink(found.gl_pathv[i]);
-    globfree(&found);
-    return count;
-}
 
 static uint64_t newest_hash(islet_engine *engine) {
     path_buffer name;
@@ -36,13 +25,13 @@ static void an_edit_is_saved_within_a_minute(void **state) {
         fill_region(world, region_of_cell(CELL(0, 0, 0)), (voxel)(1 + second % 20));
         if (autosave_is_due(&saves, &doc, second))
             assert_ok(task_finish(autosave_task(&saves, &doc), &error), error);
-        assert_int_equal(count_autosaves(false), second >= 2060);
+        assert_int_equal(count_matching("islet/*"), second >= 2060);
         if (second == 2060 || second == 2121)
             assert_int_equal(newest_hash(*state), islet_world_hash(world));
     }
     saver_destroy(saves.saver);
     document_free(&doc);
-    count_autosaves(true);
+    remove_matching("islet/*");
 }
 
 static void only_so_many_are_kept(void **state) {
@@ -58,7 +47,7 @@ static void only_so_many_are_kept(void **state) {
     }
     assert_int_equal(access(name.path, F_OK), 0);
     assert_true(file_exists(renamed[0]) && file_exists(renamed[1]));
-    assert_int_equal(count_autosaves(true), AUTOSAVES_KEPT + 2);
+    assert_int_equal(remove_matching("islet/*"), AUTOSAVES_KEPT + 2);
 }
 
 int main(void) {

@@ -10,8 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 #define PATH "test_stl.stl"
 #define OPTIONS(kind, units, axis) \
@@ -107,6 +110,7 @@ static measures measure_file(allocator *memory, const char *path) {
     return sum;
 }
 
+#ifndef _WIN32
 static void assert_admesh_fixes_nothing(void) {
     static const char *const counts[] = {"Total disconnected facets",
                                          "Degenerate facets",
@@ -127,12 +131,15 @@ static void assert_admesh_fixes_nothing(void) {
             give_up(counts[i], report);
     }
 }
+#endif
 
 static measures exported(const islet_world *world, islet_export_desc options) {
     islet_error error;
     assert_ok(stl_save(world, &options, PATH, NULL, NULL, &error), error);
     measures sum = measure_file(&world->engine->memory, PATH);
+#ifndef _WIN32
     assert_admesh_fixes_nothing();
+#endif
     unlink(PATH);
     return sum;
 }
@@ -315,6 +322,7 @@ static void sharp_shapes_far_from_the_origin_are_printable(void **state) {
 
 /* ---- Streaming and failing ---- */
 
+#ifndef _WIN32
 static void a_pipe_will_do(void **state) {
     islet_world *world = new_island(*state, 3, 40, 0);
     islet_export_desc options = OPTIONS(ISLET_SURFACE_BLOCKS, 1, USUAL);
@@ -332,6 +340,7 @@ static void a_pipe_will_do(void **state) {
     assert_int_equal(count, exported(world, options).count);
     islet_world_destroy(world);
 }
+#endif
 
 static void memory_does_not_grow_with_the_mesh(void **state) {
     islet_world *world = new_world(*state, CELL(8, 8, 4096));
@@ -394,7 +403,9 @@ int main(void) {
         cmocka_unit_test(noise_is_repaired_across_chunks_and_at_the_worlds_edge),
         cmocka_unit_test(islands_and_rubble_are_printable),
         cmocka_unit_test(sharp_shapes_far_from_the_origin_are_printable),
+#ifndef _WIN32
         cmocka_unit_test(a_pipe_will_do),
+#endif
         cmocka_unit_test(memory_does_not_grow_with_the_mesh),
         cmocka_unit_test(an_empty_world_or_a_wild_scale_is_refused),
         cmocka_unit_test(any_allocation_may_fail),

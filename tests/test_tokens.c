@@ -45,16 +45,24 @@ static void a_number_ends_with_its_span_however_long(void **state) {
 }
 
 /* Few systems have a locale with a decimal comma installed, so this compiles one. */
-static void the_hosts_locale_changes_nothing(void **state) {
+static bool take_decimal_comma(void) {
+#ifdef _WIN32
+    return setlocale(LC_NUMERIC, "German");
+#else
     /* NOLINTNEXTLINE(cert-env33-c) */
     int status =
         system("printf 'LC_NUMERIC\\ndecimal_point \",\"\\nthousands_sep \"\"\\ngrouping -1\\n"
                "END LC_NUMERIC\\n' | localedef -c ./comma-locale 2>/dev/null");
     (void)status; /* it warns of the categories that are left out */
     setenv("LOCPATH", ".", 1);
-    bool has_comma = setlocale(LC_NUMERIC, "comma-locale") && strtod("0,5", NULL) == 0.5;
+    bool is_taken = setlocale(LC_NUMERIC, "comma-locale");
     unsetenv("LOCPATH");
-    if (!has_comma)
+    return is_taken;
+#endif
+}
+
+static void the_hosts_locale_changes_nothing(void **state) {
+    if (!take_decimal_comma() || *localeconv()->decimal_point != ',')
         skip();
     assert_number(span_of("2.5"), 2.5);
     setlocale(LC_NUMERIC, "C");

@@ -183,6 +183,7 @@ static void a_finish_is_a_matl_chunk_of_its_colour_index(void **state) {
     islet_world_destroy(world);
 }
 
+#ifndef _WIN32
 static void a_pipe_gets_the_same_bytes(void **state) {
     islet_world *world = new_lopsided(*state);
     written file = save(world);
@@ -199,6 +200,7 @@ static void a_pipe_gets_the_same_bytes(void **state) {
     memory_free(file.bytes);
     islet_world_destroy(world);
 }
+#endif
 
 static void too_few_or_too_many_voxels_are_refused(void **state) {
     islet_world *world = new_world(*state, CELL(1024, 512, 1024));
@@ -222,7 +224,9 @@ int main(void) {
         cmocka_unit_test(up_to_255_colours_in_use_are_exact),
         cmocka_unit_test(more_are_quantised_by_their_use),
         cmocka_unit_test(a_finish_is_a_matl_chunk_of_its_colour_index),
+#ifndef _WIN32
         cmocka_unit_test(a_pipe_gets_the_same_bytes),
+#endif
         cmocka_unit_test(too_few_or_too_many_voxels_are_refused),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);

@@ -100,8 +100,8 @@ static void a_diff_that_is_refused_changes_nothing(void **state) {
     apply(edited, "add sphere 33 30 20 5 #c04030\ncarve sphere 20 8 20 3");
     uLongf plain_size = ROOM;
     size_t size = diff_of(base, edited, ROOM).size;
-    assert_int_equal(uncompress(plain, &plain_size, bytes + HEADER_BYTES, size - HEADER_BYTES),
-                     Z_OK);
+    assert_int_equal(
+        uncompress(plain, &plain_size, bytes + HEADER_BYTES, (uLong)size - HEADER_BYTES), Z_OK);
     int refused = 0, trials = is_slowed() ? 200 : 600;
     for (int trial = 0; trial < trials; trial++) {
         int last = trial % 2 ? 40 : (int)plain_size - 1; /* half of them in the header */

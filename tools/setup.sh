@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Debian's and Ubuntu's names.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libglfw3-dev python3-glad libcglm-dev
-    libstb-dev libpng-dev zlib1g-dev libtiff-dev libexpat1-dev libcjson-dev libegl-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0
+    libstb-dev libpng-dev zlib1g-dev libtiff-dev libexpat1-dev libcjson-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0
     libode-dev libgl1-mesa-dri libx11-dev libxext-dev fonts-inter libutf8proc-dev libwebp-dev
     libgif-dev libminizip-dev libopenexr-dev)
 

@@ -3,7 +3,13 @@
 
 #include <islet/islet.h>
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+/* To gcc on Windows, plain `printf` means Microsoft's, but MinGW's own is what runs. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(format_at) __attribute__((format(PRINTF_STYLE, format_at, (format_at) + 1)))
 
 /* `error` may be NULL. Control characters become '?', so that the message stays one line. */
 void error_set(islet_error *error, islet_status status, const char *format, ...) PRINTF_LIKE(3);

@@ -20,10 +20,35 @@ static inline path_buffer path_copy(const char *path) {
     return copy;
 }
 
+static inline bool path_is_separator(int character) {
+#ifdef _WIN32
+    return character == '/' || character == '\\';
+#else
+    return character == '/';
+#endif
+}
+
+/* Of a drive, as in C:, where the system has them. */
+static inline int path_drive_length(const char *path) {
+#ifdef _WIN32
+    return path[0] && path[1] == ':' ? 2 : 0;
+#else
+    (void)path;
+    return 0;
+#endif
+}
+
+/* Whether it cannot go after a folder's name. */
+static inline bool path_is_rooted(const char *path) {
+    return path_is_separator(*path) || path_drive_length(path) > 0;
+}
+
 /* Without its folder. */
 static inline const char *path_leaf(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *first = path + path_drive_length(path), *leaf = path + strlen(path);
+    while (leaf > first && !path_is_separator(leaf[-1]))
+        leaf--;
+    return leaf;
 }
 
 /* The length of the folder part, with its last slash; 0 for a bare name. */

@@ -80,7 +80,7 @@ static bool flush_results(islet_error *error) {
 }
 
 int main(int count, char **arguments) {
-    process_survive_file_limits();
+    process_start();
     if (count == 2 && strcmp(arguments[1], "--version") == 0)
         return puts("islet " ISLET_VERSION) < 0;
     const subcommand *named = count > 1 ? subcommand_named(arguments[1]) : NULL;
@@ -93,6 +93,8 @@ int main(int count, char **arguments) {
         print_help(chosen, !named);
     if (parsed && (given.help || run(chosen, &given, &error)) && flush_results(&error))
         return EXIT_SUCCESS;
+    options_name_flags(error.message, sizeof error.message);
+    process_show_failure(error.message);
     if (parsed && error.status != ISLET_ERROR_ARGUMENT) {
         print_message(NULL, error.message, "");
         return EXIT_FAILURE;

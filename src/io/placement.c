@@ -3,13 +3,16 @@
 #include "io/placement.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 
 #include <assert.h>
 #include <string.h>
 
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
                           const char *text_name, int line) {
-    int prefix = *name.start == '/' ? 0 : span_length(folder);
+    char start[3];
+    snprintf(start, sizeof start, "%.*s", min_int(span_length(name), 2), name.start);
+    int prefix = path_is_rooted(start) ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
     size_t name_bytes = strlen(text_name) + 1;
     placement *self = memory_alloc_zeroed(memory, 1, sizeof *self + path_bytes + name_bytes);

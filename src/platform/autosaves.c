@@ -1,4 +1,4 @@
-/* Finding, naming and pruning autosaves on POSIX. */
+/* Finding, naming and pruning autosaves. */
 #include "platform/autosaves.h"
 
 #include "base/error.h"
@@ -6,16 +6,24 @@
 #include "platform/folders.h"
 
 #include <dirent.h>
-#include <regex.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
-static const char OUR_NAMES[] = "^autosave-[0-9]{8}-[0-9]{6}-[0-9a-f]{8}\\.islet$";
-static const char RENAMED_TOO[] = "^autosave-.*\\.islet$";
+typedef bool name_test(const char *leaf);
 
-static bool find_folder(folder_name *folder, islet_error *error) {
-    return folder_find(folder, "XDG_STATE_HOME", "/.local/state", error);
+/* As autosave_name_here() gives. */
+static bool is_as_we_named_it(const char *leaf) {
+    static const char pattern[] = "autosave-99999999-999999-FFFFFFFF.islet";
+    for (size_t i = 0; i < sizeof pattern; i++) {
+        const char *digits = pattern[i] == 'F' ? "0123456789abcdef" : "0123456789";
+        bool is_digit = pattern[i] == 'F' || pattern[i] == '9';
+        if (is_digit ? !leaf[i] || !strchr(digits, leaf[i]) : leaf[i] != pattern[i])
+            return false;
+    }
+    return true;
+}
+
+static bool may_be_renamed(const char *leaf) {
+    return strncmp(leaf, "autosave-", strlen("autosave-")) == 0 && path_ends_in(leaf, ".islet");
 }
 
 typedef struct autosave_listing {
@@ -27,11 +35,10 @@ typedef struct autosave_listing {
 
 static void count_file(autosave_listing *all, const folder_name *folder, const char *leaf) {
     autosave file;
-    struct stat found;
-    snprintf(file.name.path, PATH_BYTES, "%s/%s", folder->path, leaf);
-    if (stat(file.name.path, &found) != 0)
+    snprintf(file.name.path, PATH_BYTES, "%s" SEPARATOR "%s", folder->path, leaf);
+    file.time = 1e-9 * (double)file_stamp_of(file.name.path).modified_ns;
+    if (file.time == 0 && !file_exists(file.name.path))
         return;
-    file.time = (double)found.st_mtim.tv_sec + 1e-9 * (double)found.st_mtim.tv_nsec;
     if (all->count == 0 || file.time < all->oldest.time)
         all->oldest = file;
     int at = min_int(all->count++, all->room);
@@ -42,18 +49,14 @@ static void count_file(autosave_listing *all, const folder_name *folder, const c
         all->newest[at] = file;
 }
 
-static void list_autosaves(autosave_listing *all, const folder_name *folder, const char *pattern) {
-    regex_t names;
-    if (regcomp(&names, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return;
+static void list_autosaves(autosave_listing *all, const folder_name *folder, name_test *is_listed) {
     DIR *listing = opendir(folder->path);
-    if (listing) {
-        for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-            if (regexec(&names, entry->d_name, 0, NULL, 0) == 0)
-                count_file(all, folder, entry->d_name);
-        closedir(listing);
-    }
-    regfree(&names);
+    if (!listing)
+        return;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        if (is_listed(entry->d_name))
+            count_file(all, folder, entry->d_name);
+    closedir(listing);
 }
 
 path_buffer autosave_name_here(void) {
@@ -67,22 +70,23 @@ path_buffer autosave_name_here(void) {
 
 bool autosave_name_new(path_buffer *name, islet_error *error) {
     folder_name folder;
-    if (!find_folder(&folder, error) || !folder_make(&folder, error))
+    if (!folder_find(&folder, FOLDER_AUTOSAVES, error) || !folder_make(&folder, error))
         return false;
     autosave_listing all = {0};
-    list_autosaves(&all, &folder, OUR_NAMES);
+    list_autosaves(&all, &folder, is_as_we_named_it);
     if (all.count >= AUTOSAVES_KEPT)
-        unlink(all.oldest.name.path);
-    snprintf(name->path, PATH_BYTES, "%s/%.64s", folder.path, autosave_name_here().path);
+        file_remove(all.oldest.name.path);
+    snprintf(name->path, PATH_BYTES, "%s" SEPARATOR "%.64s", folder.path,
+             autosave_name_here().path);
     return true;
 }
 
 int autosaves_list(autosave *newest, int room) {
     folder_name folder;
     autosave_listing all = {.newest = newest, .room = room};
-    if (find_folder(&folder, NULL))
-        list_autosaves(&all, &folder, RENAMED_TOO);
-    list_autosaves(&all, &(folder_name){"."}, OUR_NAMES);
+    if (folder_find(&folder, FOLDER_AUTOSAVES, NULL))
+        list_autosaves(&all, &folder, may_be_renamed);
+    list_autosaves(&all, &(folder_name){"."}, is_as_we_named_it);
     return min_int(all.count, room);
 }
 
@@ -93,6 +97,6 @@ bool autosave_find_newest(path_buffer *name, islet_error *error) {
         *name = newest.name;
         return true;
     }
-    return find_folder(&folder, error) &&
+    return folder_find(&folder, FOLDER_AUTOSAVES, error) &&
            fail(error, ISLET_ERROR_FILE, "nothing to resume: %s holds no autosave", folder.path);
 }

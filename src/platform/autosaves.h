@@ -1,4 +1,4 @@
-/* The folder of autosaved worlds: $XDG_STATE_HOME/islet, or ~/.local/state/islet. */
+/* The folder of autosaved worlds. */
 #pragma once
 
 #include "base/os/file.h"

@@ -4,15 +4,11 @@
 #include "base/os/file.h"
 #include "platform/folders.h"
 
-static bool find_folder(folder_name *folder, islet_error *error) {
-    return folder_find(folder, "XDG_CONFIG_HOME", "/.config", error);
-}
-
 path_buffer config_name(void) {
     folder_name folder;
     path_buffer name = {""};
-    if (find_folder(&folder, NULL))
-        snprintf(name.path, PATH_BYTES, "%s/settings", folder.path);
+    if (folder_find(&folder, FOLDER_SETTINGS, NULL))
+        snprintf(name.path, PATH_BYTES, "%s" SEPARATOR "settings", folder.path);
     return name;
 }
 
@@ -27,7 +23,7 @@ bool config_write(const char *text, islet_error *error) {
     folder_name folder;
     path_buffer name = config_name();
     output_file file;
-    if (!find_folder(&folder, error) || !folder_make(&folder, error) ||
+    if (!folder_find(&folder, FOLDER_SETTINGS, error) || !folder_make(&folder, error) ||
         !output_open(&file, name.path, error))
         return false;
     fputs(text, file.stream);

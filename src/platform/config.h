@@ -1,5 +1,4 @@
-/* Where the user's settings are kept: $XDG_CONFIG_HOME/islet/settings, or a page's local storage.
- */
+/* Where the user's settings are kept: in a file, or in a page's local storage. */
 #pragma once
 
 #include "base/path.h"

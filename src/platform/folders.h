@@ -1,4 +1,4 @@
-/* The user's folders, by the XDG Base Directory Specification. */
+/* The user's folders: by the XDG Base Directory Specification, or under AppData on Windows. */
 #pragma once
 
 #include "base/path.h"
@@ -12,9 +12,18 @@ typedef struct folder_name {
     char path[PATH_BYTES - LONGEST_LEAF];
 } folder_name;
 
-/* Islet's own, in the folder that `variable` names, or else in `under_home`. */
-bool folder_find(folder_name *folder, const char *variable, const char *under_home,
-                 islet_error *error);
+#ifdef _WIN32
+#define HOME_VARIABLE "USERPROFILE"
+#define SEPARATOR "\\"
+#else
+#define HOME_VARIABLE "HOME"
+#define SEPARATOR "/"
+#endif
+
+typedef enum folder_kind { FOLDER_SETTINGS, FOLDER_AUTOSAVES } folder_kind;
+
+/* Islet's own. It need not exist. */
+bool folder_find(folder_name *folder, folder_kind kind, islet_error *error);
 
 /* With any that lead to it. */
 bool folder_make(folder_name *folder, islet_error *error);

@@ -1,4 +1,5 @@
-/* An OpenGL 3.3 context with no display, through EGL, which is loaded at run time. */
+/* An OpenGL 3.3 context that shows nothing: through EGL, or from a hidden window on Windows and
+ * macOS. */
 #pragma once
 
 #include "base/memory.h"

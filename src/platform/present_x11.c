@@ -1,10 +1,7 @@
-/* Sends pictures to an X server with XShmPutImage, or XPutImage. Without Xlib it is all stubs. */
-#include "platform/present_x11.h"
+/* Sends pictures to an X server with XShmPutImage, or XPutImage. */
+#include "platform/present_native.h"
 
-#ifdef ISLET_X11
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include "platform/glfw.h"
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -15,7 +12,7 @@
 __attribute__((weak)) Display *glfwGetX11Display(void);
 __attribute__((weak)) Window glfwGetX11Window(GLFWwindow *handle);
 
-struct x11_presenter {
+struct native_presenter {
     Display *display;
     Window target;
     GC context;
@@ -24,14 +21,14 @@ struct x11_presenter {
     XShmSegmentInfo segment; /* attached while it has an address */
 };
 
-x11_presenter *x11_create(allocator *memory, window *target) {
+native_presenter *native_create(allocator *memory, window *target) {
     Display *display = glfwGetX11Display && glfwGetX11Window ? glfwGetX11Display() : NULL;
     XWindowAttributes about;
     if (!display ||
         !XGetWindowAttributes(display, glfwGetX11Window(window_handle(target)), &about) ||
         about.visual->red_mask != 0xff0000 || about.visual->blue_mask != 0xff)
         return NULL;
-    x11_presenter *self = NEW(memory, x11_presenter);
+    native_presenter *self = NEW(memory, native_presenter);
     if (!self)
         return NULL;
     self->display = display;
@@ -42,7 +39,7 @@ x11_presenter *x11_create(allocator *memory, window *target) {
     return self;
 }
 
-static void stop_sharing(x11_presenter *self) {
+static void stop_sharing(native_presenter *self) {
     if (!self->segment.shmaddr)
         return;
     XShmDetach(self->display, &self->segment);
@@ -51,7 +48,7 @@ static void stop_sharing(x11_presenter *self) {
     self->segment.shmaddr = NULL;
 }
 
-void x11_destroy(x11_presenter *self) {
+void native_destroy(native_presenter *self) {
     if (!self)
         return;
     stop_sharing(self);
@@ -69,7 +66,7 @@ static int note_refusal(Display *display, XErrorEvent *report) {
 }
 
 /* A server on another machine, or outside our container, offers the extension and then refuses. */
-static bool attach(x11_presenter *self) {
+static bool attach(native_presenter *self) {
     refused = false;
     XErrorHandler usual = XSetErrorHandler(note_refusal);
     XShmAttach(self->display, &self->segment);
@@ -78,7 +75,7 @@ static bool attach(x11_presenter *self) {
     return !refused;
 }
 
-uint32_t *x11_share(x11_presenter *self, int width, int height) {
+uint32_t *native_share(native_presenter *self, int width, int height) {
     stop_sharing(self);
     int id = self->may_share
                  ? shmget(IPC_PRIVATE, (size_t)width * (size_t)height * 4, IPC_CREAT | 0600)
@@ -96,7 +93,7 @@ uint32_t *x11_share(x11_presenter *self, int width, int height) {
     return NULL;
 }
 
-void x11_show(x11_presenter *self, const image *picture) {
+void native_show(native_presenter *self, const image *picture) {
     XImage view = {
         .width = picture->width,
         .height = picture->height,
@@ -120,24 +117,6 @@ void x11_show(x11_presenter *self, const image *picture) {
     XSync(self->display, False);
 }
 
-#else
-
-x11_presenter *x11_create(allocator *memory, window *target) {
-    (void)memory, (void)target;
-    return NULL;
+const char *native_method(const native_presenter *self) {
+    return self->segment.shmaddr ? "MIT-SHM" : "XPutImage";
 }
-
-void x11_destroy(x11_presenter *self) {
-    (void)self;
-}
-
-uint32_t *x11_share(x11_presenter *self, int width, int height) {
-    (void)self, (void)width, (void)height;
-    return NULL;
-}
-
-void x11_show(x11_presenter *self, const image *picture) {
-    (void)self, (void)picture;
-}
-
-#endif

@@ -1,10 +1,9 @@
-/* Shows a picture through X11, or through OpenGL: by a blit in a core context, and by glDrawPixels
- * in any older one. */
+/* Shows a picture through the window system, or through OpenGL: by a blit in a core context, and
+ * by glDrawPixels in any older one. */
 #include "platform/presenter.h"
 
 #include "base/error.h"
-
-#include "platform/present_x11.h"
+#include "platform/present_native.h"
 
 #include <glad/gl.h>
 #include <string.h>
@@ -73,9 +72,9 @@ static void gl_presenter_draw(gl_presenter *self, const image *picture) {
 struct presenter {
     allocator *memory;
     window *target;
-    x11_presenter *x11; /* NULL when going through OpenGL */
+    native_presenter *native; /* NULL when going through OpenGL */
     gl_presenter gl;
-    image canvas; /* shared with the X server, or `own` */
+    image canvas; /* shared with the window system, or `own` */
     image own;
 };
 
@@ -87,13 +86,13 @@ presenter *presenter_create(allocator *memory, window *target, bool prefer_gl, i
     }
     self->memory = memory;
     self->target = target;
-    self->x11 = prefer_gl ? NULL : x11_create(memory, target);
-    if (!self->x11 && window_graphics(target) == GRAPHICS_NONE) {
+    self->native = prefer_gl ? NULL : native_create(memory, target);
+    if (!self->native && window_graphics(target) == GRAPHICS_NONE) {
         error_set(error, ISLET_ERROR_GRAPHICS, "this display has neither OpenGL nor 24-bit X11");
         memory_free(self);
         return NULL;
     }
-    if (!self->x11)
+    if (!self->native)
         gl_presenter_init(&self->gl, window_loader());
     return self;
 }
@@ -101,7 +100,7 @@ presenter *presenter_create(allocator *memory, window *target, bool prefer_gl, i
 void presenter_destroy(presenter *self) {
     if (!self)
         return;
-    x11_destroy(self->x11);
+    native_destroy(self->native);
     image_free(&self->own);
     memory_free(self);
 }
@@ -109,7 +108,8 @@ void presenter_destroy(presenter *self) {
 const image *presenter_canvas(presenter *self, int width, int height, islet_error *error) {
     if (width == self->canvas.width && height == self->canvas.height)
         return &self->canvas;
-    self->canvas = (image){width, height, self->x11 ? x11_share(self->x11, width, height) : NULL};
+    self->canvas =
+        (image){width, height, self->native ? native_share(self->native, width, height) : NULL};
     if (!self->canvas.pixels)
         self->canvas =
             image_resize(&self->own, self->memory, width, height, error) ? self->own : (image){0};
@@ -117,8 +117,8 @@ const image *presenter_canvas(presenter *self, int width, int height, islet_erro
 }
 
 void presenter_show(presenter *self) {
-    if (self->x11) {
-        x11_show(self->x11, &self->canvas);
+    if (self->native) {
+        native_show(self->native, &self->canvas);
         return;
     }
     gl_presenter_draw(&self->gl, &self->canvas);
@@ -126,11 +126,9 @@ void presenter_show(presenter *self) {
 }
 
 const char *presenter_method(const presenter *self) {
-    return !self->x11                                ? "OpenGL"
-           : self->canvas.pixels == self->own.pixels ? "XPutImage"
-                                                     : "MIT-SHM";
+    return self->native ? native_method(self->native) : "OpenGL";
 }
 
 bool presenter_waits_for_vsync(const presenter *self) {
-    return !self->x11;
+    return !self->native;
 }

@@ -4,10 +4,13 @@
 #include <getopt.h>
 #include <stdbool.h>
 
+/* Call it before anything is printed. */
+void process_start(void);
+
 bool process_stderr_is_terminal(void);
 
-/* A limit on a file's size then fails the write, which we clean up after, and does not kill us. */
-void process_survive_file_limits(void);
+/* Shows why the program ends in a box, if it has no stderr, as after a double click on Windows. */
+void process_show_failure(const char *message);
 
 /* Catches, for good, the signals that would end the program, such as Ctrl+C or logging out: closing
  * a terminal sends more than one. Writing to a closed pipe then only fails. */

@@ -1,15 +1,12 @@
 /* platform/window.h on GLFW. */
 #include "platform/window.h"
 
-#include "base/error.h"
 #include "base/os/system.h"
 #include "base/path.h"
+#include "platform/wayland.h"
 
 #include <ctype.h>
 #include <stdio.h>
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 
 /* Each question about the window is a round trip to the display server. So they are asked after an
  * event, and now and then for what has none, such as a move to another desktop. */
@@ -30,6 +27,8 @@ struct window {
     bool ever_focused;
     window_state measured;
     double next_measuring;
+    wayland_pacer wayland;
+    bool has_vsync;
     window_box windowed; /* to return to from full screen */
 };
 
@@ -203,12 +202,6 @@ event_queue *window_poll(window *self, double seconds) {
 
 /* ---- The window ---- */
 
-static bool fail_glfw(islet_error *error, const char *what) {
-    const char *cause = NULL;
-    glfwGetError(&cause);
-    return fail(error, ISLET_ERROR_GRAPHICS, "%s: %s", what, cause ? cause : "no cause given");
-}
-
 /* The monitor under the window's middle. */
 static GLFWmonitor *monitor_of(const window *self) {
     window_box at, screen;
@@ -234,17 +227,38 @@ static double refresh_seconds(const window *self) {
 static void ask_for(graphics wanted) {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CLIENT_API, wanted == GRAPHICS_NONE ? GLFW_NO_API : GLFW_OPENGL_API);
-    if (wanted == GRAPHICS_CORE) {
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    }
+    if (wanted == GRAPHICS_CORE)
+        glfw_ask_for_core();
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "islet");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "islet");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "islet");
+#endif
+}
+
+/* On Windows, GDI shows a picture at least as well as an old OpenGL does. */
+static bool is_worth_having(graphics kind) {
+#ifdef _WIN32
+    return kind != GRAPHICS_OLD;
+#else
+    (void)kind;
+    return true;
+#endif
+}
+
+/* Wayland shows nothing without OpenGL, but X11 may be there beside it. */
+static bool leave_wayland(void) {
+#ifdef GLFW_PLATFORM_WAYLAND
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+        glfwTerminate();
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        return glfwInit();
+    }
+#endif
+    return true;
 }
 
 static bool create(window *self, int width, int height, const char *title, islet_error *error) {
@@ -253,6 +267,12 @@ static bool create(window *self, int width, int height, const char *title, islet
     graphics best = system_has_room(CONTEXT_ROOM) ? GRAPHICS_CORE : GRAPHICS_NONE;
     error_set(&self->why_not_core, ISLET_ERROR_MEMORY, "there is not enough memory for OpenGL");
     for (graphics wanted = best; !self->handle && wanted <= GRAPHICS_NONE; wanted++) {
+        if (!is_worth_having(wanted))
+            continue;
+        if (wanted == GRAPHICS_NONE && !leave_wayland())
+            return fail(error, ISLET_ERROR_GRAPHICS,
+                        "cannot open a window: Wayland needs OpenGL or Xwayland, and %s",
+                        self->why_not_core.message);
         ask_for(wanted);
         self->graphics = wanted;
         self->handle = glfwCreateWindow(width, height, title, NULL, NULL);
@@ -263,6 +283,7 @@ static bool create(window *self, int width, int height, const char *title, islet
         return fail_glfw(error, "cannot open a window");
     if (self->graphics != GRAPHICS_NONE)
         glfwMakeContextCurrent(self->handle);
+    wayland_pacer_start(&self->wayland, self->handle);
     self->refresh_seconds = refresh_seconds(self);
     listen_for_events(self);
     measure(self);
@@ -281,8 +302,10 @@ window *window_open(allocator *memory, int width, int height, const char *title,
 }
 
 void window_close(window *self) {
-    if (self)
-        glfwTerminate();
+    if (!self)
+        return;
+    wayland_pacer_stop(&self->wayland);
+    glfwTerminate();
     memory_free(self);
 }
 
@@ -296,6 +319,7 @@ const islet_error *window_why_not_core(const window *self) {
 
 window_state window_get_state(const window *self) {
     window_state state = self->measured;
+    state.visible &= !wayland_pacer_is_hidden(&self->wayland);
     state.refresh_seconds = self->refresh_seconds;
     state.is_captured = glfwGetInputMode(self->handle, GLFW_CURSOR) == GLFW_CURSOR_DISABLED;
     state.closing = glfwWindowShouldClose(self->handle);
@@ -311,12 +335,14 @@ void *window_handle(const window *self) {
 }
 
 void window_swap(window *self) {
+    wayland_pacer_before_swap(&self->wayland, self->has_vsync);
     glfwSwapBuffers(self->handle);
 }
 
 void window_set_vsync(window *self, bool on) {
+    self->has_vsync = on;
     if (self->graphics != GRAPHICS_NONE)
-        glfwSwapInterval(on);
+        glfwSwapInterval(on && !self->wayland.surface);
 }
 
 void window_stay_open(window *self) {

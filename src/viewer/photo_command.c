@@ -1,7 +1,8 @@
-/* Writes the `islet render` line that draws the same picture as photo mode, for a POSIX shell. A
- * world that no code or file describes is first saved, for the line to name. */
+/* Writes the `islet render` line that draws the same picture as photo mode. A world that no code
+ * or file describes is first saved, for the line to name. */
 #include "viewer/photo.h"
 
+#include "base/shell_word.h"
 #include "io/save.h"
 #include "viewer/file_names.h"
 #include "viewer/modes.h"
@@ -12,9 +13,9 @@
 
 /* ---- Words ---- */
 
-/* Room for two paths in which every character is a quote, and for all the options. */
+/* Room for the world's path, and for the picture's name and all the options. */
 typedef struct command_line {
-    char text[8 * PATH_BYTES + 1024];
+    char text[sizeof(shell_word) + 2048];
     size_t length;
 } command_line;
 
@@ -26,20 +27,6 @@ PRINTF_LIKE(2) static void add(command_line *line, const char *format, ...) {
     va_end(arguments);
     assert(added >= 0 && (size_t)added < room);
     line->length += (size_t)added;
-}
-
-/* Inside single quotes a shell heeds only another single quote. */
-static void add_word(command_line *line, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    add(line, " %s", quote);
-    for (const char *each = word; *each; each++)
-        if (*each == '\'')
-            add(line, "'\\''");
-        else
-            add(line, "%c", *each);
-    add(line, "%s", quote);
 }
 
 /* In no more digits than give the same float back. */
@@ -192,10 +179,8 @@ static void write_command(command_line *line, const command_job *job) {
     islet_frame usual = islet_frame_defaults(job->world, job->frame.width, job->frame.height);
     char output[256];
     snprintf(output, sizeof output, "%.240s.png", job->stem.path);
-    add(line, "islet render");
-    add_word(line, file_name_shown(job->named.path));
-    add(line, " -o");
-    add_word(line, output);
+    add(line, "islet render %s", shell_quote(file_name_shown(job->named.path)).text);
+    add(line, " -o %s", shell_quote(output).text);
     add_view(line, &job->frame);
     add_look(line, &job->frame, &usual);
     add_method(line, &job->frame, &usual, job->renderer);

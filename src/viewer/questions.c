@@ -2,6 +2,7 @@
 #include "viewer/questions.h"
 
 #include "base/os/file.h"
+#include "platform/folders.h"
 #include "viewer/modes.h"
 
 #include <ctype.h>
@@ -79,7 +80,7 @@ static path_buffer clean_path(const char *typed) {
         end--;
     if (end - start >= 2 && strchr("'\"", *start) && end[-1] == *start)
         start++, end--;
-    const char *home = strncmp(start, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    const char *home = *start == '~' && path_is_separator(start[1]) ? getenv(HOME_VARIABLE) : NULL;
     start += home != NULL;
     path_buffer clean;
     snprintf(clean.path, PATH_BYTES, "%s%.*s", home ? home : "", (int)(end - start), start);

@@ -33,8 +33,6 @@ find_path(STB_INCLUDE stb_image.h PATHS /usr/include /usr/local/include PATH_SUF
 find_path(ZLIB_INCLUDE zlib.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 file(COPY ${CGLM_INCLUDE}/cglm ${STB_INCLUDE}/stb_image.h ${STB_INCLUDE}/stb_image_write.h
     ${ZLIB_INCLUDE}/zlib.h ${ZLIB_INCLUDE}/zconf.h DESTINATION borrowed)
-# With this, base/os/file_posix.c serves for the files that Emscripten keeps in memory.
-file(CONFIGURE OUTPUT borrowed/linux/magic.h CONTENT "#define PROC_SUPER_MAGIC 0x9fa0\n")
 
 find_program(GLAD glad REQUIRED)
 add_custom_command(
@@ -55,6 +53,7 @@ list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders} ${PROJECT_SOURCE_DIR}/*.c)
 
 # What a page has a twin of, or does without. docs/web.md pairs them.
+list(FILTER sources EXCLUDE REGEX "_win32[.]c$")
 foreach(start base/os/system_posix base/os/system_cgroup io/png[.] io/heightmap/geotiff
         io/heightmap/exr io/heightmap/archive io/image/webp
         io/save/zlib_codec ui/drawn/ viewer/clip viewer/report viewer/recent viewer/save_files viewer/controls/host

@@ -6,7 +6,7 @@ include(../../cmake/flags.cmake)
 set(src ${PROJECT_SOURCE_DIR}/../../src)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     ${src}/base/*.c ${src}/world/*.c ${src}/terrain/*.c ${src}/edit/*.c ${src}/sim/*.c)
-list(FILTER sources EXCLUDE REGEX "_web\\.c$")
+list(FILTER sources EXCLUDE REGEX "_(web|win32)\\.c$")
 add_library(shaping STATIC ${sources})
 target_include_directories(shaping PUBLIC ${src} ${src}/include)
 

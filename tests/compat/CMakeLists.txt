@@ -1,13 +1,15 @@
 # Release 1's API and command line, used from outside.
-pkg_check_modules(COMPAT_EGL REQUIRED IMPORTED_TARGET egl)
+pkg_check_modules(COMPAT_EGL IMPORTED_TARGET egl)
 
 # With ISLET_INSTALL off, as under the sanitizers, nothing else builds the shared library.
 # Linking to it here does.
-add_executable(compat_1_api release_1_api.c)
-target_link_libraries(compat_1_api PRIVATE islet::shared PkgConfig::COMPAT_EGL m)
-add_test(NAME compat_1_api COMMAND compat_1_api)
+if(COMPAT_EGL_FOUND)
+    add_executable(compat_1_api release_1_api.c)
+    target_link_libraries(compat_1_api PRIVATE islet::shared PkgConfig::COMPAT_EGL m)
+    add_test(NAME compat_1_api COMMAND compat_1_api)
+    set_tests_properties(compat_1_api PROPERTIES TIMEOUT 600)
+endif()
 
 add_test(NAME compat_1_cli
     COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/release_1_cli.sh $<TARGET_FILE:islet>)
-set_tests_properties(compat_1_cli PROPERTIES LABELS script)
-set_tests_properties(compat_1_api compat_1_cli PROPERTIES TIMEOUT 600)
+set_tests_properties(compat_1_cli PROPERTIES LABELS script TIMEOUT 600)

@@ -1,9 +1,10 @@
 /* Preloaded into the viewer, this stands in for a quick GPU on a 30 Hz display under Mesa and X11:
  * drawing takes no time, the swap returns at once, and the wait for the display comes with the next
  * clear, draw or blit in the window's framebuffer. */
-#define GLFW_INCLUDE_GLCOREARB
+#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <dlfcn.h>
+#include <glad/gl.h>
 #include <stdbool.h>
 #include <string.h>
 #include <time.h>

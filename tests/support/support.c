@@ -1,7 +1,11 @@
 #include "support.h"
 
+#include "base/os/file.h"
+#include "base/os/system.h"
+#include "platform/folders.h"
 #include "scene/mesh_cache.h"
 
+#include <dirent.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +26,7 @@ static uint32_t next(uint64_t *state) {
 }
 
 bool is_slowed(void) {
-    return getenv("ISLET_SANITIZED") != NULL;
+    return getenv("ISLET_SLOWED") != NULL;
 }
 
 int random_int(uint64_t *state, int low, int high) {
@@ -206,20 +210,77 @@ int run_task(task *work) {
     return steps;
 }
 
-static char scratch_folder[] = "/tmp/islet-test-XXXXXX";
+static bool matches(const char *name, const char *pattern) {
+    const char *star = NULL, *retry = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            retry = name;
+        } else if (*pattern == *name) {
+            pattern++, name++;
+        } else if (star) {
+            pattern = star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+static int visit_matching(const char *pattern, bool removing) {
+    int folder_length = path_folder_length(pattern), count = 0;
+    path_buffer name;
+    snprintf(name.path, PATH_BYTES, "%.*s.", folder_length, pattern);
+    DIR *folder = opendir(name.path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *leaf = entry->d_name;
+        if (!leaf[strspn(leaf, ".")] || !matches(leaf, path_leaf(pattern)))
+            continue;
+        count++;
+        snprintf(name.path, PATH_BYTES, "%.*s%s", folder_length, pattern, leaf);
+        if (removing)
+            remove(name.path);
+    }
+    if (folder)
+        closedir(folder);
+    return count;
+}
+
+int count_matching(const char *pattern) {
+    return visit_matching(pattern, false);
+}
+
+int remove_matching(const char *pattern) {
+    return visit_matching(pattern, true);
+}
+
+static folder_name scratch_folder;
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *where) {
-    return remove(path);
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 static void remove_scratch_folder(void) {
-    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (chdir("..") == 0)
+        nftw(scratch_folder.path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 void enter_scratch_folder(void) {
-    if (!mkdtemp(scratch_folder) || chdir(scratch_folder) != 0)
+#ifdef _WIN32
+    const char *temporary = getenv("TEMP"), *variables[] = {"LOCALAPPDATA", "APPDATA"};
+#else
+    const char *temporary = "/tmp", *variables[] = {"XDG_STATE_HOME", "XDG_CONFIG_HOME"};
+#endif
+    snprintf(scratch_folder.path, sizeof scratch_folder.path, "%s" SEPARATOR "islet-test-%016llx",
+             temporary, (unsigned long long)system_entropy());
+    if (file_exists(scratch_folder.path) || !folder_make(&scratch_folder, NULL) ||
+        chdir(scratch_folder.path) != 0)
         abort();
-    setenv("XDG_STATE_HOME", scratch_folder, 1);
-    setenv("XDG_CONFIG_HOME", scratch_folder, 1);
+    static char settings[COUNT_OF(variables)][PATH_BYTES];
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        snprintf(settings[i], PATH_BYTES, "%s=%s", variables[i], scratch_folder.path);
+        putenv(settings[i]);
+    }
     atexit(remove_scratch_folder);
 }

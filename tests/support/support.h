@@ -34,7 +34,7 @@
 _Noreturn void give_up(const char *what, const char *why);
 void check_between(const char *what, double value, double low, double high, int line);
 
-/* Under a sanitizer, where a test tries fewer cases. */
+/* Under a sanitizer or Wine, where a test tries fewer cases. */
 bool is_slowed(void);
 
 /* Seeded chance, so that a failure repeats. */
@@ -51,6 +51,10 @@ int run_task(task *work);
 
 /* Makes a new folder the current one and the home of autosaves, until the program ends. */
 void enter_scratch_folder(void);
+
+/* Each counts the files whose names match, hidden ones too. Only the name may have a star. */
+int count_matching(const char *pattern);
+int remove_matching(const char *pattern);
 
 islet_engine *new_engine(int threads);
 

@@ -15,7 +15,7 @@ bool file_is_readable(const char *path);
 /* Whether two paths lead to one file, or would once it is written. */
 bool file_is_same(const char *path, const char *other);
 
-/* With its links followed, or as it is if nothing is there. */
+/* From the root, or as it is if that cannot be found. */
 path_buffer file_absolute(const char *path);
 
 /* Changes whenever a file is written or replaced. It is all zeros for one that is not there. */
@@ -36,15 +36,16 @@ bool file_read(allocator *memory, const char *path, size_t limit, uint8_t **byte
                islet_error *error);
 
 /* What a path leads to. A regular file is written whole or not at all: to a temporary file beside
- * it, then renamed. It keeps its permissions, and its owner where that is allowed. The rest are
- * written directly. */
+ * it, then renamed. On POSIX it keeps its permissions, and its owner where that is allowed. The
+ * rest are written directly. */
 typedef enum output_kind {
     OUTPUT_REGULAR,   /* or nothing yet */
     OUTPUT_SPECIAL,   /* a device or a named pipe */
     OUTPUT_DESCRIPTOR /* something already open, as /dev/stdout leads to */
 } output_kind;
 
-#define STDOUT_PATH "/proc/self/fd/1"
+/* On every system. */
+#define STDOUT_PATH "/dev/fd/1"
 
 output_kind output_kind_of(const char *path);
 

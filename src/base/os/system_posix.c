@@ -15,6 +15,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
 double system_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -90,6 +94,10 @@ double system_peak_rss_mb(void) {
 
 /* Most ARM systems name no model, and there the architecture stands in. */
 void system_cpu_model(char *name, size_t size) {
+#ifdef __APPLE__
+    if (sysctlbyname("machdep.cpu.brand_string", name, &(size_t){size}, NULL, 0) == 0)
+        return;
+#endif
     char text[1024];
     read_start("/proc/cpuinfo", text, sizeof text);
     const char *line = strstr(text, "model name"), *colon = line ? strstr(line, ": ") : NULL;

@@ -5,8 +5,6 @@
 #include <emscripten/heap.h>
 #include <stdio.h>
 
-#include <fcntl.h>
-
 /* From web/imports.js. */
 uint32_t page_random(void);
 
@@ -53,10 +51,4 @@ void system_prefer_large_pages(void *block, size_t bytes) {
 
 uint64_t system_entropy(void) {
     return (uint64_t)page_random() << 32 | page_random();
-}
-
-/* file_posix.c calls this, and Emscripten lacks it. Files in memory have no disk to wait for. */
-int sync_file_range(int fd, off_t pos, off_t len, unsigned flags) {
-    (void)fd, (void)pos, (void)len, (void)flags;
-    return 0;
 }

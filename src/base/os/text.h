@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <string.h>  /* strnlen(), strcasestr() */
+#include <string.h>  /* strnlen() */
 #include <strings.h> /* strcasecmp(), strncasecmp() */
 
 /* strtod() in the C locale, whatever locale the host program has set. The text needs no terminator.

@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 bool text_to_double(const char *text, size_t length, double *value) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)

@@ -11,9 +11,18 @@ typedef pthread_cond_t condition;
 
 #define MUTEX_INITIALISER PTHREAD_MUTEX_INITIALIZER
 
+/* The default is 128 kB on musl, and 512 kB on macOS. */
+enum { THREAD_STACK_BYTES = 4 << 20 };
+
 /* False if the system refuses, as a browser always does. */
 static inline bool thread_start(thread *handle, void *(*run)(void *), void *argument) {
-    return pthread_create(handle, NULL, run, argument) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+    bool is_running = pthread_create(handle, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_running;
 }
 
 static inline void thread_join(thread handle) {

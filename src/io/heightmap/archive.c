@@ -121,7 +121,7 @@ static uLong read_some(void *in, void *stream, void *to, uLong size) {
     size_t count = size < reader_remaining(in) ? size : reader_remaining(in);
     memcpy(to, reader_rest(in), count);
     reader_skip(in, count);
-    return count;
+    return (uLong)count;
 }
 
 static ZPOS64_T tell(void *in, void *stream) {

@@ -105,33 +105,38 @@ static int bedrock_at(const raster *map, int x, int z) {
     return max_int(min_int(top_at(map, x, z) - SKIN, min_int(west_east, north_south) - 1), 0);
 }
 
-/* Stone, a row at a time, and whole chunks of it where no row is cut short. */
-static bool fill_stone(islet_world *world, const raster *map, region area) {
-    uint32_t ending[ISLET_MAX_HEIGHT + 1][CHUNK_SIDE]; /* [y][z]: the columns whose stone ends */
-    memset(ending, 0, ((size_t)world->size.y + 1) * sizeof ending[0]);
-    int lowest = world->size.y, highest = 0;
-    for (int z = area.min.z; z < area.max.z; z++)
-        for (int x = area.min.x; x < area.max.x; x++) {
-            int bedrock = bedrock_at(map, x, z);
-            ending[bedrock][z & CHUNK_MASK] |= 1u << (x & CHUNK_MASK);
-            lowest = min_int(lowest, bedrock);
-            highest = max_int(highest, bedrock);
-        }
-    bool is_whole = area.max.x - area.min.x == CHUNK_SIDE && area.max.z - area.min.z == CHUNK_SIDE;
-    int solid_below = is_whole ? lowest & ~CHUNK_MASK : 0;
-    uint32_t rows[CHUNK_SIDE] = {0};
-    for (int y = highest - 1; y >= 0; y--) {
-        chunk *part =
-            world_chunk_for_writing(world, chunk_holding(CELL(area.min.x, y, area.min.z)));
-        if (y < solid_below)
-            chunk_fill(part, MATERIAL_STONE);
-        for (int z = 0; y >= solid_below && z < CHUNK_SIDE; z++) {
-            rows[z] |= ending[y + 1][z];
-            if (!chunk_set_row(part, &world->engine->memory, y & CHUNK_MASK, z, rows[z],
-                               MATERIAL_STONE))
+/* One chunk of stone, from the top down. `bedrock` is where each column's stone ends. */
+static bool fill_rows(islet_world *world, cell corner, uint16_t bedrock[CHUNK_SIDE][CHUNK_SIDE]) {
+    chunk *part = world_chunk_for_writing(world, chunk_holding(corner));
+    for (int z = 0; z < CHUNK_SIDE; z++) {
+        uint32_t ending[CHUNK_SIDE + 1] = {0}, row = 0; /* [y]: the columns whose stone ends */
+        for (int x = 0; x < CHUNK_SIDE; x++)
+            ending[clamp_int(bedrock[z][x] - corner.y, 0, CHUNK_SIDE)] |= 1u << x;
+        for (int y = CHUNK_SIDE - 1; y >= 0; y--) {
+            row |= ending[y + 1];
+            if (row && !chunk_set_row(part, &world->engine->memory, y, z, row, MATERIAL_STONE))
                 return false;
         }
     }
+    return true;
+}
+
+/* Stone, a row at a time, and whole chunks of it where no row is cut short. */
+static bool fill_stone(islet_world *world, const raster *map, region area) {
+    uint16_t bedrock[CHUNK_SIDE][CHUNK_SIDE] = {0};
+    int lowest = world->size.y, highest = 0;
+    for (int z = 0; z < CHUNK_SIDE; z++)
+        for (int x = 0; x < CHUNK_SIDE; x++) {
+            if (area.min.x + x < area.max.x && area.min.z + z < area.max.z)
+                bedrock[z][x] = (uint16_t)bedrock_at(map, area.min.x + x, area.min.z + z);
+            lowest = min_int(lowest, bedrock[z][x]);
+            highest = max_int(highest, bedrock[z][x]);
+        }
+    for (cell at = CELL(area.min.x, 0, area.min.z); at.y < highest; at.y += CHUNK_SIDE)
+        if (at.y + CHUNK_SIDE <= lowest)
+            chunk_fill(world_chunk_for_writing(world, chunk_holding(at)), MATERIAL_STONE);
+        else if (!fill_rows(world, at, bedrock))
+            return false;
     return true;
 }
 

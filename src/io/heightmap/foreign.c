@@ -1,7 +1,7 @@
 /* GIS formats that Islet leaves to GDAL. It knows them only to say how to convert them. */
 #include "io/heightmap/readers.h"
 
-#include "base/path.h"
+#include "base/shell_word.h"
 
 typedef struct foreign_format {
     const char *name;
@@ -55,28 +55,26 @@ bool foreign_has_extension(const char *path) {
     return format_by_extension(path) != NULL;
 }
 
-/* A path as it goes between a shell's single quotes. Three of these fit in a message. */
-typedef struct shell_word {
-    char text[280];
-} shell_word;
-
 /* A path that cannot be shown whole and exact is left for the user to fill in. */
-static shell_word quoted(const char *path) {
-    shell_word word = {"./"};
-    size_t length = *path == '-' ? 2 : 0; /* or it would be taken for an option */
-    for (; (unsigned char)*path >= ' ' && length + sizeof "'\\''" <= sizeof word.text; path++)
-        length += (size_t)snprintf(word.text + length, sizeof word.text - length,
-                                   *path == '\'' ? "'\\'%c" : "%c", *path);
-    return *path || length == 0 ? (shell_word){"FILE"} : word;
+static shell_word quoted(const char *path, const char *ending) {
+    enum { LONGEST = 280 }; /* three fit in a message */
+    path_buffer name;
+    snprintf(name.path, sizeof name.path, "%s%s", path, ending);
+    shell_word word = shell_quote(name.path);
+    bool is_shown = *path && strlen(word.text) <= LONGEST;
+    for (; *path; path++)
+        is_shown &= (unsigned char)*path >= ' ';
+    if (!is_shown)
+        snprintf(word.text, sizeof word.text, "FILE%s", ending);
+    return word;
 }
 
 bool foreign_refuse(height_file *file, islet_error *error) {
     /* NetCDF 4 has HDF's signature, so the name goes first. */
     const foreign_format *format = format_by_extension(file->path);
     format = format ? format : format_by_signature(file->in);
-    shell_word path = quoted(file->path);
-    return fail(error, ISLET_ERROR_CORRUPT,
-                "Islet does not read %s. %s it with GDAL: gdal_translate '%s' '%s.tif'",
-                format ? format->name : "this format",
-                file->member ? "Unpack and convert" : "Convert", path.text, path.text);
+    return fail(
+        error, ISLET_ERROR_CORRUPT, "Islet does not read %s. %s it with GDAL: gdal_translate %s %s",
+        format ? format->name : "this format", file->member ? "Unpack and convert" : "Convert",
+        quoted(file->path, "").text, quoted(file->path, ".tif").text);
 }

@@ -47,7 +47,7 @@ static int on_close(thandle_t context) {
 }
 
 /* Returning 1 keeps the message from the global handlers, which print. Warnings have no handle. */
-__attribute__((format(printf, 4, 0))) static int
+__attribute__((format(PRINTF_STYLE, 4, 0))) static int
 on_message(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
     (void)tiff, (void)module;
     tiff_handle *handle = context;

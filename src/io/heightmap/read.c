@@ -125,8 +125,8 @@ static bool guess_no_data(height_file *file) {
         if (taken.count == 0)
             break;
         samples->no_data[found] = taken.low;
-        note_add(file->remarks, "took %g, in %lu sample%s, for no data (`nodata` overrides that)",
-                 (double)taken.low, (unsigned long)taken.count, taken.count == 1 ? "" : "s");
+        note_add(file->remarks, "took %g, in %llu sample%s, for no data (`nodata` overrides that)",
+                 (double)taken.low, (unsigned long long)taken.count, taken.count == 1 ? "" : "s");
     }
     return found > 1;
 }

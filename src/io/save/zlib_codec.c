@@ -28,7 +28,7 @@ static void zlib_free(void *memory, void *block) {
 }
 
 zlib_codec *zlib_codec_create(allocator *memory, zlib_direction direction, size_t limit) {
-    size_t deflated_limit = direction == ZLIB_DEFLATE ? compressBound(limit) : 0;
+    size_t deflated_limit = direction == ZLIB_DEFLATE ? compressBound((uLong)limit) : 0;
     zlib_codec *self = memory_alloc(memory, 1, sizeof *self + limit + deflated_limit);
     if (!self)
         return NULL;

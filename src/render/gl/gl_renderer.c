@@ -122,8 +122,9 @@ bool gl_device_is_software(const char *name) {
     static const char *const marks[] = {"llvmpipe", "softpipe",     "swiftshader", "swrast",
                                         "software", "basic render", "gdi generic"};
     for (int i = 0; i < COUNT_OF(marks); i++)
-        if (strcasestr(name, marks[i]))
-            return true;
+        for (const char *at = name; *at; at++)
+            if (strncasecmp(at, marks[i], strlen(marks[i])) == 0)
+                return true;
     return false;
 }
 

@@ -65,7 +65,7 @@ enum { EDIT_KEY = 1 << 22, WITH_CONTROL = 1 << 23, WITH_SHIFT = 1 << 24 };
 #define STB_TEXTEDIT_DELETECHARS remove_characters
 #define STB_TEXTEDIT_INSERTCHARS insert_characters
 #define STB_TEXTEDIT_KEYTOTEXT(key) ((key) < EDIT_KEY ? (key) : -1)
-#define STB_TEXTEDIT_IS_SPACE(character) ((character) == ' ' || (character) == '/')
+#define STB_TEXTEDIT_IS_SPACE(character) ((character) == ' ' || path_is_separator((int)(character)))
 #define STB_TEXTEDIT_NEWLINE '\n'
 #define STB_TEXTEDIT_K_SHIFT WITH_SHIFT
 #define STB_TEXTEDIT_K_LEFT (EDIT_KEY | KEY_LEFT)
@@ -127,7 +127,7 @@ void field_start(field *self, const char *text, bool is_path) {
     paste(self, text);
     stb_textedit_initialize_state(&self->state, true);
     int first = is_path ? self->length : 0, end = self->length;
-    for (; first > 0 && self->characters[first - 1] != '/'; first--)
+    for (; first > 0 && !path_is_separator((int)self->characters[first - 1]); first--)
         if (self->characters[first - 1] == '.' && end == self->length)
             end = first - 1;
     select_between(self, first, end);

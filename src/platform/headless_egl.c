@@ -4,12 +4,8 @@
 #include "base/error.h"
 #include "base/os/system.h"
 
-#define EGL_EGL_PROTOTYPES 0
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
 #include <dlfcn.h>
+#include <glad/egl.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -13,8 +13,13 @@ bool process_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
-void process_survive_file_limits(void) {
+/* A limit on a file's size then fails the write, which we clean up after, and does not kill us. */
+void process_start(void) {
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void process_show_failure(const char *message) {
+    (void)message;
 }
 
 static void on_interrupt(int number) {
@@ -31,13 +36,17 @@ static void replace_handler(int number, void (*from)(int), void (*to)(int)) {
 /* Every signal whose default is to end the process, but for faults such as SIGSEGV. A call of
  * abort() still ends it, once the handler has returned. */
 static void replace_handlers(void (*from)(int), void (*to)(int)) {
-    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGABRT, SIGUSR1,
-                                  SIGUSR2, SIGPIPE, SIGALRM,   SIGTERM, SIGXCPU,
-                                  SIGPROF, SIGIO,   SIGVTALRM, SIGPWR,  SIGSTKFLT};
+    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGUSR1, SIGUSR2,
+                                  SIGPIPE, SIGALRM, SIGTERM, SIGXCPU, SIGPROF, SIGVTALRM};
     for (int i = 0; i < COUNT_OF(numbers); i++)
         replace_handler(numbers[i], from, to);
+#ifdef __linux__
+    replace_handler(SIGIO, from, to);
+    replace_handler(SIGPWR, from, to);
+    replace_handler(SIGSTKFLT, from, to);
     for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
         replace_handler(number, from, to);
+#endif
 }
 
 void process_catch_interrupts(void) {

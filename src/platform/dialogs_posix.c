@@ -7,6 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifndef __linux__
+extern char **environ;
+#endif
+
 struct dialog {
     pid_t child; /* 0 once it has ended */
     int output;
@@ -15,8 +19,10 @@ struct dialog {
 static bool spawn(dialog *self, char *const arguments[]) {
     int ends[2];
     posix_spawn_file_actions_t actions;
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (pipe(ends) != 0)
         return false;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
@@ -70,12 +76,4 @@ void dialog_close(dialog *self) {
         waitpid(self->child, NULL, 0);
     close(self->output);
     memory_free(self);
-}
-
-void dialog_deliver(const char *path) {
-    (void)path;
-}
-
-const char *file_name_shown(const char *path) {
-    return path;
 }

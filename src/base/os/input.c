@@ -1,8 +1,9 @@
-/* base/os/input.h on POSIX. */
+/* Reads parts of a file by their offsets, so that threads share no position. */
 #include "base/os/input.h"
 
+#include "base/os/file_system.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@ bool input_open(input *file, const char *path) {
     *file = (input){0};
     if (stat(path, &found) != 0 || !S_ISREG(found.st_mode) || found.st_size == 0)
         return false;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | OPEN_PLAINLY);
     if (descriptor < 0)
         return false;
     if (fstat(descriptor, &found) != 0 || found.st_size == 0) {
@@ -41,8 +42,8 @@ size_t input_read(const input *from, uint64_t offset, void *to, size_t count) {
     }
     size_t done = 0;
     while (done < count) {
-        ssize_t got =
-            pread(from->descriptor, (char *)to + done, count - done, (off_t)(offset + done));
+        ptrdiff_t got =
+            file_read_at(from->descriptor, (char *)to + done, count - done, offset + done);
         if (got > 0)
             done += (size_t)got;
         else if (got == 0 || errno != EINTR)
