@@ -3,12 +3,6 @@
 # shellcheck source=tests/support/display.sh
 source "$(dirname "$0")/support/display.sh"
 
-# The window's pixels are the screenshot's above the tool bar, so neither colours nor rows are swapped.
-shows_its_picture() {
-    import -window "$window" window.png && screenshot shot.png &&
-        mogrify -gravity south -chop 0x60 window.png shot.png && not differ window.png shot.png 0.03
-}
-
 # works_with REASON METHOD [ARGUMENT...]
 works_with() {
     local reason=$1 method=$2

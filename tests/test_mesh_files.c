@@ -466,8 +466,10 @@ static void numbers_read_back(void **state) {
 
 static void any_name_gives_a_library_of_one_word(void **state) {
     const char *const awkward[] = {"a b.obj", "a#b.obj", "a\nb.obj", "a\\b.OBJ", "a\u2028b.obj"};
-    path_buffer name, last = {""};
+    path_buffer name = {""}, last = {""};
     for (int i = 0; i < COUNT_OF(awkward); i++, last = name) {
+        if (path_folder_length(awkward[i]) > 0) /* as the backslash gives on Windows */
+            continue;
         assert_false(mtl_name(awkward[i], &name));
         assert_int_equal(strspn(name.path, "0123456789abcdef_-.mtl"), strlen(name.path));
         assert_string_not_equal(name.path, last.path);
@@ -532,6 +534,7 @@ static void a_pipe_will_do(void **state) {
 static void an_empty_world_or_a_wild_option_is_refused(void **state) {
     islet_world *world = new_world(*state, CELL(40, 40, 40));
     world->sea_level = 5;
+    remove_files();
     FOR_EACH_FORMAT(kind) {
         assert_refused(world, kind, (islet_export_desc){.scale = 1, .sea = true},
                        "the world is empty");

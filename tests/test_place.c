@@ -82,7 +82,9 @@ static void names_may_hold_anything(void **state) {
         {FOLDER "a 1 2 3 drop", "place " FOLDER "a 1 2 3 drop 9 5 9"},
         {FOLDER "rotate 90 drop", "place " FOLDER "rotate 90 drop 9 5 9 rotate 360 # whole"},
         {FOLDER "it's 1 2 3 #4 ", "place \"" FOLDER "it's 1 2 3 #4 \" 9 5 9"},
+#ifndef _WIN32 /* where no name holds a double quote */
         {FOLDER "\"дом\" 家.vox", "place '" FOLDER "\"дом\" 家.vox' 9 5 9"},
+#endif
     };
     for (int i = 0; i < COUNT_OF(names); i++) {
         save_model(*state, names[i][0]);

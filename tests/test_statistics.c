@@ -1,5 +1,6 @@
 /* Frame times: their stages, their summary and graph, the overlay, and the benchmark in the window.
  */
+#include "platform/folders.h"
 #include "support/fake_window.h"
 #include "viewer/report.h"
 
@@ -163,7 +164,7 @@ static void f4_saves_each_report_under_a_new_name(void **state) {
     viewer *app = open_viewer(*state, "7-s16");
     run_benchmark(app);
     assert_false(app->settings.show_statistics);
-    assert_non_null(strstr(app->statistics.report.remark, "/islet-7-s16-bench-1.json"));
+    assert_non_null(strstr(app->statistics.report.remark, SEPARATOR "islet-7-s16-bench-1.json"));
     assert_float_equal(app->statistics.report.run.summary.allocations, 0, 0);
     apply(app->shown.world, "add sphere 8 8 8 3 #ff0000");
     run_benchmark(app);

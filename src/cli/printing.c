@@ -7,7 +7,10 @@ void print_message(const char *subject, const char *message, const char *ending)
     char text[sizeof(islet_error) + 256];
     snprintf(text, sizeof text, "%s", message);
     options_name_flags(text, sizeof text);
-    fprintf(stderr, "islet: %s%s%s%s\n", subject ? subject : "", subject ? ": " : "", text, ending);
+    char line[sizeof text + PATH_BYTES + 128];
+    snprintf(line, sizeof line, "islet: %.*s%s%s%.100s\n", PATH_BYTES, subject ? subject : "",
+             subject ? ": " : "", text, ending);
+    fputs(line, stderr); /* in one write, so that a console gets whole characters */
 }
 
 void print_note(const char *path, const note *remarks) {

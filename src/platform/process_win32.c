@@ -48,11 +48,14 @@ void process_start(void) {
     bool has_console = AttachConsole(ATTACH_PARENT_PROCESS);
     connect_stream(stdout, has_output, has_console);
     has_stderr = connect_stream(stderr, has_error, has_console);
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* or printf() gives a console one byte at a time */
     setvbuf(stderr, NULL, _IONBF, 0);
     parents_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     atexit(restore_code_page);
     timeBeginPeriod(1);
+    /* GLFW loads this and later frees it, which under Wine leaves its thread without code. */
+    LoadLibraryExA("xinput1_4.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
 /* The progress bar needs one that takes escape sequences. */

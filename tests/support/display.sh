@@ -66,3 +66,10 @@ is_drawn() {
     import -window "$window" window.png &&
         convert window.png -format '%[fx:standard_deviation>0.05]' info: | grep -qx 1
 }
+
+# Between the bars, the window's pixels are a screenshot's, so neither colours nor rows are swapped.
+shows_its_picture() {
+    import -window "$window" window.png && screenshot shot.png &&
+        mogrify -chop 0x60 -gravity south -chop 0x90 window.png shot.png &&
+        not differ window.png shot.png 0.03
+}

@@ -53,6 +53,19 @@ export function nativeHash(world, ...edits) {
     return JSON.parse(native('info', world, '--json', ...edits.flatMap(line => ['--edit', line]))).hash;
 }
 
+/** What share of a PNG file's pixels is grass, water or sky, and magenta. */
+export function colourShares(png) {
+    const {data} = PNG.sync.read(png);
+    const share = {green: 0, blue: 0, magenta: 0};
+    for (let at = 0; at < data.length; at += 4) {
+        const [red, green, blue] = data.subarray(at, at + 3);
+        share.green += (green > red + 10 && green > blue + 25) * 4 / data.length;
+        share.magenta += (red > green + 60 && blue > green + 60) * 4 / data.length;
+        share.blue += (blue > red + 30 && blue > green) * 4 / data.length;
+    }
+    return share;
+}
+
 export class Visitor {
     complaints = [];
 
@@ -163,17 +176,9 @@ export class Visitor {
         return this.frames(2);
     }
 
-    /** What share of the screen is grass, water or sky, and magenta. It is saved as NAME.png. */
+    /** The screen's colourShares(). It is saved as NAME.png. */
     async look(name) {
         await this.frames(1);
-        const {data} = PNG.sync.read(await this.page.screenshot({path: `${name}.png`}));
-        const share = {green: 0, blue: 0, magenta: 0};
-        for (let at = 0; at < data.length; at += 4) {
-            const [red, green, blue] = data.subarray(at, at + 3);
-            share.green += (green > red + 10 && green > blue + 25) * 4 / data.length;
-            share.magenta += (red > green + 60 && blue > green + 60) * 4 / data.length;
-            share.blue += (blue > red + 30 && blue > green) * 4 / data.length;
-        }
-        return share;
+        return colourShares(await this.page.screenshot({path: `${name}.png`}));
     }
 }

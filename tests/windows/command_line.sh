@@ -72,7 +72,8 @@ test_paths() {
     mkdir -p 'остров 島'
     check "it writes with a drive and backslashes" "$islet" export 5-s32 -o "$here\\остров 島\\a.vox"
     check "and replaces that" "$islet" export 6-s32 -o 'остров 島\a.vox'
-    check "whole" test "$(hash_of 'остров 島/a.vox')" = "$(hash_of 6-s32)"
+    "$ISLET_NATIVE" export 6-s32 -o linux.vox
+    check "whole" cmp 'остров 島/a.vox' linux.vox
     check "leaving nothing else" test "$(ls -A 'остров 島')" = a.vox
     "$islet" export 6-s32 -o "$here\\остров 島\\b.obj"
     check "an OBJ file names its materials alone" grep -qx 'mtllib b.mtl' 'остров 島/b.obj'
@@ -105,9 +106,10 @@ in_terminal() {
 
 test_console() {
     local program
-    for program in exe com; do
-        check "islet.$program prints in a terminal" \
-            grep -qa 'islet.*[0-9]\.[0-9]' <(in_terminal "wine '$ISLET_UNPACKED/islet.$program' --version")
+    for program in "$ISLET_UNPACKED"/islet.{exe,com}; do
+        in_terminal "wine '$program' --version; wine '$program' info остров.vox" >terminal.txt
+        check "${program##*/} prints in a terminal" grep -qa '[0-9]\.[0-9]\.[0-9]' terminal.txt
+        check "in any script" grep -qa остров.vox terminal.txt
     done
     refuses 2 --size wine "$ISLET_UNPACKED/islet.com" info --size many
 }

@@ -9,6 +9,7 @@ cp -a "$WINEPREFIX" wine
 export WINEPREFIX=$scratch/wine
 trap 'wineserver --kill; clean_up' EXIT
 wineserver --persistent
+wineboot >wineboot.txt 2>&1
 autosaves=$(echo "$WINEPREFIX"/drive_c/users/"$(id -un)"/AppData/Local/islet)
 
 has_autosaves() {
@@ -54,16 +55,12 @@ test_gdi() {
     check "with OpenGL 1.1 it presents through GDI" eventually said 'presenting through GDI'
     xdotool key t
     check "which draws" eventually is_drawn
-    sleep 1
-    import -window "$window" window.png
-    screenshot shot.png
     cp window.png "$ISLET_PICTURES/gdi.png"
-    mogrify -gravity south -chop 0x60 window.png shot.png
-    check "the right picture" not differ window.png shot.png 0.03
+    check "the right picture" eventually shows_its_picture
 
     rm -rf "$autosaves"
     dig
-    wineboot --end-session --force --kill --shutdown
+    timeout 40 wineboot --end-session --force --kill --shutdown
     check "logging off ends it" eventually has_ended
     check "with an autosave under LOCALAPPDATA" has_autosaves 1
     check "which resumes" test "$(hash_of --resume)" != "$(hash_of 42-s64)"

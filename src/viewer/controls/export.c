@@ -229,6 +229,7 @@ const control export_controls[] = {
      .flags = CONTROL_CTRL, .modes = WHEN_PLAYING | WHEN_SAVING, .opens = PANEL_EXPORT},
     {"format", NULL, PANEL_EXPORT, WIDGET_CHOICE, .flags = CONTROL_LOCAL_KEY, .run = export_at_once,
      .get = format_chosen, .set = choose_format, .options = formats, .columns = 1},
+    {"export-as", "Export…", PANEL_EXPORT, .style = STYLE_PRIMARY, .run = ask_to_export},
     {"scale", "Units for each voxel", PANEL_EXPORT, WIDGET_SLIDER, .style = STYLE_NEW_GROUP,
      .get = scale_chosen, .set = choose_scale, .high = COUNT_OF(SCALES) - 1, .step = 1,
      .show = show_scale},
@@ -244,7 +245,6 @@ const control export_controls[] = {
      .show = show_for_colours},
     {"sea", "Include the sea", PANEL_EXPORT, WIDGET_TOGGLE, .get = has_sea, .set = set_sea,
      .show = show_for_colours},
-    {"export-as", "Export…", PANEL_EXPORT, .style = STYLE_PRIMARY, .run = ask_to_export},
     {0},
 };
 /* clang-format on */
