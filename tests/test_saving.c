@@ -41,7 +41,11 @@ static void only_so_many_are_kept(void **state) {
                                           "islet/autosave-20250101-120000-0123abcd-good.islet"};
     assert_ok(autosave_name_new(&name, &error), error);
     assert_true(file_reserve(renamed[0]) && file_reserve(renamed[1]));
-    for (int i = 0; i < AUTOSAVES_KEPT + 5; i++) {
+    for (int i = 0; i < AUTOSAVES_KEPT - 2; i++) {
+        snprintf(name.path, PATH_BYTES, "islet/autosave-20250101-120000-%08x.islet", i);
+        assert_true(file_reserve(name.path));
+    }
+    for (int i = 0; i < 7; i++) {
         assert_ok(autosave_name_new(&name, &error), error);
         fclose(fopen(name.path, "w"));
     }

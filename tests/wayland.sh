@@ -2,7 +2,7 @@
 # The viewer on Wayland, with GLFW 3.4, under a sway of our own. tools/test-wayland runs it.
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/../tools/setup.sh"
-need_packages sway xwayland grim wtype jq imagemagick
+need_packages sway libdecor-0-plugin-1-cairo xwayland grim wtype jq imagemagick
 build release islet
 # shellcheck source=tests/support/pictures.sh
 source "$root/tests/support/pictures.sh"
@@ -36,8 +36,13 @@ shows() {
     grim "$root/build/$1.png" && shows_island "$root/build/$1.png"
 }
 
-type_keys() {
-    wtype -s 300 -d 100 "$@" -s 300
+# press CODE: GLFW goes by Linux's key codes, and wtype numbers keys as they are first named. So
+# this releases enough others first.
+escape=1 enter=28 f2=60
+press() {
+    local others=() number
+    for ((number = 1; number < $1; number++)); do others+=(-p "U$((4000 + number))"); done
+    wtype -s 500 "${others[@]}" -k a -s 300
 }
 
 ends_cleanly() {
@@ -56,12 +61,6 @@ has_moved_on() {
     grim now.png && differ now.png "$1" 0.002
 }
 
-# It flies, and so fires at the middle of the window.
-fire() {
-    type_keys -k Tab -k Return
-    sleep 3
-}
-
 test_hidden() {
     local renderer ticks
     for renderer in voxelspace gl; do
@@ -69,7 +68,8 @@ test_hidden() {
         start_viewer --renderer $renderer
         check "the app id is set" has_window '.app_id == "islet"'
         check "$renderer draws" eventually shows "wayland-$renderer"
-        fire
+        press $enter
+        sleep 3 # for the shell to land
         swaymsg -q workspace 2
         sleep 2
         ticks=$(processor_ticks)
@@ -93,10 +93,10 @@ test_scaling() {
     start_viewer
     check "at a scale of 1.5 it draws" eventually shows wayland-scaled
     check "with no GPU, by Voxel Space" said 'drawing with Voxel Space'
-    type_keys -k F2
+    press $f2
     eventually is_written 'islet-*.png'
     check "a pixel for each of the screen's" test "$(identify -format %wx%h islet-*.png)" = 960x600
-    type_keys -k Escape
+    press $escape
     check "Escape quits" ends_cleanly
     swaymsg -q output '*' scale 1
 }
