@@ -85,7 +85,7 @@ test_hgt() {
     zip -q0 S61W045.SRTMGL3.hgt.zip unnamed.hgt
     { head -c 1000 S61W045.hgt | gzip && tail -c +1001 S61W045.hgt | gzip -1; } >two_S61W045.hgt.gz
     for name in S61W045.hgt{,.gz} download.zip S61W045.SRTMGL3.hgt.zip two_S61W045.hgt.gz; do
-        check "$name is as GDAL reads it" is "$tile" $name --size 60
+        check "$name is as GDAL reads it" is "$tile" "$name" --size 60
     done
     check "a tile with no place is square" has '.size[0] == 60' unnamed.hgt --size 60
     check "and has a note" noted N43E007.hgt
@@ -152,6 +152,7 @@ END
     check "degrees are guessed" is "$twin" grid.asc --exaggeration 1
     check "and that is said" noted "for degrees"
 
+    # shellcheck disable=SC2016 # they are for sed
     for edit in 's/$/\r/' 's/^[a-z]*/\U&/' '1{h;d};2G' '7,$s/ /\n/4' '7,$s/ /\t/g' 's/\./,/g' \
         '1s/^/\xef\xbb\xbf/' 's/^yllcorner.*/yllcenter 60.0005/' 's/^cellsize\(.*\)/dx\1\ndy\1/' \
         '6d;s/ 900[.0]*/ nan/'; do

@@ -5,9 +5,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Debian's and Ubuntu's names.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libglfw3-dev python3-glad libcglm-dev
-    libstb-dev libpng-dev zlib1g-dev libtiff-dev libexpat1-dev libcjson-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0
-    libode-dev libgl1-mesa-dri libx11-dev libxext-dev fonts-inter libutf8proc-dev libwebp-dev
-    libgif-dev libminizip-dev libopenexr-dev)
+    libstb-dev libpng-dev zlib1g-dev libtiff-dev libexpat1-dev libopenexr-dev libwebp-dev
+    libminizip-dev libgif-dev libode-dev libcjson-dev libutf8proc-dev fonts-inter libx11-dev
+    libxext-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri)
+homebrew_packages=(cmake ninja pkgconf pipx glfw cglm ode libpng libtiff openexr webp minizip giflib
+    cjson utf8proc font-inter)
 
 say() {
     echo "islet: $*" >&2
@@ -46,7 +48,10 @@ quietly() {
     local output
     output=$("$@" 2>&1) && return
     echo "$output" >&2
-    if [ -n "${unchecked_packages[*]-}" ]; then
+    if [ "$(uname)" = Darwin ]; then
+        say "on macOS, first: brew install ${homebrew_packages[*]}"
+        say "it also needs glad 2 and stb: see docs/platforms.md"
+    elif [ -n "${unchecked_packages[*]-}" ]; then
         say "there is no apt here. Install your system's packages for: ${unchecked_packages[*]}"
     fi
     return 1

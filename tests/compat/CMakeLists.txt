@@ -1,4 +1,4 @@
-# Release 1's API and command line, used from outside.
+# Each release's API and command line, used from outside.
 pkg_check_modules(COMPAT_EGL IMPORTED_TARGET egl)
 
 # With ISLET_INSTALL off, as under the sanitizers, nothing else builds the shared library.
@@ -10,6 +10,8 @@ if(COMPAT_EGL_FOUND)
     set_tests_properties(compat_1_api PROPERTIES TIMEOUT 600)
 endif()
 
-add_test(NAME compat_1_cli
-    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/release_1_cli.sh $<TARGET_FILE:islet>)
-set_tests_properties(compat_1_cli PROPERTIES LABELS script TIMEOUT 600)
+foreach(release 1 2)
+    add_test(NAME compat_${release}_cli
+        COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/release_${release}_cli.sh $<TARGET_FILE:islet>)
+    set_tests_properties(compat_${release}_cli PROPERTIES LABELS script TIMEOUT 600)
+endforeach()

@@ -10,7 +10,7 @@ export WINEPREFIX=$scratch/wine
 trap 'wineserver --kill; clean_up' EXIT
 wineserver --persistent
 wineboot >wineboot.txt 2>&1
-autosaves=$(echo "$WINEPREFIX"/drive_c/users/"$(id -un)"/AppData/Local/islet)
+autosaves=$WINEPREFIX/drive_c/users/$(id -un)/AppData/Local/islet
 
 has_autosaves() {
     [ "$(find "$autosaves" -name 'autosave-*.islet' 2>/dev/null | wc -l)" = "$1" ]

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-#define ISLET_VERSION "1.0.0"
+#define ISLET_VERSION "1.1.0"
 
 /* [any] That of the library that is running, which may be later than this header's. */
 const char *islet_version(void);
