@@ -27,12 +27,10 @@ static int ao_at(int ao, int corner) {
  * corner shades only its own triangle. Listing the corners from the second one picks the other
  * diagonal. */
 static block_quad unit_quad(int face, int ao) {
-    static const int windings[2][4] = {{0, 2, 3, 1}, {0, 1, 3, 2}};
-    bool u_first = face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH;
     int start = ao_at(ao, 1) + ao_at(ao, 2) > ao_at(ao, 0) + ao_at(ao, 3);
     block_quad quad;
     for (int i = 0; i < 4; i++) {
-        int corner = windings[u_first][(start + i) % 4];
+        int corner = wound_corner(face, (start + i) % 4);
         quad.corners[i] =
             vertex_step(face / 2, face % 2) + vertex_step(face_u_axis(face), corner & 1) +
             vertex_step(face_v_axis(face), corner >> 1) + ((block_vertex)face << VERTEX_FACE) +

@@ -34,6 +34,12 @@ static inline int face_v_axis(int face) {
     return face / 2 == 1 ? 2 : 1;
 }
 
+/* The VERTEX_CORNER of a face's nth corner, anticlockwise from outside. */
+static inline int wound_corner(int face, int nth) {
+    static const int windings[2][4] = {{0, 2, 3, 1}, {0, 1, 3, 2}};
+    return windings[face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH][nth];
+}
+
 static inline block_vertex vertex_step(int axis, int length) {
     return (block_vertex)length << (axis == 0 ? VERTEX_X : axis == 1 ? VERTEX_Y : VERTEX_Z);
 }

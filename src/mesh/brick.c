@@ -36,10 +36,9 @@ static void take_mean(const cell_sum *sum, surface_cell *out) {
 
 /* Sets the box from a bit for each solid octant, each `half` voxels wide. */
 static void bound_octants(surface_cell *out, unsigned octants, int half) {
-    static const unsigned low_octants[3] = {0x55, 0x33, 0x0f};
     for (int i = 0; i < 3; i++) {
-        out->low[i] = (uint8_t)(octants & low_octants[i] ? 0 : half);
-        out->high[i] = (uint8_t)(octants & ~low_octants[i] ? 2 * half : half);
+        out->low[i] = (uint8_t)(octants & LOW_OCTANTS[i] ? 0 : half);
+        out->high[i] = (uint8_t)(octants & ~LOW_OCTANTS[i] ? 2 * half : half);
     }
 }
 

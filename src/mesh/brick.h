@@ -45,6 +45,9 @@ static inline cell octant_offset(int octant) {
     return CELL(octant & 1, octant >> 1 & 1, octant >> 2);
 }
 
+/* For each axis, a bit for each octant on its low side. */
+static const unsigned LOW_OCTANTS[3] = {0x55, 0x33, 0x0f};
+
 /* How much some faces count in a mean. Land is mostly seen from above. */
 static inline uint32_t seen_area(const uint8_t areas[FACE_COUNT]) {
     return (uint32_t)(2 * (areas[FACE_WEST] + areas[FACE_EAST] + areas[FACE_NORTH] +

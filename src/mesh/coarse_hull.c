@@ -44,9 +44,6 @@ void hull_add_brick(coarse_hull *hull, const coarse_brick *cells, cell corner) {
 
 /* ---- Corners ---- */
 
-/* For each axis, the octants on its low side. */
-static const unsigned low_octants[3] = {0x55, 0x33, 0x0f};
-
 static int lattice_point(cell at) {
     return (at.y * LATTICE_SIDE + at.z) * LATTICE_SIDE + at.x;
 }
@@ -64,9 +61,9 @@ static void place_point(coarse_hull *hull, cell point, unsigned solid) {
     }
     for (int i = 0; i < 3; i++) {
         int shift = 0;
-        if (!(solid & low_octants[i]))
+        if (!(solid & LOW_OCTANTS[i]))
             shift = lowest[i];
-        else if (!(solid & ~low_octants[i]))
+        else if (!(solid & ~LOW_OCTANTS[i]))
             shift = highest[i] - side;
         hull->positions[lattice_point(point)][i] =
             (int16_t)(hull->origin.axis[i] + point.axis[i] * side + shift);
@@ -82,11 +79,11 @@ static uint16_t resolve_point(coarse_hull *hull, cell point) {
     if (*stand_in == 0) {
         unsigned solid = hull_octants(hull, point);
         bool is_foot =
-            (solid & low_octants[1]) == low_octants[1] && solid != low_octants[1] && solid != 0xff;
+            (solid & LOW_OCTANTS[1]) == LOW_OCTANTS[1] && solid != LOW_OCTANTS[1] && solid != 0xff;
         bool is_inside = point.x % CHUNK_SIDE && point.y % CHUNK_SIDE && point.z % CHUNK_SIDE;
         if (is_foot && is_inside) {
             unsigned above = hull_octants(hull, cell_step(point, 1, 1));
-            if (!(above & ~low_octants[1])) {
+            if (!(above & ~LOW_OCTANTS[1])) {
                 point.y++;
                 solid = above;
             }
@@ -100,7 +97,7 @@ static uint16_t resolve_point(coarse_hull *hull, cell point) {
 /* ---- Faces ---- */
 
 static cell face_point(cell at, int face, int nth) {
-    int corner = hull_corner(face, nth);
+    int corner = wound_corner(face, nth);
     at = cell_step(at, face / 2, face % 2);
     return cell_step(cell_step(at, face_u_axis(face), corner & 1), face_v_axis(face), corner >> 1);
 }

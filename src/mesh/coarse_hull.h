@@ -73,9 +73,3 @@ static inline unsigned hull_octants(const coarse_hull *hull, cell point) {
         solid |= (unsigned)(hull->solid[point.y + i % 2][point.z + i / 2] >> point.x & 3) << 2 * i;
     return solid;
 }
-
-/* Of each of a face's corners in turn, as in VERTEX_CORNER. */
-static inline int hull_corner(int face, int nth) {
-    static const int windings[2][4] = {{0, 2, 3, 1}, {0, 1, 3, 2}};
-    return windings[face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH][nth];
-}

@@ -73,7 +73,7 @@ static void write_quad(const coarse_hull *hull, const hull_face *face, lod_verte
                        lod_vertex quad[4]) {
     for (int i = 0; i < 4; i++) {
         block_vertex place = vertex_at(hull_position(hull, face->points[i])) |
-                             (block_vertex)hull_corner(face->face, i) << VERTEX_CORNER;
+                             (block_vertex)wound_corner(face->face, i) << VERTEX_CORNER;
         quad[i] = (lod_vertex){shade.low | (uint32_t)place, shade.high | (uint32_t)(place >> 32),
                                shade.colour};
     }
@@ -91,7 +91,7 @@ static bool merge_quads(lod_vertex last[4], const lod_vertex next[4], int face) 
         return false;
     int by_corner[4];
     for (int i = 0; i < 4; i++) {
-        by_corner[hull_corner(face, i)] = i;
+        by_corner[wound_corner(face, i)] = i;
         if (!same_but_for(last[i], next[i], x_bits | unmerged))
             return false;
     }

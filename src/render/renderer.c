@@ -179,7 +179,7 @@ static void draw_moving_shadows(frame_data *out) {
     cloud_map_draw(&out->cloud_shadows, world, frame_land(out), &out->frame, &out->light,
                    out->pinhole.eye);
     box_map_draw(&out->box_shadows, world, &out->light, out->pinhole.eye,
-                 2 * out->pinhole.spread_y / (float)out->frame.height,
+                 pixel_angle_of(&out->pinhole, out->frame.height),
                  out->boxes + out->box_count - out->frame.box_count,
                  out->frame.shadows ? out->frame.box_count : 0);
 }

@@ -67,7 +67,7 @@ static void average_row(void *context, int y, int worker) {
  * for the finished picture's pixels keeps the stars as bright as they are without supersampling. */
 static void widen_small_points(frame_data *current, int picture_height) {
     const pinhole *view = &current->pinhole;
-    float pixel_angle = 2 * view->spread_y / (float)picture_height;
+    float pixel_angle = pixel_angle_of(view, picture_height);
     for (int i = 0; i < current->point_count; i++) {
         scene_point *point = &current->points[i];
         vec3s from_eye = vec3_muladd(point->position, view->eye, -point->w);

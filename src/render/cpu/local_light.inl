@@ -139,7 +139,7 @@ ALWAYS_INLINE wide_vec3 point_lights(const frame_data *current, const surface_po
     wide_vec3 sum = {0};
     for (int i = 0; i < current->light_count; i++) {
         const point_light *each = &current->lights[i];
-        wide_vec3 toward = muladd3(splat3(each->position), at->position, splat(-1));
+        wide_vec3 toward = sub3(splat3(each->position), at->position);
         floats squared = dot3(toward, toward) + 1e-6f,
                share = squared * each->inverse_reach_squared;
         if (!any_lane(share < 1))
@@ -152,9 +152,11 @@ ALWAYS_INLINE wide_vec3 point_lights(const frame_data *current, const surface_po
     return sum;
 }
 
-ALWAYS_INLINE floats finish_part(words finish, size_t offset) {
-    return to_floats((ints)(finish >> 8 * offset & 255)) * (1.0f / 255);
+ALWAYS_INLINE ints byte_of_finish(words finish, size_t offset) {
+    return (ints)(finish >> 8 * offset & 255);
 }
+
+#define FINISH_OF(finish, field) byte_of_finish(finish, offsetof(voxel_finish, field))
 
 /* The share of its glow that a finish has at this hour. */
 ALWAYS_INLINE floats share_alight(const light *lighting, words finish) {
@@ -192,8 +194,8 @@ ALWAYS_INLINE wide_vec3 with_sampled_light(const frame_data *current, vec3s eye,
         arriving = add3(arriving, lamplight(&current->light, lamps, at->ao));
     if (all_lanes(at->finish << 8 == 0))
         return add3(colour, mul3(at->albedo, arriving));
-    floats glow = finish_part(at->finish, offsetof(voxel_finish, glow)),
-           metal = finish_part(at->finish, offsetof(voxel_finish, metal));
+    floats glow = to_floats(FINISH_OF(at->finish, glow)) * (1.0f / 255),
+           metal = to_floats(FINISH_OF(at->finish, metal)) * (1.0f / 255);
     wide_vec3 albedo = at->albedo;
     if (current->light.lamp_level < 1) {
         glow *= share_alight(&current->light, at->finish);
@@ -206,9 +208,8 @@ ALWAYS_INLINE wide_vec3 with_sampled_light(const frame_data *current, vec3s eye,
     floats own = glow * (1.6f + 1.4f * glow) * relief * current->light.exposure;
     arriving = add3(scale3(arriving, vmax(1 - 4 * glow, splat(0))), WIDE_VEC3(own, own, own));
     if (any_lane(metal > 0)) {
-        wide_vec3 seen =
-            view_rays_along(add3(at->position, splat3(glms_vec3_negate(eye)))).direction;
-        wide_vec3 reflected = muladd3(seen, at->normal, -2 * dot3(seen, at->normal));
+        wide_vec3 seen = view_rays_along(sub3(at->position, splat3(eye))).direction;
+        wide_vec3 reflected = reflect3(seen, at->normal);
         arriving = muladd3(
             arriving, mirrored_light(&current->light, reflected, metal, at->ao, at->facing), metal);
     }

@@ -127,8 +127,7 @@ typedef struct sea_layer {
 /* A pixel of sea with something else beneath. All three colours are encoded. */
 ALWAYS_INLINE wide_vec3 seen_through(const frame_data *current, wide_vec3 open_sea,
                                      floats transmittance, wide_vec3 beneath) {
-    return muladd3(open_sea, add3(beneath, splat3(glms_vec3_negate(current->encoded_deep_water))),
-                   transmittance);
+    return muladd3(open_sea, sub3(beneath, splat3(current->encoded_deep_water)), transmittance);
 }
 
 /* The land as a place on the sea sees it. */

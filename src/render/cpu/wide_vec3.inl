@@ -22,6 +22,10 @@ ALWAYS_INLINE wide_vec3 add3(wide_vec3 a, wide_vec3 b) {
     return WIDE_VEC3(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+ALWAYS_INLINE wide_vec3 sub3(wide_vec3 a, wide_vec3 b) {
+    return WIDE_VEC3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
 ALWAYS_INLINE wide_vec3 mul3(wide_vec3 a, wide_vec3 b) {
     return WIDE_VEC3(a.x * b.x, a.y * b.y, a.z * b.z);
 }
@@ -47,6 +51,11 @@ ALWAYS_INLINE wide_vec3 select3(ints mask, wide_vec3 yes, wide_vec3 no) {
 
 ALWAYS_INLINE floats dot3(wide_vec3 a, wide_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+/* `direction` goes toward the surface, and the result away from it. */
+ALWAYS_INLINE wide_vec3 reflect3(wide_vec3 direction, wide_vec3 normal) {
+    return muladd3(direction, normal, -2 * dot3(direction, normal));
 }
 
 /* These two are good to about 11 bits, and may differ between processors. */

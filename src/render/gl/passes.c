@@ -141,7 +141,7 @@ static unsigned terrain_features(const gl_passes *passes, const frame_data *curr
     const islet_frame *frame = &current->frame;
     const mesh_cache *cache = current->scene->meshes;
     float nearest = passes->selection.nearest,
-          pixel_angle = 2 * current->pinhole.spread_y / (float)frame->height;
+          pixel_angle = pixel_angle_of(&current->pinhole, frame->height);
     float least_depth = nearest / frustum_of(&current->pinhole, 1).corner;
     bool has_grain = frame->grain && !(cache->with_levels && nearest >= grain_reach(current));
     return mesh_features(cache) | with_if(has_grain, WITH_GRAIN) |

@@ -124,7 +124,7 @@ void view_block_aim(view_block *block, const pinhole *camera, int height, float 
     block->eye = camera->eye;
     block->near_plane = near;
     block->forward = camera->forward;
-    block->pixel_angle = 2 * camera->spread_y / (float)height;
+    block->pixel_angle = pixel_angle_of(camera, height);
     block->right = glms_vec3_scale(camera->right, camera->spread_x);
     block->up = glms_vec3_scale(camera->up, camera->spread_y);
 }

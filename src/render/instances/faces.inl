@@ -1,6 +1,7 @@
 /* The faces that rays have met in an instance: which they are, and then how they look. */
 #pragma once
 
+#include "render/cpu/visibility.h"
 #include "render/instances/cast.inl"
 
 /* In the instance's own space. */
@@ -112,7 +113,7 @@ ALWAYS_INLINE void find_faces(model_faces *faces, const uint32_t *pool,
         normal = muladd3(normal, splat3(instance->axes[i]), own_normal.axis[i]);
     }
     faces->normal = WIDE_VEC3(normal.x, normal.y, normal.z); /* quicker than a copy */
-    faces->grain = (words)splat_int(1 << (GRAIN_BITS - 1));
+    faces->grain = (words)splat_int(PLAIN_GRAIN);
     if (instance->has_grain)
         add_grain(faces, instance, hits, own_normal, pixel_angle);
 }

@@ -138,7 +138,7 @@ static bool make_room(instance_shadows *map, allocator *memory, size_t casters) 
 bool instance_shadows_draw(instance_shadows *map, islet_engine *engine, const instance_set *set,
                            vec3s toward_light, const pinhole *camera, int height) {
     shadow_work work = {map, set, engine->cpu, frustum_of(camera, 1),
-                        2 * camera->spread_y / (float)height};
+                        pixel_angle_of(camera, height)};
     map->is_used = false;
     if (!make_room(map, &engine->memory, set->placed.count))
         return false;

@@ -39,7 +39,7 @@ ALWAYS_INLINE void visit_instance(const void *context, const bvh_box *leaf, ints
     const placed_instance *instance =
         &set->placed.items[set->tree.items.items[bvh_first(leaf)].link];
     const uint32_t *pool = model_cache_words(&set->cache);
-    wide_vec3 offset = add3(rays->origin, splat3(glms_vec3_negate(instance->origin)));
+    wide_vec3 offset = sub3(rays->origin, splat3(instance->origin));
     model_rays own;
     rays_into(&own, instance, into_instance(instance, offset),
               into_instance(instance, rays->direction), splat(0), zero_unless(mask, rays->time));

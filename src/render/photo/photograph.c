@@ -244,7 +244,7 @@ static bool load_film(photograph *self, int width, int height) {
 
 static denoise_settings denoising_for(const subject *seen) {
     const pinhole *view = &seen->current.pinhole;
-    float angle = 2 * view->spread_y / (float)seen->current.frame.height;
+    float angle = pixel_angle_of(view, seen->current.frame.height);
     if (seen->current.frame.projection == ISLET_ORTHOGRAPHIC)
         return (denoise_settings){.pixel_width = angle * seen->focus};
     return (denoise_settings){.pixel_angle = angle, .eye = {view->eye.x, view->eye.y, view->eye.z}};

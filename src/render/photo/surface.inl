@@ -1,7 +1,7 @@
 /* Works out the surface that a ray has met: where it is, which way it looks, and what it is. */
 #pragma once
 
-#include "render/cpu/shading.inl"
+#include "render/cpu/local_light.inl"
 #include "render/photo/intersect.h"
 #include "render/photo/vectors.inl"
 
@@ -23,12 +23,6 @@ typedef struct surface {
     words finish;  /* the entry's voxel_finish */
     ints at[3];    /* the voxel, or the nearest */
 } surface;
-
-ALWAYS_INLINE ints byte_of_finish(words finish, size_t offset) {
-    return (ints)(finish >> 8 * offset & 255);
-}
-
-#define FINISH_OF(finish, field) byte_of_finish(finish, offsetof(voxel_finish, field))
 
 ALWAYS_INLINE ints is_voxel(ints kind) {
     return (kind >= 0) & (kind <= AXIS_INSIDE);

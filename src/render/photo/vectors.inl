@@ -4,10 +4,6 @@
 #include "render/cpu/wide_vec3.inl"
 #include "render/raytrace/stream.h"
 
-ALWAYS_INLINE wide_vec3 sub3(wide_vec3 a, wide_vec3 b) {
-    return WIDE_VEC3(a.x - b.x, a.y - b.y, a.z - b.z);
-}
-
 ALWAYS_INLINE wide_vec3 cross3(wide_vec3 a, wide_vec3 b) {
     return WIDE_VEC3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
@@ -35,11 +31,6 @@ ALWAYS_INLINE floats greatest3(wide_vec3 a) {
 
 ALWAYS_INLINE floats least3(wide_vec3 a) {
     return vmin(a.x, vmin(a.y, a.z));
-}
-
-/* `direction` goes toward the surface, and the result away from it. */
-ALWAYS_INLINE wide_vec3 reflect3(wide_vec3 direction, wide_vec3 normal) {
-    return muladd3(direction, normal, -2 * dot3(direction, normal));
 }
 
 /* 1, with the sign of each value. */

@@ -90,7 +90,7 @@ static face_look look_of_hit(pixel_block *block, const ray_packet *rays, int ind
         face_look *look = &block->cache.looks[slot];
         look->colour_and_corners = (world->palette.colours[entry] & 0xffffff) |
                                    (uint32_t)face_corners(world, at, face) << 24;
-        look->grain = current->frame.grain ? grain_at(at) : 1 << (GRAIN_BITS - 1);
+        look->grain = current->frame.grain ? grain_at(at) : PLAIN_GRAIN;
         memcpy(&look->finish, &world->palette.finishes[entry], sizeof look->finish);
     }
     return block->cache.looks[slot];
