@@ -1,7 +1,7 @@
 /* Renderers premultiply alpha, and the pictures that callers get do not. */
 #pragma once
 
-#include "base/image.h"
+#include "base/maths.h"
 
 static inline uint32_t pixel_unpremultiply(uint32_t pixel) {
     uint32_t opacity = pixel >> 24, plain = opacity << 24;

@@ -29,7 +29,7 @@ islet_frame islet_frame_defaults(const islet_world *world, int width, int height
     };
 }
 
-static bool check_lighting(const islet_frame *frame, islet_error *error) {
+static bool check_lights(const islet_frame *frame, islet_error *error) {
     if (frame->light_count < 0 || frame->light_count > ISLET_MAX_LIGHTS)
         return fail(error, ISLET_ERROR_LIMIT, "a frame holds at most %d lights", ISLET_MAX_LIGHTS);
     if (frame->light_count > 0 && !frame->lights)
@@ -42,7 +42,10 @@ static bool check_lighting(const islet_frame *frame, islet_error *error) {
             return fail(error, ISLET_ERROR_ARGUMENT,
                         "a frame's light %d must be finite, with no negative reach or strength", i);
     }
+    return true;
+}
 
+static bool check_photograph(const islet_frame *frame, islet_error *error) {
     if (frame->bounces < 0 || frame->bounces > ISLET_MAX_BOUNCES)
         return fail(error, ISLET_ERROR_LIMIT, "a frame's bounces is %d, outside 0 to %d",
                     frame->bounces, ISLET_MAX_BOUNCES);
@@ -85,8 +88,8 @@ bool frame_check(const islet_frame *frame, islet_error *error) {
     if (frame->supersample < 0 || frame->supersample > ISLET_MAX_SUPERSAMPLE)
         return fail(error, ISLET_ERROR_LIMIT, "a frame's supersample is %d, outside 0 to %d",
                     frame->supersample, ISLET_MAX_SUPERSAMPLE);
-    return check_lighting(frame, error) && instances_check(frame, error) &&
-           camera_check(&frame->camera, error);
+    return check_lights(frame, error) && check_photograph(frame, error) &&
+           instances_check(frame, error) && camera_check(&frame->camera, error);
 }
 
 static void list_scenery(frame_data *out) {

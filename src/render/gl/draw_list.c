@@ -50,7 +50,7 @@ static void make_room(gl_api gl, size_t indices, GLenum usage) {
     gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indices * sizeof(uint32_t)), NULL, usage);
 }
 
-bool gl_draw_list_init(gl_api gl, gl_draw_list *list, const mesh_cache *cache, GLuint mirror) {
+bool gl_draw_list_init(gl_api gl, gl_draw_list *list, const mesh_cache *cache, GLuint pool_buffer) {
     allocator *memory = cache->pool.memory;
     size_t runs = (size_t)cache->tree.count * RUNS_PER_NODE;
     list->counts = memory_alloc(memory, runs, sizeof *list->counts);
@@ -63,7 +63,7 @@ bool gl_draw_list_init(gl_api gl, gl_draw_list *list, const mesh_cache *cache, G
         for (int kind = 0; kind < DRAW_KINDS; kind++)
             gl->GenBuffers(1, &list->gathered[kind].buffer);
     } else if (cache->surface != ISLET_SURFACE_BLOCKS) {
-        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, mirror);
+        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool_buffer);
     } else {
         index_writer out = {gl, list->staging, 0, 0};
         gl->GenBuffers(1, &list->quad_indices);

@@ -32,8 +32,9 @@ static inline bool has_multi_draw(gl_api gl) {
 
 /* All of these expect the terrain's vertex array bound. */
 
-/* `list` is zeroed, and `mirror` is the buffer that mirrors the pool. False when out of memory. */
-bool gl_draw_list_init(gl_api gl, gl_draw_list *list, const mesh_cache *cache, GLuint mirror);
+/* `list` is zeroed, and `pool_buffer` is the device's copy of the pool. False when out of memory.
+ */
+bool gl_draw_list_init(gl_api gl, gl_draw_list *list, const mesh_cache *cache, GLuint pool_buffer);
 void gl_draw_list_free(gl_api gl, gl_draw_list *list);
 
 bool gl_draw_list_fill(gl_api gl, gl_draw_list *list, const mesh_cache *cache,

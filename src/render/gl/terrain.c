@@ -49,7 +49,7 @@ static bool fail_for_room(islet_error *error) {
     return fail_memory(error, "software OpenGL: try a smaller world, or Voxel Space");
 }
 
-/* A software device's buffer is ordinary memory, where a mirror would hold every mesh twice. So a
+/* A software device's buffer is ordinary memory, where a copy would hold every mesh twice. So a
  * large pool becomes the buffer itself, through GL_AMD_pinned_memory. That is safe to change
  * between draws, since such a device has read its vertices by the time that a draw returns. */
 static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
@@ -72,7 +72,7 @@ static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
     return terrain->can_borrow;
 }
 
-/* Every mesh is then uploaded again. A pool that streams is likely to fill up, so its mirror
+/* Every mesh is then uploaded again. A pool that streams is likely to fill up, so its copy
  * doubles. One that holds every chunk needs only room for edits. */
 static bool resize_buffer(gl_api gl, gl_terrain *terrain, islet_error *error) {
     const range_pool *pool = &terrain->cache->pool;
@@ -109,7 +109,7 @@ static void upload(gl_api gl, gl_terrain *terrain, octree_node node) {
     terrain->uploaded += bytes;
 }
 
-static bool mirror_nodes(gl_api gl, gl_terrain *terrain, const node_list *nodes,
+static bool upload_nodes(gl_api gl, gl_terrain *terrain, const node_list *nodes,
                          islet_error *error) {
     if ((terrain->capacity == 0 || terrain->cache->pool.reach > terrain->capacity) &&
         !resize_buffer(gl, terrain, error))
@@ -124,7 +124,7 @@ bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl
     gl->BindVertexArray(terrain->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, terrain->buffer);
     terrain->staged = kind;
-    if (!borrow_pool(gl, terrain) && !mirror_nodes(gl, terrain, nodes, error))
+    if (!borrow_pool(gl, terrain) && !upload_nodes(gl, terrain, nodes, error))
         return false;
     if (!gl_draw_list_fill(gl, &terrain->list, terrain->cache, nodes, kind, error))
         return false;

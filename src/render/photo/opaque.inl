@@ -1,5 +1,5 @@
-/* A path at an opaque surface. It looks for the key light, an emitter and a lamp by shadow rays
- * (next event estimation), and then bounces. */
+/* A path at an opaque surface. It looks for the key light, an emitter and one of the frame's lights
+ * by shadow rays (next event estimation), and then bounces. */
 #pragma once
 
 #include "render/photo/emitters.inl"
@@ -58,25 +58,25 @@ ALWAYS_INLINE void light_from_key(wavefront *wave, const paths *path, const scat
 }
 
 /* Takes one of the frame's lights, by its brightness there: weighted reservoir sampling. */
-static void light_from_lamps(wavefront *wave, const paths *path, const scattering_lobe *lobe,
-                             ints mask, floats random) {
+static void light_from_frame_lights(wavefront *wave, const paths *path, const scattering_lobe *lobe,
+                                    ints mask, floats random) {
     const subject *seen = wave->seen;
     wide_vec3 offset = {0}, colour = {0};
     floats total = splat(1e-20f);
     for (int i = 0; i < seen->current.frame.light_count; i++) {
-        const islet_light *lamp = &seen->lamps[i];
-        wide_vec3 toward = sub3(splat3(vec3_from(lamp->position)), path->origin);
-        floats out = vmin(dot3(toward, toward) / (lamp->reach * lamp->reach), splat(1));
+        const islet_light *each = &seen->lights[i];
+        wide_vec3 toward = sub3(splat3(vec3_from(each->position)), path->origin);
+        floats out = vmin(dot3(toward, toward) / (each->reach * each->reach), splat(1));
         floats fade = point_light_fade(out);
         floats brightness =
             zero_unless(dot3(toward, lobe->normal) > 0,
-                        fade * min_float(lamp->strength, 1e6f) * seen->current.light.exposure);
+                        fade * min_float(each->strength, 1e6f) * seen->current.light.exposure);
         total += brightness;
         floats share = brightness / total;
         ints is_taken = random < share;
         random = vselect(is_taken, random / share, (random - share) / (1 - share));
         offset = select3(is_taken, toward, offset);
-        colour = select3(is_taken, splat3(colour_to_linear(lamp->colour)), colour);
+        colour = select3(is_taken, splat3(colour_to_linear(each->colour)), colour);
     }
     shadow_rays rays;
     start_shadows(&rays, path, path->origin);
@@ -163,7 +163,7 @@ ALWAYS_INLINE void scatter_off_opaque(wavefront *wave, paths *path, const surfac
     if (emitters_exist(&seen->emitters) && any_lane(mask & is_rough))
         light_from_emitters(wave, path, &lobe, mask & is_rough);
     if (seen->current.frame.light_count > 0)
-        light_from_lamps(wave, path, &lobe, mask, choices.w);
+        light_from_frame_lights(wave, path, &lobe, mask, choices.w);
 
     path->direction = sample_lobe(&lobe, random);
     if (seen->triangles) /* what a bent normal sends into the surface is turned back out */

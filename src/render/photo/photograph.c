@@ -328,10 +328,10 @@ bool photograph_depth(photograph *self, const frame_data *current, float *distan
                       islet_error *error) {
     allocator *memory = &self->engine->memory;
     enter(self, STAGE_FINISHED, 0);
-    bool is_ready = subject_begin(&self->seen, current, memory);
-    while (is_ready && !self->seen.is_ready)
-        is_ready = subject_step(&self->seen, memory);
-    if (!is_ready)
+    bool has_worked = subject_begin(&self->seen, current, memory);
+    while (has_worked && !self->seen.is_ready)
+        has_worked = subject_step(&self->seen, memory);
+    if (!has_worked)
         return fail_memory(error, "the depth pass");
     bvh_clear(&self->seen.boxes); /* depth leaves them out */
     self->distances = distances;

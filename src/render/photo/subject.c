@@ -97,7 +97,7 @@ bool subject_begin(subject *self, const frame_data *current, allocator *memory) 
     self->current = *current;
     self->world = current->scene->world;
     for (int i = 0; i < current->frame.light_count; i++)
-        self->lamps[i] = current->frame.lights[i];
+        self->lights[i] = current->frame.lights[i];
     for (int i = 0; i < COUNT_OF(self->glow_levels); i++)
         self->glow_levels[i] = glow_radiance((uint8_t)i) * current->light.exposure;
     set_backdrop(self);

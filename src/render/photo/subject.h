@@ -14,7 +14,7 @@ typedef struct subject {
     /* A copy, so that other pictures can be drawn while this one refines. Indoors, which is with
      * any backdrop but the sky, its light is the studio's. */
     frame_data current;
-    islet_light lamps[ISLET_MAX_LIGHTS];
+    islet_light lights[ISLET_MAX_LIGHTS]; /* a copy of the frame's */
     const islet_world *world;
     bool is_outdoors, has_floor;
     bool has_varied_sky;      /* one of a single colour sheds an even light, with no artistry */
@@ -31,9 +31,9 @@ typedef struct subject {
 
     /* These are kept from one photograph to the next, while the world stays as it is. */
     emitter_tree emitters;
-    leap_map *leaps; /* these two are NULL but for blocks, and for a smooth surface */
-    triangle_tree *triangles;
-    bool is_ready; /* for rays to be traced */
+    leap_map *leaps;          /* for blocks; else NULL */
+    triangle_tree *triangles; /* for a smooth surface; else NULL */
+    bool is_ready;            /* for rays to be traced */
     uint64_t scene_id, world_revision;
 } subject;
 

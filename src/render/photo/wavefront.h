@@ -26,7 +26,7 @@ typedef struct path_queue {
 typedef struct shadow_queue {
     subject_rays rays;
     uint32_t fields[SHADOW_FIELDS][STREAM_ROOM];
-    bool is_to_key; /* and not to a lamp */
+    bool is_to_key; /* and not to an emitter or one of the frame's lights */
 } shadow_queue;
 
 /* The sums of one wave. */

@@ -1,7 +1,5 @@
 /* The ray tracer. A plain picture is one pass, shared among the workers in bands. A photograph is
  * the work of render/photo/. */
-#include "render/raytrace/raytracer.h"
-
 #include "base/error.h"
 #include "render/cpu/sprites.h"
 #include "render/photo/photograph.h"
@@ -114,9 +112,9 @@ static void destroy(islet_renderer *renderer) {
     memory_free(self);
 }
 
-const renderer_ops raytracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_LAMPS | NEEDS_TREE,
-                                    render,     render_depth,
-                                    destroy,    .takes_photographs = true};
+static const renderer_ops raytracer_ops = {"raytrace", NEEDS_SHORE | NEEDS_LAMPS | NEEDS_TREE,
+                                           render,     render_depth,
+                                           destroy,    .takes_photographs = true};
 
 islet_renderer *islet_renderer_create_raytrace(islet_engine *engine, islet_error *error) {
     return renderer_create_on_cpu(engine, &raytracer_ops, sizeof(raytracer), error);

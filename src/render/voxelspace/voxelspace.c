@@ -13,8 +13,8 @@
 #include "render/instances/draw.h"
 #include "render/voxelspace/resolve.h"
 
-/* A larger picture is drawn in slices of rows, to bound the memory for hits. */
-enum { SLICE_PIXELS = 1 << 22 };
+/* A larger picture is drawn in strips of rows, to bound the memory for hits. */
+enum { STRIP_PIXELS = 1 << 22 };
 
 /* The voxels themselves are drawn while they are over EXACT_PIXELS wide, and however small the
  * picture, as far as EXACT_WITHIN. The gaps under trees are open down to CROWN_PIXELS. A cell that
@@ -47,7 +47,7 @@ typedef struct voxelspace {
     image mirror;
     effect_tiles tiles;
     uint32_t *hits;
-    int stride, top, bottom; /* of a band; and the slice's rows */
+    int stride, top, bottom; /* of a band; and the strip's rows */
     uint32_t *pixels;        /* or, for a depth pass: */
     float *distances;
 } voxelspace;
@@ -167,7 +167,7 @@ static void finish_band(void *context, int item, int worker) {
     sprites_draw(&self->sprites, &self->base.current, camera, rows);
 }
 
-static bool march_slice(voxelspace *self) {
+static bool march_strip(voxelspace *self) {
     islet_engine *engine = self->base.engine;
     wedge_layout *layout = &self->layout;
     int width = self->pass.camera.width, rows = self->bottom - self->top;
@@ -238,7 +238,7 @@ static bool reserve_workers(voxelspace *self) {
 }
 
 /* Fills `pixels`, or else `distances`, for the pass's camera. */
-static bool draw_slices(voxelspace *self) {
+static bool draw_strips(voxelspace *self) {
     const raster_camera *camera = &self->pass.camera;
     const frame_data *current = &self->base.current;
     self->pass.tiles = &self->tiles;
@@ -249,10 +249,10 @@ static bool draw_slices(voxelspace *self) {
         return false;
     if (!instances_in_view(&current->instances, camera, &self->instances))
         return false;
-    int rows = SLICE_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
+    int rows = STRIP_PIXELS / camera->width / BAND_ROWS * BAND_ROWS;
     for (self->top = 0; self->top < camera->height; self->top = self->bottom) {
         self->bottom = min_int(self->top + rows, camera->height);
-        if (!self->pass.is_smooth && !march_slice(self))
+        if (!self->pass.is_smooth && !march_strip(self))
             return false;
         parallel_for(self->base.engine->jobs, divide_up(self->bottom - self->top, BAND_ROWS),
                      finish_band, self);
@@ -281,7 +281,7 @@ static bool draw_mirror(voxelspace *self) {
     self->pass = (shade_pass){current, picture.mirror.camera, .is_mirror = true};
     self->pixels = self->mirror.pixels;
     self->view = view_of(self);
-    bool drawn = draw_slices(self);
+    bool drawn = draw_strips(self);
     self->pass = picture;
     self->pixels = pixels;
     return drawn;
@@ -316,7 +316,7 @@ static bool draw(voxelspace *self) {
         return false;
     for (size_t i = 0; is_smooth && i < self->smooth.raster.meshes.count; i++)
         self->base.stats.triangles += self->smooth.raster.meshes.items[i].count;
-    return draw_slices(self);
+    return draw_strips(self);
 }
 
 static bool draw_into(islet_renderer *renderer, uint32_t *pixels, float *distances,
