@@ -2,7 +2,7 @@
 
 in vec2 offset;
 flat in vec4 colour;
-flat in vec3 style;
+flat in vec3 style; // x is 0 for a disc, 1 for a halo or 2 for a streak; y and z are ripples' phases
 
 out vec4 pixel;
 

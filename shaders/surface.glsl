@@ -1,5 +1,5 @@
-// What the terrain, instances and boxes share: light and fog are worked out at each vertex, and each pixel
-// adds shadows and the light from nearby.
+// What the terrain, instances and boxes share: light and fog are worked out at each vertex, and
+// each pixel adds shadows and the light from nearby.
 #ifdef SURFACE
 
 #ifdef VERTEX_STAGE
@@ -41,7 +41,7 @@ VARYING vec4 surface_normal; // then how polished it is
 float light_vertex(vec3 from_eye, vec3 normal, vec3 albedo, vec2 finish, float ao, float facing,
                    float softness) {
 #ifdef MIRROR
-    facing *= 0.8; // SUN_IN_MIRROR
+    facing *= 0.8; // SUN_IN_MIRROR, in src/render/renderer.h
 #endif
     vec3 position = eye + from_eye;
     lit surface = shade(from_eye, normal, albedo * (1.0 - 0.85 * finish.y) * (1.0 - finish.x), ao,

@@ -1,5 +1,5 @@
-// A pixel of the terrain or of an instance: adds the sun by the shadow map, then each voxel's jitter and the water's
-// tint.
+// A pixel of the terrain or of an instance: adds the sun by the shadow map, then the grain and the
+// water's tint.
 
 in vec4 on_map;
 #ifdef SMOOTH
@@ -23,7 +23,7 @@ in vec2 in_shaded;
 
 out vec4 pixel;
 
-// A slight change of brightness for each voxel, from its position alone.
+// The grain: a slight change of brightness for each voxel, from its position alone.
 float jitter(uvec3 voxel) {
     uint hash = voxel.x * 0x9e3779b1u + voxel.y * 0x85ebca6bu + voxel.z * 0xc2b2ae35u;
     hash = (hash ^ hash >> 15) * 0x2c9277b5u;

@@ -52,7 +52,7 @@ enum { NORMAL_STEPS = 7, ROWS_IN_FIRST_MASK = 12 };
 typedef struct hemisphere_table {
     struct hemisphere {
         uint64_t masks[2];
-        int darkening; /* for each of them that is solid, in 256ths of a level */
+        int darkening; /* for each of them that is solid, in 256ths of a unit of openness */
     } toward[NORMAL_STEPS][NORMAL_STEPS][NORMAL_STEPS];
 } hemisphere_table;
 

@@ -35,7 +35,7 @@ typedef struct gl_passes {
     int sea_bands;
 } gl_passes;
 
-/* `passes` must be zeroed, and is freed even if this fails. */
+/* `passes` must be zeroed. Call gl_passes_free() even if this fails. */
 bool gl_passes_init(gl_api gl, gl_passes *passes, islet_error *error);
 void gl_passes_free(gl_api gl, gl_passes *passes);
 

@@ -1,4 +1,4 @@
-/* Fills the atlas in three lists. A vertex knows its level, so one draw serves every
+/* Fills the atlas from three lists of casters. A vertex knows its level, so one list serves every
  * level's tile. The two near tiles are smaller than what is drawn to them, and need a viewport
  * each. OpenGL promises the same depths only from the same state, so a tile is always drawn one
  * way, whether it is new or being patched. */

@@ -1,5 +1,5 @@
-/* A bounding volume hierarchy (BVH): a binary tree of boxes. It serves for a frame's boxes, for
- * triangles and for emitters. */
+/* A bounding volume hierarchy (BVH): a binary tree of boxes. It serves for a frame's boxes,
+ * instances, triangles and emitters. */
 #pragma once
 
 #include "base/memory.h"

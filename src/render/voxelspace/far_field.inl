@@ -88,8 +88,8 @@ static __attribute__((noinline)) void paint_cells(march_state *m, const cell_sam
 ALWAYS_INLINE void open_crowns(march_state *m, const cell_samples *at, ints thickness, ints *top,
                                ints *average) {
     ints is_crown = thickness > 0, word = (ints)at->cells[0], bottom = *top - thickness;
-    ints shows_top = to_floats(*top)<m->packet->eye_height, shows_underside = to_floats(bottom)> m
-                         ->packet->eye_height;
+    ints shows_top = to_floats(*top) < m->packet->eye_height;
+    ints shows_underside = to_floats(bottom) > m->packet->eye_height;
     ints plane = vselect_ints(shows_top, *top, bottom | (~shows_underside & NO_PLANE));
     hit_row hit = {*average, key_of(at->near, plane)};
     ints from = ray_above(&m->view, to_floats(bottom), vselect(shows_underside, at->far, at->near));

@@ -47,8 +47,8 @@ ALWAYS_INLINE ray_range places_found(const wedge_part *part) {
 
 /* The rows of a band, as the lines cross them. */
 typedef struct band_rows {
-    _Alignas(floats) float reach[BAND_ROWS],
-        inverse[BAND_ROWS]; /* of the part of their rays ahead */
+    _Alignas(floats) float reach[BAND_ROWS];   /* the part of their rays that goes ahead */
+    _Alignas(floats) float inverse[BAND_ROWS]; /* one over that */
 } band_rows;
 
 /* Where a line crosses each row, as pixel_at() would have it. */
