@@ -159,7 +159,6 @@ static bool mesh_chunk(void *context, cell position, int worker) {
     } else if (!copy_arrays(&fresh, &world->engine->memory)) {
         return false;
     }
-    mesh->vertex_count += (size_t)fresh.vertex_count - own->vertex_count;
     mesh->triangle_count += (size_t)fresh.triangle_count - own->triangle_count;
     memory_free(own->vertices);
     *own = fresh;

@@ -45,7 +45,7 @@ typedef struct smooth_mesh {
     dirty_list changes;
     islet_surface surface;
     smooth_chunk *chunks; /* one for each chunk */
-    atomic_size_t vertex_count, triangle_count;
+    atomic_size_t triangle_count;
     bool counts_only; /* set before the first step, it keeps no chunk's arrays */
     smooth_mesher *meshers[ISLET_MAX_THREADS]; /* each worker's, when it first needs one */
 } smooth_mesh;

@@ -283,7 +283,6 @@ static bool draw_share(const shadow_pass *pass, shadow_map *map, const shadow_se
         int count = divide_up(self->stale_count, frames);
         for (int i = count; i < self->stale_count; i++)
             map->slots[cascade][slot_of(self->stale[i].number)] = NO_PAGE;
-        self->pages_drawn += (uint64_t)count;
         if (count > 0 && !pass->paint(pass->context, self->stale, count))
             return false;
     }

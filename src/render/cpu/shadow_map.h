@@ -77,7 +77,6 @@ typedef struct cpu_shadows {
     float last_hour;
     shadow_page stale[CASCADE_PAGES];
     int stale_count;
-    uint64_t pages_drawn; /* ever */
 } cpu_shadows;
 
 /* Returns the map for a frame whose scene has columns. It sets the setup's direction itself. NULL
