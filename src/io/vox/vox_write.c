@@ -298,7 +298,8 @@ static bool has_mixed_glow(const vox_writer *self) {
 
 static bool is_out_of_reach(const vox_writer *self) {
     region reach = region_grow((region){self->origin, self->origin}, EDITOR_REACH);
-    return region_volume(region_overlap(reach, self->bounds)) < region_volume(self->bounds);
+    region kept = region_overlap(reach, self->bounds);
+    return region_is_empty(kept) || region_volume(kept) < region_volume(self->bounds);
 }
 
 static void note_losses(const vox_writer *self, int colours, note *remarks) {
