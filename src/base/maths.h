@@ -54,6 +54,16 @@ static inline int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+/* Euclid's algorithm. */
+static inline uint32_t greatest_common_divisor(uint32_t one, uint32_t other) {
+    while (other != 0) {
+        uint32_t rest = one % other;
+        one = other;
+        other = rest;
+    }
+    return one;
+}
+
 /* Rounds a row's length up to an odd number of cache lines. Rows a power of two apart would all
  * fall in the same few sets of the cache, and a walk down a column would keep missing. */
 static inline int odd_cache_lines(int count, int item_size) {

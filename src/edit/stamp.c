@@ -279,7 +279,7 @@ static uint64_t sphere_row(const void *shape, cell first, int count) {
     uint64_t bits = row_within(ball->centre, ball->size[0] - 0.25, first, count);
     uint64_t shell = row_within(ball->centre, ball->size[0] + 0.25, first, count) & ~bits;
     for (; shell != 0; shell &= shell - 1) {
-        int x = __builtin_ctzll(shell);
+        int x = lowest_bit(shell);
         bits |= (uint64_t)(distance_at_middle(shape, region_of_cell(cell_step(first, 0, x))) > 0)
                 << x;
     }

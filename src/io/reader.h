@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct reader {
     const uint8_t *bytes; /* the start of the file, even in a reader of one slice of it */
@@ -36,6 +37,11 @@ static inline bool reader_skip(reader *in, uint64_t count) {
 /* NULL if there are fewer. */
 static inline const uint8_t *read_bytes(reader *in, uint64_t count) {
     return reader_skip(in, count) ? reader_rest(in) - count : NULL;
+}
+
+static inline bool reader_starts_with(reader in, const char *signature) {
+    const uint8_t *start = read_bytes(&in, strlen(signature));
+    return start && memcmp(start, signature, strlen(signature)) == 0;
 }
 
 /* A reader of the next `count` bytes alone. If there are fewer, it is empty and both overrun. */

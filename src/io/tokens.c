@@ -34,7 +34,7 @@ static int space_at(span text) {
     static const char *const spaces[] = {" ",        "\t",           "\f",          "\x1a",
                                          "\xc2\xa0", "\xef\xbb\xbf", "\xe2\x80\x8b"};
     if (text.start < text.end && (*text.start <= ' ' || *text.start > '~'))
-        for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
+        for (int i = 0; i < COUNT_OF(spaces); i++)
             if (starts_with(text, spaces[i]))
                 return (int)strlen(spaces[i]);
     return 0;

@@ -113,7 +113,7 @@ static bool compare_chunks(task *work) {
     cell shift = chunk_holding(growth_shift(self->base->size, self->edited->size));
     item_range batch = task_next_batch(work, world_chunk_count(self->edited), CHUNKS_PER_STEP);
     for (int i = batch.first; i < batch.end && self->result->outcome != DIFF_TOO_LARGE; i++) {
-        cell was_at = cell_add(world_chunk_position(self->edited, i), cell_scaled(shift, -1));
+        cell was_at = cell_sub(world_chunk_position(self->edited, i), shift);
         chunk_fill(&self->delta, UNCHANGED);
         if (!fill_delta(self, world_chunk(self->base, was_at), &self->edited->chunks[i]))
             return fail_memory(&work->error, "the edits");
@@ -253,17 +253,6 @@ static bool read_substances(task *work) {
     return !self->in.overrun || fail_damaged(&work->error, "their colours stop short");
 }
 
-static bool is_within(const chunk *delta, cell position, cell size) {
-    cell origin = chunk_region(position).min;
-    uint32_t row = bit_run(0, min_int(size.x - origin.x, CHUNK_SIDE));
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        for (int z = 0; z < CHUNK_SIDE; z++)
-            if (chunk_row(delta, y, z) &
-                ~(origin.y + y < size.y && origin.z + z < size.z ? row : 0))
-                return false;
-    return true;
-}
-
 static bool read_delta(patcher *self, allocator *memory, islet_error *error) {
     palette_map map = {self->numbers, (size_t)self->change_count};
     int index = (int)read_little_endian(&self->in, 3);
@@ -279,7 +268,7 @@ static bool read_delta(patcher *self, allocator *memory, islet_error *error) {
                                     : !palette_map_find(&map, fill, &delta->fill, error))
         return false;
     return (position.y < divide_up(self->size.y, CHUNK_SIDE) &&
-            is_within(delta, position, self->size)) ||
+            chunk_fits(delta, cell_sub(self->size, chunk_region(position).min))) ||
            fail_damaged(error, "they reach outside the world");
 }
 

@@ -92,6 +92,17 @@ uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value) {
     return value > 0xff ? 0 : low;
 }
 
+bool chunk_fits(const chunk *part, cell room) {
+    if (chunk_is_air(part) || min_int(room.x, min_int(room.y, room.z)) >= CHUNK_SIDE)
+        return true;
+    uint32_t within = bit_run(0, min_int(room.x, CHUNK_SIDE));
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        for (int z = 0; z < CHUNK_SIDE; z++)
+            if (chunk_row(part, y, z) & ~(y < room.y && z < room.z ? within : 0))
+                return false;
+    return true;
+}
+
 void chunk_fill(chunk *part, voxel value) {
     memory_free(part->cells);
     part->cells = NULL;

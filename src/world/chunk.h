@@ -43,6 +43,9 @@ bool chunk_set_row(chunk *part, allocator *memory, int y, int z, uint32_t bits, 
 /* Which voxels of a row are `value`. */
 uint32_t chunk_row_of(const chunk *part, int y, int z, voxel value);
 
+/* Whether all its solid voxels lie within `room` of its lowest corner. Each side is above 0. */
+bool chunk_fits(const chunk *part, cell room);
+
 /* Makes every voxel `value` and frees the cells. */
 void chunk_fill(chunk *part, voxel value);
 

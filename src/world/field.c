@@ -272,7 +272,7 @@ bool field_chunk_crossings(const field *source, const islet_world *world, cell p
 
 bool field_extract_chunk(const field *source, region part, islet_world *world, cell position,
                          crossing_list *scratch, islet_error *error) {
-    cell own = cell_add(position, cell_scaled(chunk_holding(part.min), -1));
+    cell own = cell_sub(position, chunk_holding(part.min));
     return crossings_within(source, (region){.max = region_sides(part)}, own, scratch, error) &&
            (chunk_set_surface(&world->chunks[world_chunk_index(world, position)],
                               &world->engine->memory, scratch) ||

@@ -36,6 +36,10 @@ static inline cell cell_add(cell a, cell b) {
     return CELL(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+static inline cell cell_sub(cell a, cell b) {
+    return CELL(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
 static inline cell cell_scaled(cell at, int factor) {
     return CELL(at.x * factor, at.y * factor, at.z * factor);
 }

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 static inline bool is_grown_size(cell old_size, cell size) {
-    cell gain = cell_add(size, cell_scaled(old_size, -1));
+    cell gain = cell_sub(size, old_size);
     return gain.x >= 0 && gain.y >= 0 && gain.z >= 0 && gain.x % (2 * CHUNK_SIDE) == 0 &&
            gain.z % (2 * CHUNK_SIDE) == 0;
 }

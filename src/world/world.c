@@ -65,7 +65,7 @@ islet_world *world_copy(const islet_world *world, islet_error *error) {
 }
 
 islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error) {
-    return world_create(engine, CELL(size[0], size[1], size[2]), error);
+    return world_create(engine, cell_from(size), error);
 }
 
 void islet_world_destroy(islet_world *world) {

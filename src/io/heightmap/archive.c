@@ -4,6 +4,7 @@
 #include "io/heightmap/readers.h"
 
 #include "base/path.h"
+#include "io/save/zlib_codec.h"
 
 #include <minizip/unzip.h>
 #include <zlib.h>
@@ -36,15 +37,6 @@ enum { GZIP_WRAPPER = 16 }; /* added to zlib's window size */
 /* With a length on record past the limit, this much of the stream is taken as proof. A short one
  * is read to its end, as a file that was cut short has noise for its length. */
 #define PROOF_OF_LENGTH ((size_t)64 << 20)
-
-static void *zlib_alloc(void *memory, uInt count, uInt size) {
-    return memory_alloc(memory, count, size);
-}
-
-static void zlib_free(void *memory, void *block) {
-    (void)memory;
-    memory_free(block);
-}
 
 /* Inflates the streams, of which there may be several, until they end or pass `limit` bytes.
  * With NULL for `to`, it only counts. Returns zlib's last status. */

@@ -68,17 +68,13 @@ static int distance(uint16_t one, uint16_t other) {
  * heights saved in 16, both orders give the same ground. */
 typedef struct order_survey {
     int pairs;
-    double little, big; /* the sum of their distances in each order */
-    int common_factor;  /* of all samples, as little-endian */
+    double little, big;     /* the sum of their distances in each order */
+    uint32_t common_factor; /* of all samples, as little-endian */
 } order_survey;
 
 static void survey_order(void *context, uint16_t sample, uint16_t neighbour) {
     order_survey *survey = context;
-    for (int other = sample; other != 0 && survey->common_factor != 1;) {
-        int rest = survey->common_factor % other;
-        survey->common_factor = other;
-        other = rest;
-    }
+    survey->common_factor = greatest_common_divisor(sample, survey->common_factor);
     int changes = sample ^ neighbour;
     if (changes >> 8 == 0 || (changes & 0xff) == 0)
         return;

@@ -2,6 +2,7 @@
  * height shows only once all have been seen, so a file that has any such is read a second time. */
 #include "io/heightmap/heightmap.h"
 
+#include "io/heightmap/encoding.h"
 #include "io/heightmap/ground.h"
 #include "io/heightmap/import.h"
 
@@ -190,7 +191,7 @@ static bool finish_samples(task *work) {
 /* Both encodings pack the same 24 bits, so either's height follows from the other's. */
 static void question_encoding(const height_file *file, elevation range) {
     bool is_terrarium = file->desc->encoding == ISLET_ENCODING_TERRARIUM;
-    if (file->desc->encoding <= ISLET_ENCODING_GREY ||
+    if (!encoding_is_packed(file->desc->encoding) ||
         (range.min > DEEPEST_TRENCH && range.max < HIGHEST_SUMMIT))
         return;
     double other[2] = {range.min, range.max};

@@ -3,16 +3,9 @@
 
 #include "io/heightmap/height_file.h"
 
-#include <string.h>
-
 height_file_opener height_image_open, raw_open, hgt_open, esri_grid_open, exr_open;
 
 bool esri_grid_recognises(reader in);
-
-static inline bool reader_starts_with(reader in, const char *signature) {
-    const uint8_t *start = read_bytes(&in, strlen(signature));
-    return start && memcmp(start, signature, strlen(signature)) == 0;
-}
 
 /* ---- foreign.c: formats that only GDAL reads ---- */
 

@@ -56,16 +56,6 @@ void sampler_free(sampler *self) {
 
 /* ---- Counting ---- */
 
-/* Euclid's algorithm. */
-static uint32_t greatest_common_divisor(uint32_t one, uint32_t other) {
-    while (other != 0) {
-        uint32_t rest = one % other;
-        one = other;
-        other = rest;
-    }
-    return one;
-}
-
 /* For nearly every map it is 1 after a few samples. */
 static uint32_t common_factor(uint32_t factor, const float *heights, int count) {
     for (int i = 0; i < count && factor != 1; i++) {

@@ -8,8 +8,7 @@
 enum { SIGNATURE_BYTES = 8, DEFLATE_BEST_RATIO = 1032 };
 
 bool png_recognises(reader in) {
-    const uint8_t *start = read_bytes(&in, SIGNATURE_BYTES);
-    return start && memcmp(start, "\x89PNG\r\n\x1a\n", SIGNATURE_BYTES) == 0;
+    return reader_starts_with(in, "\x89PNG\r\n\x1a\n");
 }
 
 static bool check_chunks(reader in, islet_error *error) {

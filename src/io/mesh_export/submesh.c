@@ -176,7 +176,7 @@ static cell voxel_nearest(const smooth_chunk *mesh, triangle face, region home) 
         for (int i = 0; i < 3; i++)
             sum += mesh->vertices[face.corners[i]].position[axis];
         at.axis[axis] =
-            min_int(max_int(floor_to_int(sum / 3), home.min.axis[axis]), home.max.axis[axis] - 1);
+            clamp_int(floor_to_int(sum / 3), home.min.axis[axis], home.max.axis[axis] - 1);
     }
     return at;
 }

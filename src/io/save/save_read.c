@@ -109,7 +109,7 @@ bool save_peek_terrain(const char *path, islet_terrain_desc *terrain) {
     uint32_t version;
     reader sections[SECTION_COUNT], *in = &sections[SECTION_WORLD];
     char code[CODE_BYTES] = "";
-    if (!sections_read_first((reader){.bytes = start, .end = size}, &version, sections))
+    if (!sections_read_first(reader_of(start, size), &version, sections))
         return false;
     reader_skip(in, FACTS_BYTES + (version > 1));
     return !in->overrun && read_code(in, code, NULL) && *code &&
@@ -164,21 +164,6 @@ static bool read_palette(save_reader *file, reader in, islet_error *error) {
 
 /* ---- One chunk ---- */
 
-static bool stays_inside(const islet_world *world, cell position) {
-    const chunk *part = world_chunk(world, position);
-    region box = chunk_region(position);
-    cell room =
-        CELL(world->size.x - box.min.x, world->size.y - box.min.y, world->size.z - box.min.z);
-    if (chunk_is_air(part) || min_int(room.x, min_int(room.y, room.z)) >= CHUNK_SIDE)
-        return true;
-    uint32_t within = bit_run(0, min_int(room.x, CHUNK_SIDE));
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        for (int z = 0; z < CHUNK_SIDE; z++)
-            if (chunk_row(part, y, z) & ~(y < room.y && z < room.z ? within : 0))
-                return false;
-    return true;
-}
-
 static bool read_voxels(const save_reader *file, int index, chunk_record found,
                         islet_error *error) {
     chunk *part = &file->world->chunks[index];
@@ -189,7 +174,8 @@ static bool read_voxels(const save_reader *file, int index, chunk_record found,
             : palette_map_find(&file->map, found.fill, &part->fill, error);
     if (!read)
         return false;
-    return stays_inside(file->world, world_chunk_position(file->world, index)) ||
+    cell corner = chunk_region(world_chunk_position(file->world, index)).min;
+    return chunk_fits(part, cell_sub(file->world->size, corner)) ||
            fail(error, ISLET_ERROR_CORRUPT, "it has voxels outside the world");
 }
 

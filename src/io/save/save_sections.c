@@ -83,7 +83,7 @@ void sections_write(section_sink *out, section_writer *const writers[SECTION_COU
 /* ---- Reading ---- */
 
 bool save_is_ours(const uint8_t *bytes, size_t size) {
-    return size >= SIGNATURE_BYTES && memcmp(bytes, signature, SIGNATURE_BYTES) == 0;
+    return reader_starts_with(reader_of(bytes, size), signature);
 }
 
 static bool fail_truncated(islet_error *error, const reader *in, const char *where) {

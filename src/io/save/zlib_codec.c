@@ -18,15 +18,6 @@ struct zlib_codec {
     uint8_t bytes[]; /* the block, then room for it deflated */
 };
 
-static void *zlib_alloc(void *memory, uInt count, uInt size) {
-    return memory_alloc(memory, count, size);
-}
-
-static void zlib_free(void *memory, void *block) {
-    (void)memory;
-    memory_free(block);
-}
-
 zlib_codec *zlib_codec_create(allocator *memory, zlib_direction direction, size_t limit) {
     size_t deflated_limit = direction == ZLIB_DEFLATE ? compressBound((uLong)limit) : 0;
     zlib_codec *self = memory_alloc(memory, 1, sizeof *self + limit + deflated_limit);

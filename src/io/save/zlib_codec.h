@@ -7,6 +7,16 @@
 
 #include <islet/islet.h>
 
+/* The `zalloc` and `zfree` of a z_stream whose `opaque` is an allocator. */
+static inline void *zlib_alloc(void *memory, unsigned count, unsigned size) {
+    return memory_alloc(memory, count, size);
+}
+
+static inline void zlib_free(void *memory, void *block) {
+    (void)memory;
+    memory_free(block);
+}
+
 typedef struct zlib_codec zlib_codec;
 
 typedef enum zlib_direction { ZLIB_DEFLATE, ZLIB_INFLATE } zlib_direction;

@@ -7,7 +7,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <string.h>
 
 /* Of cells, with both ends included. A scene may lie far outside the range of an int. */
 typedef struct wide_box {
@@ -75,8 +74,9 @@ typedef struct vox_importer {
 
 static bool add_colour(vox_importer *self, int index) {
     const vox_scene *scene = self->scene;
-    return palette_finished(&self->world->palette, scene->memory, scene->colours[index], 0,
-                            scene->finishes[index], &self->entries[index], scene->error);
+    substance what = {scene->colours[index], .finish = scene->finishes[index]};
+    return palette_find(&self->world->palette, scene->memory, what, &self->entries[index],
+                        scene->error);
 }
 
 static int coordinate(const vox_transform *cells, const uint8_t *record, int axis) {
@@ -155,7 +155,7 @@ static islet_world *world_from(islet_engine *engine, const vox_scene *scene) {
 }
 
 bool vox_recognises(const uint8_t *bytes, size_t size) {
-    return size >= 4 && memcmp(bytes, "VOX ", 4) == 0;
+    return reader_starts_with(reader_of(bytes, size), "VOX ");
 }
 
 /* It has no signature: just three sides, a byte for each voxel and 256 colours. */

@@ -102,8 +102,7 @@ static cell sides_of(region box) {
 static void find_models(vox_writer *self) {
     region grid = {0};
     for (int i = 0; i < 3; i++)
-        grid.max.axis[i] =
-            (self->bounds.max.axis[i] - self->bounds.min.axis[i] - 1) / MODEL_SIDE + 1;
+        grid.max.axis[i] = divide_up(region_sides(self->bounds).axis[i], MODEL_SIDE);
     FOR_EACH_CELL (position, grid) {
         cell min = cell_add(self->bounds.min, cell_scaled(position, MODEL_SIDE));
         region whole = {min, cell_add(min, CELL(MODEL_SIDE, MODEL_SIDE, MODEL_SIDE))};
