@@ -3,14 +3,17 @@
 #include "io/placement.h"
 
 #include "base/hash.h"
+#include "base/os/file.h"
 #include "base/path.h"
+#include "io/save.h"
+#include "io/vox.h"
 
 #include <assert.h>
 #include <string.h>
 
 placement *placements_add(placement_list *list, allocator *memory, span folder, span name,
                           const char *text_name, int line) {
-    char start[3];
+    char start[3]; /* enough to show a root or a drive, as `name` has no terminator */
     snprintf(start, sizeof start, "%.*s", min_int(span_length(name), 2), name.start);
     int prefix = path_is_rooted(start) ? 0 : span_length(folder);
     size_t path_bytes = (size_t)prefix + (size_t)span_length(name) + 1;
@@ -53,9 +56,27 @@ static const islet_world *model_named(const islet_apply_desc *desc, const char *
     return NULL;
 }
 
+/* A .vox or a .islet, told apart by content. Messages leave out the path. */
+static islet_world *read_model_file(islet_engine *engine, const char *path, note *remarks,
+                                    islet_error *error) {
+    uint8_t *bytes;
+    size_t size;
+    if (!file_read(&engine->memory, path, INT32_MAX, &bytes, &size, error))
+        return NULL;
+    islet_world *model = NULL;
+    if (save_is_ours(bytes, size))
+        model = save_parse(engine, bytes, size, error);
+    else if (vox_recognises(bytes, size) || path_ends_in(path, ".vox"))
+        model = vox_parse(engine, bytes, size, remarks, error);
+    else
+        error_set(error, ISLET_ERROR_CORRUPT, "neither a MagicaVoxel file nor an Islet save");
+    memory_free(bytes);
+    return model;
+}
+
 static bool read_model(placement *self, islet_engine *engine, note *remarks, islet_error *error) {
     note own = {0};
-    self->model = model_file_read(engine, self->path, &own, error);
+    self->model = read_model_file(engine, self->path, &own, error);
     self->owns_model = self->model != NULL;
     if (self->model && own.text[0])
         note_add(remarks, "%s: %s", self->path, own.text);

@@ -36,9 +36,3 @@ bool placement_apply(const placement *self, islet_world *world, islet_error *err
 
 /* Says so if the world would cut some of the model off. */
 void placement_remark(const placement *self, const islet_world *world, note *remarks);
-
-/* ---- All that edit lines know of file formats. The browser's build has its own. ---- */
-
-/* A .vox or a .islet, told apart by content. Messages leave out the path. */
-islet_world *model_file_read(islet_engine *engine, const char *path, note *remarks,
-                             islet_error *error);

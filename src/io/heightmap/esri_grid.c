@@ -2,7 +2,7 @@
  * ends mean nothing, as writers wrap rows where they like. */
 #include "io/heightmap/readers.h"
 
-#include "base/os/file.h"
+#include "base/path.h"
 #include "io/heightmap/projection.h"
 #include "io/tokens.h"
 

@@ -33,8 +33,10 @@ static bool is_wanted(const mesh_file *file, const submesh *sub) {
 
 static bool count_submesh(void *context, const submesh *sub) {
     const mesh_pass *self = context;
-    if (is_wanted(self->file, sub))
-        mesh_totals_add(sub->kind == SUBMESH_SEA ? &self->file->water : &self->file->land, sub);
+    if (is_wanted(self->file, sub)) {
+        self->file->vertices += sub->vertices.count;
+        self->file->triangles += sub->triangles.count;
+    }
     return !self->visit || self->visit(self->context, sub);
 }
 
@@ -74,7 +76,7 @@ bool mesh_file_pass(mesh_file *file, float share, submesh_writer *writer, void *
     if (!stream_submeshes(file->world, file->desc, progress_take(&file->progress, share),
                           write_submesh, &(mesh_pass){file, NULL, writer, context}))
         return mesh_file_out_of_memory(file);
-    assert(ferror(file->out.stream) || file->vertices_passed == mesh_file_vertices(file));
+    assert(ferror(file->out.stream) || file->vertices_passed == file->vertices);
     return true;
 }
 
@@ -89,7 +91,7 @@ static bool write_quads(mesh_pass *self, uint64_t count) {
         some = count < BATCH ? (size_t)count : BATCH;
         if (!write_submesh(self, &(submesh){{NULL, 4 * some}, {faces, 2 * some}, SUBMESH_MATT, 0}))
             break;
-        if (!progress_report(file->progress, file->vertices_passed, mesh_file_vertices(file)))
+        if (!progress_report(file->progress, file->vertices_passed, file->vertices))
             return false;
     }
     return true;
@@ -99,8 +101,8 @@ static bool write_quads(mesh_pass *self, uint64_t count) {
 bool mesh_file_index_pass(mesh_file *file, submesh_writer *writer, void *context) {
     if (file->desc->surface != ISLET_SURFACE_BLOCKS)
         return mesh_file_pass(file, 1, writer, context);
-    assert(mesh_file_vertices(file) == 2 * mesh_file_triangles(file));
+    assert(file->vertices == 2 * file->triangles);
     mesh_pass self = {file, NULL, writer, context};
     file->vertices_passed = 0;
-    return write_quads(&self, mesh_file_vertices(file) / 4);
+    return write_quads(&self, file->vertices / 4);
 }

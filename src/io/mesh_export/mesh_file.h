@@ -15,8 +15,8 @@ typedef struct mesh_file {
     islet_error *error;
     progress_span progress; /* what is left for the passes to come */
     bool only_matt; /* other submeshes are shown to the count's visitor, and then left out */
-    mesh_totals land, water;
-    uint64_t vertices_passed; /* in this pass, before the current submesh */
+    uint64_t vertices, triangles; /* in all, once it has been counted */
+    uint64_t vertices_passed;     /* in this pass, before the current submesh */
     output_file output;
     write_buffer out;
 } mesh_file;
@@ -25,18 +25,9 @@ typedef struct mesh_file {
 bool mesh_file_check(const mesh_file *file);
 bool mesh_file_out_of_memory(const mesh_file *file);
 
-/* Checks, and fills in the totals. `visit`, which may be NULL, sees each submesh once it is
- * counted, and may stop the count. */
+/* Checks, and counts the vertices and triangles. `visit`, which may be NULL, sees each submesh once
+ * it is counted, and may stop the count. */
 bool mesh_file_count(mesh_file *file, submesh_sink *visit, void *context);
-
-/* These two are for after the count. */
-static inline uint64_t mesh_file_vertices(const mesh_file *file) {
-    return file->land.vertices + file->water.vertices;
-}
-
-static inline uint64_t mesh_file_triangles(const mesh_file *file) {
-    return file->land.triangles + file->water.triangles;
-}
 
 bool mesh_file_open(mesh_file *file);
 

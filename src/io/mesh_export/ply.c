@@ -22,8 +22,7 @@ static void write_header(const ply_writer *self) {
             "property uchar red\nproperty uchar green\nproperty uchar blue\n%s"
             "element face %" PRIu64 "\n"
             "property list uchar int vertex_indices\nend_header\n",
-            mesh_file_vertices(file), self->has_alpha ? "property uchar alpha\n" : "",
-            mesh_file_triangles(file));
+            file->vertices, self->has_alpha ? "property uchar alpha\n" : "", file->triangles);
 }
 
 static void write_vertices(void *context, const submesh *sub) {
@@ -49,7 +48,7 @@ static void write_faces(void *context, const submesh *sub) {
 }
 
 static bool fits(const mesh_file *file) {
-    return mesh_file_vertices(file) <= INT32_MAX;
+    return file->vertices <= INT32_MAX;
 }
 
 static bool survey_submesh(void *context, const submesh *sub) {
