@@ -27,7 +27,8 @@ struct task {
     _Atomic float progress; /* from 0 to 1, for showing. Only the state says that it is done */
     islet_error error;
     double busy_seconds; /* spent in the steps that have ended */
-                         /* The rest is for task.c. */
+
+    /* The rest is for task.c. */
     atomic_bool cancel_requested;
     const task_stage *stages;
     void (*release)(void *context);

@@ -1,4 +1,5 @@
-/* Saves a picture in memory as PNG, by way of its rows. */
+/* Saves a picture in memory as PNG, by way of its rows. It stands apart from png.c, which the
+ * browser's build replaces. */
 #include "io/png.h"
 
 static bool is_opaque(const image *picture) {

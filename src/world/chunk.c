@@ -128,12 +128,12 @@ bool chunk_set_surface(chunk *part, allocator *memory, const crossing_list *surf
     return true;
 }
 
-static bool could_be_uniform(const chunk *part) {
+static bool is_unpacked_and_uniform(const chunk *part) {
     return chunk_is_unpacked(part) && cells_are_uniform(part->cells);
 }
 
 bool chunk_copy(chunk *copy, const chunk *part, allocator *memory) {
-    bool is_mixed = part->cells && !could_be_uniform(part);
+    bool is_mixed = part->cells && !is_unpacked_and_uniform(part);
     *copy = (chunk){.cells = is_mixed ? cells_packed(part->cells, memory) : NULL,
                     .fill = chunk_get(part, 0, 0, 0)};
     if ((!is_mixed || copy->cells) && chunk_set_surface(copy, memory, part->surface))
@@ -148,7 +148,7 @@ size_t chunk_bytes(const chunk *part) {
 }
 
 void chunk_free_if_uniform(chunk *part) {
-    if (could_be_uniform(part))
+    if (is_unpacked_and_uniform(part))
         chunk_fill(part, chunk_get(part, 0, 0, 0));
 }
 

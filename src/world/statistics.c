@@ -43,11 +43,9 @@ static void count_cells(const chunk_cells *cells, const voxel_finish *finishes,
         for (int x = 0; x < CHUNK_SIDE; x++) {
             if (!cells_column_repeats(cells, x, z)) {
                 column = (material_counts){0};
+                const uint8_t *bytes = cells_column(cells, x, z);
                 for (int y = 0; y < CHUNK_SIDE; y++)
-                    add_counts(
-                        &column,
-                        counts_of(finishes[cells_in_column(cells, cells_column(cells, x, z), y)]),
-                        1);
+                    add_counts(&column, counts_of(finishes[cells_in_column(cells, bytes, y)]), 1);
             }
             add_counts(sum, column, 1);
         }

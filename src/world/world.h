@@ -70,7 +70,8 @@ struct islet_world {
 /* All air, with no sea. */
 islet_world *world_create(islet_engine *engine, cell size, islet_error *error);
 
-/* Edits give the copy the same voxels as the world. It is not smooth, and has no watcher. */
+/* It has the same palette, so an edit changes its voxels just as it would the world's. It is not
+ * smooth, and has no code, view or watcher. */
 islet_world *world_copy(const islet_world *world, islet_error *error);
 
 static inline region world_region(const islet_world *world) {

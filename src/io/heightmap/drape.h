@@ -15,11 +15,12 @@ typedef struct drape {
     int spacing;       /* each channel is rounded to levels this far apart */
 } drape;
 
-/* `picture` is set. False when out of memory. Then do each of the others in turn, for every row. */
+/* Set `picture`, and call these four in order: those that take `z`, for every row. The first and
+ * the third are false when out of memory. */
 bool drape_start(drape *self, const islet_world *world);
 void drape_resample_row(drape *self, const islet_world *world, int z);
 
-/* Once, not for each row: finds the finest spacing that fits the palette. */
+/* Finds the finest spacing that fits the palette. */
 bool drape_choose_spacing(drape *self, allocator *memory, note *remarks);
 bool drape_index_row(drape *self, islet_world *world, int z, islet_error *error);
 

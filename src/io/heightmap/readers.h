@@ -1,4 +1,4 @@
-/* The readers in the table of formats.c, but for TIFF's. */
+/* The readers in the table of formats.c, but for TIFF's, which height_file.h declares. */
 #pragma once
 
 #include "io/heightmap/height_file.h"

@@ -25,7 +25,7 @@ typedef struct sampler {
     /* What the samples have added up to: */
     elevation range;        /* with the outliers */
     uint32_t common_factor; /* of them all, while they are whole and not negative; else 1 */
-    histogram *heights;     /* likewise */
+    histogram *heights;     /* also with the outliers */
     raster map;             /* no larger than the window */
     sample_window cells;    /* of that raster: all, unless this is a fork */
     /* For each of those if the raster is smaller than the window, and else NULL: */

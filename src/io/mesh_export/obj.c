@@ -16,7 +16,7 @@ typedef struct obj_writer {
     uint32_t sea_depths;   /* a bit for each that the sea has */
     size_t most_triangles; /* in any submesh */
     uint32_t *order;       /* a submesh's triangles, by material */
-    int decimals;          /* decimals in a position */
+    int decimals;          /* in a position */
     int current;           /* the material in use, or -1 */
     bool in_sea;
 } obj_writer;

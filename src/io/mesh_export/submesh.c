@@ -74,7 +74,7 @@ static void add_rectangle(submesh *sub, const submesh_style *style, int face, fl
 
 /* Each rectangle's entry is a depth, which gives its colour. */
 static void add_sea(submesh *sub, const submesh_style *style, const face_rectangle_list *areas) {
-    _Static_assert(SEA_DEPTHS <= (int)MATERIAL_COUNT, "add_vertex() may take a depth as an entry");
+    _Static_assert(SEA_DEPTHS <= (int)FIXED_ENTRIES, "add_vertex() may take a depth as an entry");
     sea_shades shades = sea_shades_of(style->world);
     for (size_t i = 0; i < areas->count; i++) {
         add_rectangle(sub, style, FACE_UP, sea_surface(style->world), areas->items[i]);

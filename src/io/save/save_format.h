@@ -1,4 +1,4 @@
-/* The layers of a .islet file, which its reader and its writer share. docs/islet-format.md
+/* The parts of a .islet file, which its reader and its writer share. docs/islet-format.md
  * describes their bytes. */
 #pragma once
 

@@ -24,7 +24,7 @@ typedef enum vox_key {
     KEY_EMIT,
     KEY_FLUX,
     KEY_TRANS,
-    KEY_ALPHA, /* some files' name for the last */
+    KEY_ALPHA, /* some files' name for KEY_TRANS */
     KEY_METAL,
     KEY_ROUGH,
     KEY_IOR,
