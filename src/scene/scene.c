@@ -132,8 +132,6 @@ static bool is_current(const islet_scene *scene, unsigned needs) {
 static bool follow_glass(islet_scene *scene, int limit) {
     if (!scene->glass) {
         scene_keep_only(scene, 0);
-        mesh_cache_destroy(scene->meshes);
-        scene->meshes = NULL;
         scene->id = new_id(scene->world);
         scene->glass = glass_create(scene->world);
     }

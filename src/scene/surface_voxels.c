@@ -5,8 +5,6 @@
 #include "mesh/blocks.h"
 #include "scene/tiling.h"
 
-#include <assert.h>
-
 /* ---- A block is the 3 x 3 x 3 voxels round one, as bits ---- */
 
 ALWAYS_INLINE uint32_t block_bit(cell offset) {

@@ -1,7 +1,7 @@
 /* Things in flight that change no voxel: chips, fire, smoke and spray. */
 #pragma once
 
-#include "base/vec.h"
+#include "sim/pose.h"
 #include "sim/rows.h"
 
 /* Points are drawn in this order, so that fire shows through smoke. */
@@ -60,8 +60,7 @@ void particles_emit_dust(particle_system *self, sphere where, uint32_t colour);
 void particles_tick(particle_system *self, const islet_world *world);
 
 static inline voxel voxel_at(const islet_world *world, vec3s point) {
-    return world_get(world,
-                     CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z)));
+    return world_get(world, cell_holding(point));
 }
 
 static inline bool is_under_sea(const islet_world *world, vec3s point) {

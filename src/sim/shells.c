@@ -14,8 +14,7 @@ enum { STRONGEST_WIND = ISLET_SHELL_GRAVITY - 10, FASTEST_SHELL = 10000 };
 /* ---- Rays ---- */
 
 static void describe_in_world(islet_hit *hit, const rigid_transform *to_world) {
-    cell at = cell_holding(transform_point(
-        to_world, centre_of_cell(CELL(hit->voxel[0], hit->voxel[1], hit->voxel[2]))));
+    cell at = cell_holding(transform_point(to_world, centre_of_cell(cell_from(hit->voxel))));
     vec3s normal = glms_mat3_mulv(
         to_world->basis, VEC3((float)hit->normal[0], (float)hit->normal[1], (float)hit->normal[2]));
     int nearest = 0;

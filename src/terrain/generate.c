@@ -9,10 +9,6 @@
 /* Columns of chunks: a few milliseconds' worth for one thread. */
 enum { COLUMNS_PER_STEP = 32, BIOME_COLUMNS_PER_STEP = 12, CARVED_COLUMNS_PER_STEP = 2 };
 
-static bool fail_terrain_memory(task *work) {
-    return fail_memory(&work->error, "the terrain: try a smaller size");
-}
-
 /* ---- The shape ---- */
 
 static bool start_heights(task *work) {

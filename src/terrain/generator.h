@@ -21,6 +21,10 @@ void terrain_shape_free(terrain_shape *shape);
 /* The field whose signs are the ground's voxels. It borrows the shape. */
 field terrain_shape_field(const terrain_shape *shape);
 
+static inline bool fail_terrain_memory(task *work) {
+    return fail_memory(&work->error, "the terrain: try a smaller size");
+}
+
 /* A few milliseconds' worth for one thread. */
 enum { HEIGHTS_PER_STEP = 32768 };
 

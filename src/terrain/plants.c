@@ -190,9 +190,8 @@ static plant plant_in_square(const landscape *land, int square_x, int square_z) 
 
 /* Every column of chunks visits squares in the same order, so plants overlap alike in all. */
 bool plants_fill(const landscape *land, int chunk_x, int chunk_z) {
-    region clip = chunk_region(CELL(chunk_x, 0, chunk_z));
+    region clip = world_columns_of(land->world, chunk_x, chunk_z);
     clip.max.y = land->world->size.y;
-    clip = region_overlap(clip, world_region(land->world));
     region roots = region_overlap(region_grow(clip, PLANT_REACH), world_region(land->world));
     for (int z = roots.min.z / SQUARE; z * SQUARE < roots.max.z; z++)
         for (int x = roots.min.x / SQUARE; x * SQUARE < roots.max.x; x++) {

@@ -3,6 +3,8 @@
 
 #include "terrain/terrain.h"
 
+enum { STRATA = 4, FOLIAGES = 4, FLOWERS = 3 };
+
 /* What a colour is used for. A biome's scheme gives each its own. */
 typedef enum paint {
     PAINT_BEACH,
@@ -16,11 +18,11 @@ typedef enum paint {
     PAINT_SOIL,
     PAINT_SCREE,
     PAINT_SNOW,
-    PAINT_ROCK,                     /* the first of STRATA */
-    PAINT_FOLIAGE = PAINT_ROCK + 4, /* the first of FOLIAGES */
-    PAINT_NEEDLES = PAINT_FOLIAGE + 4,
+    PAINT_ROCK,                          /* the first of STRATA */
+    PAINT_FOLIAGE = PAINT_ROCK + STRATA, /* the first of FOLIAGES */
+    PAINT_NEEDLES = PAINT_FOLIAGE + FOLIAGES,
     PAINT_FLOWER, /* the first of FLOWERS, which corals use too */
-    PAINT_STREAM = PAINT_FLOWER + 3,
+    PAINT_STREAM = PAINT_FLOWER + FLOWERS,
     PAINT_LAKE,
     /* The rest are the same in every scheme. */
     PAINT_FOAM,
@@ -37,8 +39,6 @@ typedef enum paint {
     PAINT_VENT,
     PAINT_COUNT,
 } paint;
-
-enum { STRATA = 4, FOLIAGES = 4, FLOWERS = 3 };
 
 /* One season, or one variety of rock. */
 typedef struct scheme {

@@ -27,16 +27,12 @@ static int lowest_neighbour(const land *self, int x, int z) {
                    min_int(land_top(self, x, z - 1), land_top(self, x, z + 1)));
 }
 
+/* Whether any of the four columns `reach` away has a cover from `first` to `last`. */
 static bool has_cover_near(const land *self, int x, int z, int reach, int first, int last) {
     for (int i = 0; i < 4; i++) {
-        int near_x = x + (i == 0   ? reach
-                          : i == 1 ? -reach
-                                   : 0),
-            near_z = z + (i == 2   ? reach
-                          : i == 3 ? -reach
-                                   : 0);
-        if (land_holds(self, near_x, near_z) && *land_cover(self, near_x, near_z) >= first &&
-            *land_cover(self, near_x, near_z) <= last)
+        cell other = cell_step(CELL(x, 0, z), i & 2, i & 1 ? -reach : reach);
+        if (land_holds(self, other.x, other.z) && *land_cover(self, other.x, other.z) >= first &&
+            *land_cover(self, other.x, other.z) <= last)
             return true;
     }
     return false;

@@ -33,10 +33,6 @@ static land *land_of(const task *work) {
     return *((const land_work *)work->context)->result;
 }
 
-static bool fail_land(task *work) {
-    return fail_memory(&work->error, "the terrain: try a smaller size");
-}
-
 static void choose_character(land *self) {
     const biome *kind = self->biome;
     random_key key = land_chance(self, SALT_BIOME, (int)kind->kind);
@@ -68,7 +64,7 @@ static bool start(task *work) {
     allocator *memory = &work->engine->memory;
     land *self = *job->result = NEW(memory, land);
     if (!self)
-        return fail_land(work);
+        return fail_terrain_memory(work);
     int size = job->desc.size,
         side = clamp_int(size / VOXELS_PER_CELL, FEWEST_CELLS, MAX_GRID_SIDE);
     uint64_t seed = hash_add(job->desc.seed, job->desc.kind);
@@ -90,7 +86,7 @@ static bool start(task *work) {
         !grid_init(&self->cliffs, memory, side, size) ||
         !grid_init(&self->reef, memory, side, size) ||
         !grid_init(&self->moisture, memory, side, size))
-        return fail_land(work);
+        return fail_terrain_memory(work);
     outline_draw(self);
     return true;
 }
@@ -122,7 +118,7 @@ static bool erode(task *work) {
     land *self = land_of(work);
     if ((job->relaxations == 0 && !refine(self, self->coast.side >> job->halvings)) ||
         !drainage_find(&self->flow, self->memory, &self->rise, self->key))
-        return fail_land(work);
+        return fail_terrain_memory(work);
     drainage_erode(&self->flow, &self->rise, &self->uplift, self->hillslope);
     job->relaxations++;
     if (job->halvings == 0 && job->relaxations == RELAXATIONS)
@@ -160,7 +156,8 @@ static bool sample_relief(task *work) {
     return task_parallel_batch(work, size, HEIGHTS_PER_STEP / size, sample_row);
 }
 
-bool land_find_flow(land *self) {
+/* Finds `flow` for the heights as they now are. It leaves them in `rise`, from the sea's level. */
+static bool find_flow(land *self) {
     for (int i = 0; i < grid_area(&self->rise); i++) {
         point at = grid_point(&self->rise, i);
         self->rise.values[i] =
@@ -171,15 +168,16 @@ bool land_find_flow(land *self) {
 
 static bool add_landforms(task *work) {
     land *self = land_of(work);
-    if (!land_find_flow(self))
-        return fail_land(work);
+    if (!find_flow(self))
+        return fail_terrain_memory(work);
     landforms_add(self);
     water_add_lakes(self);
     return true;
 }
 
 static bool add_rivers(task *work) {
-    return (land_find_flow(land_of(work)) && water_add_rivers(land_of(work))) || fail_land(work);
+    return (find_flow(land_of(work)) && water_add_rivers(land_of(work))) ||
+           fail_terrain_memory(work);
 }
 
 static bool seal_banks(task *work) {

@@ -132,9 +132,6 @@ void outline_drown(land *self);
 /* Sets one row of heights. */
 void relief_sample_row(const land *self, int z);
 
-/* Finds `flow` for the heights as they now are. It leaves them in `rise`, from the sea's level. */
-bool land_find_flow(land *self);
-
 /* These two need `flow`. */
 void landforms_add(land *self);
 void water_add_lakes(land *self);

@@ -5,10 +5,6 @@
 /* In voxels. A berth is the open water beyond a pier's head. */
 enum { SHORTEST_PIER = 11, LONGEST_PIER = 24, BERTH = 3, DRAUGHT = 3, HIGHEST_SHORE = 4 };
 
-static bool is_open_water(const planner *self, cell at) {
-    return is_buildable(self, at) && is_sea(self, at) && *use_at(self, at) == USE_FREE;
-}
-
 /* Its sides may lie along the beach for their first two voxels. */
 static bool pier_fits_at(const planner *self, const building *pier, int z) {
     for (int x = -pier->half; x <= pier->half; x++) {

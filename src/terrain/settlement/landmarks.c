@@ -9,8 +9,7 @@
 static void lay_skiff(mason *self, int x, int z) {
     region berth = building_region(self->building, BOX(x - 1, 0, z, x + 1, 0, z + 4));
     FOR_EACH_CELL (at, berth)
-        if (!is_buildable(self->planner, at) || !is_sea(self->planner, at) ||
-            *use_at(self->planner, at) != USE_FREE)
+        if (!is_open_water(self->planner, at))
             return;
     FOR_EACH_CELL (at, berth)
         claim_column(self->planner, at, USE_CLOSED);

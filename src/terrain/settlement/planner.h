@@ -80,6 +80,10 @@ static inline bool is_buildable(const planner *self, cell at) {
     return own == COVER_NATURAL || own == COVER_BUILT;
 }
 
+static inline bool is_open_water(const planner *self, cell at) {
+    return is_buildable(self, at) && is_sea(self, at) && *use_at(self, at) == USE_FREE;
+}
+
 /* The level of piers and boardwalks, and the lowest of any path or floor. */
 static inline int quay_level(const planner *self) {
     return self->island->sea_level + 1;

@@ -168,8 +168,7 @@ static building best_at_sea(const planner *self, building one, random_key key) {
         FOR_EACH_CELL (column, plot) {
             if (cost >= least)
                 break;
-            bool fits = is_buildable(self, column) && is_sea(self, column) &&
-                        *use_at(self, column) == USE_FREE;
+            bool fits = is_open_water(self, column);
             cost = fits ? cost + 2 * abs(column.y - 3 - top_at(self, column)) : UNFIT;
         }
         if (cost < least &&
