@@ -144,20 +144,20 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
 
 /* ---- A biome fills the picture, from its best side ---- */
 
-enum { SKYLINE_SIDE = 40 };
+enum { TOPS_SIDE = 40 };
 
 /* The tops of a grid of columns, of those that are dry. */
-typedef struct skyline_points {
-    vec3s items[SKYLINE_SIDE * SKYLINE_SIDE];
+typedef struct column_tops {
+    vec3s items[TOPS_SIDE * TOPS_SIDE];
     int count;
-} skyline_points;
+} column_tops;
 
-static void sample_tops(const islet_world *world, skyline_points *tops) {
+static void sample_tops(const islet_world *world, column_tops *tops) {
     tops->count = 0;
-    region grid = {.max = CELL(SKYLINE_SIDE, 1, SKYLINE_SIDE)};
+    region grid = {.max = CELL(TOPS_SIDE, 1, TOPS_SIDE)};
     FOR_EACH_CELL (nth, grid) {
-        cell at = CELL((2 * nth.x + 1) * world->size.x / (2 * SKYLINE_SIDE), 0,
-                       (2 * nth.z + 1) * world->size.z / (2 * SKYLINE_SIDE));
+        cell at = CELL((2 * nth.x + 1) * world->size.x / (2 * TOPS_SIDE), 0,
+                       (2 * nth.z + 1) * world->size.z / (2 * TOPS_SIDE));
         at.y = world_column_top(world, at.x, at.z);
         if (at.y > world->sea_level)
             tops->items[tops->count++] = cell_to_vec3(at);
@@ -176,7 +176,7 @@ static bool is_roof(const islet_world *world, cell top) {
 }
 
 /* How much shows from one side of what is worth seeing: the roofs, and after them the lowland. */
-static float sights_seen(const islet_world *world, const skyline_points *tops, float middle,
+static float sights_seen(const islet_world *world, const column_tops *tops, float middle,
                          float yaw) {
     vec3s toward_eye = VEC3(sinf(yaw), 0.25f, cosf(yaw));
     float sum = 0;
@@ -197,7 +197,7 @@ static float sights_seen(const islet_world *world, const skyline_points *tops, f
 
 /* Among southern sides, as the villages face south. One with the afternoon sun on it is favoured.
  */
-static float best_yaw(const islet_world *world, const skyline_points *tops, float middle) {
+static float best_yaw(const islet_world *world, const column_tops *tops, float middle) {
     float best = 0, most = 0;
     for (int degrees = -50; degrees <= 25; degrees += 15) {
         float yaw = glm_rad((float)degrees);
@@ -209,7 +209,7 @@ static float best_yaw(const islet_world *world, const skyline_points *tops, floa
 }
 
 /* The least and greatest screen y of the island, and its greatest x either way. */
-static vec3s extent_on_screen(const skyline_points *tops, float sea, const pinhole *view) {
+static vec3s extent_on_screen(const column_tops *tops, float sea, const pinhole *view) {
     vec3s extent = VEC3(INFINITY, -INFINITY, 0);
     for (int i = 0; i < 2 * tops->count; i++) {
         vec3s point = tops->items[i / 2];
@@ -225,10 +225,10 @@ static vec3s extent_on_screen(const skyline_points *tops, float sea, const pinho
 /* It closes in from afar, and leaves room below for a tool bar. */
 static orbit_pose frame_biome(const islet_world *world, float aspect, float fov) {
     static const float bottom = -0.76f, top = 0.8f, side = 0.9f;
-    skyline_points tops;
+    column_tops tops;
     sample_tops(world, &tops);
     orbit_pose pose = frame_island(world, aspect, fov);
-    if (tops.count < SKYLINE_SIDE)
+    if (tops.count < TOPS_SIDE)
         return pose;
     vec3s middle = {{0}};
     for (int i = 0; i < tops.count; i++)

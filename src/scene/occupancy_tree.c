@@ -52,11 +52,11 @@ void tree_destroy(occupancy_tree *tree) {
     memory_free(tree);
 }
 
-static uint64_t brick_at(const chunk_cells *cells, cell at) {
-    uint64_t brick = 0;
+static uint64_t leaf_at(const chunk_cells *cells, cell at) {
+    uint64_t leaf = 0;
     for (int row = 0; row < 16; row++)
-        brick |= (uint64_t)(cells->solid[at.y + row / 4][at.z + row % 4] >> at.x & 15) << 4 * row;
-    return brick;
+        leaf |= (uint64_t)(cells->solid[at.y + row / 4][at.z + row % 4] >> at.x & 15) << 4 * row;
+    return leaf;
 }
 
 static bool build_chunk(void *context, cell position, int worker) {
@@ -73,12 +73,12 @@ static bool build_chunk(void *context, cell position, int worker) {
     replace_nodes(tree, index, nodes);
     if (!nodes)
         return false;
-    region bricks = {.max = CELL(8, 8, 8)};
-    FOR_EACH_CELL (nth, bricks) {
+    region leaves = {.max = CELL(8, 8, 8)};
+    FOR_EACH_CELL (nth, leaves) {
         cell at = CELL(4 * nth.x, 4 * nth.y, 4 * nth.z);
-        uint64_t brick = brick_at(part->cells, at);
-        nodes->lower[chunk_octant(at)][child_number(at, 1)] = brick;
-        nodes->upper[chunk_octant(at)] |= (uint64_t)(brick != 0) << child_number(at, 1);
+        uint64_t leaf = leaf_at(part->cells, at);
+        nodes->lower[chunk_octant(at)][child_number(at, 1)] = leaf;
+        nodes->upper[chunk_octant(at)] |= (uint64_t)(leaf != 0) << child_number(at, 1);
     }
     return true;
 }

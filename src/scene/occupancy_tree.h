@@ -76,8 +76,8 @@ static inline int tree_empty_side(const void *context, cell at) {
     const chunk_nodes *nodes = tree_chunk(tree, at);
     if (!nodes)
         return *tree_grid_node(tree, at, CHUNK_LEVELS) ? CHUNK_SIDE : 2 * CHUNK_SIDE;
-    uint64_t brick = nodes->lower[chunk_octant(at)][child_number(at, 1)];
-    if (brick)
-        return !(brick >> child_number(at, 0) & 1);
+    uint64_t leaf = nodes->lower[chunk_octant(at)][child_number(at, 1)];
+    if (leaf)
+        return !(leaf >> child_number(at, 0) & 1);
     return nodes->upper[chunk_octant(at)] ? 4 : 16;
 }

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 
 enum { SALT_DEBRIS = 600 };
-enum { FLAMES = 30, EMBERS = 80, PUFFS = 30, DROPS = 170, FOAM_PATCHES = 56, MISTS = 7 };
+enum { FLAMES = 30, EMBERS = 80, PUFFS = 30, DROPLETS = 170, FOAM_PATCHES = 56, MISTS = 7 };
 enum { DUST_PUFFS = 5 };
 
 static const uint32_t WHITE_WATER = 0xf2f9ff, DUST = 0x80c8bca4;
@@ -140,7 +140,7 @@ static void emit_smoke(particle_system *self, vec3s centre, float radius) {
 /* A jet in the middle, inside a lower crown that leans outward. */
 static void emit_spray(particle_system *self, vec3s centre, float radius, float strength) {
     float scale = sqrtf(radius);
-    for (int i = 0; i < DROPS; i++) {
+    for (int i = 0; i < DROPLETS; i++) {
         random_key key = next_key(self);
         bool in_jet = i % 2;
         float spread = in_jet ? random_range(key, 0, 0, 0.3f) : random_range(key, 0, 0.5f, 0.8f);

@@ -79,15 +79,15 @@ static bool shape_ground(task *work) {
     return task_delegate(work, terrain_shape_task(work->engine, &self->shape));
 }
 
-static bool set_climate(task *work) {
+static bool prepare_materials(task *work) {
     generation *self = work->context;
     settlement *built = self->shape.settlement;
     if (self->shape.land)
         return ground_choose_entries(self->shape.land, self->world, &work->error) &&
                (!built || settlement_choose_entries(built, self->world, &work->error));
     self->plain = landscape_for(self->world, self->shape.ground.heights, self->shape.ground.stride);
-    if (self->generator->set_climate)
-        self->generator->set_climate(&self->plain, &self->shape.desc);
+    if (self->generator->adjust_landscape)
+        self->generator->adjust_landscape(&self->plain, &self->shape.desc);
     return true;
 }
 
@@ -149,7 +149,7 @@ task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc
                             islet_world **result) {
     static const task_stage stages[] = {{create_world, 0},
                                         {shape_ground, 28},
-                                        {set_climate, 0},
+                                        {prepare_materials, 0},
                                         {fill_columns, 64},
                                         {prune, 8},
                                         {hand_over, 0},

@@ -38,7 +38,7 @@ typedef struct terrain_generator {
     task *(*heights_task)(islet_engine *engine, terrain_shape *shape);
 
     /* Moves the tree line, the snow line and so on from the usual. It may be NULL. */
-    void (*set_climate)(landscape *land, const islet_terrain_desc *desc);
+    void (*adjust_landscape)(landscape *land, const islet_terrain_desc *desc);
 
     /* Ground that heights cannot describe has both of these. The first remakes such voxels in one
      * column of chunks, after landscape_fill(), and is false when out of memory. */

@@ -8,7 +8,7 @@
 task *arches_heights_task(islet_engine *engine, terrain_shape *shape);
 
 /* Green from the shore to the summit. */
-void arches_set_climate(landscape *land, const islet_terrain_desc *desc);
+void arches_adjust_landscape(landscape *land, const islet_terrain_desc *desc);
 
 bool arches_carve(const void *overhangs, const landscape *land, int chunk_x, int chunk_z);
 field arches_field(const void *overhangs);

@@ -13,7 +13,7 @@ typedef struct cliff_column {
     float sea_level;
 } cliff_column;
 
-void arches_set_climate(landscape *land, const islet_terrain_desc *desc) {
+void arches_adjust_landscape(landscape *land, const islet_terrain_desc *desc) {
     (void)desc;
     float height = (float)land->world->size.y;
     land->tree_line = 2.5f * height;

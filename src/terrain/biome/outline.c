@@ -79,11 +79,11 @@ static void add_arms(const land *self, blob_list *lobes) {
 static void add_islets(const land *self, blob_list *lobes) {
     int wanted = lobes->count +
                  (int)(random_range(land_chance(self, SALT_SKERRY, -1), 0, 1.5f, 5) * self->scale);
-    blob_list main = *lobes;
+    blob_list mainland = *lobes;
     for (int attempt = 0; attempt < 200 && lobes->count < wanted; attempt++) {
         random_key key = land_chance(self, SALT_SKERRY, attempt);
         point at = from_middle(self, random_direction(key), random_range(key, 2, 0.4f, 0.92f));
-        if (sum_of_blobs(&main, at) < 0.05f)
+        if (sum_of_blobs(&mainland, at) < 0.05f)
             add_blob(lobes, at, 64 * self->scale * random_range(key, 3, 0.1f, 0.24f), 0.9f);
     }
 }

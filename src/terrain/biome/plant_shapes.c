@@ -30,7 +30,7 @@ static void put(pen *self, cell offset, paint colour) {
 }
 
 /* Draws `count` voxels along a direction, and ends on the last. */
-static void stroke(pen *self, cell way, int count, paint colour) {
+static void advance(pen *self, cell way, int count, paint colour) {
     for (int i = 0; i < count; i++) {
         self->at = cell_add(self->at, way);
         put(self, CELL(0, 0, 0), colour);
@@ -38,7 +38,7 @@ static void stroke(pen *self, cell way, int count, paint colour) {
 }
 
 static void climb(pen *self, int count, paint colour) {
-    stroke(self, CELL(0, 1, 0), count, colour);
+    advance(self, CELL(0, 1, 0), count, colour);
 }
 
 /* The voxels of a layer whose squared distance from the pen is at most `reach`. */
@@ -86,16 +86,16 @@ static void conifer(pen *self, bool is_snowy) {
 static void palm(pen *self, paint foliage) {
     cell lean = PICK(self, SIDES);
     climb(self, roll(self, 2, 3), PAINT_BARK);
-    stroke(self, lean, 1, PAINT_BARK);
+    advance(self, lean, 1, PAINT_BARK);
     climb(self, roll(self, 3, 5), PAINT_BARK);
     climb(self, 1, foliage);
     put(self, CELL(0, 1, 0), foliage);
     cell top = self->at;
     for (int i = 0; i < 4; i++) {
         self->at = top;
-        stroke(self, SIDES[i], 2, foliage);
-        stroke(self, CELL(0, -1, 0), 1, foliage);
-        stroke(self, SIDES[i], roll(self, 0, 3) > 0, foliage);
+        advance(self, SIDES[i], 2, foliage);
+        advance(self, CELL(0, -1, 0), 1, foliage);
+        advance(self, SIDES[i], roll(self, 0, 3) > 0, foliage);
     }
 }
 
@@ -113,7 +113,7 @@ static void branching(pen *self, int height, int arm_length, paint colour) {
     for (int arm = roll(self, 1, 2); arm > 0; arm--, side += 2) {
         self->at = cell_add(
             foot, CELL(0, roll(self, (height + 1) / 2, max_int(height - 2, (height + 1) / 2)), 0));
-        stroke(self, SIDES[side % 4], arm_length, colour);
+        advance(self, SIDES[side % 4], arm_length, colour);
         climb(self, min_int(roll(self, 1, 2), height - 1), colour);
     }
 }
@@ -125,8 +125,8 @@ static void giant(pen *self, paint foliage) {
     cell fork = self->at;
     for (int i = 0; i < 4; i++) {
         self->at = cell_add(fork, CELL(0, roll(self, -3, 0), 0));
-        stroke(self, SIDES[i], roll(self, 4, 6), PAINT_BARK);
-        stroke(self, SIDES[(i + 1) % 4], roll(self, 0, 2), PAINT_BARK);
+        advance(self, SIDES[i], roll(self, 4, 6), PAINT_BARK);
+        advance(self, SIDES[(i + 1) % 4], roll(self, 0, 2), PAINT_BARK);
         climb(self, 2, PAINT_BARK);
         crown(self, "kuzuk", foliage);
     }
@@ -220,7 +220,7 @@ static void draw(pen *self, plant_shape shape, paint foliage) {
         break;
     case PLANT_LOG:
         climb(self, 1, PAINT_BARK);
-        stroke(self, PICK(self, SIDES), 3, PAINT_BARK);
+        advance(self, PICK(self, SIDES), 3, PAINT_BARK);
         break;
     case PLANT_ROCK:
         crown(self, PICK(self, rocks), PAINT_ROCK + 1);

@@ -127,7 +127,7 @@ typedef struct reach {
 typedef LIST(reach) reach_list;
 
 /* Drawn toward its receiver, which rounds the grid's corners, and pushed about a little. */
-static point course_at(const land *self, int index) {
+static point channel_at(const land *self, int index) {
     point at = grid_point(&self->rise, index),
           next = grid_point(&self->rise, self->flow.receiver[index]);
     float spacing = self->rise.spacing;
@@ -145,7 +145,7 @@ static bool add_reach(const land *self, reach_list *all, int index, float radius
                       ground_cover kind) {
     int below = self->flow.receiver[index];
     return APPEND(self->memory, *all,
-                  (reach){course_at(self, index), course_at(self, below), level_at(self, index),
+                  (reach){channel_at(self, index), channel_at(self, below), level_at(self, index),
                           level_at(self, below), radius, kind});
 }
 
@@ -208,7 +208,7 @@ static bool list_lava(const land *self, reach_list *all) {
         int index = choose_breach(self, i);
         size_t first = all->count;
         if (!APPEND(self->memory, *all,
-                    (reach){self->peak, course_at(self, index), lake, lake, radius, COVER_LAVA}))
+                    (reach){self->peak, channel_at(self, index), lake, lake, radius, COVER_LAVA}))
             return false;
         for (; self->flow.receiver[index] != index; index = self->flow.receiver[index])
             if (!add_reach(self, all, index,

@@ -67,7 +67,7 @@ task *ridges_heights_task(islet_engine *engine, terrain_shape *shape) {
     return task_create(engine, stages, &start, sizeof start, release);
 }
 
-void ridges_set_climate(landscape *land, const islet_terrain_desc *desc) {
+void ridges_adjust_landscape(landscape *land, const islet_terrain_desc *desc) {
     float roughness = roughness_of(desc), cold = smoothstep(0.1f, 0.3f, roughness);
     float relief = (float)(land->world->size.y - land->world->sea_level);
     land->clearing = 0.4f * smoothstep(0.25f, 0.08f, roughness);

@@ -6,7 +6,7 @@
 task *ridges_heights_task(islet_engine *engine, terrain_shape *shape);
 
 /* Opens the forests of gentle ground into meadows, and brings the snow down the alps. */
-void ridges_set_climate(landscape *land, const islet_terrain_desc *desc);
+void ridges_adjust_landscape(landscape *land, const islet_terrain_desc *desc);
 
 /* ---- Diamond-square ---- */
 

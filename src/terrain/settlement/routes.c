@@ -59,7 +59,7 @@ static waypoint *waypoint_at(const planner *self, cell at) {
     return &self->waypoints[index_of(self, at)];
 }
 
-static waypoint survey(const planner *self, cell at) {
+static waypoint look_at(const planner *self, cell at) {
     int top = top_at(self, at), use = *use_at(self, at);
     waypoint found = {INT_MAX, .top = (int16_t)top, .footing = BLOCKED};
     if (is_river(self, at) && use == USE_FREE)
@@ -130,7 +130,7 @@ static void try_step(planner *self, cell at, int way, const cell *goal) {
         return;
     waypoint *from = waypoint_at(self, at), *to = waypoint_at(self, next);
     if (to->footing == UNSEEN)
-        *to = survey(self, next);
+        *to = look_at(self, next);
     next.y = to->is_settled ? 0 : level_after(from, to, way);
     if (next.y == 0 || next.y + HEADROOM > self->island->height)
         return;
