@@ -237,8 +237,8 @@ static orbit_pose frame_biome(const islet_world *world, float aspect, float fov)
     pose.target = glms_vec3_center(middle, pose.target);
     pose.yaw = best_yaw(world, &tops, middle.y);
     float tallness = (middle.y - sea) / (float)world->size.y;
-    pose.pitch =
-        glm_rad(28 - 11.5f * smoothstep(0.04f, 0.13f, tallness)); /* a flat one from above */
+    /* A flat island is seen from higher up. */
+    pose.pitch = glm_rad(28 - 11.5f * smoothstep(0.04f, 0.13f, tallness));
     for (int round = 0; round < 24; round++) {
         pinhole view = pinhole_at(pose, aspect, fov);
         vec3s extent = extent_on_screen(&tops, sea, &view);

@@ -41,7 +41,7 @@ column_map *columns_create(const islet_world *world);
 bool columns_step(column_map *map, int limit);
 void columns_destroy(column_map *map);
 
-/* The same over the columns from `low` to `high`, both included. They may lie outside the world,
+/* The range over the columns from `low` to `high`, both included. They may lie outside the world,
  * which is tiled if its seams are joined. With no faces, the top is 0. */
 height_range columns_range(const column_map *map, cell low, cell high);
 

@@ -69,9 +69,9 @@ void lamps_near(const lamp_volume *volume, region voxels, lamp_visitor *visit, v
 /* ---- Finding a chunk's lamps ---- */
 
 typedef struct lamp_search {
-    voxel_lamp
-        lamps[LAMPS_PER_CHUNK]; /* until the end, a centre is the sum of its voxels' centres */
-    bool has_lamps;             /* and until then, they are not even cleared */
+    /* While the search lasts, a lamp's centre is the sum of its voxels' centres. */
+    voxel_lamp lamps[LAMPS_PER_CHUNK];
+    bool has_lamps; /* until it is set, they are not even cleared */
     uint64_t hashes[8];
 } lamp_search;
 
@@ -84,9 +84,8 @@ static void add_voxel(lamp_search *search, cell at, uint32_t colour, uint8_t glo
         memset(search->lamps, 0, sizeof search->lamps);
     search->has_lamps = true;
     int x = at.x & CHUNK_MASK, y = at.y & CHUNK_MASK, z = at.z & CHUNK_MASK;
-    voxel_lamp *own =
-        &search
-             ->lamps[(y / LAMP_SIDE * LAMPS_ACROSS + z / LAMP_SIDE) * LAMPS_ACROSS + x / LAMP_SIDE];
+    int index = (y / LAMP_SIDE * LAMPS_ACROSS + z / LAMP_SIDE) * LAMPS_ACROSS + x / LAMP_SIDE;
+    voxel_lamp *own = &search->lamps[index];
     own->corner = CELL(at.x & -LAMP_SIDE, at.y & -LAMP_SIDE, at.z & -LAMP_SIDE);
     own->voxels |= 1ull << (x % LAMP_SIDE + 4 * (z % LAMP_SIDE) + 16 * (y % LAMP_SIDE));
     own->centre = glms_vec3_add(own->centre,

@@ -12,8 +12,8 @@ bool blast(islet_world *world, sphere where, collapse *after, islet_error *error
 bool brush_apply(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                  collapse *after, islet_error *error);
 
-/* Row visitors whose context is a collapse. They ask the exposed voxels to fall, or only to slide,
- * and tell the liquids of a change. */
+/* Row visitors whose context is a collapse. The first asks a row's exposed voxels to fall or
+ * slide, and the second only to slide. The third tells the liquids of a change. */
 bool shake_row(void *context, row_mask row);
 bool wake_row(void *context, row_mask row);
 bool stir_row(void *context, row_mask row);

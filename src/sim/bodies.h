@@ -10,8 +10,8 @@ typedef struct body_set {
     solver *solver;    /* NULL until something moves */
     LIST(body *) list; /* oldest first. Only frozen ones take it past ISLET_MAX_BODIES */
     uint32_t last_id;
-    LIST(manifold)
-    touching;             /* in the last tick: each body's with the ground, and then the pairs' */
+    /* In the last tick: each body's with the ground, and then the pairs'. */
+    LIST(manifold) touching;
     row_mask_list grains; /* loose or liquid voxels that have landed, for the caller to wake */
     int overdue;          /* how many have ever been stopped for not coming to rest */
 } body_set;

@@ -25,7 +25,7 @@ typedef struct body {
     LIST(vec3s) probes; /* the centres of its exposed voxels */
     buoy buoys[BUOY_COUNT];
 
-    cell home; /* where its first voxel was in the world, which gives it its grain */
+    cell home; /* where its shape's corner was in the world, which gives it its grain */
 
     bool is_permanent;
     islet_instance look; /* a permanent one's model, scale and pivot */

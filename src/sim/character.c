@@ -26,7 +26,7 @@ islet_character islet_character_at(const float feet[3]) {
     return made;
 }
 
-/* The voxels that the box overlaps. Below the world is a floor. */
+/* Whether their box overlaps any ground. Below the world is a floor. */
 static bool is_blocked(const islet_character *self, const islet_world *world, vec3s feet) {
     float half = self->width / 2;
     region box = {cell_holding(glms_vec3_sub(feet, VEC3(half, 0, half))),

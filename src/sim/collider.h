@@ -5,8 +5,8 @@
 
 #include "sim/body.h"
 
-/* Which of the 2 x 2 x 2 voxels from `low` are solid: bit 1 is a step along X, 2 along Y and 4
- * along Z. Outside the grid is air. */
+/* Which of the 2 x 2 x 2 voxels from `low` are solid: the one at an offset of (x, y, z) is bit
+ * x + 2 * y + 4 * z. Outside the grid is air. */
 unsigned grid_octants(const islet_world *grid, cell low);
 
 /* Each fills in the count and the contacts of `out`, and changes nothing else. */

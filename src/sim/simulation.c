@@ -13,8 +13,8 @@
 static const float BLAST_SPEED = 13, DIG_SPEED = 5; /* of the chips */
 
 enum {
-    TICKS_TO_THROW =
-        12, /* a piece that is found later than this was not freed by the blast itself */
+    /* A piece that is found later than this was not freed by the blast itself. */
+    TICKS_TO_THROW = 12,
     /* Sand may slide from under a body that has landed, and free it again. That must end. */
     TICKS_TO_LIFT = 30 * ISLET_TICKS_PER_SECOND,
     HURRIED_TICKS = 8, /* of bodies, in each tick that a stroke waits for them */
@@ -189,7 +189,8 @@ bool islet_sim_brush(islet_sim *sim, islet_edit_mode mode, const float centre[3]
         return fail(error, ISLET_ERROR_ARGUMENT, "there is no edit mode %d", (int)mode);
     if (mode != ISLET_CARVE && what.colour == 0)
         return fail(error, ISLET_ERROR_ARGUMENT, "a brush cannot add or paint air: carve instead");
-    stroke change = {.mode = mode, .where.radius = radius, .what = substance_from_public(what)};
+    stroke change = {STROKE_BALL, mode, .where.radius = radius,
+                     .what = substance_from_public(what)};
     return voxel_check(what, error) && add_stroke(sim, change, centre, error);
 }
 
@@ -420,7 +421,7 @@ bool islet_sim_undo(islet_sim *sim) {
     if (is_drawing(sim))
         islet_sim_stop(sim);
     if (sim->shell_count > 0)
-        withdraw(sim, (withdrawal){true, .fired = sim->shells[--sim->shell_count]});
+        withdraw(sim, (withdrawal){.was_flying = true, .fired = sim->shells[--sim->shell_count]});
     else if (sim->waiting_count > 0)
         withdraw(sim, (withdrawal){.change = sim->waiting[--sim->waiting_count]});
     else if (step_is_open(sim))

@@ -4,8 +4,8 @@
 enum {
     SEARCH_ALLOWANCE = 65536,
     SEARCH_PER_OPENED = 4,
-    WIDEST_PUDDLE =
-        1024,           /* in cells, besides those opened. A wider layer is a plain, and no basin */
+    /* In cells, besides those opened. A wider layer is a plain, and no basin. */
+    WIDEST_PUDDLE = 1024,
     TICKS_TO_FILL = 60, /* as much water as there are opened cells */
     SLOWEST_POUR = 2,   /* in voxels a tick */
     STEP_COST = 2,      /* of the budget */

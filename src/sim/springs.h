@@ -25,9 +25,9 @@ typedef struct springs {
     voxel_set poured; /* by all the streams */
     size_t opened_count, searched_count;
     min_heap leaks; /* the highest comes first */
-    voxel
-        darkest[2]; /* of the water and of the lava that leak, which pools take, so none is foam */
-    int credit;     /* how much more may be poured in this tick */
+    /* Of the water and of the lava that leak. Pools take these, so that none is white foam. */
+    voxel darkest[2];
+    int credit; /* how much more may be poured in this tick */
 
     /* One stream at a time: */
     stream_phase phase;
@@ -43,9 +43,10 @@ typedef struct springs {
 /* Like the rest, false when out of memory. Free it either way. */
 bool springs_init(springs *self, islet_world *world);
 
+/* Adds cells to `opened`. */
 bool springs_open(springs *self, row_mask row);
 
-/* This spring will leak into any of those that it touches. */
+/* This spring will leak into any opened cell that it touches. */
 bool springs_wake(springs *self, cell at);
 
 /* Opens one cell, if it is not open yet and has springs round it, and wakes them. */

@@ -35,12 +35,14 @@ static const model_row models[] = {
     {"Statue", ISLET_TERRAIN_ATOLL, .building = BUILDING_COLOSSUS},
     {"Oak", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_BROADLEAF, .foliage = PAINT_FOLIAGE},
     {"Cherry", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_BROADLEAF, .foliage = PAINT_FOLIAGE + 2},
-    {"Maple", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_BROADLEAF, 2, PAINT_FOLIAGE + 1},
+    {"Maple", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_BROADLEAF, .scheme = 2,
+     .foliage = PAINT_FOLIAGE + 1},
     {"Birch", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_BIRCH, .foliage = PAINT_FOLIAGE + 1},
     {"Fir", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_CONIFER},
     {"Palm", ISLET_TERRAIN_ATOLL, .plant = PLANT_PALM_TREE, .foliage = PAINT_FOLIAGE},
     {"Cactus", ISLET_TERRAIN_DESERT, .plant = PLANT_CACTUS},
-    {"Great tree", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_GIANT, 1, PAINT_FOLIAGE + 1},
+    {"Great tree", ISLET_TERRAIN_HIGHLAND, .plant = PLANT_GIANT, .scheme = 1,
+     .foliage = PAINT_FOLIAGE + 1},
 };
 
 const char *islet_model_name(int number) {

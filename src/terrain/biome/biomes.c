@@ -119,7 +119,7 @@ static const biome biomes[] = {
      .land_share = {0.55f, 0.6f}, .summit = {0.68f, 0.9f}, .hillslope = {4.5f, 6.5f}, .drowning = {0.16f, 0.24f},
      .plumpness = 0.6f, .plains = {0.05f, 0.2f}, .cliffs = {0.55f, 0.75f}, .cliff_height = 0.2f,
      .beach_width = 1.6f, .shelf_width = 6, .roughness = 1.5f, .has_glacier = true, .has_floes = true,
-     .spires = {{2, 6}, {-20, -6}, {2.4f, 4.6f}, {3, 9}, 0.5f, true},
+     .spires = {{2, 6}, {-20, -6}, {2.4f, 4.6f}, {3, 9}, .roundness = 0.5f, .is_ice = true},
      .steepest_soil = 1.7f, .woods = {0.42f, 0.6f}, .tree_line = 0.45f,
      .flora = {{HABITAT_LOW_WOOD, PLANT_CONIFER, 0.8f}, {HABITAT_LOW_WOOD, PLANT_LOG, 0.04f},
                {HABITAT_HIGH_WOOD, PLANT_CONIFER, 0.65f}, {HABITAT_OPEN, PLANT_CONIFER, 0.05f},

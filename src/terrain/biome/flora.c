@@ -3,10 +3,9 @@
 #include "terrain/biome/plant_shapes.h"
 
 enum { KEY_GROVE = 60 };
-enum {
-    SQUARE = 5,
-    WIDEST = 4
-}; /* in voxels; the second is the spread of any plant but the giant */
+
+/* In voxels: a square's side, and the greatest spread of any plant but the giant. */
+enum { SQUARE = 5, WIDEST = 4 };
 
 static plant_shape choose_shape(const biome *kind, habitat where, float luck) {
     for (const species *one = kind->flora; one < kind->flora + MAX_SPECIES; one++) {

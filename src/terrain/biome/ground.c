@@ -11,8 +11,8 @@ enum { NOISE_PATCH, NOISE_WOODS, NOISE_COUNT };
 bool ground_choose_entries(land *self, islet_world *world, islet_error *error) {
     for (paint each = 0; each < PAINT_COUNT; each++) {
         voxel entry = AIR;
-        bool is_unused =
-            each >= PAINT_LAVA && self->crater_radius == 0; /* glow costs every frame */
+        /* Only a volcano gets these, as a palette with glow in it costs every frame. */
+        bool is_unused = each >= PAINT_LAVA && self->crater_radius == 0;
         if (!is_unused && !palette_find(&world->palette, self->memory,
                                         paint_substance(self->scheme, each), &entry, error))
             return false;

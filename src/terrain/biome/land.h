@@ -26,7 +26,6 @@ typedef enum ground_cover {
     COVER_BASALT,
     COVER_ICE,
     COVER_BUILT, /* no plant stands on it or reaches over it */
-
 } ground_cover;
 
 /* A rare feature of the land. */
@@ -41,8 +40,7 @@ typedef struct land {
     uint32_t key; /* for noise: each use adds a number of its own */
     int size, height, sea_level;
     float scale; /* of landforms: 1 at size 128, and growing more slowly than the size */
-
-    float crowd; /* how many more of them fit along a side than at size 128; 1 or more */
+    float crowd; /* how many times as many of them fit along a side as at size 128; 1 or more */
 
     /* What the seed chose from the biome's ranges. Heights are in voxels above the sea. */
     float summit, hillslope, cliff_height, terrace_height, woods;
@@ -132,7 +130,7 @@ void outline_drown(land *self);
 /* Sets one row of heights. */
 void relief_sample_row(const land *self, int z);
 
-/* These two need `flow`. */
+/* These two need `flow` to be that of the heights as they now are. */
 void landforms_add(land *self);
 void water_add_lakes(land *self);
 

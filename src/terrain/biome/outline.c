@@ -96,8 +96,8 @@ static blob_list plan_lobes(land *self, point front) {
         self->ring_radius = half_of(self) * random_range(key, 2, 0.66f, 0.72f);
         add_blob(&lobes, point_muladd(self->peak, front, -self->ring_radius), 0.5f * half_of(self),
                  0.7f);
-        if (random_range(key, 3, 0, 1) <
-            0.45f) /* the last of the volcano that the reef grew round */
+        /* The last of the volcano that the reef grew round. */
+        if (random_range(key, 3, 0, 1) < 0.45f)
             add_blob(&lobes, from_middle(self, front, -0.08f),
                      half_of(self) * random_range(key, 4, 0.2f, 0.34f), 2);
         return lobes;
@@ -251,8 +251,8 @@ static void fill_ponds(land *self) {
     marks[0] = -1;
     while (count > 0) {
         int index = stack[--count];
-        const int near[] = {index - side, index + side, index - 1,
-                            index + 1}; /* the rim is all sea */
+        /* A step may wrap to the next row, which does no harm, as the rim is all sea. */
+        const int near[] = {index - side, index + side, index - 1, index + 1};
         for (int i = 0; i < COUNT_OF(near); i++)
             if (near[i] >= 0 && near[i] < side * side && coast[near[i]] <= 0 &&
                 marks[near[i]] >= 0) {

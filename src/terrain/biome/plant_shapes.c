@@ -50,7 +50,7 @@ static void disc(pen *self, int y, int reach, paint colour) {
                 put(self, CELL(x, y, z), colour);
 }
 
-/* A stack of discs from the pen's layer up. Each letter's place in the alphabet is one's reach. */
+/* A stack of discs from the pen's layer up. Each letter is one's `reach`, with 'a' as 0. */
 static void crown(pen *self, const char *profile, paint colour) {
     for (int y = 0; profile[y]; y++)
         disc(self, y, profile[y] - 'a', colour);

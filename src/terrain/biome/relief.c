@@ -115,11 +115,11 @@ void relief_sample_row(const land *self, int z) {
                                        [NOISE_SLIP_Z] = {0, slip, slip}};
     for (int i = 0; i < NOISE_COUNT; i++)
         layers[i].key = lattice_hash(self->key, FIRST_KEY, i);
+    noise_sampler *sample = KERNEL_FOR(self->cpu, sample_noise);
     float values[NOISE_COUNT][ROW_RUN];
     for (int x = 0; x < self->size; x++) {
         if (x % ROW_RUN == 0)
-            KERNEL_FOR(self->cpu, sample_noise)
-        (layers, NOISE_COUNT, CELL(x, 0, z), ROW_RUN, values);
+            sample(layers, NOISE_COUNT, CELL(x, 0, z), ROW_RUN, values);
         column_noise here = {.at = point_of_column(x, z)};
         for (int i = 0; i < NOISE_COUNT; i++)
             here.noise[i] = values[i][x % ROW_RUN];

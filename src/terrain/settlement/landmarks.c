@@ -127,7 +127,7 @@ void draw_ruined_temple(mason *self) {
 
 /* ---- Ships ---- */
 
-/* Each letter's place in the alphabet is the half breadth at one rib, from the stern. */
+/* Each letter is the half breadth at one rib, from the stern, with 'a' as 0. */
 static void lay_hull(mason *self, int stern, bool is_wrecked) {
     static const char ribs[] = "bccccccccccbbaa";
     for (int i = 0; ribs[i]; i++) {

@@ -57,7 +57,7 @@ void lay_pair(mason *self, region box, fabric which);
 /* From the ground up to `y`. */
 void lay_post(mason *self, int x, int y, int z, fabric which);
 
-/* A stack of discs, from `foot` up. Each letter's place in the alphabet is one's squared radius. */
+/* A stack of discs, from `foot` up. Each letter is one's squared radius, with 'a' as 0. */
 void lay_round(mason *self, cell foot, const char *profile, fabric which);
 
 /* An opening in the front wall, where that is at `z`, for a floor at `y`. */
