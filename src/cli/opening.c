@@ -10,9 +10,13 @@
 #include <errno.h>
 #include <string.h>
 
-/* A code starts with a digit and has no dot or slash. Anything else must be a file. */
+static bool has_dot_or_folder(const char *world) {
+    return strchr(world, '.') || path_folder_length(world) > 0;
+}
+
+/* Anything else must be a file. */
 static bool is_code(const char *world) {
-    return isdigit((unsigned char)world[0]) && !strpbrk(world, "./");
+    return isdigit((unsigned char)world[0]) && !has_dot_or_folder(world);
 }
 
 const char *world_file(const options *given) {
@@ -32,7 +36,7 @@ static bool read_world_argument(const char *world, world_source *out, islet_erro
     if (file_is_readable(world))
         return true;
     return fail(error, ISLET_ERROR_FILE, "%s: %s%s", world, strerror(errno),
-                strpbrk(world, "./") ? "" : " (to use text as a seed, put --seed before it)");
+                has_dot_or_folder(world) ? "" : " (to use text as a seed, put --seed before it)");
 }
 
 /* `text` is NULL if the option was not given. */

@@ -14,12 +14,12 @@ static bool expected(islet_error *error, const char *what, const char *text) {
     return fail(error, ISLET_ERROR_ARGUMENT, "expected %s, not '%.60s'", what, text);
 }
 
-/* Reads digits, and moves past them. Huge numbers come out as LONG_MAX. */
-static bool read_whole(const char **text, long *value) {
+/* Reads digits, and moves past them. Huge numbers come out as LLONG_MAX, which no int can hold. */
+static bool read_whole(const char **text, long long *value) {
     if (!isdigit((unsigned char)**text))
         return false;
     char *end;
-    *value = strtol(*text, &end, 10);
+    *value = strtoll(*text, &end, 10);
     *text = end;
     return true;
 }
@@ -38,7 +38,7 @@ static bool skip(const char **text, const char *separators) {
 
 bool parse_whole(const char *text, int low, int high, int *value, islet_error *error) {
     const char *rest = text;
-    long number;
+    long long number;
     if (!read_whole(&rest, &number) || *rest || number < low || number > high)
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "expected a whole number from %d to %d, not '%.60s'", low, high, text);
@@ -98,7 +98,7 @@ bool parse_choice(const char *text, const char *const *names, int *index, islet_
 
 bool parse_sides(const char *text, int most, int *width, int *height, islet_error *error) {
     const char *rest = text;
-    long across, down;
+    long long across, down;
     if (!read_whole(&rest, &across) || !skip(&rest, "xX") || !read_whole(&rest, &down) || *rest)
         return expected(error, "WIDTHxHEIGHT, such as 1920x1080", text);
     if (across < 1 || down < 1 || across > most || down > most)
@@ -111,7 +111,7 @@ bool parse_sides(const char *text, int most, int *width, int *height, islet_erro
 
 bool parse_range(const char *text, int *first, int *last, islet_error *error) {
     const char *rest = text;
-    long from, to;
+    long long from, to;
     if (!read_whole(&rest, &from) || !skip(&rest, ":") || !read_whole(&rest, &to) || *rest ||
         from > to || to > INT32_MAX)
         return expected(error, "a first and a last frame, such as 0:29", text);
@@ -122,7 +122,7 @@ bool parse_range(const char *text, int *first, int *last, islet_error *error) {
 
 bool parse_time(const char *text, float *hour, islet_error *error) {
     const char *rest = text;
-    long hours, minutes = 0;
+    long long hours, minutes = 0;
     bool valid = read_whole(&rest, &hours);
     if (valid && *rest)
         valid = skip(&rest, ":") && strlen(rest) == 2 && read_whole(&rest, &minutes) && !*rest;

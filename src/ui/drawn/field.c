@@ -161,6 +161,7 @@ void field_type(field *self, uint32_t character) {
 
 void field_press(field *self, key_event press) {
     STB_TexteditState *state = &self->state;
+    press.control &= !press.alt; /* Windows reports AltGr, which types, as Ctrl and Alt */
     int first = min_int(state->select_start, state->select_end);
     int end = max_int(state->select_start, state->select_end),
         shortcut = press.control ? press.key : 0;
