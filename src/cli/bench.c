@@ -1,7 +1,6 @@
 /* islet bench: draws the benchmark's path with no window, and reports the frame times. */
 #include "cli/cli.h"
 
-#include "platform/process.h"
 #include "render/gl/gl_renderer.h"
 #include "viewer/governor.h"
 #include "viewer/report.h"
@@ -79,7 +78,6 @@ static bool run_offscreen(islet_engine *engine, const options *given, benchmark 
 
 /* ---- Reporting ---- */
 
-/* Trying a path makes a temporary file for a moment. */
 static bool check_output(const options *given, islet_error *error) {
     if (!report_check_name(given->output, error) ||
         !check_spares_inputs(given, given->output, NULL, error))
@@ -87,10 +85,7 @@ static bool check_output(const options *given, islet_error *error) {
     if (given->compare && file_is_same(given->output, given->compare))
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: writing it would destroy the earlier report",
                     given->output);
-    process_defer_interrupts();
-    bool writable = output_check(given->output, error);
-    process_deliver_interrupts();
-    return writable;
+    return check_writable(given->output, error);
 }
 
 static bool print_report(const options *given, const benchmark *run, const cJSON *earlier,

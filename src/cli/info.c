@@ -104,12 +104,9 @@ static bool count_triangles(document *doc, islet_surface surface, uint64_t *tria
                             islet_error *error) {
     double started = system_seconds();
     task *work = mesh_count_task(doc->world, surface, triangles);
-    while (work && task_step(work))
-        if (system_seconds() > started + QUIET_SECONDS)
-            show_progress("counting", work->progress);
-    show_progress("counting", 1);
+    bool counted = finish_with_progress(work, "counting", error);
     doc->mesh_ms += 1000 * (system_seconds() - started);
-    return task_finish(work, error);
+    return counted;
 }
 
 /* The times are printed here, as they include the counting. */

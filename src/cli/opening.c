@@ -1,7 +1,6 @@
 /* From WORLD and the options that shape one to a source, and from that to a document. */
 #include "cli/cli.h"
 
-#include "base/os/system.h"
 #include "cli/values.h"
 #include "terrain/terrain.h"
 #include "viewer/preferences.h"
@@ -122,13 +121,8 @@ void print_times(const document *doc) {
 
 bool open_document(document *doc, islet_engine *engine, const options *given, unsigned needs,
                    islet_error *error) {
-    double quiet_until = system_seconds() + QUIET_SECONDS;
     task *work = document_task(engine, doc, given->settings.surface, needs);
-    while (work && task_step(work))
-        if (system_seconds() > quiet_until)
-            show_progress("building", work->progress);
-    show_progress("building", 1);
-    if (!task_finish(work, error))
+    if (!finish_with_progress(work, "building", error))
         return false;
     print_note(source_is_file(&doc->source) ? doc->source.file.path : doc->world->code,
                &doc->loaded.note);

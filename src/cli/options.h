@@ -4,8 +4,6 @@
 #include "terrain/terrain.h"
 #include "viewer/viewer.h"
 
-#include <stdio.h>
-
 enum { EXIT_USAGE = 2 };
 
 /* As bits, so that an option can name the commands that take it. */
@@ -14,7 +12,7 @@ enum { VIEW = 1, RENDER = 2, INFO = 4, BENCH = 8, EXPORT = 16 };
 enum { SWITCH_ON, SWITCH_OFF };
 enum { TERRAIN_ANY = TERRAIN_KINDS };
 
-typedef enum render_pass { PASS_COLOUR, PASS_DEPTH } render_pass;
+enum { PASS_COLOUR, PASS_DEPTH };
 
 typedef struct edit_source {
     const char *text;

@@ -1,6 +1,7 @@
 /* What every command prints alike. */
 #include "cli/cli.h"
 
+#include "base/os/system.h"
 #include "platform/process.h"
 
 void print_message(const char *subject, const char *message, const char *ending) {
@@ -28,6 +29,15 @@ void show_progress(const char *label, float progress) {
                 100 * progress);
     else
         fputs("\r\033[K", stderr);
+}
+
+bool finish_with_progress(task *work, const char *label, islet_error *error) {
+    double quiet_until = system_seconds() + QUIET_SECONDS;
+    while (work && task_step(work))
+        if (system_seconds() > quiet_until)
+            show_progress(label, work->progress);
+    show_progress(label, 1);
+    return task_finish(work, error);
 }
 
 bool print_json(cJSON *object, islet_error *error) {

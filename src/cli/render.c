@@ -33,15 +33,11 @@ static int last_frame(const options *given) {
     return given->range.given ? min_int(given->range.last, last) : last;
 }
 
-/* Trying a path makes a temporary file for a moment. */
 static bool check_frames(const options *given, islet_error *error) {
     for (int number = given->range.first; number <= last_frame(given); number++)
         if (!check_spares_inputs(given, name_frame(given, number).path, NULL, error))
             return false;
-    process_defer_interrupts();
-    bool writable = output_check(name_frame(given, given->range.first).path, error);
-    process_deliver_interrupts();
-    return writable;
+    return check_writable(name_frame(given, given->range.first).path, error);
 }
 
 static bool check_loop(const options *given, islet_error *error) {

@@ -31,6 +31,13 @@ bool check_spares_inputs(const options *given, const char *output, const char *r
     return true;
 }
 
+bool check_writable(const char *output, islet_error *error) {
+    process_defer_interrupts();
+    bool writable = output_check(output, error);
+    process_deliver_interrupts();
+    return writable;
+}
+
 bool finish_writing(task *work, const char *label, bool can_stall, islet_error *error) {
     if (!work)
         return fail_memory(error, "writing");

@@ -21,6 +21,7 @@ enum {
     WHEN_SAVING = 1 << MODE_SETTLING | 1 << MODE_SAVING,
     WHEN_PREPARING = 1 << MODE_PREPARING,
     WHEN_BENCHMARKING = 1 << MODE_BENCHMARK,
+    WHEN_FREE = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING,
 };
 
 /* A list of them ends with a zeroed one. */

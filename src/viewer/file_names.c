@@ -49,3 +49,15 @@ void names_release(reserved_names *self) {
     while (self->count > 0)
         file_remove(self->names[--self->count].path);
 }
+
+bool save_under_stem(saver *world, const char *stem, path_buffer *name, islet_error *error) {
+    reserved_names fresh;
+    if (!names_reserve(&fresh, stem, ".islet", NULL, error))
+        return false;
+    if (!saver_write(world, fresh.names[0].path, error)) {
+        names_release(&fresh);
+        return false;
+    }
+    *name = fresh.names[0];
+    return true;
+}

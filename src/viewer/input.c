@@ -53,10 +53,6 @@ unsigned input_move_at(int position) {
     return moves_of(key_bit(position));
 }
 
-bool input_is_held(const input *self, int position) {
-    return self->held_keys & key_bit(position);
-}
-
 /* ---- Pointers ---- */
 
 static screen_point on_screen(pointer_event at, const window_state *state) {

@@ -80,7 +80,5 @@ gesture input_handle(input *self, const event *next, const window_state *state, 
 /* What has gathered since the last call. */
 camera_input input_take_camera(input *self, const window_state *state);
 
-bool input_is_held(const input *self, int position);
-
 /* The MOVE bits of the key at a position, or 0. */
 unsigned input_move_at(int position);

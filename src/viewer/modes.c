@@ -4,7 +4,6 @@
 
 #include "base/os/system.h"
 #include "scene/lod_selection.h"
-#include "terrain/terrain.h"
 
 /* Long enough for a default island, which is then on show in the very next frame. */
 static const double FIRST_WAIT = 0.012;
@@ -25,6 +24,11 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work) {
     self->mode = mode;
     self->mode_started = system_seconds();
     self->work = work;
+}
+
+static void step_until(task *work, double deadline) {
+    while (task_step(work) && system_seconds() < deadline) {
+    }
 }
 
 /* ---- The world on show ---- */
@@ -185,8 +189,7 @@ static void continue_preparing(viewer *self) {
     const islet_world *world = self->shown.world;
     bool was_saved = self->saves.saved_revision == world->revision;
     double until = system_seconds() + SECONDS_PER_FRAME;
-    while (task_step(self->work) && system_seconds() < until) {
-    }
+    step_until(self->work, until);
     if (was_saved)
         self->saves.saved_revision = world->revision;
 
@@ -215,9 +218,7 @@ void viewer_start_job(viewer *self, const viewer_job *job, const char *path) {
 static bool job_has_ended(viewer *self, double wait) {
     if (!self->job->runs_between_frames)
         return task_wait(self->work, wait);
-    double until = system_seconds() + SECONDS_PER_FRAME;
-    while (task_step(self->work) && system_seconds() < until) {
-    }
+    step_until(self->work, system_seconds() + SECONDS_PER_FRAME);
     return self->work->state != TASK_RUNNING;
 }
 

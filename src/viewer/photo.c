@@ -243,12 +243,8 @@ static void paint_brackets(overlay *list, ui_point middle, float half, uint32_t 
 
 static void mark_focus(const viewer *app, overlay *list, float scale) {
     pinhole view = viewer_pinhole(app);
-    vec3s offset = glms_vec3_sub(point_in_focus(app, &view), view.eye);
-    float depth = glms_vec3_dot(offset, view.forward);
-    float x = glms_vec3_dot(offset, view.right) / (depth * view.spread_x);
-    float y = glms_vec3_dot(offset, view.up) / (depth * view.spread_y);
-    ui_point at = {(1 + x) / 2 * (float)app->frame.width, (1 - y) / 2 * (float)app->frame.height};
-    paint_brackets(list, at, 20 * scale, 0xffffd66b, scale);
+    vec3s at = pixel_of_point(app, &view, point_in_focus(app, &view));
+    paint_brackets(list, (ui_point){at.x, at.y}, 20 * scale, 0xffffd66b, scale);
 }
 
 void photo_outline(const viewer *app, overlay *list, float scale) {

@@ -145,16 +145,12 @@ static bool compress_copy(task *work) {
 
 static bool write_copy(task *work) {
     command_job *self = work->context;
-    reserved_names fresh;
+    path_buffer name;
     if (!self->saver)
         return true;
-    if (!names_reserve(&fresh, self->stem.path, ".islet", NULL, &work->error))
+    if (!save_under_stem(self->saver, self->stem.path, &name, &work->error))
         return false;
-    if (!saver_write(self->saver, fresh.names[0].path, &work->error)) {
-        names_release(&fresh);
-        return false;
-    }
-    self->named = file_absolute(fresh.names[0].path);
+    self->named = file_absolute(name.path);
     return true;
 }
 

@@ -230,8 +230,3 @@ const world_source *viewer_latest_source(const viewer *self) {
             return &self->requests.items[i].source;
     return self->mode == MODE_LOADING ? &self->navigation.next_source : &self->shown.source;
 }
-
-path_buffer viewer_destination(const viewer *self) {
-    const world_source *latest = viewer_latest_source(self);
-    return latest == &self->shown.source ? path_copy(self->shown.world->code) : source_name(latest);
-}

@@ -62,6 +62,5 @@ void viewer_finish_saving(viewer *self);
 /* Drops the first request, which is waiting for the world to settle or be saved. */
 void viewer_drop_request(viewer *self);
 
-/* Of the world that will be on show once the loads are done: its source, and its code or name. */
+/* Of the world that will be on show once the loads are done. */
 const world_source *viewer_latest_source(const viewer *self);
-path_buffer viewer_destination(const viewer *self);

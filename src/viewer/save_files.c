@@ -49,15 +49,7 @@ static path_buffer without_extension(path_buffer name) {
 }
 
 static bool write_new_home(const saving *self, path_buffer stem, islet_error *error) {
-    reserved_names fresh;
-    if (!names_reserve(&fresh, stem.path, ".islet", NULL, error))
-        return false;
-    if (!saver_write(self->saves->saver, fresh.names[0].path, error)) {
-        names_release(&fresh);
-        return false;
-    }
-    self->doc->source.home = fresh.names[0];
-    return true;
+    return save_under_stem(self->saves->saver, stem.path, &self->doc->source.home, error);
 }
 
 static bool write_chosen_home(const saving *self, islet_error *error) {

@@ -136,7 +136,7 @@ static void show_warning(const viewer *self, widget *shown) {
 /* clang-format off */
 const control clip_controls[] = {
     {"clip", "Make a clip", PANEL_MENU, .icon = FILM, .run = open_panel,
-     .modes = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING},
+     .modes = WHEN_FREE},
     {"clip", "Make a clip", PLACE_PHOTO_BAR, .icon = FILM, .show = show_opener},
     {"clip-motion", "Motion", PANEL_CLIP, WIDGET_CHOICE, .get = motion_chosen, .set = choose_motion,
      .options = motions},

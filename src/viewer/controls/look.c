@@ -161,7 +161,7 @@ const control look_controls[] = {
     {"clouds", "Clouds", PANEL_LOOK, WIDGET_TOGGLE, .key = 'c', .flags = CONTROL_REMEMBERED,
      .setting = SETTING(clouds), .set = announce_clouds},
     {"renderer", "Renderer", PANEL_LOOK, WIDGET_CHOICE, .style = STYLE_NEW_GROUP, .key = 'v',
-     .flags = CONTROL_REMEMBERED, .modes = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING,
+     .flags = CONTROL_REMEMBERED, .modes = WHEN_FREE,
      .run = next_renderer, .setting = SETTING(renderer), .set = set_renderer, .options = renderers,
      .columns = 2, .show = show_renderer},
     {"quality", "Quality", PANEL_LOOK, WIDGET_CHOICE, .flags = CONTROL_REMEMBERED,

@@ -167,8 +167,6 @@ static void show_lens(const viewer *self, widget *shown) {
 #define PROMPT "M3 5h18v14H3zM7 9.5l3 2.5-3 2.5M13 15h4"
 #define SPARKLE "M11 5l2 6 6 2-6 2-2 6-2-6-6-2 6-2zM19 3v4M17 5h4"
 
-enum { WHEN_FREE = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING };
-
 /* clang-format off */
 const control photo_controls[] = {
     {"photo", "Photo mode", PLACE_CORNER, .icon = CAMERA, .key = 'o', .run = toggle_photo_mode,

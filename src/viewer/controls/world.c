@@ -195,7 +195,7 @@ const control world_controls[] = {
     {"size", "Size", PANEL_WORLD, WIDGET_CHOICE, .get = size_chosen, .set = choose_size,
      .options = sizes},
     {"surface", "Surface", PANEL_WORLD, WIDGET_CHOICE, .key = 'm', .flags = CONTROL_REMEMBERED,
-     .modes = WHEN_PLAYING | WHEN_SAVING | WHEN_PREPARING, .setting = SETTING(surface),
+     .modes = WHEN_FREE, .setting = SETTING(surface),
      .set = viewer_change_surface, .options = surfaces},
 #ifndef ISLET_WEB
     {"back", "The last island", PANEL_WORLD, .icon = "M11 5l-7 7 7 7M4 12h16",
