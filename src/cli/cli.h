@@ -1,4 +1,4 @@
-/* The subcommands, and the chores that they share. ISLET_ERROR_ARGUMENT from one is wrong usage. */
+/* The subcommands, and what they share. ISLET_ERROR_ARGUMENT from one is wrong usage. */
 #pragma once
 
 #include "base/error.h"

@@ -32,7 +32,7 @@ typedef struct options {
     int terrain;               /* a kind, TERRAIN_ANY, or -1 where not given */
     bool rolls_by_default;     /* with no world given, it is of any biome */
     int buildings;             /* a switch, or -1 */
-    int pass;
+    int pass;                  /* PASS_COLOUR or PASS_DEPTH */
     settings settings;
     int threads, frames, samples, turntable, time_lapse;
     int fps; /* 0 where not given */

@@ -1,5 +1,5 @@
 /* What is drawn over the picture, as a list of tiles that any presenter can draw. Every tile is a
- * rounded box, shaded by its signed distance: a panel, its shadow, a line and a letter alike. Units
+ * rounded box, shaded by its signed distance: a panel, a line and a letter alike. Units
  * are the framebuffer's pixels, from its top left. */
 #pragma once
 
@@ -34,7 +34,7 @@ typedef struct overlay_tile {
     ui_point clip_min, clip_max;
     ui_point to_atlas; /* from a pixel to the texel that multiplies it, if `is_textured` */
     float is_textured;
-    float softness;       /* the width of its edge: 1, or more for a shadow */
+    float softness;       /* the width of its edge, which is 1 for a sharp one */
     uint32_t left, right; /* its colour at each end, with its opacity */
 } overlay_tile;
 

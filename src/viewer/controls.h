@@ -33,7 +33,7 @@ typedef struct control_option {
 } control_option;
 
 /* Where a value is kept in the settings: a bool for a toggle, an int or an enum for a choice, and a
- * float for a slider. */
+ * float for a slider. It is one more than the offset, so that 0 means none. */
 #define SETTING(field) (offsetof(settings, field) + 1)
 
 typedef struct control {

@@ -24,7 +24,7 @@ typedef struct display {
     presenter *presenter;
     islet_renderer *made[RENDERER_KINDS]; /* each when first wanted */
     gl_overlay *gl_overlay;               /* made with the OpenGL renderer */
-    renderer_kind automatic;              /* what auto means here, for blocks */
+    renderer_kind automatic;              /* what auto means here */
     renderer_kind kind;                   /* in use */
     islet_renderer *renderer;             /* the one of that kind */
     image picture;     /* a CPU renderer's, where it cannot draw straight on the canvas */
@@ -40,10 +40,11 @@ typedef struct frame_cost {
     double work; /* without any wait for the display; 0 if that cannot be told */
 } frame_cost;
 
-/* A zeroed display may be closed, and so must be one that failed to open. */
 /* With `may_give_way`, a renderer that cannot run is replaced by the best that can. */
 bool display_open(display *self, islet_engine *engine, const settings *wanted, const char *title,
                   bool may_give_way, islet_error *error);
+
+/* A zeroed display may be closed, and so must be one that failed to open. */
 void display_close(display *self);
 
 /* It is on at first. */
@@ -52,8 +53,8 @@ void display_set_vsync(display *self, bool is_on);
 /* Fills in made[kind]. */
 bool display_make(display *self, renderer_kind kind, islet_error *error);
 
-/* The renderer that the settings ask for, as far as it can be had. Unless the user has chosen one,
- * a smooth surface takes OpenGL, even in software. It is made, so made[kind] is set. */
+/* The renderer that the settings ask for, or the one in use if that cannot be had. It is made, so
+ * made[kind] is set. */
 renderer_kind display_wanted(display *self, const settings *wanted);
 
 /* On failure the renderer stays as it was. */

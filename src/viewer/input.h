@@ -66,8 +66,7 @@ typedef struct input {
     unsigned held_keys;
     bool has_cursor;
     screen_point cursor; /* where the mouse is, or the last click or tap was */
-    bool aims_at_centre; /* since a key was used in place of a click, or while the mouse is captured
-                          */
+    bool aims_at_centre; /* since a key stood in for a click, or while the mouse is captured */
     bool has_captured_at;
     pointer_event captured_at; /* where the captured mouse last was */
     bool capture_is_off;       /* by Escape, until the next click */

@@ -179,25 +179,7 @@ void viewer_reset_view(viewer *self);
 /* Leaves the camera and the hour in the world, for a save to keep. */
 void viewer_note_view(viewer *self);
 
-/* controls/look.c. Call after changing the settings' surface. */
-void viewer_change_surface(viewer *self, float surface);
-
-/* controls/window.c. Closes, frees or cancels the first thing that it can. False if there is none.
- */
-bool viewer_escape(viewer *self);
-
-/* controls/camera.c. Moves toward what is under the cursor. */
-void viewer_approach(viewer *self);
-
-/* Call once a frame. It captures the mouse while that is wanted. */
-void viewer_follow_capture(viewer *self);
-
-/* After Escape has freed the mouse. Returns whether that took it again. */
-bool viewer_recapture_mouse(viewer *self);
-
-/* controls/files.c */
-void viewer_open_file(viewer *self, const char *path);
-
+/* A notice of the surface and the renderer in use. */
 void viewer_announce_drawing(viewer *self);
 
 /* Starts it afresh, at the quality that the settings fix if they do. */
@@ -241,3 +223,23 @@ static inline int viewer_quality(const viewer *self) {
         return self->settings.quality;
     return viewer_governor_rests(self) ? QUALITY_HIGH : self->governor.level;
 }
+
+/* ---- What the files in controls/ offer the rest ---- */
+
+/* look.c. Call after changing the settings' surface. */
+void viewer_change_surface(viewer *self, float surface);
+
+/* window.c. Closes, frees or cancels the first thing that it can. False if there is none. */
+bool viewer_escape(viewer *self);
+
+/* camera.c. Moves toward what is under the cursor. */
+void viewer_approach(viewer *self);
+
+/* camera.c. Call once a frame. It captures the mouse while that is wanted. */
+void viewer_follow_capture(viewer *self);
+
+/* camera.c. After Escape has freed the mouse. Returns whether that took it again. */
+bool viewer_recapture_mouse(viewer *self);
+
+/* files.c */
+void viewer_open_file(viewer *self, const char *path);

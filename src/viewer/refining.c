@@ -7,11 +7,11 @@ static const double SECONDS_PER_FRAME = 0.012;
 static bool start(refining *self, islet_renderer *renderer, islet_scene *scene,
                   const islet_frame *frame) {
     islet_engine *engine = renderer->engine;
-    if (!self->shot)
-        self->shot = photograph_create(engine);
-    return self->shot && renderer_begin(renderer, scene, frame, NULL) &&
+    if (!self->tracer)
+        self->tracer = photograph_create(engine);
+    return self->tracer && renderer_begin(renderer, scene, frame, NULL) &&
            image_resize(&self->unfinished, &engine->memory, frame->width, frame->height, NULL) &&
-           photograph_begin(self->shot, &renderer->current, PHOTOGRAPH_REFINING,
+           photograph_begin(self->tracer, &renderer->current, PHOTOGRAPH_REFINING,
                             self->unfinished.pixels, NULL);
 }
 
@@ -24,9 +24,9 @@ static bool show_picture(refining *self, islet_engine *engine, image *shown) {
 }
 
 static refining_stage work(refining *self, islet_engine *engine, image *shown) {
-    if (!photograph_advance(self->shot, SECONDS_PER_FRAME, NULL))
+    if (!photograph_advance(self->tracer, SECONDS_PER_FRAME, NULL))
         return REFINING_FAILED;
-    photograph_state state = photograph_state_of(self->shot);
+    photograph_state state = photograph_state_of(self->tracer);
     if (state.samples_shown > self->samples_shown && !show_picture(self, engine, shown))
         return REFINING_FAILED;
     self->samples_shown = state.samples_shown;
@@ -53,7 +53,7 @@ void refining_stop(refining *self) {
 }
 
 void refining_free(refining *self) {
-    photograph_destroy(self->shot);
-    self->shot = NULL;
+    photograph_destroy(self->tracer);
+    self->tracer = NULL;
     image_free(&self->unfinished);
 }

@@ -17,7 +17,7 @@ typedef struct refining {
     bool is_held; /* it stays as it is, and takes no time */
     int samples_shown;
     float progress;
-    photograph *shot;
+    photograph *tracer;
     image unfinished; /* where the next picture is developed */
 } refining;
 

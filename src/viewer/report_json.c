@@ -143,7 +143,7 @@ static bool check_ending(span text, const char *end, const char *path, islet_err
     return end == text.end || fail_at(text, end, path, "more follows the end of the report", error);
 }
 
-/* Release 1 wrote these too. */
+/* Only those that every release writes. */
 static bool check_fields(const cJSON *report, const char *path, islet_error *error) {
     static const char *const needed[] = {"p50", "p95", "p99", "max"};
     const cJSON *times = cJSON_GetObjectItemCaseSensitive(report, "frame_ms");

@@ -50,6 +50,7 @@ typedef struct settings {
 
 settings settings_defaults(int width, int height);
 
+/* Whether their frame starts from the camera that the world was saved with. */
 bool settings_take_saved_camera(const settings *wanted, const islet_world *world);
 
 /* The frame that they ask for. */

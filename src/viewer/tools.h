@@ -45,7 +45,7 @@ static inline bool toolbox_has_colour(const toolbox *self) {
 /* Whether the tool in hand can take that brush. */
 bool toolbox_offers(const toolbox *self, brush kind);
 
-/* From the smallest. */
+/* The radius of the tool in hand, as a step from 0, the smallest. */
 enum { RADIUS_STEPS = 12 };
 int toolbox_radius_step(const toolbox *self);
 void toolbox_set_radius_step(toolbox *self, int step);

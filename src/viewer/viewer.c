@@ -197,13 +197,13 @@ static void advance_clocks(viewer *self, double seconds) {
     *hour = fmodf(*hour + speed * (float)seconds / SECONDS_PER_HOUR, 24);
 }
 
-/* Under the ray tracer the world holds still for its photograph. */
+/* Under the ray tracer, and in photo mode, the world holds still for its picture. */
 static void advance(viewer *self, const camera_input *moves, double seconds) {
-    bool is_tracing = self->display.kind == RENDERER_RAYTRACE || photo_is_on(&self->photo);
-    self->camera.touched |= is_tracing;
+    bool holds_still = self->display.kind == RENDERER_RAYTRACE || photo_is_on(&self->photo);
+    self->camera.touched |= holds_still;
     self->camera.is_paused = self->settings.time_paused;
     camera_control_update(&self->camera, self->shown.world, moves, (float)seconds);
-    if (!is_tracing && !self->settings.time_paused)
+    if (!holds_still && !self->settings.time_paused)
         advance_clocks(self, seconds);
     islet_frame *frame = &self->frame;
     frame->camera = camera_control_view(&self->camera);

@@ -1,4 +1,5 @@
 // The functions that platform/web/page.h declares, for Emscripten's linker. Each passes on to the page.
+// The last, page_random, is for base/os/system_web.c.
 /* global mergeInto, LibraryManager, Module, FS, UTF8ToString, stringToUTF8, lengthBytesUTF8 */
 /* global HEAPU8, HEAPU32, HEAPF32 */
 mergeInto(LibraryManager.library, {

@@ -10,7 +10,7 @@
  * it was made from. Destroying NULL does nothing. A pointer that you pass is borrowed for the call
  * alone, unless the function says otherwise.
  *
- * Threads. Each function is marked with one of these:
+ * Threads. Each function is marked with one of these, but simulation.h has one rule for its own:
  *   [any]    Any thread, at any time.
  *   [reads]  Any number of threads at once, while none edits the world.
  *   [edits]  One thread, while no other uses the world or a scene of it.

@@ -108,7 +108,7 @@ typedef struct islet_frame {
     bool grain;                       /* varies each voxel's brightness a little */
     bool reflections;                 /* of the land, in the sea */
     bool cloud_shadows;               /* if there are both clouds and shadows */
-    /* The rest are for the ray tracer's photographs. */
+    /* The next five are for the ray tracer's photographs. */
     bool denoise;
     int bounces; /* of light, before it lights what is seen; 0 is direct light only */
     /* Other renderers refuse all but the first value of these two. With no `samples`, the ray
@@ -116,7 +116,7 @@ typedef struct islet_frame {
     islet_projection projection;
     islet_backdrop backdrop;
     uint32_t backdrop_colour;
-    const islet_instance *instances; /* NULL only with a count of 0 */
+    const islet_instance *instances; /* for any renderer; NULL only with a count of 0 */
     int instance_count;
     uint64_t reserved[26];
 } islet_frame;

@@ -58,26 +58,26 @@ void islet_sim_destroy(islet_sim *sim);
 /* Runs the ticks that fall in the next `seconds`, from 0 to 3600. */
 bool islet_sim_step(islet_sim *sim, double seconds, islet_error *error);
 
-/* Each may have those before it going on too. */
+/* Each may have those before it going on too. In the first two, a save misses nothing. */
 typedef enum islet_activity {
     ISLET_SIM_QUIET,
-    ISLET_SIM_STIRRING, /* debris or a permanent body moves. From here down, a save misses nothing
-                         */
+    ISLET_SIM_STIRRING, /* debris or a permanent body moves */
     ISLET_SIM_SHELLING, /* a shell is in the air */
     ISLET_SIM_CHANGING, /* a stroke waits, or voxels are falling, sliding, flowing or tumbling */
 } islet_activity;
 
 islet_activity islet_sim_activity(const islet_sim *sim);
 
-/* Does a few milliseconds of work, at most, toward no more than stirring. Even after a failure it
- * has come nearer. */
+/* Does a few milliseconds of work, at most, toward an activity of ISLET_SIM_STIRRING or less. Even
+ * after a failure it has come nearer. */
 bool islet_sim_hurry(islet_sim *sim, islet_error *error);
 
 /* An estimate of how far the present collapse has come, from 0 to 1. */
 float islet_sim_progress(const islet_sim *sim);
 
-/* Gets there at once. Every shell and stroke has its effect, and bodies are set down where they
- * would drop, but nothing more falls, slides or flows. */
+/* Brings the activity down to ISLET_SIM_STIRRING or less at once. Every shell and stroke has its
+ * effect, and bodies are set down where they would drop, but nothing more falls, slides or flows.
+ */
 void islet_sim_stop(islet_sim *sim);
 
 /* ---- Strokes. Each takes effect from the next tick, and fails if too many wait. ---- */

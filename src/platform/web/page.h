@@ -89,8 +89,8 @@ bool page_recent_record(int index, char *key, size_t key_room, char *time, size_
 
 #define FOR_PAGE EMSCRIPTEN_KEEPALIVE
 
-/* An address is what follows the #. Its name is decoded, and its link, which is all after the first
- * &, is as it came. If starting is false, the page has been told why. */
+/* An address is what follows the #: a name, and then a link, which is all after the first &. The
+ * page has undone their percent-encoding. If starting is false, the page has been told why. */
 FOR_PAGE bool app_start(const char *name, const char *link, int width, int height);
 FOR_PAGE void app_open(const char *name, const char *link);
 
