@@ -12,6 +12,7 @@ endif()
 
 option(ISLET_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(ISLET_INSTALL "Build both libraries, and the rules to install and package" ${can_ship})
+option(ISLET_WIDE_KERNELS "On x86-64, build the vector code for AVX2 and AVX-512 too" ON)
 option(ISLET_TESTS "Build the tests" OFF)
 option(ISLET_BENCH "Build the benchmarks against peers" OFF)
 option(ISLET_FUZZ "Link the fuzzers, which needs clang" OFF)

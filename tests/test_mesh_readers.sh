@@ -109,6 +109,9 @@ for format in glb obj ply stl; do
     "$islet" export again.vox --origin centre --up z -o "centred.$format"
     check "$format is centred" reads_back "centred.$format" 'bounds == [-2, 2, -1.5, 1.5, 0, 1]'
 done
+"$islet" export --terrain empty --size 2048 --height 8 --edit 'add box 2000 0 0 2001 1 1 stone' \
+    --origin corner -o far.vox 2>stderr.txt
+check "a model wholly out of MagicaVoxel's reach gets a note" grep -q 'keeps only what is within' stderr.txt
 "$islet" export 7-s16 --origin file -o none.glb 2>stderr.txt
 check "an island has no origin of its own" grep -q 'no --origin from a .vox file' stderr.txt
 

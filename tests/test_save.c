@@ -138,8 +138,9 @@ static void a_full_palette_and_pure_noise_come_back(void **state) {
     islet_world *world = new_world(*state, CELL(64, 32, 32));
     voxel entry = 0;
     for (uint32_t i = 0; world->palette.count < PALETTE_LIMIT; i++)
-        assert_true(palette_finished(&world->palette, &world->engine->memory, i / 4,
-                                     i & VOXEL_ALL_FLAGS, (voxel_finish){0}, &entry, NULL));
+        assert_true(palette_find(
+            &world->palette, &world->engine->memory,
+            (substance){i / 4, (uint8_t)(i & VOXEL_ALL_FLAGS), (voxel_finish){0}}, &entry, NULL));
     uint64_t chance = 2;
     FOR_EACH_CELL (at, world_region(world))
         world_set(world, at, at.x < 32 ? (voxel)random_int(&chance, 256, entry) : entry);

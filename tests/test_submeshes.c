@@ -10,12 +10,8 @@ typedef struct audit {
     uint64_t faces, quads;
 } audit;
 
-static cell cell_of(vec3s point) {
-    return CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z));
-}
-
 static bool is_solid(const islet_world *world, vec3s point) {
-    return world_get(world, cell_of(point)) != AIR;
+    return world_get(world, cell_holding(point)) != AIR;
 }
 
 /* From the three voxels that touch a corner, in the layer in front of a face. */
@@ -55,7 +51,7 @@ static void check_occlusion(const audit *self, const submesh_vertex corners[4]) 
 static void cover_quad(audit *self, const submesh_vertex corners[4]) {
     vec3s normal = corners[0].normal, a = corners[0].position, c = corners[2].position;
     int axis = normal.x != 0 ? 0 : normal.y != 0 ? 1 : 2, outward = normal.raw[axis] > 0;
-    region box = {cell_of(glms_vec3_minv(a, c)), cell_of(glms_vec3_maxv(a, c))};
+    region box = {cell_holding(glms_vec3_minv(a, c)), cell_holding(glms_vec3_maxv(a, c))};
     box.min.axis[axis] -= outward;
     box.max.axis[axis] += !outward;
     for (int i = 1; i < 3; i++) {
@@ -107,9 +103,11 @@ static void a_box_of_one_colour_is_six_quads(void **state) {
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         islet_world *world = new_world(*state, sizes[i]);
         voxel loose;
-        assert_true(palette_finished(&world->palette, &world->engine->memory,
-                                     material_colour(MATERIAL_STONE) & 0xffffff, VOXEL_LOOSE,
-                                     (voxel_finish){.kind = MATERIAL_STONE}, &loose, NULL));
+        assert_true(
+            palette_find(&world->palette, &world->engine->memory,
+                         (substance){material_colour(MATERIAL_STONE) & 0xffffff,
+                                     (uint8_t)VOXEL_LOOSE, (voxel_finish){.kind = MATERIAL_STONE}},
+                         &loose, NULL));
         fill_region(world, world_region(world), MATERIAL_STONE);
         fill_region(world, region_of_cell(CELL(0, 0, 0)), loose);
         assert_int_equal(exact_quads(world, true, false), 6);

@@ -173,7 +173,7 @@ static void check_orientations(int outer, int inner) {
     islet_world *world = parsed();
     assert_int_equal(region_volume(world_region(world)), region_volume(box));
     for (int i = 0; i < 4; i++) {
-        cell at = cell_add(cells[i], cell_scaled(box.min, -1));
+        cell at = cell_sub(cells[i], box.min);
         assert_int_equal(islet_world_colour(world, at.x, at.y, at.z), colour_of(i < 3 ? i + 2 : 1));
     }
     islet_world_destroy(world);

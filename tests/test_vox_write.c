@@ -57,8 +57,8 @@ static void assert_translation(const written *file, int number, const char *text
 
 static void set_colour(islet_world *world, cell at, uint32_t rgb, unsigned flags) {
     voxel entry;
-    assert_true(palette_finished(&world->palette, &world->engine->memory, rgb, flags,
-                                 (voxel_finish){0}, &entry, NULL));
+    assert_true(palette_find(&world->palette, &world->engine->memory,
+                             (substance){rgb, (uint8_t)flags, (voxel_finish){0}}, &entry, NULL));
     assert_true(world_set(world, at, entry));
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static cpu_path best_path(void) {
-#ifdef __x86_64__
+#ifdef ISLET_WIDE_KERNELS
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
         !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
         return CPU_BASELINE;

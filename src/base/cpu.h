@@ -18,7 +18,7 @@ const char *cpu_name(cpu_path path);
 /* `type` is a function type. */
 #define DECLARE_KERNEL(type, name) type name##_baseline, name##_avx2, name##_avx512
 
-#ifdef __x86_64__
+#ifdef ISLET_WIDE_KERNELS
 #define KERNEL_FOR(path, name) \
     ((path) == CPU_AVX512 ? name##_avx512 : (path) == CPU_AVX2 ? name##_avx2 : name##_baseline)
 #else

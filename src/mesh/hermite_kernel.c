@@ -77,8 +77,7 @@ ALWAYS_INLINE cell end_of(const hermite_edge *edge, bool solid) {
 
 /* The world's sides and floor are flat walls. */
 static void complete_crossings(hermite_data *self) {
-    region inside = {cell_scaled(self->origin, -1),
-                     cell_add(self->world->size, cell_scaled(self->origin, -1))};
+    region inside = {cell_scaled(self->origin, -1), cell_sub(self->world->size, self->origin)};
     bool at_side = !region_holds(inside, CELL(-1, -1, -1)) ||
                    !region_holds(inside, CELL(CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE));
     for (hermite_edge *edge = self->list.items; edge < self->list.items + self->list.count; edge++)

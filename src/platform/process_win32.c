@@ -4,6 +4,8 @@
  * Ctrl+C, it ends the process as soon as they return. */
 #include "platform/process.h"
 
+#include "base/os/file.h"
+
 #include <fcntl.h>
 #include <io.h>
 #include <stdatomic.h>
@@ -12,6 +14,7 @@
 #include <windows.h>
 
 #include <mmsystem.h>
+#include <shlobj.h>
 
 static atomic_bool is_catching, interrupted;
 static bool has_stderr;
@@ -42,6 +45,14 @@ static bool connect_stream(FILE *stream, bool is_ready, bool has_console) {
     return is_ready || has_console;
 }
 
+/* Saves and screenshots go in the current folder, which after a double click is the program's. */
+static void leave_read_only_folder(void) {
+    char documents[MAX_PATH];
+    if (!output_check("islet.png", NULL) &&
+        SUCCEEDED(SHGetFolderPathA(NULL, CSIDL_PERSONAL, NULL, SHGFP_TYPE_CURRENT, documents)))
+        SetCurrentDirectoryA(documents);
+}
+
 /* Frames are paced by sleeping, which by default goes in steps of 16 ms. */
 void process_start(void) {
     bool has_output = is_redirected(STD_OUTPUT_HANDLE), has_error = is_redirected(STD_ERROR_HANDLE);
@@ -53,6 +64,8 @@ void process_start(void) {
     parents_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     atexit(restore_code_page);
+    if (!has_stderr && __argc == 1)
+        leave_read_only_folder();
     timeBeginPeriod(1);
     /* GLFW loads this and later frees it, which under Wine leaves its thread without code. */
     LoadLibraryExA("xinput1_4.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);

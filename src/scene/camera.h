@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
+#include "world/cell_points.h"
 #include "world/world.h"
 
 /* The ray through the screen point (x, y), each from -1 to 1 with y up, is
@@ -12,8 +13,9 @@ typedef struct pinhole {
     float spread_x, spread_y;
 } pinhole;
 
-static inline vec3s cell_to_vec3(cell at) {
-    return VEC3((float)at.x, (float)at.y, (float)at.z);
+/* How wide a pixel is at a depth of 1, in a picture that is `height` pixels high. */
+static inline float pixel_angle_of(const pinhole *view, int height) {
+    return 2 * view->spread_y / (float)height;
 }
 
 bool camera_check(const islet_camera *camera, islet_error *error);

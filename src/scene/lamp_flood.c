@@ -50,7 +50,7 @@ static void start_flood(flood_space *space, const voxel_lamp *source) {
             space->open.rows[1 + y][1 + z] =
                 ~world_bits(space->world, cell_add(low, CELL(0, y, z))) & bit_run(0, FLOOD_SIDE);
     memset(space->fronts, 0, sizeof space->fronts);
-    cell from = cell_add(source->corner, cell_scaled(low, -1));
+    cell from = cell_sub(source->corner, low);
     for (int row = 0; row < LAMP_SIDE * LAMP_SIDE; row++)
         space->fronts[0].rows[1 + from.y + row / LAMP_SIDE][1 + from.z + row % LAMP_SIDE] =
             (uint32_t)(source->voxels >> LAMP_SIDE * row & 15) << from.x;

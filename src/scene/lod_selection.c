@@ -24,7 +24,7 @@ enum { MOST_LEVELS_BEHIND = 2 }; /* of a node that stands in */
 typedef enum node_fate { FATE_DRAWN, FATE_SPLIT } node_fate;
 
 lod_view lod_view_for(const pinhole *camera, int height) {
-    float pixel_angle = 2 * camera->spread_y / (float)height;
+    float pixel_angle = pixel_angle_of(camera, height);
     return (lod_view){*camera, max_float(1 / (CELL_PIXELS * pixel_angle), LEAST_CELL_RANGE), 0, 0};
 }
 

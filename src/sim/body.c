@@ -172,7 +172,7 @@ static bool copy_rows(body *self, const islet_world *source, const row_mask_list
 body *body_of_rows(const islet_world *source, const row_mask_list *rows, const rigid_pose *place,
                    float density) {
     region bounds = row_list_bounds(rows);
-    cell offset = cell_add(RIM, cell_scaled(bounds.min, -1));
+    cell offset = cell_sub(RIM, bounds.min);
     body *self = body_create(source->engine, source, region_sides(bounds), density);
     if (!self || !copy_rows(self, source, rows, offset) || !measure(self)) {
         body_destroy(self);
@@ -251,7 +251,7 @@ static bool check_volume(int voxel_count, islet_error *error) {
 static bool fill_from_desc(body *self, const islet_body_desc *desc, region cells,
                            islet_error *error) {
     const islet_instance *placed = &desc->instance;
-    cell offset = cell_add(RIM, cell_scaled(cells.min, -1));
+    cell offset = cell_sub(RIM, cells.min);
     if (!self || !copy_scaled(self, placed, cells, offset) || !measure(self))
         return fail_memory(error, "the body");
     if (!check_volume(self->voxel_count, error))

@@ -1,8 +1,8 @@
 /* Things in flight that change no voxel: chips, fire, smoke and spray. */
 #pragma once
 
-#include "sim/pose.h"
 #include "sim/rows.h"
+#include "world/cell_points.h"
 
 /* Points are drawn in this order, so that fire shows through smoke. */
 typedef enum particle_kind {

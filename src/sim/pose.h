@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "base/vec.h"
+#include "world/cell_points.h"
 #include "world/grid.h"
 
 #include <cglm/struct/mat3.h>
@@ -21,14 +22,6 @@ typedef struct rigid_transform {
     mat3s basis;
     vec3s origin;
 } rigid_transform;
-
-static inline vec3s centre_of_cell(cell at) {
-    return VEC3((float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f);
-}
-
-static inline cell cell_holding(vec3s point) {
-    return CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z));
-}
 
 static inline vec3s vec3_limited(vec3s vector, float longest) {
     float length = glms_vec3_norm(vector);

@@ -219,7 +219,9 @@ static void change(viewer *self, const control *row, float value) {
         control_store(row, &self->settings, value);
     if (row->set)
         row->set(self, value);
-    if (row->flags & CONTROL_REMEMBERED)
+    bool is_forced = self->settings.wrap &&
+                     (row->setting == SETTING(renderer) || row->setting == SETTING(surface));
+    if (row->flags & CONTROL_REMEMBERED && !is_forced)
         preferences_keep(&self->preferences, row, &self->settings);
 }
 

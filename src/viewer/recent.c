@@ -41,8 +41,9 @@ static void list_autosaves(recent_worlds *all) {
             name_after(added, &terrain);
         else
             snprintf(added->label, sizeof added->label, "A world from a file");
-        strftime(added->detail, sizeof added->detail, "Autosaved %a %d %b %Y, %H:%M",
-                 localtime(&(time_t){(time_t)found[i].time}));
+        const struct tm *date = localtime(&(time_t){(time_t)found[i].time});
+        if (date)
+            strftime(added->detail, sizeof added->detail, "Autosaved %a %d %b %Y, %H:%M", date);
     }
 }
 

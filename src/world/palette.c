@@ -116,11 +116,6 @@ bool palette_find(palette *colours, allocator *memory, substance wanted, voxel *
     return true;
 }
 
-bool palette_finished(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
-                      voxel_finish look, voxel *entry, islet_error *error) {
-    return palette_find(colours, memory, (substance){rgb, (uint8_t)flags, look}, entry, error);
-}
-
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,
                    islet_error *error) {
     return palette_find(colours, memory, plain_colour(rgb), entry, error);

@@ -41,10 +41,6 @@ void palette_free(palette *colours);
 bool palette_find(palette *colours, allocator *memory, substance wanted, voxel *entry,
                   islet_error *error);
 
-/* The same, from its parts. */
-bool palette_finished(palette *colours, allocator *memory, uint32_t rgb, unsigned flags,
-                      voxel_finish look, voxel *entry, islet_error *error);
-
 /* The same for a plain colour. */
 bool palette_entry(palette *colours, allocator *memory, uint32_t rgb, voxel *entry,
                    islet_error *error);

@@ -2,18 +2,15 @@
 #include "io/mesh_export/submesh.h"
 
 #include "io/mesh_export/sea_shades.h"
+#include "world/cell_points.h"
 
 #include <assert.h>
 #include <math.h>
 #include <string.h>
 
-static vec3s point_of(cell at) {
-    return VEC3((float)at.x, (float)at.y, (float)at.z);
-}
-
 static vec3s origin_of(const islet_world *world, islet_origin wanted, bool z_up) {
     if (wanted == ISLET_ORIGIN_FILE && world->origin.is_known)
-        return point_of(world->origin.at);
+        return cell_to_vec3(world->origin.at);
     if (wanted != ISLET_ORIGIN_CENTRE)
         return VEC3(0, 0, z_up ? (float)world->size.z : 0);
     region box = world_solid_bounds(world);
@@ -59,7 +56,7 @@ static void close_quad(submesh *sub) {
 static void add_rectangle(submesh *sub, const submesh_style *style, int face, float level,
                           face_rectangle area) {
     bool u_first = face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH;
-    vec3s normal = point_of(face_normal(face));
+    vec3s normal = cell_to_vec3(face_normal(face));
     for (int i = 0; i < 4; i++) {
         bool leading = i == 1 || i == 2, trailing = i >= 2;
         float u = (float)(area.u + (u_first ? leading : trailing) * area.width);
@@ -104,12 +101,13 @@ bool submesh_add_rectangles(submesh *sub, const submesh_style *style, const gree
 static void add_block_quad(submesh *sub, const submesh_style *style, const block_quad *quad,
                            region area) {
     int face = quad_face(quad), u = face_u_axis(face), v = face_v_axis(face);
-    vec3s normal = point_of(face_normal(face));
+    vec3s normal = cell_to_vec3(face_normal(face));
     for (int i = 0; i < 4; i++) {
         block_vertex corner = quad->corners[i];
         int ends = vertex_field(corner, VERTEX_CORNER, 2);
         cell at = region_corner(area, (ends & 1) << u | (ends >> 1) << v);
-        add_vertex(sub, style, point_of(at), normal, (voxel)vertex_field(corner, VERTEX_COLOUR, 16),
+        add_vertex(sub, style, cell_to_vec3(at), normal,
+                   (voxel)vertex_field(corner, VERTEX_COLOUR, 16),
                    vertex_field(corner, VERTEX_AO, 2) * FULLY_OPEN / 3);
     }
     close_quad(sub);
@@ -217,7 +215,7 @@ static vec3s mean_normal(lod_vertex vertex, int own_face) {
     vec3s sum = {0};
     for (int face = 0; face < FACE_COUNT; face++)
         if (face != (own_face ^ 1))
-            sum = vec3_muladd(sum, point_of(face_normal(face)),
+            sum = vec3_muladd(sum, cell_to_vec3(face_normal(face)),
                               (float)vertex_field(areas, AREA_BITS * face, AREA_BITS));
     return glms_vec3_normalize(sum);
 }
@@ -226,7 +224,7 @@ static void add_coarse_quad(submesh *sub, const submesh_style *style, const lod_
     vec3s normal = mean_normal(quad[0], vertex_field(quad[0].low, VERTEX_FACE, 3));
     for (int i = 0; i < 4; i++) {
         block_vertex corner = (block_vertex)quad[i].high << 32 | quad[i].low;
-        add_coarse_vertex(sub, style, point_of(vertex_position(corner)), normal, quad[i].colour,
+        add_coarse_vertex(sub, style, cell_to_vec3(vertex_position(corner)), normal, quad[i].colour,
                           vertex_field(corner, VERTEX_AO, 2) * FULLY_OPEN / 3);
     }
     close_quad(sub);

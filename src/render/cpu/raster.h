@@ -13,11 +13,6 @@ typedef struct raster_camera {
     int width, height;
 } raster_camera;
 
-/* How wide a pixel is at a depth of 1, in a picture that is `height` pixels high. */
-static inline float pixel_angle_of(const pinhole *view, int height) {
-    return 2 * view->spread_y / (float)height;
-}
-
 static inline raster_camera raster_camera_for(const pinhole *view, int width, int height) {
     float pixel_angle = pixel_angle_of(view, height);
     return (raster_camera){

@@ -133,7 +133,7 @@ bool gl_terrain_stage(gl_api gl, gl_terrain *terrain, const node_list *nodes, gl
            fail_for_room(error);
 }
 
-/* llvmpipe queues some 300 bytes for each triangle of a draw, or half that for shadows, with no
+/* llvmpipe queues 200 to 300 bytes for each triangle of a draw, or half that for shadows, with no
  * limit. There a long list goes in parts, with a wait between. Waiting idles a core, so the parts
  * are short only where the world itself takes much memory. */
 static int count_parts(const gl_terrain *terrain) {

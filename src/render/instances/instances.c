@@ -114,8 +114,7 @@ static region box_round(const placed_instance *instance) {
     region box = {0};
     for (int n = 0; n < 8; n++) {
         vec3s at = glms_vec3_clamp(corners[n], -FARTHEST, FARTHEST);
-        box = region_union(
-            box, region_of_cell(CELL(floor_to_int(at.x), floor_to_int(at.y), floor_to_int(at.z))));
+        box = region_union(box, region_of_cell(cell_holding(at)));
     }
     return box;
 }

@@ -47,6 +47,5 @@ bool subject_step(subject *self, allocator *memory);
 void subject_free(subject *self);
 
 static inline voxel voxel_holding(const islet_world *world, vec3s point) {
-    return world_get(world,
-                     CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z)));
+    return world_get(world, cell_holding(point));
 }

@@ -193,7 +193,7 @@ static line_packet view_of(const voxelspace *self) {
     const frame_data *current = &self->base.current;
     const islet_world *world = scene_opaque_world(current->scene);
     vec3s eye = self->pass.camera.eye;
-    cell at = CELL(floor_to_int(eye.x), floor_to_int(eye.y), floor_to_int(eye.z));
+    cell at = cell_holding(eye);
     if (current->frame.wrap)
         at = tiled_cell(world, at);
     line_packet view = {

@@ -9,7 +9,7 @@ static const float CUBE_SIDE = 96;
 
 /* That includes under a roof or a tree. */
 static bool is_sheltered(const islet_world *world, vec3s place) {
-    cell at = CELL(floor_to_int(place.x), floor_to_int(place.y), floor_to_int(place.z));
+    cell at = cell_holding(place);
     return at.y < world->sea_level ||
            (region_holds(world_region(world), at) && at.y < world_column_top(world, at.x, at.z));
 }

@@ -27,7 +27,7 @@ static float distance_to_plane(sight ray, vec3s point, vec3s normal) {
 
 static cell cell_along_sight(sight ray, float distance) {
     vec3s at = vec3_muladd(ray.eye, ray.way, distance);
-    return CELL(floor_to_int(at.x), floor_to_int(at.y), floor_to_int(at.z));
+    return cell_holding(at);
 }
 
 static bool cast(const viewer *app, sight ray, islet_hit *hit) {
@@ -72,7 +72,7 @@ bool aim_at(const viewer *app, screen_point at, aim_target *found) {
 bool aim_in_plane(const viewer *app, screen_point at, aim_target face, cell *found) {
     sight ray = sight_at(app, at);
     vec3s normal = cell_to_vec3(face.normal);
-    vec3s on_face = vec3_muladd(middle_of_cell(face.voxel), normal, 0.5f);
+    vec3s on_face = vec3_muladd(centre_of_cell(face.voxel), normal, 0.5f);
     float distance = distance_to_plane(ray, on_face, normal);
     if (isinf(distance))
         return false;
@@ -83,7 +83,7 @@ bool aim_in_plane(const viewer *app, screen_point at, aim_target face, cell *fou
 
 bool aim_upright(const viewer *app, screen_point at, cell through, cell *found) {
     sight ray = sight_at(app, at);
-    vec3s middle = middle_of_cell(through);
+    vec3s middle = centre_of_cell(through);
     float distance =
         distance_to_plane(ray, middle, VEC3(middle.x - ray.eye.x, 0, middle.z - ray.eye.z));
     if (!isinf(distance))

@@ -33,7 +33,3 @@ ui_point pixel_of_aim(const viewer *app, screen_point at);
 static inline vec3s middle_of_region(region box) {
     return glms_vec3_scale(cell_to_vec3(cell_add(box.min, box.max)), 0.5f);
 }
-
-static inline vec3s middle_of_cell(cell at) {
-    return middle_of_region(region_of_cell(at));
-}

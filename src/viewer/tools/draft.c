@@ -206,7 +206,7 @@ static void follow_pull(viewer *app) {
     enum { LEAST_PIXELS = 4 };
     draft *self = &app->tools.draft;
     pinhole view = viewer_pinhole(app);
-    vec3s corner = middle_of_cell(self->corner);
+    vec3s corner = centre_of_cell(self->corner);
     vec3s near = pixel_of_point(app, &view, corner);
     vec3s far = pixel_of_point(app, &view,
                                glms_vec3_add(corner, cell_to_vec3(pull_direction(&app->tools))));

@@ -42,7 +42,7 @@ static bool needs_room(viewer *app, const islet_stroke *stroke) {
 
 static bool hand_over(viewer *app, const held_stroke *next) {
     const islet_stroke *stroke = &next->stroke;
-    vec3s centre = middle_of_cell(cell_from(stroke->from));
+    vec3s centre = centre_of_cell(cell_from(stroke->from));
     islet_error error;
     bool is_taken = next->is_ball ? islet_sim_brush(app->sim, stroke->mode, centre.raw,
                                                     stroke->radius, stroke->what, &error)

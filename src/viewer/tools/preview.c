@@ -148,8 +148,8 @@ static uint32_t tint_of(const islet_stroke *stroke) {
 
 /* A ball, or one that is swept along a line, as a wash of colour. */
 static void draw_wash(const sketch *self, const islet_stroke *stroke) {
-    vec3s from = middle_of_cell(cell_from(stroke->from));
-    vec3s to = middle_of_cell(cell_from(stroke->to));
+    vec3s from = centre_of_cell(cell_from(stroke->from));
+    vec3s to = centre_of_cell(cell_from(stroke->to));
     vec3s a = pixel_of_point(self->app, &self->view, from);
     vec3s b = pixel_of_point(self->app, &self->view, to);
     if (min_float(a.z, b.z) < 2 * stroke->radius)
@@ -162,7 +162,7 @@ static void draw_wash(const sketch *self, const islet_stroke *stroke) {
 /* On foot, or from inside it, a brush's reach would be drawn right across the screen. */
 static void draw_reach(const sketch *self, const islet_stroke *stroke) {
     const toolbox *tools = &self->app->tools;
-    vec3s centre = middle_of_cell(cell_from(stroke->from));
+    vec3s centre = centre_of_cell(cell_from(stroke->from));
     if (!BRUSHES[toolbox_brush(tools)].has_radius || stroke->radius <= 1 ||
         self->app->camera.mode == CAMERA_WALK ||
         glms_vec3_distance(centre, self->view.eye) < 2 * stroke->radius)

@@ -51,7 +51,7 @@ static bool use_shell(viewer *app, gesture made) {
     if (growth_is_awaited(&self->growth) || !aim_at(app, viewer_aim(app), &face))
         return false;
     pinhole view = viewer_pinhole(app);
-    vec3s mark = middle_of_cell(face.voxel);
+    vec3s mark = centre_of_cell(face.voxel);
     islet_shell fired = islet_shell_aimed(muzzle(app->sim, &view, mark).raw, mark.raw,
                                           (float)self->radii[TOOL_SHELL]);
     fired.tag = self->last_shell;
