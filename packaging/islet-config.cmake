@@ -8,7 +8,6 @@ if(ISLET_STATIC)
     find_dependency(PNG)
     find_dependency(ZLIB)
     find_dependency(TIFF 4.5)
-    find_dependency(EXPAT)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/islet_${_islet_kind}.cmake")

@@ -27,19 +27,18 @@ xdotool key b
 check "B goes back through files" eventually title_is model.vox
 
 xdotool key ctrl+e 2
-check "Ctrl+E exports" eventually said 'Exported islet-world-1.vox'
-check "the world on show" test "$(hash_of islet-world-1.vox)" = "$(hash_of model.vox)"
+check "Ctrl+E exports" eventually said 'Exported model-1.vox'
+check "the world on show" test "$(hash_of model-1.vox)" = "$(hash_of model.vox)"
 xdotool key ctrl+e Escape ctrl+e 6
-check "Escape only cancels, and a heightmap comes with its colours" eventually test -s islet-world-1-colour.png
-eventually said 'Exported islet-world-1.png' # until then, Escape would cancel and not quit
+check "Escape only cancels, and a heightmap comes with its colours" eventually test -s model-1-colour.png
+eventually said 'Exported model-1.png' # until then, Escape would cancel and not quit
 quit_viewer
 
-rm islet-*.png
 start_viewer MAP.PNG --wrap --quality low
 eventually is_drawn
-screenshot before.png
+screenshot before.png MAP
 sleep 1
-screenshot after.png
+screenshot after.png MAP
 check "a wrapped map flies by" differ before.png after.png 0.005
 quit_viewer
 finish

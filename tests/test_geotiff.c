@@ -307,7 +307,7 @@ static uint64_t hash_draped(islet_engine *engine, const char *colours) {
 
 static void a_tiff_drapes_as_its_png_does(void **state) {
     static const char *const kinds[] = {
-        "-b 1 -b 5 -b 6 -ot Byte " SMALL_TILES,
+        ("-b 1 -b 5 -b 6 -ot Byte " SMALL_TILES),
         "-b 6 -b 5 -b 1 -ot UInt16 -scale 0 1 0 257 -co INTERLEAVE=BAND",
         "-b 1 -b 5 -b 3 -ot Byte -co COMPRESS=JPEG -co PHOTOMETRIC=YCBCR",
         "-b 6 -ot Byte",

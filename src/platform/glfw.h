@@ -6,16 +6,11 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-static inline bool fail_glfw(islet_error *error, const char *what) {
-    const char *cause = NULL;
-    glfwGetError(&cause);
-    return fail(error, ISLET_ERROR_GRAPHICS, "%s: %s", what, cause ? cause : "no cause given");
-}
+/* As glfwInit(). */
+bool glfw_start(void);
 
-/* macOS has a core profile only if it is forward compatible. */
-static inline void glfw_ask_for_core(void) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-}
+/* Sets the error from GLFW's last, and is false. */
+bool fail_glfw(islet_error *error, const char *what);
+
+/* Hints for the next window's context. */
+void glfw_ask_for_core(void);

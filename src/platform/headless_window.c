@@ -12,7 +12,7 @@ static int open_count;
 
 static bool create(headless *self, islet_error *error) {
     glfwInitHint(GLFW_COCOA_MENUBAR, GLFW_FALSE);
-    if (!glfwInit())
+    if (!glfw_start())
         return fail_glfw(error, "there is no OpenGL without a desktop");
     glfwDefaultWindowHints();
     glfw_ask_for_core();

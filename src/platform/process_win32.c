@@ -67,8 +67,6 @@ void process_start(void) {
     if (!has_stderr && __argc == 1)
         leave_read_only_folder();
     timeBeginPeriod(1);
-    /* GLFW loads this and later frees it, which under Wine leaves its thread without code. */
-    LoadLibraryExA("xinput1_4.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
 /* The progress bar needs one that takes escape sequences. */

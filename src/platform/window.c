@@ -255,14 +255,14 @@ static bool leave_wayland(void) {
     if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
         glfwTerminate();
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-        return glfwInit();
+        return glfw_start();
     }
 #endif
     return true;
 }
 
 static bool create(window *self, int width, int height, const char *title, islet_error *error) {
-    if (!glfwInit())
+    if (!glfw_start())
         return fail_glfw(error, "cannot open a window ('islet render' needs none)");
     graphics best = system_has_room(CONTEXT_ROOM) ? GRAPHICS_CORE : GRAPHICS_NONE;
     error_set(&self->why_not_core, ISLET_ERROR_MEMORY, "there is not enough memory for OpenGL");

@@ -50,10 +50,10 @@ is_written() {
     [ -n "$(find . -maxdepth 1 -name "$1" -size +0)" ]
 }
 
-# Presses F2, and moves the picture to $1.
+# screenshot FILE [STEM]: presses F2, and moves the picture there. A file's world has its stem.
 screenshot() {
     xdotool key F2
-    eventually is_written 'islet-*.png' && mv islet-*.png "$1"
+    eventually is_written "${2-islet}-*.png" && mv "${2-islet}"-*.png "$1"
 }
 
 # differ A B SHARE: the pictures' mean difference is above that share of the full range.
@@ -70,6 +70,6 @@ is_drawn() {
 # Between the bars, the window's pixels are a screenshot's, so neither colours nor rows are swapped.
 shows_its_picture() {
     import -window "$window" window.png && screenshot shot.png &&
-        mogrify -chop 0x60 -gravity south -chop 0x90 window.png shot.png &&
+        mogrify -crop 480x130+0+60 +repage window.png shot.png &&
         not differ window.png shot.png 0.03
 }

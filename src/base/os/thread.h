@@ -17,8 +17,7 @@ enum { THREAD_STACK_BYTES = 4 << 20 };
 /* False if the system refuses, as a browser always does. */
 static inline bool thread_start(thread *handle, void *(*run)(void *), void *argument) {
     pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
+    pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
     bool is_running = pthread_create(handle, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);

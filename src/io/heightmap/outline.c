@@ -78,7 +78,7 @@ static bool spread(task *work) {
     allocator *memory = &work->engine->memory;
     uint32_t width = (uint32_t)self->map.width, area = (uint32_t)raster_area(&self->map);
     for (uint32_t done = 0; self->stack.count > 0 && done < SAMPLES_PER_STEP;) {
-        uint32_t first = self->stack.items[--self->stack.count], end = first;
+        uint32_t first = self->stack.items[--self->stack.count], end;
         uint32_t row = first - first % width;
         if (!is_open(self, first))
             continue;

@@ -183,7 +183,7 @@ static bool sort_by_node(gltf_writer *self) {
         return false;
     for (int i = 0; i < self->contents.count; i++)
         self->by_node[i] = &self->contents.parts[i];
-    qsort((void *)self->by_node, (size_t)self->contents.count, sizeof *self->by_node,
+    qsort((void *)self->by_node, (size_t)self->contents.count, sizeof(const gltf_part *),
           compare_parts);
     return true;
 }
