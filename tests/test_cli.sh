@@ -87,6 +87,9 @@ check "a plain backdrop is its colour, round the model" \
 "${model[@]}" --backdrop studio --transparent --bounces 1 --denoise off --surface marching-cubes -o cut.png
 check "a transparent studio is clear but for the model" \
     test "$(convert cut.png -format '%[fx:p{0,0}.a<0.05] %[fx:p{20,20}.a]' info:)" = '1 1'
+"${model[@]}" --transparent --camera 25,5,33,25,5,25 -o filled.png
+check "a transparent picture has alpha even if the model fills it" \
+    test "$(identify -format '%[png:IHDR.color-type-orig] %[fx:p{0,0}.a]' filled.png)" = '6 1'
 refuses 2 "--backdrop needs --renderer raytrace" "${model[@]}" -o x.png --backdrop studio --renderer gl
 refuses 2 "orthographic needs --renderer raytrace" "${model[@]}" -o x.png --projection orthographic --renderer voxelspace
 refuses 2 "only by Voxel Space" "${model[@]}" -o x.png --backdrop studio --wrap

@@ -58,7 +58,8 @@ static float source_band(int band, int x, int z) {
 #define TERRAIN_RGB "-b 4 -b 5 -b 6 -ot Byte "
 #define TILES "-co TILED=YES -co BLOCKXSIZE=128 -co BLOCKYSIZE=64 "
 #define SMALL_TILES "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=32 "
-#define UTM "-a_srs EPSG:32632 -a_ullr 5000 9100 8000 7000 "
+#define CORNERS "-a_ullr 5000 9100 8000 7000 "
+#define UTM "-a_srs EPSG:32632 " CORNERS
 
 static int start(void **state) {
     static float samples[6 * AREA];
@@ -387,10 +388,10 @@ static void a_turned_grid_keeps_its_spacing(void **state) {
 }
 
 static void feet_become_metres(void **state) {
-    make_tiff(HEIGHTS UTM "-a_srs EPSG:32632+6360");
+    make_tiff(HEIGHTS CORNERS "-a_srs EPSG:32632+6360");
     assert_non_null(
         strstr(check_map(*state, plain_desc(), by_formula(1200.0 / 3937)).notes, "feet"));
-    make_tiff(HEIGHTS UTM "-a_srs EPSG:32632+8228 -a_scale 3 -co GEOTIFF_VERSION=1.0");
+    make_tiff(HEIGHTS CORNERS "-a_srs EPSG:32632+8228 -a_scale 3 -co GEOTIFF_VERSION=1.0");
     check_map(*state, plain_desc(), by_formula(3 * 0.3048));
     make_tiff(HEIGHTS UTM);
     write_text("map.tif.aux.xml", "<PAMDataset><PAMRasterBand band=\"1\"><UnitType>ft</UnitType>"

@@ -89,6 +89,7 @@ typedef struct frame_file {
     const char *path;
     image picture;    /* for the depth pass, only its size */
     float *distances; /* NULL for colour */
+    bool keeps_alpha; /* even if every pixel is opaque, so that all frames are of one type */
 } frame_file;
 
 static bool draw_colour(clip_drawing *drawing, const clip_plan *plan, int number, bool is_alone,
@@ -122,6 +123,8 @@ static bool write_file(task *work) {
                           progress_of(work));
     } else {
         png_rows rows = png_rows_of(&self->picture);
+        if (self->keeps_alpha)
+            rows.pixels = PNG_TRANSLUCENT;
         whole = png_write(&rows, &file, progress_of(work), &work->error);
     }
     return output_close(&file, whole, &work->error);
@@ -131,7 +134,7 @@ static bool write_frame(clip_drawing *drawing, const options *given, const clip_
                         int number, islet_error *error) {
     static const task_stage stages[] = {{write_file, 1}, {0}};
     path_buffer name = name_frame(given, number);
-    frame_file out = {.path = name.path};
+    frame_file out = {.path = name.path, .keeps_alpha = given->transparent};
     bool is_alone = given->range.first == last_frame(given);
     bool drawn = given->pass == PASS_DEPTH
                      ? draw_depth(&drawing->shot, clip_frame(plan, number), &out, error)

@@ -7,7 +7,7 @@ islet=$1
 scratch=$(mktemp -d)
 cd "$scratch" || exit 1
 unset DISPLAY WAYLAND_DISPLAY
-export XDG_STATE_HOME=$scratch/state XDG_CONFIG_HOME=$scratch/config
+export XDG_STATE_HOME=$scratch/state XDG_CONFIG_HOME=$scratch/config XDG_RUNTIME_DIR=$scratch
 passed=0
 failed=0
 
