@@ -3,14 +3,14 @@
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/../tools/setup.sh"
 need_packages sway libdecor-0-plugin-1-cairo xwayland grim wtype jq imagemagick
-build release islet
+build release islet || exit 1
 # shellcheck source=tests/support/pictures.sh
 source "$root/tests/support/pictures.sh"
 # shellcheck source=tests/support/display.sh
 source "$root/tests/support/display.sh" "$root/build/release/islet"
 
 start_sway() {
-    export XDG_RUNTIME_DIR=$scratch SWAYSOCK=$scratch/sway.sock
+    export SWAYSOCK=$scratch/sway.sock
     printf '%s\n' 'default_border none' 'output * resolution 960x600' 'xwayland force' \
         "exec sh -c 'echo \$WAYLAND_DISPLAY \$DISPLAY >$scratch/displays.txt'" >sway.conf
     WLR_BACKENDS=headless WLR_RENDERER=pixman sway --config sway.conf >sway.txt 2>&1 &
