@@ -157,11 +157,17 @@ bool output_open(output_file *file, const char *path, islet_error *error) {
     return file->stream || fail_write(error, path, errno);
 }
 
+/* A temporary file also goes to the disk. */
+static bool flush(output_file *file) {
+    return fflush(file->stream) == 0 && !ferror(file->stream) &&
+           (!file->temporary[0] || file_sync(file->stream));
+}
+
 /* Returns 0, or the errno of the first thing to fail. */
 static int finish(output_file *file) {
     bool direct = !file->temporary[0];
     int cause = 0;
-    if (fflush(file->stream) != 0 || ferror(file->stream) || (!direct && !file_sync(file->stream)))
+    if (!flush(file))
         cause = errno ? errno : EIO;
     if (fclose(file->stream) != 0 && !cause)
         cause = errno;
@@ -223,15 +229,10 @@ bool output_pair_open(output_file *large, const char *path, output_file *small,
     return false;
 }
 
-/* So that a full disk shows before either file is put in place. */
-static bool flush(output_file *file, islet_error *error) {
-    return (fflush(file->stream) == 0 && !ferror(file->stream) &&
-            (!file->temporary[0] || file_sync(file->stream))) ||
-           fail(error, ISLET_ERROR_FILE, "%s: cannot write: %s", file->path, strerror(errno));
-}
-
+/* The large file is flushed first, so that a full disk shows before either is put in place. */
 bool output_pair_close(output_file *large, output_file *small, bool whole, islet_error *error) {
-    if (whole && flush(large, error) && output_commit(small, error))
+    if (whole && (flush(large) || fail_write(error, large->path, errno)) &&
+        output_commit(small, error))
         return output_commit(large, error);
     output_abandon(large);
     output_abandon(small);

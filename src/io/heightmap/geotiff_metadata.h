@@ -8,6 +8,12 @@
  * row * X_PER_ROW, and y likewise. */
 enum { X0, X_PER_COLUMN, X_PER_ROW, Y0, Y_PER_COLUMN, Y_PER_ROW, GEOTRANSFORM_TERMS };
 
+/* For terms that place the first sample's centre. */
+static inline void geotransform_to_corner(double terms[GEOTRANSFORM_TERMS]) {
+    terms[X0] -= (terms[X_PER_COLUMN] + terms[X_PER_ROW]) / 2;
+    terms[Y0] -= (terms[Y_PER_COLUMN] + terms[Y_PER_ROW]) / 2;
+}
+
 typedef struct geo_metadata {
     bool has_geotransform, has_geo_keys;
     double geotransform[GEOTRANSFORM_TERMS];

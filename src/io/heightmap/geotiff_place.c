@@ -115,10 +115,8 @@ static void read_geotransform(TIFF *tiff, geo_metadata *geo) {
         return;
     }
     geo->has_geotransform = true;
-    if (geo_key(tiff, KEY_RASTER) == PIXEL_IS_POINT) {
-        terms[X0] -= (terms[X_PER_COLUMN] + terms[X_PER_ROW]) / 2;
-        terms[Y0] -= (terms[Y_PER_COLUMN] + terms[Y_PER_ROW]) / 2;
-    }
+    if (geo_key(tiff, KEY_RASTER) == PIXEL_IS_POINT)
+        geotransform_to_corner(terms);
 }
 
 /* ---- Sidecars ---- */

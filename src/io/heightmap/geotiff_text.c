@@ -75,8 +75,7 @@ bool geo_parse_world_file(span text, geo_metadata *geo) {
     for (int i = 0; i < GEOTRANSFORM_TERMS; i++)
         if (!to_number(take_line(&text), &terms[order[i]]))
             return false;
-    terms[X0] -= (terms[X_PER_COLUMN] + terms[X_PER_ROW]) / 2;
-    terms[Y0] -= (terms[Y_PER_COLUMN] + terms[Y_PER_ROW]) / 2;
+    geotransform_to_corner(terms);
     memcpy(geo->geotransform, terms, sizeof terms);
     geo->has_geotransform = true;
     return true;

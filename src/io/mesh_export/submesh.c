@@ -55,12 +55,11 @@ static void close_quad(submesh *sub) {
 
 static void add_rectangle(submesh *sub, const submesh_style *style, int face, float level,
                           face_rectangle area) {
-    bool u_first = face == FACE_WEST || face == FACE_DOWN || face == FACE_SOUTH;
     vec3s normal = cell_to_vec3(face_normal(face));
     for (int i = 0; i < 4; i++) {
-        bool leading = i == 1 || i == 2, trailing = i >= 2;
-        float u = (float)(area.u + (u_first ? leading : trailing) * area.width);
-        float v = (float)(area.v + (u_first ? trailing : leading) * area.height);
+        int corner = wound_corner(face, i);
+        float u = (float)(area.u + (corner & 1) * area.width);
+        float v = (float)(area.v + (corner >> 1) * area.height);
         vec3s at = face / 2 == 0   ? VEC3(level, v, u)
                    : face / 2 == 1 ? VEC3(u, level, v)
                                    : VEC3(u, v, level);
