@@ -4,7 +4,6 @@
 
 #include "render/instances/faces.inl"
 #include "render/instances/outline.inl"
-#include "scene/frustum.h"
 
 /* Moves a tile to the part of a band's rectangle from `left` on. False if there is none. */
 static bool place_tile(depth_tile *tile, pixel_rectangle bounds, int left) {
@@ -45,11 +44,21 @@ ALWAYS_INLINE words load_block(const void *first, int stride) {
 }
 
 ALWAYS_INLINE void store_block(void *first, int stride, ints mask, words value) {
+#if defined(X86) && LANES == 16
+    const __m512i all = (__m512i)value;
+    const __m128i rows[] = {_mm512_castsi512_si128(all), _mm512_extracti32x4_epi32(all, 1),
+                            _mm512_extracti32x4_epi32(all, 2), _mm512_extracti32x4_epi32(all, 3)};
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK_HEIGHT; i++)
+        _mm_mask_storeu_epi32((uint32_t *)first + i * stride,
+                              (__mmask8)(lane_bits(mask) >> BLOCK_WIDTH * i), rows[i]);
+#else
     block_row rows[BLOCK_HEIGHT];
     store_words(rows, (words)vselect_ints(mask, (ints)value, (ints)load_block(first, stride)));
 #pragma GCC unroll 4
     for (int i = 0; i < BLOCK_HEIGHT; i++)
         memcpy((uint32_t *)first + i * stride, &rows[i], sizeof *rows);
+#endif
 }
 
 ALWAYS_INLINE void put_faces(const instance_set *set, const visibility_band *band, int pixel,
@@ -128,25 +137,42 @@ ALWAYS_INLINE void draw_tile(const instance_set *set, const band_work *work,
 }
 
 /* An outline is not clipped, by the eye's plane or the mirror's. */
-static bool is_uncut(const placed_instance *instance, const raster_camera *camera, float lowest) {
-    vec3s backward = glms_vec3_negate(camera->forward);
-    return region_reach(instance->box, camera->eye, backward) < -NEAREST_INSTANCE_DEPTH &&
-           (float)instance->box.min.y > lowest;
+static bool is_uncut(const instance_sprite *sprite, float lowest) {
+    return sprite->least_depth > NEAREST_INSTANCE_DEPTH &&
+           (float)sprite->instance->box.min.y > lowest;
+}
+
+/* Occlusion culling: a sprite's part of a band, less the columns at each end that are hidden. */
+static pixel_rectangle open_part(const instance_sprite *sprite, const visibility_band *band) {
+    const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, band->top, band->bottom);
+    pixel_rectangle open = {bounds.right, bounds.top, bounds.left, bounds.bottom};
+    for (int x = bounds.left; x < bounds.right; x += LANES) {
+        floats farthest = splat(0);
+        for (int y = bounds.top; y < bounds.bottom; y++)
+            farthest =
+                vmax(load_floats(band->depths + (y - band->top) * band->stride + x), farthest);
+        uint32_t shows =
+            lane_bits((farthest > sprite->least_depth) & (lane_numbers() < bounds.right - x));
+        if (shows == 0)
+            continue;
+        open.left = min_int(open.left, x + lowest_bit(shows));
+        open.right = x + highest_bit(shows) + 1;
+    }
+    return open;
 }
 
 void KERNEL(draw_instance)(const instance_set *set, const instance_sprite *sprite,
                            const raster_camera *camera, float lowest, const visibility_band *band) {
+    const pixel_rectangle bounds = open_part(sprite, band);
+    if (rectangle_is_empty(bounds))
+        return;
     const placed_instance *instance = sprite->instance;
     const gradient rays = {instance_direction(instance, camera->corner),
                            instance_direction(instance, camera->across),
                            instance_direction(instance, camera->down)};
-    const band_work work = {*instance,
-                            {instance_position(instance, camera->eye), rays},
-                            camera,
-                            lowest,
-                            is_worth_outlining(sprite) && is_uncut(instance, camera, lowest),
-                            band};
-    const pixel_rectangle bounds = rectangle_in_rows(sprite->bounds, band->top, band->bottom);
+    const band_work work = {
+        *instance, {instance_position(instance, camera->eye), rays},       camera,
+        lowest,    is_worth_outlining(sprite) && is_uncut(sprite, lowest), band};
     depth_tile tile;
     assert(band->top % BLOCK_HEIGHT == 0);
     for (int left = bounds.left & -BLOCK_WIDTH; place_tile(&tile, bounds, left);

@@ -212,7 +212,12 @@ bool instances_in_view(const instance_set *set, const raster_camera *camera,
     for (size_t i = 0; i < set->placed.count; i++) {
         vec3s corners[8];
         instance_corners(&set->placed.items[i], corners);
-        instance_sprite sprite = {corners_on_screen(camera, corners), &set->placed.items[i]};
+        instance_sprite sprite = {corners_on_screen(camera, corners), &set->placed.items[i],
+                                  INFINITY};
+        for (int n = 0; n < 8; n++)
+            sprite.least_depth =
+                min_float(sprite.least_depth,
+                          glms_vec3_dot(glms_vec3_sub(corners[n], camera->eye), camera->forward));
         if (!rectangle_is_empty(sprite.bounds))
             sprites->items[sprites->count++] = sprite;
     }

@@ -71,6 +71,7 @@ static inline bool instance_may_show(const placed_instance *instance, vec3s eye,
 typedef struct instance_sprite {
     pixel_rectangle bounds;
     const placed_instance *instance;
+    float least_depth; /* of its corners, in a camera's view */
 } instance_sprite;
 
 typedef LIST(instance_sprite) instance_sprites;

@@ -96,7 +96,7 @@ static void add_caster(instance_shadows *map, const placed_instance *instance) {
         map->low = glms_vec3_minv(map->low, glms_vec3_scale(glms_vec3_subs(low, 1), width));
         map->high = glms_vec3_maxv(map->high, glms_vec3_scale(glms_vec3_adds(high, 1), width));
         if (!rectangle_is_empty(texels))
-            level->casters.items[level->casters.count++] = (instance_sprite){texels, instance};
+            level->casters.items[level->casters.count++] = (instance_sprite){texels, instance, 0};
         if (max_float(max_float(-low.x, -low.y), max_float(high.x, high.y)) < CLIP_REACH - 8)
             return;
         low = glms_vec3_scale(low, 0.5f);
