@@ -52,7 +52,7 @@ static region bounds_of(const islet_world *world, material kind) {
 
 /* By a plain flood from the floor. */
 static uint64_t count_unsupported(const islet_world *world) {
-    islet_world *left = world_copy(world, NULL);
+    islet_world *left = islet_world_copy(world, NULL);
     LIST(cell) stack = {0};
     region floor = {.max = CELL(world->size.x, 1, world->size.z)};
     FOR_EACH_CELL (at, floor)
@@ -109,7 +109,7 @@ static void a_block_that_lands_square_is_unchanged(void **state) {
     islet_body_desc block = block_at(*state, CELL(10, 6, 8), ISLET_MATERIAL_STONE, VEC3(64, 5, 64));
     apply((islet_world *)block.instance.model,
           "paint box 0 3 0 3 6 2 #ff0000\ncarve box 4 2 0 6 6 8");
-    islet_world *twin = world_copy(sim->world, NULL);
+    islet_world *twin = islet_world_copy(sim->world, NULL);
     apply(twin, "add box 59 4 60 69 10 68 stone\npaint box 59 7 60 62 10 62 #ff0000\n"
                 "carve box 63 6 60 65 10 68");
     add(sim, block);

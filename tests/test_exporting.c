@@ -30,8 +30,8 @@ static void a_writer_that_is_cancelled_leaves_nothing(void **state) {
     islet_world *world = new_island(*state, 8, 320, 64);
     int before = count_matching("*");
     for (const export_case *each = cases; each < cases + COUNT_OF(cases); each++) {
-        task *work = export_task(world, each->path, &each->desc, NULL);
-        task_request_cancel(work);
+        task *work = islet_export_task(world, each->path, &each->desc);
+        islet_task_cancel(work);
         assert_false(work->stages[0].step(work));
         task_destroy(work);
         assert_int_equal(count_matching("*"), before);
@@ -45,7 +45,7 @@ static void a_writer_that_is_cancelled_leaves_nothing(void **state) {
 static size_t read_export(const islet_world *world, const export_case *what, size_t limit,
                           float *progress) {
     assert_int_equal(mkfifo(what->path, 0600), 0);
-    task *work = export_task(world, what->path, &what->desc, NULL);
+    task *work = islet_export_task(world, what->path, &what->desc);
     task_submit(work, PRIORITY_LOW);
     int pipe = open(what->path, O_RDONLY);
     fcntl(pipe, F_SETPIPE_SZ, 4096);
@@ -54,7 +54,7 @@ static size_t read_export(const islet_world *world, const export_case *what, siz
     for (ssize_t count; (count = read(pipe, bytes, sizeof bytes)) > 0; total += (size_t)count)
         if (total >= limit && !work->cancel_requested) {
             *progress = work->progress;
-            task_request_cancel(work);
+            islet_task_cancel(work);
         }
     assert_true(task_wait(work, 60));
     assert_int_equal(work->state, limit == SIZE_MAX ? TASK_DONE : TASK_CANCELLED);

@@ -98,7 +98,7 @@ static void assert_settled(const islet_world *world, const islet_world *before) 
 
 /* Runs the strokes that wait, checks what they leave, and returns how many ticks they took. */
 static int settle(islet_sim *sim) {
-    islet_world *before = world_copy(sim->world, NULL);
+    islet_world *before = islet_world_copy(sim->world, NULL);
     int ticks = run_to_rest(sim).ticks;
     assert_settled(sim->world, before);
     islet_world_destroy(before);

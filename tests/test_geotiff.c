@@ -202,8 +202,9 @@ static void every_layout_reads_as_in_gdal(void **state) {
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         make_tiff(kinds[i]);
         islet_load_report report = check_map(*state, plain_desc(), ask_gdal("map.tif", ""));
-        assert_int_equal(strstr(report.notes, "bands") != NULL, strstr(kinds[i], "-b 4") != NULL);
-        assert_int_equal(strstr(report.notes, "scale of") != NULL,
+        assert_int_equal(strstr(report.note.text, "bands") != NULL,
+                         strstr(kinds[i], "-b 4") != NULL);
+        assert_int_equal(strstr(report.note.text, "scale of") != NULL,
                          strstr(kinds[i], "-a_scale") != NULL);
     }
 }
@@ -258,7 +259,7 @@ static void sidecars_count_only_for_a_file(void **state) {
     write_text("map.tif.aux.xml",
                "<PAMDataset><PAMRasterBand band=\"1\"><NoDataValue>0</NoDataValue>");
     report = report_of(engine, plain_desc());
-    assert_true(report.voids == 0 && strstr(report.notes, "map.tif.aux.xml cannot be read"));
+    assert_true(report.voids == 0 && strstr(report.note.text, "map.tif.aux.xml cannot be read"));
     write_text("map.tif.msk", "no mask");
     check_refusal(engine, plain_desc(), ISLET_ERROR_CORRUPT, "map.tif.msk");
 }
@@ -294,7 +295,7 @@ static void a_palette_is_brightness_unless_the_file_is_placed(void **state) {
     shell("gdal_translate -q -expand gray map.tif grey.tif");
     check_map(*state, plain_desc(), ask_gdal("grey.tif", ""));
     shell("gdal_translate -q " UTM "map.tif placed.tif && mv placed.tif map.tif");
-    assert_non_null(strstr(check_map(*state, plain_desc(), by_formula(1)).notes, "palette"));
+    assert_non_null(strstr(check_map(*state, plain_desc(), by_formula(1)).note.text, "palette"));
 }
 
 static uint64_t hash_draped(islet_engine *engine, const char *colours) {
@@ -384,13 +385,13 @@ static void a_turned_grid_keeps_its_spacing(void **state) {
     shell("gdal_translate -q -a_srs EPSG:32632 map.tif turned.tif && rm map.* && mv turned.tif "
           "map.tif");
     check_ground_size(*state, WIDTH, DEPTH, 10);
-    assert_non_null(strstr(check_map(*state, plain_desc(), by_formula(1)).notes, "37 degrees"));
+    assert_non_null(strstr(check_map(*state, plain_desc(), by_formula(1)).note.text, "37 degrees"));
 }
 
 static void feet_become_metres(void **state) {
     make_tiff(HEIGHTS CORNERS "-a_srs EPSG:32632+6360");
     assert_non_null(
-        strstr(check_map(*state, plain_desc(), by_formula(1200.0 / 3937)).notes, "feet"));
+        strstr(check_map(*state, plain_desc(), by_formula(1200.0 / 3937)).note.text, "feet"));
     make_tiff(HEIGHTS CORNERS "-a_srs EPSG:32632+8228 -a_scale 3 -co GEOTIFF_VERSION=1.0");
     check_map(*state, plain_desc(), by_formula(3 * 0.3048));
     make_tiff(HEIGHTS UTM);

@@ -57,7 +57,7 @@ static void undo_reaches_back_past_each_growth(void **state) {
     islet_error error;
     for (int i = 0; i < STEPS; i++) {
         islet_world *old = sim->world;
-        kept[i] = world_copy(old, NULL);
+        kept[i] = islet_world_copy(old, NULL);
         islet_stroke half = {ISLET_BRUSH_BOX,
                              ISLET_ADD,
                              {3, 2, 5},

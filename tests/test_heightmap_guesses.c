@@ -256,7 +256,7 @@ static void a_wrong_encoding_is_questioned_through_the_public_report(void **stat
     desc.report = &report;
     islet_world_destroy(islet_world_load(*state, "formula.png", &desc, NULL));
     assert_true(report.min > 800000 && report.metres_per_voxel == 0);
-    assert_non_null(strstr(report.notes, "`encoding` terrarium they would be 20 to 120 m"));
+    assert_non_null(strstr(report.note.text, "`encoding` terrarium they would be 20 to 120 m"));
 }
 
 /* ---- Proportions ---- */

@@ -29,7 +29,8 @@ static note exported(const islet_world *world, const char *path) {
     islet_export_desc desc = islet_export_defaults();
     islet_error error;
     note remarks = {0};
-    assert_ok(export_world(world, path, &desc, &remarks, &error), error);
+    desc.note = &remarks;
+    assert_ok(islet_world_export(world, path, &desc, &error), error);
     return remarks;
 }
 
@@ -206,7 +207,7 @@ static void every_finish_comes_back_from_a_vox_and_a_save(void **state) {
         }
         islet_world *model = through_file(world, "all.vox"),
                     *saved = through_file(model, "all.islet");
-        islet_world *copy = world_copy(saved, NULL);
+        islet_world *copy = islet_world_copy(saved, NULL);
         assert_same_substances(world, copy);
         assert_true(copy->is_model && !world->is_model);
         assert_int_equal(strstr(exported(world, "all.vox").text, "only glows") != NULL, round >= 3);

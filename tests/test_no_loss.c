@@ -205,8 +205,10 @@ static void edits_from_the_command_line_are_made_once(void **state) {
     viewer *app = open_viewer(*state, "1-s64");
     world_source source = source_like(&app->shown.source);
     source.file = path_copy("w.islet");
-    span text = {lines, lines + strlen(lines)};
-    assert_true(edit_list_parse(&source.edits, &world->engine->memory, text, "lines", NULL));
+    islet_edit_list *edits =
+        islet_edit_list_create(*state, &(islet_edit_text){"lines", lines}, 1, NULL, NULL, NULL);
+    assert_non_null(edits);
+    source.edits = edits;
     viewer_load(app, &source);
     press(app, 's', true);
     press(app, 'n', false);
@@ -215,7 +217,7 @@ static void edits_from_the_command_line_are_made_once(void **state) {
     assert_string_equal(app->hud.notice, "Saved w.islet");
     assert_int_equal(hash_of_file(*state, "w.islet"), once);
     close_viewer(app);
-    edit_list_free(&source.edits);
+    islet_edit_list_destroy(edits);
     islet_world_destroy(world);
 }
 

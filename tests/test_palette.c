@@ -78,16 +78,16 @@ static void recolouring_goes_on_for_ever_and_after_a_reload(void **state) {
 
 static void a_saver_follows_and_leaves_out_free_entries(void **state) {
     islet_world *world = new_mosaic(*state, 60000);
-    saver *cache = saver_create(world);
+    islet_saver *cache = islet_saver_create(world, NULL);
     recolour_often(world, 60000, LIMIT);
-    assert_true(saver_write(cache, PATH, NULL));
+    assert_true(islet_saver_write(cache, PATH, NULL));
     recolour_often(world, LIMIT, LIMIT + 3);
-    assert_true(saver_write(cache, PATH, NULL));
+    assert_true(islet_saver_write(cache, PATH, NULL));
     islet_world *copy = loaded(*state);
     assert_mosaic(copy, 60000);
     assert_int_equal(islet_world_colour(copy, 0, 0, 0), colour_number(LIMIT + 2));
     assert_int_equal(copy->palette.count, FIXED_ENTRIES + 60000 + 4);
-    saver_destroy(cache);
+    islet_saver_destroy(cache);
     islet_world_destroy(copy);
     islet_world_destroy(world);
 }

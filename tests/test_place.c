@@ -157,7 +157,9 @@ static void an_edits_file_names_its_neighbours_and_each_is_read_once(void **stat
     assert_ok(edit_list_read(&list, &engine->memory, FOLDER "town.edits", &error), error);
     save_model(engine, FOLDER "🏠.vox");
     uint64_t allocations = engine->memory.count;
-    assert_ok(edit_list_load(&list, engine, NULL, &error), error);
+    assert_ok(placements_load(&list.placements, engine, &(islet_apply_desc){.open_files = true},
+                              NULL, &error),
+              error);
     assert_true(list.count == 1000 && engine->memory.count - allocations < 100);
     remove(FOLDER "🏠.vox");
     for (size_t i = 0; i < list.count; i += 999) {

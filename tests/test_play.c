@@ -295,7 +295,7 @@ static void a_full_queue_is_an_error_and_drops_nothing(void **state) {
 
 static void an_impact_lists_the_voxels_that_it_removed(void **state) {
     islet_world *world = new_rubble(*state, 4, CELL(40, 30, 40), 9),
-                *before = world_copy(world, NULL);
+                *before = islet_world_copy(world, NULL);
     islet_sim *sim = new_sim(world, ISLET_GRAVITY_OFF);
     fire(sim, (islet_shell){{20, 60, 20}, .radius = 7.3f, .tag = 5});
     fire(sim, (islet_shell){{-20, 60, 20}, .radius = 1, .tag = 6});

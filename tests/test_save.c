@@ -164,7 +164,7 @@ static void a_saved_heightmap_smooths_as_an_unsaved_one(void **state) {
     static const char *const edits[] = {"blast 30 30 30 9", "carve box 0 0 0 40 60 40",
                                         "add sphere 50 40 50 9 wood"};
     islet_world *world = new_hills(*state);
-    saver *cache = saver_create(world);
+    islet_saver *cache = islet_saver_create(world, NULL);
     for (int round = 0; round < COUNT_OF(edits); round++) {
         islet_world *unsaved = new_hills(*state);
         for (int i = 0; i <= round; i++) {
@@ -173,7 +173,7 @@ static void a_saved_heightmap_smooths_as_an_unsaved_one(void **state) {
         }
         assert_true(round < 2 || islet_world_smooth(world, NULL));
         apply(world, edits[round]);
-        assert_true(saver_write(cache, PATH, NULL));
+        assert_true(islet_saver_write(cache, PATH, NULL));
         islet_world *copy = islet_world_load(*state, PATH, NULL, NULL);
         assert_true(islet_world_smooth(copy, NULL) && islet_world_smooth(unsaved, NULL));
         assert_true(unsaved->chunks[2].surface || unsaved->chunks[11].surface);
@@ -181,16 +181,16 @@ static void a_saved_heightmap_smooths_as_an_unsaved_one(void **state) {
         islet_world_destroy(unsaved);
         islet_world_destroy(copy);
     }
-    saver_destroy(cache);
+    islet_saver_destroy(cache);
     islet_world_destroy(world);
 }
 
 static void a_step_stops_early_among_crossings(void **state) {
     islet_world *world = new_hills(*state);
-    saver *cache = saver_create(world);
-    assert_true(world_chunk_count(world) < 24 && saver_step(cache, 24));
+    islet_saver *cache = islet_saver_create(world, NULL);
+    assert_true(world_chunk_count(world) < 24 && islet_saver_step(cache, 24));
     assert_false(saver_is_current(cache));
-    saver_destroy(cache);
+    islet_saver_destroy(cache);
     islet_world_destroy(world);
 }
 
@@ -214,22 +214,22 @@ static void the_bytes_depend_on_neither_threads_nor_storage(void **state) {
 
 static void a_saver_follows_edits_and_redoes_only_those(void **state) {
     islet_world *world = new_island(*state, 5, 96, 0);
-    saver *cache = saver_create(world);
+    islet_saver *cache = islet_saver_create(world, NULL);
     uint64_t chance = 3;
     for (int round = 0; round < 12; round++) {
         fill_region(world, random_region(&chance, world->size, 30), (voxel)(round % 3));
-        assert_true(saver_step(cache, random_int(&chance, 1, 4)));
+        assert_true(islet_saver_step(cache, random_int(&chance, 1, 4)));
         if (round % 3 < 2)
             continue;
         blob expected = saved(world);
-        assert_true(saver_write(cache, PATH, NULL) && saver_is_current(cache));
+        assert_true(islet_saver_write(cache, PATH, NULL) && saver_is_current(cache));
         assert_path_holds(*state, expected);
         memory_free(expected.bytes);
     }
     fill_region(world, region_of_cell(CELL(48, 16, 48)), MATERIAL_SNOW);
     assert_false(saver_is_current(cache));
-    assert_true(saver_step(cache, 1) && saver_is_current(cache));
-    saver_destroy(cache);
+    assert_true(islet_saver_step(cache, 1) && saver_is_current(cache));
+    islet_saver_destroy(cache);
     islet_world_destroy(world);
 }
 
@@ -331,17 +331,17 @@ static void surface_data_comes_back(void **state) {
     end_engine(engine);
 }
 
-static void assert_saver_agrees(saver *cache, const islet_world *world) {
+static void assert_saver_agrees(islet_saver *cache, const islet_world *world) {
     blob expected = saved(world);
     assert_false(saver_is_current(cache));
-    assert_true(saver_write(cache, PATH, NULL) && saver_is_current(cache));
+    assert_true(islet_saver_write(cache, PATH, NULL) && saver_is_current(cache));
     assert_path_holds(world->engine, expected);
     memory_free(expected.bytes);
 }
 
 static void a_saver_follows_surface_data(void **state) {
     islet_world *world = new_island(*state, 5, 96, 0);
-    saver *cache = saver_create(world);
+    islet_saver *cache = islet_saver_create(world, NULL);
     assert_saver_agrees(cache, world);
     scatter_crossings(world, 4, 1, 100);
     assert_saver_agrees(cache, world);
@@ -351,7 +351,7 @@ static void a_saver_follows_surface_data(void **state) {
     assert_true(chunk_set_surface(&world->chunks[4], &world->engine->memory, NULL));
     world_mark_dirty(world, region_of_cell(CELL(48, 16, 48)));
     assert_saver_agrees(cache, world);
-    saver_destroy(cache);
+    islet_saver_destroy(cache);
     islet_world_destroy(world);
 }
 

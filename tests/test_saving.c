@@ -24,12 +24,12 @@ static void an_edit_is_saved_within_a_minute(void **state) {
         fill_region(world, region_of_cell(CELL(second % 64, 20, 1)), MATERIAL_MAPLE);
         fill_region(world, region_of_cell(CELL(0, 0, 0)), (voxel)(1 + second % 20));
         if (autosave_is_due(&saves, &doc, second))
-            assert_ok(task_finish(autosave_task(&saves, &doc), &error), error);
+            assert_ok(islet_task_finish(autosave_task(&saves, &doc), &error), error);
         assert_int_equal(count_matching("islet/*"), second >= 2060);
         if (second == 2060 || second == 2121)
             assert_int_equal(newest_hash(*state), islet_world_hash(world));
     }
-    saver_destroy(saves.saver);
+    islet_saver_destroy(saves.saver);
     document_free(&doc);
     remove_matching("islet/*");
 }

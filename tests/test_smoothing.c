@@ -153,9 +153,9 @@ static void every_change_of_sign_gets_a_crossing_whatever_the_voxels(void **stat
 static void it_comes_in_steps_and_touches_the_world_once(void **state) {
     islet_world *world = generate(*state, "1-s200");
     uint64_t revision = world->revision;
-    int steps = run_task(terrain_smooth_task(world));
+    int steps = run_task(islet_smooth_task(world));
     assert_true(steps > 8 && world->is_smooth && world->chunks[0].revision == revision + 1);
-    run_task(terrain_smooth_task(world));
+    run_task(islet_smooth_task(world));
     assert_int_equal(world->revision, revision + 1);
 
     islet_world_destroy(world);
@@ -224,7 +224,7 @@ static void undoing_an_edit_made_while_tracing_keeps_the_surface(void **state) {
     islet_engine *engine = new_engine(1);
     islet_world *world = new_island(engine, 3, 128, 44), *plain = new_island(engine, 3, 128, 44);
     history *past = history_create(world, HISTORY_BYTES);
-    task *work = terrain_smooth_task(world);
+    task *work = islet_smooth_task(world);
     while (count_crossings(world) == 0)
         assert_true(task_step(work));
     assert_false(world->is_smooth);

@@ -133,7 +133,7 @@ static void a_fill_agrees_with_a_search_voxel_by_voxel(void **state) {
         islet_world *world = new_rubble(*state, (uint64_t)round / 3, CELL(70, 36, 34), 3);
         apply(world, "add box 0 0 0 70 36 1 snow\nadd box 0 0 33 70 36 34 snow\n"
                      "add box 0 0 0 1 36 34 snow\nadd box 69 0 0 70 36 34 snow");
-        islet_world *twin = world_copy(world, NULL);
+        islet_world *twin = islet_world_copy(world, NULL);
         islet_edit_mode mode = (islet_edit_mode)(round % 3);
         cell start = random_cell(&chance, world->size, 0);
         while ((world_get(world, start) == AIR) != (mode == ISLET_ADD))
@@ -216,7 +216,7 @@ static void a_stroke_stays_in_its_bounds_and_is_announced(void **state) {
     islet_world *model = islet_model_create(*state, 2, 0, NULL);
     for (int round = 0; round < 120; round++) {
         islet_world *world = new_lawn(*state, "add sphere 30 8 20 14 stone");
-        islet_world *before = world_copy(world, NULL);
+        islet_world *before = islet_world_copy(world, NULL);
         uint64_t revision = world->revision;
         islet_stroke made = random_stroke(&chance, CELL(70, 24, 50), model);
         region bounds = {0}, all = world_region(world);

@@ -68,7 +68,7 @@ static void stages_run_in_order_with_weighted_progress(void **state) {
         assert_int_equal(task_step(work), i + 1 < COUNT_OF(expected));
         assert_between(work->progress, expected[i] - 1e-6, expected[i] + 1e-6);
     }
-    assert_true(task_finish(work, NULL));
+    assert_true(islet_task_finish(work, NULL));
     assert_string_equal(log.steps, "012|345|6|f012|345|6|");
     assert_int_equal(log.releases, 2);
 }
@@ -76,11 +76,11 @@ static void stages_run_in_order_with_weighted_progress(void **state) {
 static void a_child_that_fails_ends_its_parent(void **state) {
     trace log = {.fails = true};
     islet_error error;
-    assert_false(task_finish(nested_task(*state, &log), &error));
+    assert_false(islet_task_finish(nested_task(*state, &log), &error));
     assert_string_equal(error.message, "outer: inner: broken");
     assert_string_equal(log.steps, "012|345|6|f");
     assert_int_equal(log.releases, 2);
-    assert_false(task_finish(NULL, &error));
+    assert_false(islet_task_finish(NULL, &error));
     assert_int_equal(error.status, ISLET_ERROR_MEMORY);
 }
 
@@ -150,7 +150,7 @@ static void a_long_step_shows_progress_and_hears_a_cancel(void **state) {
     task_submit(work, PRIORITY_HIGH);
     wait_for(&reports, 1);
     assert_true(work->progress == 0.25f);
-    task_request_cancel(work);
+    islet_task_cancel(work);
     assert_true(task_wait(work, 60));
     assert_int_equal(work->state, TASK_CANCELLED);
     task_destroy(work);

@@ -474,7 +474,8 @@ static void fail_each_allocation(islet_terrain_kind kind) {
         islet_error error = {0};
         unsigned needs = NEEDS_SHORE | NEEDS_TREE | NEEDS_COLUMNS | NEEDS_LEVELS |
                          surface_needs((islet_surface)kind);
-        failed = !task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, needs), &error);
+        failed =
+            !islet_task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, needs), &error);
         assert_int_equal(error.status, failed ? ISLET_ERROR_MEMORY : ISLET_OK);
         assert_true(failed || allowed > 20);
         document_free(&doc);

@@ -19,7 +19,7 @@ static world_diff diff_of(const islet_world *base, const islet_world *edited, si
 }
 
 static bool patch(islet_world **world, size_t size, islet_error *error) {
-    return task_finish(world_patch_task(world, reader_of(bytes, size), WIDEST), error);
+    return islet_task_finish(world_patch_task(world, reader_of(bytes, size), WIDEST), error);
 }
 
 static void assert_same_voxels(const islet_world *a, const islet_world *b) {
@@ -81,7 +81,7 @@ static void no_diff_is_made_that_would_be_refused(void **state) {
     islet_world *base = new_world(*state, size), *edited = new_world(*state, size);
     islet_error error;
     fill_region(edited, (region){.max = cell_step(size, 1, -CHUNK_SIDE)}, MATERIAL_STONE);
-    islet_world *most = world_copy(edited, &error);
+    islet_world *most = islet_world_copy(edited, &error);
     fill_region(edited, (region){cell_add(size, CELL(-1, -1, -1)), size}, MATERIAL_STONE);
     assert_int_equal(diff_of(base, edited, ROOM).outcome, DIFF_TOO_LARGE);
     assert_ok(patch(&base, diff_of(base, most, ROOM).size, &error), error);
@@ -96,7 +96,7 @@ static void a_diff_that_is_refused_changes_nothing(void **state) {
     static uint8_t plain[ROOM], damaged[ROOM];
     uint64_t chance = 1;
     islet_error error;
-    islet_world *base = new_island(*state, 1, 40, 40), *edited = world_copy(base, &error);
+    islet_world *base = new_island(*state, 1, 40, 40), *edited = islet_world_copy(base, &error);
     apply(edited, "add sphere 33 30 20 5 #c04030\ncarve sphere 20 8 20 3");
     uLongf plain_size = ROOM;
     size_t size = diff_of(base, edited, ROOM).size;
@@ -110,7 +110,7 @@ static void a_diff_that_is_refused_changes_nothing(void **state) {
         uLongf packed = ROOM - HEADER_BYTES;
         compress(bytes + HEADER_BYTES, &packed, damaged, trial % 5 ? plain_size : (uLong)last / 2);
         put_little_endian((char *)bytes + 1, crc32_z(0, bytes + HEADER_BYTES, packed), 4);
-        islet_world *world = world_copy(base, &error);
+        islet_world *world = islet_world_copy(base, &error);
         if (!patch(&world, HEADER_BYTES + packed, &error)) {
             refused++;
             assert_int_equal(islet_world_hash(world), islet_world_hash(base));

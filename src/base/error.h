@@ -20,10 +20,13 @@ void error_prefix(islet_error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Sets the error and is false: `return fail(error, ISLET_ERROR_LIMIT, "...")`. */
 #define fail(...) (error_set(__VA_ARGS__), false)
 
-/* What a person should know of work that succeeded, such as that it was resampled. */
-typedef struct note {
-    char text[1024]; /* empty for nothing */
-} note;
+typedef islet_note note;
+
+/* `remarks` may be NULL. */
+static inline void note_clear(note *remarks) {
+    if (remarks)
+        remarks->text[0] = '\0';
+}
 
 /* Appends a remark, after "; " if there is one already. `to` may be NULL. */
 void note_add(note *to, const char *format, ...) PRINTF_LIKE(2);

@@ -4,6 +4,7 @@
 #include "base/os/system.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 /* A task and its context are one block of memory. */
@@ -25,12 +26,12 @@ task *task_create(islet_engine *engine, const task_stage *stages, const void *co
     return &block->header;
 }
 
-void task_request_cancel(task *work) {
+void islet_task_cancel(task *work) {
     work->cancel_requested = true;
 }
 
 void task_cancel(task *work) {
-    task_request_cancel(work);
+    islet_task_cancel(work);
     if (work->background.step)
         job_withdraw(work->engine->jobs, &work->background);
     if (work->state == TASK_RUNNING)
@@ -120,7 +121,7 @@ static void tell_listener(task *work) {
         return;
     work->reported = clamp(work->progress, work->reported, 1);
     if (!work->listener.report(work->listener.context, work->reported))
-        task_request_cancel(work);
+        islet_task_cancel(work);
 }
 
 bool task_finish_with(task *work, const islet_progress *listener, islet_error *error) {
@@ -138,10 +139,6 @@ bool task_finish_with(task *work, const islet_progress *listener, islet_error *e
         *error = work->error;
     task_destroy(work);
     return is_done;
-}
-
-bool task_finish(task *work, islet_error *error) {
-    return task_finish_with(work, NULL, error);
 }
 
 bool task_run(islet_engine *engine, bool (*step)(task *work), void *context,
@@ -166,6 +163,34 @@ void task_submit(task *work, job_priority priority) {
 bool task_wait(task *work, double seconds) {
     assert(work->background.step);
     return job_wait(work->engine->jobs, &work->background, seconds);
+}
+
+/* ---- For users ---- */
+
+void islet_task_start(islet_task *work) {
+    task_submit(work, PRIORITY_HIGH);
+}
+
+bool islet_task_run(islet_task *work, double seconds) {
+    enum { LONGEST_WAIT = 86400 };
+    /* With no thread to spare, a started task advances only while it is waited for. */
+    double shortest_wait = jobs_run_in_background(work->engine->jobs) ? 0 : 1e-6;
+    if (work->background.step)
+        return task_wait(work, fmin(fmax(seconds, shortest_wait), LONGEST_WAIT));
+    double deadline = system_seconds() + seconds;
+    while (task_step(work) && system_seconds() < deadline) {
+    }
+    return work->state != TASK_RUNNING;
+}
+
+float islet_task_progress(const islet_task *work) {
+    return work->progress;
+}
+
+bool islet_task_finish(islet_task *work, islet_error *error) {
+    while (work && !islet_task_run(work, INFINITY)) {
+    }
+    return task_finish_with(work, NULL, error);
 }
 
 /* ---- For stages ---- */

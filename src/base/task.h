@@ -2,13 +2,14 @@
  * cancelled, and run in the background or between frames.
  *
  * It is written as a list of stages. A stage's function is called once, unless it asks for more
- * steps: by taking a batch, by task_continue(), or by handing over to another task. */
+ * steps: by taking a batch, by task_continue(), or by handing over to another task.
+ * <islet/tasks.h> has the functions that users run one with. */
 #pragma once
 
 #include "base/engine.h"
 #include "base/error.h"
 
-typedef struct task task;
+typedef islet_task task;
 
 /* A list of stages ends with a zeroed one. */
 typedef struct task_stage {
@@ -18,7 +19,7 @@ typedef struct task_stage {
 
 typedef enum task_state { TASK_RUNNING, TASK_DONE, TASK_FAILED, TASK_CANCELLED } task_state;
 
-struct task {
+struct islet_task {
     islet_engine *engine;
     void *context;
     const char *subject; /* may be set: a file's name, say, to go in front of any error */
@@ -47,10 +48,8 @@ struct task {
 /* One step, on this thread. Returns whether the task is still running. */
 bool task_step(task *work);
 
-/* Runs it to its end on this thread, and destroys it. `work` may be NULL, which is an error. */
-bool task_finish(task *work, islet_error *error);
-
-/* The same, for a caller of the public API, who may cancel it. `listener` may be NULL. */
+/* Runs it to its end on this thread, and destroys it. `listener` may cancel it. Either may be NULL,
+ * but for `work` that is an error. */
 bool task_finish_with(task *work, const islet_progress *listener, islet_error *error);
 
 /* That, for a task of one long step, whose context is `context` itself and not a copy. */
@@ -62,9 +61,6 @@ void task_submit(task *work, job_priority priority);
 
 /* Waits up to `seconds` for a submitted task, and returns whether it has ended. */
 bool task_wait(task *work, double seconds);
-
-/* Asks it to stop, from any thread, and does not wait. */
-void task_request_cancel(task *work);
 
 /* Stops it, once any step that is under way has ended. */
 void task_cancel(task *work);

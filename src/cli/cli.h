@@ -38,12 +38,12 @@ bool check_spares_inputs(const options *given, const char *output, const char *r
 /* As output_check(). A signal waits until the temporary file that it tries has been removed. */
 bool check_writable(const char *output, islet_error *error);
 
-/* As task_finish(), with a progress bar if it takes a while. */
+/* As islet_task_finish(), with a progress bar if it takes a while. */
 bool finish_with_progress(task *work, const char *label, islet_error *error);
 
-/* As task_finish(), with a progress bar unless `label` is NULL. A signal cancels the task, so that
- * it removes its temporary files, and then ends the program. One that `can_stall`, on a pipe that
- * nobody reads, is waited for only briefly. */
+/* As islet_task_finish(), with a progress bar unless `label` is NULL. A signal cancels the task, so
+ * that it removes its temporary files, and then ends the program. One that `can_stall`, on a pipe
+ * that nobody reads, is waited for only briefly. */
 bool finish_writing(task *work, const char *label, bool can_stall, islet_error *error);
 
 /* Prints a message of the library's to stderr, after its `subject` unless that is NULL. */

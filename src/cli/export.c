@@ -33,11 +33,12 @@ bool run_export(islet_engine *engine, const options *given, islet_error *error) 
                      output_kind_of(companion.path) != OUTPUT_REGULAR;
 
     document doc = {0};
-    note remarks = {""};
+    note remarks;
+    desc.note = &remarks;
     bool done = check_outputs(given, &desc, companion.path, error) &&
                 choose_source(given, NULL, &doc.source, error) &&
                 open_document(&doc, engine, given, 0, error) &&
-                finish_writing(export_task(doc.world, given->output, &desc, &remarks), "writing",
+                finish_writing(islet_export_task(doc.world, given->output, &desc), "writing",
                                can_stall, error);
     if (done)
         print_note(given->output, &remarks);

@@ -15,7 +15,7 @@ typedef struct facts {
     uint64_t solid_voxels, exposed_faces, quads, triangles;
     material_counts materials;
     char hash[17];
-    const elevation *elevation; /* NULL unless it is a heightmap */
+    const islet_load_report *elevation; /* NULL unless it is a heightmap */
 } facts;
 
 static facts gather(const document *doc, islet_surface surface, uint64_t triangles) {
@@ -23,7 +23,7 @@ static facts gather(const document *doc, islet_surface surface, uint64_t triangl
     facts out = {
         .code = world->code,
         .name = terrain_name_of(world),
-        .elevation = doc->loaded.kind == FILE_HEIGHTMAP ? &doc->loaded.elevation : NULL,
+        .elevation = doc->report.kind == ISLET_FILE_HEIGHTMAP ? &doc->report : NULL,
         .size = world->size,
         .bounds = region_sides(world_solid_bounds(world)),
         .sea_level = world->sea_level,
@@ -55,7 +55,7 @@ static void print_text(const facts *about) {
                " water\n",
                of->glow, of->glass, of->metal, of->water);
     printf("hash           %s\n", about->hash);
-    const elevation *heights = about->elevation;
+    const islet_load_report *heights = about->elevation;
     if (heights)
         printf("elevation      %.9g to %.9g, with %" PRIu64 " voids\n", heights->min, heights->max,
                heights->voids);

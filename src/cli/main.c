@@ -44,32 +44,36 @@ static void print_help(const subcommand *chosen, bool with_others) {
     options_print_help(chosen->bit);
 }
 
-/* A bad --edit is wrong usage. */
 static bool read_edits(islet_engine *engine, options *given, islet_error *error) {
-    for (int i = 0; i < given->edit_source_count; i++) {
-        const char *text = given->edit_sources[i].text;
-        char name[96];
-        snprintf(name, sizeof name, "--edit '%.60s'", text);
-        if (given->edit_sources[i].is_path) {
-            if (!edit_list_read(&given->edits, &engine->memory, text, error))
-                return false;
-        } else if (!edit_list_parse(&given->edits, &engine->memory,
-                                    (span){text, text + strlen(text)}, name, error)) {
-            error->status = ISLET_ERROR_ARGUMENT;
-            return false;
-        }
+    typedef char option_name[96];
+    int count = given->edit_source_count;
+    if (count == 0)
+        return true;
+    islet_edit_text *texts = NEW_ARRAY(&engine->memory, islet_edit_text, count);
+    option_name *names = NEW_ARRAY(&engine->memory, option_name, count);
+    bool has_room = (texts && names) || fail_memory(error, "the edits");
+    for (int i = 0; has_room && i < count; i++) {
+        edit_source each = given->edit_sources[i];
+        snprintf(names[i], sizeof *names, "--edit '%.60s'", each.text);
+        texts[i] = each.is_path ? (islet_edit_text){each.text, NULL}
+                                : (islet_edit_text){names[i], each.text};
     }
+    islet_apply_desc desc = islet_apply_defaults();
+    desc.open_files = true;
     note remarks = {""};
-    bool loaded = edit_list_load(&given->edits, engine, &remarks, error);
+    if (has_room)
+        given->edits = islet_edit_list_create(engine, texts, count, &desc, &remarks, error);
     print_note("place", &remarks);
-    return loaded;
+    memory_free(texts);
+    memory_free(names);
+    return given->edits != NULL;
 }
 
 static bool run(const subcommand *chosen, options *given, islet_error *error) {
     islet_engine *engine = islet_engine_create(given->threads, error);
     bool done = engine && (!given->resume || autosave_find_newest(&given->resumed, error)) &&
                 read_edits(engine, given, error) && chosen->run(engine, given, error);
-    edit_list_free(&given->edits);
+    islet_edit_list_destroy(given->edits);
     islet_engine_destroy(engine);
     return done;
 }

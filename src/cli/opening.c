@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "cli/values.h"
+#include "io/load.h"
 #include "terrain/terrain.h"
 #include "viewer/preferences.h"
 
@@ -125,7 +126,7 @@ bool open_document(document *doc, islet_engine *engine, const options *given, un
     if (!finish_with_progress(work, "building", error))
         return false;
     print_note(source_is_file(&doc->source) ? doc->source.file.path : doc->world->code,
-               &doc->loaded.note);
+               &doc->report.note);
     if (given->verbose)
         print_times(doc);
     return true;

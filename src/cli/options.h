@@ -50,8 +50,8 @@ typedef struct options {
     frame_range range;
     edit_source edit_sources[MAX_EDIT_OPTIONS];
     int edit_source_count;
-    edit_list edits;   /* read from those once there is an engine */
-    uint64_t given[2]; /* a bit for each option that is on the command line */
+    islet_edit_list *edits; /* read from those once there is an engine */
+    uint64_t given[2];      /* a bit for each option that is on the command line */
     bool transparent, json, bench, governor, verbose, help;
 } options;
 

@@ -37,7 +37,7 @@ bool finish_with_progress(task *work, const char *label, islet_error *error) {
         if (system_seconds() > quiet_until)
             show_progress(label, work->progress);
     show_progress(label, 1);
-    return task_finish(work, error);
+    return islet_task_finish(work, error);
 }
 
 bool print_json(cJSON *object, islet_error *error) {

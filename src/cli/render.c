@@ -172,10 +172,10 @@ static bool write_clip(shot camera, const options *given, const clip_plan *plan,
     while (work && task_step(work)) {
         show_progress("drawing", work->progress);
         if (process_was_interrupted())
-            task_request_cancel(work);
+            islet_task_cancel(work);
     }
     show_progress("drawing", 1);
-    bool written = task_finish(work, error);
+    bool written = islet_task_finish(work, error);
     process_deliver_interrupts();
     return written;
 }

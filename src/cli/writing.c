@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include "base/os/system.h"
+#include "io/edit_lines.h"
 #include "platform/process.h"
 
 static bool check_differs(const char *output, const char *input, const char *role,
@@ -25,7 +26,8 @@ bool check_spares_inputs(const options *given, const char *output, const char *r
         if (given->edit_sources[i].is_path &&
             !check_differs(output, given->edit_sources[i].text, "the file of edits", error))
             return false;
-    for (const placement *each = given->edits.placements.first; each; each = each->next)
+    const placement *first = given->edits ? given->edits->placements.first : NULL;
+    for (const placement *each = first; each; each = each->next)
         if (each->owns_model && !check_differs(output, each->path, "a placed model", error))
             return false;
     return true;
@@ -50,9 +52,9 @@ bool finish_writing(task *work, const char *label, bool can_stall, islet_error *
     if (label)
         show_progress(label, 1);
     if (process_was_interrupted()) {
-        task_request_cancel(work);
+        islet_task_cancel(work);
         task_wait(work, can_stall ? 1 : 3600);
     }
     process_deliver_interrupts();
-    return task_finish(work, error);
+    return islet_task_finish(work, error);
 }

@@ -17,7 +17,7 @@ typedef struct edit {
 } edit;
 
 /* A zeroed list is empty. */
-typedef struct edit_list {
+typedef struct islet_edit_list {
     edit *items;
     size_t count;
     placement_list placements;
@@ -28,9 +28,8 @@ bool edit_list_parse(edit_list *list, allocator *memory, span text, const char *
                      islet_error *error);
 bool edit_list_read(edit_list *list, allocator *memory, const char *path, islet_error *error);
 
-/* Those two open no file that a line names. This does, and must come before edit_apply(). Free the
- * list before the engine. */
-bool edit_list_load(edit_list *list, islet_engine *engine, note *remarks, islet_error *error);
+/* Those two open no file that a line names: placements_load() must come before edit_apply(). Free
+ * the list before the engine. */
 void edit_list_free(edit_list *list);
 
 /* A blast leaves its consequences in `after`, to be run before the next edit. NULL is no gravity.

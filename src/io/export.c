@@ -33,22 +33,23 @@ typedef struct export_format {
     held_finishes holds;
 } export_format;
 
-/* The time goes in compressing. Whatever that fails to do, saver_write() tries again and reports.
+/* The time goes in compressing. Whatever that fails to do, islet_saver_write() tries again and
+ * reports.
  */
 static bool write_save(const islet_world *world, const islet_export_desc *desc, const char *path,
                        task *work, note *remarks, islet_error *error) {
     (void)desc;
     (void)remarks;
-    saver *chunks = saver_create(world);
+    islet_saver *chunks = islet_saver_create(world, NULL);
     if (!chunks)
         return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
-    task *compressing = saver_task(chunks);
+    task *compressing = islet_saver_task(chunks);
     bool go_on = true;
     while (go_on && compressing && task_step(compressing))
         go_on = task_report(work, compressing->progress);
     task_destroy(compressing);
-    bool written = go_on && saver_write(chunks, path, error);
-    saver_destroy(chunks);
+    bool written = go_on && islet_saver_write(chunks, path, error);
+    islet_saver_destroy(chunks);
     return written;
 }
 
@@ -156,8 +157,10 @@ static void note_lost_finishes(const islet_world *world, const export_format *fo
 }
 
 static bool write_world(const islet_world *world, const char *path, const islet_export_desc *desc,
-                        task *work, note *remarks, islet_error *error) {
+                        task *work, islet_error *error) {
     const export_format *format = format_of(path);
+    note *remarks = desc->note;
+    note_clear(remarks);
     if (!check_options(format, path, desc, error) || !check_values(format, path, desc, error) ||
         !format->write(world, desc, path, work, remarks, error))
         return false;
@@ -169,34 +172,27 @@ static bool write_world(const islet_world *world, const char *path, const islet_
     return true;
 }
 
-bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,
-                  note *remarks, islet_error *error) {
-    return write_world(world, path, desc, NULL, remarks, error);
-}
-
 typedef struct export_work {
     const islet_world *world;
     const char *path;
     islet_export_desc desc;
-    note *remarks;
 } export_work;
 
 static bool write_file(task *work) {
     const export_work *self = work->context;
-    return write_world(self->world, self->path, &self->desc, work, self->remarks, &work->error);
+    return write_world(self->world, self->path, &self->desc, work, &work->error);
 }
 
-task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,
-                  note *remarks) {
+task *islet_export_task(const islet_world *world, const char *path, const islet_export_desc *desc) {
     static const task_stage stages[] = {{write_file, 1}, {0}};
-    export_work start = {world, path, *desc, remarks};
+    export_work start = {world, path, desc ? *desc : islet_export_defaults()};
     return task_create(world->engine, stages, &start, sizeof start, NULL);
 }
 
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error) {
-    export_work self = {world, path, desc ? *desc : islet_export_defaults(), NULL};
-    if (!self.desc.progress.report)
-        return export_world(world, path, &self.desc, NULL, error);
-    return task_run(world->engine, write_file, &self, &self.desc.progress, error);
+    islet_export_desc wanted = desc ? *desc : islet_export_defaults();
+    if (!wanted.progress.report)
+        return write_world(world, path, &wanted, NULL, error);
+    return task_finish_with(islet_export_task(world, path, &wanted), &wanted.progress, error);
 }

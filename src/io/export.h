@@ -1,4 +1,4 @@
-/* Writing a world in the format that a name's extension picks. */
+/* What can be known of an export before it is made. */
 #pragma once
 
 #include "base/path.h"
@@ -10,12 +10,3 @@ bool export_check(const char *path, const islet_export_desc *desc, islet_error *
 
 /* The second file that it writes, of materials or colours. Empty if there is none. */
 path_buffer export_companion(const char *path, const islet_export_desc *desc);
-
-bool export_world(const islet_world *world, const char *path, const islet_export_desc *desc,
-                  note *remarks, islet_error *error);
-
-/* The same as a task. The path, `remarks` and what `desc` points to must outlive it, and the world
- * must not change while it runs. It is one long step, so submit it. A cancel stops it promptly and
- * leaves no file, unless the file is already being put in place: the state is then TASK_DONE. */
-task *export_task(const islet_world *world, const char *path, const islet_export_desc *desc,
-                  note *remarks);

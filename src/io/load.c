@@ -18,7 +18,8 @@ typedef struct loading {
     size_t size;
     input streamed; /* a file that is read as it is needed. `bytes` are then only its start */
     uint8_t start[16];
-    load_result *result;
+    load_result result;
+    islet_world **made;
 } loading;
 
 islet_load_desc islet_load_defaults(void) {
@@ -26,16 +27,16 @@ islet_load_desc islet_load_defaults(void) {
 }
 
 /* A signature outranks the name. Failing that, the name's reader can best say what is wrong. */
-static file_kind kind_of(const loading *self) {
+static islet_file_kind kind_of(const loading *self) {
     if (save_is_ours(self->bytes, self->size))
-        return FILE_SAVE;
+        return ISLET_FILE_SAVE;
     if (vox_recognises(self->bytes, self->size))
-        return FILE_VOX;
+        return ISLET_FILE_VOX;
     if (heightmap_recognises(self->bytes, self->size, self->path))
-        return FILE_HEIGHTMAP;
-    return path_ends_in(self->path, ".islet") ? FILE_SAVE
-           : path_ends_in(self->path, ".vox") ? FILE_VOX
-                                              : FILE_UNKNOWN;
+        return ISLET_FILE_HEIGHTMAP;
+    return path_ends_in(self->path, ".islet") ? ISLET_FILE_SAVE
+           : path_ends_in(self->path, ".vox") ? ISLET_FILE_VOX
+                                              : ISLET_FILE_UNKNOWN;
 }
 
 static const char *first_heightmap_option(const islet_load_desc *desc) {
@@ -85,7 +86,7 @@ static bool start_streaming(loading *self) {
 static bool read_file(task *work) {
     loading *self = work->context;
     work->subject = self->path;
-    self->result->stamp = file_stamp_of(self->path);
+    self->result.is_on_disk = file_stamp_of(self->path).size > 0;
     if (start_streaming(self))
         return true;
     bool was_read = file_read(&work->engine->memory, self->path, LARGEST_FILE, &self->block,
@@ -102,8 +103,8 @@ static bool find_kind(task *work) {
                     LARGEST_FILE >> 20);
     if (self->size == 0)
         return fail(&work->error, ISLET_ERROR_CORRUPT, "the file is empty");
-    self->result->kind = kind_of(self);
-    return self->result->kind != FILE_UNKNOWN ||
+    self->result.kind = kind_of(self);
+    return self->result.kind != ISLET_FILE_UNKNOWN ||
            fail(
                &work->error, ISLET_ERROR_CORRUPT,
                "not a kind of file that Islet opens: .islet, .vox, or a heightmap (PNG, JPEG, "
@@ -111,18 +112,18 @@ static bool find_kind(task *work) {
 }
 
 static bool parse(task *work) {
-    const loading *self = work->context;
-    load_result *result = self->result;
-    if (self->desc.has_keyframe && result->kind != FILE_VOX)
+    loading *self = work->context;
+    load_result *result = &self->result;
+    if (self->desc.has_keyframe && result->kind != ISLET_FILE_VOX)
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "`keyframe` is for a .vox animation");
-    if (result->kind == FILE_HEIGHTMAP)
+    if (result->kind == ISLET_FILE_HEIGHTMAP)
         return task_delegate(
             work, heightmap_stream_task(work->engine, reader_of(self->bytes, self->size),
                                         self->streamed, self->path, &self->desc, result));
     if (first_heightmap_option(&self->desc))
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
                     first_heightmap_option(&self->desc));
-    if (result->kind == FILE_VOX)
+    if (result->kind == ISLET_FILE_VOX)
         result->world = vox_load(work->engine, self->bytes, self->size, &self->desc, &result->note,
                                  &work->error);
     else
@@ -131,49 +132,54 @@ static bool parse(task *work) {
     return result->world != NULL;
 }
 
+static bool hand_over(task *work) {
+    loading *self = work->context;
+    const load_result *result = &self->result;
+    const elevation *found = &result->elevation;
+    if (self->desc.report)
+        *self->desc.report = (islet_load_report){
+            found->min,          found->max,           found->voids,        found->metres_per_voxel,
+            found->exaggeration, .note = result->note, .kind = result->kind};
+    *self->made = result->world;
+    self->result.world = NULL;
+    return true;
+}
+
 static void release(void *context) {
     loading *self = context;
+    islet_world_destroy(self->result.world);
     memory_free(self->block);
     input_close(&self->streamed);
 }
 
-task *load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
-                load_result *result) {
-    static const task_stage stages[] = {{read_file, 1}, {find_kind, 0}, {parse, 19}, {0}};
-    loading start = {.path = path, .desc = desc ? *desc : islet_load_defaults(), .result = result};
+task *islet_load_task(islet_engine *engine, const char *path, const islet_load_desc *desc,
+                      islet_world **made) {
+    static const task_stage stages[] = {
+        {read_file, 1}, {find_kind, 0}, {parse, 19}, {hand_over, 0}, {0}};
+    loading start = {.path = path, .desc = desc ? *desc : islet_load_defaults(), .made = made};
     return task_create(engine, stages, &start, sizeof start, release);
-}
-
-static islet_world *hand_over(const load_result *result, const islet_load_desc *desc) {
-    const elevation *found = &result->elevation;
-    if (result->world && desc && desc->report) {
-        *desc->report =
-            (islet_load_report){found->min, found->max, found->voids, found->metres_per_voxel,
-                                .exaggeration = found->exaggeration};
-        snprintf(desc->report->notes, sizeof desc->report->notes, "%s", result->note.text);
-    }
-    return result->world;
 }
 
 islet_world *islet_world_load(islet_engine *engine, const char *path, const islet_load_desc *desc,
                               islet_error *error) {
-    load_result result = {0};
-    task_finish_with(load_task(engine, path, desc, &result), desc ? &desc->progress : NULL, error);
-    return hand_over(&result, desc);
+    islet_world *made = NULL;
+    task_finish_with(islet_load_task(engine, path, desc, &made), desc ? &desc->progress : NULL,
+                     error);
+    return made;
 }
 
 islet_world *islet_world_load_bytes(islet_engine *engine, const void *bytes, size_t size,
                                     const char *name, const islet_load_desc *desc,
                                     islet_error *error) {
-    static const task_stage stages[] = {{find_kind, 0}, {parse, 1}, {0}};
+    static const task_stage stages[] = {{find_kind, 0}, {parse, 1}, {hand_over, 0}, {0}};
     if (!bytes && size > 0) {
         error_set(error, ISLET_ERROR_ARGUMENT, "the size is %zu, but the bytes are NULL", size);
         return NULL;
     }
-    load_result result = {0};
+    islet_world *made = NULL;
     loading start = {name ? name : "", desc ? *desc : islet_load_defaults(), .bytes = bytes,
-                     .size = size, .result = &result};
-    task_finish_with(task_create(engine, stages, &start, sizeof start, NULL), &start.desc.progress,
-                     error);
-    return hand_over(&result, desc);
+                     .size = size, .made = &made};
+    task_finish_with(task_create(engine, stages, &start, sizeof start, release),
+                     &start.desc.progress, error);
+    return made;
 }

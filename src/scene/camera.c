@@ -23,6 +23,24 @@ bool camera_check(const islet_camera *camera, islet_error *error) {
     return true;
 }
 
+bool islet_world_view(const islet_world *world, islet_camera *camera, float *hour) {
+    if (!world->view.is_kept || !camera_check(&world->view.camera, NULL))
+        return false;
+    *camera = world->view.camera;
+    *hour = world->view.hour;
+    return true;
+}
+
+bool islet_world_set_view(islet_world *world, const islet_camera *camera, float hour,
+                          islet_error *error) {
+    if (!(hour >= 0 && hour <= 24))
+        return fail(error, ISLET_ERROR_LIMIT, "the hour must be from 0 to 24");
+    if (!camera_check(camera, error))
+        return false;
+    world->view = (saved_view){true, *camera, hour};
+    return true;
+}
+
 pinhole pinhole_for(const islet_camera *camera, int width, int height) {
     pinhole view = {.eye = vec3_from(camera->eye), .spread_y = tanf(glm_rad(camera->fov) / 2)};
     view.spread_x = view.spread_y * (float)width / (float)height;

@@ -15,7 +15,7 @@ bool islet_sim_stroke(islet_sim *sim, const islet_stroke *made, islet_error *err
         change.where.centre[i] = (float)made->to[i] + 0.5f;
     change.drawn.model = NULL;
     if (made->brush == ISLET_BRUSH_MODEL) {
-        change.drawn.model = world_copy(made->model, error);
+        change.drawn.model = islet_world_copy(made->model, error);
         if (!change.drawn.model)
             return false;
     }

@@ -145,8 +145,8 @@ static void release(void *context) {
     islet_world_destroy(self->world);
 }
 
-task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
-                            islet_world **result) {
+task *islet_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
+                          islet_world **result) {
     static const task_stage stages[] = {{create_world, 0},
                                         {shape_ground, 28},
                                         {prepare_materials, 0},
@@ -161,6 +161,6 @@ task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc
 islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_desc *desc,
                                     islet_error *error) {
     islet_world *world = NULL;
-    task_finish_with(terrain_generate_task(engine, desc, &world), &desc->progress, error);
+    task_finish_with(islet_generate_task(engine, desc, &world), &desc->progress, error);
     return world;
 }

@@ -93,7 +93,9 @@ static void release(void *context) {
         memory_free(self->scratch[i]);
 }
 
-task *terrain_smooth_task(islet_world *world) {
+/* The world may be edited between steps. The last sets `is_smooth` and marks every chunk dirty, for
+ * those that read crossings. */
+task *islet_smooth_task(islet_world *world) {
     static const task_stage stages[] = {
         {remake_shape, 10}, {choose_field, 0}, {extract_chunks, 90}, {mark_smooth, 0}, {0}};
     smoothing start = {.world = world, .part = world_region(world)};
@@ -102,7 +104,7 @@ task *terrain_smooth_task(islet_world *world) {
 
 bool islet_world_smooth_with(islet_world *world, const islet_progress *progress,
                              islet_error *error) {
-    return world->is_smooth || task_finish_with(terrain_smooth_task(world), progress, error);
+    return world->is_smooth || task_finish_with(islet_smooth_task(world), progress, error);
 }
 
 bool islet_world_smooth(islet_world *world, islet_error *error) {

@@ -1,5 +1,4 @@
-/* Generated terrain, as the rest of Islet sees it: descriptions, world codes, and the tasks that
- * make a world and its smooth surface. */
+/* Generated terrain, as the rest of Islet sees it: descriptions and world codes. */
 #pragma once
 
 #include "base/task.h"
@@ -51,15 +50,3 @@ uint64_t seed_from_text(const char *text);
 
 /* Short enough to read out. */
 uint64_t seed_at_random(void);
-
-/* ---- Tasks ---- */
-
-/* Sets `*result` in its last step. */
-task *terrain_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
-                            islet_world **result);
-
-/* Gives a world its crossings, from the generator or heightmap that made it. The world may be
- * edited between steps. The last step sets `is_smooth` and marks every chunk dirty, for
- * those that read crossings. If the task fails or is cancelled, the world is whole but not smooth.
- */
-task *terrain_smooth_task(islet_world *world);

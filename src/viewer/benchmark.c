@@ -67,7 +67,7 @@ static void note_world(benchmark *run, const document *doc) {
              doc->source.resumed && *code ? code : source_name(&doc->source).path);
     run->name = terrain_name_of(doc->world);
     run->world_size = doc->world->size;
-    run->edits = (int)doc->source.edits.count;
+    run->edits = (int)islet_edit_list_count(doc->source.edits);
     run->generate_ms = doc->generate_ms;
     run->mesh_ms = doc->mesh_ms;
 }

@@ -13,11 +13,10 @@ void chore_start(viewer *app, task *work, chore_report *report) {
     chore started = {work, report};
     if (jobs_run_in_background(app->engine->jobs) &&
         APPEND(&app->engine->memory, app->chores, started)) {
-        task_submit(work, PRIORITY_HIGH);
+        islet_task_start(work);
         return;
     }
-    while (task_step(work)) {
-    }
+    islet_task_run(work, INFINITY);
     end_chore(app, started);
 }
 
@@ -37,7 +36,7 @@ static void free_leftovers(const leftovers *old) {
     task_destroy(old->maker);
     islet_sim_destroy(old->sim);
     islet_history_destroy(old->history);
-    saver_destroy(old->saver);
+    islet_saver_destroy(old->saver);
     if (old->doc)
         document_free(old->doc);
     memory_free(old->doc);
@@ -56,7 +55,7 @@ static bool discard(task *work) {
 void chore_discard(viewer *app, leftovers old) {
     static const task_stage stages[] = {{discard, 1}, {0}};
     if (old.maker)
-        task_request_cancel(old.maker);
+        islet_task_cancel(old.maker);
     task *work = task_create(app->engine, stages, &old, sizeof old, NULL);
     if (work)
         chore_start(app, work, NULL);

@@ -1,7 +1,6 @@
 /* Chores: background work that holds nothing up, such as freeing a world or encoding a picture. */
 #pragma once
 
-#include "io/save.h"
 #include "viewer/viewer.h"
 
 /* Called between frames, once the task has ended. */
@@ -23,7 +22,7 @@ typedef struct leftovers {
     task *maker; /* submitted, and perhaps still at work on the document */
     islet_sim *sim;
     islet_history *history;
-    saver *saver;
+    islet_saver *saver;
     document *doc; /* on the heap */
 } leftovers;
 

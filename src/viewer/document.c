@@ -34,13 +34,20 @@ path_buffer source_name(const world_source *source) {
     return path_copy(source->resumed ? "resumed" : path_leaf(source->file.path));
 }
 
+task *document_load_task(islet_engine *engine, document *doc, const char *path,
+                         const islet_load_desc *desc) {
+    islet_load_desc wanted = desc ? *desc : islet_load_defaults();
+    wanted.report = &doc->report;
+    doc->stamp = file_stamp_of(path);
+    return islet_load_task(engine, path, &wanted, &doc->world);
+}
+
 typedef struct document_work {
     document *doc;
     islet_surface surface;
     unsigned needs;
     bool is_new; /* it had no world */
-    size_t edits_done;
-    islet_sim *sim; /* from the first blast, while there are edits to make */
+    note of_edits;
     double scene_started;
 } document_work;
 
@@ -51,82 +58,50 @@ static bool make_world(task *work) {
     if (!self->is_new)
         return true;
     if (source->latest.path[0])
-        return task_delegate(work, reopen_task(work->engine, source, &doc->loaded));
+        return task_delegate(work, reopen_task(work->engine, doc));
     if (source_is_file(source))
         return task_delegate(
-            work, load_task(work->engine, source->file.path, &source->loading, &doc->loaded));
-    return task_delegate(work,
-                         terrain_generate_task(work->engine, &source->terrain, &doc->loaded.world));
+            work, document_load_task(work->engine, doc, source->file.path, &source->loading));
+    return task_delegate(work, islet_generate_task(work->engine, &source->terrain, &doc->world));
 }
 
 /* A saved world remembers its code, so the next new island is of its size. */
-static bool take_world(task *work) {
+static bool follow_save(task *work) {
     const document_work *self = work->context;
     document *doc = self->doc;
     world_source *source = &doc->source;
-    if (!self->is_new)
-        return true;
-    doc->world = doc->loaded.world;
-    doc->loaded.world = NULL;
-    if (doc->loaded.kind != FILE_SAVE)
+    if (!self->is_new || doc->report.kind != ISLET_FILE_SAVE)
         return true;
     islet_terrain_parse(doc->world->code, &source->terrain, NULL);
     if (!source->resumed && !source->latest.path[0])
         source->home = source->file;
     if (!source->latest.path[0] || strcmp(source->latest.path, source->home.path) == 0)
-        source->home_stamp = doc->loaded.stamp;
+        source->home_stamp = doc->stamp;
     return true;
 }
 
 static bool smooth(task *work) {
     const document_work *self = work->context;
-    if (self->surface == ISLET_SURFACE_BLOCKS || self->doc->world->is_smooth)
+    if (self->surface == ISLET_SURFACE_BLOCKS)
         return true;
-    return task_delegate(work, terrain_smooth_task(self->doc->world));
+    return task_delegate(work, islet_smooth_task(self->doc->world));
 }
 
-static bool is_collapsing(const document_work *self) {
-    return self->sim && islet_sim_activity(self->sim) == ISLET_SIM_CHANGING;
-}
-
-static bool set_off_blast(document_work *self, const primitive *ball, islet_error *error) {
-    islet_sim_desc rules = islet_sim_defaults();
-    rules.gravity = source_gravity(&self->doc->source, ISLET_GRAVITY_ON);
-    rules.events = false;
-    if (!self->sim)
-        self->sim = islet_sim_create(self->doc->world, &rules, error);
-    return self->sim && islet_sim_blast(self->sim, ball->centre, ball->size[0], error) &&
-           islet_sim_hurry(self->sim, error);
-}
-
-static bool apply_next_edit(document_work *self, islet_error *error) {
-    document *doc = self->doc;
-    const edit *change = &doc->source.edits.items[self->edits_done++];
-    if (change->kind == EDIT_BLAST)
-        return set_off_blast(self, &change->body, error);
-    if (change->kind == EDIT_PLACE)
-        placement_remark(change->placed, doc->world, &doc->loaded.note);
-    return edit_apply(change, doc->world, NULL, error);
-}
-
-/* Each edit waits until all that the last one loosened is still. */
 static bool apply_edits(task *work) {
     document_work *self = work->context;
     const world_source *source = &self->doc->source;
-    size_t count = self->is_new && !source->latest.path[0] ? source->edits.count : 0;
-    if (self->edits_done == count && !is_collapsing(self))
+    if (!self->is_new || source->latest.path[0])
         return true;
-    float still_to_fall = is_collapsing(self) ? 1 - islet_sim_progress(self->sim) : 0;
-    task_continue(work, ((float)self->edits_done - still_to_fall) / (float)count);
-    return is_collapsing(self) ? islet_sim_hurry(self->sim, &work->error)
-                               : apply_next_edit(self, &work->error);
+    islet_gravity gravity = source_gravity(source, ISLET_GRAVITY_ON);
+    return task_delegate(
+        work, islet_apply_task(self->doc->world, source->edits, gravity, &self->of_edits));
 }
 
 static bool update_scene(task *work) {
     document_work *self = work->context;
     document *doc = self->doc;
-    islet_sim_destroy(self->sim);
-    self->sim = NULL;
+    if (*self->of_edits.text)
+        note_add(&doc->report.note, "%s", self->of_edits.text);
     self->scene_started = work->busy_seconds;
     islet_scene **wanted = doc->scene && doc->scene->is_retiring ? &doc->successor : &doc->scene;
     if (!*wanted)
@@ -151,22 +126,17 @@ static bool record_times(task *work) {
     return true;
 }
 
-static void release(void *context) {
-    islet_sim_destroy(((document_work *)context)->sim);
-}
-
 task *document_task(islet_engine *engine, document *doc, islet_surface surface, unsigned needs) {
     static const task_stage stages[] = {
-        {make_world, 55},   {take_world, 0},    {smooth, 15},      {apply_edits, 5},
+        {make_world, 55},   {follow_save, 0},   {smooth, 15},      {apply_edits, 5},
         {update_scene, 25}, {replace_scene, 0}, {record_times, 0}, {0}};
     document_work start = {.doc = doc, .surface = surface, .needs = needs, .is_new = !doc->world};
-    return task_create(engine, stages, &start, sizeof start, release);
+    return task_create(engine, stages, &start, sizeof start, NULL);
 }
 
 void document_free(document *doc) {
     islet_scene_destroy(doc->scene);
     islet_scene_destroy(doc->successor);
     islet_world_destroy(doc->world);
-    islet_world_destroy(doc->loaded.world);
     *doc = (document){0};
 }

@@ -1,9 +1,8 @@
 /* A document is an open world: where it came from, its voxels, and its scene. */
 #pragma once
 
+#include "base/os/file.h"
 #include "base/path.h"
-#include "io/edit_lines.h"
-#include "io/load.h"
 #include "scene/scene.h"
 
 /* All that is needed to open a world again. A path is empty where there is none. */
@@ -12,9 +11,9 @@ typedef struct world_source {
     bool keeps_kind;  /* the user chose it, so a new island is of the same */
     path_buffer file; /* to open in place of the terrain */
     islet_load_desc loading;
-    bool resumed;     /* that file is an autosave, and no place to save by hand */
-    edit_list edits;  /* borrowed */
-    bool has_gravity; /* one was asked for, for edit lines and for play alike: */
+    bool resumed;                 /* that file is an autosave, and no place to save by hand */
+    const islet_edit_list *edits; /* borrowed, or NULL */
+    bool has_gravity;             /* one was asked for, for edit lines and for play alike: */
     islet_gravity gravity;
     path_buffer latest;    /* the world as it was left, in place of the file, terrain and edits */
     path_buffer home;      /* where it is saved by hand */
@@ -42,18 +41,22 @@ static inline bool source_is_file(const world_source *source) {
 /* The file's own name, or the world code. */
 path_buffer source_name(const world_source *source);
 
-/* Opens its `latest`, as load_task() does. The desktop has it in save_files.c, and a page has its
- * own. */
-task *reopen_task(islet_engine *engine, const world_source *source, load_result *result);
-
 typedef struct document {
     world_source source;
     islet_world *world;
     islet_scene *scene;
-    islet_scene *successor; /* being made, while that one is retiring */
-    load_result loaded;     /* what there is to tell of its file and its edits */
+    islet_scene *successor;   /* being made, while that one is retiring */
+    islet_load_report report; /* of its file, if it has one. The note tells of its edits too */
+    file_stamp stamp;         /* of that file, from before it was read */
     double generate_ms, mesh_ms;
 } document;
+
+/* Each of these gives it a world. `desc` may be NULL. */
+task *document_load_task(islet_engine *engine, document *doc, const char *path,
+                         const islet_load_desc *desc);
+
+/* From its source's `latest`. The desktop has it in save_files.c, and a page has its own. */
+task *reopen_task(islet_engine *engine, document *doc);
 
 /* Makes whatever the document lacks: its world, with the source's edits; the crossings for a smooth
  * `surface`, which come before any edit; and the layers of its scene in `needs`. */

@@ -50,11 +50,11 @@ void names_release(reserved_names *self) {
         file_remove(self->names[--self->count].path);
 }
 
-bool save_under_stem(saver *world, const char *stem, path_buffer *name, islet_error *error) {
+bool save_under_stem(islet_saver *world, const char *stem, path_buffer *name, islet_error *error) {
     reserved_names fresh;
     if (!names_reserve(&fresh, stem, ".islet", NULL, error))
         return false;
-    if (!saver_write(world, fresh.names[0].path, error)) {
+    if (!islet_saver_write(world, fresh.names[0].path, error)) {
         names_release(&fresh);
         return false;
     }

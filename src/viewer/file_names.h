@@ -1,7 +1,6 @@
 /* Names for new files, which nothing else has or can take. */
 #pragma once
 
-#include "io/save.h"
 #include "viewer/document.h"
 
 /* One file, or two that go together. Each is an empty file until it is written. */
@@ -23,4 +22,4 @@ bool names_reserve(reserved_names *self, const char *stem, const char *ending,
 void names_release(reserved_names *self);
 
 /* Writes a world as the first STEM-N.islet that is free. `name` is set only on success. */
-bool save_under_stem(saver *world, const char *stem, path_buffer *name, islet_error *error);
+bool save_under_stem(islet_saver *world, const char *stem, path_buffer *name, islet_error *error);

@@ -26,11 +26,6 @@ void viewer_enter(viewer *self, viewer_mode mode, task *work) {
     self->work = work;
 }
 
-static void step_until(task *work, double deadline) {
-    while (task_step(work) && system_seconds() < deadline) {
-    }
-}
-
 /* ---- The world on show ---- */
 
 /* A camera from the command line belongs to the first world, and to islands rolled after it. */
@@ -66,7 +61,7 @@ void viewer_note_view(viewer *self) {
     islet_camera camera = camera_control_view(&self->camera);
     camera.fov = self->camera.fov;
     if (!self->settings.wrap)
-        self->shown.world->view = (saved_view){true, camera, self->settings.hour};
+        islet_world_set_view(self->shown.world, &camera, self->settings.hour, NULL);
 }
 
 window_title title_for(const world_source *source, const char *code) {
@@ -189,7 +184,7 @@ static void continue_preparing(viewer *self) {
     const islet_world *world = self->shown.world;
     bool was_saved = self->saves.saved_revision == world->revision;
     double until = system_seconds() + SECONDS_PER_FRAME;
-    step_until(self->work, until);
+    islet_task_run(self->work, SECONDS_PER_FRAME);
     if (was_saved)
         self->saves.saved_revision = world->revision;
 
@@ -216,10 +211,7 @@ void viewer_start_job(viewer *self, const viewer_job *job, const char *path) {
 }
 
 static bool job_has_ended(viewer *self, double wait) {
-    if (!self->job->runs_between_frames)
-        return task_wait(self->work, wait);
-    step_until(self->work, system_seconds() + SECONDS_PER_FRAME);
-    return self->work->state != TASK_RUNNING;
+    return islet_task_run(self->work, self->job->runs_between_frames ? SECONDS_PER_FRAME : wait);
 }
 
 /* The viewer is playing again by the time that the job hears of its end. */
@@ -264,8 +256,8 @@ static void start_loading(viewer *self, const world_source *source, bool is_back
     way->next = next;
     way->next_source = *source;
     way->next_is_back = is_back;
-    task_submit(work, PRIORITY_HIGH);
-    task_wait(work, FIRST_WAIT);
+    islet_task_start(work);
+    islet_task_run(work, FIRST_WAIT);
 }
 
 void viewer_start_loading(viewer *self, const world_source *source) {
@@ -330,8 +322,8 @@ static void introduce_shown(viewer *self) {
     self->settings.hour = settings_frame(&self->settings, doc->world).hour;
     self->settings.has_hour = false;
     draw_as_wanted(self);
-    if (*doc->loaded.note.text) {
-        viewer_notify(self, "%s", doc->loaded.note.text);
+    if (*doc->report.note.text) {
+        viewer_notify(self, "%s", doc->report.note.text);
         fprintf(stderr, "islet: %s: %s\n", source_name(&doc->source).path, self->hud.notice);
     }
 }
@@ -380,7 +372,7 @@ bool viewer_cancel(viewer *self) {
     if (self->mode == MODE_PREPARING)
         give_up_preparing(self, "Cancelled");
     else if (self->mode == MODE_SAVING || self->mode == MODE_WORKING)
-        task_request_cancel(self->work);
+        islet_task_cancel(self->work);
     else
         viewer_enter(self, MODE_PLAYING, NULL);
     viewer_notify(self, "Cancelled");

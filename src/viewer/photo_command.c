@@ -3,7 +3,7 @@
 #include "viewer/photo.h"
 
 #include "base/shell_word.h"
-#include "io/save.h"
+#include "io/load.h"
 #include "viewer/file_names.h"
 #include "viewer/modes.h"
 
@@ -108,13 +108,13 @@ static path_buffer original_of(const viewer *app) {
     const document *doc = &app->shown;
     const world_source *source = &doc->source;
     bool is_edited = autosave_is_behind(&app->saves, doc) || app->saves.saver ||
-                     source->latest.path[0] || source->edits.count > 0;
+                     source->latest.path[0] || islet_edit_list_count(source->edits) > 0;
     if (is_edited || source->resumed)
         return path_copy("");
     if (!source_is_file(source))
         return source_name(source);
     bool is_plain =
-        !load_first_option(&source->loading) && is_unchanged(source->file.path, doc->loaded.stamp);
+        !load_first_option(&source->loading) && is_unchanged(source->file.path, doc->stamp);
     return is_plain ? file_absolute(source->file.path) : path_copy("");
 }
 
@@ -132,15 +132,15 @@ typedef struct command_job {
     path_buffer stem;
     path_buffer named; /* as WORLD; empty until a copy has been saved, if it needs one */
     bool is_copy;
-    saver *saver; /* only for a new copy */
+    islet_saver *saver; /* only for a new copy */
 } command_job;
 
 static bool compress_copy(task *work) {
     command_job *self = work->context;
     if (self->named.path[0])
         return true;
-    self->saver = saver_create(self->world);
-    return task_delegate(work, self->saver ? saver_task(self->saver) : NULL);
+    self->saver = islet_saver_create(self->world, NULL);
+    return task_delegate(work, self->saver ? islet_saver_task(self->saver) : NULL);
 }
 
 static bool write_copy(task *work) {
@@ -155,7 +155,7 @@ static bool write_copy(task *work) {
 }
 
 static void free_job(void *context) {
-    saver_destroy(((command_job *)context)->saver);
+    islet_saver_destroy(((command_job *)context)->saver);
 }
 
 static task *start_command(viewer *app, const char *unused) {

@@ -91,7 +91,7 @@ bool viewer_autosave(viewer *self, islet_error *error) {
         viewer_finish_saving(self);
     if (!viewer_has_world(self) || !autosave_is_behind(&self->saves, &self->shown))
         return true;
-    if (!task_finish(task_to_save(self, SAVE_IN_PASSING), error))
+    if (!islet_task_finish(task_to_save(self, SAVE_IN_PASSING), error))
         return false;
     report_save(self, SAVE_IN_PASSING, NULL);
     return true;
@@ -114,7 +114,7 @@ bool viewer_save_before_ending(viewer *self, islet_error *error) {
         if (self->requests.items[i].kind != REQUEST_SAVE)
             continue;
         self->saves.chosen = self->requests.items[i].path;
-        bool written = task_finish(task_to_save(self, SAVE_BY_HAND), &why);
+        bool written = islet_task_finish(task_to_save(self, SAVE_BY_HAND), &why);
         report_save(self, SAVE_BY_HAND, written ? NULL : &why);
         saved |= written;
     }
@@ -197,7 +197,7 @@ static void clear_way_to_quit(viewer *self) {
         if (queue->items[i].kind > REQUEST_SAVE)
             remove_request(queue, i);
     if (self->mode == MODE_WORKING)
-        task_request_cancel(self->work);
+        islet_task_cancel(self->work);
     else if (self->mode == MODE_SAVING && self->save_cause == SAVE_TO_LEAVE)
         self->save_cause = SAVE_IN_PASSING;
     else if (self->mode != MODE_SAVING && viewer_has_world(self))

@@ -7,10 +7,10 @@
 /* Where the state folder fails it tries the current one. */
 static bool write_new_autosave(save_state *self, path_buffer *name, islet_error *error) {
     islet_error why;
-    if (autosave_name_new(name, &why) && saver_write(self->saver, name->path, &why))
+    if (autosave_name_new(name, &why) && islet_saver_write(self->saver, name->path, &why))
         return true;
     *name = autosave_name_here();
-    if (!saver_write(self->saver, name->path, NULL))
+    if (!islet_saver_write(self->saver, name->path, NULL))
         return fail(error, why.status, "cannot autosave: %s", why.message);
     error_set(&self->remark, why.status, "Autosaved to %s, because %s", name->path, why.message);
     return true;
@@ -20,7 +20,7 @@ static bool write_autosave(task *work) {
     const saving *self = work->context;
     save_state *saves = self->saves;
     path_buffer name = saves->autosave;
-    bool replaced = name.path[0] && saver_write(saves->saver, name.path, NULL);
+    bool replaced = name.path[0] && islet_saver_write(saves->saver, name.path, NULL);
     if (!replaced && !write_new_autosave(saves, &name, &work->error))
         return false;
     saves->autosave = self->doc->source.latest = name;
@@ -32,8 +32,8 @@ task *autosave_task(save_state *self, document *doc) {
     return saving_task((saving){self, doc, write_autosave});
 }
 
-task *reopen_task(islet_engine *engine, const world_source *source, load_result *result) {
-    return load_task(engine, source->latest.path, NULL, result);
+task *reopen_task(islet_engine *engine, document *doc) {
+    return document_load_task(engine, doc, doc->source.latest.path, NULL);
 }
 
 /* Since this document read it or wrote it. A file that has gone holds nobody's work. */
@@ -53,7 +53,7 @@ static bool write_new_home(const saving *self, path_buffer stem, islet_error *er
 }
 
 static bool write_chosen_home(const saving *self, islet_error *error) {
-    if (!saver_write(self->saves->saver, self->saves->chosen.path, error))
+    if (!islet_saver_write(self->saves->saver, self->saves->chosen.path, error))
         return false;
     self->doc->source.home = self->saves->chosen;
     return true;
@@ -67,7 +67,7 @@ static bool write_home(const saving *self, islet_error *error) {
     if (!old.path[0])
         return write_new_home(self, stem_for(self->doc), error);
     if (!home_has_changed(source))
-        return saver_write(self->saves->saver, old.path, error);
+        return islet_saver_write(self->saves->saver, old.path, error);
     if (!write_new_home(self, without_extension(old), error))
         return false;
     error_set(&self->saves->remark, ISLET_ERROR_FILE,

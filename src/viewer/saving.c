@@ -11,7 +11,7 @@ enum { CHUNKS_PER_FRAME = 24 };
 
 static bool need_saver(save_state *self, const document *doc) {
     if (!self->saver)
-        self->saver = saver_create(doc->world);
+        self->saver = islet_saver_create(doc->world, NULL);
     return self->saver != NULL;
 }
 
@@ -23,7 +23,7 @@ bool autosave_is_due(save_state *self, const document *doc, double now) {
     if (self->due == 0)
         self->due = now + AUTOSAVE_SECONDS;
     if (need_saver(self, doc)) /* any failure shows when it is due */
-        saver_step(self->saver, CHUNKS_PER_FRAME);
+        islet_saver_step(self->saver, CHUNKS_PER_FRAME);
     if (now < self->due)
         return false;
     self->due = 0;
@@ -34,7 +34,7 @@ static bool compress(task *work) {
     const saving *self = work->context;
     if (!need_saver(self->saves, self->doc))
         return fail_memory(&work->error, "saving");
-    return task_delegate(work, saver_task(self->saves->saver));
+    return task_delegate(work, islet_saver_task(self->saves->saver));
 }
 
 static bool store(task *work) {

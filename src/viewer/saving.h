@@ -1,11 +1,10 @@
 /* Saving a document: by hand, and by itself so that no edit is lost. */
 #pragma once
 
-#include "io/save.h"
 #include "viewer/document.h"
 
 typedef struct save_state {
-    saver *saver;            /* from the first edit on */
+    islet_saver *saver;      /* from the first edit on */
     uint64_t saved_revision; /* of the world when it was opened, or last autosaved */
     path_buffer autosave;    /* its own: an earlier one that it was opened from is left alone */
     path_buffer chosen;      /* for the next save by hand; empty for its usual place */

@@ -23,12 +23,11 @@ static bool show_open_water(viewer *self, const world_source *first, islet_error
     const islet_terrain_desc *terrain = &first->terrain;
     document *doc = &self->shown;
     doc->source = *first;
-    doc->world = world_create(self->engine,
-                              CELL(terrain->size, terrain_height(terrain), terrain->size), error);
-    if (!doc->world)
+    int size[] = {terrain->size, terrain_height(terrain), terrain->size};
+    doc->world = islet_world_create(self->engine, size, error);
+    if (!doc->world || !islet_world_set_sea_level(doc->world, terrain_sea_level(terrain), error))
         return false;
-    doc->world->sea_level = terrain_sea_level(terrain);
-    doc->world->seed = terrain->seed;
+    islet_world_set_seed(doc->world, terrain->seed);
     doc->scene = islet_scene_create(doc->world, error);
     return doc->scene != NULL;
 }
@@ -107,7 +106,7 @@ bool viewer_close(viewer *self, islet_error *error) {
     statistics_free(&self->statistics);
     islet_sim_destroy(self->sim);
     islet_history_destroy(self->history);
-    saver_destroy(self->saves.saver);
+    islet_saver_destroy(self->saves.saver);
     display_close(&self->display);
     document_free(&self->shown);
     memory_free(self->navigation.back.items);

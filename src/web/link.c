@@ -59,8 +59,7 @@ static bool make_base(task *work) {
     world_source source = {0};
     bool is_small = max_int(self->world->size.x, self->world->size.z) <= LARGEST_SIZE;
     if (is_small && source_take_name(&source, self->world->code, &work->error))
-        return task_delegate(work,
-                             terrain_generate_task(work->engine, &source.terrain, &self->base));
+        return task_delegate(work, islet_generate_task(work->engine, &source.terrain, &self->base));
     self->lack = *self->world->code ? "This island is too large for a link to open."
                                     : "This world came from a file, and no link can carry that.";
     return true;
@@ -120,8 +119,7 @@ void link_hold(const char *fields) {
 }
 
 typedef struct opening {
-    islet_terrain_desc terrain;
-    load_result *result;
+    document *doc;
     char fields[sizeof held];
     uint8_t bytes[MOST_DIFF_BYTES];
     task *patching;
@@ -142,7 +140,8 @@ static span find_field(const char *fields, const char *name) {
 
 static bool generate(task *work) {
     opening *self = work->context;
-    return task_delegate(work, terrain_generate_task(work->engine, &self->terrain, &self->world));
+    return task_delegate(
+        work, islet_generate_task(work->engine, &self->doc->source.terrain, &self->world));
 }
 
 /* It gives true, as the island is still worth showing. */
@@ -180,7 +179,7 @@ static bool apply_edits(task *work) {
                                                         : do_without_edits(patching->error);
 }
 
-static bool read_view(span text, saved_view *view) {
+static bool read_view(span text, islet_world *world) {
     float n[8];
     for (int i = 0; i < COUNT_OF(n); i++) {
         size_t length = strcspn(text.start, ",&");
@@ -192,19 +191,16 @@ static bool read_view(span text, saved_view *view) {
         n[i] = (float)number;
         text.start += length + 1;
     }
-    *view = (saved_view){true, {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6]}, n[7]};
-    return view->hour >= 0 && view->hour <= 24 && camera_check(&view->camera, NULL);
+    islet_camera camera = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6]};
+    return islet_world_set_view(world, &camera, n[7], NULL);
 }
 
 static bool hand_over(task *work) {
     opening *self = work->context;
     span text = find_field(self->fields, "view");
-    saved_view view;
-    if (text.start && read_view(text, &view))
-        self->world->view = view;
-    else if (text.start)
-        note_add(&self->result->note, "The link's view is damaged, so this is the usual one");
-    self->result->world = self->world;
+    if (text.start && !read_view(text, self->world))
+        note_add(&self->doc->report.note, "The link's view is damaged, so this is the usual one");
+    self->doc->world = self->world;
     self->world = NULL;
     return true;
 }
@@ -215,10 +211,10 @@ static void release(void *context) {
     islet_world_destroy(self->world);
 }
 
-task *link_open_task(islet_engine *engine, const islet_terrain_desc *terrain, load_result *result) {
+task *link_open_task(islet_engine *engine, document *doc) {
     static const task_stage stages[] = {
         {generate, 4}, {decode_edits, 0}, {apply_edits, 1}, {hand_over, 0}, {0}};
-    opening start = {*terrain, .result = result};
+    opening start = {.doc = doc};
     memcpy(start.fields, held, sizeof held);
     return task_create(engine, stages, &start, sizeof start, release);
 }

@@ -12,4 +12,4 @@ void link_hold(const char *fields);
 
 /* Generates the world, and gives it that link's edits and view. If either is damaged, it tells the
  * visitor and goes on without. */
-task *link_open_task(islet_engine *engine, const islet_terrain_desc *terrain, load_result *result);
+task *link_open_task(islet_engine *engine, document *doc);

@@ -203,7 +203,7 @@ static void follow_size(void) {
 static page_origin origin_of(const document *doc) {
     if (is_from_link(&doc->source))
         return ORIGIN_LINK;
-    bool is_record = doc->loaded.kind == FILE_SAVE && doc->loaded.stamp.size == 0;
+    bool is_record = doc->report.kind == ISLET_FILE_SAVE && doc->stamp.size == 0;
     return is_record ? ORIGIN_RECORD : ORIGIN_SOURCE;
 }
 

@@ -3,6 +3,7 @@
 #include "web/storage.h"
 
 #include "base/os/system.h"
+#include "io/save.h"
 #include "platform/web/page.h"
 #include "terrain/terrain.h"
 #include "viewer/file_names.h"
@@ -56,20 +57,14 @@ bool source_take_name(world_source *source, const char *name, islet_error *error
 /* Each failure puts up a notice, which would otherwise never leave the screen. */
 enum { SECONDS_BEFORE_RETRY = 20 };
 
-static ssize_t pass_to_page(void *cookie, const char *bytes, size_t size) {
-    (void)cookie;
-    page_save_append(bytes, size);
-    return (ssize_t)size;
-}
-
 /* The browser writes later, so a failure that is reported here is that of the save before. */
 static bool write_autosave(task *work) {
     const saving *self = work->context;
-    FILE *stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = pass_to_page});
-    if (!stream)
-        return fail_memory(&work->error, "saving");
-    saver_put(self->saves->saver, stream);
-    fclose(stream);
+    islet_bytes *saved = islet_saver_bytes(self->saves->saver, &work->error);
+    if (!saved)
+        return false;
+    page_save_append(saved->data, saved->size);
+    islet_bytes_destroy(saved);
     page_save_commit();
     if (page_save_has_failed()) {
         self->saves->due = system_seconds() + SECONDS_BEFORE_RETRY;
@@ -89,7 +84,7 @@ static bool write_download(task *work) {
     if (!name.path[0])
         snprintf(name.path, PATH_BYTES, "%s.islet", stem_for(self->doc).path);
     self->doc->source.home = name;
-    return saver_write(self->saves->saver, name.path, &work->error);
+    return islet_saver_write(self->saves->saver, name.path, &work->error);
 }
 
 task *save_by_hand_task(save_state *self, document *doc) {
@@ -97,11 +92,6 @@ task *save_by_hand_task(save_state *self, document *doc) {
 }
 
 /* ---- Opening ---- */
-
-typedef struct opening {
-    const world_source *source;
-    load_result *result;
-} opening;
 
 /* The browser answers between frames. */
 static bool wait_for_record(task *work) {
@@ -129,40 +119,41 @@ static islet_world *parse_record(islet_engine *engine, const world_source *sourc
 }
 
 static bool open_untouched(task *work) {
-    const opening *self = work->context;
-    const world_source *source = self->source;
+    document *doc = *(document **)work->context;
+    const world_source *source = &doc->source;
     if (!source_is_file(source))
-        return task_delegate(
-            work, terrain_generate_task(work->engine, &source->terrain, &self->result->world));
+        return task_delegate(work,
+                             islet_generate_task(work->engine, &source->terrain, &doc->world));
     if (!file_exists(source->file.path))
         return fail(&work->error, ISLET_ERROR_FILE,
                     "This browser has no copy of %.200s. Open the file again",
                     source_name(source).path);
-    return task_delegate(work, load_task(work->engine, source->file.path, NULL, self->result));
+    return task_delegate(work, document_load_task(work->engine, doc, source->file.path, NULL));
 }
 
 static bool open_record(task *work) {
-    const opening *self = work->context;
+    document *doc = *(document **)work->context;
     if (page_record_size() == RECORD_NONE)
         return open_untouched(work);
-    self->result->world = parse_record(work->engine, self->source, &work->error);
-    if (self->result->world) {
-        self->result->kind = FILE_SAVE;
+    doc->world = parse_record(work->engine, &doc->source, &work->error);
+    if (doc->world) {
+        doc->report.kind = ISLET_FILE_SAVE;
         return true;
     }
     if (work->error.status == ISLET_ERROR_MEMORY)
         return false;
     error_prefix(&work->error, "%sYour edits to %s cannot be read",
-                 source_is_file(self->source) ? "" : "This is the untouched island. ",
-                 source_name(self->source).path);
+                 source_is_file(&doc->source) ? "" : "This is the untouched island. ",
+                 source_name(&doc->source).path);
     page_say(work->error.message);
     return open_untouched(work);
 }
 
-task *reopen_task(islet_engine *engine, const world_source *source, load_result *result) {
+task *reopen_task(islet_engine *engine, document *doc) {
     static const task_stage stages[] = {{wait_for_record, 0}, {open_record, 1}, {0}};
+    const world_source *source = &doc->source;
     if (strcmp(source->latest.path, LINK_KEY) == 0)
-        return link_open_task(engine, &source->terrain, result);
+        return link_open_task(engine, doc);
     page_record_request(name_of_source(source).path, source->latest.path);
-    return task_create(engine, stages, &(opening){source, result}, sizeof(opening), NULL);
+    return task_create(engine, stages, &doc, sizeof(document *), NULL);
 }

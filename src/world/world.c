@@ -42,7 +42,8 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     return world;
 }
 
-islet_world *world_copy(const islet_world *world, islet_error *error) {
+/* It has the same palette, so an edit changes its voxels just as it would the world's. */
+islet_world *islet_world_copy(const islet_world *world, islet_error *error) {
     islet_world *copy = world_create(world->engine, world->size, error);
     if (!copy)
         return NULL;
@@ -79,6 +80,14 @@ void islet_world_destroy(islet_world *world) {
     memory_free(world->heights);
     palette_free(&world->palette);
     memory_free(world);
+}
+
+const char *islet_world_code(const islet_world *world) {
+    return world->code;
+}
+
+void islet_world_set_seed(islet_world *world, uint64_t seed) {
+    world->seed = seed;
 }
 
 void islet_world_size(const islet_world *world, int size[3]) {

@@ -70,10 +70,6 @@ struct islet_world {
 /* All air, with no sea. */
 islet_world *world_create(islet_engine *engine, cell size, islet_error *error);
 
-/* It has the same palette, so an edit changes its voxels just as it would the world's. It is not
- * smooth, and has no code, view or watcher. */
-islet_world *world_copy(const islet_world *world, islet_error *error);
-
 static inline region world_region(const islet_world *world) {
     return (region){.max = world->size};
 }

@@ -15,7 +15,7 @@ opened_map open_map_bytes(islet_engine *engine, const void *bytes, size_t size, 
     task *work = heightmap_task(engine, bytes, size, name, &desc, &result);
     for (float before = 0; work && task_step(work); before = work->progress)
         assert_true(work->progress >= before);
-    task_finish(work, &map.error);
+    islet_task_finish(work, &map.error);
     map.world = result.world;
     map.range = result.elevation;
     map.remarks = result.note;

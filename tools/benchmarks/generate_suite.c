@@ -17,7 +17,7 @@ static void roll(void *context, int round) {
     document doc = {.source.terrain = self->terrain};
     doc.source.terrain.seed = (uint64_t)round;
     islet_error error;
-    require(task_finish(
+    require(islet_task_finish(
                 document_task(self->engine, &doc, ISLET_SURFACE_BLOCKS, NEEDS_SHORE | NEEDS_MESH),
                 &error),
             &error);

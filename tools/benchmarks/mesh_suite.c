@@ -72,9 +72,10 @@ static void run_new_island(void *engine, int round) {
     document doc = {.source.terrain = islet_terrain_defaults()};
     doc.source.terrain.seed = (uint64_t)round;
     islet_error error;
-    require(task_finish(document_task(engine, &doc, ISLET_SURFACE_BLOCKS, NEEDS_SHORE | NEEDS_MESH),
-                        &error),
-            &error);
+    require(
+        islet_task_finish(
+            document_task(engine, &doc, ISLET_SURFACE_BLOCKS, NEEDS_SHORE | NEEDS_MESH), &error),
+        &error);
     document_free(&doc);
 }
 

@@ -15,6 +15,6 @@ static inline islet_world *parse_heightmap(islet_engine *engine, const uint8_t *
     desc.size = 24;
     desc.sea_level = NAN;
     load_result result = {0};
-    task_finish(heightmap_task(engine, bytes, size, name, &desc, &result), error);
+    islet_task_finish(heightmap_task(engine, bytes, size, name, &desc, &result), error);
     return result.world;
 }

@@ -50,6 +50,11 @@ typedef struct islet_error {
     char message[1024]; /* one line, for a person */
 } islet_error;
 
+/* What a person should know of work that succeeded, such as what was guessed or dropped. */
+typedef struct islet_note {
+    char text[1024]; /* one line; empty for nothing */
+} islet_note;
+
 /* ---- Long calls ---- */
 
 /* `report`, which may be NULL, is called now and then on the caller's thread, with a share from 0

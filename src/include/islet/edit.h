@@ -29,6 +29,9 @@ bool islet_world_place(islet_world *world, const islet_world *model, const float
 /* [edits] From 0, for no sea, to the world's height. */
 bool islet_world_set_sea_level(islet_world *world, int level, islet_error *error);
 
+/* [edits] The seed places the clouds and stars. Set it before you make a scene. */
+void islet_world_set_seed(islet_world *world, uint64_t seed);
+
 /* ---- Shapes ---- */
 
 typedef enum islet_edit_mode {

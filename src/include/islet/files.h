@@ -2,6 +2,7 @@
 #pragma once
 
 #include <islet/mesh.h>
+#include <islet/render.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,14 +38,22 @@ typedef enum islet_byte_order {
     ISLET_BYTE_ORDER_BIG
 } islet_byte_order;
 
+typedef enum islet_file_kind {
+    ISLET_FILE_UNKNOWN,
+    ISLET_FILE_SAVE,
+    ISLET_FILE_VOX,
+    ISLET_FILE_HEIGHTMAP
+} islet_file_kind;
+
 /* What was found in a file. The numbers are 0 unless it is a heightmap. */
 typedef struct islet_load_report {
     double min, max;         /* of its heights: in metres if it has units, else as stored */
     uint64_t voids;          /* samples with no data */
     double metres_per_voxel; /* along the ground; 0 if the file does not say */
     double exaggeration;     /* of its heights; likewise */
-    char notes[1024];        /* all that was guessed or dropped, and the fields that override it */
-    uint64_t reserved[16];
+    islet_note note;         /* all that was guessed or dropped, and the fields that override it */
+    islet_file_kind kind;
+    uint64_t reserved[15];
 } islet_load_report;
 
 /* All but the progress, the report and the keyframe is about heightmaps. */
@@ -83,6 +92,15 @@ islet_world *islet_world_load(islet_engine *engine, const char *path, const isle
  * NULL. */
 bool islet_world_export(const islet_world *world, const char *path, const islet_export_desc *desc,
                         islet_error *error);
+
+/* ---- The view that a .islet file keeps, for the viewer to open it with ---- */
+
+/* [reads] False, with nothing filled in, if the world has none that can be drawn. */
+bool islet_world_view(const islet_world *world, islet_camera *camera, float *hour);
+
+/* [edits] The hour is from 0 to 24. The revision stays as it is. */
+bool islet_world_set_view(islet_world *world, const islet_camera *camera, float hour,
+                          islet_error *error);
 
 /* ---- In memory ---- */
 

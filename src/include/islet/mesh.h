@@ -35,7 +35,8 @@ typedef struct islet_export_desc {
     islet_progress progress;
     islet_origin origin;
     int tile; /* only for .glb: the side of each node, from 8 to 4096 voxels; 0 for one node */
-    uint64_t reserved[10];
+    islet_note *note; /* of a file, unless it is NULL: what the format could not hold */
+    uint64_t reserved[9];
 } islet_export_desc;
 
 /* [any] */

@@ -57,11 +57,17 @@ islet_world *islet_terrain_generate(islet_engine *engine, const islet_terrain_de
 /* [any] All air, with no sea. Each side is 1 or more. */
 islet_world *islet_world_create(islet_engine *engine, const int size[3], islet_error *error);
 
+/* [reads] It has the world's voxels and sea, but not its code, view or smooth surface. */
+islet_world *islet_world_copy(const islet_world *world, islet_error *error);
+
 /* [last] */
 void islet_world_destroy(islet_world *world);
 
 /* [reads] */
 void islet_world_size(const islet_world *world, int size[3]);
+
+/* [reads] The code of the generated world that this began as, or "". The world owns it. */
+const char *islet_world_code(const islet_world *world);
 
 /* [reads] The layers below it are flooded. It is 0 with no sea. */
 int islet_world_sea_level(const islet_world *world);

@@ -70,7 +70,7 @@ static bool open_file(task *work) {
     height_file *file = &self->file;
     const islet_load_desc *desc = file->desc;
     const ground_plan *plan = &self->plan;
-    file->is_on_disk = self->result->stamp.size > 0;
+    file->is_on_disk = self->result->is_on_disk;
     if (!check_desc(desc, &work->error) || !height_file_open(file, &work->error) ||
         !ground_plan_for(file, &self->plan, &work->error))
         return false;

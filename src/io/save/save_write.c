@@ -26,7 +26,7 @@ typedef struct section_cache {
     zlib_codec *codecs[ISLET_MAX_THREADS]; /* a worker's is made when it first needs one */
 } section_cache;
 
-struct saver {
+struct islet_saver {
     const islet_world *world;
     dirty_list changes;
     section_cache voxels, surface;             /* the second has records only if has_surface() */
@@ -56,19 +56,19 @@ static void cache_clear(section_cache *cache, int count) {
     *cache = (section_cache){0};
 }
 
-saver *saver_create(const islet_world *world) {
-    saver *self = NEW(&world->engine->memory, saver);
-    if (!self)
-        return NULL;
-    self->world = world;
-    if (cache_init(&self->voxels, world) &&
+islet_saver *islet_saver_create(const islet_world *world, islet_error *error) {
+    islet_saver *self = NEW(&world->engine->memory, islet_saver);
+    if (self)
+        self->world = world;
+    if (self && cache_init(&self->voxels, world) &&
         dirty_list_init(&self->changes, world, DIRTY_CHUNKS_AND_CROSSINGS))
         return self;
-    saver_destroy(self);
+    islet_saver_destroy(self);
+    fail_memory(error, "saving");
     return NULL;
 }
 
-void saver_destroy(saver *self) {
+void islet_saver_destroy(islet_saver *self) {
     if (!self)
         return;
     cache_clear(&self->voxels, self->changes.count);
@@ -93,7 +93,7 @@ static bool cache_block(zlib_codec *zlib, size_t size, allocator *memory, cached
     return record->deflated != NULL;
 }
 
-static bool cache_voxels(saver *self, int index, int worker) {
+static bool cache_voxels(islet_saver *self, int index, int worker) {
     allocator *memory = &self->world->engine->memory;
     const chunk *part = &self->world->chunks[index];
     cached_record *record = reset_record(&self->voxels, index, chunk_get(part, 0, 0, 0));
@@ -106,7 +106,8 @@ static bool cache_voxels(saver *self, int index, int worker) {
     return size == 0 || cache_block(*zlib, size, memory, record);
 }
 
-static bool cache_crossings(saver *self, const crossing_list *surface, int index, int worker) {
+static bool cache_crossings(islet_saver *self, const crossing_list *surface, int index,
+                            int worker) {
     allocator *memory = &self->world->engine->memory;
     cached_record *record = reset_record(&self->surface, index, AIR);
     zlib_codec **zlib = &self->surface.codecs[worker];
@@ -117,7 +118,7 @@ static bool cache_crossings(saver *self, const crossing_list *surface, int index
            cache_block(*zlib, crossings_encode(surface, zlib_codec_input(*zlib)), memory, record);
 }
 
-static bool cache_surface(saver *self, int index, int worker) {
+static bool cache_surface(islet_saver *self, int index, int worker) {
     const islet_world *world = self->world;
     if (!world->heights)
         return cache_crossings(self, world->chunks[index].surface, index, worker);
@@ -138,18 +139,18 @@ static bool cache_surface(saver *self, int index, int worker) {
 }
 
 static bool cache_chunk(void *context, cell position, int worker) {
-    saver *self = context;
+    islet_saver *self = context;
     int index = world_chunk_index(self->world, position);
     return cache_voxels(self, index, worker) &&
            (!self->surface.records || cache_surface(self, index, worker));
 }
 
-static bool surface_cache_matches(const saver *self) {
+static bool surface_cache_matches(const islet_saver *self) {
     return has_surface(self->world) == (self->surface.records != NULL);
 }
 
 /* A world may gain its surface data with no change of revision, so every chunk is done again. */
-static bool reset_surface_cache(saver *self) {
+static bool reset_surface_cache(islet_saver *self) {
     cache_clear(&self->surface, self->changes.count);
     if (!has_surface(self->world))
         return true;
@@ -163,7 +164,7 @@ static bool reset_surface_cache(saver *self) {
 
 /* A chunk on the surface has thousands of crossings, and they cost ten times what its voxels do. So
  * a step goes in batches, and ends early once it has done its share of them. */
-bool saver_step(saver *self, int chunk_limit) {
+bool islet_saver_step(islet_saver *self, int chunk_limit) {
     enum { CROSSINGS_PER_CHUNK = 200, BATCHES = 12 };
     if (!surface_cache_matches(self) && !reset_surface_cache(self))
         return false;
@@ -180,29 +181,29 @@ bool saver_step(saver *self, int chunk_limit) {
     return true;
 }
 
-bool saver_is_current(const saver *self) {
+bool saver_is_current(const islet_saver *self) {
     return surface_cache_matches(self) && dirty_list_is_empty(&self->changes);
 }
 
 static bool catch_up(task *work) {
     enum { CHUNKS_PER_STEP = 128 };
-    saver *self = *(saver **)work->context;
-    if (!saver_step(self, CHUNKS_PER_STEP))
+    islet_saver *self = *(islet_saver **)work->context;
+    if (!islet_saver_step(self, CHUNKS_PER_STEP))
         return fail_memory(&work->error, "saving");
     if (!saver_is_current(self))
         task_continue(work, dirty_list_progress(&self->changes));
     return true;
 }
 
-task *saver_task(saver *self) {
+task *islet_saver_task(islet_saver *self) {
     static const task_stage stages[] = {{catch_up, 1}, {0}};
-    return task_create(self->world->engine, stages, &self, sizeof(saver *), NULL);
+    return task_create(self->world->engine, stages, &self, sizeof(islet_saver *), NULL);
 }
 
 /* ---- The sections ---- */
 
 static void put_world(const void *context, section_sink *out) {
-    const islet_world *world = ((const saver *)context)->world;
+    const islet_world *world = ((const islet_saver *)context)->world;
     for (int i = 0; i < 3; i++)
         sink_little_endian(out, (uint64_t)world->size.axis[i], 2);
     sink_little_endian(out, (uint64_t)world->sea_level, 2);
@@ -213,11 +214,12 @@ static void put_world(const void *context, section_sink *out) {
 
 static void put_origin(const void *context, section_sink *out) {
     for (int i = 0; i < 3; i++)
-        sink_little_endian(out, (uint16_t)((const saver *)context)->world->origin.at.axis[i], 2);
+        sink_little_endian(out, (uint16_t)((const islet_saver *)context)->world->origin.at.axis[i],
+                           2);
 }
 
 static void put_view(const void *context, section_sink *out) {
-    const saved_view *view = &((const saver *)context)->world->view;
+    const saved_view *view = &((const islet_saver *)context)->world->view;
     const float *eye = view->camera.eye, *target = view->camera.target;
     float numbers[VIEW_NUMBERS] = {eye[0],    eye[1],    eye[2],           target[0],
                                    target[1], target[2], view->camera.fov, view->hour};
@@ -229,7 +231,7 @@ static void put_view(const void *context, section_sink *out) {
 
 /* A free entry is written as a second copy of a material, which takes no room when it is read. */
 static void put_palette(const void *context, section_sink *out) {
-    const palette *colours = &((const saver *)context)->world->palette;
+    const palette *colours = &((const islet_saver *)context)->world->palette;
     for (int entry = 1; entry < colours->count; entry++) {
         substance what =
             palette_substance(colours, colours->colours[entry] != 0 ? entry : MATERIAL_SAND);
@@ -254,18 +256,18 @@ static void put_record(const cached_record *record, section_sink *out) {
     }
 }
 
-static void put_cache(const saver *self, const section_cache *cache, section_sink *out) {
+static void put_cache(const islet_saver *self, const section_cache *cache, section_sink *out) {
     for (int i = 0; i < world_chunk_count(self->world); i++)
         put_record(&cache->records[i], out);
 }
 
 static void put_voxels(const void *context, section_sink *out) {
-    const saver *self = context;
+    const islet_saver *self = context;
     put_cache(self, &self->voxels, out);
 }
 
 static void put_surface(const void *context, section_sink *out) {
-    const saver *self = context;
+    const islet_saver *self = context;
     put_cache(self, &self->surface, out);
 }
 
@@ -275,7 +277,7 @@ static bool fail_saving(islet_error *error, const char *path) {
     return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
 }
 
-static void put_sections(const saver *self, section_sink *out) {
+static void put_sections(const islet_saver *self, section_sink *out) {
     assert(saver_is_current(self));
     section_writer *const writers[SECTION_COUNT] = {
         [SECTION_WORLD] = put_world,
@@ -288,31 +290,37 @@ static void put_sections(const saver *self, section_sink *out) {
     sections_write(out, writers, self);
 }
 
-void saver_put(const saver *self, FILE *stream) {
-    put_sections(self, &(section_sink){.stream = stream});
+static bool catch_up_now(islet_saver *self) {
+    while (!saver_is_current(self))
+        if (!islet_saver_step(self, INT_MAX))
+            return false;
+    return true;
 }
 
-bool saver_write(saver *self, const char *path, islet_error *error) {
-    while (!saver_is_current(self))
-        if (!saver_step(self, INT_MAX))
-            return fail_saving(error, path);
+bool islet_saver_write(islet_saver *self, const char *path, islet_error *error) {
+    if (!catch_up_now(self))
+        return fail_saving(error, path);
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    saver_put(self, file.stream);
+    put_sections(self, &(section_sink){.stream = file.stream});
     return output_commit(&file, error);
 }
 
 bool save_write(const islet_world *world, const char *path, islet_error *error) {
-    saver *once = saver_create(world);
-    bool written = once ? saver_write(once, path, error) : fail_saving(error, path);
-    saver_destroy(once);
+    islet_saver *once = islet_saver_create(world, NULL);
+    bool written = once ? islet_saver_write(once, path, error) : fail_saving(error, path);
+    islet_saver_destroy(once);
     return written;
 }
 
 /* ---- To memory. An islet_bytes and its data are one block. ---- */
 
-static islet_bytes *put_in_memory(const saver *self, islet_error *error) {
+islet_bytes *islet_saver_bytes(islet_saver *self, islet_error *error) {
+    if (!catch_up_now(self)) {
+        fail_memory(error, "saving");
+        return NULL;
+    }
     section_sink measured = {0};
     put_sections(self, &measured);
     size_t size = (size_t)measured.size;
@@ -328,11 +336,10 @@ static islet_bytes *put_in_memory(const saver *self, islet_error *error) {
 
 islet_bytes *islet_world_save_bytes(const islet_world *world, const islet_progress *progress,
                                     islet_error *error) {
-    saver *once = saver_create(world);
-    bool is_current =
-        once ? task_finish_with(saver_task(once), progress, error) : fail_memory(error, "saving");
-    islet_bytes *saved = is_current ? put_in_memory(once, error) : NULL;
-    saver_destroy(once);
+    islet_saver *once = islet_saver_create(world, error);
+    bool is_current = once && task_finish_with(islet_saver_task(once), progress, error);
+    islet_bytes *saved = is_current ? islet_saver_bytes(once, error) : NULL;
+    islet_saver_destroy(once);
     return saved;
 }
 

@@ -57,7 +57,8 @@ static bool write_files(task *work) {
     if (companion.path[0] && file_exists(companion.path) && !file_exists(path))
         return fail(&work->error, ISLET_ERROR_FILE, "%s would be replaced: choose another name",
                     file_name_shown(companion.path));
-    return task_delegate(work, export_task(self->world, path, &self->choices.desc, &self->remarks));
+    self->choices.desc.note = &self->remarks;
+    return task_delegate(work, islet_export_task(self->world, path, &self->choices.desc));
 }
 
 static bool keep_files(task *work) {

@@ -155,7 +155,7 @@ static void hand_over_held(viewer *app) {
 
 static bool hold(viewer *app, held_stroke next) {
     bool has_model = next.stroke.model != NULL;
-    islet_world *copy = has_model ? world_copy(next.stroke.model, NULL) : NULL;
+    islet_world *copy = has_model ? islet_world_copy(next.stroke.model, NULL) : NULL;
     next.stroke.model = copy;
     if ((copy || !has_model) && APPEND(&app->engine->memory, app->tools.growth.held, next))
         return true;

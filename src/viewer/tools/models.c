@@ -34,17 +34,18 @@ void models_vary(viewer *app) {
 
 typedef struct model_loading {
     path_buffer path;
-    int number; /* among the files that have been asked for */
-    load_result loaded;
+    int number;      /* among the files that have been asked for */
+    document loaded; /* only its world and its report */
 } model_loading;
 
 static bool load(task *work) {
     model_loading *self = work->context;
-    return task_delegate(work, load_task(work->engine, self->path.path, NULL, &self->loaded));
+    return task_delegate(work,
+                         document_load_task(work->engine, &self->loaded, self->path.path, NULL));
 }
 
 static void release_loading(void *context) {
-    islet_world_destroy(((model_loading *)context)->loaded.world);
+    document_free(&((model_loading *)context)->loaded);
 }
 
 static void report_loading(viewer *app, const task *work) {
@@ -61,7 +62,7 @@ static void report_loading(viewer *app, const task *work) {
         take_up(app, done->loaded.world, MODEL_FILE);
         done->loaded.world = NULL;
         snprintf(self->file_name, sizeof self->file_name, "%.255s", name);
-        const char *remark = done->loaded.note.text;
+        const char *remark = done->loaded.report.note.text;
         viewer_notify(app, "%s is in hand%s%s", name, *remark ? ": " : "", remark);
     }
 }

@@ -44,7 +44,7 @@ static void make_shape(viewer *app, islet_stroke stroke) {
         return;
     ghost_free(self);
     self->made = stroke;
-    self->shape = world_create(app->engine, region_sides(self->bounds), NULL);
+    self->shape = islet_world_create(app->engine, region_sides(self->bounds).axis, NULL);
     if (self->shape)
         islet_world_stroke(self->shape, &stroke, NULL);
 }
