@@ -62,6 +62,11 @@ static inline const char *path_extension(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
+/* The length of all that comes before the extension, with any folder. */
+static inline int path_stem_length(const char *path) {
+    return (int)(path_extension(path) - path);
+}
+
 /* In any letter case. */
 static inline bool path_ends_in(const char *path, const char *extension) {
     return strcasecmp(path_extension(path), extension) == 0;

@@ -23,7 +23,7 @@ static path_buffer name_frame(const options *given, int number) {
     const char *extension = path_extension(given->output);
     if (loop_length(given) > 0 && !wants_clip(given) &&
         output_kind_of(name.path) != OUTPUT_DESCRIPTOR)
-        snprintf(name.path, PATH_BYTES, "%.*s-%04d%s", (int)(extension - given->output),
+        snprintf(name.path, PATH_BYTES, "%.*s-%04d%s", path_stem_length(given->output),
                  given->output, number, extension);
     return name;
 }

@@ -67,7 +67,7 @@ bool effects_remove_sphere(effects *self, const islet_world *grid, const rigid_t
 
 static void emit_dust(effects *self, sphere where) {
     vec3s beneath = VEC3(where.centre[0], where.centre[1] - 0.5f, where.centre[2]);
-    voxel ground = voxel_at(self->world, beneath);
+    voxel ground = voxel_holding(self->world, beneath);
     where.radius = clamp(0.4f * where.radius, 1, WIDEST_DUST);
     if (!is_under_sea(self->world, beneath))
         particles_emit_dust(&self->particles, where,

@@ -57,7 +57,7 @@ void particles_emit_chips(particle_system *self, const islet_world *world, spher
         random_key key = next_key(self);
         vec3s out = scatter(key),
               position = vec3_muladd(vec3_from(where.centre), out, where.radius);
-        voxel removed = voxel_at(world, position);
+        voxel removed = voxel_holding(world, position);
         vec3s heading = VEC3(out.x * 0.75f, random_range(key, 3, 0.45f, 1.35f), out.z * 0.75f);
         if (removed != AIR)
             add(self, (particle){PARTICLE_CHIP, position, glms_vec3_scale(heading, speed * scale),

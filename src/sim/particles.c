@@ -23,12 +23,12 @@ static const struct {
 /* One axis at a time, so that it slides along what it hits. One that is inside the ground, as some
  * are at the rim, flies on until it is out. */
 static void bounce_along(particle *one, const islet_world *world) {
-    bool buried = voxel_at(world, one->position) != AIR;
+    bool buried = voxel_holding(world, one->position) != AIR;
     for (int i = 0; i < 3; i++) {
         vec3s ahead = one->position;
         float speed = one->velocity.raw[i];
         ahead.raw[i] += speed * TICK + copysignf(min_float(one->size, 0.45f), speed);
-        if (buried || voxel_at(world, ahead) == AIR) {
+        if (buried || voxel_holding(world, ahead) == AIR) {
             one->position.raw[i] += speed * TICK;
         } else {
             one->velocity = glms_vec3_scale(one->velocity, GRIP);

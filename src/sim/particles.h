@@ -59,10 +59,6 @@ void particles_emit_dust(particle_system *self, sphere where, uint32_t colour);
 
 void particles_tick(particle_system *self, const islet_world *world);
 
-static inline voxel voxel_at(const islet_world *world, vec3s point) {
-    return world_get(world, cell_holding(point));
-}
-
 static inline bool is_under_sea(const islet_world *world, vec3s point) {
     return world->sea_level > 0 && point.y < sea_surface(world);
 }

@@ -157,7 +157,7 @@ static bool enters_liquid(const islet_world *world, vec3s from, vec3s *to) {
 /* Sparks in the air, and a splash where it goes into a lake or the sea. */
 static bool leave_wake(islet_sim *self, const islet_shell *fired, vec3s from) {
     vec3s to = vec3_from(fired->position);
-    if (is_under_sea(self->world, from) || is_liquid(self->world, voxel_at(self->world, from)))
+    if (is_under_sea(self->world, from) || is_liquid(self->world, voxel_holding(self->world, from)))
         return true;
     particles_emit_trail(&self->effects.particles, from, 1.2f * shell_size(fired));
     if (enters_liquid(self->world, from, &to) && !is_under_sea(self->world, to))

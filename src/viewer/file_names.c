@@ -12,7 +12,7 @@ path_buffer stem_for(const document *doc) {
     const char *code = doc->world->code, *leaf = path_leaf(source->file.path);
     path_buffer stem;
     if (source_is_file(source) && !source->resumed)
-        snprintf(stem.path, PATH_BYTES, "%.*s", (int)(path_extension(leaf) - leaf), leaf);
+        snprintf(stem.path, PATH_BYTES, "%.*s", path_stem_length(leaf), leaf);
     else
         snprintf(stem.path, PATH_BYTES, "islet-%s", *code ? code : "world");
     return stem;

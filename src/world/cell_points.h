@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
-#include "world/grid.h"
+#include "world/world.h"
 
 /* Its lowest corner, or the same as a direction. */
 static inline vec3s cell_to_vec3(cell at) {
@@ -15,4 +15,8 @@ static inline vec3s centre_of_cell(cell at) {
 
 static inline cell cell_holding(vec3s point) {
     return CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z));
+}
+
+static inline voxel voxel_holding(const islet_world *world, vec3s point) {
+    return world_get(world, cell_holding(point));
 }

@@ -191,7 +191,7 @@ static bool read_entry(unzFile zip, void *to, size_t size) {
 static bool read_projection(unzFile zip, archive_member *member) {
     enum { IN_ANY_CASE = 2 };
     zip_entry entry;
-    int stem = (int)(path_extension(member->name) - member->name);
+    int stem = path_stem_length(member->name);
     char name[sizeof entry.name + sizeof ".prj"];
     snprintf(name, sizeof name, "%.*s.prj", stem, member->name);
     if (unzLocateFile(zip, name, IN_ANY_CASE) != UNZ_OK)

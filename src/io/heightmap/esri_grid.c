@@ -199,7 +199,7 @@ static bool read_side(double value, const char *key, int64_t *side, islet_error 
 
 static projection read_sidecar(const height_file *file, const char *extension) {
     path_buffer name;
-    int stem = (int)(path_extension(file->path) - file->path);
+    int stem = path_stem_length(file->path);
     snprintf(name.path, sizeof name.path, "%.*s%s", stem, file->path, extension);
     void *block;
     span text;

@@ -144,7 +144,7 @@ static void read_sidecar(allocator *memory, const char *path, size_t kept, const
 
 static void read_sidecars(allocator *memory, const char *path, geo_metadata *geo, note *remarks) {
     static const char *const world_files[] = {".tfw", ".TFW", ".tifw", ".tiffw", ".wld"};
-    size_t stem = (size_t)(path_extension(path) - path);
+    size_t stem = (size_t)path_stem_length(path);
     for (int i = 0; i < COUNT_OF(world_files) && !geo->has_geotransform; i++)
         read_sidecar(memory, path, stem, world_files[i], geo_parse_world_file, geo, remarks);
     if (geo->ground == SPACING_OTHER)

@@ -45,7 +45,3 @@ bool subject_begin(subject *self, const frame_data *current, allocator *memory);
 bool subject_step(subject *self, allocator *memory);
 
 void subject_free(subject *self);
-
-static inline voxel voxel_holding(const islet_world *world, vec3s point) {
-    return world_get(world, cell_holding(point));
-}

@@ -48,7 +48,7 @@ static bool write_files(task *work) {
         self->path = self->reserved.names[0];
     }
     const char *path = self->path.path;
-    snprintf(self->colour_map.path, PATH_BYTES, "%.*s%s", (int)(path_extension(path) - path), path,
+    snprintf(self->colour_map.path, PATH_BYTES, "%.*s%s", path_stem_length(path), path,
              COLOUR_MAP_ENDING);
     self->choices.desc.colormap = format == FORMAT_HEIGHTMAP ? self->colour_map.path : NULL;
     path_buffer companion = export_companion(path, &self->choices.desc);
