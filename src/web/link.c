@@ -2,6 +2,7 @@
  * length is bounded here, and what it may ask for in io/world_diff.c. */
 #include "web/link.h"
 
+#include "io/tokens.h"
 #include "io/world_diff.h"
 #include "platform/web/page.h"
 #include "terrain/terrain.h"
