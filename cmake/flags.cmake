@@ -2,6 +2,9 @@
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+    add_compile_definitions(ISLET_SANITIZED)
+endif()
 if(WIN32)
     add_compile_definitions(_POSIX_THREAD_SAFE_FUNCTIONS WIN32_LEAN_AND_MEAN)
     # As on Linux. It is also the default for threads.

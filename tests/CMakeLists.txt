@@ -55,8 +55,8 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS script)
 endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-    set_tests_properties(test_golden test_no_loss test_biomes test_settlement
-        PROPERTIES ENVIRONMENT ISLET_SLOWED=1)
+    get_property(tests DIRECTORY PROPERTY TESTS)
+    set_tests_properties(${tests} PROPERTIES ENVIRONMENT ISLET_SLOWED=1)
 endif()
 
 add_subdirectory(compat)

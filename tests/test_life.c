@@ -65,7 +65,7 @@ static void assert_a_lap_is_clear(stage *set, islet_frame frame) {
 }
 
 static void boats_and_gulls_never_touch_the_land(void **state) {
-    for (int seed = 0; seed < 10 * COUNT_OF(biomes); seed++)
+    for (int seed = 0; seed < (is_slowed() ? 1 : 10) * COUNT_OF(biomes); seed++)
         assert_a_lap_is_clear(*state, show(*state, seed, biomes[seed % COUNT_OF(biomes)]));
     assert_a_lap_is_clear(*state, show(*state, 1, "arctic-s384"));
 }
@@ -128,7 +128,7 @@ static void smoke_stops_with_its_chimney(void **state) {
 
 static void every_volcano_has_a_plume_until_its_vent_is_gone(void **state) {
     stage *set = *state;
-    for (int seed = 0; seed < 24; seed++) {
+    for (int seed = 0; seed < (is_slowed() ? 3 : 24); seed++) {
         islet_frame frame = show(set, seed, seed < 22 ? "volcano" : "volcano-s256");
         assert_true(list_of(set, &frame, life_add_plume).box_count > PLUME_PUFFS / 2);
         if (seed > 0)

@@ -153,6 +153,8 @@ static void the_mesh_follows_edits(void **state) {
 
 /* The limit is below the size of any of the meshes. */
 static void counting_needs_no_room_for_the_mesh(void **state) {
+    if (is_slowed())
+        skip();
     islet_error error;
     islet_engine *engine = new_engine(1);
     islet_world *world = new_world(engine, CELL(128, 64, 128));

@@ -351,8 +351,9 @@ static void no_key_makes_a_frame_long(void **state) {
     uint64_t chance = 1;
     unsigned modes_seen = 0;
     double longest = 0, longest_in_all = 0;
-    for (int frame = 0; frame < 1000; frame++) {
-        if (frame == 700) {
+    int frames = is_slowed() ? 300 : 1000;
+    for (int frame = 0; frame < frames; frame++) {
+        if (frame == frames * 7 / 10) {
             run_until_playing(app);
             start_slide(app);
         }

@@ -73,18 +73,19 @@ build() {
 # fetch_source PACKAGE FOLDER unpacks a Debian source package there, unless that has been done. It
 # uses lists of its own, and leaves the system's alone.
 fetch_source() {
-    local package=$1 folder=$2 work=$2.apt suite
+    local package=$1 folder=$2 work=$2.apt lists=$root/build/source-lists suite
     [ -d "$folder" ] && return
     need_packages dpkg-dev
     say "fetching the source package of $package"
     rm -rf "$work"
-    mkdir -p "$work"/{lists/partial,cache,parts}
+    mkdir -p "$lists/partial" "$work"/{cache,parts}
     # shellcheck disable=SC2016 # apt fills these in
     apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
         'Identifier: Packages' | sort -u >"$work/sources.list"
     local options=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
-        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
-    apt-get "${options[@]}" -qq update >&2 || true # a third party's repository may have no sources
+        -o "Dir::State::Lists=$lists" -o "Dir::Cache=$work/cache")
+    # A third party's repository may have no sources.
+    flock "$lists" apt-get "${options[@]}" -qq update >&2 || true
     # The newest that the mirror has: some list a security update, but keep no source for it.
     for suite in $(apt-cache "${options[@]}" madison "$package" | grep ' Sources$' |
         sort -t '|' -k 2,2Vr | awk '{ sub("/.*", "", $6); print $6 }'); do

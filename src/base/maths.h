@@ -4,8 +4,14 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PI 3.14159265358979323846f
+
+/* With a sanitizer's checks in every copy, a kernel would take minutes to compile. */
+#ifdef ISLET_SANITIZED
+#define ALWAYS_INLINE static inline
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* Visits the index of each set bit of a 32-bit mask, lowest first. */
 #define FOR_EACH_BIT(index, mask)                                            \

@@ -8,8 +8,10 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __SSE2__
+#ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h> /* the other takes half a second to compile */
 #elif defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #endif

@@ -146,7 +146,7 @@ static void release(void *context) {
 }
 
 task *islet_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
-                          islet_world **result) {
+                          islet_world **made) {
     static const task_stage stages[] = {{create_world, 0},
                                         {shape_ground, 28},
                                         {prepare_materials, 0},
@@ -154,7 +154,7 @@ task *islet_generate_task(islet_engine *engine, const islet_terrain_desc *desc,
                                         {prune, 8},
                                         {hand_over, 0},
                                         {0}};
-    generation start = {.shape.desc = *desc, .result = result};
+    generation start = {.shape.desc = *desc, .result = made};
     return task_create(engine, stages, &start, sizeof start, release);
 }
 

@@ -68,15 +68,15 @@ islet_saver *islet_saver_create(const islet_world *world, islet_error *error) {
     return NULL;
 }
 
-void islet_saver_destroy(islet_saver *self) {
-    if (!self)
+void islet_saver_destroy(islet_saver *saver) {
+    if (!saver)
         return;
-    cache_clear(&self->voxels, self->changes.count);
-    cache_clear(&self->surface, self->changes.count);
-    dirty_list_free(&self->changes);
+    cache_clear(&saver->voxels, saver->changes.count);
+    cache_clear(&saver->surface, saver->changes.count);
+    dirty_list_free(&saver->changes);
     for (int i = 0; i < ISLET_MAX_THREADS; i++)
-        memory_free(self->scratch[i]);
-    memory_free(self);
+        memory_free(saver->scratch[i]);
+    memory_free(saver);
 }
 
 static cached_record *reset_record(section_cache *cache, int index, voxel fill) {
@@ -164,18 +164,18 @@ static bool reset_surface_cache(islet_saver *self) {
 
 /* A chunk on the surface has thousands of crossings, and they cost ten times what its voxels do. So
  * a step goes in batches, and ends early once it has done its share of them. */
-bool islet_saver_step(islet_saver *self, int chunk_limit) {
+bool islet_saver_step(islet_saver *saver, int chunk_limit) {
     enum { CROSSINGS_PER_CHUNK = 200, BATCHES = 12 };
-    if (!surface_cache_matches(self) && !reset_surface_cache(self))
+    if (!surface_cache_matches(saver) && !reset_surface_cache(saver))
         return false;
-    int threads = jobs_thread_count(self->world->engine->jobs);
-    int batch = self->surface.records ? max_int(chunk_limit / BATCHES, threads) : chunk_limit;
+    int threads = jobs_thread_count(saver->world->engine->jobs);
+    int batch = saver->surface.records ? max_int(chunk_limit / BATCHES, threads) : chunk_limit;
     long long share = (long long)chunk_limit * threads * CROSSINGS_PER_CHUNK;
-    self->crossings_done = 0;
-    for (int left = chunk_limit; left > 0 && self->crossings_done < share; left -= batch) {
-        if (dirty_list_is_empty(&self->changes))
+    saver->crossings_done = 0;
+    for (int left = chunk_limit; left > 0 && saver->crossings_done < share; left -= batch) {
+        if (dirty_list_is_empty(&saver->changes))
             break;
-        if (!dirty_list_rebuild(&self->changes, min_int(batch, left), cache_chunk, self))
+        if (!dirty_list_rebuild(&saver->changes, min_int(batch, left), cache_chunk, saver))
             return false;
     }
     return true;
@@ -195,9 +195,9 @@ static bool catch_up(task *work) {
     return true;
 }
 
-task *islet_saver_task(islet_saver *self) {
+task *islet_saver_task(islet_saver *saver) {
     static const task_stage stages[] = {{catch_up, 1}, {0}};
-    return task_create(self->world->engine, stages, &self, sizeof(islet_saver *), NULL);
+    return task_create(saver->world->engine, stages, &saver, sizeof(islet_saver *), NULL);
 }
 
 /* ---- The sections ---- */
@@ -297,13 +297,13 @@ static bool catch_up_now(islet_saver *self) {
     return true;
 }
 
-bool islet_saver_write(islet_saver *self, const char *path, islet_error *error) {
-    if (!catch_up_now(self))
+bool islet_saver_write(islet_saver *saver, const char *path, islet_error *error) {
+    if (!catch_up_now(saver))
         return fail_saving(error, path);
     output_file file;
     if (!output_open(&file, path, error))
         return false;
-    put_sections(self, &(section_sink){.stream = file.stream});
+    put_sections(saver, &(section_sink){.stream = file.stream});
     return output_commit(&file, error);
 }
 
@@ -316,21 +316,21 @@ bool save_write(const islet_world *world, const char *path, islet_error *error) 
 
 /* ---- To memory. An islet_bytes and its data are one block. ---- */
 
-islet_bytes *islet_saver_bytes(islet_saver *self, islet_error *error) {
-    if (!catch_up_now(self)) {
+islet_bytes *islet_saver_bytes(islet_saver *saver, islet_error *error) {
+    if (!catch_up_now(saver)) {
         fail_memory(error, "saving");
         return NULL;
     }
     section_sink measured = {0};
-    put_sections(self, &measured);
+    put_sections(saver, &measured);
     size_t size = (size_t)measured.size;
-    islet_bytes *saved = memory_alloc(&self->world->engine->memory, 1, sizeof *saved + size);
+    islet_bytes *saved = memory_alloc(&saver->world->engine->memory, 1, sizeof *saved + size);
     if (!saved) {
         fail_memory(error, "saving");
         return NULL;
     }
     *saved = (islet_bytes){saved + 1, size};
-    put_sections(self, &(section_sink){.block = saved->data});
+    put_sections(saver, &(section_sink){.block = saved->data});
     return saved;
 }
 
