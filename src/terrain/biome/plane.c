@@ -54,21 +54,32 @@ float grid_sample_smoothly(const grid *self, point at) {
     return catmull_rom(rows[0], rows[1], rows[2], rows[3], z.share);
 }
 
-static void blur_line(float *values, int count, int stride) {
-    float before = values[0];
-    for (int i = 0; i < count; i++) {
-        float own = values[i * stride];
-        values[i * stride] = (before + 2 * own + values[min_int(i + 1, count - 1) * stride]) / 4;
-        before = own;
-    }
+static void blur_between(float *out, const float *before, const float *own, const float *after,
+                         int count) {
+    for (int i = 0; i < count; i++)
+        out[i] = (before[i] + 2 * own[i] + after[i]) / 4;
 }
 
+/* Across one row, whose ends are repeated. */
+static void blur_row(float *out, const float *row, int side) {
+    blur_between(out, row, row, row + 1, 1);
+    blur_between(out + 1, row, row + 1, row + 2, side - 2);
+    blur_between(out + side - 1, row + side - 2, row + side - 1, row + side - 1, 1);
+}
+
+/* Both ways in one sweep of the rows, since a walk down a column misses the cache at every step. */
 void grid_blur(grid *self, int passes) {
+    float across[3][MAX_GRID_SIDE];
+    int side = self->side;
     for (int pass = 0; pass < passes; pass++) {
-        for (int z = 0; z < self->side; z++)
-            blur_line(self->values + z * self->side, self->side, 1);
-        for (int x = 0; x < self->side; x++)
-            blur_line(self->values + x, self->side, self->side);
+        blur_row(across[0], self->values, side);
+        for (int z = 0; z < side; z++) {
+            int north = max_int(z - 1, 0), south = min_int(z + 1, side - 1);
+            if (south > z)
+                blur_row(across[south % 3], self->values + south * side, side);
+            blur_between(self->values + z * side, across[north % 3], across[z % 3],
+                         across[south % 3], side);
+        }
     }
 }
 
