@@ -82,7 +82,8 @@ draw -o near/first.png
 check "dangling links are followed" cmp plain.png far/made.png
 check "and kept" test -L near/first.png -a -L far/second
 ln -s loop.png loop.png
-refuses 1 "loop.png: cannot write: Too many levels" draw -o loop.png
+refuses 1 "loop.png: cannot write: " draw -o loop.png
+check "the loop is named as the cause" grep -qi "symbolic link" stderr.txt
 ln -s heights.png colours.png
 refuses 2 "names the heightmap itself" "$islet" export 8-s16 -o heights.png --colormap-out colours.png
 
