@@ -40,9 +40,9 @@ test('each export is what the native program writes', async context => {
     const visitor = await Visitor.arrive(context, browser, `${site}#7-s48`);
     const endings = [['.glb'], ['.vox'], ['.obj', '.mtl'], ['.ply'], ['.stl'], ['.png', '-colour.png']];
     for (const [format, wanted] of endings.entries()) {
-        const files = await visitor.downloads(
+        const files = wanted.map(ending => `islet-7-s48${ending}`), arrived = await visitor.downloads(
             () => visitor.press('menu', 'export', `format-${format}`, 'export-as'), wanted.length);
-        assert.deepEqual(files, wanted.map(ending => `islet-7-s48${ending}`));
+        assert.deepEqual(new Set(arrived), new Set(files));
         const read = file => file.endsWith('.png') ? PNG.sync.read(readFileSync(file), {skipRescale: true}).data
                                                    : readFileSync(file);
         const ours = files.map(read);

@@ -32,8 +32,18 @@ function recordFrame() {
     }));
 }
 
-async function assertTerrainIsOneDraw({page}) {
-    const draws = await page.evaluate(recordFrame);
+/** Time runs only for this, as a frame takes long to draw in software. */
+async function drawsOfFrame(visitor) {
+    const {drawn} = await visitor.facts();
+    await visitor.page.keyboard.press('t');
+    await visitor.until(now => now.drawn > drawn);
+    const draws = await visitor.page.evaluate(recordFrame);
+    await visitor.page.keyboard.press('t');
+    return draws;
+}
+
+async function assertTerrainIsOneDraw(visitor) {
+    const draws = await drawsOfFrame(visitor);
     const terrain = draws.filter(draw => draw.name === 'drawElements');
     assert.equal(terrain.length, 2); // the first is its reflection
     assert(terrain[1].count > 50_000);
@@ -47,7 +57,7 @@ test('the download is under 1 MB', context => {
 });
 
 test('WebGL draws each surface in one call, with its craters', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {timeGoesOn: true});
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
     for (const surface of ['blocks', 'marching-cubes', 'dual-contouring']) {
         const {hash} = await visitor.until(now => now.surface === surface);
         await visitor.page.mouse.click(240, 190);
@@ -59,7 +69,7 @@ test('WebGL draws each surface in one call, with its craters', async context => 
 });
 
 test('WebGL draws lamps, glass and metal, and a blast among them', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {timeGoesOn: true});
+    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
     await visitor.page.evaluate(() => window.islet.edit(`
         add box 64 24 100 65 25 101 #ffb050 glow 1
         add box 40 10 100 52 26 102 #ff4060 glass 0.8
@@ -69,7 +79,7 @@ test('WebGL draws lamps, glass and metal, and a blast among them', async context
     await visitor.until(now => now.hash !== hash);
     await visitor.page.hover('#dice'); // as the tool's ring is an instanced draw too
     await assertShowsIsland(visitor, 'gl', 'materials');
-    const draws = await visitor.page.evaluate(recordFrame);
+    const draws = await drawsOfFrame(visitor);
     assert.equal(draws.filter(draw => draw.name === 'drawArraysInstanced').length, 4);
     assert.equal(await visitor.page.evaluate(
         () => document.querySelector('#webgl').getContext('webgl2').getError()), 0);
