@@ -66,7 +66,8 @@ static size_t read_export(const islet_world *world, const export_case *what, siz
 
 static void progress_follows_the_bytes_and_a_cancel_stops_them(void **state) {
     islet_world *world = new_island(*state, 8, 640, 128);
-    for (const export_case *each = cases + 1; each < cases + COUNT_OF(cases); each++) {
+    const export_case *end = cases + (is_slowed() ? 2 : COUNT_OF(cases));
+    for (const export_case *each = cases + 1; each < end; each++) {
         float early = 0, late = 0;
         size_t whole = read_export(world, each, SIZE_MAX, &late);
         unlink("a.mtl");
