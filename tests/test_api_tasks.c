@@ -1,5 +1,4 @@
-/* Tasks, lists of edits and savers give what the plain calls do, as a game's loop would use them.
- */
+/* Tasks, lists of edits and savers give what the plain calls do, as a game's loop uses them. */
 #include "support/support.h"
 
 static const char LINES[] = "add box 20 0 20 24 44 24 stone\n"

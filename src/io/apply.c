@@ -170,8 +170,7 @@ size_t islet_edit_list_count(const edit_list *list) {
     return list ? list->count : 0;
 }
 
-/* ---- As a task. A simulation sets off the blasts, as only that can tumble what they loosen. ----
- */
+/* ---- As a task. A simulation sets off blasts, as only that can tumble what they loosen. ---- */
 
 typedef struct stepping {
     islet_world *world;

@@ -34,8 +34,7 @@ typedef struct export_format {
 } export_format;
 
 /* The time goes in compressing. Whatever that fails to do, islet_saver_write() tries again and
- * reports.
- */
+ * reports. */
 static bool write_save(const islet_world *world, const islet_export_desc *desc, const char *path,
                        task *work, note *remarks, islet_error *error) {
     (void)desc;

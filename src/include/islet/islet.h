@@ -10,12 +10,13 @@
  * it was made from. Destroying NULL does nothing. A pointer that you pass is borrowed for the call
  * alone, unless the function says otherwise.
  *
- * Threads. Each function is marked with one of these, but simulation.h and tasks.h have rules of
- * their own: [any]    Any thread, at any time. [reads]  Any number of threads at once, while none
- * edits the world. [edits]  One thread, while no other uses the world or a scene of it. [draws]  As
- * [reads], but one thread at a time for each renderer and each scene. With OpenGL it must be the
- * thread where the renderer's context is current. [last]   One thread, when all other use of the
- * thing has ended.
+ * Threads. Each function is marked with one of these. simulation.h and tasks.h add their own rules.
+ *   [any]    Any thread, at any time.
+ *   [reads]  Any number of threads at once, while none edits the world.
+ *   [edits]  One thread, while no other uses the world or a scene of it.
+ *   [draws]  As [reads], but one thread at a time for each renderer and each scene. With OpenGL it
+ *            must be the thread where the renderer's context is current.
+ *   [last]   One thread, when all other use of the thing has ended.
  *
  * Start each struct of options from its defaults function, and leave its `reserved` room as that
  * sets it: later versions put new fields there. */
