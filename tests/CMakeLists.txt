@@ -22,6 +22,8 @@ endforeach()
 
 # The rest is for Linux. tools/test-windows runs the scripts in windows/.
 if(WIN32)
+    add_executable(close_console programs/close_console_win32.c)
+    add_executable(double_click programs/double_click_win32.c)
     return()
 endif()
 

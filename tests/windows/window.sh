@@ -33,7 +33,7 @@ dig() {
 test_opengl() {
     start_viewer 42-s64 --renderer gl
     check "OpenGL draws" eventually is_drawn
-    cp window.png "$ISLET_PICTURES/gl.png"
+    cp window.png "$ISLET_BUILT/gl.png"
     dig
     xdotool key ctrl+shift+s
     check "Save as has a dialog" answer Save 'my hut'
@@ -55,7 +55,7 @@ test_gdi() {
     check "with OpenGL 1.1 it presents through GDI" eventually said 'presenting through GDI'
     xdotool key t
     check "which draws" eventually is_drawn
-    cp window.png "$ISLET_PICTURES/gdi.png"
+    cp window.png "$ISLET_BUILT/gdi.png"
     check "the right picture" eventually shows_its_picture
 
     rm -rf "$autosaves"
@@ -66,9 +66,9 @@ test_gdi() {
     check "which resumes" test "$(hash_of --resume)" != "$(hash_of 42-s64)"
 }
 
-# The console's other events, such as its closing, reach the same handler.
-test_console() {
-    rm -rf "$autosaves"
+# end_in_console HOW COMMAND...: edits a world in a terminal, and ends it with the command.
+end_in_console() {
+    rm -rf "$autosaves" keys
     mkfifo keys
     script -qec "wine '$ISLET_UNPACKED/islet.com' 42-s64 --resolution 480x300" /dev/null <keys >stderr.txt &
     viewer=$!
@@ -76,13 +76,38 @@ test_console() {
     eventually find_window
     xdotool windowfocus "$window"
     dig
-    printf '\003' >&4
-    check "Ctrl+C ends it" eventually has_ended
+    check "nothing is saved before $1" has_autosaves 0
+    check "$1 is sent" "${@:2}"
+    check "$1 ends it" eventually has_ended
     check "with an autosave" has_autosaves 1
     exec 4>&-
 }
 
-for part in opengl console gdi; do
+press_ctrl_c() {
+    printf '\003' >&4
+}
+
+test_console() {
+    end_in_console Ctrl+C press_ctrl_c
+    end_in_console "closing the console" wine "$ISLET_BUILT/close_console.exe"
+}
+
+# Root may write anywhere, so a folder in the way of islet.png stands in for a read-only folder.
+test_double_click() {
+    local documents=${autosaves%/AppData/*}/Documents
+    rm -rf "$autosaves" "$documents"
+    mkdir -p "$documents" locked/islet.png
+    cp "$ISLET_UNPACKED/islet.exe" locked
+    (cd locked && wine "$ISLET_BUILT/double_click.exe" islet.exe) &
+    viewer=$!
+    eventually find_window
+    check "a double click draws" eventually is_drawn
+    xdotool windowfocus "$window" key F2
+    check "and saves in Documents if it must" eventually compgen -G "$documents/islet-*.png"
+    quit_viewer
+}
+
+for part in opengl console double_click gdi; do
     "test_$part"
 done
 finish
