@@ -171,16 +171,28 @@ test('a finger draws in a chosen colour, and places a building', async context =
     await visitor.shows('42');
 });
 
+/** Headless Chromium sends a captured mouse's moves without end, so this frees it within frames. */
+function turnOnceCaptured() {
+    const frame = () => new Promise(requestAnimationFrame);
+    const captured = new Promise(resolve => document.addEventListener('pointerlockchange', resolve));
+    const turn = captured.then(frame).then(async () => {
+        const {yaw} = islet.facts();
+        for (const movementX of [0, 60])
+            document.pointerLockElement.dispatchEvent(new PointerEvent('pointermove', {movementX, pointerType: 'mouse'}));
+        while (islet.facts().yaw === yaw)
+            await frame();
+        document.exitPointerLock();
+        return islet.facts().yaw - yaw;
+    });
+    return {turn};
+}
+
 test('flying captures the mouse if it is set to, and goes on when the browser frees it', async context => {
     const visitor = await Visitor.arrive(context, browser, `${site}#42`), {page} = visitor;
     await visitor.press('menu', 'settings', 'mouse-capture', 'panel-close');
+    const turning = await page.evaluateHandle(turnOnceCaptured);
     await page.keyboard.press('x');
-    await page.waitForFunction(() => document.pointerLockElement);
-    const {yaw} = await visitor.frames(1);
-    await page.evaluate(() => [0, 60].forEach(movementX =>
-        document.pointerLockElement.dispatchEvent(new PointerEvent('pointermove', {movementX, pointerType: 'mouse'}))));
-    await visitor.until(now => Math.abs(now.yaw - yaw) > 0.05);
-    await page.evaluate(() => document.exitPointerLock());
+    assert(Math.abs(await turning.evaluate(it => it.turn)) > 0.05);
     await page.locator('#menu').waitFor();
 });
 

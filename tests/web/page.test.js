@@ -2,10 +2,16 @@
 import assert from 'node:assert/strict';
 import {after, test} from 'node:test';
 import {gzipSync} from 'node:zlib';
-import {launch, nativeHash, PHONE, serve, siteFiles, Visitor} from './support.js';
+import {launch, nativeHash, PHONE, serve, siteFiles, SMALL_WINDOW, Visitor} from './support.js';
 
 const [site, withWebgl, without] = await Promise.all([serve(), launch({webgl: true}), launch({webgl: false})]);
 after(() => Promise.all([withWebgl.close(), without.close()]));
+
+/** WebGL is drawn in software here, so it gets a quarter of the pixels. */
+function arriveWithWebgl(context, code, prepare) {
+    const device = {...SMALL_WINDOW, deviceScaleFactor: 0.5};
+    return Visitor.arrive(context, withWebgl, `${site}#${code}`, {device, prepare});
+}
 
 async function assertShowsIsland(visitor, renderer, name) {
     const {green, blue} = await visitor.look(name);
@@ -57,7 +63,7 @@ test('the download is under 1 MB', context => {
 });
 
 test('WebGL draws each surface in one call, with its craters', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    const visitor = await arriveWithWebgl(context, '42');
     for (const surface of ['blocks', 'marching-cubes', 'dual-contouring']) {
         const {hash} = await visitor.until(now => now.surface === surface);
         await visitor.page.mouse.click(240, 190);
@@ -69,7 +75,7 @@ test('WebGL draws each surface in one call, with its craters', async context => 
 });
 
 test('WebGL draws lamps, glass and metal, and a blast among them', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    const visitor = await arriveWithWebgl(context, '42');
     await visitor.page.evaluate(() => window.islet.edit(`
         add box 64 24 100 65 25 101 #ffb050 glow 1
         add box 40 10 100 52 26 102 #ff4060 glass 0.8
@@ -101,7 +107,7 @@ function hideDeviceName() {
 }
 
 test('Voxel Space stands in while a GPU is lost', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`, {prepare: hideDeviceName});
+    const visitor = await arriveWithWebgl(context, '42', hideDeviceName);
     const switcher = await visitor.page.evaluateHandle(
         () => document.getElementById('webgl').getContext('webgl2').getExtension('WEBGL_lose_context'));
     await switcher.evaluate(it => it.loseContext());
@@ -180,7 +186,7 @@ test('fingers choose a tool, fire, orbit, pinch and pan', async context => {
 });
 
 test('a slab that is shot tumbles, comes to rest, and is undone in one step', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#42`);
+    const visitor = await arriveWithWebgl(context, '42');
     await visitor.page.evaluate(() => window.islet.edit(`
         carve half-space 0 18 0 rotate 180 0 0
         add box 24 24 24 104 26 104 #c04030`));
@@ -268,7 +274,7 @@ function recordLargestDraw() {
 
 // All of this island is some 20 million indices.
 test('WebGL draws the largest island from coarser levels', async context => {
-    const visitor = await Visitor.arrive(context, withWebgl, `${site}#1-s2048`, {prepare: recordLargestDraw});
+    const visitor = await arriveWithWebgl(context, '1-s2048', recordLargestDraw);
     await assertShowsIsland(visitor, 'gl', 'largest');
     const indices = await visitor.page.evaluate(() => window.largestDraw);
     assert(indices > 50_000 && indices < 3e6, `${indices} indices`);

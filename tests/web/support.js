@@ -14,7 +14,7 @@ const TYPES = {
     '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml',
     '.wasm': 'application/wasm',
 };
-const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
+export const SMALL_WINDOW = {viewport: {width: 480, height: 340}};
 export const DESKTOP = {viewport: {width: 900, height: 620}};
 export const PHONE = {viewport: {width: 360, height: 640}, isMobile: true, hasTouch: true};
 export const CRATER = 'blast 64 14 64 14', TOWER = 'add cylinder 40 0 60 6 40 #c04030';
