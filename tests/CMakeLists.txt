@@ -6,6 +6,8 @@ add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC islet_app PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_compile_options(test_support PUBLIC -Wno-unused-parameter -Wno-sign-conversion -Wno-psabi)
+# The tests' own code takes longer to optimise fully than to run.
+target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 if(WIN32)

@@ -8,6 +8,21 @@ build_packages=(gcc libc6-dev cmake ninja-build pkg-config libglfw3-dev python3-
     libstb-dev libpng-dev zlib1g-dev libtiff-dev libexpat1-dev libopenexr-dev libwebp-dev
     libminizip-dev libgif-dev libode-dev libcjson-dev libutf8proc-dev fonts-inter libx11-dev
     libxext-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri)
+# What each script needs besides. .ci/run installs them together, since each call of apt is slow.
+# shellcheck disable=SC2034
+{
+    test_packages=(libcmocka-dev libegl-dev jq imagemagick admesh assimp-utils xvfb xauth xdotool
+        xclip x11-xkb-utils openbox zenity webp gdal-bin openexr zip)
+    abi_packages=(abigail-tools)
+    packaging_test_packages=(g++ git jq imagemagick man-db desktop-file-utils bsdutils)
+    arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user jq)
+    web_packages=(emscripten cmake ninja-build python3-glad libcglm-dev libstb-dev zlib1g-dev)
+    browser_packages=(chromium-headless-shell firefox-esr webkit2gtk-driver xvfb clang-tidy)
+    windows_packages=(cmake ninja-build pkg-config dpkg-dev g++-mingw-w64-x86-64-posix
+        libz-mingw-w64-dev python3-glad libcglm-dev libstb-dev fonts-inter)
+    wine_packages=(wine wine64 libgl1 libglx-mesa0 libgl1-mesa-dri xvfb xdotool clang-tidy git jq
+        imagemagick gdal-bin unzip bsdutils)
+}
 homebrew_packages=(cmake ninja pkgconf pipx glfw cglm ode libpng libtiff openexr webp minizip giflib
     cjson utf8proc font-inter)
 
