@@ -59,18 +59,18 @@ static const char *const TOWER = "add box 40 0 40 90 8 90 sand\nadd box 62 8 62 
 static int nodes_read_in(islet_engine *engine, int side, dirty_unit unit) {
     islet_world *world = new_world(engine, CELL(side, 256, side));
     apply(world, TOWER);
-    history *past = history_create(world, HISTORY_BYTES);
+    history *past = islet_history_create(world, 0, NULL);
     dirty_list list;
     assert_true(past && dirty_list_init(&list, world, unit));
     catch_up(&list);
     apply(world, "blast 64 12 64 8");
     catch_up(&list);
     int read = list.nodes_read;
-    assert_true(list.queued > 0 && history_undo(past));
+    assert_true(list.queued > 0 && islet_history_undo(past));
     catch_up(&list);
     read += list.nodes_read;
     dirty_list_free(&list);
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(world);
     return read;
 }

@@ -216,22 +216,22 @@ static void every_way_of_making_a_world_packs_it_as_it_goes(void **state) {
 
 static void edits_leave_only_a_few_chunks_unpacked(void **state) {
     islet_world *world = new_island(*state, 2, 512, 0);
-    history *past = history_create(world, HISTORY_BYTES);
+    history *past = islet_history_create(world, 0, NULL);
     uint64_t chance = 1, hash = islet_world_hash(world);
     for (int i = 0; i < 300; i++) {
         int x = random_int(&chance, 0, 511), z = random_int(&chance, 0, 511);
         sphere where = {{(float)x, (float)world_column_top(world, x, z), (float)z}, 4};
-        history_begin(past);
+        islet_history_begin(past);
         assert_true(i % 2
                         ? blast(world, where, NULL, NULL)
                         : brush_apply(world, ISLET_ADD, where, plain_colour(0x102030), NULL, NULL));
         assert_between(count_unpacked(world), i > 150 ? MAX_UNPACKED / 2 : 0, MAX_UNPACKED);
     }
-    while (history_undo(past)) {
+    while (islet_history_undo(past)) {
     }
     assert_int_equal(islet_world_hash(world), hash);
     assert_int_equal(count_unpacked(world), 0);
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(world);
 }
 

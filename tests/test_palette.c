@@ -118,15 +118,15 @@ static void a_model_takes_the_entries_of_colours_that_have_gone(void **state) {
 
 static void colours_that_only_the_history_holds_come_back(void **state) {
     islet_world *world = new_mosaic(*state, 1000);
-    history *past = history_create(world, HISTORY_BYTES);
+    history *past = islet_history_create(world, 0, NULL);
     apply(world, "carve box 0 0 0 64 20 64");
-    history_begin(past);
+    islet_history_begin(past);
     recolour_often(world, 1000, 2 * LIMIT);
-    assert_true(history_undo(past) && history_undo(past));
+    assert_true(islet_history_undo(past) && islet_history_undo(past));
     assert_mosaic(world, 1000);
-    assert_true(history_redo(past) && history_redo(past));
+    assert_true(islet_history_redo(past) && islet_history_redo(past));
     assert_int_equal(islet_world_colour(world, 0, 0, 0), colour_number(2 * LIMIT - 1));
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(world);
 }
 
@@ -139,13 +139,13 @@ static void lines_whose_colours_do_not_fit_change_nothing(void **state) {
     assert_true(save_write(model, PATH, NULL));
     uint64_t hash = islet_world_hash(world);
     for (int i = 0; i < 2 * COUNT_OF(bad); i++) {
-        history *past = i % 2 ? history_create(world, HISTORY_BYTES) : NULL;
+        history *past = i % 2 ? islet_history_create(world, 0, NULL) : NULL;
         islet_error error;
         assert_false(islet_world_apply(world, bad[i / 2], &error));
         assert_int_equal(error.status, ISLET_ERROR_LIMIT);
         assert_ok(past || strstr(error.message, "line:3: "), error);
         assert_int_equal(islet_world_hash(world), hash);
-        history_destroy(past);
+        islet_history_destroy(past);
     }
     apply(world, "place " PATH " 9 18 9");
     remove(PATH);

@@ -93,13 +93,13 @@ static void strokes_match_edit_lines_and_undo_one_by_one(void **state) {
     advance(sim, 20);
     for (int i = 2; i >= 0; i--) {
         assert_int_equal(islet_world_hash(world), hashes[i]);
-        assert_int_equal(history_undo(sim->history), i > 0);
+        assert_int_equal(islet_history_undo(sim->history), i > 0);
     }
-    assert_true(history_redo(sim->history));
+    assert_true(islet_history_redo(sim->history));
     assert_int_equal(islet_world_hash(world), hashes[1]);
     dig_at(sim, 5, 3, 5, 2);
     advance(sim, 1);
-    assert_false(history_redo(sim->history));
+    assert_false(islet_history_redo(sim->history));
     end_sim(sim);
     islet_world_destroy(twin);
 }
@@ -144,21 +144,21 @@ static void history_keeps_within_its_bound(void **state) {
     enum { EDITS = 200, LIMIT = 1 << 20 };
     islet_world *world =
         new_scene(*state, "add half-space 0 20 0 stone\nadd half-space 0 1 0 soil");
-    history *past = history_create(world, LIMIT);
+    history *past = islet_history_create(world, LIMIT, NULL);
     double bytes = (double)world->engine->memory.bytes;
     uint64_t chance = 3, hashes[EDITS];
     for (int i = 0; i < EDITS; i++) {
         hashes[i] = islet_world_hash(world);
-        history_begin(past);
+        islet_history_begin(past);
         fill_region(world, random_region(&chance, CELL(96, 20, 96), 9), (voxel)(11 + i % 9));
         fill_region(world, region_of_cell(CELL(0, 0, 0)), (voxel)(1 + i % 2));
         assert_between(world->engine->memory.bytes, bytes, bytes + 1.1 * LIMIT);
     }
     int undone = 0;
-    while (history_undo(past))
+    while (islet_history_undo(past))
         assert_int_equal(islet_world_hash(world), hashes[EDITS - ++undone]);
     assert_between(undone, 50, 190);
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(world);
 }
 

@@ -182,7 +182,7 @@ static void sharp_edges_are_shaded_sharp(void **state) {
 static void a_crater_is_truly_round_and_undoes_exactly(void **state) {
     islet_world *world = new_smooth(*state, CELL(64, 64, 64), "add half-space 0 30.3 0 stone");
     soup before = soup_of(world, CONTOURS);
-    history *past = history_create(world, HISTORY_BYTES);
+    history *past = islet_history_create(world, 0, NULL);
     apply(world, "blast 31.6 29.2 32.4 9");
     for (int surface = CUBES; surface <= CONTOURS; surface++) {
         soup all = soup_of(world, surface);
@@ -194,13 +194,13 @@ static void a_crater_is_truly_round_and_undoes_exactly(void **state) {
         }
         memory_free(all.items);
     }
-    assert_true(history_undo(past));
+    assert_true(islet_history_undo(past));
     soup after = soup_of(world, CONTOURS);
     assert_int_equal(after.count, before.count);
     assert_memory_equal(after.items, before.items, before.count * sizeof(smooth_vertex));
     memory_free(before.items);
     memory_free(after.items);
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(world);
 }
 

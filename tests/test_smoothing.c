@@ -223,19 +223,19 @@ static void each_failed_allocation_is_an_error_and_can_be_retried(void **state) 
 static void undoing_an_edit_made_while_tracing_keeps_the_surface(void **state) {
     islet_engine *engine = new_engine(1);
     islet_world *world = new_island(engine, 3, 128, 44), *plain = new_island(engine, 3, 128, 44);
-    history *past = history_create(world, HISTORY_BYTES);
+    history *past = islet_history_create(world, 0, NULL);
     task *work = islet_smooth_task(world);
     while (count_crossings(world) == 0)
         assert_true(task_step(work));
     assert_false(world->is_smooth);
     apply(world, "carve box 0 0 0 128 44 128");
     run_task(work);
-    assert_true(history_undo(past) && history_redo(past) && history_undo(past));
+    assert_true(islet_history_undo(past) && islet_history_redo(past) && islet_history_undo(past));
     assert_true(islet_world_smooth(plain, NULL));
     assert_int_equal(islet_world_hash(world), islet_world_hash(plain));
     assert_int_equal(count_crossings(world), count_crossings(plain));
 
-    history_destroy(past);
+    islet_history_destroy(past);
     islet_world_destroy(plain);
     islet_world_destroy(world);
     end_engine(engine);

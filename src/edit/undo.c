@@ -6,9 +6,9 @@
 #include "world/cast.h"
 #include "world/growth.h"
 
-#include <islet/building.h>
-
 #include <string.h>
+
+enum { USUAL_BYTES = 256 << 20 };
 
 typedef struct kept_chunk {
     int index;
@@ -100,20 +100,26 @@ static void watch(history *self, islet_world *world) {
     world->watcher_context = self;
 }
 
-history *history_create(islet_world *world, size_t byte_limit) {
+history *islet_history_create(islet_world *world, size_t byte_limit, islet_error *error) {
+    if (world->watcher) {
+        error_set(error, ISLET_ERROR_ARGUMENT, "the world has a history already");
+        return NULL;
+    }
     history *self = NEW(&world->engine->memory, history);
     uint32_t *kept_in = NEW_ARRAY(&world->engine->memory, uint32_t, world_chunk_count(world));
     if (!self || !kept_in) {
         memory_free(self);
         memory_free(kept_in);
+        fail_memory(error, "the history");
         return NULL;
     }
-    *self = (history){.serial = 1, .kept_in = kept_in, .byte_limit = byte_limit};
+    *self = (history){
+        .serial = 1, .kept_in = kept_in, .byte_limit = byte_limit > 0 ? byte_limit : USUAL_BYTES};
     watch(self, world);
     return self;
 }
 
-void history_destroy(history *self) {
+void islet_history_destroy(history *self) {
     if (!self)
         return;
     self->world->watcher = NULL;
@@ -123,7 +129,7 @@ void history_destroy(history *self) {
     memory_free(self);
 }
 
-void history_begin(history *self) {
+void islet_history_begin(history *self) {
     self->recording = false;
     self->serial++;
 }
@@ -143,10 +149,10 @@ static void swap_in(history *self, const undo_step *change) {
         kept->part = present;
         world_mark_dirty(world, chunk_region(world_chunk_position(world, kept->index)));
     }
-    history_begin(self);
+    islet_history_begin(self);
 }
 
-bool history_undo(history *self) {
+bool islet_history_undo(history *self) {
     if (self->done == 0)
         return false;
     swap_in(self, &self->steps.items[--self->done]);
@@ -154,11 +160,11 @@ bool history_undo(history *self) {
 }
 
 void history_roll_back(history *self) {
-    if (self->recording && history_undo(self))
+    if (self->recording && islet_history_undo(self))
         forget_from(self, self->done);
 }
 
-bool history_redo(history *self) {
+bool islet_history_redo(history *self) {
     if (self->done == self->steps.count)
         return false;
     swap_in(self, &self->steps.items[self->done++]);
@@ -183,34 +189,7 @@ bool history_cast_before(const history *self, const float origin[3], const float
     return ray_cast(self->world->size, empty_side_before, self, origin, direction, reach, hit);
 }
 
-/* ---- As the public API has it ---- */
-
-islet_history *islet_history_create(islet_world *world, size_t byte_limit, islet_error *error) {
-    if (world->watcher) {
-        error_set(error, ISLET_ERROR_ARGUMENT, "the world has a history already");
-        return NULL;
-    }
-    history *self = history_create(world, byte_limit > 0 ? byte_limit : HISTORY_BYTES);
-    if (!self)
-        fail_memory(error, "the history");
-    return self;
-}
-
-void islet_history_destroy(islet_history *steps) {
-    history_destroy(steps);
-}
-
-void islet_history_begin(islet_history *steps) {
-    history_begin(steps);
-}
-
-bool islet_history_undo(islet_history *steps) {
-    return history_undo(steps);
-}
-
-bool islet_history_redo(islet_history *steps) {
-    return history_redo(steps);
-}
+/* ---- Growing ---- */
 
 /* A step that is being recorded goes on in the new world. */
 bool islet_history_move(islet_history *steps, islet_world *grown, islet_error *error) {

@@ -200,7 +200,7 @@ void sim_begin_step(islet_sim *self) {
     self->in_step_count = self->ticks_since_stroke = 0;
     self->step_is_drawn = false;
     if (self->history)
-        history_begin(self->history);
+        islet_history_begin(self->history);
 }
 
 /* All that carving does, but to the world's own voxels. */
@@ -426,7 +426,7 @@ bool islet_sim_undo(islet_sim *sim) {
         withdraw(sim, (withdrawal){.change = sim->waiting[--sim->waiting_count]});
     else if (step_is_open(sim))
         withdraw_open_step(sim);
-    else if (history_undo(sim->history))
+    else if (islet_history_undo(sim->history))
         sim->steps_undone++;
     else
         return false;
@@ -436,7 +436,7 @@ bool islet_sim_undo(islet_sim *sim) {
 bool islet_sim_redo(islet_sim *sim) {
     if (sim->steps_undone > 0 || sim->withdrawn_count == 0) {
         sim->steps_undone = max_int(sim->steps_undone - 1, 0);
-        return sim->history && !step_is_open(sim) && history_redo(sim->history);
+        return sim->history && !step_is_open(sim) && islet_history_redo(sim->history);
     }
     withdrawal taken;
     do {

@@ -30,7 +30,7 @@ static void site_adopt(site *self, islet_world *world) {
     self->ground = world->size.x;
     self->scene = islet_scene_create(self->world, &self->error);
     require(self->scene && scene_update(self->scene, NEEDS_MESH, &self->error), &self->error);
-    self->past = history_create(self->world, HISTORY_BYTES);
+    self->past = islet_history_create(self->world, 0, NULL);
     self->after = collapse_create(self->world);
     if (!self->past || !self->after)
         give_up("not enough memory");
@@ -42,7 +42,7 @@ static void site_open(site *self, islet_engine *engine, int size) {
 
 static void site_close(site *self) {
     collapse_destroy(self->after);
-    history_destroy(self->past);
+    islet_history_destroy(self->past);
     islet_scene_destroy(self->scene);
     islet_world_destroy(self->world);
 }
@@ -65,14 +65,14 @@ static void time_blast(site *self, int round) {
     islet_error *error = &self->error;
     sphere where = ball_on_ground(self, round, self->world->sea_level + 2, 8);
     double start = system_seconds();
-    history_begin(self->past);
+    islet_history_begin(self->past);
     require(blast(self->world, where, self->after, error), error);
     while (self->after->phase == PHASE_SEARCH && !collapse_is_still(self->after))
         require(collapse_tick(self->after, error), error);
     require(scene_update(self->scene, NEEDS_MESH, error), error);
     self->ms[round] = (float)(1000 * (system_seconds() - start));
     require(collapse_finish(self->after, error), error);
-    history_undo(self->past);
+    islet_history_undo(self->past);
     require(scene_update(self->scene, NEEDS_MESH, error), error);
 }
 
@@ -158,7 +158,7 @@ static void edit_at_random(site *self, int number) {
     int kind = (int)random_range(chance, 1, 0, 5);
     static const islet_edit_mode modes[] = {ISLET_ADD, ISLET_ADD, ISLET_CARVE, ISLET_PAINT};
     uint32_t colour = hash_at(2, 1, number % 400, 0);
-    history_begin(self->past);
+    islet_history_begin(self->past);
     require(kind < COUNT_OF(modes) ? brush_apply(self->world, modes[kind], where,
                                                  plain_colour(colour), self->after, &self->error)
                                    : blast(self->world, where, self->after, &self->error),
@@ -189,7 +189,7 @@ static void compare_with_fresh(site *self, islet_renderer *used, islet_renderer 
  * step, and so may lie between. */
 static int undo_all(site *self, const uint64_t *hashes) {
     int steps = 0;
-    for (int moment = EDITS; history_undo(self->past); steps++) {
+    for (int moment = EDITS; islet_history_undo(self->past); steps++) {
         uint64_t hash = islet_world_hash(self->world), later = hashes[moment];
         while (moment > 0 && hashes[moment] == later && hash != later)
             moment--;
