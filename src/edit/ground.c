@@ -3,21 +3,17 @@
 
 #include <islet/building.h>
 
-static material material_at(const islet_world *world, cell at) {
-    return (material)world->palette.finishes[world_get(world, at)].kind;
-}
-
 static bool is_wood(material kind) {
     return kind == MATERIAL_WOOD || kind == MATERIAL_BIRCH;
 }
 
 bool is_plant_at(const islet_world *world, cell at) {
-    material kind = material_at(world, at);
+    material kind = world_material(world, at);
     if (!is_wood(kind))
         return kind >= MATERIAL_LEAVES && kind <= MATERIAL_MAPLE;
     int beside = 0;
     for (int way = 0; way < 4; way++)
-        beside += is_wood(material_at(world, cell_step(at, way & 2, way & 1 ? 1 : -1)));
+        beside += is_wood(world_material(world, cell_step(at, way & 2, way & 1 ? 1 : -1)));
     return beside < 2;
 }
 

@@ -6,6 +6,8 @@
 #include "world/cast.h"
 #include "world/growth.h"
 
+#include <islet/building.h>
+
 #include <string.h>
 
 enum { USUAL_BYTES = 256 << 20 };

@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-#include <islet/building.h>
+#include <islet/edit.h>
 
 typedef struct islet_history history;
 

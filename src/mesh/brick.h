@@ -40,11 +40,6 @@ static inline cell brick_cell(uint16_t place) {
                 place / BRICK_SIDE % BRICK_SIDE);
 }
 
-/* The eighth of a cube that is numbered x + 2y + 4z. */
-static inline cell octant_offset(int octant) {
-    return CELL(octant & 1, octant >> 1 & 1, octant >> 2);
-}
-
 /* For each axis, a bit for each octant on its low side. */
 static const unsigned LOW_OCTANTS[3] = {0x55, 0x33, 0x0f};
 

@@ -241,7 +241,8 @@ static bool forget_caster(void *context, octree_node node, region bounds) {
 
 /* The voxels in which a changed chunk may have changed the meshes of a level, or their bounds. */
 static region meshes_touched(const octree *tree, int level, region chunk_voxels) {
-    region nodes = octree_nodes_over(tree, level, region_grow(chunk_voxels, mesh_overhang(level)));
+    region nodes =
+        octree_nodes_over(tree->world, level, region_grow(chunk_voxels, mesh_overhang(level)));
     region voxels = {node_region((octree_node){nodes.min, level}).min,
                      node_region((octree_node){nodes.max, level}).min};
     return region_overlap(region_grow(voxels, HULL_REACH << level), world_region(tree->world));

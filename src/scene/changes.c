@@ -1,5 +1,6 @@
 /* Which chunks of a level have changed since a revision, from the world's tree of revisions. */
 #include "mesh/coarse_hull.h"
+#include "scene/octree.h"
 
 _Static_assert((int)ISLET_MAX_LEVEL == MAX_LEVEL && (int)ISLET_CHUNK_SIDE == CHUNK_SIDE,
                "the public limits are these");
@@ -24,12 +25,8 @@ static void list(change_list *self, cell at) {
 
 /* A coarse mesh depends on the cells up to HULL_REACH outside it. */
 static void list_coarse(change_list *self, const islet_world *world, cell position) {
-    region near =
-        world_chunks_over(world, region_grow(chunk_region(position), HULL_REACH << self->level));
-    for (int i = 0; i < 3; i++) {
-        near.min.axis[i] >>= self->level;
-        near.max.axis[i] = divide_up(near.max.axis[i], 1 << self->level);
-    }
+    region voxels = region_grow(chunk_region(position), HULL_REACH << self->level);
+    region near = octree_nodes_over(world, self->level, voxels);
     FOR_EACH_CELL (at, near) {
         int bit = (at.y * MOST_ACROSS + at.z) * MOST_ACROSS + at.x;
         if (!(self->listed[bit / 64] >> bit % 64 & 1))

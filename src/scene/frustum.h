@@ -23,10 +23,6 @@ static inline frustum frustum_of(const pinhole *camera, float widening) {
     return made;
 }
 
-static inline vec3s region_centre(region box) {
-    return glms_vec3_center(cell_to_vec3(box.min), cell_to_vec3(box.max));
-}
-
 /* The most that dot(direction, p - from) comes to for any point p of a box. */
 static inline float region_reach(region box, vec3s from, vec3s direction) {
     float reach = 0;

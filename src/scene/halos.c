@@ -69,7 +69,7 @@ static int empty_side_but_for_glow(const void *context, cell at) {
         return CHUNK_SIDE;
     bool is_solid =
         chunk_row(part, at.y & CHUNK_MASK, at.z & CHUNK_MASK) >> (at.x & CHUNK_MASK) & 1;
-    return !is_solid || world->palette.finishes[world_get(world, at)].glow > 0;
+    return !is_solid || world_finish(world, at).glow > 0;
 }
 
 /* The share of three points within a lamp that have a clear way to a place. */

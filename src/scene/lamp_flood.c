@@ -77,8 +77,7 @@ static bool advance(bit_cube *restrict open, const bit_cube *restrict front,
 
 static float falloff(const voxel_lamp *source, cell at, int step, float reach_squared) {
     cell middle = lamp_middle(source);
-    float squared = glms_vec3_distance2(
-        VEC3((float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f), source->centre);
+    float squared = glms_vec3_distance2(centre_of_cell(at), source->centre);
     int detour = step - abs(at.x - middle.x) - abs(at.y - middle.y) - abs(at.z - middle.z);
     if (detour > 0) {
         float distance = sqrtf(squared) + DETOUR_COST * (float)detour;

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "scene/lamp_flood.h"
 #include "scene/light.h"
+#include "world/row_mask.h"
 
 #include <string.h>
 
@@ -88,19 +89,10 @@ static void add_voxel(lamp_search *search, cell at, uint32_t colour, uint8_t glo
     voxel_lamp *own = &search->lamps[index];
     own->corner = CELL(at.x & -LAMP_SIDE, at.y & -LAMP_SIDE, at.z & -LAMP_SIDE);
     own->voxels |= 1ull << (x % LAMP_SIDE + 4 * (z % LAMP_SIDE) + 16 * (y % LAMP_SIDE));
-    own->centre = glms_vec3_add(own->centre,
-                                VEC3((float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f));
+    own->centre = glms_vec3_add(own->centre, centre_of_cell(at));
     own->power = vec3_muladd(own->power, colour_to_linear(colour), glow_radiance(glow));
     uint64_t *hash = &search->hashes[octant_of(x, y, z)];
     *hash = hash_add(*hash, (uint64_t)(x | y << 5 | z << 10 | glow << 15) << 32 | colour);
-}
-
-/* The voxels of a row that have air on some side. */
-static uint32_t exposed_in_row(const islet_world *world, cell start) {
-    uint32_t covered = UINT32_MAX;
-    for (int face = 0; face < FACE_COUNT; face++)
-        covered &= world_bits(world, cell_add(start, face_normal(face)));
-    return world_bits(world, start) & ~covered;
 }
 
 static void search_chunk(lamp_search *search, const islet_world *world, cell position) {
@@ -114,7 +106,8 @@ static void search_chunk(lamp_search *search, const islet_world *world, cell pos
             hashes[0] = hash_add(hashes[0], row & 0xffff);
             hashes[1] = hash_add(hashes[1], row >> 16);
             cell start = cell_add(chunk_region(position).min, CELL(0, y, z));
-            FOR_EACH_BIT (x, may_glow && row ? exposed_in_row(world, start) : 0) {
+            row_mask solid = {(int16_t)position.x, (int16_t)start.y, (int16_t)start.z, row};
+            FOR_EACH_BIT (x, may_glow && row ? world_exposed_in_row(world, solid) : 0) {
                 voxel entry = chunk_get(part, x, y, z);
                 if (colours->finishes[entry].glow > 0)
                     add_voxel(search, cell_step(start, 0, x), colours->colours[entry],

@@ -2,8 +2,8 @@
  * through the air round it, into a sparse volume that renderers sample. */
 #pragma once
 
-#include "base/vec.h"
 #include "scene/change_log.h"
+#include "world/cell_points.h"
 #include "world/dirty_list.h"
 
 enum {
@@ -72,7 +72,7 @@ static inline uint16_t *lamps_slot(const lamp_volume *volume, cell brick) {
 }
 
 static inline cell octant_brick(cell chunk_position, int octant) {
-    return cell_add(cell_scaled(chunk_position, 2), CELL(octant & 1, octant >> 1 & 1, octant >> 2));
+    return cell_add(cell_scaled(chunk_position, 2), octant_offset(octant));
 }
 
 static inline region light_brick_region(cell brick) {

@@ -255,7 +255,7 @@ static bool take_in_chunk(void *context, cell position, int worker) {
 static void mark_meshes_stale(mesh_cache *cache, region voxels) {
     for (int level = cache->keeps_chunks; level <= min_int(cache->tree.top, MAX_LEVEL); level++) {
         region nodes =
-            octree_nodes_over(&cache->tree, level, region_grow(voxels, mesh_overhang(level)));
+            octree_nodes_over(cache->tree.world, level, region_grow(voxels, mesh_overhang(level)));
         FOR_EACH_CELL (position, nodes)
             cache->meshes[octree_index(&cache->tree, (octree_node){position, level})].is_current =
                 false;

@@ -32,8 +32,8 @@ region octree_bounds(const octree *tree, octree_node node) {
                     CELL(box->max[0], box->max[1], box->max[2])};
 }
 
-region octree_nodes_over(const octree *tree, int level, region voxels) {
-    region chunks = world_chunks_over(tree->world, voxels);
+region octree_nodes_over(const islet_world *world, int level, region voxels) {
+    region chunks = world_chunks_over(world, voxels);
     for (int i = 0; i < 3; i++) {
         chunks.min.axis[i] >>= level;
         chunks.max.axis[i] = divide_up(chunks.max.axis[i], 1 << level);

@@ -62,7 +62,7 @@ static inline region node_region(octree_node node) {
 region octree_bounds(const octree *tree, octree_node node);
 
 /* The positions of the nodes of a level that hold any of these voxels. */
-region octree_nodes_over(const octree *tree, int level, region voxels);
+region octree_nodes_over(const islet_world *world, int level, region voxels);
 
 /* Measures a chunk again. Several threads may, each with its own chunk. */
 void octree_measure_chunk(octree *tree, cell position, islet_surface surface);

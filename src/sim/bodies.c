@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static const float TICK = 1.0f / ISLET_TICKS_PER_SECOND;
-
 enum {
     TICKS_TO_REST = 30,
     TICKS_TO_NOTICE = 10, /* in which a resting body would visibly fall, if the ground had gone */

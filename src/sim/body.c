@@ -179,7 +179,7 @@ body *body_of_rows(const islet_world *source, const row_mask_list *rows, const r
         return NULL;
     }
     self->home = cell_scaled(offset, -1);
-    stand_at(self, place, VEC3((float)offset.x, (float)offset.y, (float)offset.z));
+    stand_at(self, place, cell_to_vec3(offset));
     return self;
 }
 
@@ -261,8 +261,7 @@ static bool fill_from_desc(body *self, const islet_body_desc *desc, region cells
     pose_normalise(&place);
     self->is_permanent = desc->is_permanent;
     self->look = *placed;
-    self->look_pivot = vec3_muladd(VEC3((float)offset.x, (float)offset.y, (float)offset.z),
-                                   vec3_from(placed->pivot), placed->scale);
+    self->look_pivot = vec3_muladd(cell_to_vec3(offset), vec3_from(placed->pivot), placed->scale);
     stand_at(self, &place, self->look_pivot);
     self->state.velocity = vec3_from(desc->velocity);
     self->state.spin = vec3_from(desc->spin);

@@ -26,7 +26,7 @@ static bool is_wall(const islet_world *world, cell at) {
 static unsigned octants_one_by_one(const islet_world *grid, cell low, bool has_walls) {
     unsigned solid = 0;
     for (int i = 0; i < 8; i++) {
-        cell at = cell_add(low, CELL(i & 1, i >> 1 & 1, i >> 2));
+        cell at = cell_add(low, octant_offset(i));
         solid |= (unsigned)(is_solid(grid, at) || (has_walls && is_wall(grid, at))) << i;
     }
     return solid;
@@ -52,7 +52,7 @@ ALWAYS_INLINE unsigned octants_at(const islet_world *grid, cell low, bool has_wa
 
 static unsigned without_liquid(const islet_world *world, cell low, unsigned solid) {
     FOR_EACH_BIT (i, solid)
-        if (is_liquid(world, world_get(world, cell_add(low, CELL(i & 1, i >> 1 & 1, i >> 2)))))
+        if (is_liquid(world, world_get(world, cell_add(low, octant_offset(i)))))
             solid ^= 1u << i;
     return solid;
 }

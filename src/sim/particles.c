@@ -1,7 +1,6 @@
 /* Moving particles. Chips and embers bounce off the voxels, and the rest pass through them. */
 #include "sim/particles.h"
 
-static const float TICK = 1.0f / ISLET_TICKS_PER_SECOND;
 static const float BOUNCE = 0.42f, GRIP = 0.72f, WATER_DRAG = 0.8f;
 
 /* Where the air takes a puff, in its own radii a second: up, and to the east. */

@@ -4,6 +4,8 @@
 #include "sim/rows.h"
 #include "world/cell_points.h"
 
+#define TICK (1.0f / ISLET_TICKS_PER_SECOND) /* in seconds */
+
 /* Points are drawn in this order, so that fire shows through smoke. */
 typedef enum particle_kind {
     PARTICLE_CHIP,  /* a box that bounces */

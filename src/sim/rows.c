@@ -55,15 +55,6 @@ bool visit_region(const islet_world *world, region box, row_visitor *visit, void
     return true;
 }
 
-uint32_t world_exposed_in_row(const islet_world *world, row_mask row) {
-    uint32_t own = world_row(world, row), covered = UINT32_MAX;
-    for (int face = FACE_DOWN; face < FACE_COUNT; face++)
-        covered &= world_row(world, row_mask_moved(row, face_normal(face)));
-    covered &= own << 1 | world_row(world, row_mask_moved(row, CELL(-1, 0, 0))) >> CHUNK_MASK;
-    covered &= own >> 1 | world_row(world, row_mask_moved(row, CELL(1, 0, 0))) << CHUNK_MASK;
-    return row.bits & own & ~covered;
-}
-
 size_t row_list_volume(const row_mask_list *rows) {
     size_t volume = 0;
     for (size_t i = 0; i < rows->count; i++)

@@ -56,9 +56,6 @@ static inline void rows_touching(row_mask row, row_mask near[FACE_COUNT + 1]) {
     near[FACE_COUNT].bits = row.bits << 1 | row.bits >> 1;
 }
 
-/* Those of the mask's voxels that are solid, with air on some side. */
-uint32_t world_exposed_in_row(const islet_world *world, row_mask row);
-
 size_t row_list_volume(const row_mask_list *rows);
 region row_list_bounds(const row_mask_list *rows);
 

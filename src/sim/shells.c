@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-static const float TICK = 1.0f / ISLET_TICKS_PER_SECOND;
-
 /* So that gravity always wins, and every shell comes down. */
 enum { STRONGEST_WIND = ISLET_SHELL_GRAVITY - 10, FASTEST_SHELL = 10000 };
 

@@ -61,14 +61,14 @@ static rigid_transform snapped_transform(const body *self) {
 static void sample(const voxeliser *self, site *place) {
     vec3s point = glms_vec3_subs(transform_point(&self->to_body, centre_of_cell(place->at)), 0.5f);
     cell low = cell_holding(point), nearest = low;
-    vec3s along = glms_vec3_sub(point, VEC3((float)low.x, (float)low.y, (float)low.z));
+    vec3s along = glms_vec3_sub(point, cell_to_vec3(low));
     float coverage = 0, heaviest = 0;
     FOR_EACH_BIT (i, grid_octants(self->body->shape, low)) {
         float weight = (i & 1 ? along.x : 1 - along.x) * (i & 2 ? along.y : 1 - along.y) *
                        (i & 4 ? along.z : 1 - along.z);
         coverage += weight;
         if (weight > heaviest)
-            nearest = cell_add(low, CELL(i & 1, i >> 1 & 1, i >> 2));
+            nearest = cell_add(low, octant_offset(i));
         heaviest = max_float(heaviest, weight);
     }
     if (heaviest == 0)

@@ -13,6 +13,10 @@ static inline vec3s centre_of_cell(cell at) {
     return VEC3((float)at.x + 0.5f, (float)at.y + 0.5f, (float)at.z + 0.5f);
 }
 
+static inline vec3s region_centre(region box) {
+    return glms_vec3_center(cell_to_vec3(box.min), cell_to_vec3(box.max));
+}
+
 static inline cell cell_holding(vec3s point) {
     return CELL(floor_to_int(point.x), floor_to_int(point.y), floor_to_int(point.z));
 }

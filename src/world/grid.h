@@ -54,6 +54,11 @@ static inline cell face_normal(int face) {
     return CELL(face / 2 == 0 ? sign : 0, face / 2 == 1 ? sign : 0, face / 2 == 2 ? sign : 0);
 }
 
+/* The eighth of a cube that is numbered x + 2y + 4z. */
+static inline cell octant_offset(int octant) {
+    return CELL(octant & 1, octant >> 1 & 1, octant >> 2);
+}
+
 static inline bool region_is_empty(region box) {
     return box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z;
 }

@@ -143,6 +143,18 @@ void entry_set_add_chunk(entry_set *set, const chunk *part) {
         }
 }
 
+bool chunk_has_finish(const chunk *part, const palette *colours, bool (*test)(voxel_finish)) {
+    if (!part->cells)
+        return test(colours->finishes[part->fill]);
+    entry_set used = {0};
+    entry_set_add_chunk(&used, part);
+    for (int word = 0; word < divide_up(colours->count, 64); word++)
+        for (uint64_t bits = used.words[word]; bits; bits &= bits - 1)
+            if (test(colours->finishes[64 * word + lowest_bit(bits)]))
+                return true;
+    return false;
+}
+
 void palette_sweep(palette *colours, const entry_set *used) {
     for (int entry = FIXED_ENTRIES; entry < colours->count; entry++)
         if (!(used->words[entry / 64] >> entry % 64 & 1)) {

@@ -56,5 +56,8 @@ static inline bool finish_is_liquid(voxel_finish finish) {
 /* Adds the entries that a chunk's voxels have. */
 void entry_set_add_chunk(entry_set *set, const chunk *part);
 
+/* Whether any of its voxels has a finish that passes the test. It skips columns that repeat. */
+bool chunk_has_finish(const chunk *part, const palette *colours, bool (*test)(voxel_finish));
+
 /* Frees every other entry but the fixed ones. None moves. */
 void palette_sweep(palette *colours, const entry_set *used);

@@ -53,3 +53,13 @@ static inline uint32_t world_row(const islet_world *world, row_mask row) {
     return chunk_row(world_chunk(world, row_mask_chunk(row)), row.y & CHUNK_MASK,
                      row.z & CHUNK_MASK);
 }
+
+/* Those of the mask's voxels that are solid, with air on some side. */
+static inline uint32_t world_exposed_in_row(const islet_world *world, row_mask row) {
+    uint32_t own = world_row(world, row), covered = UINT32_MAX;
+    for (int face = FACE_DOWN; face < FACE_COUNT; face++)
+        covered &= world_row(world, row_mask_moved(row, face_normal(face)));
+    covered &= own << 1 | world_row(world, row_mask_moved(row, CELL(-1, 0, 0))) >> CHUNK_MASK;
+    covered &= own >> 1 | world_row(world, row_mask_moved(row, CELL(1, 0, 0))) << CHUNK_MASK;
+    return row.bits & own & ~covered;
+}

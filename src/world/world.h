@@ -140,6 +140,14 @@ static inline voxel world_get(const islet_world *world, cell at) {
                      at.z & CHUNK_MASK);
 }
 
+static inline voxel_finish world_finish(const islet_world *world, cell at) {
+    return world->palette.finishes[world_get(world, at)];
+}
+
+static inline material world_material(const islet_world *world, cell at) {
+    return (material)world_finish(world, at).kind;
+}
+
 /* Which of the 32 voxels along X from `start` are solid. It may be anywhere. */
 static inline uint32_t world_bits(const islet_world *world, cell start) {
     cell position = chunk_holding(start);

@@ -234,7 +234,7 @@ static void forget_columns(shadow_map *map, const islet_world *world, region col
     columns.min.y = 0;
     columns.max.y = world->size.y;
     columns = region_grow(columns, DIRTY_MARGIN);
-    vec3s middle = glms_vec3_center(cell_to_vec3(columns.min), cell_to_vec3(columns.max));
+    vec3s middle = region_centre(columns);
     float low[2], high[2];
     project_box(map, middle, glms_vec3_sub(cell_to_vec3(columns.max), middle), low, high);
     for (int cascade = 0; cascade < map->cascade_count; cascade++)

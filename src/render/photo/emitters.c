@@ -13,16 +13,8 @@ void emitters_restart(emitter_tree *self) {
     self->is_finished = false;
 }
 
-static bool may_glow(const palette *colours, const chunk *part) {
-    if (!part->cells)
-        return colours->finishes[part->fill].glow > 0;
-    entry_set used = {0};
-    entry_set_add_chunk(&used, part);
-    for (int word = 0; word < divide_up(colours->count, 64); word++)
-        for (uint64_t bits = used.words[word]; bits; bits &= bits - 1)
-            if (colours->finishes[64 * word + lowest_bit(bits)].glow > 0)
-                return true;
-    return false;
+static bool glows(voxel_finish finish) {
+    return finish.glow > 0;
 }
 
 static uint32_t open_faces(const islet_world *world, cell at, voxel entry) {
@@ -76,7 +68,7 @@ static bool search(emitter_tree *self, const islet_world *world, allocator *memo
         int index = self->chunks_searched++;
         const chunk *part = &world->chunks[index];
         effort += part->cells ? cells_size(part->cells) : 1;
-        if (!may_glow(&world->palette, part))
+        if (!chunk_has_finish(part, &world->palette, glows))
             continue;
         effort += SEARCH_EFFORT / 4;
         if (!add_chunk(&self->tree, world, index, memory))

@@ -87,8 +87,8 @@ static ints reach_smooth_lamps(const islet_world *world, const shadow_rays *rays
         islet_hit blocker;
         if (islet_world_cast(world, origin.raw, direction.raw, rays->reach[lane] - start[lane],
                              &blocker)) {
-            cell at = CELL(blocker.voxel[0], blocker.voxel[1], blocker.voxel[2]);
-            arrives[lane] = -(world->palette.finishes[world_get(world, at)].glass > 0);
+            cell at = cell_from(blocker.voxel);
+            arrives[lane] = -(world_finish(world, at).glass > 0);
         }
     }
     return arrives;

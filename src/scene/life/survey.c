@@ -60,39 +60,23 @@ static void measure_coast(const land_survey *survey, land_extent *extent, cell p
             measure_row(survey, extent, cell_step(chunk_region(position).min, 2, z), rows[z]);
 }
 
-static bool is_mark(material kind) {
+static bool is_mark(voxel_finish finish) {
+    material kind = finish.kind;
     return kind == MATERIAL_CHIMNEY || kind == MATERIAL_BEACON;
-}
-
-static material material_at(const islet_world *world, cell at) {
-    return (material)world->palette.finishes[world_get(world, at)].kind;
-}
-
-/* It reads the chunk's dictionary, which is far less than its voxels. */
-static bool may_have_marks(const islet_world *world, const chunk *part) {
-    if (!part->cells)
-        return is_mark((material)world->palette.finishes[part->fill].kind);
-    entry_set used = {0};
-    entry_set_add_chunk(&used, part);
-    for (int word = 0; word < divide_up(world->palette.count, 64); word++)
-        for (uint64_t bits = used.words[word]; bits; bits &= bits - 1)
-            if (is_mark((material)world->palette.finishes[64 * word + lowest_bit(bits)].kind))
-                return true;
-    return false;
 }
 
 static int count_sides_on(const islet_world *world, cell at, material kind) {
     int count = 0;
     for (int i = 0; i < 4; i++)
-        count += material_at(world, cell_step(at, i & 2, i & 1 ? 1 : -1)) == kind;
+        count += world_material(world, cell_step(at, i & 2, i & 1 ? 1 : -1)) == kind;
     return count;
 }
 
 /* A chimney draws only with air above it. A vent is a patch of chimney that lies in lava. Its rim
  * stands for it, and the rest has chimney on all four sides, and so is not taken for a house's. */
 static void note_voxel(const islet_world *world, column_survey *column, cell at) {
-    material kind = material_at(world, at);
-    if (!is_mark(kind) ||
+    material kind = world_material(world, at);
+    if (!is_mark(world_finish(world, at)) ||
         (kind == MATERIAL_CHIMNEY && world_get(world, cell_step(at, 1, 1)) != AIR))
         return;
     if (kind == MATERIAL_CHIMNEY && count_sides_on(world, at, MATERIAL_LAVA) > 0) {
@@ -115,12 +99,12 @@ static bool survey_column(void *context, cell position, int worker) {
     /* From the top, so that a lighthouse is noted before the houses at its foot. */
     for (position.y = world->grid.y - 1; position.y >= 0; position.y--) {
         const chunk *part = world_chunk(world, position);
-        if (!may_have_marks(world, part))
+        if (!chunk_has_finish(part, &world->palette, is_mark))
             continue;
         for (int row = CHUNK_SIDE * CHUNK_SIDE - 1; row >= 0; row--) {
             int y = row / CHUNK_SIDE, z = row % CHUNK_SIDE;
             FOR_EACH_BIT (x, chunk_row(part, y, z))
-                if (is_mark((material)world->palette.finishes[chunk_get(part, x, y, z)].kind))
+                if (is_mark(world->palette.finishes[chunk_get(part, x, y, z)]))
                     note_voxel(world, column, cell_add(chunk_region(position).min, CELL(x, y, z)));
         }
     }

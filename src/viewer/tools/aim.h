@@ -29,7 +29,3 @@ bool aim_upright(const viewer *app, screen_point at, cell through, cell *found);
 /* In the frame's pixels; then the depth, which is above 0 in front of the eye. */
 vec3s pixel_of_point(const viewer *app, const pinhole *view, vec3s point);
 ui_point pixel_of_aim(const viewer *app, screen_point at);
-
-static inline vec3s middle_of_region(region box) {
-    return glms_vec3_scale(cell_to_vec3(cell_add(box.min, box.max)), 0.5f);
-}

@@ -94,7 +94,7 @@ static islet_frame portrait_frame(const islet_world *model) {
     region bounds = world_solid_bounds(model);
     vec3s sides = cell_to_vec3(region_sides(bounds));
     float extent = sides.y + 0.3f * hypotf(sides.x, sides.z);
-    orbit_pose pose = {middle_of_region(bounds), -0.6f, 0.32f,
+    orbit_pose pose = {region_centre(bounds), -0.6f, 0.32f,
                        0.54f * extent / tanf(glm_rad(FOV / 2.0f))};
     frame.camera = camera_at(pose, FOV);
     frame.hour = 14;

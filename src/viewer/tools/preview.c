@@ -78,9 +78,9 @@ void tools_add_to_frame(viewer *app, islet_frame *frame) {
         count >= COUNT_OF(self->instances))
         return;
     islet_instance shown = islet_instance_defaults(model);
-    vec3s pivot = middle_of_region(self->shape ? world_region(model) : shelf->bounds);
+    vec3s pivot = region_centre(self->shape ? world_region(model) : shelf->bounds);
     memcpy(shown.pivot, pivot.raw, sizeof shown.pivot);
-    memcpy(shown.position, middle_of_region(self->bounds).raw, sizeof shown.position);
+    memcpy(shown.position, region_centre(self->bounds).raw, sizeof shown.position);
     shown.scale = 1 + 0.1f / glms_vec3_max(cell_to_vec3(region_sides(self->bounds)));
     if (!self->shape)
         islet_instance_turn(&shown, (float[]){0, 1, 0}, 90 * self->turns);
