@@ -106,7 +106,7 @@ test('a file that cannot be opened gets a message, and the island stays', async 
     for (const [name, bytes, reply] of [
         ['notes.txt', Buffer.from('hello'), /^notes.txt: not a kind of file/],
         ['empty.vox', [], /^empty.vox: the file is empty/],
-        ['alps.tif', Buffer.from('II*\0\x08\0\0\0'), /^alps.tif: a browser cannot open TIFF/],
+        ['alps.tif', Buffer.from('II*\0\x08\0\0\0'), /^alps.tif: this page cannot open TIFF/],
         ['holiday.png', PNG.sync.write({width: 32, height: 32, data: Buffer.alloc(4096, 'ff2040ff', 'hex')}),
          /^holiday.png: the image is in colour.*Only the desktop program/],
         ['cut.islet', readFileSync('whole.islet').subarray(0, 200), /^cut.islet: truncated/],
