@@ -74,7 +74,7 @@ static void the_signs_are_the_ground(void **state) {
 }
 
 static void check_short_cuts(const field *source, region box) {
-    cover said = source->cover(source->context, box);
+    coverage said = source->coverage(source->context, box);
     FOR_EACH_CELL (at, box) {
         uint64_t row =
             source->row(source->context, CELL(box.min.x, at.y, at.z), box.max.x - box.min.x);
@@ -83,7 +83,7 @@ static void check_short_cuts(const field *source, region box) {
     }
 }
 
-static void rows_and_covers_agree_with_the_field(void **state) {
+static void rows_and_coverage_agree_with_the_field(void **state) {
     uint64_t chance = 1;
     for (int i = 0; i <= COUNT_OF(codes); i++) {
         const char *code = i < COUNT_OF(codes) ? codes[i] : "8-arches-s1030-h40";
@@ -244,7 +244,7 @@ static void undoing_an_edit_made_while_tracing_keeps_the_surface(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_signs_are_the_ground),
-        cmocka_unit_test(rows_and_covers_agree_with_the_field),
+        cmocka_unit_test(rows_and_coverage_agree_with_the_field),
         cmocka_unit_test(a_heightfield_is_straight_between_centres_and_level_beyond),
         cmocka_unit_test(every_change_of_sign_gets_a_crossing_whatever_the_voxels),
         cmocka_unit_test(it_comes_in_steps_and_touches_the_world_once),

@@ -34,7 +34,7 @@ static cell end_of(const sign_grid *sampled, crossing edge, bool second) {
 static bool is_inside(const sign_grid *sampled, cell at) {
     cell origin = sampled->origin;
     return region_holds(sampled->box, at) &&
-           (sampled->cover == COVERAGE_FULL ||
+           (sampled->coverage == COVERAGE_FULL ||
             sampled->rows[at.y - origin.y][at.z - origin.z] >> (at.x - origin.x) & 1);
 }
 
@@ -139,7 +139,8 @@ typedef struct stamp {
 /* The voxels of a row that the stamp would change. */
 static uint32_t changes_in(const stamp *self, const chunk *part, const sign_grid *sampled, int y,
                            int z) {
-    uint32_t inside = sampled->cover == COVERAGE_FULL ? UINT32_MAX : (uint32_t)sampled->rows[y][z];
+    uint32_t inside =
+        sampled->coverage == COVERAGE_FULL ? UINT32_MAX : (uint32_t)sampled->rows[y][z];
     if (self->mode != ISLET_ADD)
         inside &= chunk_row(part, y, z);
     return inside ? inside & ~chunk_row_of(part, y, z, self->value) : 0;
@@ -173,7 +174,7 @@ static bool stamp_voxels(const stamp *self, cell position, const sign_grid *samp
     if (region_is_empty(box) || (!part->cells && part->fill == self->value) ||
         (self->mode == ISLET_PAINT && chunk_is_air(part)))
         return true;
-    if (sampled->cover != COVERAGE_FULL || region_volume(box) != region_volume(whole) ||
+    if (sampled->coverage != COVERAGE_FULL || region_volume(box) != region_volume(whole) ||
         (self->mode == ISLET_PAINT && part->cells))
         return stamp_rows(self, position, sampled, box);
     chunk *opened = world_chunk_for_writing(self->world, position);
@@ -193,7 +194,7 @@ static bool stamp_chunk(const stamp *self, cell position, region sampling) {
     sign_grid sampled;
     if (!field_signs(self->source, box, &sampled, self->error))
         return false;
-    if (sampled.cover == COVERAGE_NONE)
+    if (sampled.coverage == COVERAGE_NONE)
         return true;
     world_mark_dirty(self->world, box);
     return (!self->surface || csg_chunk(self->surface, &sampled, self->error)) &&
@@ -287,7 +288,7 @@ static uint64_t sphere_row(const void *shape, cell first, int count) {
 }
 
 /* No voxel of a chunk is as far from its middle as its side is long. */
-static cover distance_cover(const void *shape, region voxels) {
+static coverage distance_coverage(const void *shape, region voxels) {
     float depth = distance_at_middle(shape, voxels);
     return depth > CHUNK_SIDE    ? COVERAGE_FULL
            : depth < -CHUNK_SIDE ? COVERAGE_NONE
@@ -296,14 +297,14 @@ static cover distance_cover(const void *shape, region voxels) {
 
 bool stamp_distance(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                     substance what, islet_error *error) {
-    field source = {shape, distance_at, distance_row, distance_cover, NULL};
+    field source = {shape, distance_at, distance_row, distance_coverage, NULL};
     return stamp_field(world, mode, &source, bounds_of(world, shape), what, error);
 }
 
 bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
                      substance what, islet_error *error) {
     islet_shape shape = primitive_shape(body);
-    field source = {&shape, distance_at, distance_row, distance_cover, NULL};
+    field source = {&shape, distance_at, distance_row, distance_coverage, NULL};
     if (body->kind == SHAPE_SPHERE && body->size[0] < 1e5f) /* rounding stays within its shell */
         source.row = sphere_row;
     return stamp_field(world, mode, &source, bounds_of(world, &shape), what, error);

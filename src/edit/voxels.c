@@ -49,7 +49,7 @@ static bool check_region(region box, islet_error *error) {
     return true;
 }
 
-static cover cover_all(const void *context, region voxels) {
+static coverage full_coverage(const void *context, region voxels) {
     (void)context, (void)voxels;
     return COVERAGE_FULL;
 }
@@ -64,7 +64,7 @@ bool islet_world_fill(islet_world *world, const int min[3], const int max[3], is
         primitive body = primitive_of_region(min, max);
         return stamp_primitive(world, mode, &body, substance_from_public(what), error);
     }
-    field everywhere = {.cover = cover_all};
+    field everywhere = {.coverage = full_coverage};
     return stamp_field(world, mode, &everywhere, box, substance_from_public(what), error);
 }
 

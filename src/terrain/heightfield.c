@@ -38,7 +38,7 @@ static uint64_t ground_row(const void *context, cell first, int count) {
     return bits;
 }
 
-static cover ground_cover(const void *context, region voxels) {
+static coverage ground_coverage(const void *context, region voxels) {
     const heightfield *map = context;
     int west = clamp_int(voxels.min.x, 0, map->width - 1);
     int east = clamp_int(voxels.max.x - 1, 0, map->width - 1);
@@ -50,9 +50,9 @@ static cover ground_cover(const void *context, region voxels) {
             highest = max_int(highest, voxels_in(row[x]));
         }
     }
-    return cover_between(voxels, lowest, highest);
+    return coverage_between(voxels, lowest, highest);
 }
 
 field heightfield_as_field(const heightfield *map) {
-    return (field){map, ground_at, ground_row, ground_cover, NULL};
+    return (field){map, ground_at, ground_row, ground_coverage, NULL};
 }

@@ -32,7 +32,7 @@ static inline lerp_index lerp_index_at(float place, int count) {
 }
 
 /* Of a box over ground that is solid below `lowest` and air from `highest` up. */
-static inline cover cover_between(region voxels, int lowest, int highest) {
+static inline coverage coverage_between(region voxels, int lowest, int highest) {
     return voxels.max.y <= lowest    ? COVERAGE_FULL
            : voxels.min.y >= highest ? COVERAGE_NONE
                                      : COVERAGE_PARTIAL;

@@ -1,5 +1,6 @@
 /* Trees, bushes and boulders: what they look like, and where they stand. They are scattered on a
- * jittered grid: the ground is cut into small squares, each with at most one plant. */
+ * jittered grid: the ground is cut into small squares, each with at most one plant. The biomes have
+ * plants of their own, as these belong to released worlds, which must not change. */
 #include "terrain/landscape.h"
 
 #include "base/hash.h"

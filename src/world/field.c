@@ -73,8 +73,8 @@ bool field_signs(const field *source, region box, sign_grid *out, islet_error *e
     out->origin = chunk_region(chunk_holding(box.min)).min;
     assert(region_sides(box).x <= CHUNK_SIDE + 1);
     out->box = box;
-    out->cover = source->cover ? source->cover(source->context, box) : COVERAGE_PARTIAL;
-    if (out->cover != COVERAGE_PARTIAL)
+    out->coverage = source->coverage ? source->coverage(source->context, box) : COVERAGE_PARTIAL;
+    if (out->coverage != COVERAGE_PARTIAL)
         return true;
     field_sampler sampler = {source, error, false};
     int count = box.max.x - box.min.x;
@@ -86,7 +86,7 @@ bool field_signs(const field *source, region box, sign_grid *out, islet_error *e
             any |= bits;
             all &= bits;
         }
-    out->cover = !any ? COVERAGE_NONE : all == full ? COVERAGE_FULL : COVERAGE_PARTIAL;
+    out->coverage = !any ? COVERAGE_NONE : all == full ? COVERAGE_FULL : COVERAGE_PARTIAL;
     return !sampler.failed;
 }
 
@@ -237,7 +237,7 @@ bool field_crossings(const field *source, const sign_grid *sampled, crossing_lis
     field_sampler sampler = {source, error, false};
     region own = region_overlap(sampled->box, chunk_region(chunk_holding(sampled->origin)));
     found->count = 0;
-    for (cell at = own.min; sampled->cover == COVERAGE_PARTIAL && at.y < own.max.y; at.y++)
+    for (cell at = own.min; sampled->coverage == COVERAGE_PARTIAL && at.y < own.max.y; at.y++)
         for (at.z = own.min.z; at.z < own.max.z; at.z++)
             list_edges(sampled, at, found);
     if (source->cross) {

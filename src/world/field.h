@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-typedef enum cover { COVERAGE_NONE, COVERAGE_PARTIAL, COVERAGE_FULL } cover;
+typedef enum coverage { COVERAGE_NONE, COVERAGE_PARTIAL, COVERAGE_FULL } coverage;
 
 /* Its functions are called from any thread that samples it. */
 typedef struct field {
@@ -16,16 +16,16 @@ typedef struct field {
     /* A bit for each of `count` voxels along +X, 33 at most, set inside. */
     uint64_t (*row)(const void *context, cell first, int count);
     /* It may always say COVERAGE_PARTIAL. */
-    cover (*cover)(const void *context, region voxels);
+    coverage (*coverage)(const void *context, region voxels);
     /* Fills in a crossing that has only its place and face. */
     void (*cross)(const void *context, cell first, crossing *edge);
 } field;
 
 /* A field's signs over part of a chunk, and over one more layer toward +X, +Y and +Z. */
 typedef struct sign_grid {
-    cell origin; /* the chunk's */
-    region box;  /* the voxels that were sampled */
-    cover cover; /* of that box. Only for COVERAGE_PARTIAL are the rows filled in: */
+    cell origin;       /* the chunk's */
+    region box;        /* the voxels that were sampled */
+    coverage coverage; /* of that box. Only for COVERAGE_PARTIAL are the rows filled in: */
     uint64_t rows[CHUNK_SIDE + 1][CHUNK_SIDE + 1]; /* [y][z], bit x, from the origin */
 } sign_grid;
 

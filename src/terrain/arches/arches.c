@@ -108,7 +108,7 @@ static uint64_t arches_row(const void *context, cell first, int count) {
     return bits_above_zero(values, count);
 }
 
-static cover arches_cover(const void *context, region voxels) {
+static coverage arches_coverage(const void *context, region voxels) {
     const arches *map = context;
     float lowest = map->plan.ceiling, highest = 0;
     for (int z = voxels.min.z; z < voxels.max.z; z++)
@@ -118,11 +118,11 @@ static cover arches_cover(const void *context, region voxels) {
             lowest = min_float(lowest, arches_is_carved(map, here) ? here.bed : height);
             highest = max_float(highest, height);
         }
-    return cover_between(voxels, voxels_below(lowest), voxels_below(highest));
+    return coverage_between(voxels, voxels_below(lowest), voxels_below(highest));
 }
 
 field arches_field(const void *overhangs) {
-    return (field){overhangs, arches_at, arches_row, arches_cover, NULL};
+    return (field){overhangs, arches_at, arches_row, arches_coverage, NULL};
 }
 
 /* ---- The task, whose context is a pointer to the shape ---- */

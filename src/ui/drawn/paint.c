@@ -8,13 +8,13 @@ enum { ICON = 22, CORNER = 8, CARD_CORNER = 14 };
 static const uint32_t WELL = 0x14ffffff, HOVERED = 0x1cffffff, PRESSED = 0x30ffffff;
 
 /* One widget, as it is to be painted. */
-typedef struct subject {
+typedef struct painted_widget {
     pen *ink;
     const widget *shown;
     ui_box box;
     text_style style;
     uint32_t wash; /* over it, under the pointer */
-} subject;
+} painted_widget;
 
 static ui_point middle_of(ui_box box) {
     return (ui_point){box.x + box.width / 2, box.y + box.height / 2};
@@ -42,7 +42,7 @@ static ui_box cut_right(ui_box *box, float width) {
 
 /* ---- Buttons, toggles and options ---- */
 
-static void paint_swatch(const subject *self, ui_point centre, float side, bool is_ringed) {
+static void paint_swatch(const painted_widget *self, ui_point centre, float side, bool is_ringed) {
     ui_box dot = square_at(centre, side);
     pen_box(self->ink, dot, side, self->shown->colour | 0xff000000);
     pen_outline(self->ink, dot, side, 1, 0x38ffffff);
@@ -55,7 +55,7 @@ static void paint_swatch(const subject *self, ui_point centre, float side, bool 
                     self->shown->is_on ? INK : 0x60ffffff);
 }
 
-static void paint_symbol(const subject *self, ui_point centre, float size) {
+static void paint_symbol(const painted_widget *self, ui_point centre, float size) {
     if (self->shown->colour)
         paint_swatch(self, centre, size, false);
     else
@@ -63,7 +63,7 @@ static void paint_symbol(const subject *self, ui_point centre, float size) {
 }
 
 /* A face is lit if it is on, or is what its panel is for. */
-static void paint_face(subject *self, ui_box face, uint32_t unlit) {
+static void paint_face(painted_widget *self, ui_box face, uint32_t unlit) {
     bool is_lit = self->shown->is_on || self->shown->style & STYLE_PRIMARY;
     bool is_quiet = self->shown->kind == WIDGET_BUTTON && !(self->shown->style & STYLE_PRIMARY);
     uint32_t fill = !is_lit ? unlit : is_quiet ? PRESSED : ACCENT;
@@ -74,7 +74,7 @@ static void paint_face(subject *self, ui_box face, uint32_t unlit) {
 }
 
 /* The symbol and the label, together in the middle. */
-static void paint_centred(const subject *self, ui_box box, bool has_label) {
+static void paint_centred(const painted_widget *self, ui_box box, bool has_label) {
     const widget *shown = self->shown;
     float symbol = shown->icon || shown->colour ? ICON : 0, gap = symbol > 0 && has_label ? 8 : 0;
     float label = has_label ? pen_measure(self->ink, self->style, shown->label) : 0;
@@ -111,7 +111,7 @@ bool widget_has_tooltip(const widget *shown) {
 }
 
 /* A line of a menu or a list: its icon, its label over any second line, and its key. */
-static void paint_listed(subject *self) {
+static void paint_listed(painted_widget *self) {
     const widget *shown = self->shown;
     ui_box box = self->box;
     bool is_chosen = shown->is_on && shown->kind == WIDGET_OPTION;
@@ -138,7 +138,7 @@ static void paint_listed(subject *self) {
     pen_label(self->ink, self->style, box, 0, shown->label);
 }
 
-static void paint_pictured(subject *self) {
+static void paint_pictured(painted_widget *self) {
     const widget *shown = self->shown;
     ui_box box = self->box, picture = {box.x, box.y, box.width, box.height - 22};
     pen_box(self->ink, picture, CORNER, WELL);
@@ -155,7 +155,7 @@ static void paint_pictured(subject *self) {
               0.5f, shown->label);
 }
 
-static void paint_switch(const subject *self) {
+static void paint_switch(const painted_widget *self) {
     ui_box box = self->box, track = cut_right(&box, 38);
     bool is_on = self->shown->is_on;
     track = (ui_box){track.x, track.y + (track.height - 22) / 2, track.width, 22};
@@ -166,7 +166,7 @@ static void paint_switch(const subject *self) {
     pen_box(self->ink, square_at(knob, 16), 8, is_on ? ON_ACCENT : self->style.colour);
 }
 
-static void paint_pressable(subject *self) {
+static void paint_pressable(painted_widget *self) {
     const widget *shown = self->shown;
     bool is_in_bar = place_is_bar(shown->place);
     if (shown->kind == WIDGET_OPTION && shown->colour && !shows_label(shown)) {
@@ -189,7 +189,7 @@ static void paint_pressable(subject *self) {
 
 /* ---- Sliders, fields and notes ---- */
 
-static void paint_heading_row(const subject *self, const char *reading) {
+static void paint_heading_row(const painted_widget *self, const char *reading) {
     ui_box row = {self->box.x, self->box.y, self->box.width, 26};
     text_style figures = {13, false, self->style.colour, true};
     if (reading)
@@ -216,7 +216,7 @@ static void paint_gradient(pen *ink, const uint32_t *stops, ui_box track) {
     }
 }
 
-static void paint_slider(const subject *self, ui_box track) {
+static void paint_slider(const painted_widget *self, ui_box track) {
     const widget *shown = self->shown;
     float along =
         clamp((shown->value - shown->low) / (shown->high - shown->low), 0, 1) * track.width;
@@ -246,7 +246,7 @@ static ui_box common_part(ui_box a, ui_box b) {
                     min_float(a.y + a.height, b.y + b.height) - y};
 }
 
-static void paint_field(const subject *self, ui_box entry, const highlights *marks,
+static void paint_field(const painted_widget *self, ui_box entry, const highlights *marks,
                         bool is_edited) {
     field *editor = is_edited && marks->is_typing ? marks->editor : NULL;
     const char *text = is_edited ? field_text(marks->editor) : self->shown->text;
@@ -265,7 +265,7 @@ static void paint_field(const subject *self, ui_box entry, const highlights *mar
     list->clip = clip;
 }
 
-static void paint_note(subject *self) {
+static void paint_note(painted_widget *self) {
     const widget *line = self->shown;
     text_style dim = dimmed(self->style, self->style.size);
     if (line->text) {
@@ -277,7 +277,7 @@ static void paint_note(subject *self) {
                   line->place == PLACE_NOTICE ? 0.5f : 0, line->text ? line->text : line->label);
 }
 
-static void paint_progress(const subject *self) {
+static void paint_progress(const painted_widget *self) {
     ui_box box = self->box, bar = {box.x, box.y + box.height - 6, box.width, 4};
     box.height -= 10;
     if (self->shown->text) {
@@ -309,7 +309,8 @@ static void paint_rule(pen *ink, const widget *shown, ui_box box, ui_box around)
 static void paint_widget(pen *ink, const layout *places, const highlights *marks, int index,
                          float opacity) {
     const widget *shown = &places->form->widgets[index];
-    subject self = {ink, shown, places->boxes[index], text_style_of(shown), wash_of(marks, index)};
+    painted_widget self = {ink, shown, places->boxes[index], text_style_of(shown),
+                           wash_of(marks, index)};
     self.style.colour = faded(INK, shown->is_disabled ? 0.35f : opacity);
     paint_rule(ink, shown, self.box, places->places[shown->place]);
     switch (shown->kind) {
