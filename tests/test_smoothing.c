@@ -241,6 +241,17 @@ static void undoing_an_edit_made_while_tracing_keeps_the_surface(void **state) {
     end_engine(engine);
 }
 
+static void a_copy_has_no_surface(void **state) {
+    islet_world *world = new_island(*state, 3, 64, 32);
+    assert_true(islet_world_smooth(world, NULL));
+    islet_world *copy = islet_world_copy(world, NULL);
+    assert_true(count_crossings(world) > 0);
+    assert_int_equal(count_crossings(copy), 0);
+    assert_int_equal(islet_world_hash(copy), islet_world_hash(world));
+    islet_world_destroy(copy);
+    islet_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_signs_are_the_ground),
@@ -251,6 +262,7 @@ int main(void) {
         cmocka_unit_test(undoing_an_edit_made_while_tracing_keeps_the_surface),
         cmocka_unit_test(only_what_reads_crossings_is_built_again),
         cmocka_unit_test(a_world_of_unknown_origin_has_nothing_to_trace),
+        cmocka_unit_test(a_copy_has_no_surface),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_can_be_retried),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);

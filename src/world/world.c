@@ -54,8 +54,11 @@ islet_world *islet_world_copy(const islet_world *world, islet_error *error) {
     copy->origin = world->origin;
     palette_free(&copy->palette);
     bool copied = palette_copy(&copy->palette, &world->palette, memory);
-    for (int i = 0; copied && i < world_chunk_count(world); i++)
-        copied = chunk_copy(&copy->chunks[i], &world->chunks[i], memory);
+    for (int i = 0; copied && i < world_chunk_count(world); i++) {
+        chunk voxels = world->chunks[i];
+        voxels.surface = NULL;
+        copied = chunk_copy(&copy->chunks[i], &voxels, memory);
+    }
     if (copied) {
         world_mark_all_dirty(copy);
         return copy;
