@@ -19,7 +19,7 @@ static void save_made(islet_engine *engine, const char *path, cell size, const c
     islet_world *world = new_world(engine, size);
     islet_error error;
     apply(world, lines);
-    assert_ok(save_write(world, path, &error), error);
+    assert_ok(islet_world_export(world, path, NULL, &error), error);
     islet_world_destroy(world);
 }
 

@@ -121,7 +121,7 @@ static void its_smooth_surface_is_the_same_before_or_after_a_save(void **state) 
         islet_world *world = islet_terrain_generate(*state, &desc, NULL);
         cell size = cell_add(world->size, CELL(64, 40, 128));
         islet_world *blocks = grown_to(world, size);
-        assert_ok(save_write(blocks, "grown.islet", &error), error);
+        assert_ok(islet_world_export(blocks, "grown.islet", NULL, &error), error);
         islet_world *later = islet_world_load(*state, "grown.islet", NULL, &error);
         assert_ok(later, error);
         assert_true(islet_world_smooth(world, NULL) && islet_world_smooth(later, NULL));

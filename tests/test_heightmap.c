@@ -132,11 +132,18 @@ static void colours_are_exact_until_the_palette_is_full(void **state) {
     assert_between(worst_colour_error(*state, 270, 1), 1, 3);
 }
 
+static bool export_map(const islet_world *world, const char *path, const char *colormap,
+                       islet_error *error) {
+    islet_export_desc desc = islet_export_defaults();
+    desc.colormap = colormap;
+    return islet_world_export(world, path, &desc, error);
+}
+
 static void check_round_trip(islet_world *world, const char *path) {
     islet_load_desc desc = map_desc(world->size.y);
     desc.colormap = "heightmap-colours.png";
     islet_error error;
-    assert_ok(heightmap_save(world, path, desc.colormap, NULL, NULL, &error), error);
+    assert_ok(export_map(world, path, desc.colormap, &error), error);
     opened_map map = open_map_file(world->engine, path, desc);
     assert_ok(map.world, map.error);
     for (int z = 0; z < world->size.z; z++)
@@ -162,9 +169,9 @@ static void an_export_opens_with_the_same_columns(void **state) {
 static void neither_file_is_written_unless_both_can_be(void **state) {
     islet_world *world = new_island(*state, 3, 32, 20);
     unlink("heightmap.png");
-    assert_false(heightmap_save(world, "heightmap.png", "no/such/folder.png", NULL, NULL, NULL));
-    assert_false(heightmap_save(world, "no/such/folder.r16", "heightmap.png", NULL, NULL, NULL));
-    assert_false(heightmap_save(world, "heightmap.png", "./heightmap.png", NULL, NULL, NULL));
+    assert_false(export_map(world, "heightmap.png", "no/such/folder.png", NULL));
+    assert_false(export_map(world, "no/such/folder.r16", "heightmap.png", NULL));
+    assert_false(export_map(world, "heightmap.png", "./heightmap.png", NULL));
     assert_int_not_equal(access("heightmap.png", F_OK), 0);
     islet_world_destroy(world);
 }
@@ -182,7 +189,7 @@ static void smoothing_traces_the_heights_and_frees_them(void **state) {
 
 static void any_allocation_may_fail(void **state) {
     islet_world *island = new_island(*state, 3, 20, 20);
-    assert_true(heightmap_save(island, "heightmap.png", "heightmap-colours.png", NULL, NULL, NULL));
+    assert_true(export_map(island, "heightmap.png", "heightmap-colours.png", NULL));
     islet_world_destroy(island);
     uint16_t samples[AREA];
     fill_ramp(samples);

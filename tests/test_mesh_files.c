@@ -223,7 +223,7 @@ static void read_obj(model *self, reader *in) {
 
 typedef struct format {
     const char *path;
-    bool (*save)(const islet_world *, const islet_export_desc *, const char *, task *, note *,
+    bool (*save)(const islet_world *, const islet_export_desc *, const char *, task *,
                  islet_error *);
     void (*read)(model *, reader *);
 } format;
@@ -288,7 +288,7 @@ static measures measure_file(allocator *memory, const format *kind, islet_export
 
 static measures exported(const islet_world *world, const format *kind, islet_export_desc desc) {
     islet_error error;
-    assert_ok(kind->save(world, &desc, kind->path, NULL, NULL, &error), error);
+    assert_ok(kind->save(world, &desc, kind->path, NULL, &error), error);
     return measure_file(&world->engine->memory, kind, desc);
 }
 
@@ -373,7 +373,9 @@ static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **s
     FOR_EACH_FORMAT(kind)
     assert_matches(exported(world, kind, plain), measure_voxels(world), plain, 1e-5);
     note remarks = {0};
-    assert_true(obj_save(world, &plain, NAME ".obj", NULL, &remarks, NULL));
+    islet_export_desc noted = plain;
+    noted.note = &remarks;
+    assert_true(obj_save(world, &noted, NAME ".obj", NULL, NULL));
     assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MOST_MATERIALS);
     islet_world_destroy(world);
 }
@@ -409,7 +411,7 @@ static void the_origin_moves_every_format_alike(void **state) {
     FOR_EACH_FORMAT(kind)
     for (int i = 0; i < 8; i++) {
         islet_export_desc desc = {.scale = 2, i < 4 ? ISLET_UP_Y : ISLET_UP_Z, .origin = i % 4};
-        assert_true(kind->save(world, &desc, kind->path, NULL, NULL, NULL));
+        assert_true(kind->save(world, &desc, kind->path, NULL, NULL));
         model found = read_model(&world->engine->memory, kind, desc);
         vec3s min = glms_vec3_broadcast(INFINITY), max = glms_vec3_broadcast(-INFINITY);
         for (size_t k = 0; k < found.corners.count; k++) {
@@ -432,7 +434,7 @@ static void the_sea_goes_from_turquoise_to_blue_with_depth(void **state) {
     world->sea_level = 21;
     FOR_EACH_FORMAT(kind) {
         islet_export_desc desc = {.scale = 1, .merge = true, .sea = true};
-        assert_true(kind->save(world, &desc, kind->path, NULL, NULL, NULL));
+        assert_true(kind->save(world, &desc, kind->path, NULL, NULL));
         model found = read_model(&world->engine->memory, kind, desc);
         measures sea = {0};
         for (const corner *at = found.corners.items; at < found.corners.items + found.corners.count;
@@ -487,7 +489,7 @@ static void remove_files(void) {
 static void assert_refused(const islet_world *world, const format *kind, islet_export_desc desc,
                            const char *words) {
     islet_error error;
-    assert_false(kind->save(world, &desc, kind->path, NULL, NULL, &error));
+    assert_false(kind->save(world, &desc, kind->path, NULL, &error));
     if (!strstr(error.message, words) || !strstr(error.message, NAME))
         give_up(words, error.message);
 }
@@ -521,7 +523,7 @@ static void a_pipe_will_do(void **state) {
         assert_true(remove(kind->path) == 0 && mkfifo(kind->path, 0600) == 0);
         pid_t child = fork();
         if (child == 0)
-            _exit(!kind->save(world, &plain, kind->path, NULL, NULL, NULL));
+            _exit(!kind->save(world, &plain, kind->path, NULL, NULL));
         assert_int_equal(measure_file(&engine->memory, kind, plain).triangles, count);
         assert_true(waitpid(child, &status, 0) == child && status == 0);
         remove_files();
@@ -567,7 +569,7 @@ static void any_allocation_may_fail(void **state) {
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
             engine->memory.count_limit = engine->memory.count + allowed;
-            written = kind->save(world, &desc, kind->path, NULL, NULL, &error);
+            written = kind->save(world, &desc, kind->path, NULL, &error);
             assert_true(written ? allowed > 5 : error.status == ISLET_ERROR_MEMORY);
             assert_int_equal(unlink(kind->path) == 0, written);
         }
@@ -627,7 +629,7 @@ static void an_obj_changes_material_once_for_each_colour_of_a_chunk(void **state
     islet_world *world = new_world(*state, CELL(8, 1, 8));
     FOR_EACH_CELL (at, world_region(world))
         assert_true(world_set(world, at, (voxel)(1 + (at.x + at.z) % 3)));
-    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL, NULL));
+    assert_true(obj_save(world, &(islet_export_desc){.scale = 1}, NAME ".obj", NULL, NULL));
     reader in = read_whole(&world->engine->memory, NAME ".obj");
     int changes = 0;
     for (const char *at = (const char *)in.bytes; strstr(at, "usemtl"); at = after(at, "usemtl"))

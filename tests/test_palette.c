@@ -68,7 +68,7 @@ static islet_world *loaded(islet_engine *engine) {
 static void recolouring_goes_on_for_ever_and_after_a_reload(void **state) {
     islet_world *world = new_mosaic(*state, 1000);
     recolour_often(world, 1000, LIMIT);
-    assert_true(save_write(world, PATH, NULL));
+    assert_true(islet_world_export(world, PATH, NULL, NULL));
     islet_world_destroy(world);
     world = loaded(*state);
     recolour_often(world, LIMIT, 3 * LIMIT);
@@ -136,7 +136,7 @@ static void lines_whose_colours_do_not_fit_change_nothing(void **state) {
         "carve box 0 0 0 1 1 1\nadd box 1 0 0 2 1 1 #fffff0\nplace " PATH " 9 18 9"};
     islet_world *world = new_mosaic(*state, LIMIT - 2), *model = new_world(*state, CELL(2, 1, 1));
     apply(model, "add box 0 0 0 1 1 1 #fffff1\nadd box 1 0 0 2 1 1 #fffff2");
-    assert_true(save_write(model, PATH, NULL));
+    assert_true(islet_world_export(model, PATH, NULL, NULL));
     uint64_t hash = islet_world_hash(world);
     for (int i = 0; i < 2 * COUNT_OF(bad); i++) {
         history *past = i % 2 ? islet_history_create(world, 0, NULL) : NULL;

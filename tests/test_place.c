@@ -26,9 +26,7 @@ static void save_model(islet_engine *engine, const char *path) {
     islet_error error;
     draw_model(model, 30, 7, 31);
     folder_make(&(folder_name){FOLDER}, NULL);
-    assert_ok(strstr(path, ".islet") ? save_write(model, path, &error)
-                                     : vox_save(model, path, NULL, NULL, &error),
-              error);
+    assert_ok(islet_world_export(model, path, NULL, &error), error);
     islet_world_destroy(model);
 }
 
@@ -206,7 +204,7 @@ static void any_allocation_may_fail(void **state) {
         islet_world *world = new_ground(*state);
         islet_error error;
         memory->count_limit = memory->count + allowed;
-        bool done = vox_save(world, FOLDER "b.vox", NULL, NULL, &error) &&
+        bool done = islet_world_export(world, FOLDER "b.vox", NULL, &error) &&
                     islet_world_apply(world, "place " FOLDER "a.vox 9 5 9", &error);
         memory->count_limit = unlimited;
         if (done) {

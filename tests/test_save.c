@@ -47,7 +47,7 @@ static blob contents_of(islet_engine *engine, const char *path) {
 
 static blob saved(const islet_world *world) {
     islet_error error;
-    assert_ok(save_write(world, PATH, &error), error);
+    assert_ok(islet_world_export(world, PATH, NULL, &error), error);
     return contents_of(world->engine, PATH);
 }
 
@@ -204,7 +204,7 @@ static void the_bytes_depend_on_neither_threads_nor_storage(void **state) {
         voxel was = world_get(world, corner);
         assert_true(world_set(world, corner, 300) && world_set(world, corner, was));
     }
-    assert_true(save_write(world, PATH, NULL));
+    assert_true(islet_world_export(world, PATH, NULL, NULL));
     assert_path_holds(engine, expected);
     memory_free(expected.bytes);
     islet_world_destroy(world);
@@ -600,7 +600,7 @@ static int save_with_room(const islet_world *world, size_t room, void (*when_ful
         islet_error error;
         signal(SIGXFSZ, when_full);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room});
-        _exit(save_write(world, PATH, &error) ||
+        _exit(islet_world_export(world, PATH, NULL, &error) ||
               !strstr(error.message, PATH ": cannot write: File"));
     }
     int status = -1;
@@ -643,7 +643,7 @@ static void refuse_each_allocation(const char *fixture) {
     bool written = false;
     for (uint64_t allowed = 0; !written; allowed++) {
         memory->count_limit = memory->count + allowed;
-        written = save_write(world, PATH, &error);
+        written = islet_world_export(world, PATH, NULL, &error);
         assert_true(written ? allowed > 10 : error.status == ISLET_ERROR_MEMORY);
         assert_int_equal(access(PATH, F_OK) == 0, written);
     }

@@ -135,7 +135,7 @@ static void assert_admesh_fixes_nothing(void) {
 
 static measures exported(const islet_world *world, islet_export_desc options) {
     islet_error error;
-    assert_ok(stl_save(world, &options, PATH, NULL, NULL, &error), error);
+    assert_ok(stl_save(world, &options, PATH, NULL, &error), error);
     measures sum = measure_file(&world->engine->memory, PATH);
 #ifndef _WIN32
     assert_admesh_fixes_nothing();
@@ -174,7 +174,8 @@ static void unmerged_it_has_two_triangles_a_face_and_no_sea(void **state) {
     assert_int_equal(box.count, 2 * world_count_exposed_faces(world));
     assert_between(box.max[2], 9, 9);
     note remarks = {0};
-    assert_true(stl_save(world, &options, PATH, NULL, &remarks, NULL));
+    options.note = &remarks;
+    assert_true(stl_save(world, &options, PATH, NULL, NULL));
     unlink(PATH);
     assert_true(strstr(remarks.text, "the sea is left") &&
                 strstr(remarks.text, "occlusion is left"));
@@ -332,7 +333,7 @@ static void a_pipe_will_do(void **state) {
     pid_t child = fork();
     snprintf(path, sizeof path, "/proc/self/fd/%d", ends[child == 0]);
     if (child == 0)
-        _exit(!stl_save(world, &options, path, NULL, NULL, NULL));
+        _exit(!stl_save(world, &options, path, NULL, NULL));
     close(ends[1]);
     size_t count = measure_file(&world->engine->memory, path).count;
     close(ends[0]);
@@ -349,8 +350,7 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     size_t limit = memory->byte_limit;
     memory->byte_limit = memory->bytes + (2 << 20); /* the triangles take five times that */
     islet_error error;
-    assert_ok(stl_save(world, &OPTIONS(ISLET_SURFACE_BLOCKS, 1, Z), PATH, NULL, NULL, &error),
-              error);
+    assert_ok(stl_save(world, &OPTIONS(ISLET_SURFACE_BLOCKS, 1, Z), PATH, NULL, &error), error);
     memory->byte_limit = limit;
     unlink(PATH);
     islet_world_destroy(world);
@@ -358,7 +358,7 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
 
 static void assert_refused(const islet_world *world, islet_export_desc options, const char *words) {
     islet_error error;
-    assert_false(stl_save(world, &options, PATH, NULL, NULL, &error));
+    assert_false(stl_save(world, &options, PATH, NULL, &error));
     if (!strstr(error.message, words) || !strstr(error.message, PATH))
         give_up(words, error.message);
     assert_int_not_equal(access(PATH, F_OK), 0);
@@ -383,7 +383,7 @@ static void any_allocation_may_fail(void **state) {
         islet_error error;
         for (uint64_t allowed = 0; !written; allowed++) {
             memory->count_limit = memory->count + allowed;
-            written = stl_save(world, &OPTIONS(surface, 1, Z), PATH, NULL, NULL, &error);
+            written = stl_save(world, &OPTIONS(surface, 1, Z), PATH, NULL, &error);
             assert_true(written ? allowed > 10 : error.status == ISLET_ERROR_MEMORY);
             assert_int_equal(unlink(PATH) == 0, written);
         }

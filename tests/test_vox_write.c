@@ -20,7 +20,9 @@ typedef struct written {
 static written save(const islet_world *world) {
     written file = {0};
     islet_error error;
-    assert_ok(vox_save(world, PATH, NULL, &file.remarks, &error) &&
+    islet_export_desc desc = islet_export_defaults();
+    desc.note = &file.remarks;
+    assert_ok(islet_world_export(world, PATH, &desc, &error) &&
                   file_read(&world->engine->memory, PATH, 1 << 26, &file.bytes, &file.size, &error),
               error);
     return file;
@@ -192,7 +194,7 @@ static void a_pipe_gets_the_same_bytes(void **state) {
     islet_error error;
     assert_int_equal(pipe(ends), 0);
     snprintf(path, sizeof path, "/proc/self/fd/%d", ends[1]);
-    assert_ok(vox_save(world, path, NULL, NULL, &error), error);
+    assert_ok(islet_world_export(world, path, NULL, &error), error);
     close(ends[1]);
     assert_int_equal(read(ends[0], piped, sizeof piped), file.size);
     assert_memory_equal(piped, file.bytes, file.size);
@@ -205,12 +207,12 @@ static void a_pipe_gets_the_same_bytes(void **state) {
 static void too_few_or_too_many_voxels_are_refused(void **state) {
     islet_world *world = new_world(*state, CELL(1024, 512, 1024));
     islet_error error;
-    assert_false(vox_save(world, PATH, NULL, NULL, &error));
+    assert_false(islet_world_export(world, PATH, NULL, &error));
     assert_string_equal(error.message, "written.vox: the world is empty");
     assert_int_equal(error.status, ISLET_ERROR_FILE);
     for (int i = 0; i < world_chunk_count(world); i++)
         chunk_fill(&world->chunks[i], MATERIAL_STONE);
-    assert_false(vox_save(world, PATH, NULL, NULL, &error));
+    assert_false(islet_world_export(world, PATH, NULL, &error));
     assert_int_equal(error.status, ISLET_ERROR_LIMIT);
     islet_world_destroy(world);
 }

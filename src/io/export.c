@@ -12,7 +12,7 @@
 #include "world/world.h"
 
 typedef bool world_writer(const islet_world *world, const islet_export_desc *desc, const char *path,
-                          task *work, note *remarks, islet_error *error);
+                          task *work, islet_error *error);
 
 /* Which fields of islet_export_desc a format takes, as bits. The rest must keep their defaults. */
 enum {
@@ -36,9 +36,8 @@ typedef struct export_format {
 /* The time goes in compressing. Whatever that fails to do, islet_saver_write() tries again and
  * reports. */
 static bool write_save(const islet_world *world, const islet_export_desc *desc, const char *path,
-                       task *work, note *remarks, islet_error *error) {
+                       task *work, islet_error *error) {
     (void)desc;
-    (void)remarks;
     islet_saver *chunks = islet_saver_create(world, NULL);
     if (!chunks)
         return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
@@ -52,11 +51,6 @@ static bool write_save(const islet_world *world, const islet_export_desc *desc, 
     return written;
 }
 
-static bool write_heightmap(const islet_world *world, const islet_export_desc *desc,
-                            const char *path, task *work, note *remarks, islet_error *error) {
-    return heightmap_save(world, path, desc->colormap, work, remarks, error);
-}
-
 static const export_format formats[] = {
     {".islet", write_save, TAKES_NOTHING, HOLDS_ALL},
     {".vox", vox_export, TAKES_ORIGIN, HOLDS_ALL},
@@ -64,9 +58,9 @@ static const export_format formats[] = {
     {".obj", obj_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_ALL},
     {".ply", ply_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_GLASS},
     {".stl", stl_save, TAKES_MESH_OPTIONS | TAKES_ORIGIN, HOLDS_NONE},
-    {".png", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
-    {".r16", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
-    {".raw", write_heightmap, TAKES_COLORMAP, HOLDS_NONE},
+    {".png", heightmap_save, TAKES_COLORMAP, HOLDS_NONE},
+    {".r16", heightmap_save, TAKES_COLORMAP, HOLDS_NONE},
+    {".raw", heightmap_save, TAKES_COLORMAP, HOLDS_NONE},
 };
 
 static const export_format *format_of(const char *path) {
@@ -161,7 +155,7 @@ static bool write_world(const islet_world *world, const char *path, const islet_
     note *remarks = desc->note;
     note_clear(remarks);
     if (!check_options(format, path, desc, error) || !check_values(format, path, desc, error) ||
-        !format->write(world, desc, path, work, remarks, error))
+        !format->write(world, desc, path, work, error))
         return false;
     if (desc->origin == ISLET_ORIGIN_FILE && !world->origin.is_known)
         note_add(remarks, "the world has no `origin` from a .vox file, so its %s was used",

@@ -3,9 +3,6 @@
 
 #include "base/task.h"
 
-/* Replaces the file whole or not at all. Messages name the path. */
-bool save_write(const islet_world *world, const char *path, islet_error *error);
-
 /* By the signature. */
 bool save_is_ours(const uint8_t *bytes, size_t size);
 

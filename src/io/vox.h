@@ -22,11 +22,4 @@ static inline islet_world *vox_parse(islet_engine *engine, const uint8_t *bytes,
 /* Replaces the file whole or not at all. Messages name the path. `work`, which may be NULL, gets
  * the progress and may cancel. */
 bool vox_export(const islet_world *world, const islet_export_desc *desc, const char *path,
-                task *work, note *remarks, islet_error *error);
-
-/* The same, with the default options. */
-static inline bool vox_save(const islet_world *world, const char *path, task *work, note *remarks,
-                            islet_error *error) {
-    islet_export_desc desc = islet_export_defaults();
-    return vox_export(world, &desc, path, work, remarks, error);
-}
+                task *work, islet_error *error);

@@ -104,16 +104,15 @@ static void explain(const islet_world *world, const char *path, note *remarks) {
              layer_units(world->size.y), world->size.y, raw_size);
 }
 
-bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
-                    task *work, note *remarks, islet_error *error) {
+bool heightmap_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+                    task *work, islet_error *error) {
     uint16_t tops[ISLET_MAX_SIZE] = {0};
     char heights[2 * ISLET_MAX_SIZE];
     uint32_t colours[ISLET_MAX_SIZE];
     overhead view = {world, tops, heights, colours};
-    if (!heightmap_check_paths(path, colormap_path, error) ||
-        !(colormap_path ? write_with_colours(&view, path, colormap_path, work, error)
-                        : write_alone(&view, path, work, error)))
+    if (!(desc->colormap ? write_with_colours(&view, path, desc->colormap, work, error)
+                         : write_alone(&view, path, work, error)))
         return false;
-    explain(world, path, remarks);
+    explain(world, path, desc->note);
     return true;
 }

@@ -23,8 +23,8 @@ task *heightmap_stream_task(islet_engine *engine, reader start, input whole, con
 /* Whether heightmap_save() takes these names. */
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);
 
-/* 16-bit .png, .r16 or .raw by the extension, and a .png of colours unless `colormap_path` is NULL.
- * Neither file is replaced unless both were written. Messages name the path. `work`, which may be
- * NULL, gets the progress and may cancel. */
-bool heightmap_save(const islet_world *world, const char *path, const char *colormap_path,
-                    task *work, note *remarks, islet_error *error);
+/* 16-bit .png, .r16 or .raw by the extension, and a .png of colours if `desc` names one. The names
+ * have been checked. Neither file is replaced unless both were written. Messages name the path.
+ * `work`, which may be NULL, gets the progress and may cancel. */
+bool heightmap_save(const islet_world *world, const islet_export_desc *desc, const char *path,
+                    task *work, islet_error *error);

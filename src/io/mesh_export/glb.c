@@ -222,9 +222,8 @@ static void writer_destroy(glb_writer *self) {
 }
 
 bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error) {
-    mesh_file start = {
-        world, desc, path, remarks, error, .progress = progress_of(work), .only_matt = true};
+              islet_error *error) {
+    mesh_file start = {world, desc, path, error, .progress = progress_of(work), .only_matt = true};
     glb_writer *self = NEW(&world->engine->memory, glb_writer);
     if (!self)
         return mesh_file_out_of_memory(&start);
@@ -232,7 +231,7 @@ bool glb_save(const islet_world *world, const islet_export_desc *desc, const cha
     bool done = prepare(self) && mesh_file_open(&self->file) &&
                 output_close(&self->file.output, write_chunks(self), error);
     if (done && self->library.is_rounded)
-        note_add(remarks, "glow, glass and metal were rounded to %d materials",
+        note_add(desc->note, "glow, glass and metal were rounded to %d materials",
                  self->library.count);
     writer_destroy(self);
     return done;

@@ -44,7 +44,7 @@ bool mesh_file_count(mesh_file *file, submesh_sink *visit, void *context) {
     if (!mesh_file_check(file))
         return false;
     if (file->desc->sea && file->world->sea_level == 0)
-        note_add(file->remarks, "the world has no sea to add");
+        note_add(file->desc->note, "the world has no sea to add");
     return stream_submeshes(file->world, file->desc, progress_take(&file->progress, 0.25f),
                             count_submesh, &(mesh_pass){file, visit, NULL, context}) ||
            mesh_file_out_of_memory(file);

@@ -11,7 +11,6 @@ typedef struct mesh_file {
     const islet_world *world;
     const islet_export_desc *desc;
     const char *path;
-    note *remarks;
     islet_error *error;
     progress_span progress; /* what is left for the passes to come */
     bool only_matt; /* other submeshes are shown to the count's visitor, and then left out */

@@ -173,7 +173,7 @@ static bool write_both(obj_writer *self, const char *library_path) {
 }
 
 static void add_remarks(const obj_writer *self, const char *renamed_library) {
-    note *remarks = self->file.remarks;
+    note *remarks = self->file.desc->note;
     if (renamed_library)
         note_add(remarks, "the materials are in %s", path_leaf(renamed_library));
     if (self->library.is_rounded)
@@ -183,8 +183,8 @@ static void add_remarks(const obj_writer *self, const char *renamed_library) {
 }
 
 bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error) {
-    obj_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)},
+              islet_error *error) {
+    obj_writer self = {.file = {world, desc, path, error, .progress = progress_of(work)},
                        .decimals = decimals_for(desc->scale),
                        .current = -1};
     path_buffer library;

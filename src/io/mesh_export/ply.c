@@ -65,8 +65,8 @@ static bool check_size(mesh_file *file) {
 }
 
 bool ply_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error) {
-    ply_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)}};
+              islet_error *error) {
+    ply_writer self = {.file = {world, desc, path, error, .progress = progress_of(work)}};
     mesh_file *file = &self.file;
     if (!mesh_file_count(file, survey_submesh, &self) || !check_size(file) || !mesh_file_open(file))
         return false;

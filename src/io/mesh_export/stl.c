@@ -83,16 +83,16 @@ static void write_header(const stl_writer *self) {
 }
 
 bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error) {
-    stl_writer self = {.file = {world, desc, path, remarks, error, .progress = progress_of(work)},
+              islet_error *error) {
+    stl_writer self = {.file = {world, desc, path, error, .progress = progress_of(work)},
                        .space = file_space_of(world, desc, ISLET_UP_Z)};
     if (!mesh_file_check(&self.file) || !run_pass(&self, 0.45f, count_triangles) ||
         !check_count(&self) || !mesh_file_open(&self.file))
         return false;
     if (desc->sea)
-        note_add(remarks, "STL is one solid, so the sea is left out");
+        note_add(desc->note, "STL is one solid, so the sea is left out");
     if (desc->bake_ao)
-        note_add(remarks, "STL has no colour, so the occlusion is left out");
+        note_add(desc->note, "STL has no colour, so the occlusion is left out");
     write_header(&self);
     return output_close(&self.file.output, run_pass(&self, 1, write_triangles), error);
 }

@@ -6,16 +6,16 @@
 
 /* Binary glTF 2.0, with vertex colours. */
 bool glb_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error);
+              islet_error *error);
 
 /* Wavefront OBJ, with its colours in an MTL file beside it. Both are replaced, or neither. */
 bool obj_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error);
+              islet_error *error);
 
 /* Binary PLY, with vertex colours. */
 bool ply_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error);
+              islet_error *error);
 
 /* Binary STL, printable as it stands. */
 bool stl_save(const islet_world *world, const islet_export_desc *desc, const char *path, task *work,
-              note *remarks, islet_error *error);
+              islet_error *error);

@@ -307,13 +307,6 @@ bool islet_saver_write(islet_saver *saver, const char *path, islet_error *error)
     return output_commit(&file, error);
 }
 
-bool save_write(const islet_world *world, const char *path, islet_error *error) {
-    islet_saver *once = islet_saver_create(world, NULL);
-    bool written = once ? islet_saver_write(once, path, error) : fail_saving(error, path);
-    islet_saver_destroy(once);
-    return written;
-}
-
 /* ---- To memory. An islet_bytes and its data are one block. ---- */
 
 islet_bytes *islet_saver_bytes(islet_saver *saver, islet_error *error) {

@@ -330,7 +330,7 @@ static bool write_world(vox_writer *self, const char *path, note *remarks, islet
 }
 
 bool vox_export(const islet_world *world, const islet_export_desc *desc, const char *path,
-                task *work, note *remarks, islet_error *error) {
+                task *work, islet_error *error) {
     unsigned long long voxels = world_count_solid(world);
     if (voxels == 0)
         return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
@@ -346,7 +346,7 @@ bool vox_export(const islet_world *world, const islet_export_desc *desc, const c
     self->bounds = world_solid_bounds(world);
     self->origin = origin_for(self, desc->origin);
     self->all_visits = 2 * voxels;
-    bool saved = write_world(self, path, remarks, error);
+    bool saved = write_world(self, path, desc->note, error);
     memory_free(self);
     return saved;
 }
