@@ -99,12 +99,9 @@ mergeInto(LibraryManager.library, {
     page_share: function (address, hasEdits, lack) {
         Module.page.share(UTF8ToString(address), hasEdits !== 0, UTF8ToString(lack));
     },
-    page_save_append: function (bytes, size) {
-        Module.page.versions.parts.push(HEAPU8.slice(bytes, bytes + size));
-    },
-    page_save_commit: function () {
+    page_save: function (bytes, size) {
         Module.page.address.dropLink();
-        Module.page.versions.save();
+        Module.page.versions.save(HEAPU8.slice(bytes, bytes + size));
     },
     page_save_has_failed: function () {
         return Module.page.versions.saveHasFailed;

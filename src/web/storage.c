@@ -63,9 +63,8 @@ static bool write_autosave(task *work) {
     islet_bytes *saved = islet_saver_bytes(self->saves->saver, &work->error);
     if (!saved)
         return false;
-    page_save_append(saved->data, saved->size);
+    page_save(saved->data, saved->size);
     islet_bytes_destroy(saved);
-    page_save_commit();
     if (page_save_has_failed()) {
         self->saves->due = system_seconds() + SECONDS_BEFORE_RETRY;
         return fail(&work->error, ISLET_ERROR_FILE, "Cannot save");

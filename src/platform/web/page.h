@@ -69,9 +69,8 @@ void page_keep_world(void);
  * `lack` says why its edits are not in it, and is empty if they are. */
 void page_share(const char *address, bool has_edits, const char *lack);
 
-/* A save is handed over in parts. The page holds it until the browser has stored it. */
-void page_save_append(const void *bytes, size_t size);
-void page_save_commit(void);
+/* The page holds a copy until the browser has stored it. */
+void page_save(const void *bytes, size_t size);
 bool page_save_has_failed(void);
 
 /* Starts to read a stored version of a world: the one with this key, or else the usual one. */

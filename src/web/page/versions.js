@@ -36,23 +36,10 @@ function lastInTab(code) {
     }
 }
 
-/** @param {Uint8Array[]} parts */
-function join(parts) {
-    const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-    let at = 0;
-    for (const part of parts) {
-        whole.set(part, at);
-        at += part.length;
-    }
-    return whole;
-}
-
 export class Versions {
     /** The one that is being opened. Its bytes are null if there is none.
      * @type {{isPending: boolean, key: string, bytes: Uint8Array | null}} */
     record = {isPending: false, key: '', bytes: null};
-    /** Of the save that is being made. @type {Uint8Array[]} */
-    parts = [];
     /** @type {Set<Version>} */
     unsaved = new Set();
     /** The newest records of any world. @type {{key: string, time: string}[]} */
@@ -139,9 +126,9 @@ export class Versions {
         this.recent = keys.slice(0, RECENT_KEPT).map(key => ({key, time: database.timeOf(key)}));
     }
 
-    /** Makes `parts` the world on show. */
-    async save() {
-        const version = this.#shown, key = database.newKey(version.code), bytes = join(this.parts.splice(0));
+    /** Stores the world on show. @param {Uint8Array} bytes */
+    async save(bytes) {
+        const version = this.#shown, key = database.newKey(version.code);
         const oldKeys = version.key ? [...version.oldKeys, version.key] : [];
         Object.assign(version, {key, oldKeys, bytes});
         this.unsaved.add(version);
