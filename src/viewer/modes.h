@@ -131,6 +131,10 @@ void viewer_start_benchmark(viewer *self);
 /* Call once a frame in MODE_BENCHMARK. It leaves that mode when the run is over. */
 void viewer_update_benchmark(viewer *self);
 
+/* In that mode, the first gives the frame to draw, and the second is told what that cost. */
+void viewer_aim_benchmark(const viewer *self, islet_frame *frame);
+void viewer_measure_benchmark(viewer *self, frame_sample frame);
+
 /* Call as that mode is left, for any reason. */
 void viewer_leave_benchmark(viewer *self);
 

@@ -98,8 +98,7 @@ static void add_method(command_line *line, const islet_frame *frame, const islet
 /* ---- Naming the world ---- */
 
 static bool is_unchanged(const char *path, file_stamp then) {
-    file_stamp now = file_stamp_of(path);
-    return file_exists(path) && memcmp(&now, &then, sizeof now) == 0;
+    return file_exists(path) && file_has_stamp(path, then);
 }
 
 /* Its code, or its file. It is empty if neither would give this world, or may not for long, as with

@@ -38,8 +38,7 @@ task *reopen_task(islet_engine *engine, document *doc) {
 
 /* Since this document read it or wrote it. A file that has gone holds nobody's work. */
 static bool home_has_changed(const world_source *source) {
-    file_stamp now = file_stamp_of(source->home.path);
-    return file_exists(source->home.path) && memcmp(&now, &source->home_stamp, sizeof now) != 0;
+    return file_exists(source->home.path) && !file_has_stamp(source->home.path, source->home_stamp);
 }
 
 static path_buffer without_extension(path_buffer name) {

@@ -49,8 +49,3 @@ void statistics_list(const viewer *app, form *shown);
 
 void statistics_forget_world(statistics *self);
 void statistics_free(statistics *self);
-
-/* controls/benchmark.c. In MODE_BENCHMARK, the first gives the frame to draw, and the second is
- * told what that cost. */
-void viewer_aim_benchmark(const viewer *self, islet_frame *frame);
-void viewer_measure_benchmark(viewer *self, frame_sample frame);

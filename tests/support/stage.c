@@ -21,6 +21,8 @@ int stage_open(void **state) {
 
 int stage_close(void **state) {
     stage *set = *state;
+    if (!set) /* it could not be opened */
+        return 0;
     islet_renderer_destroy(set->gl);
     islet_renderer_destroy(set->voxelspace);
     islet_renderer_destroy(set->raytracer);

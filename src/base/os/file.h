@@ -25,6 +25,12 @@ typedef struct file_stamp {
 
 file_stamp file_stamp_of(const char *path);
 
+static inline bool file_has_stamp(const char *path, file_stamp then) {
+    file_stamp now = file_stamp_of(path);
+    return now.device == then.device && now.inode == then.inode && now.size == then.size &&
+           now.modified_ns == then.modified_ns;
+}
+
 /* Makes an empty file, so that nobody else takes the name. If it fails it sets errno, to EEXIST
  * where anything has that name already. */
 bool file_reserve(const char *path);

@@ -6,7 +6,7 @@
 static void show_time(const viewer *self, widget *shown) {
     static const uint32_t sky[] = {0xff1b2450, 0xff3a3f78, 0xff9fd0f0, 0xff7fc4ff,
                                    0xffffc47a, 0xff4a3a78, 0xff1b2450};
-    int minutes = (int)(self->settings.hour * 60 + 0.01f);
+    int minutes = clock_minutes(self->settings.hour);
     widget_print(shown, "%02d:%02d", minutes / 60, minutes % 60);
     memcpy(shown->stops, sky, sizeof sky);
 }
