@@ -26,7 +26,9 @@ static void save_model(islet_engine *engine, const char *path) {
     islet_error error;
     draw_model(model, 30, 7, 31);
     folder_make(&(folder_name){FOLDER}, NULL);
-    assert_ok(islet_world_export(model, path, NULL, &error), error);
+    islet_export_desc usual = islet_export_defaults();
+    assert_ok(strstr(path, ".islet") ? islet_world_export(model, path, &usual, &error)
+                                     : vox_export(model, &usual, path, NULL, &error), error);
     islet_world_destroy(model);
 }
 

@@ -194,7 +194,8 @@ static void a_pipe_gets_the_same_bytes(void **state) {
     islet_error error;
     assert_int_equal(pipe(ends), 0);
     snprintf(path, sizeof path, "/proc/self/fd/%d", ends[1]);
-    assert_ok(islet_world_export(world, path, NULL, &error), error);
+    islet_export_desc usual = islet_export_defaults();
+    assert_ok(vox_export(world, &usual, path, NULL, &error), error);
     close(ends[1]);
     assert_int_equal(read(ends[0], piped, sizeof piped), file.size);
     assert_memory_equal(piped, file.bytes, file.size);
