@@ -14,6 +14,9 @@ static const struct {
     {look_controls, "Look"},
     {camera_controls, "Moving"},
     {tool_controls, "Tools"},
+    {colour_controls, NULL},
+    {model_controls, NULL},
+    {stroke_controls, NULL},
     {photo_controls, "Pictures"},
 #ifndef ISLET_WEB
     {clip_controls, NULL},

@@ -75,8 +75,8 @@ typedef struct control {
  * in each place, and of the help. ---- */
 
 extern const control world_controls[], file_controls[], export_controls[], look_controls[],
-    camera_controls[], tool_controls[], photo_controls[], clip_controls[], benchmark_controls[],
-    host_controls[], window_controls[];
+    camera_controls[], tool_controls[], colour_controls[], model_controls[], stroke_controls[],
+    photo_controls[], clip_controls[], benchmark_controls[], host_controls[], window_controls[];
 
 /* Visits every row, starting from a zeroed cursor; NULL after the last. */
 typedef struct control_cursor {

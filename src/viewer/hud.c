@@ -65,6 +65,11 @@ void hud_open(viewer *app, ui_place panel) {
     app->hud.panel = panel;
 }
 
+void hud_close(viewer *app, ui_place panel) {
+    if (app->hud.panel == panel)
+        hud_open(app, PLACE_NONE);
+}
+
 bool hud_shows(const viewer *app, ui_place where) {
     bool is_photo = photo_is_on(&app->photo);
     bool has_bars = !is_photo && app->mode != MODE_BENCHMARK && !app->display.state.is_captured;

@@ -20,6 +20,9 @@ void hud_free(hud *self);
 /* In place of any that is open. PLACE_NONE only closes that. */
 void hud_open(viewer *app, ui_place panel);
 
+/* Any other that is open stays so. */
+void hud_close(viewer *app, ui_place panel);
+
 /* Whether a bar, a card or a panel is on show. */
 bool hud_shows(const viewer *app, ui_place where);
 

@@ -46,8 +46,8 @@ bool photo_leave(viewer *app) {
     photo_state *self = &app->photo;
     if (!self->is_on)
         return false;
-    if (app->hud.panel == PANEL_PHOTO || app->hud.panel == PANEL_CLIP)
-        hud_open(app, PLACE_NONE);
+    hud_close(app, PANEL_PHOTO);
+    hud_close(app, PANEL_CLIP);
     self->is_on = false;
     self->was_traced = photo_is_traced(app);
     app->camera.fov = self->before.fov;

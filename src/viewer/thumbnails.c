@@ -4,16 +4,9 @@
 
 #include "base/hash.h"
 #include "viewer/modes.h"
-
-enum { WIDTH = 160, HEIGHT = 100 };
+#include "viewer/portrait.h"
 
 static const float HOUR = 15, CLOSER = 0.9f;
-
-typedef struct portrait {
-    document doc;
-    islet_renderer *renderer;
-    image picture;
-} portrait;
 
 static uint64_t id_for(uint64_t seed) {
     return hash_add(seed, 1) | 1;
@@ -30,7 +23,7 @@ static bool grow(task *work) {
 
 static bool draw(task *work) {
     portrait *self = work->context;
-    islet_frame frame = islet_frame_defaults(self->doc.world, WIDTH, HEIGHT);
+    islet_frame frame = islet_frame_defaults(self->doc.world, PORTRAIT_WIDTH, PORTRAIT_HEIGHT);
     orbit_pose pose = camera_pose(&frame.camera);
     pose.distance *= CLOSER;
     frame.camera = camera_at(pose, frame.camera.fov);
@@ -38,28 +31,18 @@ static bool draw(task *work) {
     frame.clouds = false;
     frame.supersample = 2;
     frame.lod = ISLET_LOD_OFF;
-    return image_resize(&self->picture, &work->engine->memory, WIDTH, HEIGHT, &work->error) &&
-           islet_render(self->renderer, self->doc.scene, &frame, self->picture.pixels,
-                        &work->error);
-}
-
-static void release(void *context) {
-    portrait *self = context;
-    islet_renderer_destroy(self->renderer);
-    document_free(&self->doc);
-    image_free(&self->picture);
+    return portrait_draw(self, &frame, &work->error);
 }
 
 /* One that fails is not tried again, and its last picture stays. */
 static void hang(viewer *app, const task *work) {
     thumbnails *self = &app->thumbnails;
     portrait *made = work->context;
-    const islet_terrain_desc *terrain = &made->doc.source.terrain;
-    image old = self->pictures[terrain->kind];
-    self->ids[terrain->kind] = id_for(terrain->seed);
+    image old = self->pictures[made->number];
+    self->ids[made->number] = id_for(made->doc.source.terrain.seed);
     self->is_busy = false;
     if (work->state == TASK_DONE) {
-        self->pictures[terrain->kind] = made->picture;
+        self->pictures[made->number] = made->picture;
         made->picture = old;
     }
 }
@@ -75,8 +58,8 @@ void thumbnails_update(viewer *app) {
         terrain.kind = (islet_terrain_kind)((ISLET_TERRAIN_HIGHLAND + i) % TERRAIN_KINDS);
         if (self->ids[terrain.kind] == id_for(terrain.seed))
             continue;
-        portrait start = {.doc.source.terrain = terrain};
-        task *work = task_create(app->engine, stages, &start, sizeof start, release);
+        portrait start = {(int)terrain.kind, .doc.source.terrain = terrain};
+        task *work = task_create(app->engine, stages, &start, sizeof start, portrait_release);
         self->is_busy = work != NULL;
         if (work)
             chore_start(app, work, hang);

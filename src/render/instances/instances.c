@@ -98,7 +98,8 @@ bool instances_check(const islet_frame *frame, islet_error *error) {
 
 /* ---- Placing ---- */
 
-void instance_corners(const placed_instance *instance, vec3s corners[8]) {
+/* Of its bounds, in the world. */
+static void instance_corners(const placed_instance *instance, vec3s corners[8]) {
     for (int n = 0; n < 8; n++) {
         cell own = region_corner(instance->bounds, n);
         corners[n] = instance->origin;

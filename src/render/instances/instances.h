@@ -44,9 +44,6 @@ bool instances_place(instance_set *set, islet_engine *engine, const islet_frame 
 bool instances_build_tree(instance_set *set);
 void instances_free(instance_set *set);
 
-/* Of its bounds, in the world. */
-void instance_corners(const placed_instance *instance, vec3s corners[8]);
-
 /* A direction, or an offset from its origin, in its own space. */
 static inline vec3s instance_direction(const placed_instance *instance, vec3s direction) {
     vec3s turned;

@@ -2,6 +2,7 @@
 #include "viewer/tools/models.h"
 
 #include "viewer/modes.h"
+#include "viewer/portrait.h"
 
 static void take_up(viewer *app, islet_world *model, int number) {
     model_shelf *self = &app->tools.models;
@@ -79,18 +80,9 @@ void models_open(viewer *app, const char *path) {
 
 /* ---- Pictures ---- */
 
-enum { WIDTH = 160, HEIGHT = 100 };
-
-typedef struct model_portrait {
-    int number;
-    document doc;
-    islet_renderer *renderer;
-    image picture;
-} model_portrait;
-
 static islet_frame portrait_frame(const islet_world *model) {
     enum { FOV = 20 };
-    islet_frame frame = islet_frame_defaults(model, WIDTH, HEIGHT);
+    islet_frame frame = islet_frame_defaults(model, PORTRAIT_WIDTH, PORTRAIT_HEIGHT);
     region bounds = world_solid_bounds(model);
     vec3s sides = cell_to_vec3(region_sides(bounds));
     float extent = sides.y + 0.3f * hypotf(sides.x, sides.z);
@@ -106,7 +98,7 @@ static islet_frame portrait_frame(const islet_world *model) {
 }
 
 static bool draw(task *work) {
-    model_portrait *self = work->context;
+    portrait *self = work->context;
     document *doc = &self->doc;
     islet_error *error = &work->error;
     doc->world = islet_model_create(work->engine, self->number, 0, error);
@@ -115,21 +107,13 @@ static bool draw(task *work) {
     if (!self->renderer)
         return false;
     islet_frame frame = portrait_frame(doc->world);
-    return image_resize(&self->picture, &work->engine->memory, WIDTH, HEIGHT, error) &&
-           islet_render(self->renderer, doc->scene, &frame, self->picture.pixels, error);
-}
-
-static void release_portrait(void *context) {
-    model_portrait *self = context;
-    islet_renderer_destroy(self->renderer);
-    document_free(&self->doc);
-    image_free(&self->picture);
+    return portrait_draw(self, &frame, error);
 }
 
 /* One that fails is not tried again. */
 static void hang(viewer *app, const task *work) {
     model_shelf *self = &app->tools.models;
-    model_portrait *made = work->context;
+    portrait *made = work->context;
     self->is_drawing = false;
     self->pictures_made++;
     if (work->state == TASK_DONE) {
@@ -143,8 +127,8 @@ void models_update(viewer *app) {
     model_shelf *self = &app->tools.models;
     if (app->hud.panel != PANEL_MODELS || self->is_drawing || self->pictures_made == MODEL_COUNT)
         return;
-    model_portrait start = {.number = self->pictures_made};
-    task *work = task_create(app->engine, stages, &start, sizeof start, release_portrait);
+    portrait start = {.number = self->pictures_made};
+    task *work = task_create(app->engine, stages, &start, sizeof start, portrait_release);
     self->is_drawing = work != NULL;
     if (work)
         chore_start(app, work, hang);
