@@ -28,7 +28,8 @@ static void save_model(islet_engine *engine, const char *path) {
     folder_make(&(folder_name){FOLDER}, NULL);
     islet_export_desc usual = islet_export_defaults();
     assert_ok(strstr(path, ".islet") ? islet_world_export(model, path, &usual, &error)
-                                     : vox_export(model, &usual, path, NULL, &error), error);
+                                     : vox_export(model, &usual, path, NULL, &error),
+              error);
     islet_world_destroy(model);
 }
 

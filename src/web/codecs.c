@@ -35,9 +35,10 @@ bool geotiff_recognises(reader in) {
 }
 
 static bool refuse_tiff(islet_error *error) {
-    return refuse("TIFF",
-                  "Open it in the desktop program and save it as .islet, or convert it to a 16-bit PNG",
-                  error);
+    return refuse(
+        "TIFF",
+        "Open it in the desktop program and save it as .islet, or convert it to a 16-bit PNG",
+        error);
 }
 
 bool geotiff_open(height_file *file, islet_error *error) {
