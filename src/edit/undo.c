@@ -121,19 +121,19 @@ history *islet_history_create(islet_world *world, size_t byte_limit, islet_error
     return self;
 }
 
-void islet_history_destroy(history *self) {
-    if (!self)
+void islet_history_destroy(history *steps) {
+    if (!steps)
         return;
-    self->world->watcher = NULL;
-    forget_from(self, 0);
-    memory_free(self->steps.items);
-    memory_free(self->kept_in);
-    memory_free(self);
+    steps->world->watcher = NULL;
+    forget_from(steps, 0);
+    memory_free(steps->steps.items);
+    memory_free(steps->kept_in);
+    memory_free(steps);
 }
 
-void islet_history_begin(history *self) {
-    self->recording = false;
-    self->serial++;
+void islet_history_begin(history *steps) {
+    steps->recording = false;
+    steps->serial++;
 }
 
 static void swap_in(history *self, const undo_step *change) {
@@ -154,10 +154,10 @@ static void swap_in(history *self, const undo_step *change) {
     islet_history_begin(self);
 }
 
-bool islet_history_undo(history *self) {
-    if (self->done == 0)
+bool islet_history_undo(history *steps) {
+    if (steps->done == 0)
         return false;
-    swap_in(self, &self->steps.items[--self->done]);
+    swap_in(steps, &steps->steps.items[--steps->done]);
     return true;
 }
 
@@ -166,10 +166,10 @@ void history_roll_back(history *self) {
         forget_from(self, self->done);
 }
 
-bool islet_history_redo(history *self) {
-    if (self->done == self->steps.count)
+bool islet_history_redo(history *steps) {
+    if (steps->done == steps->steps.count)
         return false;
-    swap_in(self, &self->steps.items[self->done++]);
+    swap_in(steps, &steps->steps.items[steps->done++]);
     return true;
 }
 
