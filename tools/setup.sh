@@ -72,6 +72,14 @@ quietly() {
     return 1
 }
 
+# Drivers, browsers and dialogs keep caches and settings, which the tests must not leave in the
+# user's home. They share these, so that Mesa compiles each shader once.
+use_scratch_home() {
+    local home=$root/build/test-home
+    mkdir -p "$home"/{cache,config,data}
+    export XDG_CACHE_HOME=$home/cache XDG_CONFIG_HOME=$home/config XDG_DATA_HOME=$home/data
+}
+
 # build PRESET "TARGET..." [CMAKE_OPTION...]
 build() {
     local preset=$1 targets
@@ -100,7 +108,8 @@ fetch_source() {
     local options=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
         -o "Dir::State::Lists=$lists" -o "Dir::Cache=$work/cache")
     # A third party's repository may have no sources.
-    flock "$lists" apt-get "${options[@]}" -qq update >&2 || true
+    [ -n "${has_source_lists-}" ] || flock "$lists" apt-get "${options[@]}" -qq update >&2 || true
+    has_source_lists=yes
     # The newest that the mirror has: some list a security update, but keep no source for it.
     for suite in $(apt-cache "${options[@]}" madison "$package" | grep ' Sources$' |
         sort -t '|' -k 2,2Vr | awk '{ sub("/.*", "", $6); print $6 }'); do

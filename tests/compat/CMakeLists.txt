@@ -13,5 +13,6 @@ endif()
 foreach(release 1 2)
     add_test(NAME compat_${release}_cli
         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/release_${release}_cli.sh $<TARGET_FILE:islet>)
-    set_tests_properties(compat_${release}_cli PROPERTIES LABELS script TIMEOUT 600)
+    set_tests_properties(compat_${release}_cli PROPERTIES LABELS script TIMEOUT 600
+        ENVIRONMENT XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}) # release 1 had no settings to guard
 endforeach()
