@@ -8,7 +8,7 @@ enum { PORTRAIT_WIDTH = 160, PORTRAIT_HEIGHT = 100 };
 
 /* The context of that chore. */
 typedef struct portrait {
-    int number; /* of what it shows: a kind of terrain, or a model */
+    int number; /* of the model, if it shows one */
     document doc;
     islet_renderer *renderer;
     image picture;

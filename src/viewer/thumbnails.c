@@ -38,11 +38,12 @@ static bool draw(task *work) {
 static void hang(viewer *app, const task *work) {
     thumbnails *self = &app->thumbnails;
     portrait *made = work->context;
-    image old = self->pictures[made->number];
-    self->ids[made->number] = id_for(made->doc.source.terrain.seed);
+    const islet_terrain_desc *terrain = &made->doc.source.terrain;
+    image old = self->pictures[terrain->kind];
+    self->ids[terrain->kind] = id_for(terrain->seed);
     self->is_busy = false;
     if (work->state == TASK_DONE) {
-        self->pictures[made->number] = made->picture;
+        self->pictures[terrain->kind] = made->picture;
         made->picture = old;
     }
 }
@@ -58,7 +59,7 @@ void thumbnails_update(viewer *app) {
         terrain.kind = (islet_terrain_kind)((ISLET_TERRAIN_HIGHLAND + i) % TERRAIN_KINDS);
         if (self->ids[terrain.kind] == id_for(terrain.seed))
             continue;
-        portrait start = {(int)terrain.kind, .doc.source.terrain = terrain};
+        portrait start = {.doc.source.terrain = terrain};
         task *work = task_create(app->engine, stages, &start, sizeof start, portrait_release);
         self->is_busy = work != NULL;
         if (work)

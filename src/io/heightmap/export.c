@@ -85,8 +85,6 @@ static bool write_with_colours(const overhead *view, const char *path, const cha
 }
 
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error) {
-    if (!path_ends_in(path, ".png") && !path_ends_in(path, ".r16") && !path_ends_in(path, ".raw"))
-        return fail(error, ISLET_ERROR_ARGUMENT, "%s: a heightmap is .png, .r16 or .raw", path);
     if (colormap_path && !path_ends_in(colormap_path, ".png"))
         return fail(error, ISLET_ERROR_ARGUMENT, "%s: the export's `colormap` writes .png",
                     colormap_path);

@@ -20,7 +20,7 @@ task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, co
 task *heightmap_stream_task(islet_engine *engine, reader start, input whole, const char *path,
                             const islet_load_desc *desc, load_result *result);
 
-/* Whether heightmap_save() takes these names. */
+/* Whether a colour map of that name may go with the heightmap. It may be NULL. */
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);
 
 /* 16-bit .png, .r16 or .raw by the extension, and a .png of colours if `desc` names one. The names

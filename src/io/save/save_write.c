@@ -273,10 +273,6 @@ static void put_surface(const void *context, section_sink *out) {
 
 /* ---- Writing ---- */
 
-static bool fail_saving(islet_error *error, const char *path) {
-    return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
-}
-
 static void put_sections(const islet_saver *self, section_sink *out) {
     assert(saver_is_current(self));
     section_writer *const writers[SECTION_COUNT] = {
@@ -299,7 +295,7 @@ static bool catch_up_now(islet_saver *self) {
 
 bool islet_saver_write(islet_saver *saver, const char *path, islet_error *error) {
     if (!catch_up_now(saver))
-        return fail_saving(error, path);
+        return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory to save the world", path);
     output_file file;
     if (!output_open(&file, path, error))
         return false;

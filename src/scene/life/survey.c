@@ -74,10 +74,9 @@ static int count_sides_on(const islet_world *world, cell at, material kind) {
 
 /* A chimney draws only with air above it. A vent is a patch of chimney that lies in lava. Its rim
  * stands for it, and the rest has chimney on all four sides, and so is not taken for a house's. */
-static void note_voxel(const islet_world *world, column_survey *column, cell at) {
+static void note_mark(const islet_world *world, column_survey *column, cell at) {
     material kind = world_material(world, at);
-    if (!is_mark(world_finish(world, at)) ||
-        (kind == MATERIAL_CHIMNEY && world_get(world, cell_step(at, 1, 1)) != AIR))
+    if (kind == MATERIAL_CHIMNEY && world_get(world, cell_step(at, 1, 1)) != AIR)
         return;
     if (kind == MATERIAL_CHIMNEY && count_sides_on(world, at, MATERIAL_LAVA) > 0) {
         vec3s top = glms_vec3_add(cell_to_vec3(at), VEC3(0.5f, 1, 0.5f));
@@ -105,7 +104,7 @@ static bool survey_column(void *context, cell position, int worker) {
             int y = row / CHUNK_SIDE, z = row % CHUNK_SIDE;
             FOR_EACH_BIT (x, chunk_row(part, y, z))
                 if (is_mark(world->palette.finishes[chunk_get(part, x, y, z)]))
-                    note_voxel(world, column, cell_add(chunk_region(position).min, CELL(x, y, z)));
+                    note_mark(world, column, cell_add(chunk_region(position).min, CELL(x, y, z)));
         }
     }
     return true;

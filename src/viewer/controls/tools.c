@@ -186,7 +186,7 @@ static void redo(viewer *self) {
     viewer_request(self, (request){.kind = REQUEST_REDO});
 }
 
-/* ---- The tables ---- */
+/* ---- The panels ---- */
 
 /* K opens the panel of the tool in hand. */
 static void open_choices(viewer *self) {
