@@ -128,10 +128,11 @@ for (const [name, device, leastTarget] of [
         const visitor = await Visitor.arrive(context, browser, `${site}#7-highland`, {device}), {page} = visitor;
         for (const [panel, way] of Object.entries(PANELS)) {
             await visitor.press(...way);
-            assert.equal(await page.getAttribute('#interface', 'data-panel'), panel);
+            await page.locator(`[data-panel="${panel}"] #panel`).waitFor();
             assert.deepEqual(await page.evaluate(findFaults, leastTarget), [], panel);
             await page.screenshot({path: `${name}-${panel}.png`});
             await visitor.press('panel-close');
+            await page.locator('#panel').waitFor({state: 'hidden'});
             assert.deepEqual(await page.evaluate(findFaults, leastTarget), [], `after ${panel}`);
         }
     });
@@ -150,6 +151,13 @@ test('fingers undo, redo, set the clock and see the statistics', async context =
     assert.deepEqual(await page.evaluate(findFaults, 44), []);
 });
 
+test('a tap straight after a flick presses its button', async context => {
+    const visitor = await Visitor.arrive(context, browser, `${site}#42`, {device: PHONE});
+    await visitor.touch([[40, 300]], [[180, 300]], [[320, 300]]);
+    await visitor.press('menu');
+    await visitor.page.locator('#panel').waitFor();
+});
+
 test('a finger draws in a chosen colour, and places a building', async context => {
     const visitor = await Visitor.arrive(context, browser, `${site}#42`, {device: PHONE}), {page} = visitor;
     const start = await visitor.facts();
@@ -161,8 +169,7 @@ test('a finger draws in a chosen colour, and places a building', async context =
     assert((await visitor.look('drawn')).magenta > 0.0005);
     await visitor.press('tool-5', 'models');
     await page.getByRole('button', {name: 'Hut'}).tap();
-    if (await page.isVisible('#panel'))
-        await visitor.press('panel-close');
+    await page.locator('#panel').waitFor({state: 'hidden'}); // as it covers a phone's island
     await visitor.touch([[130, 340]]);
     await visitor.press('confirm');
     await visitor.until(now => now.hash !== drawn.hash);

@@ -170,7 +170,7 @@ test('fingers choose a tool, fire, orbit, pinch and pan', async context => {
     const start = await visitor.facts();
     for (const tool of [3, 1]) {
         await visitor.press(`tool-${tool - 1}`);
-        assert.equal((await visitor.facts()).tool, tool);
+        await visitor.until(now => now.tool === tool);
     }
     assert.equal((await visitor.facts()).hash, start.hash);
     await visitor.touch([[180, 330]], [[183, 332]]);

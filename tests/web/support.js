@@ -165,11 +165,13 @@ export class Visitor {
         return this.page.locator('#message', {hasText: text}).waitFor();
     }
 
-    /** Each step lists where every finger is. */
+    /** Each step lists where every finger is. They are stamped 16 ms apart, so the browser sees the
+     * same quick gesture however busy the machine is. */
     async touch(...steps) {
-        const session = await this.page.context().newCDPSession(this.page);
+        const session = await this.page.context().newCDPSession(this.page), start = Date.now();
         for (const [index, fingers] of [...steps, []].entries())
             await session.send('Input.dispatchTouchEvent', {
+                timestamp: (start + 16 * index) / 1000,
                 type: index === 0 ? 'touchStart' : fingers.length ? 'touchMove' : 'touchEnd',
                 touchPoints: fingers.map(([x, y], id) => ({x, y, id})),
             });

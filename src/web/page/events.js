@@ -100,6 +100,8 @@ export function listenToPointers(stage, program) {
         const notches = -event.deltaY / (NOTCH_BY_DELTA_MODE[event.deltaMode] ?? 1);
         program._on_wheel(Math.max(-3, Math.min(notches * (event.ctrlKey ? TRACKPAD_PINCH : 1), 3)));
     }, {passive: false});
+    // Despite touch-action, Chromium ends a quick drag in a fling, and spends the next tap on stopping it.
+    stage.addEventListener('touchmove', event => event.cancelable && event.preventDefault(), {passive: false});
     stage.addEventListener('contextmenu', event => event.preventDefault());
     return () => byTouch;
 }
