@@ -346,6 +346,25 @@ static void a_drag_is_aimed_at_what_was_there_before_it(void **state) {
     end_sim(sim);
 }
 
+static void an_edit_waits_for_the_strokes_behind_one_that_fails(void **state) {
+    islet_sim *sim = new_sim(new_lawn(*state, ""), ISLET_GRAVITY_TUMBLE);
+    islet_world *twin = new_lawn(*state, "");
+    cell open_air = CELL(30, 9, 25);
+    islet_stroke leak = stroke_of(ISLET_BRUSH_FILL, ISLET_ADD, open_air, open_air, 0),
+                 box = stroke_of(ISLET_BRUSH_BOX, ISLET_ADD, CELL(5, 8, 5), CELL(9, 12, 9), 0);
+    assert_true(islet_sim_stroke(sim, &leak, NULL) && islet_sim_stroke(sim, &box, NULL));
+    islet_error error;
+    assert_fails(islet_sim_begin_edit(sim, &error), error, ISLET_ERROR_ARGUMENT, "no hollow");
+    assert_true(islet_sim_activity(sim) <= ISLET_SIM_STIRRING);
+
+    apply(sim->world, "add box 40 8 40 44 12 44 stone");
+    assert_true(islet_sim_undo(sim));
+    draw(twin, box);
+    assert_int_equal(islet_world_hash(sim->world), islet_world_hash(twin));
+    islet_world_destroy(twin);
+    end_sim(sim);
+}
+
 /* ---- Models ---- */
 
 static void each_model_is_one_piece_that_stands_on_a_slope(void **state) {
@@ -391,6 +410,7 @@ int main(void) {
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_drag_is_one_step_however_it_ends),
         cmocka_unit_test(a_drag_is_aimed_at_what_was_there_before_it),
+        cmocka_unit_test(an_edit_waits_for_the_strokes_behind_one_that_fails),
         cmocka_unit_test(each_model_is_one_piece_that_stands_on_a_slope),
     };
     return cmocka_run_group_tests(tests, engine_open, engine_close);

@@ -372,8 +372,8 @@ void islet_sim_stop(islet_sim *sim) {
 bool islet_sim_begin_edit(islet_sim *sim, islet_error *error) {
     effects_forget_events(&sim->effects);
     bool fine = true;
-    while (fine && islet_sim_activity(sim) == ISLET_SIM_CHANGING)
-        fine = hurry(sim, error);
+    while (islet_sim_activity(sim) == ISLET_SIM_CHANGING)
+        fine &= hurry(sim, fine ? error : NULL);
     effects_publish(&sim->effects);
     sim_forget_withdrawn(sim);
     sim_begin_step(sim);

@@ -265,7 +265,7 @@ const char *app_edit(const char *lines) {
         viewer_finish_saving(app);
     if (!viewer_can_edit(app))
         return "the world is still being built";
-    bool applied = islet_sim_begin_edit(app->sim, &error) &&
-                   islet_world_apply(app->shown.world, lines, &error);
-    return applied ? "" : error.message;
+    if (!islet_sim_begin_edit(app->sim, &error))
+        viewer_notify(app, "%s", error.message);
+    return islet_world_apply(app->shown.world, lines, &error) ? "" : error.message;
 }

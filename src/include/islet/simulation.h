@@ -98,7 +98,8 @@ bool islet_sim_undo(islet_sim *sim);
 bool islet_sim_redo(islet_sim *sim);
 
 /* Call it before an edit of your own that is to be an undo step. It lets all that is changing
- * finish, however long that takes. */
+ * finish, however long that takes. If any of that fails, such as a fill that finds no hollow, it
+ * gives the first error. The rest has still finished, and your edit can go ahead. */
 bool islet_sim_begin_edit(islet_sim *sim, islet_error *error);
 
 /* ---- Shells ---- */
