@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {after, test} from 'node:test';
 import {gzipSync} from 'node:zlib';
-import {launch, nativeHash, PHONE, serve, siteFiles, SMALL_WINDOW, Visitor} from './support.js';
+import {CRATER, launch, nativeHash, PHONE, serve, siteFiles, SMALL_WINDOW, Visitor} from './support.js';
 
 const [site, withWebgl, without] = await Promise.all([serve(), launch({webgl: true}), launch({webgl: false})]);
 after(() => Promise.all([withWebgl.close(), without.close()]));
@@ -198,6 +198,26 @@ test('a slab that is shot tumbles, comes to rest, and is undone in one step', as
     assert.notEqual((await visitor.until(now => now.bodies === 0)).hash, hash);
     await visitor.page.keyboard.press('Control+z');
     await visitor.until(now => now.hash === hash);
+});
+
+test("a script's edit goes ahead, though the strokes before it are refused", async context => {
+    const visitor = await Visitor.arrive(context, without, `${site}#42`), {page} = visitor;
+    await page.keyboard.type('30'); // Build, with the Fill brush
+    await visitor.until(now => now.tool === 3);
+    // The clicks come in one frame, which has too few ticks to try them all.
+    const answer = await page.evaluate(async lines => {
+        const {frames} = islet.facts();
+        for (let click = 0; click < 12; click++)
+            for (const type of ['pointerdown', 'pointerup'])
+                document.getElementById('stage').dispatchEvent(new PointerEvent(type,
+                    {pointerId: 1, pointerType: 'mouse', clientX: 240, clientY: 175, bubbles: true}));
+        while (islet.facts().frames === frames)
+            await new Promise(requestAnimationFrame);
+        return islet.edit(lines);
+    }, CRATER);
+    assert.equal(answer, '');
+    await visitor.told('no hollow');
+    await visitor.shows('42', CRATER);
 });
 
 test('the dice change the address, and Back and Forward follow it', async context => {
