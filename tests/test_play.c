@@ -181,6 +181,20 @@ static void debris_has_the_colours_removed_and_comes_to_rest(void **state) {
     islet_world_destroy(world);
 }
 
+/* A game that is left running emits more particles than an int can count. */
+static void a_full_particle_system_takes_new_ones_for_ever(void **state) {
+    particle_system *chips = NEW(&((islet_engine *)*state)->memory, particle_system);
+    chips->count = MAX_PARTICLES;
+    chips->emitted = INT32_MAX - 5;
+    for (int i = 0; i < 10; i++)
+        particles_emit_chip(chips, VEC3(0, 0, 0), VEC3(0, 0, 0), 1, 0xff2040f0);
+    int kept = 0;
+    for (int i = 0; i < MAX_PARTICLES; i++)
+        kept += chips->particles[i].colour == 0xff2040f0;
+    assert_int_equal(kept, 10);
+    memory_free(chips);
+}
+
 static const islet_stride EAST = {.east = 1}, STILL = {0};
 
 static void walk(islet_character *walker, const islet_world *world, islet_stride stride,
@@ -367,6 +381,7 @@ int main(void) {
         cmocka_unit_test(undo_and_redo_agree_with_a_list_at_any_moment),
         cmocka_unit_test(history_keeps_within_its_bound),
         cmocka_unit_test(debris_has_the_colours_removed_and_comes_to_rest),
+        cmocka_unit_test(a_full_particle_system_takes_new_ones_for_ever),
         cmocka_unit_test(a_walker_climbs_one_block_and_jumps_no_wall),
         cmocka_unit_test(a_swimmer_floats_and_climbs_out),
         cmocka_unit_test(a_walker_is_never_inside_a_voxel),

@@ -11,7 +11,7 @@ enum { DUST_PUFFS = 5 };
 static const uint32_t WHITE_WATER = 0xf2f9ff, DUST = 0x80c8bca4;
 
 static random_key next_key(particle_system *self) {
-    return (random_key){0, SALT_DEBRIS, self->emitted++ & 0xffffff};
+    return (random_key){0, SALT_DEBRIS, (int)(self->emitted++ & 0xffffff)};
 }
 
 /* The smoke that is nearest its end, if there is room for no more; else NULL. */
@@ -32,7 +32,7 @@ static void add(particle_system *self, particle made) {
     particle *slot = made.kind == PARTICLE_SMOKE ? smoke_to_replace(self) : NULL;
     if (!slot)
         slot = &self->particles[self->count < MAX_PARTICLES ? self->count++
-                                                            : self->emitted % MAX_PARTICLES];
+                                                            : (int)(self->emitted % MAX_PARTICLES)];
     *slot = made;
 }
 

@@ -35,7 +35,7 @@ enum { MAX_PARTICLES = 3000, MAX_SMOKE = 120 };
 typedef struct particle_system {
     particle particles[MAX_PARTICLES]; /* the oldest first, unless it has been full */
     int count;
-    int emitted; /* ever; each one's chances go by its number */
+    uint32_t emitted; /* ever, and it wraps round; each one's chances go by its number */
 } particle_system;
 
 /* ---- Emitting ---- */
