@@ -2,6 +2,7 @@
 #include "base/engine.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/maths.h"
 #include "base/os/system.h"
 
@@ -54,6 +55,10 @@ islet_engine *islet_engine_create_with(const islet_engine_desc *desc, islet_erro
 
 islet_engine *islet_engine_create(int threads, islet_error *error) {
     return islet_engine_create_with(&(islet_engine_desc){.threads = threads}, error);
+}
+
+uint64_t engine_new_id(islet_engine *engine) {
+    return hash_add(engine->entropy, engine->ids_made++) | 1;
 }
 
 void islet_engine_destroy(islet_engine *engine) {

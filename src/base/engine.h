@@ -11,6 +11,10 @@ struct islet_engine {
     allocator memory;
     job_queue *jobs;
     cpu_path cpu;
-    uint64_t entropy; /* with this count, makes each world's id */
-    atomic_uint_least64_t worlds_made;
+    uint64_t entropy; /* with this count, makes each id */
+    atomic_uint_least64_t ids_made;
 };
+
+/* Tells a world, a scene or a layer from any other, even one that had its address. It is never 0.
+ */
+uint64_t engine_new_id(islet_engine *engine);

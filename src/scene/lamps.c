@@ -18,7 +18,7 @@ lamp_volume *lamps_create(const islet_world *world) {
     lamp_volume *volume = NEW(memory, lamp_volume);
     if (!volume)
         return NULL;
-    volume->id = memory->count;
+    volume->id = engine_new_id(world->engine);
     volume->grid = cell_scaled(world->grid, 2);
     volume->chunks = NEW_ARRAY(memory, chunk_lamps, world_chunk_count(world));
     /* Kernels read a whole word at a slot. */

@@ -3,9 +3,6 @@
  * uploaded again. */
 #include "scene/mesh_cache.h"
 
-#include "base/hash.h"
-#include "base/os/system.h"
-
 #include <string.h>
 
 enum {
@@ -53,7 +50,7 @@ mesh_cache *mesh_cache_create(const islet_world *world, islet_surface surface, b
     if (!cache)
         return NULL;
     mutex_init(&cache->lock);
-    cache->id = hash_add(system_entropy(), world->engine->memory.count) | 1;
+    cache->id = engine_new_id(world->engine);
     cache->surface = surface;
     cache->with_levels = with_levels;
     cache->keeps_chunks = !with_levels || world_chunk_count(world) <= SMALL_WORLD;

@@ -2,8 +2,6 @@
 #include "scene/scene.h"
 
 #include "base/error.h"
-#include "base/hash.h"
-#include "base/os/system.h"
 #include "scene/climate.h"
 #include "scene/mesh_cache.h"
 
@@ -13,10 +11,6 @@ enum { CHUNKS_PER_STEP = 128, COLUMNS_PER_STEP = 8 };
 /* These layers have the lowest bits. */
 enum { PLAIN_LAYERS = 4 };
 
-static uint64_t new_id(const islet_world *world) {
-    return hash_add(system_entropy(), world->engine->memory.count);
-}
-
 islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
     islet_scene *scene = NEW(&world->engine->memory, islet_scene);
     if (!scene) {
@@ -24,7 +18,7 @@ islet_scene *islet_scene_create(const islet_world *world, islet_error *error) {
         return NULL;
     }
     scene->world = world;
-    scene->id = new_id(world);
+    scene->id = engine_new_id(world->engine);
     return scene;
 }
 
@@ -132,7 +126,7 @@ static bool is_current(const islet_scene *scene, unsigned needs) {
 static bool follow_glass(islet_scene *scene, int limit) {
     if (!scene->glass) {
         scene_keep_only(scene, 0);
-        scene->id = new_id(scene->world);
+        scene->id = engine_new_id(scene->world->engine);
         scene->glass = glass_create(scene->world);
     }
     return scene->glass && glass_step(scene->glass, limit);

@@ -2,7 +2,6 @@
 #include "world/world.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "world/cast.h"
 
 #include <assert.h>
@@ -29,7 +28,7 @@ islet_world *world_create(islet_engine *engine, cell size, islet_error *error) {
     islet_world *world = NEW(&engine->memory, islet_world);
     if (world) {
         world->engine = engine;
-        world->id = hash_add(engine->entropy, engine->worlds_made++);
+        world->id = engine_new_id(engine);
         world->size = size;
         world->grid = chunk_holding(cell_add(size, CELL(CHUNK_MASK, CHUNK_MASK, CHUNK_MASK)));
     }
