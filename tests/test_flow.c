@@ -4,8 +4,6 @@
 #include <stdio.h>
 
 static const islet_voxel RIVER = {0xff3080c0, .material = ISLET_MATERIAL_WATER};
-static const cell SIDES[] = {{{1, 0, 0}}, {{-1, 0, 0}}, {{0, 0, 1}}, {{0, 0, -1}}};
-
 /* ---- Scenes ---- */
 
 static islet_world *new_scene(islet_engine *engine, const char *lines) {

@@ -12,8 +12,8 @@ bool is_plant_at(const islet_world *world, cell at) {
     if (!is_wood(kind))
         return kind >= MATERIAL_LEAVES && kind <= MATERIAL_MAPLE;
     int beside = 0;
-    for (int way = 0; way < 4; way++)
-        beside += is_wood(world_material(world, cell_step(at, way & 2, way & 1 ? 1 : -1)));
+    for (int way = 0; way < WAY_COUNT; way++)
+        beside += is_wood(world_material(world, cell_along(at, way, 1)));
     return beside < 2;
 }
 

@@ -82,7 +82,7 @@ static uint16_t resolve_point(coarse_hull *hull, cell point) {
             (solid & LOW_OCTANTS[1]) == LOW_OCTANTS[1] && solid != LOW_OCTANTS[1] && solid != 0xff;
         bool is_inside = point.x % CHUNK_SIDE && point.y % CHUNK_SIDE && point.z % CHUNK_SIDE;
         if (is_foot && is_inside) {
-            unsigned above = hull_octants(hull, cell_step(point, 1, 1));
+            unsigned above = hull_octants(hull, cell_above(point));
             if (!(above & ~LOW_OCTANTS[1])) {
                 point.y++;
                 solid = above;

@@ -36,7 +36,7 @@ static surface_cell cell_seen_on(const coarse_hull *hull, const islet_world *wor
     if (!found && face->group != GROUP_FLOOR)
         found = hull_surface(hull, cell_add(at, face_normal(face->face)));
     if (!found && face->group != GROUP_FLOOR)
-        found = hull_surface(hull, cell_step(at, 1, 1));
+        found = hull_surface(hull, cell_above(at));
     return found ? *found : buried_cell(hull, world, at);
 }
 

@@ -55,7 +55,7 @@ static float room_to_move(float share_alike) {
 /* One voxel thick from this side, and going on up and down, as a trunk does. */
 static bool is_thin_column(const padded_chunk *near, cell solid, int way) {
     return way / 2 != 1 && !(padded_row(near, cell_add(solid, face_normal(way ^ 1))) & 1) &&
-           padded_row(near, cell_step(solid, 1, 1)) & padded_row(near, cell_step(solid, 1, -1)) & 1;
+           padded_row(near, cell_above(solid)) & padded_row(near, cell_beneath(solid)) & 1;
 }
 
 crossing estimate_crossing(const padded_chunk *near, cell at, int way) {

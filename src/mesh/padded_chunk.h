@@ -34,7 +34,7 @@ static inline voxel padded_voxel(const padded_chunk *near, cell at) {
 
 /* Steps in the voxels lay bare the soil under the turf, which a smooth slope should not show. */
 static inline voxel turf_over(const padded_chunk *near, cell soil) {
-    voxel above = padded_voxel(near, cell_step(soil, 1, 1));
+    voxel above = padded_voxel(near, cell_above(soil));
     if (above == MATERIAL_SOIL)
         above = padded_voxel(near, cell_step(soil, 1, 2));
     return above == AIR ? MATERIAL_SOIL : above;

@@ -184,7 +184,7 @@ static void sample_tops(const islet_world *world, column_tops *tops) {
 
 /* It is no part of a tree, and has air somewhere beneath it. */
 static bool is_roof(const islet_world *world, cell top) {
-    material kind = world_material(world, cell_step(top, 1, -1));
+    material kind = world_material(world, cell_beneath(top));
     if (kind != MATERIAL_STONE && kind != MATERIAL_WOOD)
         return false;
     for (cell at = cell_step(top, 1, -2); at.y > max_int(world->sea_level, top.y - 9); at.y--)

@@ -55,29 +55,3 @@ int water_level(const islet_world *world, cell at, int depth);
 
 /* Sets one voxel, and marks it dirty. False when out of memory. */
 bool liquid_set(islet_world *world, cell at, voxel value);
-
-/* ---- Places ---- */
-
-enum { WAY_COUNT = 4 };
-
-/* Along one of the four level ways. */
-static inline cell cell_along(cell at, int way, int distance) {
-    return cell_step(at, way & 2, way & 1 ? distance : -distance);
-}
-
-static inline cell cell_above(cell at) {
-    return cell_step(at, 1, 1);
-}
-
-static inline cell cell_beneath(cell at) {
-    return cell_step(at, 1, -1);
-}
-
-/* Orders the world's cells by y, then z, then x. */
-static inline uint64_t cell_key(cell at) {
-    return (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
-}
-
-static inline cell cell_with_key(uint64_t key) {
-    return CELL((uint16_t)key, (uint16_t)(key >> 32), (uint16_t)(key >> 16));
-}

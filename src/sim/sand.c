@@ -7,11 +7,8 @@
 
 #include <string.h>
 
-enum { SIDE_COUNT = 4 };
-
 enum { SLAB_COST = 8 }; /* of the budget; a grain costs one */
 
-static const cell SIDES[SIDE_COUNT] = {{{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}, {{0, 0, -1}}};
 static const cell UP = {{0, 1, 0}}, DOWN = {{0, -1, 0}};
 
 /* ---- Slabs ---- */
@@ -23,12 +20,12 @@ typedef struct slab {
 
 struct sand_slab {
     row_mask place;
-    slab movers;           /* awake, and with a way down when the slab was started */
-    slab ways[SIDE_COUNT]; /* for each side, the places that then had a gap there */
-    slab beneath;          /* the solid voxels under it */
-    slab in_flight;        /* they moved in the last turn */
-    slab holes;            /* that grains have left in this one */
-    slab arrivals;         /* of those grains, in the slab beneath */
+    slab movers;          /* awake, and with a way down when the slab was started */
+    slab ways[WAY_COUNT]; /* for each side, the places that then had a gap there */
+    slab beneath;         /* the solid voxels under it */
+    slab in_flight;       /* they moved in the last turn */
+    slab holes;           /* that grains have left in this one */
+    slab arrivals;        /* of those grains, in the slab beneath */
 };
 
 static row_mask slab_holding(row_mask row) {
@@ -155,14 +152,14 @@ static bool wake_two_layers(sand *self, row_mask place, const slab *bits) {
 
 /* Those that could now move into or through the places that have emptied. */
 static bool wake_neighbours(sand *self, row_mask place, const slab *holes) {
-    slab near = slab_dilated(holes), beside[SIDE_COUNT];
+    slab near = slab_dilated(holes), beside[WAY_COUNT];
     beside[1] = (slab){.rows[0] = holes->rows[CHUNK_MASK]};
     beside[3] = (slab){.rows[CHUNK_MASK] = holes->rows[0]};
     for (int z = 0; z < CHUNK_SIDE; z++) {
         beside[0].rows[z] = holes->rows[z] >> CHUNK_MASK;
         beside[2].rows[z] = holes->rows[z] << CHUNK_MASK;
     }
-    for (int side = 0; side < SIDE_COUNT; side++)
+    for (int side = 0; side < WAY_COUNT; side++)
         if (!wake_two_layers(self, slab_beside(place, side), &beside[side]))
             return false;
     return wake_two_layers(self, place, &near);
@@ -179,16 +176,16 @@ static bool arrive(sand *self, row_mask place, const slab *grains) {
  * grains have filled its gaps. */
 static bool find_way(const islet_world *world, const sand_slab *own, cell at, cell *to) {
     int x = at.x & CHUNK_MASK, z = at.z & CHUNK_MASK;
-    *to = cell_add(at, DOWN);
+    *to = cell_beneath(at);
     if (!(own->beneath.rows[z] >> x & 1))
         return true;
     uint32_t open = 0;
-    for (int side = 0; side < SIDE_COUNT; side++)
+    for (int side = 0; side < WAY_COUNT; side++)
         open |= (own->ways[side].rows[z] >> x & 1) << side;
     uint64_t hash = hash_mix((uint64_t)at.y << 48 | (uint64_t)at.z << 32 | (uint64_t)at.x << 16);
-    int first = (int)(hash % SIDE_COUNT);
-    FOR_EACH_BIT (side, (open | open << SIDE_COUNT) & bit_run(first, SIDE_COUNT)) {
-        *to = cell_add(cell_add(at, DOWN), SIDES[side % SIDE_COUNT]);
+    int first = (int)(hash % WAY_COUNT);
+    FOR_EACH_BIT (side, (open | open << WAY_COUNT) & bit_run(first, WAY_COUNT)) {
+        *to = cell_add(cell_beneath(at), SIDES[side % WAY_COUNT]);
         row_mask gap = row_mask_of_cell(*to);
         if (!(ground_row(world, gap) & gap.bits))
             return true;
@@ -267,9 +264,9 @@ static slab gaps_in(const islet_world *world, row_mask place) {
 /* Neighbouring slabs are read only where a mover touches them. */
 static void find_ways(const islet_world *world, sand_slab *own) {
     const uint32_t *movers = own->movers.rows, columns = slab_columns(&own->movers);
-    bool touches[SIDE_COUNT] = {columns >> CHUNK_MASK, movers[CHUNK_MASK], columns & 1, movers[0]};
-    slab gaps = gaps_in(world, own->place), beside[SIDE_COUNT];
-    for (int side = 0; side < SIDE_COUNT; side++)
+    bool touches[WAY_COUNT] = {columns >> CHUNK_MASK, movers[CHUNK_MASK], columns & 1, movers[0]};
+    slab gaps = gaps_in(world, own->place), beside[WAY_COUNT];
+    for (int side = 0; side < WAY_COUNT; side++)
         beside[side] = touches[side] ? gaps_in(world, slab_beside(own->place, side)) : (slab){0};
     for (int z = 0; z < CHUNK_SIDE; z++) {
         own->ways[0].rows[z] = gaps.rows[z] >> 1 | beside[0].rows[z] << CHUNK_MASK;

@@ -63,8 +63,7 @@ static void tree(plant_brush *pen, int bare, material bark, const char *profile,
 }
 
 static void palm(plant_brush *pen, uint32_t variety) {
-    static const cell sides[] = {{{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}, {{0, 0, -1}}};
-    cell lean = sides[variety % 4];
+    cell lean = SIDES[variety % WAY_COUNT];
     int height = 4 + (int)(variety / 4 % 2);
     trunk(pen, 3, MATERIAL_WOOD);
     pen->root = cell_add(pen->root, CELL(lean.x, 2, lean.z));
@@ -72,7 +71,7 @@ static void palm(plant_brush *pen, uint32_t variety) {
     pen->root.y += height - 2;
     disc(pen, 0, 1, MATERIAL_PALM);
     put(pen, CELL(0, 1, 0), MATERIAL_PALM);
-    for (const cell *side = sides; side < sides + 4; side++) {
+    for (const cell *side = SIDES; side < SIDES + WAY_COUNT; side++) {
         put(pen, CELL(2 * side->x, 0, 2 * side->z), MATERIAL_PALM);
         put(pen, CELL(2 * side->x, -1, 2 * side->z), MATERIAL_PALM);
     }

@@ -54,6 +54,34 @@ static inline cell face_normal(int face) {
     return CELL(face / 2 == 0 ? sign : 0, face / 2 == 1 ? sign : 0, face / 2 == 2 ? sign : 0);
 }
 
+static inline cell cell_above(cell at) {
+    return cell_step(at, 1, 1);
+}
+
+static inline cell cell_beneath(cell at) {
+    return cell_step(at, 1, -1);
+}
+
+/* The four level ways come in two orders, and released worlds depend on both. */
+enum { WAY_COUNT = 4 };
+
+/* In turn round the compass: east, south, west and north. */
+static const cell SIDES[WAY_COUNT] = {{{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}, {{0, 0, -1}}};
+
+/* By opposites: west, east, north and south. */
+static inline cell cell_along(cell at, int way, int distance) {
+    return cell_step(at, way & 2, way & 1 ? distance : -distance);
+}
+
+/* Orders a world's cells by y, then z, then x. */
+static inline uint64_t cell_key(cell at) {
+    return (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
+}
+
+static inline cell cell_with_key(uint64_t key) {
+    return CELL((uint16_t)key, (uint16_t)(key >> 32), (uint16_t)(key >> 16));
+}
+
 /* The eighth of a cube that is numbered x + 2y + 4z. */
 static inline cell octant_offset(int octant) {
     return CELL(octant & 1, octant >> 1 & 1, octant >> 2);

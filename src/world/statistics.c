@@ -126,8 +126,7 @@ region world_solid_bounds(const islet_world *world) {
 /* The hash is a sum with one term for each place along X where the colour changes. A sum needs no
  * order, and a run of one colour costs nothing, however it is cut into chunks. */
 static uint64_t change_term(cell at, uint32_t colour) {
-    uint64_t place = (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
-    return hash_add(place, colour);
+    return hash_add(cell_key(at), colour);
 }
 
 static uint64_t hash_chunk(const islet_world *world, cell position) {

@@ -67,7 +67,8 @@ ALWAYS_INLINE void rays_into(model_rays *rays, const placed_instance *instance, 
 }
 
 /* The mirrored cell that each is in. */
-ALWAYS_INLINE ints cell_along(const placed_instance *instance, const model_rays *rays, int axis) {
+ALWAYS_INLINE ints mirrored_cell(const placed_instance *instance, const model_rays *rays,
+                                 int axis) {
     return to_ints(rays->start.axis[axis] + nudge_for(instance) +
                    rays->direction.axis[axis] * rays->time);
 }
@@ -105,7 +106,7 @@ ALWAYS_INLINE void leap(const uint32_t *pool, const placed_instance *instance, m
     ints cells[3], at[3], in_brick;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        cells[i] = cell_along(instance, rays, i);
+        cells[i] = mirrored_cell(instance, rays, i);
         at[i] = cells[i] ^ rays->flips[i];
     }
     rays->word = read_cells(pool, instance, at, rays->is_live | rays->is_hit, &in_brick);

@@ -21,7 +21,7 @@ ALWAYS_INLINE void hits_of_rays(voxel_hits *hits, const placed_instance *instanc
     wide_vec3 enters;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        ints at = cell_along(instance, rays, i);
+        ints at = mirrored_cell(instance, rays, i);
         floats ahead = to_floats(at) - rays->start.axis[i];
         floats past = vclamp(rays->direction.axis[i] * rays->time - ahead, 0, 1);
         enters.axis[i] = ahead * rays->inverse.axis[i];

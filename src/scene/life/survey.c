@@ -67,8 +67,8 @@ static bool is_mark(voxel_finish finish) {
 
 static int count_sides_on(const islet_world *world, cell at, material kind) {
     int count = 0;
-    for (int i = 0; i < 4; i++)
-        count += world_material(world, cell_step(at, i & 2, i & 1 ? 1 : -1)) == kind;
+    for (int way = 0; way < WAY_COUNT; way++)
+        count += world_material(world, cell_along(at, way, 1)) == kind;
     return count;
 }
 
@@ -76,7 +76,7 @@ static int count_sides_on(const islet_world *world, cell at, material kind) {
  * stands for it, and the rest has chimney on all four sides, and so is not taken for a house's. */
 static void note_mark(const islet_world *world, column_survey *column, cell at) {
     material kind = world_material(world, at);
-    if (kind == MATERIAL_CHIMNEY && world_get(world, cell_step(at, 1, 1)) != AIR)
+    if (kind == MATERIAL_CHIMNEY && world_get(world, cell_above(at)) != AIR)
         return;
     if (kind == MATERIAL_CHIMNEY && count_sides_on(world, at, MATERIAL_LAVA) > 0) {
         vec3s top = glms_vec3_add(cell_to_vec3(at), VEC3(0.5f, 1, 0.5f));

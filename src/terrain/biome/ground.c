@@ -29,8 +29,8 @@ static int lowest_neighbour(const land *self, int x, int z) {
 
 /* Whether any of the four columns `reach` away has a cover from `first` to `last`. */
 static bool has_cover_near(const land *self, int x, int z, int reach, int first, int last) {
-    for (int i = 0; i < 4; i++) {
-        cell other = cell_step(CELL(x, 0, z), i & 2, i & 1 ? -reach : reach);
+    for (int way = 0; way < WAY_COUNT; way++) {
+        cell other = cell_along(CELL(x, 0, z), way, reach);
         if (land_holds(self, other.x, other.z) && *land_cover(self, other.x, other.z) >= first &&
             *land_cover(self, other.x, other.z) <= last)
             return true;

@@ -14,8 +14,6 @@ typedef struct pen {
     bool failed;
 } pen;
 
-static const cell SIDES[] = {{{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}, {{0, 0, -1}}};
-
 /* From `low` to `high`, both included. */
 static int roll(pen *self, int low, int high) {
     self->chance = self->chance * 1664525u + 1013904223u;

@@ -274,9 +274,8 @@ enum { DEEPEST_POOL = 3, REACHED = 0x80 /* added to a cover, while the flood las
 
 static bool reach_column(const land *self, min_heap *front, cell column) {
     *land_cover(self, column.x, column.z) |= REACHED;
-    uint64_t top = (uint64_t)land_top(self, column.x, column.z);
-    return min_heap_push(front, self->memory,
-                         top << 32 | (uint64_t)column.z << 16 | (uint64_t)column.x);
+    column.y = land_top(self, column.x, column.z);
+    return min_heap_push(front, self->memory, cell_key(column));
 }
 
 static bool is_outlet(const land *self, cell column) {
@@ -290,9 +289,8 @@ static bool is_outlet(const land *self, cell column) {
 
 static bool flood_upstream(const land *self, min_heap *front) {
     while (front->count > 0) {
-        uint64_t lowest = min_heap_pop(front);
-        cell at = CELL((int)(lowest & 0xffff), 0, (int)(lowest >> 16 & 0xffff));
-        int level = (int)(lowest >> 32);
+        cell at = cell_with_key(min_heap_pop(front));
+        int level = at.y;
         for (int face = 0; face < FACE_COUNT; face++) {
             cell next = cell_add(at, face_normal(face));
             if (!land_holds(self, next.x, next.z) ||

@@ -58,7 +58,7 @@ static building best_pier(const planner *self, point wanted, float reach) {
     region columns = land_columns_round(self->island, wanted, reach);
     FOR_EACH_CELL (at, columns) {
         bool is_low = !is_sea(self, at) && top_at(self, at) <= quay_level(self) + HIGHEST_SHORE;
-        for (int way = 0; is_low && way < WAYS; way++) {
+        for (int way = 0; is_low && way < WAY_COUNT; way++) {
             building pier = {BUILDING_PIER, CELL(at.x, quay_level(self), at.z), COMPASS[way],
                              .half = 1};
             if (!is_sea(self, cell_add(at, pier.inward)) || !has_landing(self, &pier))

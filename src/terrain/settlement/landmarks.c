@@ -179,8 +179,8 @@ void draw_icebound_ship(mason *self) {
 
 /* Four trilithons, with a lone stone between each two. */
 void draw_stone_circle(mason *self) {
-    for (int way = 0; way < WAYS; way++) {
-        cell out = COMPASS[way], along = COMPASS[(way + 1) % WAYS];
+    for (int way = 0; way < WAY_COUNT; way++) {
+        cell out = COMPASS[way], along = COMPASS[(way + 1) % WAY_COUNT];
         for (int i = -1; i <= 1; i++) {
             cell at = cell_add(CELL(6 * out.x, 0, 6 + 6 * out.z), cell_scaled(along, i));
             lay_post(self, at.x, i == 0 ? -1 : 3, at.z, FABRIC_OLD_STONE);
@@ -227,7 +227,7 @@ void draw_colossus(mason *self) {
 }
 
 static void lay_battlemented(mason *self, region walls) {
-    region top = {CELL(walls.min.x, walls.max.y, walls.min.z), cell_step(walls.max, 1, 1)};
+    region top = {CELL(walls.min.x, walls.max.y, walls.min.z), cell_above(walls.max)};
     lay(self, walls, FABRIC_OLD_STONE);
     FOR_EACH_CELL (at, top)
         if (!region_holds(region_grow(walls, -1), CELL(at.x, 1, at.z)) && (at.x + at.z) % 2 == 0)

@@ -68,7 +68,7 @@ static region widened(region box, int axis, int by) {
 }
 
 static region layer_above(region box) {
-    return (region){CELL(box.min.x, box.max.y, box.min.z), cell_step(box.max, 1, 1)};
+    return (region){CELL(box.min.x, box.max.y, box.min.z), cell_above(box.max)};
 }
 
 static fabric roof_fabric(const mason *self, bool is_eaves) {

@@ -25,9 +25,9 @@ typedef struct waypoint {
 /* In voxels: from a boardwalk, or from a house's floor, down to the sea bed. */
 enum { DEEPEST_PILE = 6 };
 
-enum { WAYS = 4, WAY_START = WAYS };
+enum { WAY_START = WAY_COUNT };
 
-static const cell COMPASS[WAYS] = {{{0, 0, -1}}, {{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}};
+static const cell COMPASS[WAY_COUNT] = {{{0, 0, -1}}, {{1, 0, 0}}, {{0, 0, 1}}, {{-1, 0, 0}}};
 
 typedef struct village {
     point centre;

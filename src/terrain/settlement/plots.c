@@ -13,8 +13,8 @@ enum { WORST = 1 << 24, UNFIT = 2 * WORST };
 
 static int sea_round(const planner *self, cell at, int radius) {
     int count = 0;
-    for (int way = 0; way < WAYS; way++) {
-        cell diagonal = cell_add(COMPASS[way], COMPASS[(way + 1) % WAYS]);
+    for (int way = 0; way < WAY_COUNT; way++) {
+        cell diagonal = cell_add(COMPASS[way], COMPASS[(way + 1) % WAY_COUNT]);
         count += is_sea(self, cell_add(at, cell_scaled(COMPASS[way], radius))) +
                  is_sea(self, cell_add(at, cell_scaled(diagonal, radius * 7 / 10)));
     }
@@ -121,7 +121,7 @@ static int stance_cost(const planner *self, const building *one) {
 static int try_doorstep(const planner *self, building one, int least, building *best) {
     const blueprint *design = blueprint_of(one.kind);
     int place = drawback(self, design->site, one.doorstep);
-    for (int way = 0; way < WAYS && place < least; way++) {
+    for (int way = 0; way < WAY_COUNT && place < least; way++) {
         one.inward = COMPASS[way];
         if (column_cost(self, design, middle_of(&one), false) == UNFIT)
             continue;

@@ -36,7 +36,7 @@ void claim_column(planner *self, cell at, land_use use) {
 
 int liquid_beside(const planner *self, cell at) {
     int highest = 0;
-    for (int way = 0; way < WAYS; way++) {
+    for (int way = 0; way < WAY_COUNT; way++) {
         cell other = cell_add(at, COMPASS[way]);
         if (cover_is_liquid(*land_cover(self->island, other.x, other.z)))
             highest = max_int(highest, top_at(self, other));
@@ -175,7 +175,7 @@ static bool search(planner *self, region window, int limit, const cell *goal) {
         PLAN_APPEND(self, self->reached, CELL(at.x, here->level, at.z));
         if (goal && at.x == goal->x && at.z == goal->z)
             return true;
-        for (int way = 0; way < WAYS; way++)
+        for (int way = 0; way < WAY_COUNT; way++)
             try_step(self, at, way, goal);
     }
     return false;
@@ -216,15 +216,14 @@ bool route_serves(const planner *self, const building *one) {
 /* ---- Laying ---- */
 
 void pave_column(planner *self, cell at, land_use use) {
-    region surface = region_of_cell(cell_step(at, 1, -1));
+    region surface = region_of_cell(cell_beneath(at));
     bool is_deck = is_sea(self, at) || is_river(self, at);
     claim_column(self, at, use);
     if (!is_deck && top_at(self, at) != at.y)
         grade_column(self, at);
     add_course(self, surface, is_deck ? FABRIC_PLANK : FABRIC_PATH);
     if (is_sea(self, at) && (at.x + at.z) % 4 == 0)
-        add_course(self,
-                   (region){CELL(at.x, top_at(self, at), at.z), cell_step(surface.max, 1, -1)},
+        add_course(self, (region){CELL(at.x, top_at(self, at), at.z), cell_beneath(surface.max)},
                    FABRIC_TIMBER);
 }
 

@@ -107,7 +107,7 @@ static islet_stroke stroke_at(const viewer *app, aim_target face) {
 /* ---- A roof that fits ---- */
 
 static bool is_flat_top(const islet_world *world, cell at) {
-    return world_get(world, at) != AIR && world_get(world, cell_step(at, 1, 1)) == AIR;
+    return world_get(world, at) != AIR && world_get(world, cell_above(at)) == AIR;
 }
 
 /* The rectangle round a voxel that is a flat top, with nothing beside it at that level. */
@@ -134,7 +134,7 @@ static bool fit_roof(const viewer *app, aim_target face, islet_stroke *stroke) {
     region top;
     if (stroke->brush != ISLET_BRUSH_ROOF || !find_flat_top(app->shown.world, face.voxel, &top))
         return false;
-    set_ends(stroke, cell_step(top.min, 1, 1), cell_add(top.max, CELL(-1, 0, -1)));
+    set_ends(stroke, cell_above(top.min), cell_add(top.max, CELL(-1, 0, -1)));
     return true;
 }
 
@@ -147,9 +147,9 @@ static aim_target as_meant(const viewer *app, aim_target face) {
     brush kind = toolbox_brush(&app->tools);
     cell before = cell_add(face.voxel, face.normal);
     bool is_riser = face.normal.y == 0 && is_flat_top(world, face.voxel) &&
-                    is_flat_top(world, cell_step(before, 1, -1));
+                    is_flat_top(world, cell_beneath(before));
     if (kind == BRUSH_ROOF) {
-        while (is_firm_at(world, cell_step(face.voxel, 1, 1)))
+        while (is_firm_at(world, cell_above(face.voxel)))
             face.voxel.y++;
     } else if (kind == BRUSH_ROOM && !is_riser && world_get(world, face.voxel) != AIR) {
         face.voxel = CELL(before.x, ground_beneath(world, before) - 1, before.z);
