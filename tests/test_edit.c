@@ -86,7 +86,7 @@ static void skipping_by_bounds_and_distance_changes_nothing(void **state) {
         for (int k = 0; k < 3; k++)
             centre[k] = random_float(&chance, -9, 80),
             size[k] = random_float(&chance, 0.3f, i % 5 ? 20 : 90);
-        primitive body = primitive_at((shape_kind)(i % 6), centre, size);
+        primitive body = primitive_at((islet_primitive_kind)(i % 6), centre, size);
         primitive_rotate(&body, i % 3, i % 4 ? random_float(&chance, -180, 180) : 90);
         islet_shape shape = primitive_shape(&body);
         islet_edit_mode mode = (islet_edit_mode)(i / 6 % 3);
@@ -188,7 +188,7 @@ static void a_sphere_has_the_voxels_of_its_field(void **state) {
         float centre[3], radius = i % 3 ? random_float(&chance, 0.1f, 30) : (float)i / 3 + 1;
         for (int k = 0; k < 3; k++)
             centre[k] = (float)random_int(&chance, -20, 160) / (i % 2 ? 2.0f : 2.3f);
-        primitive ball = primitive_at(SHAPE_SPHERE, centre, (float[3]){radius});
+        primitive ball = primitive_at(ISLET_PRIMITIVE_SPHERE, centre, (float[3]){radius});
         islet_shape shape = primitive_shape(&ball);
         islet_world *quick = new_world(engine, CELL(70, 40, 70));
         islet_world *sampled = new_world(engine, CELL(70, 40, 70));

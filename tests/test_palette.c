@@ -19,8 +19,8 @@ static uint32_t colour_number(int number) {
 }
 
 static bool recolour_corner(islet_world *world, int number, islet_error *error) {
-    primitive box =
-        primitive_at(SHAPE_BOX, (float[3]){0.5f, 0.5f, 0.5f}, (float[3]){0.5f, 0.5f, 0.5f});
+    primitive box = primitive_at(ISLET_PRIMITIVE_BOX, (float[3]){0.5f, 0.5f, 0.5f},
+                                 (float[3]){0.5f, 0.5f, 0.5f});
     return stamp_primitive(world, ISLET_ADD, &box, plain_colour(colour_number(number)), error);
 }
 

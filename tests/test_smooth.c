@@ -141,7 +141,7 @@ static void dual_contouring_finds_the_corners_of_a_box(void **state) {
         float centre[3], size[3];
         for (int i = 0; i < 3; i++)
             centre[i] = random_float(&chance, 28, 34), size[i] = random_float(&chance, 3, 7);
-        primitive box = primitive_at(SHAPE_BOX, centre, size);
+        primitive box = primitive_at(ISLET_PRIMITIVE_BOX, centre, size);
         for (int axis = 0; round >= 20 && axis < 3; axis++)
             primitive_rotate(&box, axis, random_float(&chance, 0, 90));
         assert_true(stamp_primitive(world, ISLET_ADD, &box, plain_colour(0), NULL));
@@ -316,7 +316,7 @@ static void a_bounded_qef_stays_on_its_plane(void **state) {
  * area of 2400, about 21 is off its faces; always taking the same diagonal leaves 27. */
 static void quads_are_split_along_sharp_edges(void **state) {
     islet_world *world = new_smooth(*state, CELL(48, 48, 48), "");
-    primitive box = primitive_at(SHAPE_BOX, (float[]){24, 24, 24}, (float[]){10, 10, 10});
+    primitive box = primitive_at(ISLET_PRIMITIVE_BOX, (float[]){24, 24, 24}, (float[]){10, 10, 10});
     for (int axis = 0; axis < 3; axis++)
         primitive_rotate(&box, axis, 20 + 15 * (float)axis);
     assert_true(stamp_primitive(world, ISLET_ADD, &box, plain_colour(0), NULL));

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]) {
+primitive primitive_at(islet_primitive_kind kind, const float centre[3], const float size[3]) {
     return (primitive){kind,
                        {centre[0], centre[1], centre[2]},
                        {size[0], size[1], size[2]},
@@ -19,7 +19,7 @@ primitive primitive_of_region(const int min[3], const int max[3]) {
         half_size[i] = (float)(max[i] - min[i]) / 2;
         centre[i] = (float)min[i] + half_size[i];
     }
-    return primitive_at(SHAPE_BOX, centre, half_size);
+    return primitive_at(ISLET_PRIMITIVE_BOX, centre, half_size);
 }
 
 /* By its series, because libm's differs between machines. Exact at quarter turns. */
@@ -42,8 +42,6 @@ void primitive_rotate(primitive *body, int axis, float degrees) {
     }
 }
 
-_Static_assert((int)ISLET_PRIMITIVE_HALF_SPACE == SHAPE_HALF_SPACE, "the public kinds are these");
-
 static bool check_numbers(const float values[3], const char *name, int least, islet_error *error) {
     for (int i = 0; i < 3; i++)
         if (!(values[i] >= (float)least && values[i] <= (float)LARGEST_NUMBER))
@@ -59,7 +57,7 @@ bool primitive_from_public(const islet_primitive *given, primitive *body, islet_
         !check_numbers(given->size, "size", 0, error) ||
         !check_numbers(given->rotation, "rotation", -LARGEST_NUMBER, error))
         return false;
-    *body = primitive_at((shape_kind)given->kind, given->centre, given->size);
+    *body = primitive_at(given->kind, given->centre, given->size);
     for (int axis = 0; axis < 3; axis++)
         primitive_rotate(body, axis, given->rotation[axis]);
     return true;
@@ -94,17 +92,17 @@ static float primitive_distance(const void *context, const float point[3]) {
             p[i] += (point[k] - body->centre[k]) * body->axes[i][k];
     float out = length_of(p[0], p[2], 0);
     switch (body->kind) {
-    case SHAPE_SPHERE:
+    case ISLET_PRIMITIVE_SPHERE:
         return size[0] - length_of(p[0], p[1], p[2]);
-    case SHAPE_BOX:
+    case ISLET_PRIMITIVE_BOX:
         return box_depth(fabsf(p[0]) - size[0], fabsf(p[1]) - size[1], fabsf(p[2]) - size[2]);
-    case SHAPE_CYLINDER:
+    case ISLET_PRIMITIVE_CYLINDER:
         return box_depth(out - size[0], fabsf(p[1]) - size[1], -INFINITY);
-    case SHAPE_CONE:
+    case ISLET_PRIMITIVE_CONE:
         return cone_depth(out, p[1] + size[1], size[0], 2 * size[1]);
-    case SHAPE_TORUS:
+    case ISLET_PRIMITIVE_TORUS:
         return size[1] - length_of(out - size[0], p[1], 0);
-    case SHAPE_HALF_SPACE:
+    case ISLET_PRIMITIVE_HALF_SPACE:
         break;
     }
     return -p[1];
@@ -113,11 +111,11 @@ static float primitive_distance(const void *context, const float point[3]) {
 /* Half the side of its box along one of its own axes. */
 static float own_extent(const primitive *body, int axis) {
     const float *size = body->size;
-    if (body->kind == SHAPE_BOX)
+    if (body->kind == ISLET_PRIMITIVE_BOX)
         return size[axis];
-    if (body->kind == SHAPE_SPHERE)
+    if (body->kind == ISLET_PRIMITIVE_SPHERE)
         return size[0];
-    return axis == 1 ? size[1] : size[0] + (body->kind == SHAPE_TORUS ? size[1] : 0);
+    return axis == 1 ? size[1] : size[0] + (body->kind == ISLET_PRIMITIVE_TORUS ? size[1] : 0);
 }
 
 islet_shape primitive_shape(const primitive *body) {
@@ -128,7 +126,8 @@ islet_shape primitive_shape(const primitive *body) {
             reach += fabsf(body->axes[i][k]) * own_extent(body, i);
         shape.min[k] = body->centre[k] - reach;
         shape.max[k] = body->centre[k] + reach;
-        if (body->kind == SHAPE_HALF_SPACE) { /* bounded only where it faces along an axis */
+        if (body->kind ==
+            ISLET_PRIMITIVE_HALF_SPACE) { /* bounded only where it faces along an axis */
             shape.min[k] = body->axes[1][k] == -1 ? body->centre[k] : -INFINITY;
             shape.max[k] = body->axes[1][k] == 1 ? body->centre[k] : INFINITY;
         }

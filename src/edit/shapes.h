@@ -7,24 +7,15 @@
 /* Of any coordinate, length or angle that an edit is given. */
 enum { LARGEST_NUMBER = 100000 };
 
-typedef enum shape_kind {
-    SHAPE_SPHERE,     /* size: the radius */
-    SHAPE_BOX,        /* half of each side */
-    SHAPE_CYLINDER,   /* radius, half the height */
-    SHAPE_CONE,       /* the radius of its base, half the height */
-    SHAPE_TORUS,      /* major radius, minor radius */
-    SHAPE_HALF_SPACE, /* none: it is everything below the centre */
-} shape_kind;
-
 /* Before any rotation, Y is the axis of the round ones. */
 typedef struct primitive {
-    shape_kind kind;
+    islet_primitive_kind kind;
     float centre[3];
     float size[3];
     float axes[3][3]; /* where its own X, Y and Z point */
 } primitive;
 
-primitive primitive_at(shape_kind kind, const float centre[3], const float size[3]);
+primitive primitive_at(islet_primitive_kind kind, const float centre[3], const float size[3]);
 
 /* The box that holds just the voxels from `min` up to, but without, `max`. */
 primitive primitive_of_region(const int min[3], const int max[3]);

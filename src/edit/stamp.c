@@ -305,7 +305,8 @@ bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *
                      substance what, islet_error *error) {
     islet_shape shape = primitive_shape(body);
     field source = {&shape, distance_at, distance_row, distance_coverage, NULL};
-    if (body->kind == SHAPE_SPHERE && body->size[0] < 1e5f) /* rounding stays within its shell */
+    if (body->kind == ISLET_PRIMITIVE_SPHERE &&
+        body->size[0] < 1e5f) /* rounding stays within its shell */
         source.row = sphere_row;
     return stamp_field(world, mode, &source, bounds_of(world, &shape), what, error);
 }

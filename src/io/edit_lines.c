@@ -20,12 +20,12 @@ typedef struct shape_syntax {
 } shape_syntax;
 
 static const shape_syntax shape_syntaxes[] = {
-    [SHAPE_SPHERE] = {"sphere", {"CX", "CY", "CZ", "R"}, 3},
-    [SHAPE_BOX] = {"box", {"X0", "Y0", "Z0", "X1", "Y1", "Z1"}, 6},
-    [SHAPE_CYLINDER] = {"cylinder", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
-    [SHAPE_CONE] = {"cone", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
-    [SHAPE_TORUS] = {"torus", {"CX", "CY", "CZ", "MAJOR", "MINOR"}, 3},
-    [SHAPE_HALF_SPACE] = {"half-space", {"X", "Y", "Z"}, 3},
+    [ISLET_PRIMITIVE_SPHERE] = {"sphere", {"CX", "CY", "CZ", "R"}, 3},
+    [ISLET_PRIMITIVE_BOX] = {"box", {"X0", "Y0", "Z0", "X1", "Y1", "Z1"}, 6},
+    [ISLET_PRIMITIVE_CYLINDER] = {"cylinder", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
+    [ISLET_PRIMITIVE_CONE] = {"cone", {"X", "Y", "Z", "R", "HEIGHT"}, 3},
+    [ISLET_PRIMITIVE_TORUS] = {"torus", {"CX", "CY", "CZ", "MAJOR", "MINOR"}, 3},
+    [ISLET_PRIMITIVE_HALF_SPACE] = {"half-space", {"X", "Y", "Z"}, 3},
 };
 
 typedef struct edit_parser {
@@ -84,21 +84,21 @@ static bool read_mode(edit_parser *in, islet_edit_mode *mode) {
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
-static primitive primitive_from(shape_kind kind, float numbers[MOST_NUMBERS]) {
+static primitive primitive_from(islet_primitive_kind kind, float numbers[MOST_NUMBERS]) {
     float *centre = numbers, *size = numbers + 3;
-    for (int i = 0; kind == SHAPE_BOX && i < 3; i++) {
+    for (int i = 0; kind == ISLET_PRIMITIVE_BOX && i < 3; i++) {
         float half = (size[i] - centre[i]) / 2;
         centre[i] += half;
         size[i] = fabsf(half);
     }
-    if (kind == SHAPE_CYLINDER || kind == SHAPE_CONE) {
+    if (kind == ISLET_PRIMITIVE_CYLINDER || kind == ISLET_PRIMITIVE_CONE) {
         size[1] /= 2;
         centre[1] += size[1];
     }
     return primitive_at(kind, centre, size);
 }
 
-static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, shape_kind kind,
+static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, islet_primitive_kind kind,
                             primitive *body) {
     float numbers[MOST_NUMBERS] = {0};
     for (int i = 0; i < MOST_NUMBERS && syntax->numbers[i]; i++)
@@ -110,12 +110,12 @@ static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, shape_k
 }
 
 static bool read_primitive(edit_parser *in, primitive *body) {
-    int kind = accept(in, "halfspace") ? SHAPE_HALF_SPACE : -1;
+    int kind = accept(in, "halfspace") ? ISLET_PRIMITIVE_HALF_SPACE : -1;
     for (int i = 0; kind < 0 && i < COUNT_OF(shape_syntaxes); i++)
         kind = accept(in, shape_syntaxes[i].name) ? i : -1;
     if (kind < 0)
         return expected(in, "sphere, box, cylinder, cone, torus or half-space");
-    return read_dimensions(in, &shape_syntaxes[kind], (shape_kind)kind, body);
+    return read_dimensions(in, &shape_syntaxes[kind], (islet_primitive_kind)kind, body);
 }
 
 static bool read_rotation(edit_parser *in, primitive *body) {
@@ -213,7 +213,7 @@ static bool read_stamp(edit_parser *in, edit *change) {
 static bool read_blast(edit_parser *in, edit *change) {
     static const shape_syntax syntax = {"blast", {"X", "Y", "Z", "R"}, 3};
     change->kind = EDIT_BLAST;
-    return read_dimensions(in, &syntax, SHAPE_SPHERE, &change->body) &&
+    return read_dimensions(in, &syntax, ISLET_PRIMITIVE_SPHERE, &change->body) &&
            (at_end(in) || expected(in, "the end of the line"));
 }
 

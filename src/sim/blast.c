@@ -78,7 +78,7 @@ static bool stir_sphere(islet_world *world, sphere where, collapse *after) {
 
 static bool stamp_sphere(islet_world *world, islet_edit_mode mode, sphere where, substance what,
                          islet_error *error) {
-    primitive shape = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
+    primitive shape = primitive_at(ISLET_PRIMITIVE_SPHERE, where.centre, (float[3]){where.radius});
     return stamp_primitive(world, mode, &shape, what, error);
 }
 

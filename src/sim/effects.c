@@ -59,7 +59,7 @@ bool effects_remove_rows(effects *self, const islet_world *grid, const rigid_tra
 /* It asks the very function that will carve them, so that no rounding can differ. */
 bool effects_remove_sphere(effects *self, const islet_world *grid, const rigid_transform *to_world,
                            sphere where) {
-    primitive ball = primitive_at(SHAPE_SPHERE, where.centre, (float[3]){where.radius});
+    primitive ball = primitive_at(ISLET_PRIMITIVE_SPHERE, where.centre, (float[3]){where.radius});
     islet_shape shape = primitive_shape(&ball);
     removal work = {self, grid, to_world, &shape};
     return !self->lists_events || visit_sphere(grid, sphere_grown(where, 1), list_row, &work);
