@@ -40,6 +40,10 @@ typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t words __attribute__((vector_size(4 * LANES)));
 
+/* Four lanes, whatever the instruction set. */
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
+
 ALWAYS_INLINE floats splat(float value) {
     return value - (floats){0};
 }
@@ -243,8 +247,7 @@ ALWAYS_INLINE uint32_t four_bits_at(const uint32_t four[4], int bit) {
 }
 
 ALWAYS_INLINE float least_lane(floats value) {
-    typedef float four __attribute__((vector_size(16)));
-    four parts[LANES / 4], least;
+    float4 parts[LANES / 4], least;
     memcpy(parts, &value, sizeof value);
     least = parts[0];
 #ifdef X86

@@ -2,6 +2,7 @@
  * cells that one height cannot stand for go back to their voxels, and are cut into slabs. */
 #include "scene/height_pyramid.h"
 
+#include "base/simd.h"
 #include "base/vec.h"
 
 #include <assert.h>
@@ -20,11 +21,9 @@ static const float COVERED_WEIGHT = 0.3f, UNDERSIDE_WEIGHT = 0.001f;
 /* The light that occlusion leaves the ground under a crown. */
 static const float OPEN_GROUND = 0.9f;
 
-typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
-
 typedef struct face_sum {
-    four_floats colour; /* linear blue, green and red, each times its weight; then the weights */
-    four_floats sides;  /* areas */
+    float4 colour; /* linear blue, green and red, each times its weight; then the weights */
+    float4 sides;  /* areas */
     float top;
 } face_sum;
 
@@ -67,8 +66,8 @@ ALWAYS_INLINE void add_sum(face_sum *sum, const face_sum *more) {
 }
 
 /* Blue, green, red and 1. */
-ALWAYS_INLINE four_floats channels_of(uint32_t rgb) {
-    return (four_floats){(float)(rgb & 255), (float)(rgb >> 8 & 255), (float)(rgb >> 16 & 255), 1};
+ALWAYS_INLINE float4 channels_of(uint32_t rgb) {
+    return (float4){(float)(rgb & 255), (float)(rgb >> 8 & 255), (float)(rgb >> 16 & 255), 1};
 }
 
 /* A face in a crease is harder to see, so it counts for less. It is also darker than its occlusion
@@ -85,10 +84,10 @@ ALWAYS_INLINE void add_voxel(face_sum *sum, const pyramid_builder *builder, cons
         light += areas[face] * (0.15f + 0.85f * open);
     }
     light *= GRAIN_DARKEST + (float)each->grain * GRAIN_STEP;
-    four_floats encoded = channels_of(colours[each->entry]);
-    sum->colour += encoded * encoded * (four_floats){light, light, light, seen};
+    float4 encoded = channels_of(colours[each->entry]);
+    sum->colour += encoded * encoded * (float4){light, light, light, seen};
     sum->sides +=
-        (four_floats){areas[FACE_WEST], areas[FACE_EAST], areas[FACE_NORTH], areas[FACE_SOUTH]};
+        (float4){areas[FACE_WEST], areas[FACE_EAST], areas[FACE_NORTH], areas[FACE_SOUTH]};
     sum->top += areas[FACE_UP];
 }
 
@@ -106,7 +105,7 @@ ALWAYS_INLINE uint32_t channel_code(float linear, int bits) {
 }
 
 ALWAYS_INLINE uint32_t average_of(const face_sum *sum) {
-    four_floats colour = sum->colour / (sum->colour[3] + 1e-9f), sides = sum->sides;
+    float4 colour = sum->colour / (sum->colour[3] + 1e-9f), sides = sum->sides;
     uint32_t average = IS_AVERAGE | channel_code(colour[0], 6) << AVERAGE_BLUE |
                        channel_code(colour[1], 7) << AVERAGE_GREEN |
                        channel_code(colour[2], 6) << AVERAGE_RED;
@@ -261,8 +260,8 @@ static bool cut_into_slabs(pyramid_builder *builder, const islet_world *world,
 bool height_pyramid_init(height_pyramid *self, const islet_world *world) {
     _Static_assert(FIXED_ENTRIES <= COUNT_OF(self->grounds), "each material has a ground");
     for (int entry = 0; entry < FIXED_ENTRIES; entry++) {
-        four_floats encoded = channels_of(world->palette.colours[entry]);
-        face_sum top = {encoded * encoded * (four_floats){OPEN_GROUND, OPEN_GROUND, OPEN_GROUND, 1},
+        float4 encoded = channels_of(world->palette.colours[entry]);
+        face_sum top = {encoded * encoded * (float4){OPEN_GROUND, OPEN_GROUND, OPEN_GROUND, 1},
                         .top = 1};
         self->grounds[entry] = average_of(&top) | GROUND_AREAS;
     }

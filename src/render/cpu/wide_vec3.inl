@@ -18,6 +18,20 @@ ALWAYS_INLINE wide_vec3 splat3(vec3s value) {
     return WIDE_VEC3(splat(value.x), splat(value.y), splat(value.z));
 }
 
+/* From three arrays that lie `stride` floats apart. */
+ALWAYS_INLINE wide_vec3 load3(const void *from, size_t stride) {
+    const float *first = from;
+    return WIDE_VEC3(load_floats(first), load_floats(first + stride),
+                     load_floats(first + 2 * stride));
+}
+
+ALWAYS_INLINE void store3(void *to, size_t stride, wide_vec3 value) {
+    float *first = to;
+    store_floats(first, value.x);
+    store_floats(first + stride, value.y);
+    store_floats(first + 2 * stride, value.z);
+}
+
 ALWAYS_INLINE wide_vec3 add3(wide_vec3 a, wide_vec3 b) {
     return WIDE_VEC3(a.x + b.x, a.y + b.y, a.z + b.z);
 }

@@ -133,9 +133,6 @@ static void trace_instances(const subject *seen, subject_rays *rays) {
 
 /* ---- Inside glass ---- */
 
-typedef float float4 __attribute__((vector_size(16)));
-typedef int32_t int4 __attribute__((vector_size(16)));
-
 /* Amanatides and Woo's DDA, from voxel to voxel while they are of the ray's medium. Beyond the
  * world is air. On a smooth surface it goes on through air, as only a triangle leads out to that.
  */

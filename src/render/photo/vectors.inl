@@ -47,20 +47,6 @@ ALWAYS_INLINE void set_lane(wide_vec3 *values, int lane, vec3s value) {
         values->axis[i][lane] = value.raw[i];
 }
 
-/* From three arrays that lie `stride` floats apart. */
-ALWAYS_INLINE wide_vec3 load3(const void *from, size_t stride) {
-    const float *first = from;
-    return WIDE_VEC3(load_floats(first), load_floats(first + stride),
-                     load_floats(first + 2 * stride));
-}
-
-ALWAYS_INLINE void store3(void *to, size_t stride, wide_vec3 value) {
-    float *first = to;
-    store_floats(first, value.x);
-    store_floats(first + stride, value.y);
-    store_floats(first + 2 * stride, value.z);
-}
-
 ALWAYS_INLINE wide_vec3 origins_of(const ray_stream *stream, int first) {
     return load3((const float *)stream->origin + first, STREAM_ROOM);
 }

@@ -47,15 +47,13 @@ typedef struct pixel_block {
     face_cache cache;
 } pixel_block;
 
-ALWAYS_INLINE void store3(float to[3][PACKET_RAYS], int n, wide_vec3 value) {
-    for (int i = 0; i < 3; i++)
-        store_floats(&to[i][n * LANES], value.axis[i]);
+/* Vector `n` of a packet's origins or directions. */
+ALWAYS_INLINE wide_vec3 load_rays(const void *rows, int n) {
+    return load3((const float *)rows + n * LANES, PACKET_RAYS);
 }
 
-ALWAYS_INLINE wide_vec3 load3(const float *from, int n) {
-    const float *first = from + n * LANES;
-    return WIDE_VEC3(load_floats(first), load_floats(first + PACKET_RAYS),
-                     load_floats(first + 2 * PACKET_RAYS));
+ALWAYS_INLINE void store_rays(void *rows, int n, wide_vec3 value) {
+    store3((float *)rows + n * LANES, PACKET_RAYS, value);
 }
 
 static void trace(const pixel_block *block, ray_packet *rays) {
@@ -69,8 +67,8 @@ static void trace_from_eye(pixel_block *block) {
         wide_vec3 rays = raster_rays(camera, to_floats(block->left + PACKET_COLUMN(index)),
                                      to_floats(block->top + PACKET_ROW(index)));
         block->views[n] = view_rays_along(rays);
-        store3(block->eye_rays.origin, n, splat3(camera->eye));
-        store3(block->eye_rays.direction, n, rays);
+        store_rays(block->eye_rays.origin, n, splat3(camera->eye));
+        store_rays(block->eye_rays.direction, n, rays);
         store_floats(&block->eye_rays.time[n * LANES], splat(INFINITY));
     }
     trace(block, &block->eye_rays);
@@ -100,8 +98,7 @@ static face_look look_of_hit(pixel_block *block, const ray_packet *rays, int ind
 static __attribute__((noinline)) void add_instances(const pixel_block *block,
                                                     const ray_packet *rays, int n, ints wanted,
                                                     surface_hits *face) {
-    wide_vec3 origin = load3((const float *)rays->origin, n),
-              direction = load3((const float *)rays->direction, n);
+    wide_vec3 origin = load_rays(rays->origin, n), direction = load_rays(rays->direction, n);
     floats reach = zero_unless(wanted, vselect(face->hit, face->depth, splat(FAR_AWAY)));
     float pixel_angle = rays == &block->eye_rays ? block->pass->camera.pixel_angle : FAR_AWAY;
     instance_hits found = instances_hit(block->instances, origin, direction, reach, pixel_angle);
@@ -178,9 +175,9 @@ ALWAYS_INLINE wide_vec3 off_face(const surface_hits *face) {
 static void trace_to_light(const pixel_block *block, ray_packet *rays) {
     ints is_stopped[VECTORS];
     for (int n = 0; block->instances && n < VECTORS; n++)
-        is_stopped[n] = instances_block(block->instances, load3((const float *)rays->origin, n),
-                                        load3((const float *)rays->direction, n),
-                                        load_floats(&rays->time[n * LANES]));
+        is_stopped[n] =
+            instances_block(block->instances, load_rays(rays->origin, n),
+                            load_rays(rays->direction, n), load_floats(&rays->time[n * LANES]));
     trace(block, rays);
     for (int n = 0; block->instances && n < VECTORS; n++)
         store_where(&rays->axis[n * LANES], is_stopped[n], (words){0});
@@ -194,13 +191,13 @@ static void trace_shadows(pixel_block *block) {
         floats reach = splat(pass->current->frame.shadows ? INFINITY : 0);
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
         ints in_sun = block->faces[n].hit & (facing_of(lighting, &block->faces[n]) > 0);
-        store3(block->land_shadows.origin, n, off_face(&block->faces[n]));
-        store3(block->land_shadows.direction, n, toward);
+        store_rays(block->land_shadows.origin, n, off_face(&block->faces[n]));
+        store_rays(block->land_shadows.direction, n, toward);
         store_floats(&block->land_shadows.time[n * LANES], zero_unless(in_sun, reach));
-        store3(block->sea_shadows.origin, n,
-               muladd3(splat3(pass->camera.eye), block->views[n].ray,
-                       zero_unless(on_sea, block->sea_depths[n])));
-        store3(block->sea_shadows.direction, n, toward);
+        store_rays(block->sea_shadows.origin, n,
+                   muladd3(splat3(pass->camera.eye), block->views[n].ray,
+                           zero_unless(on_sea, block->sea_depths[n])));
+        store_rays(block->sea_shadows.direction, n, toward);
         store_floats(&block->sea_shadows.time[n * LANES], zero_unless(on_sea, reach));
     }
     trace_to_light(block, &block->land_shadows);
@@ -210,8 +207,8 @@ static void trace_shadows(pixel_block *block) {
 static void trace_reflections(pixel_block *block) {
     for (int n = 0; n < VECTORS; n++) {
         ints on_sea = block->sea_depths[n] < SEA_SHADOW_REACH;
-        store3(block->reflections.origin, n, block->seas[n].position);
-        store3(block->reflections.direction, n, block->seas[n].toward_land);
+        store_rays(block->reflections.origin, n, block->seas[n].position);
+        store_rays(block->reflections.direction, n, block->seas[n].toward_land);
         store_floats(&block->reflections.time[n * LANES], zero_unless(on_sea, splat(INFINITY)));
     }
     trace(block, &block->reflections);

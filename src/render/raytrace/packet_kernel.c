@@ -11,9 +11,6 @@
 
 enum { VECTORS = PACKET_RAYS / LANES, SQUARE_VECTORS = 16 / LANES };
 
-typedef float float4 __attribute__((vector_size(16)));
-typedef int32_t int4 __attribute__((vector_size(16)));
-
 /* Bounds the rays on the other two axes, as linear functions of their major one. The lanes are the
  * least U, the least V, then the greatest of each, negated. */
 typedef struct packet_frustum {
