@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 /* The SplitMix64 finaliser. */
 static inline uint64_t hash_mix(uint64_t value) {
@@ -30,6 +31,15 @@ static inline uint64_t hash_text(const char *text) {
     for (; *text; text++)
         hash = hash_add(hash, (unsigned char)*text);
     return hash;
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = hash_add(hash, word);
+    }
+    return hash_add(hash, size);
 }
 
 /* Keys the random numbers of one thing, such as a cloud. Each is asked for by its index. */

@@ -135,6 +135,13 @@ typedef struct form {
     widget widgets[FORM_CAPACITY + 1]; /* the last takes any that are past the capacity */
 } form;
 
+static inline int widget_stop_count(const widget *slider) {
+    int count = 0;
+    while (count < GRADIENT_STOPS && slider->stops[count] != 0)
+        count++;
+    return count;
+}
+
 widget *form_add(form *self, widget_kind kind, const char *label);
 
 /* Sets its text, which is cut short at a whole character if it must be. */

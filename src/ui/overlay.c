@@ -6,7 +6,6 @@
 #include "base/hash.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In pixels: past the edge of any screen, and near enough for a float to hold small fractions. */
 enum { REACH = 1 << 15 };
@@ -98,13 +97,7 @@ void overlay_line(overlay *list, float x0, float y0, float x1, float y1, float w
 }
 
 uint64_t overlay_hash(const overlay *list) {
-    _Static_assert(sizeof(overlay_tile) % sizeof(uint64_t) == 0, "a tile is whole words");
-    uint64_t hash = list->atlas.revision, word;
-    for (size_t at = 0; at < (size_t)list->count * sizeof(overlay_tile); at += sizeof word) {
-        memcpy(&word, (const char *)list->tiles + at, sizeof word);
-        hash = hash_add(hash, word);
-    }
-    return hash;
+    return hash_bytes(list->atlas.revision, list->tiles, (size_t)list->count * sizeof *list->tiles);
 }
 
 /* ---- Painting ---- */

@@ -29,15 +29,6 @@ void interface_destroy(interface *self) {
 
 /* ---- Whether the form has changed ---- */
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = hash_add(hash, word);
-    }
-    return hash_add(hash, size);
-}
-
 /* Padding can only make a form seem new, and the page then finds nothing to change. */
 static uint64_t hash_widget(uint64_t hash, const widget *shown) {
     const char *texts[] = {shown->label, shown->text, shown->icon};
@@ -70,13 +61,10 @@ static void send_graph(const graph *plot) {
 }
 
 static void send_widget(const widget *shown) {
-    int stop_count = 0;
-    while (stop_count < GRADIENT_STOPS && shown->stops[stop_count] != 0)
-        stop_count++;
     page_form_widget(shown->kind, shown->place, shown->name, shown->option, shown->label,
                      shown->text, shown->icon, shown->key.text, shown->style, shown->is_on,
                      shown->is_disabled, shown->value, shown->low, shown->high, shown->step,
-                     shown->columns, shown->colour, shown->stops, stop_count);
+                     shown->columns, shown->colour, shown->stops, widget_stop_count(shown));
     if (shown->picture)
         page_form_picture(shown->picture->pixels, shown->picture->width, shown->picture->height,
                           (uint32_t)hash_add(0, shown->picture_id));

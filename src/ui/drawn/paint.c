@@ -200,10 +200,9 @@ static void paint_heading_row(const painted_widget *self, const char *reading) {
 }
 
 /* A pill at each end rounds the track. */
-static void paint_gradient(pen *ink, const uint32_t *stops, ui_box track) {
-    int count = 0;
-    while (count < GRADIENT_STOPS && stops[count] != 0)
-        count++;
+static void paint_gradient(pen *ink, const widget *slider, ui_box track) {
+    const uint32_t *stops = slider->stops;
+    int count = widget_stop_count(slider);
     ui_box band = {track.x, track.y - 5, track.width, 10};
     pen_box(ink, (ui_box){band.x - 5, band.y, 20, 10}, 5, stops[0]);
     pen_box(ink, (ui_box){band.x + band.width - 15, band.y, 20, 10}, 5, stops[count - 1]);
@@ -228,7 +227,7 @@ static void paint_slider(const painted_widget *self, ui_box track) {
                   shown->text);
     }
     if (shown->stops[0] != 0) {
-        paint_gradient(self->ink, shown->stops, track);
+        paint_gradient(self->ink, shown, track);
     } else {
         pen_box(self->ink, (ui_box){track.x - 2, track.y - 2, track.width + 4, 4}, 2, PRESSED);
         pen_box(self->ink, (ui_box){track.x - 2, track.y - 2, along + 4, 4}, 2,
