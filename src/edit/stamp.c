@@ -295,18 +295,22 @@ static coverage distance_coverage(const void *shape, region voxels) {
                                  : COVERAGE_PARTIAL;
 }
 
+static field distance_field(const islet_shape *shape) {
+    return (field){shape, distance_at, distance_row, distance_coverage, NULL};
+}
+
 bool stamp_distance(islet_world *world, islet_edit_mode mode, const islet_shape *shape,
                     substance what, islet_error *error) {
-    field source = {shape, distance_at, distance_row, distance_coverage, NULL};
+    field source = distance_field(shape);
     return stamp_field(world, mode, &source, bounds_of(world, shape), what, error);
 }
 
 bool stamp_primitive(islet_world *world, islet_edit_mode mode, const primitive *body,
                      substance what, islet_error *error) {
     islet_shape shape = primitive_shape(body);
-    field source = {&shape, distance_at, distance_row, distance_coverage, NULL};
-    if (body->kind == ISLET_PRIMITIVE_SPHERE &&
-        body->size[0] < 1e5f) /* rounding stays within its shell */
+    field source = distance_field(&shape);
+    /* At any larger size, rounding would not stay within its shell. */
+    if (body->kind == ISLET_PRIMITIVE_SPHERE && body->size[0] < 1e5f)
         source.row = sphere_row;
     return stamp_field(world, mode, &source, bounds_of(world, &shape), what, error);
 }

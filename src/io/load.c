@@ -117,9 +117,8 @@ static bool parse(task *work) {
     if (self->desc.has_keyframe && result->kind != ISLET_FILE_VOX)
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "`keyframe` is for a .vox animation");
     if (result->kind == ISLET_FILE_HEIGHTMAP)
-        return task_delegate(
-            work, heightmap_stream_task(work->engine, reader_of(self->bytes, self->size),
-                                        self->streamed, self->path, &self->desc, result));
+        return task_delegate(work, heightmap_task(work->engine, reader_of(self->bytes, self->size),
+                                                  self->streamed, self->path, &self->desc, result));
     if (first_heightmap_option(&self->desc))
         return fail(&work->error, ISLET_ERROR_ARGUMENT, "it holds its own voxels, and takes no %s",
                     first_heightmap_option(&self->desc));

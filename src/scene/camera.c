@@ -146,8 +146,7 @@ static orbit_pose frame_model(const islet_world *world, float aspect, float fov)
         dry = box;
     if (region_is_empty(dry))
         return frame_island(world, aspect, fov);
-    orbit_pose pose = {glms_vec3_scale(cell_to_vec3(cell_add(dry.min, dry.max)), 0.5f),
-                       glm_rad(-22), glm_rad(24), 1};
+    orbit_pose pose = {region_centre(dry), glm_rad(-22), glm_rad(24), 1};
     pinhole view = pinhole_at(pose, aspect, fov);
     if (step > 1 && world->sea_level == 0) /* a lone voxel may lie between the sampled columns */
         for (int i = 0; i < 8; i++)

@@ -3,7 +3,7 @@
 #include "scene/halos.h"
 
 #include "scene/frustum.h"
-#include "world/ray.h"
+#include "world/cast.h"
 
 typedef struct halo_work {
     const islet_world *world;
@@ -64,12 +64,8 @@ static void consider(halo_work *work, struct candidate each) {
 
 static int empty_side_but_for_glow(const void *context, cell at) {
     const islet_world *world = context;
-    const chunk *part = world_chunk(world, chunk_holding(at));
-    if (chunk_is_air(part))
-        return CHUNK_SIDE;
-    bool is_solid =
-        chunk_row(part, at.y & CHUNK_MASK, at.z & CHUNK_MASK) >> (at.x & CHUNK_MASK) & 1;
-    return !is_solid || world_finish(world, at).glow > 0;
+    int side = chunk_empty_side(world_chunk(world, chunk_holding(at)), at);
+    return side > 0 ? side : world_finish(world, at).glow > 0;
 }
 
 /* The share of three points within a lamp that have a clear way to a place. */

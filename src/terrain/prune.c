@@ -107,7 +107,7 @@ static bool allocate(task *work) {
     pruning *self = work->context;
     self->unsettled = NEW_ARRAY(&work->engine->memory, bool, world_chunk_count(self->world));
     return (self->unsettled && voxel_set_init(&self->loose, self->world)) ||
-           fail_memory(&work->error, "the terrain");
+           fail_terrain_memory(work);
 }
 
 static bool find_overhangs(task *work) {
@@ -115,7 +115,7 @@ static bool find_overhangs(task *work) {
     item_range columns = task_next_batch(work, world_column_count(self->world), COLUMNS_PER_STEP);
     for (int i = columns.first; i < columns.end; i++)
         if (!find_overhangs_in_column(self, world_chunk_position(self->world, i)))
-            return fail_memory(&work->error, "the terrain");
+            return fail_terrain_memory(work);
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool remove_floating(task *work) {
     item_range chunks = task_next_batch(work, (int)self->loose.chunks.count, CHUNKS_PER_STEP);
     for (int i = chunks.first; i < chunks.end; i++)
         if (!remove_loose(self->world, &self->loose.chunks.items[i]))
-            return fail_memory(&work->error, "the terrain");
+            return fail_terrain_memory(work);
     return true;
 }
 

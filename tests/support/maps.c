@@ -12,7 +12,7 @@ opened_map open_map_bytes(islet_engine *engine, const void *bytes, size_t size, 
                           islet_load_desc desc) {
     opened_map map = {0};
     load_result result = {0};
-    task *work = heightmap_task(engine, bytes, size, name, &desc, &result);
+    task *work = heightmap_task(engine, reader_of(bytes, size), (input){0}, name, &desc, &result);
     for (float before = 0; work && task_step(work); before = work->progress)
         assert_true(work->progress >= before);
     islet_task_finish(work, &map.error);

@@ -15,6 +15,7 @@ static inline islet_world *parse_heightmap(islet_engine *engine, const uint8_t *
     desc.size = 24;
     desc.sea_level = NAN;
     load_result result = {0};
-    islet_task_finish(heightmap_task(engine, bytes, size, name, &desc, &result), error);
+    islet_task_finish(
+        heightmap_task(engine, reader_of(bytes, size), (input){0}, name, &desc, &result), error);
     return result.world;
 }

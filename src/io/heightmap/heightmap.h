@@ -11,14 +11,11 @@
 /* By its signature, or else by its extension. */
 bool heightmap_recognises(const uint8_t *bytes, size_t size, const char *path);
 
-/* Sets the result's world, elevation and note. `bytes` and `desc` must outlive the task. An image
- * is decoded in one step. Messages leave out the heightmap's path, but name the colour map's. */
-task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
+/* Sets the result's world, elevation and note. `start` has all of the file, or its first part if
+ * `whole` is open, to be read as it is needed. Both, and `desc`, must outlive the task. An image is
+ * decoded in one step. Messages leave out the heightmap's path, but name the colour map's. */
+task *heightmap_task(islet_engine *engine, reader start, input whole, const char *path,
                      const islet_load_desc *desc, load_result *result);
-
-/* The same for a file that is read as it is needed. `whole` must stay open. */
-task *heightmap_stream_task(islet_engine *engine, reader start, input whole, const char *path,
-                            const islet_load_desc *desc, load_result *result);
 
 /* Whether a colour map of that name may go with the heightmap. It may be NULL. */
 bool heightmap_check_paths(const char *path, const char *colormap_path, islet_error *error);

@@ -260,8 +260,8 @@ static void release(void *context) {
     image_free(&self->source.colours);
 }
 
-task *heightmap_stream_task(islet_engine *engine, reader start, input whole, const char *path,
-                            const islet_load_desc *desc, load_result *result) {
+task *heightmap_task(islet_engine *engine, reader start, input whole, const char *path,
+                     const islet_load_desc *desc, load_result *result) {
     static const task_stage stages[] = {{open_file, 1},
                                         {read_samples, 6},
                                         {judge_samples, 0},
@@ -273,9 +273,4 @@ task *heightmap_stream_task(islet_engine *engine, reader start, input whole, con
                                           .no_data = NAN, .scale = 1},
                                  .result = result};
     return task_create(engine, stages, &reading, sizeof reading, release);
-}
-
-task *heightmap_task(islet_engine *engine, const uint8_t *bytes, size_t size, const char *path,
-                     const islet_load_desc *desc, load_result *result) {
-    return heightmap_stream_task(engine, reader_of(bytes, size), (input){0}, path, desc, result);
 }

@@ -39,7 +39,7 @@ void life_add_beams(life_frame *life) {
         cell at = life->survey->beacons[i];
         float start = hash_between(hash_at(life->world->seed, 0, at.x, at.z), -0.08f, 0.08f);
         float angle = 2 * PI * life_age(life, SECONDS_PER_TURN, start);
-        vec3s lamp = glms_vec3_adds(cell_to_vec3(at), 0.5f);
+        vec3s lamp = centre_of_cell(at);
         add_beam(life, lamp, VEC3(cosf(angle), 0, sinf(angle)));
         add_beam(life, lamp, VEC3(-cosf(angle), 0, -sinf(angle)));
     }

@@ -133,7 +133,7 @@ static bool make_plan(task *work) {
     arches *map = memory_alloc(&work->engine->memory, 1,
                                sizeof *map + (size_t)side * (size_t)side * sizeof(rock_profile));
     if (!map)
-        return fail_memory(&work->error, "the terrain");
+        return fail_terrain_memory(work);
     arches_plan_for(&map->plan, &shape->desc);
     map->cpu = work->engine->cpu;
     map->side = side;

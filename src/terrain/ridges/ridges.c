@@ -28,7 +28,7 @@ static bool displace_midpoints(task *work) {
     grid->values =
         memory_alloc(&work->engine->memory, (size_t)grid->side * (size_t)grid->side, sizeof(float));
     if (!grid->values)
-        return fail_memory(&work->error, "the terrain");
+        return fail_terrain_memory(work);
     return task_delegate(work, diamond_square_task(work->engine, *grid, desc->seed, persistence));
 }
 
