@@ -143,13 +143,13 @@ static const window_state SCREEN = {.units_wide = 400, .units_high = 200};
 
 static double clock_now = 100;
 
-static gesture point(input *self, event_kind kind, int id, int button, float x, float y) {
+static gesture point(viewer_input *self, event_kind kind, int id, int button, float x, float y) {
     return input_handle(self, &(event){kind, .pointer = {id, button, id > 0, x, y}}, &SCREEN,
                         clock_now);
 }
 
 static void a_click_may_slip_a_little_and_a_drag_is_no_click(void **state) {
-    input self = {0};
+    viewer_input self = {0};
     point(&self, EVENT_POINTER_PRESS, 0, 0, 100, 50);
     point(&self, EVENT_POINTER_MOVE, 0, 0, 103, 50);
     assert_int_equal(point(&self, EVENT_POINTER_RELEASE, 0, 0, 103, 50), GESTURE_CLICK);
@@ -171,7 +171,7 @@ static void a_click_may_slip_a_little_and_a_drag_is_no_click(void **state) {
 }
 
 static void a_pinch_zooms_by_its_ratio_and_pans_by_its_middle(void **state) {
-    input self = {0};
+    viewer_input self = {0};
     point(&self, EVENT_POINTER_PRESS, 1, 0, 100, 100);
     point(&self, EVENT_POINTER_PRESS, 2, 0, 200, 100);
     point(&self, EVENT_POINTER_MOVE, 2, 0, 300, 100);
@@ -182,14 +182,14 @@ static void a_pinch_zooms_by_its_ratio_and_pans_by_its_middle(void **state) {
     assert_false(point(&self, EVENT_POINTER_RELEASE, 2, 0, 300, 100));
 }
 
-static gesture click_after(input *self, double seconds, float x) {
+static gesture click_after(viewer_input *self, double seconds, float x) {
     clock_now += seconds;
     point(self, EVENT_POINTER_PRESS, 0, 0, x, 50);
     return point(self, EVENT_POINTER_RELEASE, 0, 0, x, 50);
 }
 
 static void a_double_click_is_two_in_one_place_and_soon(void **state) {
-    input self = {0};
+    viewer_input self = {0};
     assert_int_equal(click_after(&self, 1, 100), GESTURE_CLICK);
     assert_int_equal(click_after(&self, 0.2, 102), GESTURE_DOUBLE_CLICK);
     assert_int_equal(click_after(&self, 0.1, 102), GESTURE_CLICK);
@@ -198,7 +198,7 @@ static void a_double_click_is_two_in_one_place_and_soon(void **state) {
 }
 
 static void a_grabbed_drag_leaves_the_camera_until_a_second_finger_comes(void **state) {
-    input self = {0};
+    viewer_input self = {0};
     assert_int_equal(point(&self, EVENT_POINTER_PRESS, 1, 0, 100, 100), GESTURE_PRESS);
     self.is_grabbed = true;
     assert_int_equal(point(&self, EVENT_POINTER_MOVE, 1, 0, 150, 100), GESTURE_DRAG);
@@ -210,13 +210,13 @@ static void a_grabbed_drag_leaves_the_camera_until_a_second_finger_comes(void **
     assert_between(moved.zoom, -1e-4, 1e-4);
 }
 
-static unsigned moves_after(input *self, event_kind kind, int position) {
+static unsigned moves_after(viewer_input *self, event_kind kind, int position) {
     input_handle(self, &(event){kind, .key.position = position}, &SCREEN, 0);
     return input_take_camera(self, &SCREEN).moves & ~MOVE_ARROW;
 }
 
 static void a_move_lasts_while_any_of_its_keys_is_held(void **state) {
-    input self = {0};
+    viewer_input self = {0};
     moves_after(&self, EVENT_KEY_PRESS, 'w');
     moves_after(&self, EVENT_KEY_PRESS, KEY_UP);
     assert_int_equal(moves_after(&self, EVENT_KEY_RELEASE, 'w'), MOVE_FORWARD);

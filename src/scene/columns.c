@@ -8,7 +8,7 @@
 
 typedef struct column_builder {
     surface_finder finder;
-    pyramid_builder *pyramid;
+    height_builder *pyramid;
 } column_builder;
 
 static int worker_count(const column_map *map) {
@@ -27,7 +27,7 @@ column_map *columns_create(const islet_world *world) {
     map->builders = NEW_ARRAY(memory, column_builder, worker_count(map));
     ready &= map->chunk_columns && map->ranges && map->builders;
     for (int i = 0; ready && i < worker_count(map); i++) {
-        map->builders[i].pyramid = pyramid_builder_create(memory);
+        map->builders[i].pyramid = height_builder_create(memory);
         ready = map->builders[i].pyramid && surface_finder_init(&map->builders[i].finder, world);
     }
     if (ready && height_pyramid_init(&map->pyramid, world))
@@ -41,7 +41,7 @@ void columns_destroy(column_map *map) {
         return;
     for (int i = 0; map->builders && i < worker_count(map); i++) {
         surface_finder_free(&map->builders[i].finder);
-        pyramid_builder_destroy(map->builders[i].pyramid);
+        height_builder_destroy(map->builders[i].pyramid);
     }
     height_pyramid_free(&map->pyramid);
     surface_cache_free(&map->cache);

@@ -35,7 +35,7 @@ typedef struct cell_summary {
     height_cell crown; /* of one column, if it is part of a tree's crown; else its height is 0 */
 } cell_summary;
 
-struct pyramid_builder {
+struct height_builder {
     cell_summary cells[CHUNK_COLUMNS];   /* of the level being made, as [z][x] */
     face_sum layers[ISLET_MAX_HEIGHT];   /* of the cell being cut into slabs */
     bool is_solid[ISLET_MAX_HEIGHT + 1]; /* likewise: whether any of its columns is, at a height */
@@ -43,15 +43,15 @@ struct pyramid_builder {
     float openness[1 << 8]; /* the mean of a face's corners, from 0 to 1 */
 };
 
-pyramid_builder *pyramid_builder_create(allocator *memory) {
-    pyramid_builder *builder = NEW(memory, pyramid_builder);
+height_builder *height_builder_create(allocator *memory) {
+    height_builder *builder = NEW(memory, height_builder);
     for (int corners = 0; builder && corners < COUNT_OF(builder->openness); corners++)
         for (int corner = 0; corner < 4; corner++)
             builder->openness[corners] += (float)(corners >> 2 * corner & 3) / 12;
     return builder;
 }
 
-void pyramid_builder_destroy(pyramid_builder *builder) {
+void height_builder_destroy(height_builder *builder) {
     if (builder)
         memory_free(builder->slabs.items);
     memory_free(builder);
@@ -72,7 +72,7 @@ ALWAYS_INLINE float4 channels_of(uint32_t rgb) {
 
 /* A face in a crease is harder to see, so it counts for less. It is also darker than its occlusion
  * alone would make it, as its neighbours shade it too finely for a distant shadow map. */
-ALWAYS_INLINE void add_voxel(face_sum *sum, const pyramid_builder *builder, const uint32_t *colours,
+ALWAYS_INLINE void add_voxel(face_sum *sum, const height_builder *builder, const uint32_t *colours,
                              const surface_voxel *each, float weight) {
     float seen = 0, light = 0, areas[FACE_COUNT];
 #pragma GCC unroll 6
@@ -141,7 +141,7 @@ static void note_crown(cell_summary *column, const surface_voxel *lowest) {
              column->top | thickness << CELL_CROWN);
 }
 
-static cell_summary summarise_column(const pyramid_builder *builder, const uint32_t *colours,
+static cell_summary summarise_column(const height_builder *builder, const uint32_t *colours,
                                      const chunk_surface *surface, int number) {
     const surface_column *column = &surface->columns[number];
     const surface_voxel *highest = surface->voxels + column[0].first,
@@ -186,7 +186,7 @@ static cell_summary summarise_four(const cell_summary *first, int side, int widt
 /* ---- Slabs ---- */
 
 /* Adds a column to the builder's layers, each of which is 2^level voxels thick. */
-static void add_to_layers(pyramid_builder *builder, const uint32_t *colours,
+static void add_to_layers(height_builder *builder, const uint32_t *colours,
                           const chunk_surface *surface, int number, int level) {
     const surface_column *column = &surface->columns[number];
     int run_top = 0;
@@ -211,7 +211,7 @@ static bool look_alike(uint32_t a, uint32_t b) {
 }
 
 /* A slab grows downward while it is solid, and its layers are hidden or look like its first. */
-static slab next_slab(const pyramid_builder *builder, int top, int level) {
+static slab next_slab(const height_builder *builder, int top, int level) {
     face_sum sum = builder->layers[(top - 1) >> level];
     uint32_t first = average_of(&sum);
     int bottom = top - 1;
@@ -227,7 +227,7 @@ static slab next_slab(const pyramid_builder *builder, int top, int level) {
 }
 
 /* The cell's columns are `area`, within its chunk. False when out of memory. */
-static bool cut_into_slabs(pyramid_builder *builder, const islet_world *world,
+static bool cut_into_slabs(height_builder *builder, const islet_world *world,
                            const chunk_surface *surface, region area, int level, int top,
                            height_cell *out) {
     if (!LIST_RESERVE(&world->engine->memory, builder->slabs, (size_t)top))
@@ -287,7 +287,7 @@ void height_pyramid_free(height_pyramid *self) {
         memory_free(self->levels[level].cells);
 }
 
-static bool write_level(const height_pyramid *self, pyramid_builder *builder,
+static bool write_level(const height_pyramid *self, height_builder *builder,
                         const islet_world *world, cell position, const chunk_surface *surface,
                         int level) {
     const height_level *into = &self->levels[level];
@@ -310,7 +310,7 @@ static bool write_level(const height_pyramid *self, pyramid_builder *builder,
     return true;
 }
 
-bool height_pyramid_build(height_pyramid *self, pyramid_builder *builder, const islet_world *world,
+bool height_pyramid_build(height_pyramid *self, height_builder *builder, const islet_world *world,
                           cell position, const chunk_surface *surface, uint8_t *slab_levels) {
     builder->slabs.count = 0;
     for (int i = 0; i < CHUNK_COLUMNS; i++)

@@ -66,12 +66,12 @@ bool height_pyramid_init(height_pyramid *self, const islet_world *world);
 void height_pyramid_free(height_pyramid *self);
 
 /* One thread's scratch space. */
-typedef struct pyramid_builder pyramid_builder;
+typedef struct height_builder height_builder;
 
-pyramid_builder *pyramid_builder_create(allocator *memory);
-void pyramid_builder_destroy(pyramid_builder *builder);
+height_builder *height_builder_create(allocator *memory);
+void height_builder_destroy(height_builder *builder);
 
 /* Makes every level over one column of chunks, and sets the bit of each that has slabs. False when
  * out of memory. */
-bool height_pyramid_build(height_pyramid *self, pyramid_builder *builder, const islet_world *world,
+bool height_pyramid_build(height_pyramid *self, height_builder *builder, const islet_world *world,
                           cell position, const chunk_surface *surface, uint8_t *slab_levels);

@@ -156,7 +156,7 @@ static void paint_crosshair(overlay *list, const window_state *state, float scal
 
 void hud_paint(viewer *app) {
     const hud *self = &app->hud;
-    const input *hands = &app->input;
+    const viewer_input *hands = &app->input;
     float scale = interface_scale(self->interface);
     bool is_covered = self->panel != PLACE_NONE && !panel_stays_open(self->panel);
     overlay_clear(self->overlay);

@@ -65,7 +65,7 @@ static float distance_between(pointer_event a, pointer_event b) {
 }
 
 /* Between the first two fingers; 1 if there are fewer. */
-static float pinch_width(const input *self) {
+static float pinch_width(const viewer_input *self) {
     const pointer_event *contacts = self->contacts;
     if (self->contact_count < 2 || contacts[0].id == contacts[1].id)
         return 1;
@@ -73,7 +73,7 @@ static float pinch_width(const input *self) {
 }
 
 /* Round the middle of the first two fingers; 0 if there are fewer. */
-static float pinch_angle(const input *self) {
+static float pinch_angle(const viewer_input *self) {
     const pointer_event *contacts = self->contacts;
     return pinch_width(self) > 1
                ? atan2f(contacts[1].y - contacts[0].y, contacts[1].x - contacts[0].x)
@@ -84,8 +84,8 @@ static bool button_pans(int button) {
     return button != 0 && button != MIDDLE_BUTTON;
 }
 
-static gesture press(input *self, pointer_event at, const window_state *state) {
-    if (self->contact_count == MAX_CONTACTS)
+static gesture press(viewer_input *self, pointer_event at, const window_state *state) {
+    if (self->contact_count == MAX_POINTERS)
         return GESTURE_NONE;
     bool was_grabbed = self->is_grabbed;
     self->contacts[self->contact_count++] = at;
@@ -100,7 +100,7 @@ static gesture press(input *self, pointer_event at, const window_state *state) {
 }
 
 /* The mouse turns the view with no button held. Its first position is only a start. */
-static gesture move_captured(input *self, pointer_event to, const window_state *state) {
+static gesture move_captured(viewer_input *self, pointer_event to, const window_state *state) {
     float share = 1 / (float)max_int(state->units_high, 1);
     if (self->has_captured_at) {
         self->camera.turn.x += (to.x - self->captured_at.x) * share;
@@ -112,7 +112,7 @@ static gesture move_captured(input *self, pointer_event to, const window_state *
 }
 
 /* A drag follows the middle of all the contacts. Two fingers also pinch and twist. */
-static gesture move(input *self, pointer_event to, const window_state *state) {
+static gesture move(viewer_input *self, pointer_event to, const window_state *state) {
     float slack = state->by_touch ? FINGER_SLACK : MOUSE_SLACK;
     float width = pinch_width(self), angle = pinch_angle(self);
     self->has_cursor = !to.is_touch;
@@ -142,7 +142,7 @@ static gesture move(input *self, pointer_event to, const window_state *state) {
 
 /* A browser reports only the first press and the last release of a mouse, which may be of different
  * buttons. */
-static pointer_event *contact_of(input *self, pointer_event at) {
+static pointer_event *contact_of(viewer_input *self, pointer_event at) {
     pointer_event *found = NULL;
     for (pointer_event *each = self->contacts; each < self->contacts + self->contact_count; each++)
         if (each->id == at.id && (!found || each->button == at.button))
@@ -150,7 +150,7 @@ static pointer_event *contact_of(input *self, pointer_event at) {
     return found;
 }
 
-static gesture click(input *self, pointer_event at, const window_state *state, double now) {
+static gesture click(viewer_input *self, pointer_event at, const window_state *state, double now) {
     float slack = 2 * (state->by_touch ? FINGER_SLACK : MOUSE_SLACK);
     bool is_second = now < self->last_click_time + DOUBLE_CLICK_SECONDS &&
                      distance_between(at, self->last_click) <= slack && !state->is_captured;
@@ -161,7 +161,8 @@ static gesture click(input *self, pointer_event at, const window_state *state, d
 }
 
 /* The finger that is left after a pinch goes on panning. */
-static gesture release(input *self, const event *next, const window_state *state, double now) {
+static gesture release(viewer_input *self, const event *next, const window_state *state,
+                       double now) {
     pointer_event *contact = contact_of(self, next->pointer);
     if (!contact)
         return GESTURE_NONE;
@@ -176,7 +177,7 @@ static gesture release(input *self, const event *next, const window_state *state
     return made;
 }
 
-gesture input_handle(input *self, const event *next, const window_state *state, double now) {
+gesture input_handle(viewer_input *self, const event *next, const window_state *state, double now) {
     switch (next->kind) {
     case EVENT_KEY_PRESS:
         if (next->key.key == KEY_ENTER && !next->key.alt && !next->key.repeat) {
@@ -214,7 +215,7 @@ gesture input_handle(input *self, const event *next, const window_state *state, 
 }
 
 /* A pinch closes in on the middle of its fingers. */
-static screen_point zoom_point(const input *self, const window_state *state) {
+static screen_point zoom_point(const viewer_input *self, const window_state *state) {
     const pointer_event *contacts = self->contacts;
     if (pinch_width(self) > 1)
         return on_screen((pointer_event){.x = (contacts[0].x + contacts[1].x) / 2,
@@ -223,7 +224,7 @@ static screen_point zoom_point(const input *self, const window_state *state) {
     return self->has_cursor && !self->aims_at_centre ? self->cursor : (screen_point){0, 0};
 }
 
-camera_input input_take_camera(input *self, const window_state *state) {
+camera_input input_take_camera(viewer_input *self, const window_state *state) {
     camera_input all = self->camera;
     all.moves = self->held_keys & key_bit(KEY_CONTROL) ? 0 : moves_of(self->held_keys);
     all.turn.held = self->contact_count > 0 && !self->pans && !self->is_grabbed;

@@ -52,11 +52,11 @@ typedef enum gesture {
     GESTURE_CANCEL,       /* by another finger or button */
 } gesture;
 
-enum { MAX_CONTACTS = 8 };
+enum { MAX_POINTERS = 8 };
 
 /* A zeroed one has nothing held. */
-typedef struct input {
-    pointer_event contacts[MAX_CONTACTS]; /* the buttons and fingers that are down */
+typedef struct viewer_input {
+    pointer_event contacts[MAX_POINTERS]; /* the buttons and fingers that are down */
     int contact_count;
     bool pans;
     bool may_click;  /* the one contact has hardly moved */
@@ -71,13 +71,13 @@ typedef struct input {
     pointer_event captured_at; /* where the captured mouse last was */
     bool capture_is_off;       /* by Escape, until the next click */
     camera_input camera;       /* so far in this frame */
-} input;
+} viewer_input;
 
 /* `now` is in seconds. */
-gesture input_handle(input *self, const event *next, const window_state *state, double now);
+gesture input_handle(viewer_input *self, const event *next, const window_state *state, double now);
 
 /* What has gathered since the last call. */
-camera_input input_take_camera(input *self, const window_state *state);
+camera_input input_take_camera(viewer_input *self, const window_state *state);
 
 /* The MOVE bits of the key at a position, or 0. */
 unsigned input_move_at(int position);

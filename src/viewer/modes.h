@@ -88,7 +88,7 @@ struct viewer {
     uint64_t warned_revision; /* of the world when the user was told that it cannot be saved */
     bool has_quit;
 
-    input input;
+    viewer_input input;
     camera_control camera;
     toolbox tools;
     islet_frame frame; /* at full quality, with the surface that is drawn now */

@@ -42,7 +42,7 @@ ALWAYS_INLINE void paint_slab(march_state *m, const cell_samples *at, ints lanes
     hit_row hit = {splat_int((int32_t)part.average), key_of(at->near, splat_int(plane))};
     ints from =
         ray_above(&m->view, splat((float)part.bottom), shows_underside ? at->far : at->near);
-    paint(m, lanes, from, from, ray_above_top(m, part.top, at->near, at->far), hit, hit);
+    paint_rays(m, lanes, from, from, ray_above_top(m, part.top, at->near, at->far), hit, hit);
 }
 
 /* `slabs` are from the top down, and are painted from the eye's level outward. */
@@ -94,7 +94,7 @@ ALWAYS_INLINE void open_crowns(march_state *m, const cell_samples *at, ints thic
     hit_row hit = {*average, key_of(at->near, plane)};
     ints from = ray_above(&m->view, to_floats(bottom), vselect(shows_underside, at->far, at->near));
     ints to = ray_above(&m->view, to_floats(*top), vselect(shows_top, at->far, at->near));
-    paint(m, is_crown, from, from, to, hit, hit);
+    paint_rays(m, is_crown, from, from, to, hit, hit);
     ints ground = (ints)look_up(m->map->pyramid.grounds, word >> CROWN_GROUND & 31);
     *average = vselect_ints(is_crown, ground, *average);
     *top = bottom - (is_crown & word >> CROWN_GAP & 15);
@@ -107,7 +107,8 @@ ALWAYS_INLINE void paint_mirrored(march_state *m, const cell_samples *at, ints t
         return;
     hit_row hit = {average, key_of(at->near, splat_int(lowest))};
     ints from = ray_above(&m->view, splat((float)lowest), at->far);
-    paint(m, top > lowest, from, from, ray_above(&m->view, to_floats(top), at->near), hit, hit);
+    paint_rays(m, top > lowest, from, from, ray_above(&m->view, to_floats(top), at->near), hit,
+               hit);
 }
 
 /* Where the lines are on the minor axis, at a distance. */
@@ -200,7 +201,7 @@ static void march_far(march_state *m, const stretch *rows, far_detail detail) {
         gather_pairs(cells, samples[i].index, sizeof *cells, samples[i].cells);
 
     const line_packet *packet = m->packet;
-    const projection view = m->view;
+    const line_projection view = m->view;
     const ints before = m->filled, spare = splat_int(packet->ray_count);
     for (const cell_samples *at = samples; at < samples + count; at++) {
         ints code = (ints)at->cells[1] & at->is_inside, has_slabs = (code << 16) >> 31;

@@ -29,13 +29,13 @@ static void aim(march_state *m, int first_line) {
     }
     m->forward = m->direction[MAJOR][0] > 0 ? 1 : -1;
     assert(all_lanes(m->direction[MAJOR] * (float)m->forward > 0));
-    m->view = (projection){each_line(packet->climb, first_line),
-                           each_line(packet->climb_step, first_line),
-                           packet->height,
-                           packet->rise,
-                           packet->run,
-                           packet->run_step,
-                           (float)packet->ray_count};
+    m->view = (line_projection){each_line(packet->climb, first_line),
+                                each_line(packet->climb_step, first_line),
+                                packet->height,
+                                packet->rise,
+                                packet->run,
+                                packet->run_step,
+                                (float)packet->ray_count};
 }
 
 /* What decides the detail. It never falls along a line: coarse cells could let rays past the walls

@@ -13,10 +13,10 @@ typedef struct hit_row {
 } hit_row;
 
 /* As in line_packet. */
-typedef struct projection {
+typedef struct line_projection {
     floats climb, climb_step;
     float height, rise, run, run_step, ray_count;
-} projection;
+} line_projection;
 
 /* The lines go over the ground along one axis more than the other, and cross the rows of columns on
  * that major axis together. Arrays are [MAJOR] and [MINOR]. */
@@ -24,7 +24,7 @@ enum { MAJOR, MINOR };
 
 typedef struct march_state {
     floats origin[2], direction[2], inverse[2];
-    projection view;
+    line_projection view;
     ints filled;     /* the y-buffer: rays below this have met the ground */
     ints covered[2]; /* in a mirror: from the first up to the second, all rays have hits */
     const line_packet *packet;
@@ -50,7 +50,7 @@ ALWAYS_INLINE floats distance_to_row(const march_state *m, int row) {
 }
 
 /* The first ray that passes above a point. Behind the eye, the sign of `over` alone decides. */
-ALWAYS_INLINE ints ray_above(const projection *view, floats height, floats distance) {
+ALWAYS_INLINE ints ray_above(const line_projection *view, floats height, floats distance) {
     floats up = height - view->height, over = view->run * up - view->climb * distance;
     floats under = view->climb_step * distance + view->rise - view->run_step * up;
     return to_ints(vclamp(over / vmax(under, splat(1e-12f)) + 0.999f, 0, view->ray_count));
@@ -100,8 +100,8 @@ ALWAYS_INLINE void leave_out_covered(march_state *m, ints mask, ints *from, ints
 
 /* In the lanes of `mask`, paints the rays from `from` up to `middle` with one hit, and from there
  * up to `to` with another. */
-ALWAYS_INLINE void paint(march_state *m, ints mask, ints from, ints middle, ints to, hit_row lower,
-                         hit_row upper) {
+ALWAYS_INLINE void paint_rays(march_state *m, ints mask, ints from, ints middle, ints to,
+                              hit_row lower, hit_row upper) {
     from = vmax_ints(from, m->filled);
     if (m->packet->lowest > 0)
         leave_out_covered(m, mask, &from, &to);

@@ -47,9 +47,9 @@ ALWAYS_INLINE bool paint_from_above(march_state *m, const column_visit *at,
     if (!any_lane(at->lanes & (to > m->filled)))
         return false;
     if (shows_a_face(at, each, FACE_UP))
-        paint(m, at->lanes, ray_above(&m->view, top - 1, at->near),
-              ray_above(&m->view, top, at->near), to, wall_hit(at, each),
-              cap_hit(m, at, each, FACE_UP));
+        paint_rays(m, at->lanes, ray_above(&m->view, top - 1, at->near),
+                   ray_above(&m->view, top, at->near), to, wall_hit(at, each),
+                   cap_hit(m, at, each, FACE_UP));
     return true;
 }
 
@@ -60,9 +60,9 @@ ALWAYS_INLINE void paint_from_below(march_state *m, const column_visit *at,
         return;
     floats bottom = splat((float)each->y);
     bool shows_underside = each->exposed & 1 << FACE_DOWN && (float)each->y > m->packet->eye_height;
-    paint(m, at->lanes, ray_above(&m->view, bottom, shows_underside ? at->far : at->near),
-          ray_above(&m->view, bottom, at->near), ray_above(&m->view, bottom + 1, at->near),
-          cap_hit(m, at, each, FACE_DOWN), wall_hit(at, each));
+    paint_rays(m, at->lanes, ray_above(&m->view, bottom, shows_underside ? at->far : at->near),
+               ray_above(&m->view, bottom, at->near), ray_above(&m->view, bottom + 1, at->near),
+               cap_hit(m, at, each, FACE_DOWN), wall_hit(at, each));
 }
 
 /* `place` is the column's lowest cell. */
@@ -72,7 +72,7 @@ static __attribute__((noinline)) void paint_underside(march_state *m, const colu
     lowest.corners[FACE_DOWN] = UINT8_MAX;
     hit_row hit = cap_hit(m, at, &lowest, FACE_DOWN);
     ints to = ray_above(&m->view, splat(0), at->near);
-    paint(m, at->lanes, ray_above(&m->view, splat(0), at->far), to, to, hit, hit);
+    paint_rays(m, at->lanes, ray_above(&m->view, splat(0), at->far), to, to, hit, hit);
 }
 
 ALWAYS_INLINE void paint_column(march_state *m, const column_visit *at,

@@ -73,13 +73,14 @@ static bearing random_bearing(random_key key) {
 static void add_lobe(island_plan *plan, lobe_template shape, bearing turn, random_key key) {
     float x = shape.x + random_range(key, 0, -0.07f, 0.07f);
     float z = shape.z + random_range(key, 1, -0.07f, 0.07f);
-    lobe bump = {turn.x * x - turn.z * z, turn.z * x + turn.x * z,
-                 1 / (shape.radius * random_range(key, 2, 0.88f, 1.12f)), shape.weight};
+    land_lobe bump = {turn.x * x - turn.z * z, turn.z * x + turn.x * z,
+                      1 / (shape.radius * random_range(key, 2, 0.88f, 1.12f)), shape.weight};
     assert(plan->lobe_count < MAX_LOBES);
     plan->lobes[plan->lobe_count++] = bump;
     if (shape.peak > 0 && plan->peak_count < MAX_PEAKS)
-        plan->peaks[plan->peak_count++] = (lobe){bump.x, bump.z, bump.inverse_radius * 1.05f,
-                                                 shape.peak * random_range(key, 3, 0.8f, 1.2f)};
+        plan->peaks[plan->peak_count++] =
+            (land_lobe){bump.x, bump.z, bump.inverse_radius * 1.05f,
+                        shape.peak * random_range(key, 3, 0.8f, 1.2f)};
 }
 
 static void add_layout(island_plan *plan, uint64_t seed) {
@@ -92,7 +93,7 @@ static void add_layout(island_plan *plan, uint64_t seed) {
 /* From 0 in open water, upward as a place nears any lobe. */
 static float crowding(const island_plan *plan, float x, float z) {
     float worst = 0;
-    for (const lobe *bump = plan->lobes; bump < plan->lobes + plan->lobe_count; bump++) {
+    for (const land_lobe *bump = plan->lobes; bump < plan->lobes + plan->lobe_count; bump++) {
         float apart =
             __builtin_sqrtf((x - bump->x) * (x - bump->x) + (z - bump->z) * (z - bump->z));
         worst = max_float(worst, 0.75f / bump->inverse_radius + 0.08f - apart);
@@ -106,8 +107,9 @@ static void add_islets(island_plan *plan, uint64_t seed) {
         random_key key = {seed, SALT_ISLET, attempt};
         bearing toward = random_bearing(key);
         float distance = random_range(key, 2, 0.62f, 0.84f);
-        lobe islet = {toward.x * distance, toward.z * distance,
-                      1 / random_range(key, 3, 0.13f, 0.22f), random_range(key, 4, 0.6f, 1.2f)};
+        land_lobe islet = {toward.x * distance, toward.z * distance,
+                           1 / random_range(key, 3, 0.13f, 0.22f),
+                           random_range(key, 4, 0.6f, 1.2f)};
         if (crowding(plan, islet.x, islet.z) <= 0)
             plan->lobes[plan->lobe_count++] = islet;
     }

@@ -5,11 +5,11 @@
 #include "terrain/generator.h"
 
 /* A soft round bump. A negative weight digs a bay. */
-typedef struct lobe {
+typedef struct land_lobe {
     float x, z;
     float inverse_radius;
     float weight;
-} lobe;
+} land_lobe;
 
 enum { MAX_LOBES = 16, MAX_PEAKS = 4, MAX_SURVEY_SIDE = 128 };
 
@@ -36,9 +36,9 @@ typedef void island_sampler(const island_plan *plan, island_layer layer, int sid
 struct island_plan {
     island_sampler *sample_row;
     island_keys keys;
-    lobe lobes[MAX_LOBES]; /* the outline */
+    land_lobe lobes[MAX_LOBES]; /* the outline */
     int lobe_count;
-    lobe peaks[MAX_PEAKS]; /* where mountains are most likely */
+    land_lobe peaks[MAX_PEAKS]; /* where mountains are most likely */
     int peak_count;
     int octaves;
     float warp;       /* how far the outline is pushed about */

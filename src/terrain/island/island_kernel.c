@@ -7,7 +7,7 @@
 /* Cones that flare at the foot. */
 static floats peaks(const island_plan *plan, map_points at) {
     floats highest = {0};
-    for (const lobe *peak = plan->peaks; peak < plan->peaks + plan->peak_count; peak++) {
+    for (const land_lobe *peak = plan->peaks; peak < plan->peaks + plan->peak_count; peak++) {
         floats inside = vmax(1 - vsqrt(distance_from(peak, at)), splat(0));
         highest = vmax(highest, peak->weight * inside * (0.35f + 0.65f * inside));
     }

@@ -13,16 +13,16 @@ static inline map_points grid_points(int side, int x, int z) {
 }
 
 /* Squared, in the lobe's radii. */
-static inline floats distance_from(const lobe *bump, map_points at) {
+static inline floats distance_from(const land_lobe *bump, map_points at) {
     floats x = (at.x - bump->x) * bump->inverse_radius;
     floats z = (at.z - bump->z) * bump->inverse_radius;
     return x * x + z * z;
 }
 
 /* `spread` scales each lobe's area. */
-static inline floats outline(const island_plan *plan, map_points at, float spread) {
+static inline floats sum_of_lobes(const island_plan *plan, map_points at, float spread) {
     floats sum = {0};
-    for (const lobe *bump = plan->lobes; bump < plan->lobes + plan->lobe_count; bump++) {
+    for (const land_lobe *bump = plan->lobes; bump < plan->lobes + plan->lobe_count; bump++) {
         floats inside = vmax(1 - distance_from(bump, at) * (1 / spread), splat(0));
         sum += bump->weight * inside * inside;
     }
@@ -52,8 +52,8 @@ typedef struct coast {
 ALWAYS_INLINE coast coast_at(const island_plan *plan, map_points at) {
     map_points bent = warped(plan, at);
     floats outward = outwardness(at);
-    return (coast){bent, outline(plan, bent, 1) * vsmoothstep(0.95f, 0.6f, outward),
-                   outline(plan, bent, 1.9f) * vsmoothstep(1, 0.76f, outward)};
+    return (coast){bent, sum_of_lobes(plan, bent, 1) * vsmoothstep(0.95f, 0.6f, outward),
+                   sum_of_lobes(plan, bent, 1.9f) * vsmoothstep(1, 0.76f, outward)};
 }
 
 /* From 0 in deep water up to the sea's level: a wide shelf of shallows, and the foot of the land.

@@ -38,7 +38,7 @@ static floats ranges(const ridges_plan *plan, map_points at) {
 static floats room(const ridges_plan *plan, map_points bent) {
     floats sum = {0};
     for (int i = 0; i < plan->island.lobe_count; i++) {
-        const lobe *bump = &plan->island.lobes[i];
+        const land_lobe *bump = &plan->island.lobes[i];
         floats inside = vmax(1 - distance_from(bump, bent), splat(0));
         sum += bump->weight / bump->inverse_radius * inside * inside;
     }

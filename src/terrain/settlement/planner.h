@@ -12,7 +12,7 @@ typedef enum land_use {
 } land_use;
 
 /* What a search for routes knows of a column. */
-typedef struct waypoint {
+typedef struct route_node {
     int cost;                    /* of the best route so far */
     int16_t level;               /* at which that route arrives */
     int16_t top, lowest, wanted; /* the ground's level, the deepest cut, and the best for a path */
@@ -20,7 +20,7 @@ typedef struct waypoint {
     uint8_t way;                 /* of the route's last step, in COMPASS; or WAY_START */
     bool is_stair;               /* that step went up or down */
     bool is_settled;
-} waypoint;
+} route_node;
 
 /* In voxels: from a boardwalk, or from a house's floor, down to the sea bed. */
 enum { DEEPEST_PILE = 6 };
@@ -46,7 +46,7 @@ typedef struct planner {
 
     /* The last search for routes. */
     region window;
-    waypoint *waypoints; /* for each column of the window */
+    route_node *nodes; /* for each column of the window */
     min_heap queue;
     LIST(cell) reached; /* the cheapest first */
 } planner;

@@ -55,13 +55,13 @@ static int index_of(const planner *self, cell at) {
     return (at.z - self->window.min.z) * region_sides(self->window).x + at.x - self->window.min.x;
 }
 
-static waypoint *waypoint_at(const planner *self, cell at) {
-    return &self->waypoints[index_of(self, at)];
+static route_node *node_at(const planner *self, cell at) {
+    return &self->nodes[index_of(self, at)];
 }
 
-static waypoint look_at(const planner *self, cell at) {
+static route_node look_at(const planner *self, cell at) {
     int top = top_at(self, at), use = *use_at(self, at);
-    waypoint found = {INT_MAX, .top = (int16_t)top, .footing = BLOCKED};
+    route_node found = {INT_MAX, .top = (int16_t)top, .footing = BLOCKED};
     if (is_river(self, at) && use == USE_FREE)
         found.footing = OVER_RIVER;
     if (use == USE_CLOSED || !is_buildable(self, at))
@@ -80,7 +80,7 @@ static waypoint look_at(const planner *self, cell at) {
 
 /* The level at which a step arrives, or 0 if there is no way. A bridge is straight and level from
  * bank to bank, which joins its planks to both. */
-static int level_after(const waypoint *from, const waypoint *to, int way) {
+static int level_after(const route_node *from, const route_node *to, int way) {
     bool is_bridge = from->footing == OVER_RIVER || to->footing == OVER_RIVER;
     int slack = is_bridge ? 0 : 1;
     int level = clamp_int(to->wanted, from->level - slack, from->level + slack);
@@ -101,8 +101,8 @@ static int level_after(const waypoint *from, const waypoint *to, int way) {
 }
 
 /* Chance makes paths on land wander. Boardwalks keep straight. */
-static int step_cost(const planner *self, const waypoint *from, cell to, int way) {
-    const waypoint *there = waypoint_at(self, to);
+static int step_cost(const planner *self, const route_node *from, cell to, int way) {
+    const route_node *there = node_at(self, to);
     if (there->footing == OVER_SEA)
         return self->plan->style->boardwalk_cost + (from->way == way ? 0 : STEP_COST);
     if (there->footing == OVER_RIVER)
@@ -115,7 +115,7 @@ static int step_cost(const planner *self, const waypoint *from, cell to, int way
 
 static void enqueue(planner *self, cell at, const cell *goal) {
     float to_go = goal ? point_distance(point_of_cell(at), point_of_cell(*goal)) : 0;
-    int priority = waypoint_at(self, at)->cost + (int)(ROAD_HASTE * to_go);
+    int priority = node_at(self, at)->cost + (int)(ROAD_HASTE * to_go);
     self->failed |= !min_heap_push(&self->queue, self->island->memory,
                                    (uint64_t)priority << 32 | (uint64_t)(at.z << 16 | at.x));
 }
@@ -128,7 +128,7 @@ static void try_step(planner *self, cell at, int way, const cell *goal) {
     cell next = cell_add(at, COMPASS[way]);
     if (!is_in_window(self, next))
         return;
-    waypoint *from = waypoint_at(self, at), *to = waypoint_at(self, next);
+    route_node *from = node_at(self, at), *to = node_at(self, next);
     if (to->footing == UNSEEN)
         *to = look_at(self, next);
     next.y = to->is_settled ? 0 : level_after(from, to, way);
@@ -148,16 +148,16 @@ static void start_search(planner *self, region window, const cell *goal) {
     size_t area = (size_t)region_volume(window);
     self->window = window;
     self->queue.count = self->reached.count = 0;
-    self->failed |= !RESERVE(self->island->memory, self->waypoints, area);
+    self->failed |= !RESERVE(self->island->memory, self->nodes, area);
     if (self->failed)
         return;
-    memset(self->waypoints, 0, area * sizeof(waypoint));
+    memset(self->nodes, 0, area * sizeof(route_node));
     for (size_t i = newest_village(self)->first_path; i < self->paths.count; i++) {
         cell at = self->paths.items[i];
         if (!is_in_window(self, at) || is_river(self, at))
             continue;
-        *waypoint_at(self, at) =
-            (waypoint){.level = (int16_t)at.y, .footing = FIXED_GROUND, .way = WAY_START};
+        *node_at(self, at) =
+            (route_node){.level = (int16_t)at.y, .footing = FIXED_GROUND, .way = WAY_START};
         enqueue(self, at, goal);
     }
 }
@@ -168,7 +168,7 @@ static bool search(planner *self, region window, int limit, const cell *goal) {
     while (self->queue.count > 0 && !self->failed && self->reached.count < MOST_REACHED) {
         uint32_t place = (uint32_t)min_heap_pop(&self->queue);
         cell at = CELL((int)(place & 0xffff), 0, (int)(place >> 16));
-        waypoint *here = waypoint_at(self, at);
+        route_node *here = node_at(self, at);
         if (here->is_settled || here->cost > limit)
             continue;
         here->is_settled = true;
@@ -187,16 +187,16 @@ void routes_search(planner *self, int reach, int limit) {
 }
 
 int route_cost(const planner *self, cell end) {
-    return waypoint_at(self, end)->cost;
+    return node_at(self, end)->cost;
 }
 
 static bool is_start(const planner *self, cell at) {
-    return waypoint_at(self, at)->way == WAY_START;
+    return node_at(self, at)->way == WAY_START;
 }
 
 static cell step_back(const planner *self, cell at) {
-    at = cell_add(at, cell_scaled(COMPASS[waypoint_at(self, at)->way], -1));
-    return CELL(at.x, waypoint_at(self, at)->level, at.z);
+    at = cell_add(at, cell_scaled(COMPASS[node_at(self, at)->way], -1));
+    return CELL(at.x, node_at(self, at)->level, at.z);
 }
 
 /* Under the eaves, it may be no higher than the floor. */

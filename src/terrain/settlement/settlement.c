@@ -148,7 +148,7 @@ static void release(void *context) {
     memory_free(self->uses);
     memory_free(self->villages.items);
     memory_free(self->paths.items);
-    memory_free(self->waypoints);
+    memory_free(self->nodes);
     memory_free(self->queue.items);
     memory_free(self->reached.items);
 }

@@ -25,7 +25,7 @@ typedef enum grip {
 
 struct interface {
     pen pen;
-    field *editor;
+    line_editor *editor;
     layout layout;
     ui_place panel;        /* as last laid out */
     float points_per_unit; /* of the pointer's */
@@ -49,7 +49,7 @@ interface *interface_create(islet_engine *engine, window *owner, overlay *list,
                             islet_error *error) {
     interface *self = NEW(&engine->memory, interface);
     if (self)
-        self->editor = field_create(&engine->memory, &self->pen, owner);
+        self->editor = editor_create(&engine->memory, &self->pen, owner);
     if (!self || !self->editor)
         fail_memory(error, "the interface");
     else if (pen_init(&self->pen, engine, list, error))
@@ -137,7 +137,7 @@ static bool is_typing(const interface *self) {
 }
 
 static ui_action enter_text(interface *self) {
-    return (ui_action){self->edited.name, 0, field_text(self->editor)};
+    return (ui_action){self->edited.name, 0, editor_text(self->editor)};
 }
 
 /* Leaving a field enters any change. The field that a panel is for keeps its text instead, until
@@ -146,7 +146,7 @@ static void leave_field(interface *self) {
     int index = index_of(self, self->edited);
     if (index >= 0 && widget_at(self, index)->style & STYLE_AUTOFOCUS)
         return;
-    if (index >= 0 && field_is_changed(self->editor))
+    if (index >= 0 && editor_is_changed(self->editor))
         self->entered = enter_text(self);
     self->edited = (widget_id){0};
 }
@@ -156,7 +156,7 @@ static void focus_on(interface *self, int index) {
     self->focused = id_of(self, index);
     if (index >= 0 && widget_at(self, index)->kind == WIDGET_FIELD && !is_typing(self)) {
         self->edited = self->focused;
-        field_start(self->editor, text_of(self, index), self->focused.place == PANEL_PATH);
+        editor_start(self->editor, text_of(self, index), self->focused.place == PANEL_PATH);
     }
     if (index >= 0 && self->shows_focus)
         scroll_to(self, index);
@@ -254,7 +254,7 @@ void interface_lay_out(interface *self, const form *shown, const window_state *s
         focus_on(self, NO_WIDGET);
     int edited = index_of(self, self->edited);
     if (edited >= 0)
-        field_follow(self->editor, text_of(self, edited));
+        editor_follow(self->editor, text_of(self, edited));
 }
 
 bool interface_has_pointer(const interface *self) {
@@ -323,8 +323,8 @@ static ui_action slide(const widget *slider, float value) {
 static ui_action drag_widget(interface *self, int index, bool is_start) {
     const widget *shown = widget_at(self, index);
     if (shown->kind == WIDGET_FIELD)
-        field_point(self->editor, self->pointer.x - self->layout.boxes[index].x - FIELD_PADDING,
-                    !is_start);
+        editor_point(self->editor, self->pointer.x - self->layout.boxes[index].x - FIELD_PADDING,
+                     !is_start);
     if (shown->kind != WIDGET_SLIDER)
         return (ui_action){0};
     ui_box track = layout_track(&self->layout, index);
@@ -431,7 +431,7 @@ static bool press_in_field(interface *self, key_event press, ui_action *action) 
     if (press.key == KEY_ENTER && !press.repeat)
         *action = enter_text(self);
     else
-        field_press(self->editor, press);
+        editor_press(self->editor, press);
     return true;
 }
 
@@ -472,7 +472,7 @@ static bool handle(interface *self, const event *next, double now, ui_action *ac
         return false;
     case EVENT_TEXT:
         if (is_typing(self) && !self->ignores_text)
-            field_type(self->editor, next->character);
+            editor_type(self->editor, next->character);
         return is_typing(self);
     case EVENT_POINTER_PRESS:
     case EVENT_POINTER_MOVE:

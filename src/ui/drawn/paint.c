@@ -247,8 +247,8 @@ static ui_box common_part(ui_box a, ui_box b) {
 
 static void paint_field(const painted_widget *self, ui_box entry, const highlights *marks,
                         bool is_edited) {
-    field *editor = is_edited && marks->is_typing ? marks->editor : NULL;
-    const char *text = is_edited ? field_text(marks->editor) : self->shown->text;
+    line_editor *editor = is_edited && marks->is_typing ? marks->editor : NULL;
+    const char *text = is_edited ? editor_text(marks->editor) : self->shown->text;
     overlay *list = self->ink->list;
     ui_box clip = list->clip, line = entry;
     paint_heading_row(self, NULL);
@@ -258,7 +258,7 @@ static void paint_field(const painted_widget *self, ui_box entry, const highligh
     cut_right(&line, FIELD_PADDING);
     list->clip = common_part(clip, pen_pixels(self->ink, ui_box_inset(line, -1)));
     if (editor)
-        field_paint(editor, line);
+        editor_paint(editor, line);
     else if (text)
         pen_label(self->ink, FIELD_STYLE, line, 0, text);
     list->clip = clip;

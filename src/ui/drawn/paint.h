@@ -1,7 +1,7 @@
 /* How a form looks. */
 #pragma once
 
-#include "ui/drawn/field.h"
+#include "ui/drawn/editor.h"
 #include "ui/drawn/layout.h"
 
 /* A widget's index in the form, or one of these. */
@@ -14,7 +14,7 @@ typedef struct highlights {
     int edited;     /* the field whose text is in the editor */
     bool is_typing; /* in that */
     int explained;  /* by a tooltip */
-    field *editor;
+    line_editor *editor;
 } highlights;
 
 void paint_form(pen *ink, const layout *places, const highlights *marks);

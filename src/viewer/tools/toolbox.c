@@ -106,7 +106,7 @@ bool tools_cancel(viewer *app) {
 
 /* A model stays in view while the mouse is on the buttons that turn it. */
 static bool has_cursor(const viewer *app) {
-    const input *hands = &app->input;
+    const viewer_input *hands = &app->input;
     ui_place panel = app->hud.panel;
     if (panel != PLACE_NONE && !panel_stays_open(panel))
         return false;

@@ -4,31 +4,31 @@
 #include "platform/window.h"
 #include "ui/drawn/pen.h"
 
-typedef struct field field;
+typedef struct line_editor line_editor;
 
 /* The pen measures it, and the window has the clipboard. Free it with memory_free(). */
-field *field_create(allocator *memory, pen *measurer, window *owner);
+line_editor *editor_create(allocator *memory, pen *measurer, window *owner);
 
 /* All of it is selected, but for a path's folder and extension. */
-void field_start(field *self, const char *text, bool is_path);
+void editor_start(line_editor *self, const char *text, bool is_path);
 
 /* Starts again if the text that it started from is no longer this. */
-void field_follow(field *self, const char *text);
+void editor_follow(line_editor *self, const char *text);
 
-bool field_is_changed(field *self);
+bool editor_is_changed(line_editor *self);
 
 /* Valid until the next call. */
-const char *field_text(field *self);
+const char *editor_text(line_editor *self);
 
-void field_type(field *self, uint32_t character);
+void editor_type(line_editor *self, uint32_t character);
 
 /* Moves the caret, deletes, undoes, cuts, copies or pastes. */
-void field_press(field *self, key_event press);
+void editor_press(line_editor *self, key_event press);
 
 /* Puts the caret, or else the selection's moving end, at `x` points into the box. */
-void field_point(field *self, float x, bool extends);
+void editor_point(line_editor *self, float x, bool extends);
 
 /* It scrolls to keep the caret in the box. */
-void field_paint(field *self, ui_box box);
+void editor_paint(line_editor *self, ui_box box);
 
 static const text_style FIELD_STYLE = {14, false, INK, false};

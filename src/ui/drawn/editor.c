@@ -1,5 +1,5 @@
 /* One line of text, edited by stb_textedit. */
-#include "ui/drawn/field.h"
+#include "ui/drawn/editor.h"
 
 #include "base/path.h"
 
@@ -11,7 +11,7 @@
 #define STB_TEXTEDIT_UNDOCHARCOUNT (2 * PATH_BYTES)
 #include <stb_textedit.h>
 
-struct field {
+struct line_editor {
     pen *pen;
     window *owner;
     STB_TexteditState state;
@@ -25,7 +25,7 @@ struct field {
 
 /* ---- What stb_textedit asks for ---- */
 
-static float width_between(const field *self, int first, int end) {
+static float width_between(const line_editor *self, int first, int end) {
     float width = 0;
     for (int i = first; i < end; i++)
         width += pen_advance(self->pen, FIELD_STYLE, self->characters[i],
@@ -33,13 +33,13 @@ static float width_between(const field *self, int first, int end) {
     return width;
 }
 
-static void remove_characters(field *self, int at, int count) {
+static void remove_characters(line_editor *self, int at, int count) {
     self->length -= count;
     memmove(self->characters + at, self->characters + at + count,
             (size_t)(self->length - at) * sizeof(int32_t));
 }
 
-static bool insert_characters(field *self, int at, const int32_t *added, int count) {
+static bool insert_characters(line_editor *self, int at, const int32_t *added, int count) {
     if (self->length + count >= PATH_BYTES)
         return false;
     memmove(self->characters + at + count, self->characters + at,
@@ -52,7 +52,7 @@ static bool insert_characters(field *self, int at, const int32_t *added, int cou
 /* A key is a character, or one of these. */
 enum { EDIT_KEY = 1 << 22, WITH_CONTROL = 1 << 23, WITH_SHIFT = 1 << 24 };
 
-#define STB_TEXTEDIT_STRING field
+#define STB_TEXTEDIT_STRING line_editor
 #define STB_TEXTEDIT_STRINGLEN(self) ((self)->length)
 #define STB_TEXTEDIT_GETCHAR(self, at) ((self)->characters[at])
 #define STB_TEXTEDIT_GETWIDTH(self, first, at) \
@@ -89,18 +89,18 @@ enum { EDIT_KEY = 1 << 22, WITH_CONTROL = 1 << 23, WITH_SHIFT = 1 << 24 };
 
 /* ---- Editing ---- */
 
-field *field_create(allocator *memory, pen *measurer, window *owner) {
-    field *self = memory_alloc_sparse(memory, 1, sizeof(field));
+line_editor *editor_create(allocator *memory, pen *measurer, window *owner) {
+    line_editor *self = memory_alloc_sparse(memory, 1, sizeof(line_editor));
     if (self) {
         self->pen = measurer;
         self->owner = owner;
-        field_start(self, "", false);
+        editor_start(self, "", false);
     }
     return self;
 }
 
 /* Its first line, as far as it is UTF-8. */
-static void paste(field *self, const char *text) {
+static void paste(line_editor *self, const char *text) {
     int32_t characters[PATH_BYTES];
     int count = 0;
     while (count < PATH_BYTES - 1) {
@@ -113,12 +113,12 @@ static void paste(field *self, const char *text) {
     stb_textedit_paste(self, &self->state, characters, count);
 }
 
-static void select_between(field *self, int first, int end) {
+static void select_between(line_editor *self, int first, int end) {
     self->state.select_start = first;
     self->state.select_end = self->state.cursor = end;
 }
 
-void field_start(field *self, const char *text, bool is_path) {
+void editor_start(line_editor *self, const char *text, bool is_path) {
     self->is_path = is_path;
     self->original = path_copy(text);
     self->length = 0;
@@ -133,7 +133,7 @@ void field_start(field *self, const char *text, bool is_path) {
     select_between(self, first, end);
 }
 
-static const char *text_between(field *self, int first, int end) {
+static const char *text_between(line_editor *self, int first, int end) {
     char *at = self->text;
     for (int i = first; i < end; i++)
         at += utf8proc_encode_char(self->characters[i], (uint8_t *)at);
@@ -141,25 +141,25 @@ static const char *text_between(field *self, int first, int end) {
     return self->text;
 }
 
-const char *field_text(field *self) {
+const char *editor_text(line_editor *self) {
     return text_between(self, 0, self->length);
 }
 
-void field_follow(field *self, const char *text) {
+void editor_follow(line_editor *self, const char *text) {
     if (strncmp(text, self->original.path, PATH_BYTES - 1) != 0)
-        field_start(self, text, self->is_path);
+        editor_start(self, text, self->is_path);
 }
 
-bool field_is_changed(field *self) {
-    return strcmp(field_text(self), self->original.path) != 0;
+bool editor_is_changed(line_editor *self) {
+    return strcmp(editor_text(self), self->original.path) != 0;
 }
 
-void field_type(field *self, uint32_t character) {
+void editor_type(line_editor *self, uint32_t character) {
     if (character >= ' ' && utf8proc_codepoint_valid((int32_t)character))
         stb_textedit_key(self, &self->state, (int)character);
 }
 
-void field_press(field *self, key_event press) {
+void editor_press(line_editor *self, key_event press) {
     STB_TexteditState *state = &self->state;
     press.control &= !press.alt; /* Windows reports AltGr, which types, as Ctrl and Alt */
     int first = min_int(state->select_start, state->select_end);
@@ -179,14 +179,14 @@ void field_press(field *self, key_event press) {
                              (press.shift ? WITH_SHIFT : 0));
 }
 
-void field_point(field *self, float x, bool extends) {
+void editor_point(line_editor *self, float x, bool extends) {
     if (extends)
         stb_textedit_drag(self, &self->state, x + self->scrolled, 0);
     else
         stb_textedit_click(self, &self->state, x + self->scrolled, 0);
 }
 
-void field_paint(field *self, ui_box box) {
+void editor_paint(line_editor *self, ui_box box) {
     const STB_TexteditState *state = &self->state;
     float caret = width_between(self, 0, state->cursor);
     float anchor = width_between(self, 0, state->select_start);
@@ -195,6 +195,6 @@ void field_paint(field *self, ui_box box) {
     float x = box.x - self->scrolled, middle = box.y + box.height / 2;
     ui_box selection = {x + min_float(anchor, moving), middle - 10, fabsf(moving - anchor), 20};
     pen_box(self->pen, selection, 2, faded(ACCENT, 0.35f));
-    pen_text(self->pen, FIELD_STYLE, (ui_point){x, middle}, field_text(self));
+    pen_text(self->pen, FIELD_STYLE, (ui_point){x, middle}, editor_text(self));
     pen_box(self->pen, (ui_box){x + caret, middle - 9, 1.5f, 18}, 0, ACCENT);
 }
