@@ -3,7 +3,7 @@
 
 #include "base/vec.h"
 
-enum { MOST_CHUNKS = 256 };
+enum { MAX_CHUNKS = 256 };
 
 /* Sums over triangles, so that neither their order nor their chunks matter. */
 typedef struct mesh_sums {
@@ -42,9 +42,9 @@ static void add_mesh(mesh_sums *sums, islet_mesh *mesh) {
 }
 
 static mesh_sums sums_of_level(const islet_world *world, islet_mesher *mesher, int level) {
-    islet_chunk chunks[MOST_CHUNKS];
-    int count = islet_world_changes(world, 0, level, chunks, MOST_CHUNKS);
-    assert_between(count, 1, MOST_CHUNKS);
+    islet_chunk chunks[MAX_CHUNKS];
+    int count = islet_world_changes(world, 0, level, chunks, MAX_CHUNKS);
+    assert_between(count, 1, MAX_CHUNKS);
     mesh_sums sums = {0};
     for (int i = 0; i < count; i++)
         add_mesh(&sums, islet_mesher_run(mesher, chunks[i], 0, NULL));
@@ -143,8 +143,8 @@ static void remeshing_only_the_changes_keeps_every_level_up(void **state) {
         for (int round = 0; round < 12; round++) {
             if (round > 0)
                 edit_at_random(world, &chance);
-            islet_chunk chunks[MOST_CHUNKS];
-            int count = islet_world_changes(world, seen, level, chunks, MOST_CHUNKS);
+            islet_chunk chunks[MAX_CHUNKS];
+            int count = islet_world_changes(world, seen, level, chunks, MAX_CHUNKS);
             assert_true(round == 0 || count <= 9);
             seen = islet_world_revision(world);
             for (const islet_chunk *each = chunks; each < chunks + count; each++) {

@@ -376,7 +376,7 @@ static void many_colours_share_materials_and_stay_exact_in_the_vertices(void **s
     islet_export_desc noted = plain;
     noted.note = &remarks;
     assert_true(obj_save(world, &noted, NAME ".obj", NULL, NULL));
-    assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MOST_MATERIALS);
+    assert_between(strtol(after(remarks.text, "rounded to"), NULL, 10), 300, MAX_MATERIALS);
     islet_world_destroy(world);
 }
 
@@ -456,7 +456,7 @@ static void numbers_read_back(void **state) {
     uint64_t chance = 3;
     for (int i = 0; i < 20000; i++) {
         float value = ldexpf(random_float(&chance, -1, 1), random_int(&chance, -12, 22));
-        char text[MOST_EXACT_BYTES + 1];
+        char text[MAX_EXACT_BYTES + 1];
         *put_exact(text, value) = '\0';
         assert_true(strtod(text, NULL) == value);
         *put_decimal(text, value, i % 8) = '\0';

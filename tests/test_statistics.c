@@ -4,7 +4,7 @@
 #include "support/fake_window.h"
 #include "viewer/report.h"
 
-enum { MOST_FRAMES = 1000 };
+enum { MAX_FRAMES = 1000 };
 
 static frame_sample frame_of(float drawing_ms, float waiting_ms) {
     return (frame_sample){drawing_ms + waiting_ms,
@@ -12,7 +12,7 @@ static frame_sample frame_of(float drawing_ms, float waiting_ms) {
 }
 
 static frame_summary summary_of(const frame_sample *frames, int count) {
-    static float scratch[MOST_FRAMES];
+    static float scratch[MAX_FRAMES];
     return frames_summarise(frames, count, scratch);
 }
 
@@ -49,10 +49,10 @@ static void counts_have_commas(void **state) {
 }
 
 static void the_scale_fits_the_slowest_frame(void **state) {
-    static frame_sample frames[MOST_FRAMES];
+    static frame_sample frames[MAX_FRAMES];
     uint64_t chance = 1;
     for (int round = 0; round < 500; round++) {
-        int count = random_int(&chance, 1, MOST_FRAMES), bars = random_int(&chance, 1, 240);
+        int count = random_int(&chance, 1, MAX_FRAMES), bars = random_int(&chance, 1, 240);
         float usual = powf(10, random_float(&chance, -0.5f, 4)), slowest = 0, highest = 0;
         for (int i = 0; i < count; i++) {
             frames[i] = frame_of(usual * random_float(&chance, 0.5f, 1), 0);

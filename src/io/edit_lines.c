@@ -10,12 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NUMBERS = 6 };
+enum { MAX_NUMBERS = 6 };
 
 /* Numbers from `first_length` on are lengths, and must be above 0. */
 typedef struct shape_syntax {
     const char *name;
-    const char *numbers[MOST_NUMBERS];
+    const char *numbers[MAX_NUMBERS];
     int first_length;
 } shape_syntax;
 
@@ -84,7 +84,7 @@ static bool read_mode(edit_parser *in, islet_edit_mode *mode) {
 }
 
 /* A box is given by two corners, and a cylinder or a cone by the middle of its base. */
-static primitive primitive_from(islet_primitive_kind kind, float numbers[MOST_NUMBERS]) {
+static primitive primitive_from(islet_primitive_kind kind, float numbers[MAX_NUMBERS]) {
     float *centre = numbers, *size = numbers + 3;
     for (int i = 0; kind == ISLET_PRIMITIVE_BOX && i < 3; i++) {
         float half = (size[i] - centre[i]) / 2;
@@ -100,8 +100,8 @@ static primitive primitive_from(islet_primitive_kind kind, float numbers[MOST_NU
 
 static bool read_dimensions(edit_parser *in, const shape_syntax *syntax, islet_primitive_kind kind,
                             primitive *body) {
-    float numbers[MOST_NUMBERS] = {0};
-    for (int i = 0; i < MOST_NUMBERS && syntax->numbers[i]; i++)
+    float numbers[MAX_NUMBERS] = {0};
+    for (int i = 0; i < MAX_NUMBERS && syntax->numbers[i]; i++)
         if (!read_number(in, syntax->name, syntax->numbers[i], i >= syntax->first_length,
                          &numbers[i]))
             return false;

@@ -36,7 +36,7 @@ char *put_decimal(char *out, float value, int decimals) {
 
 /* A double has bits enough to take a float's fraction times ten without rounding. */
 char *put_exact(char *out, float value) {
-    const char *end = out + MOST_EXACT_BYTES;
+    const char *end = out + MAX_EXACT_BYTES;
     if (value < 0)
         *out++ = '-';
     double whole, fraction = modf(fabs((double)value), &whole);

@@ -10,13 +10,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WRITE_BUFFER_BYTES = 1 << 15, MOST_RECORD_BYTES = 512 };
+enum { WRITE_BUFFER_BYTES = 1 << 15, MAX_RECORD_BYTES = 512 };
 
 /* Records gather here, as a call into stdio for each would take longer than making it. */
 typedef struct write_buffer {
     FILE *stream;
     size_t used;
-    char bytes[WRITE_BUFFER_BYTES + MOST_RECORD_BYTES];
+    char bytes[WRITE_BUFFER_BYTES + MAX_RECORD_BYTES];
 } write_buffer;
 
 /* False once any write has failed. */
@@ -32,7 +32,7 @@ static inline char *record_start(write_buffer *self) {
 }
 
 static inline void record_end(write_buffer *self, const char *end) {
-    assert(end >= record_start(self) && end - record_start(self) <= MOST_RECORD_BYTES);
+    assert(end >= record_start(self) && end - record_start(self) <= MAX_RECORD_BYTES);
     self->used = (size_t)(end - self->bytes);
     if (self->used >= WRITE_BUFFER_BYTES)
         write_buffer_flush(self);
@@ -69,5 +69,5 @@ char *put_unsigned(char *out, uint64_t value);
 char *put_decimal(char *out, float value, int decimals);
 
 /* With every digit, so that it is the same number read as a float or as a double. */
-enum { MOST_EXACT_BYTES = 64 };
+enum { MAX_EXACT_BYTES = 64 };
 char *put_exact(char *out, float value);

@@ -79,7 +79,7 @@ static void triangulate_loop(cube_case *out, const int *loop, int count) {
         int from = pending[left].from, to = pending[left].to, apex = plan.apex[from][to];
         if (to - from < 2)
             continue;
-        assert(out->triangle_count < MOST_CASE_TRIANGLES);
+        assert(out->triangle_count < MAX_CASE_TRIANGLES);
         uint8_t *corners = out->triangles[out->triangle_count++];
         corners[0] = (uint8_t)loop[from];
         corners[1] = (uint8_t)loop[apex];

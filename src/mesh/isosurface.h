@@ -4,12 +4,12 @@
 #include "mesh/hermite.h"
 #include "mesh/smooth_mesh.h"
 
-enum { MOST_CASE_TRIANGLES = 5 };
+enum { MAX_CASE_TRIANGLES = 5 };
 
 typedef struct cube_case {
     uint8_t triangle_count, edge_count;
-    uint8_t triangles[MOST_CASE_TRIANGLES][3]; /* as edges, anticlockwise from outside */
-    uint8_t edges[CUBE_EDGES];                 /* those that the surface crosses, in order */
+    uint8_t triangles[MAX_CASE_TRIANGLES][3]; /* as edges, anticlockwise from outside */
+    uint8_t edges[CUBE_EDGES];                /* those that the surface crosses, in order */
 } cube_case;
 
 /* The 256 ways that a cube's corners can be solid. */

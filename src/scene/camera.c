@@ -117,7 +117,7 @@ static orbit_pose frame_island(const islet_world *world, float aspect, float fov
     return pose;
 }
 
-enum { MOST_COLUMNS = 256 }; /* sampled along each side of a model */
+enum { MAX_COLUMNS = 256 }; /* sampled along each side of a model */
 
 static region column_grid(region box, int step) {
     return (region){.max = CELL(divide_up(box.max.x - box.min.x, step), 1,
@@ -133,7 +133,7 @@ static region dry_column(const islet_world *world, region box, int step, cell nt
 
 static int column_step(region box) {
     cell sides = region_sides(box);
-    return max_int(divide_up(max_int(sides.x, sides.z), MOST_COLUMNS), 1);
+    return max_int(divide_up(max_int(sides.x, sides.z), MAX_COLUMNS), 1);
 }
 
 static orbit_pose frame_model(const islet_world *world, float aspect, float fov) {

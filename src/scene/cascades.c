@@ -10,7 +10,7 @@ enum {
     RIM_TEXELS = 12,   /* empty, so that a lookup clamped to the edge is lit */
     STEPS_ACROSS = 4,  /* a window moves by this part of its side */
     NEAR_ZOOM = 5,     /* from one of level 0's windows to the next */
-    LEAST_WINDOW = 24, /* in voxels: a smaller one would sharpen nothing worth the time */
+    MIN_WINDOW = 24,   /* in voxels: a smaller one would sharpen nothing worth the time */
     LOOKUP_TEXELS = 4, /* how far from its surface a lookup may fall */
     ATLAS_UNITS = 6,
 };
@@ -165,7 +165,7 @@ static void aim_near(cascade_set *set, const islet_world *world, const lod_selec
         cascade *self = &set->each[i];
         width /= NEAR_ZOOM;
         self->reach = width * useful_share() / (2 * sphere_round(&set->sight).radius);
-        self->is_used = wider->is_used && width >= LEAST_WINDOW && selection->nearest < self->reach;
+        self->is_used = wider->is_used && width >= MIN_WINDOW && selection->nearest < self->reach;
         self->depths[0] = 0;
         self->depths[1] = self->is_used ? self->reach / set->sight.corner : 0;
         if (self->is_used)

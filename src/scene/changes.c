@@ -7,14 +7,14 @@ _Static_assert((int)ISLET_MAX_LEVEL == MAX_LEVEL && (int)ISLET_CHUNK_SIDE == CHU
 
 /* Of level 1 or above, along X or Z, and in all. */
 enum {
-    MOST_ACROSS = ISLET_MAX_SIZE / CHUNK_SIDE / 2,
-    MOST_COARSE = MOST_ACROSS * MOST_ACROSS * ISLET_MAX_HEIGHT / CHUNK_SIDE / 2,
+    MAX_ACROSS = ISLET_MAX_SIZE / CHUNK_SIDE / 2,
+    MAX_COARSE = MAX_ACROSS * MAX_ACROSS * ISLET_MAX_HEIGHT / CHUNK_SIDE / 2,
 };
 
 typedef struct change_list {
     islet_chunk *chunks;
     int capacity, count, level;
-    uint64_t listed[MOST_COARSE / 64]; /* a bit for each coarse one, as many chunks lead to it */
+    uint64_t listed[MAX_COARSE / 64]; /* a bit for each coarse one, as many chunks lead to it */
 } change_list;
 
 static void list(change_list *self, cell at) {
@@ -28,7 +28,7 @@ static void list_coarse(change_list *self, const islet_world *world, cell positi
     region voxels = region_grow(chunk_region(position), HULL_REACH << self->level);
     region near = octree_nodes_over(world, self->level, voxels);
     FOR_EACH_CELL (at, near) {
-        int bit = (at.y * MOST_ACROSS + at.z) * MOST_ACROSS + at.x;
+        int bit = (at.y * MAX_ACROSS + at.z) * MAX_ACROSS + at.x;
         if (!(self->listed[bit / 64] >> bit % 64 & 1))
             list(self, at);
         self->listed[bit / 64] |= 1ull << bit % 64;

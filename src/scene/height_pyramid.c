@@ -133,7 +133,7 @@ static void set_cell(height_cell *out, uint32_t word, int height) {
 static void note_crown(cell_summary *column, const surface_voxel *lowest) {
     const surface_voxel *ground = lowest + 1;
     int thickness = column->top - lowest->y, gap = lowest->y - (ground->y + 1);
-    if (thickness > MOST_CROWN || ground->entry >= FIXED_ENTRIES ||
+    if (thickness > MAX_CROWN || ground->entry >= FIXED_ENTRIES ||
         ground->y - column->lowest_face >= TALLEST_WALL)
         return;
     uint32_t below = (uint32_t)gap << CROWN_GAP | (uint32_t)ground->entry << CROWN_GROUND;

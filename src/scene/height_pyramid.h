@@ -36,7 +36,7 @@ enum { CELL_HEIGHT_MASK = 0x7ff, CELL_HAS_SLABS = 0x8000, SLAB_COUNT_SHIFT = 21 
 /* At level 0, a cell may be part of a tree's crown. Its height is then the crown's top, with the
  * crown's thickness above that. In place of areas, its average has the gap under the crown, and the
  * material of the ground there. From far off, the gap is taken as closed. */
-enum { CELL_CROWN = 11, CROWN_GAP = AVERAGE_AREAS, CROWN_GROUND = CROWN_GAP + 4, MOST_CROWN = 15 };
+enum { CELL_CROWN = 11, CROWN_GAP = AVERAGE_AREAS, CROWN_GROUND = CROWN_GAP + 4, MAX_CROWN = 15 };
 
 /* What such a crown and its ground are shaded by. Each is a code for all four sides. */
 #define CROWN_AREAS (04444u << AVERAGE_AREAS)

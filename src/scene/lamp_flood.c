@@ -9,7 +9,7 @@
 
 enum {
     FLOOD_SIDE = 2 * LAMP_REACH + 1,
-    MOST_STEPS = 26,           /* to the edge of the reach, along a diagonal */
+    MAX_STEPS = 26,            /* to the edge of the reach, along a diagonal */
     SUM_SIDE = CHUNK_SIDE + 2, /* a chunk, and the voxels that touch its corners */
 };
 
@@ -95,7 +95,7 @@ static void flood_lamp(void *context, const voxel_lamp *source) {
     region box = region_overlap(lamp_region(source), space->wanted);
     uint32_t columns = bit_run(box.min.x - low.x, box.max.x - box.min.x);
     start_flood(space, source);
-    for (int step = 1; step <= MOST_STEPS; step++) {
+    for (int step = 1; step <= MAX_STEPS; step++) {
         bit_cube *front = &space->fronts[step % 2];
         if (!advance(&space->open, &space->fronts[1 - step % 2], front, step))
             return;

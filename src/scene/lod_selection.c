@@ -9,7 +9,7 @@
 static const float CELL_PIXELS = 4;
 
 /* In a small picture, four pixels are so wide an angle that the land would lose its shape. */
-static const float LEAST_CELL_RANGE = 200;
+static const float MIN_CELL_RANGE = 200;
 
 /* Meshes are made ahead for a view this much wider, and this much nearer, and for what is about to
  * rise over the skyline. */
@@ -19,13 +19,13 @@ enum { PREFETCH_HEADROOM = 8 };
 /* How far from a voxel an eye may see into it: by clipping, or from under a smooth surface. */
 static const float NEAR_PLANE_REACH = 0.125f, SMOOTH_SKIN = 1;
 
-enum { MOST_LEVELS_BEHIND = 2 }; /* of a node that stands in */
+enum { MAX_LEVELS_BEHIND = 2 }; /* of a node that stands in */
 
 typedef enum node_fate { FATE_DRAWN, FATE_SPLIT } node_fate;
 
 lod_view lod_view_for(const pinhole *camera, int height) {
     float pixel_angle = pixel_angle_of(camera, height);
-    return (lod_view){*camera, max_float(1 / (CELL_PIXELS * pixel_angle), LEAST_CELL_RANGE), 0, 0};
+    return (lod_view){*camera, max_float(1 / (CELL_PIXELS * pixel_angle), MIN_CELL_RANGE), 0, 0};
 }
 
 bool lod_selection_init(lod_selection *self, const mesh_cache *cache) {
@@ -141,7 +141,7 @@ static bool are_children_ready(const selecting *self, octree_node node) {
 /* What was shown finely a frame ago never goes back to being coarse. */
 static bool may_stand_in(const selecting *self, octree_node node, region bounds) {
     return self->view.patience > 0 && self->out->passes > 1 &&
-           !is_too_coarse(self, node, bounds, MOST_LEVELS_BEHIND) &&
+           !is_too_coarse(self, node, bounds, MAX_LEVELS_BEHIND) &&
            *mark_at(self, node) != mark_of(self->out->passes - 1, FATE_SPLIT) &&
            !are_children_ready(self, node);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_IN_BATCH = 256 };
+enum { MAX_IN_BATCH = 256 };
 
 static int slot_count(const octree *tree) {
     return tree->count - world_chunk_count(tree->world);
@@ -91,7 +91,7 @@ void pyramid_gather(const pyramid *levels, octree_node node, coarse_hull *hull, 
 typedef struct brick_batch {
     pyramid *levels;
     int count, limit;
-    octree_node nodes[MOST_IN_BATCH];
+    octree_node nodes[MAX_IN_BATCH];
     atomic_bool failed;
 } brick_batch;
 
@@ -142,7 +142,7 @@ static void build_brick(void *context, int item, int worker) {
 }
 
 bool pyramid_step(pyramid *levels, int limit) {
-    brick_batch batch = {levels, .limit = min_int(limit, MOST_IN_BATCH)};
+    brick_batch batch = {levels, .limit = min_int(limit, MAX_IN_BATCH)};
     list_ready(&batch, (octree_node){.level = levels->tree->top});
     parallel_for(levels->tree->world->engine->jobs, batch.count, build_brick, &batch);
     if (batch.failed)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* An island's column of chunks takes about 30 kB, and a frame at 1920x1080 up to 200 of them. */
-enum { PAGE_BYTES = 1 << 19, COLUMNS_PER_PAGE = 4, FEWEST_PAGES = 4, MOST_PAGES = 32 };
+enum { PAGE_BYTES = 1 << 19, COLUMNS_PER_PAGE = 4, MIN_PAGES = 4, MAX_PAGES = 32 };
 
 static cache_entry *entry_at(cache_page *page, size_t offset) {
     return (cache_entry *)((char *)page + offset);
@@ -22,7 +22,7 @@ bool surface_cache_init(surface_cache *self, const islet_world *world) {
     int columns = world_column_count(world);
     self->memory = &world->engine->memory;
     mutex_init(&self->lock);
-    self->pool_pages = clamp_int(columns / COLUMNS_PER_PAGE, FEWEST_PAGES, MOST_PAGES);
+    self->pool_pages = clamp_int(columns / COLUMNS_PER_PAGE, MIN_PAGES, MAX_PAGES);
     self->entries = memory_alloc_zeroed(self->memory, (size_t)columns, sizeof(cache_entry *));
     self->pool = memory_alloc_sparse(self->memory, (size_t)self->pool_pages, PAGE_BYTES);
     for (int i = self->pool_pages - 1; self->pool && i >= 0; i--)

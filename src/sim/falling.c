@@ -42,7 +42,7 @@ bool falling_add(falling *self, row_mask_list *rows, int *budget) {
     if (self->rows_queued < rows->count || self->sorting.count > 0)
         return true;
     piece whole = {self->rows.count - rows->count, self->rows.count,
-                   self->voxels_queued <= MOST_IN_RUBBLE};
+                   self->voxels_queued <= MAX_IN_RUBBLE};
     rows->count = self->rows_queued = self->voxels_queued = 0;
     return APPEND(memory, self->pieces, whole) &&
            queue_for_next_round(self, self->pieces.count - 1);

@@ -7,7 +7,7 @@
 #include "sim/sand.h"
 
 /* A piece of no more voxels than this lands as rubble. */
-enum { MOST_IN_RUBBLE = 12 };
+enum { MAX_IN_RUBBLE = 12 };
 
 typedef struct falling_row {
     row_mask row;

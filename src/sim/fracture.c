@@ -20,7 +20,7 @@ body *bodies_lift(body_set *self, const row_mask_list *rows) {
     if (!body_could_hold(rows))
         return NULL;
     size_t volume = row_list_volume(rows);
-    if (volume <= MOST_IN_RUBBLE || !bodies_have_room(self, volume))
+    if (volume <= MAX_IN_RUBBLE || !bodies_have_room(self, volume))
         return NULL;
     body *made = body_of_rows(self->world, rows, &unmoved, 0);
     if (!bodies_add(self, made))
@@ -41,7 +41,7 @@ body *bodies_lift(body_set *self, const row_mask_list *rows) {
 /* It goes on moving as it did while it was a part. One that is only rubble is destroyed. */
 static bool add_fragment(body_set *self, const body *whole, const row_mask_list *rows) {
     rigid_transform to_world = body_transform(whole);
-    if (row_list_volume(rows) <= MOST_IN_RUBBLE)
+    if (row_list_volume(rows) <= MAX_IN_RUBBLE)
         return effects_remove_rows(self->effects, whole->shape, &to_world, rows);
     rigid_pose corner = whole->state.pose;
     corner.position = to_world.origin;

@@ -12,7 +12,7 @@ static const float STRENGTH = 800;
 
 enum {
     THICKEST_STALK = 6, /* in voxels across its section */
-    FEWEST_CORES = 48,  /* of a mass that is worth weighing */
+    MIN_CORES = 48,     /* of a mass that is worth weighing */
     LAYER_COUNT = 7,    /* enough to pass from a core through the narrowest place near it */
     LONGEST_STALK = 256,
 };
@@ -251,7 +251,7 @@ search_status stalks_step(stalks *self, int *budget) {
     self->weakest.count = 0;
     search_status status;
     while ((status = connectivity_step(&self->cores, budget)) == SEARCH_FOUND) {
-        if (row_list_volume(mass) >= FEWEST_CORES && !examine(self, mass, budget))
+        if (row_list_volume(mass) >= MIN_CORES && !examine(self, mass, budget))
             return SEARCH_FAILED;
         if (self->weakest.count > 0)
             return connectivity_restart(&self->cores) ? SEARCH_FOUND : SEARCH_FAILED;

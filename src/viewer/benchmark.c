@@ -183,7 +183,7 @@ void benchmark_print(const benchmark *run) {
 }
 
 void benchmark_draw_graph(const benchmark *run, benchmark_graph *out) {
-    frame_graph_fill(&out->frames, min_int(run->count, MOST_GRAPH_BARS), run->frames, run->count,
+    frame_graph_fill(&out->frames, min_int(run->count, MAX_GRAPH_BARS), run->frames, run->count,
                      &run->summary, 1000.0f / (float)run->plan.target_fps);
     snprintf(out->last_label, sizeof out->last_label, "Frame %d", run->count);
     out->frames.shown.first_label = "Frame 1";

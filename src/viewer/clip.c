@@ -4,7 +4,7 @@
 
 #include "viewer/clip_format.h"
 
-enum { MOST_SAMPLED_FRAMES = 32, SAMPLED_SIDE = 256, SAMPLED_RAYS = 8 };
+enum { MAX_SAMPLED_FRAMES = 32, SAMPLED_SIDE = 256, SAMPLED_RAYS = 8 };
 
 static const clip_format *format_of(const char *path) {
     static const clip_format *const formats[] = {&gif_format, &webp_format};
@@ -52,7 +52,7 @@ static clip_plan plan_samples(clip_plan plan) {
     frame->width = divide_up(frame->width, shrink);
     frame->height = divide_up(frame->height, shrink);
     frame->samples = min_int(frame->samples, SAMPLED_RAYS);
-    plan.count = min_int(plan.count, MOST_SAMPLED_FRAMES);
+    plan.count = min_int(plan.count, MAX_SAMPLED_FRAMES);
     plan.fps = 0;
     return plan;
 }

@@ -5,7 +5,7 @@
 #include "viewer/clip_frames.h"
 
 /* A GIF counts in hundredths of a second, and browsers slow down any frame shorter than two. */
-enum { CLIP_USUAL_FPS = 25, CLIP_MOST_FPS = 50 };
+enum { CLIP_USUAL_FPS = 25, CLIP_MAX_FPS = 50 };
 
 /* By its extension. */
 bool clip_is_named(const char *path);

@@ -179,11 +179,11 @@ static void fill_legend(graph *shown, const frame_summary *summary) {
 
 void frame_graph_fill(frame_graph *self, int bars, const frame_sample *frames, int count,
                       const frame_summary *summary, float budget_ms) {
-    static const float LEAST_TOP = 0.1f, FLATTEST = 8;
-    assert(bars > 0 && bars <= MOST_GRAPH_BARS);
+    static const float MIN_TOP = 0.1f, FLATTEST = 8;
+    assert(bars > 0 && bars <= MAX_GRAPH_BARS);
     memset(self->bars, 0, (size_t)bars * sizeof *self->bars);
     int used = min_int(bars, count);
-    float highest = LEAST_TOP;
+    float highest = MIN_TOP;
     for (int64_t i = 0; i < used; i++) {
         int first = (int)(i * count / used), end = (int)((i + 1) * count / used);
         highest = max_float(highest, fill_bar(&self->bars[bars - used + i], frames, first, end));

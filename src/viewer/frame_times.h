@@ -62,12 +62,12 @@ figure_text describe_drawing(const frame_summary *summary);
 
 /* ---- The graph ---- */
 
-enum { MOST_GRAPH_BARS = 240 };
+enum { MAX_GRAPH_BARS = 240 };
 
 /* It points into itself, so fill it where it is to stay. */
 typedef struct frame_graph {
     graph shown;
-    graph_bar bars[MOST_GRAPH_BARS];
+    graph_bar bars[MAX_GRAPH_BARS];
 } frame_graph;
 
 /* With more frames than bars, a bar is the slowest of its frames. With fewer, the first are empty.

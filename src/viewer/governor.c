@@ -13,7 +13,7 @@ enum {
     PROBATION_SECONDS = 15,
     FIRST_PATIENCE = 60,
     MAX_PATIENCE = 3600,
-    FEWEST_FRAMES = 3, /* in a second that is judged, so that one frame is never a majority */
+    MIN_FRAMES = 3, /* in a second that is judged, so that one frame is never a majority */
 };
 
 /* Shares of the budget. The gap between them is wider than one level's change in cost. */
@@ -110,7 +110,7 @@ bool governor_observe(governor *self, double work, double elapsed) {
     second->frames++;
     second->over += work > OVER * self->budget;
     second->roomy += work < ROOMY * self->budget;
-    if (second->seconds < 1 || second->frames < FEWEST_FRAMES)
+    if (second->seconds < 1 || second->frames < MIN_FRAMES)
         return false;
     governor before = *self;
     judge(self, *second);

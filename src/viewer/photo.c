@@ -4,7 +4,7 @@
 #include "viewer/modes.h"
 
 static const float FIRST_BLUR = 0.3f;
-static const float MOST_BLUR = 0.08f; /* how wide the horizon spreads, in heights of the picture */
+static const float MAX_BLUR = 0.08f; /* how wide the horizon spreads, in heights of the picture */
 static const float NEAREST_FOCUS = 1, WIDEST_APERTURE = 1000;
 static const double SECONDS_MARKED = 1.5, SECONDS_BEFORE_REST = 0.25;
 
@@ -121,7 +121,7 @@ static void set_lens(const viewer *app, islet_frame *frame) {
     vec3s target = vec3_muladd(view.eye, view.forward, distance);
     memcpy(frame->camera.target, target.raw, sizeof frame->camera.target);
     float height_in_focus = 2 * distance * half_spread(cropped_fov(app));
-    frame->aperture = min_float(app->photo.blur * MOST_BLUR * height_in_focus, WIDEST_APERTURE);
+    frame->aperture = min_float(app->photo.blur * MAX_BLUR * height_in_focus, WIDEST_APERTURE);
 }
 
 /* The hour is the one that the clock shows, to the minute. */

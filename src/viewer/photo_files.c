@@ -6,7 +6,7 @@
 #include "viewer/modes.h"
 #include "viewer/shot.h"
 
-enum { FEWEST_GOOD_SAMPLES = 4 };
+enum { MIN_GOOD_SAMPLES = 4 };
 
 /* ---- Writing ---- */
 
@@ -70,7 +70,7 @@ static bool copy_window(viewer *app, image *picture, islet_error *error) {
     islet_frame frame = app->frame;
     if (!image_resize(picture, &app->engine->memory, frame.width, frame.height, error))
         return false;
-    if (app->display.refining.samples_shown >= FEWEST_GOOD_SAMPLES) {
+    if (app->display.refining.samples_shown >= MIN_GOOD_SAMPLES) {
         assert(refined->width == frame.width && refined->height == frame.height);
         memcpy(picture->pixels, refined->pixels, image_area(picture) * sizeof(uint32_t));
         return true;

@@ -61,7 +61,7 @@ static void paint_graph(pen *ink, const benchmark *run) {
     pen_box(ink, card, 10, CARD);
     pen_label(ink, (text_style){13, true, INK, false}, heading, 0, "Where each frame's time went");
     pen_label(ink, (text_style){11, false, DIM_INK, false}, heading, 1,
-              run->count > MOST_GRAPH_BARS
+              run->count > MAX_GRAPH_BARS
                   ? "Lower is faster. Each bar is the slowest of its frames; the legend has means."
                   : "Lower is faster. Each bar is a frame; the legend has means.");
     pen_graph(ink, &drawn.frames.shown,

@@ -11,7 +11,7 @@
 
 /* In characters. Browsers take far more, but many programs that pass links on do not. */
 enum { LONGEST_EDITS = 16000, LONGEST_FIELDS = LONGEST_EDITS + 400 };
-enum { MOST_DIFF_BYTES = LONGEST_EDITS / 4 * 3 };
+enum { MAX_DIFF_BYTES = LONGEST_EDITS / 4 * 3 };
 
 /* ---- Base64url, with no padding (RFC 4648) ---- */
 
@@ -51,7 +51,7 @@ typedef struct sharing {
     const islet_world *world;
     islet_world *base;
     world_diff diff;
-    uint8_t bytes[MOST_DIFF_BYTES];
+    uint8_t bytes[MAX_DIFF_BYTES];
     const char *lack; /* why there can be no link at all */
 } sharing;
 
@@ -122,7 +122,7 @@ void link_hold(const char *fields) {
 typedef struct opening {
     document *doc;
     char fields[sizeof held];
-    uint8_t bytes[MOST_DIFF_BYTES];
+    uint8_t bytes[MAX_DIFF_BYTES];
     task *patching;
     islet_world *world;
 } opening;

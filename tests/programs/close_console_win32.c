@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <windows.h>
 
-enum { GRACE_MILLISECONDS = 5000, MOST_PROCESSES = 8 };
+enum { GRACE_MILLISECONDS = 5000, MAX_PROCESSES = 8 };
 
 static BOOL close_process(DWORD id) {
     HANDLE process = OpenProcess(PROCESS_ALL_ACCESS, FALSE, id);
@@ -21,11 +21,11 @@ static BOOL close_process(DWORD id) {
 }
 
 int main(void) {
-    DWORD viewer = 0, ids[MOST_PROCESSES];
+    DWORD viewer = 0, ids[MAX_PROCESSES];
     GetWindowThreadProcessId(FindWindowA("islet session", NULL), &viewer);
     FreeConsole();
-    DWORD count = AttachConsole(viewer) ? GetConsoleProcessList(ids, MOST_PROCESSES) : 0;
-    if (count < 2 || count > MOST_PROCESSES)
+    DWORD count = AttachConsole(viewer) ? GetConsoleProcessList(ids, MAX_PROCESSES) : 0;
+    if (count < 2 || count > MAX_PROCESSES)
         return EXIT_FAILURE;
     BOOL ok = close_process(viewer);
     for (DWORD i = 0; i < count; i++)

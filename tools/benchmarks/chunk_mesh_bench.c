@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-enum { SIZE = 1024, RADIUS = 8, ROUNDS = 15, MOST_CHANGED = 256 };
+enum { SIZE = 1024, RADIUS = 8, ROUNDS = 15, MAX_CHANGED = 256 };
 
 typedef struct game {
     islet_world *world;
@@ -28,9 +28,9 @@ static void set_off_blast(void *context, int round) {
 static void mesh_changes(void *context, int round) {
     (void)round;
     game *self = context;
-    islet_chunk changed[MOST_CHANGED];
-    int count = islet_world_changes(self->world, self->seen, 0, changed, MOST_CHANGED);
-    if (count == 0 || count > MOST_CHANGED)
+    islet_chunk changed[MAX_CHANGED];
+    int count = islet_world_changes(self->world, self->seen, 0, changed, MAX_CHANGED);
+    if (count == 0 || count > MAX_CHANGED)
         give_up("a blast changed %d chunks", count);
     self->seen = islet_world_revision(self->world);
     self->chunks_meshed += count;

@@ -17,7 +17,7 @@
 enum { SIDE = 10000, SIZE = 1024, ROUNDS = 3, OCTAVES = 8 };
 
 /* Of the world's height. */
-static const double MOST_DISAGREEMENT = 1e-4;
+static const double MAX_DISAGREEMENT = 1e-4;
 
 typedef struct command {
     char line[2 * PATH_BYTES]; /* for the shell */
@@ -108,7 +108,7 @@ static void check_agreement(const char *folder) {
     for (int i = 0; i < SIZE * SIZE; i++) {
         float ours = (columns[i] - columns[low]) / (columns[high] - columns[low]);
         float theirs = (means[i] - means[low]) / (means[high] - means[low]);
-        if (!(fabs((double)(ours - theirs)) <= MOST_DISAGREEMENT))
+        if (!(fabs((double)(ours - theirs)) <= MAX_DISAGREEMENT))
             give_up("Islet and GDAL disagree at column %d, row %d", i % SIZE, i / SIZE);
     }
     islet_world_destroy(world);

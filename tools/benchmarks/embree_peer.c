@@ -99,7 +99,7 @@ ALWAYS_INLINE void trace_packets(RTCScene scene, struct RTCIntersectContext *con
 }
 
 static void trace_as_stream(RTCScene scene, struct RTCIntersectContext *context, ray_arrays rays) {
-    _Alignas(64) ray_field singles[MOST_EMBREE_RAYS][RAY_FIELDS];
+    _Alignas(64) ray_field singles[MAX_EMBREE_RAYS][RAY_FIELDS];
     for (size_t i = 0; i < (size_t)rays.count; i++)
         fill_packet(singles[i], 1, rays, i);
     rtcIntersect1M(scene, context, (void *)singles, (unsigned)rays.count, sizeof *singles);

@@ -17,10 +17,10 @@ typedef struct ray_arrays {
     const float *origins, *directions;
     float *times; /* set to that of each hit, or to 0 */
     int stride;
-    int count; /* a multiple of 16, and at most MOST_EMBREE_RAYS */
+    int count; /* a multiple of 16, and at most MAX_EMBREE_RAYS */
     bool is_coherent;
 } ray_arrays;
 
-enum { MOST_EMBREE_RAYS = 1024 };
+enum { MAX_EMBREE_RAYS = 1024 };
 
 void embree_trace(const embree_peer *peer, int method, ray_arrays rays);

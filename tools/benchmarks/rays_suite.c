@@ -137,7 +137,7 @@ static void compare_primary(const occupancy_tree *tree, const embree_peer *embre
 
 /* ---- Scattered rays ---- */
 
-enum { BATCH_RAYS = MOST_EMBREE_RAYS, BATCHES = 512, SCATTERED_RAYS = BATCH_RAYS * BATCHES };
+enum { BATCH_RAYS = MAX_EMBREE_RAYS, BATCHES = 512, SCATTERED_RAYS = BATCH_RAYS * BATCHES };
 
 typedef struct ray_batch {
     float origin[3][BATCH_RAYS], direction[3][BATCH_RAYS];

@@ -15,7 +15,7 @@ typedef struct aim {
     float bearing, elevation, power;
 } aim;
 
-enum { LEAST_POWER = 30, MOST_POWER = 140, FULL_HEALTH = 100 };
+enum { MIN_POWER = 30, MAX_POWER = 140, FULL_HEALTH = 100 };
 
 typedef struct tank {
     const char *name;

@@ -168,7 +168,7 @@ islet_shell tank_shell(const match *game, const tank *one, aim toward) {
 
 static aim aim_moved(aim from, aim by) {
     return (aim){from.bearing + by.bearing, fminf(fmaxf(from.elevation + by.elevation, -5), 85),
-                 fminf(fmaxf(from.power + by.power, LEAST_POWER), MOST_POWER)};
+                 fminf(fmaxf(from.power + by.power, MIN_POWER), MAX_POWER)};
 }
 
 static aim aim_astray(match *game, aim from, float amount) {

@@ -37,9 +37,9 @@ static bool is_descriptor_link(const char *path) {
 }
 
 path_buffer file_follow_links(const char *path) {
-    enum { MOST_LINKS = 40 }; /* as the kernel allows */
+    enum { MAX_LINKS = 40 }; /* as the kernel allows */
     path_buffer end = path_copy(path);
-    for (int i = 0; i < MOST_LINKS && !is_descriptor_link(end.path); i++) {
+    for (int i = 0; i < MAX_LINKS && !is_descriptor_link(end.path); i++) {
         char text[PATH_BYTES] = "";
         if (readlink(end.path, text, sizeof text - 1) < 0)
             break;

@@ -3,7 +3,7 @@
 #include "io/heightmap/encoding.h"
 #include "io/heightmap/geotiff_pixels.h"
 
-enum { MOST_READERS = 16, READERS_PER_THREAD = 4, READERS_BUDGET = 96 << 20 };
+enum { MAX_READERS = 16, READERS_PER_THREAD = 4, READERS_BUDGET = 96 << 20 };
 enum { SMALLEST_PARALLEL_BLOCK = 16 << 10 }; /* in bytes */
 
 /* Reads one block in each round. */
@@ -127,7 +127,7 @@ static int count_readers(const tiff_image *tiff, const sampler *samples, int thr
     size_t planes = layout->is_planar ? (size_t)min_int(layout->bands, CHANNEL_MASK) : 1;
     size_t bytes = planes * layout->decoder_bytes + tiff->mask.decoder_bytes +
                    sampler_fork_bytes(samples, layout->block_width, layout->block_depth);
-    int wanted = min_int(READERS_PER_THREAD * threads, MOST_READERS);
+    int wanted = min_int(READERS_PER_THREAD * threads, MAX_READERS);
     return max_int(min_int(wanted, (int)(READERS_BUDGET / bytes)), 1);
 }
 

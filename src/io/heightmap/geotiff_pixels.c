@@ -2,7 +2,7 @@
  * is those pixels and no more. */
 #include "io/heightmap/geotiff_pixels.h"
 
-enum { MOST_DIRECTORIES = 64 }; /* that are searched for a mask; the rest are overviews or pages */
+enum { MAX_DIRECTORIES = 64 }; /* that are searched for a mask; the rest are overviews or pages */
 
 /* ---- The image ---- */
 
@@ -16,7 +16,7 @@ static int find_alpha(TIFF *tiff, int bands) {
 }
 
 static bool seek_mask(TIFF *tiff) {
-    for (int i = 0; i < MOST_DIRECTORIES && TIFFReadDirectory(tiff); i++) {
+    for (int i = 0; i < MAX_DIRECTORIES && TIFFReadDirectory(tiff); i++) {
         uint32_t kind = 0;
         if (TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind) && !(kind & FILETYPE_REDUCEDIMAGE))
             return kind & FILETYPE_MASK;

@@ -10,7 +10,7 @@ static const double RADIANS = 3.14159265358979323846 / 180;
 static const double NEARLY_SQUARE = 0.0075;
 
 /* Its histogram counts them in 32 bits. */
-#define MOST_SAMPLES ((int64_t)UINT32_MAX)
+#define MAX_SAMPLES ((int64_t)UINT32_MAX)
 
 static bool find_window(const height_file *file, sample_window *window, islet_error *error) {
     const int *crop = file->desc->crop;
@@ -26,7 +26,7 @@ static bool find_window(const height_file *file, sample_window *window, islet_er
                     "`crop` %d,%d,%d,%d is not within its %dx%d samples", crop[0], crop[1], crop[2],
                     crop[3], (int)file->width, (int)file->depth);
     int64_t area = (int64_t)window->width * window->depth;
-    if (area > MOST_SAMPLES)
+    if (area > MAX_SAMPLES)
         return fail(error, ISLET_ERROR_LIMIT,
                     "%dx%d is past the limit of 4 billion samples: take a part with `crop`",
                     window->width, window->depth);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_TO_JUDGE = 64, SAMPLES_PER_OUTLIER = 1000, OUTLIERS_IN_ANY_MAP = 8 };
+enum { MIN_TO_JUDGE = 64, SAMPLES_PER_OUTLIER = 1000, OUTLIERS_IN_ANY_MAP = 8 };
 
 /* Rises with the value. */
 static int bin_of(float value) {
@@ -110,7 +110,7 @@ static void grow_inliers(const histogram *heights, height_bin *body, int *next, 
 }
 
 height_bin histogram_inliers(const histogram *heights) {
-    size_t few = heights->count / FEWEST_TO_JUDGE;
+    size_t few = heights->count / MIN_TO_JUDGE;
     if (few > OUTLIERS_IN_ANY_MAP)
         few = OUTLIERS_IN_ANY_MAP + heights->count / SAMPLES_PER_OUTLIER;
     int below = bin_past(heights, 0, 1, few) - 1;

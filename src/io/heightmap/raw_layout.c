@@ -85,7 +85,7 @@ static void survey_order(void *context, uint16_t sample, uint16_t neighbour) {
 
 islet_byte_order raw_guess_order(const uint8_t *bytes, const raw_layout *layout) {
     /* Islet's exports are all multiples of at least SMALLEST_LAYER, and may be rough. */
-    enum { FEWEST_PAIRS = 8, SMOOTHER = 3, SMALLEST_LAYER = (UINT16_MAX - 1) / ISLET_MAX_HEIGHT };
+    enum { MIN_PAIRS = 8, SMOOTHER = 3, SMALLEST_LAYER = (UINT16_MAX - 1) / ISLET_MAX_HEIGHT };
     bool is_big = false;
     if (layout->type == ISLET_RAW_F32) {
         is_big = share_of_wild_floats(bytes, layout, ISLET_BYTE_ORDER_BIG) <
@@ -93,7 +93,7 @@ islet_byte_order raw_guess_order(const uint8_t *bytes, const raw_layout *layout)
     } else if (layout->type != ISLET_RAW_U8) {
         order_survey survey = {0};
         visit_pairs(bytes, layout, ISLET_BYTE_ORDER_LITTLE, survey_order, &survey);
-        is_big = survey.pairs >= FEWEST_PAIRS && survey.common_factor < SMALLEST_LAYER &&
+        is_big = survey.pairs >= MIN_PAIRS && survey.common_factor < SMALLEST_LAYER &&
                  SMOOTHER * survey.big < survey.little;
     }
     return is_big ? ISLET_BYTE_ORDER_BIG : ISLET_BYTE_ORDER_LITTLE;

@@ -2,7 +2,7 @@
  * Huffman tables, and be long enough for the size that it claims. */
 #include "io/image/image_check.h"
 
-enum { END_OF_IMAGE = 0xd9, HUFFMAN_TABLES = 0xc4, MOST_SCANS = 256, START_OF_SCAN = 0xda };
+enum { END_OF_IMAGE = 0xd9, HUFFMAN_TABLES = 0xc4, MAX_SCANS = 256, START_OF_SCAN = 0xda };
 enum { PIXELS_PER_BYTE = 8 * 64 }; /* at most, as every block takes a bit */
 
 bool jpeg_recognises(reader in) {
@@ -49,7 +49,7 @@ bool jpeg_check(reader in, image_header *header, islet_error *error) {
         if (in.overrun)
             return fail_cut_short(error, "JPEG", in.end);
         scans += marker == START_OF_SCAN;
-        if (scans > MOST_SCANS || (marker == HUFFMAN_TABLES && !are_tables_sound(segment)))
+        if (scans > MAX_SCANS || (marker == HUFFMAN_TABLES && !are_tables_sound(segment)))
             return fail(error, ISLET_ERROR_CORRUPT, "the JPEG file is damaged at byte %zu",
                         segment.at);
         if (marker < 0xd0 && marker != HUFFMAN_TABLES && header->width == 0)

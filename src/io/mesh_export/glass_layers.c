@@ -61,7 +61,7 @@ bool glass_layers_find(glass_layers *self, const islet_world *world, region chun
     survey(self, in_use);
     for (int glass = 1; glass < COUNT_OF(in_use); glass++)
         if (in_use[glass]) {
-            self->count = min_int(self->count + 1, MOST_GLASS_LAYERS);
+            self->count = min_int(self->count + 1, MAX_GLASS_LAYERS);
             self->limits[self->count - 1] = (uint8_t)glass;
         }
     return true;

@@ -6,16 +6,16 @@
 #include "world/world.h"
 
 /* With more amounts of glass than this allows, the clearest share the last layer. */
-enum { MOST_GLASS_LAYERS = 8 };
+enum { MAX_GLASS_LAYERS = 8 };
 
 typedef struct glass_layers {
     const islet_world *world;
-    region chunks;                     /* the positions of those that the layers are of */
-    int count;                         /* 1 for a world with no glass */
-    uint8_t limits[MOST_GLASS_LAYERS]; /* the most glass that each has; the first has none */
-    uint8_t *clearest;                 /* the most glass in each chunk */
-    uint64_t *surveyed;                /* each chunk's revision when that was found */
-    islet_world view;                  /* borrows all from the world but its array of chunks */
+    region chunks;                    /* the positions of those that the layers are of */
+    int count;                        /* 1 for a world with no glass */
+    uint8_t limits[MAX_GLASS_LAYERS]; /* the most glass that each has; the first has none */
+    uint8_t *clearest;                /* the most glass in each chunk */
+    uint64_t *surveyed;               /* each chunk's revision when that was found */
+    islet_world view;                 /* borrows all from the world but its array of chunks */
 } glass_layers;
 
 /* Finds the layers of some chunks, and views show the rest as air. `self` is zeroed, or was used

@@ -23,8 +23,8 @@ typedef struct glb_writer {
     material_library library; /* of the entries with a finish */
     LIST(gltf_part) parts;    /* the matt ones, to which the held ones are added after the count */
     LIST(held_part) held;
-    size_t filling[MOST_MATERIALS]; /* one more than each material's last place in `held`, or 0 */
-    int tile;                       /* of the submesh that is being sorted */
+    size_t filling[MAX_MATERIALS]; /* one more than each material's last place in `held`, or 0 */
+    int tile;                      /* of the submesh that is being sorted */
     submesh_sorter sorter;
     uint64_t binary_bytes;
     bool out_of_memory;

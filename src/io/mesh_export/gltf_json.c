@@ -19,7 +19,7 @@ enum { PART_ACCESSORS = 4 }; /* indices, positions, normals and colours */
 enum { VERTEX_VIEW, INDEX_VIEW, VIEW_COUNT };
 
 /* Each material that a file may have: those of the library, and then these two. */
-enum { MATT_SLOT = MOST_MATERIALS, SEA_SLOT, SLOT_COUNT };
+enum { MATT_SLOT = MAX_MATERIALS, SEA_SLOT, SLOT_COUNT };
 
 #define EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
 #define TRANSMISSION "KHR_materials_transmission"
@@ -52,7 +52,7 @@ static PRINTF_LIKE(2) void add(gltf_writer *self, const char *format, ...) {
 }
 
 static void add_number(gltf_writer *self, const char *before, float value) {
-    char text[MOST_EXACT_BYTES + 1];
+    char text[MAX_EXACT_BYTES + 1];
     *put_decimal(text, value, 6) = '\0';
     add(self, "%s%s", before, text);
 }
@@ -60,7 +60,7 @@ static void add_number(gltf_writer *self, const char *before, float value) {
 static void add_numbers(gltf_writer *self, const char *before, const float *values, int count) {
     add(self, "%s", before);
     for (int i = 0; i < count; i++) {
-        char text[MOST_EXACT_BYTES + 1];
+        char text[MAX_EXACT_BYTES + 1];
         *put_exact(text, values[i]) = '\0';
         add(self, "%c%s", i ? ',' : '[', text);
     }

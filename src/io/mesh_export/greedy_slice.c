@@ -11,16 +11,16 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_MASKS = ISLET_MAX_SIZE / CHUNK_SIDE };
+enum { MAX_MASKS = ISLET_MAX_SIZE / CHUNK_SIDE };
 
 /* The 32 rows of one step. Each is a mask of 32 faces for every chunk along U. */
 typedef struct slice_rows {
     const islet_world *world;
     bool is_sea;
     int first_mask, end_mask;
-    uint32_t used_rows;                     /* a bit for each that has a face */
-    uint32_t faces[CHUNK_SIDE][MOST_MASKS]; /* a bit for each that no rectangle has yet */
-    voxel entries[ISLET_MAX_SIZE];          /* of the current row, where it has faces */
+    uint32_t used_rows;                    /* a bit for each that has a face */
+    uint32_t faces[CHUNK_SIDE][MAX_MASKS]; /* a bit for each that no rectangle has yet */
+    voxel entries[ISLET_MAX_SIZE];         /* of the current row, where it has faces */
 } slice_rows;
 
 /* ---- Finding faces ---- */

@@ -51,7 +51,7 @@ static int sort_into_bins(used_entry *all, int count, const palette *colours, in
 /* It is their mean. */
 static void add_material(material_library *self, const palette *colours, const used_entry *group,
                          int count) {
-    assert(count > 0 && self->count < MOST_MATERIALS);
+    assert(count > 0 && self->count < MAX_MATERIALS);
     uint64_t mean = 0;
     for (int level = 0; level < LEVELS; level++) {
         int sum = count / 2;
@@ -72,7 +72,7 @@ bool material_library_init(material_library *self, const palette *colours, alloc
 }
 
 bool material_library_choose(material_library *self, const palette *colours, allocator *memory) {
-    _Static_assert(8 * MATERIAL_COUNT <= MOST_MATERIALS, "the coarsest grid has few enough bins");
+    _Static_assert(8 * MATERIAL_COUNT <= MAX_MATERIALS, "the coarsest grid has few enough bins");
     used_entry *used = NEW_ARRAY(memory, used_entry, colours->count);
     if (!used)
         return false;
@@ -80,7 +80,7 @@ bool material_library_choose(material_library *self, const palette *colours, all
     for (int entry = AIR + 1; entry < colours->count; entry++)
         if (self->of_entry[entry])
             used[count++].entry = (voxel)entry;
-    while (sort_into_bins(used, count, colours, side) > MOST_MATERIALS)
+    while (sort_into_bins(used, count, colours, side) > MAX_MATERIALS)
         side += max_int(1, side / 2);
     self->is_rounded = side > 1;
     for (int i = 0, length; i < count; i += length) {

@@ -4,11 +4,11 @@
 
 #include "world/palette.h"
 
-enum { MOST_MATERIALS = 1024 };
+enum { MAX_MATERIALS = 1024 };
 
 typedef struct material_library {
     uint16_t *of_entry; /* for each of the palette's. Before choosing, 1 if it is used */
-    substance materials[MOST_MATERIALS];
+    substance materials[MAX_MATERIALS];
     int count;
     bool is_rounded; /* there were too many, so near ones share a material */
 } material_library;

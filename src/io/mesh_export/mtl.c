@@ -45,7 +45,7 @@ static char *put_finish(char *out, substance what) {
 /* Illumination model 1 is matt, 2 has highlights, and 3 reflections too. */
 static void write_material(FILE *stream, const char *name, substance what, int opacity) {
     float smoothness = 1 - finish_roughness(what.finish);
-    char text[MOST_RECORD_BYTES], *out = put_text(put_text(text, "\nnewmtl "), name);
+    char text[MAX_RECORD_BYTES], *out = put_text(put_text(text, "\nnewmtl "), name);
     out = put_scaled_colour(out, "\nKd", what.colour, 1);
     out = what.finish.metal ? put_scaled_colour(out, "\nKs", what.colour, smoothness)
                             : put_scaled_colour(out, "\nKs", 0xffffff, smoothness / 2);

@@ -86,10 +86,10 @@ static void write_face(obj_writer *self, const submesh *sub, triangle face) {
 /* Some importers start a new mesh at each change of material. A counting sort makes those few. */
 static void sort_faces(obj_writer *self, const submesh *sub) {
     assert(sub->triangles.count <= self->most_triangles);
-    uint32_t starts[MOST_MATERIALS + 1] = {0};
+    uint32_t starts[MAX_MATERIALS + 1] = {0};
     for (size_t i = 0; i < sub->triangles.count; i++)
         starts[material_of(self, sub, i) + 1]++;
-    for (int i = 1; i < MOST_MATERIALS; i++)
+    for (int i = 1; i < MAX_MATERIALS; i++)
         starts[i] += starts[i - 1];
     for (uint32_t i = 0; i < sub->triangles.count; i++)
         self->order[starts[material_of(self, sub, i)]++] = i;

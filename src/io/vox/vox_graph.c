@@ -8,10 +8,10 @@
 #include <string.h>
 
 enum {
-    MOST_LEVELS = 4096,
-    MOST_INSTANCES = 1 << 20,
-    MOST_VISITS = 1 << 24,
-    MOST_VOXELS = 1 << 29,
+    MAX_LEVELS = 4096,
+    MAX_INSTANCES = 1 << 20,
+    MAX_VISITS = 1 << 24,
+    MAX_VOXELS = 1 << 29,
 };
 
 typedef enum node_state { UNSEEN, OPEN, COUNTED } node_state;
@@ -109,10 +109,10 @@ static bool add_child(subtree_totals *sum, const subtree_totals *child, islet_er
     sum->instances += child->instances;
     sum->voxels += child->voxels;
     sum->visits += child->instances > 0 ? child->visits : 1;
-    return within(sum->levels, MOST_LEVELS, "levels of depth", error) &&
-           within(sum->instances, MOST_INSTANCES, "instances", error) &&
-           within(sum->voxels, MOST_VOXELS, "voxels in its instances", error) &&
-           within(sum->visits, MOST_VISITS, "instances of nodes", error);
+    return within(sum->levels, MAX_LEVELS, "levels of depth", error) &&
+           within(sum->instances, MAX_INSTANCES, "instances", error) &&
+           within(sum->voxels, MAX_VOXELS, "voxels in its instances", error) &&
+           within(sum->visits, MAX_VISITS, "instances of nodes", error);
 }
 
 /* Adds up the current node's next child, or goes down to it, or goes back up if there is none. */
@@ -193,7 +193,7 @@ static bool note_layers(const vox_scene *scene, const subtree_totals *sums) {
 
 /* ---- Flattening ---- */
 
-/* MOST_LEVELS shifts of 32 bits cannot overflow. */
+/* MAX_LEVELS shifts of 32 bits cannot overflow. */
 static vox_transform compose(vox_transform outer, vox_transform inner) {
     vox_transform both;
     for (int i = 0; i < 3; i++) {

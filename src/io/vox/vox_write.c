@@ -14,10 +14,10 @@
 
 enum {
     MODEL_SIDE = 256,
-    MOST_MODELS = ISLET_MAX_SIZE / MODEL_SIDE * (ISLET_MAX_SIZE / MODEL_SIDE) *
-                  (ISLET_MAX_HEIGHT / MODEL_SIDE),
-    MOST_FILE_VOXELS = 500000000, /* at four bytes each, as sizes in the file are signed */
-    EDITOR_REACH = 1000,          /* MagicaVoxel drops what is farther from its origin */
+    MAX_MODELS = ISLET_MAX_SIZE / MODEL_SIDE * (ISLET_MAX_SIZE / MODEL_SIDE) *
+                 (ISLET_MAX_HEIGHT / MODEL_SIDE),
+    MAX_FILE_VOXELS = 500000000, /* at four bytes each, as sizes in the file are signed */
+    EDITOR_REACH = 1000,         /* MagicaVoxel drops what is farther from its origin */
 };
 
 typedef struct output_model {
@@ -28,8 +28,8 @@ typedef struct output_model {
 typedef struct vox_writer {
     const islet_world *world;
     region bounds;
-    cell origin;                      /* the point of the world that the file has at 0, 0, 0 */
-    output_model models[MOST_MODELS]; /* those that hold something */
+    cell origin;                     /* the point of the world that the file has at 0, 0, 0 */
+    output_model models[MAX_MODELS]; /* those that hold something */
     int model_count;
     uint32_t uses[PALETTE_LIMIT];
     uint8_t indices[PALETTE_LIMIT];
@@ -110,7 +110,7 @@ static void find_models(vox_writer *self) {
         visit_model(self, &model, count_row);
         if (model.voxels == 0)
             continue;
-        assert(self->model_count < MOST_MODELS);
+        assert(self->model_count < MAX_MODELS);
         self->models[self->model_count++] = model;
     }
 }
@@ -243,12 +243,12 @@ static char *put_counted(char *out, const char *text) {
 
 static void put_material(vox_writer *self, int index, voxel_finish finish) {
     vox_material made = vox_material_of(finish);
-    char pairs[MOST_RECORD_BYTES];
+    char pairs[MAX_RECORD_BYTES];
     char *out = put_counted(put_counted(pairs, "_type"), vox_type_name(made.type));
     int count = 1;
     for (vox_key key = 0; key < VOX_KEY_COUNT; key++)
         if (!isnan(made.values[key])) {
-            char number[MOST_EXACT_BYTES];
+            char number[MAX_EXACT_BYTES];
             *put_decimal(number, (float)made.values[key], 5) = '\0';
             out = put_counted(put_counted(out, vox_key_name(key)), number);
             count++;
@@ -334,10 +334,10 @@ bool vox_export(const islet_world *world, const islet_export_desc *desc, const c
     unsigned long long voxels = world_count_solid(world);
     if (voxels == 0)
         return fail(error, ISLET_ERROR_FILE, "%s: the world is empty", path);
-    if (voxels > MOST_FILE_VOXELS)
+    if (voxels > MAX_FILE_VOXELS)
         return fail(error, ISLET_ERROR_LIMIT,
                     "%s: the world has %llu voxels, over the %d that a .vox file holds", path,
-                    voxels, MOST_FILE_VOXELS);
+                    voxels, MAX_FILE_VOXELS);
     vox_writer *self = NEW(&world->engine->memory, vox_writer);
     if (!self)
         return fail(error, ISLET_ERROR_MEMORY, "%s: not enough memory for the palette", path);

@@ -14,7 +14,7 @@
 /* For rounding: a box is this much larger, and a triangle this nearly edge on is kept. */
 static const float SLACK = 1.0f / 64;
 
-static const float LEAST_W = 1e-6f; /* of a point that is ahead of the eye */
+static const float MIN_W = 1e-6f; /* of a point that is ahead of the eye */
 
 /* Triangles are set up a vector at a time, and then drawn one by one. Their corners are in the
  * order that makes the area positive if they face the eye. */
@@ -63,12 +63,12 @@ static void reach_behind(const triangle_setup *each, int axis, floats *least, fl
     *most = splat(-INFINITY);
     for (int i = 0; i < 3; i++) {
         const floats *from = each->points[i];
-        ints is_ahead = from[PART_W] >= LEAST_W;
+        ints is_ahead = from[PART_W] >= MIN_W;
         *least = vselect(is_ahead, vmin(*least, from[axis] / from[PART_W]), *least);
         *most = vselect(is_ahead, vmax(*most, from[axis] / from[PART_W]), *most);
         for (int step = 1; step < 3; step++) {
             const floats *to = each->points[(i + step) % 3];
-            ints crosses = is_ahead & (to[PART_W] < LEAST_W);
+            ints crosses = is_ahead & (to[PART_W] < MIN_W);
             floats side = to[axis] * from[PART_W] - from[axis] * to[PART_W];
             *least = vselect(crosses & (side <= 0), splat(-INFINITY), *least);
             *most = vselect(crosses & (side >= 0), splat(INFINITY), *most);
@@ -83,7 +83,7 @@ ALWAYS_INLINE uint32_t find_boxes(triangle_setup *each, pixel_box window) {
     ints is_behind = {0};
     for (int i = 0; i < 3; i++) {
         floats scale = 1 / each->points[i][PART_W];
-        is_behind |= each->points[i][PART_W] < LEAST_W;
+        is_behind |= each->points[i][PART_W] < MIN_W;
         at[0][i] = each->points[i][PART_X] * scale;
         at[1][i] = each->points[i][PART_Y] * scale;
     }

@@ -28,7 +28,7 @@ typedef struct page_range {
 /* ---- Light space ---- */
 
 static void forget_all(shadow_map *map) {
-    for (int cascade = 0; cascade < MOST_CASCADES; cascade++)
+    for (int cascade = 0; cascade < MAX_CASCADES; cascade++)
         for (int slot = 0; slot < CASCADE_PAGES; slot++)
             map->slots[cascade][slot] = NO_PAGE;
 }
@@ -51,7 +51,7 @@ static bool set_up(shadow_map *map, const islet_world *world, const shadow_setup
     map->texel = diameter / SPAN_TEXELS;
     map->height_scale = UINT16_MAX / (size.y + 1);
     forget_all(map);
-    int count = clamp_int(1 + (int)(log2f(map->texel / FINEST_TEXEL) / 2), 1, MOST_CASCADES);
+    int count = clamp_int(1 + (int)(log2f(map->texel / FINEST_TEXEL) / 2), 1, MAX_CASCADES);
     if (count != map->cascade_count || !map->heights) {
         memory_free(map->heights);
         map->heights = memory_alloc_sparse(&world->engine->memory, (size_t)count * CASCADE_PAGES,

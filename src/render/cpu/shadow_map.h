@@ -12,7 +12,7 @@
 /* A page's last line and last ray repeat its neighbours' first, so a filter never leaves it. */
 enum { PAGE_LINES = 16, PAGE_RAYS = 256, PAGE_TEXELS = PAGE_LINES * PAGE_RAYS };
 enum { PAGES_ACROSS = 128, PAGES_UP = 8, CASCADE_PAGES = PAGES_ACROSS * PAGES_UP };
-enum { MOST_CASCADES = 5 };
+enum { MAX_CASCADES = 5 };
 
 /* Lookups are good for points that show this many pixels outside the picture. */
 enum { SHADOW_MARGIN = 24 };
@@ -53,7 +53,7 @@ typedef struct shadow_map {
     /* A texel holds the height at which its ray of light lands, times this; or 0. */
     float height_scale;
     uint16_t *heights; /* [cascade][slot][ray][line] */
-    page_number slots[MOST_CASCADES][CASCADE_PAGES];
+    page_number slots[MAX_CASCADES][CASCADE_PAGES];
     shadow_view view;
 } shadow_map;
 

@@ -9,7 +9,7 @@ enum {
     INDICES_PER_QUAD = 6,
     RUNS_PER_NODE = (MESH_GROUPS + 1) / 2,
     STAGING_INDICES = INDICES_PER_QUAD << 14,
-    MOST_INDICES = 30 * 1000 * 1000, /* that Firefox takes in one draw */
+    MAX_INDICES = 30 * 1000 * 1000, /* that Firefox takes in one draw */
 };
 
 /* Indices on their way to the bound buffer. */
@@ -190,9 +190,9 @@ static void draw_runs(gl_api gl, const gl_draw_list *list, int parts, render_sta
 }
 
 static void draw_gathered(gl_api gl, const gl_draw_list *list, render_stats *stats) {
-    for (size_t first = 0; first < list->index_count; first += MOST_INDICES) {
+    for (size_t first = 0; first < list->index_count; first += MAX_INDICES) {
         size_t left = list->index_count - first;
-        gl->DrawElements(GL_TRIANGLES, (GLsizei)(left < MOST_INDICES ? left : MOST_INDICES),
+        gl->DrawElements(GL_TRIANGLES, (GLsizei)(left < MAX_INDICES ? left : MAX_INDICES),
                          GL_UNSIGNED_INT, gl_offset(first * sizeof(uint32_t)));
         stats->draw_calls++;
     }

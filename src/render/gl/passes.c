@@ -271,11 +271,11 @@ mat4s gl_world_to_clip(const gl_passes *passes, const frame_data *current) {
 /* What the shadows, the later passes and a window's overlay leave of a frame's ten draws. */
 static int draws_to_spare(const gl_passes *passes, const frame_data *current,
                           const render_stats *stats) {
-    enum { MOST_DRAWS = 10 };
+    enum { MAX_DRAWS = 10 };
     int later = (current->box_count > 0) + (horizon_row(current) < current->frame.height) +
                 (passes->sea_bands > 0) + 2 * has_panes(current) + (current->point_count > 0) +
                 (passes->purpose == FOR_WINDOW || passes->purpose == OVER_HOST);
-    return max_int(MOST_DRAWS - stats->draw_calls - later, 1);
+    return max_int(MAX_DRAWS - stats->draw_calls - later, 1);
 }
 
 static void clear_and_draw_land(gl_api gl, gl_passes *passes, const frame_data *current,

@@ -53,7 +53,7 @@ static bool fail_for_room(islet_error *error) {
  * large pool becomes the buffer itself, through GL_AMD_pinned_memory. That is safe to change
  * between draws, since such a device has read its vertices by the time that a draw returns. */
 static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
-    enum { EXTERNAL_VIRTUAL_MEMORY_BUFFER = 0x9160, LEAST_BYTES = 32 << 20 };
+    enum { EXTERNAL_VIRTUAL_MEMORY_BUFFER = 0x9160, MIN_BYTES = 32 << 20 };
     const range_pool *pool = &terrain->cache->pool;
     size_t bytes = (size_t)pool->capacity * POOL_UNIT;
     if (terrain->borrowed == pool->bytes && terrain->capacity == pool->capacity)
@@ -61,7 +61,7 @@ static bool borrow_pool(gl_api gl, gl_terrain *terrain) {
     if (terrain->borrowed)
         terrain->capacity = 0;
     terrain->borrowed = NULL;
-    if (!terrain->can_borrow || bytes < LEAST_BYTES || bytes > INT32_MAX)
+    if (!terrain->can_borrow || bytes < MIN_BYTES || bytes > INT32_MAX)
         return false;
     gl->BindBuffer(EXTERNAL_VIRTUAL_MEMORY_BUFFER, terrain->buffer);
     gl->BufferData(EXTERNAL_VIRTUAL_MEMORY_BUFFER, (GLsizeiptr)bytes, pool->bytes, GL_STATIC_DRAW);

@@ -2,7 +2,7 @@
  * depends on the row alone, and each cascade serves a band of whole rows. */
 #include "render/gl/view_block.h"
 
-static const float LEAST_CLEARANCE = 0.08f;
+static const float MIN_CLEARANCE = 0.08f;
 
 /* ---- The projection ---- */
 
@@ -37,19 +37,19 @@ float near_plane_for(const frame_data *current, bool for_host) {
     float to_sea = fabsf(camera->eye.y - current->light.sea_height);
     float to_world = region_distance(world_region(current->scene->world), camera->eye);
     float clear = 0.1f * min_float(to_world, to_sea);
-    if (!for_host && max_float(clear, LEAST_CLEARANCE) < ample) {
+    if (!for_host && max_float(clear, MIN_CLEARANCE) < ample) {
         float smoothing = meshes->surface == ISLET_SURFACE_BLOCKS ? 0 : 1;
         float to_land = octree_clearance(&meshes->tree, camera->eye, ample + smoothing) - smoothing;
         clear = max_float(clear, 0.8f * min_float(to_land, to_sea));
     }
     clear = min_float(clear, 0.8f * scenery_clearance(current));
-    return max_float(clear, LEAST_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
+    return max_float(clear, MIN_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
 }
 
 float near_plane_beforehand(const islet_world *world, const pinhole *camera) {
     float to_sea = world->sea_level > 0 ? fabsf(camera->eye.y - sea_surface(world)) : INFINITY;
     float clear = 0.02f * min_float(region_distance(world_region(world), camera->eye), to_sea);
-    return max_float(clear, LEAST_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
+    return max_float(clear, MIN_CLEARANCE) / glms_vec3_norm(pinhole_ray(camera, 1, 1));
 }
 
 mat4s camera_matrix(const pinhole *camera, float near, vec3s origin) {

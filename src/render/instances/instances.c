@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float LEAST_SCALE = 1e-4f, GREATEST_SCALE = 1e4f, FARTHEST = 1e9f;
+static const float MIN_SCALE = 1e-4f, GREATEST_SCALE = 1e4f, FARTHEST = 1e9f;
 
 /* ---- Rotations ---- */
 
@@ -75,10 +75,10 @@ static bool check_instance(const islet_instance *given, int number, islet_error 
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "a frame's instance %d must have a rotation that is finite and not all 0",
                     number);
-    if (!(given->scale >= LEAST_SCALE && given->scale <= GREATEST_SCALE))
+    if (!(given->scale >= MIN_SCALE && given->scale <= GREATEST_SCALE))
         return fail(error, ISLET_ERROR_ARGUMENT,
                     "a frame's instance %d has a scale of %g, outside %g to %g", number,
-                    (double)given->scale, (double)LEAST_SCALE, (double)GREATEST_SCALE);
+                    (double)given->scale, (double)MIN_SCALE, (double)GREATEST_SCALE);
     return true;
 }
 

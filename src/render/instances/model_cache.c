@@ -7,16 +7,16 @@
 #include <string.h>
 
 enum {
-    MOST_UNITS = MOST_POOL_WORDS / POOL_UNIT_WORDS,
+    MAX_UNITS = MAX_POOL_WORDS / POOL_UNIT_WORDS,
     FIRST_UNITS = (1 << 20) / POOL_UNIT,
     /* Of the models that are not on show: */
-    MOST_IDLE_MODELS = 1024,
-    MOST_IDLE_UNITS = (16 << 20) / POOL_UNIT,
+    MAX_IDLE_MODELS = 1024,
+    MAX_IDLE_UNITS = (16 << 20) / POOL_UNIT,
 };
 
 enum {
-    MOST_MODELS = ISLET_MAX_INSTANCES + MOST_IDLE_MODELS,
-    MOST_BRICKS = MOST_POOL_WORDS / MODEL_BRICK_WORDS,
+    MAX_MODELS = ISLET_MAX_INSTANCES + MAX_IDLE_MODELS,
+    MAX_BRICKS = MAX_POOL_WORDS / MODEL_BRICK_WORDS,
     QUAD_WORDS = 4 * sizeof(model_vertex) / sizeof(uint32_t),
     FEW_QUADS = 48, /* a mesh of no more needs no coarser one */
 };
@@ -32,8 +32,8 @@ void model_cache_free(model_cache *cache) {
 
 static bool open_cache(model_cache *cache, allocator *memory) {
     cache->mesher = memory_alloc_sparse(memory, 1, sizeof *cache->mesher);
-    if (!cache->mesher || !pool_init(&cache->grids, memory, 2 * MOST_MODELS + MOST_BRICKS) ||
-        !pool_init(&cache->meshes, memory, MOST_MODELS * MODEL_LEVELS))
+    if (!cache->mesher || !pool_init(&cache->grids, memory, 2 * MAX_MODELS + MAX_BRICKS) ||
+        !pool_init(&cache->meshes, memory, MAX_MODELS * MODEL_LEVELS))
         return false;
     quad_patterns_init(&cache->mesher->patterns);
     return true;
@@ -62,8 +62,8 @@ const cached_model *model_cache_find(const model_cache *cache, const islet_world
 
 static bool take_room(range_pool *pool, cached_model *model, size_t word_count, pool_range *taken) {
     while (!pool_take(pool, (uint32_t)pool_units(word_count * sizeof(uint32_t)), taken)) {
-        int larger = clamp_int(2 * (int)pool->capacity, FIRST_UNITS, MOST_UNITS);
-        if (pool->capacity == MOST_UNITS || !pool_grow(pool, (size_t)larger))
+        int larger = clamp_int(2 * (int)pool->capacity, FIRST_UNITS, MAX_UNITS);
+        if (pool->capacity == MAX_UNITS || !pool_grow(pool, (size_t)larger))
             return false;
     }
     model->units += taken->count;
@@ -120,7 +120,7 @@ static bool has_too_much_idle(const model_cache *cache) {
         count += model->last_shown != cache->updates;
         units += model->last_shown != cache->updates ? model->units : 0;
     }
-    return count > MOST_IDLE_MODELS || units > MOST_IDLE_UNITS;
+    return count > MAX_IDLE_MODELS || units > MAX_IDLE_UNITS;
 }
 
 static void drop_idle(model_cache *cache) {
@@ -163,7 +163,7 @@ static void fill_grid(const model_cache *cache, const cached_model *model) {
 }
 
 static bool add_outline(model_cache *cache, cached_model *model, const islet_world *world) {
-    uint32_t rectangles[MOST_RECTANGLES];
+    uint32_t rectangles[MAX_RECTANGLES];
     model_level *outline = &model->outline;
     if (!outline_find(world, model->bounds, rectangles, outline->first))
         return true;
@@ -179,7 +179,7 @@ static bool add_level(model_cache *cache, cached_model *model, const islet_world
     model_level *level = &model->levels[model->level_count++];
     model_mesh_count(cache->mesher, world, level->first);
     size_t quads = level->first[FACE_COUNT];
-    if (quads > MOST_POOL_WORDS / QUAD_WORDS ||
+    if (quads > MAX_POOL_WORDS / QUAD_WORDS ||
         !take_room(&cache->meshes, model, quads * QUAD_WORDS, &level->range))
         return false;
     model_mesh_write(

@@ -14,11 +14,7 @@ enum {
  * each octant of direction: the side of the empty cube that reaches out from it that way. An
  * octant's number has a bit for each axis that it runs down. In an occupied cell the lowest
  * LEAP_BITS are 0, and the rest say where in the pool its brick, or its voxel's look, starts. */
-enum {
-    LEAP_BITS = 4,
-    LONGEST_LEAP = (1 << LEAP_BITS) - 1,
-    MOST_POOL_WORDS = 1 << (32 - LEAP_BITS)
-};
+enum { LEAP_BITS = 4, LONGEST_LEAP = (1 << LEAP_BITS) - 1, MAX_POOL_WORDS = 1 << (32 - LEAP_BITS) };
 
 /* A look is three words. The middle one is the colour, with the glow in its top byte. The first has
  * a byte from ring_ao() for each face that looks down an axis, and the last for those that look up

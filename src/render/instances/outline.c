@@ -31,7 +31,7 @@ static uint32_t take_rectangle(uint32_t *rows, int v) {
                       end << 4 * OUTLINE_BITS);
 }
 
-bool outline_find(const islet_world *world, region bounds, uint32_t rectangles[MOST_RECTANGLES],
+bool outline_find(const islet_world *world, region bounds, uint32_t rectangles[MAX_RECTANGLES],
                   uint32_t first[FACE_COUNT + 1]) {
     cell sides = region_sides(bounds);
     if (max_int(sides.x, max_int(sides.y, sides.z)) > OUTLINE_SIDE)
@@ -43,7 +43,7 @@ bool outline_find(const islet_world *world, region bounds, uint32_t rectangles[M
         for (int row = 0; row < sides.axis[face / 2] * OUTLINE_SIDE; row++) {
             int layer = row / OUTLINE_SIDE, v = row % OUTLINE_SIDE;
             while (layers[layer][v] != 0) {
-                if (count == MOST_RECTANGLES)
+                if (count == MAX_RECTANGLES)
                     return false;
                 rectangles[count++] =
                     take_rectangle(layers[layer], v) | (uint32_t)(layer + face % 2);

@@ -2,13 +2,13 @@
  * has a tight core and a long skirt, as a lens's glare does. */
 #include "render/photo/bloom.h"
 
-enum { MOST_CELLS = 384 }; /* along the longer side */
+enum { MAX_CELLS = 384 }; /* along the longer side */
 
 /* The share of the bright light that each level spreads. */
 static const float LEVEL_SHARE = 0.02f;
 
 bool bloom_resize(bloom *self, allocator *memory, int width, int height) {
-    self->cell_side = divide_up(max_int(width, height), MOST_CELLS);
+    self->cell_side = divide_up(max_int(width, height), MAX_CELLS);
     for (int i = 0; i < BLOOM_LEVELS; i++) {
         bloom_level *level = &self->levels[i];
         level->width = divide_up(width, self->cell_side << i);

@@ -6,7 +6,7 @@
 #include "render/photo/scattering.inl"
 #include "render/photo/shadows.inl"
 
-static const float LEAST_TO_SPLIT = 0.15f;
+static const float MIN_TO_SPLIT = 0.15f;
 
 typedef struct boundary {
     wide_vec3 reflected, refracted;
@@ -19,7 +19,7 @@ typedef struct boundary {
 ALWAYS_INLINE ints may_split(const wavefront *wave, const paths *path) {
     if (wave->next->rays.stream.count + wave->unshaded + 2 * LANES > STREAM_RAYS)
         return splat_int(0);
-    return (bounces_of(path) == 0) & (greatest3(path->throughput) > LEAST_TO_SPLIT);
+    return (bounces_of(path) == 0) & (greatest3(path->throughput) > MIN_TO_SPLIT);
 }
 
 /* Queues what is reflected and refracted, and returns the share that is neither. */

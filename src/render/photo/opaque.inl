@@ -12,7 +12,7 @@ static const float MIRROR_ROUGHNESS = 0.02f;
  * bounce. Below these, glints and caustics would be specks. */
 static const float GLINT_ROUGHNESS = 0.05f, CAUSTIC_ROUGHNESS = 0.35f;
 /* Nothing is quite black, so the denoiser can always divide by an albedo. */
-static const float LEAST_ALBEDO = 0.003f;
+static const float MIN_ALBEDO = 0.003f;
 
 static const float CREASE_WIDTH = 2; /* in voxels */
 static const float FAINT_LIGHT = 0.03f;
@@ -24,7 +24,7 @@ ALWAYS_INLINE scattering_lobe choose_lobe(const paths *path, const surface *hit,
     scattering_lobe lobe = {hit->normal, scale3(path->direction, splat(-1)), hit->albedo,
                             splat_int(0), splat(1)};
     for (int i = 0; i < 3; i++)
-        lobe.tint.axis[i] = vclamp(hit->albedo.axis[i], LEAST_ALBEDO, 1);
+        lobe.tint.axis[i] = vclamp(hit->albedo.axis[i], MIN_ALBEDO, 1);
     if (!any_lane(FINISH_OF(hit->finish, metal) > 0))
         return lobe;
     floats polish = to_floats(FINISH_OF(hit->finish, metal)) * (1.0f / 255);

@@ -7,7 +7,7 @@
 #include "render/raytrace/packet.h"
 
 /* A path may meet this many mirrors and sides of glass, besides one with each bounce. */
-enum { MOST_SHARP_TURNS = 24 };
+enum { MAX_SHARP_TURNS = 24 };
 
 /* ---- The camera ---- */
 
@@ -185,7 +185,7 @@ static void begin_wave(wavefront *wave, const subject *seen) {
 }
 
 static void follow_paths(wavefront *wave) {
-    int most = 2 * wave->seen->current.frame.bounces + MOST_SHARP_TURNS;
+    int most = 2 * wave->seen->current.frame.bounces + MAX_SHARP_TURNS;
     for (int turn = 0; turn < most && wave->next->rays.stream.count > 0; turn++) {
         path_queue *queue = wave->next;
         wave->next = &wave->queues[queue == wave->queues];

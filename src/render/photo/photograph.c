@@ -17,7 +17,7 @@
 enum {
     STRIP_ROWS = 256,
     STILL_SAMPLES_AT_ONCE = 64, /* of one tile */
-    MOST_SAMPLES_IN_ROUND = 32,
+    MAX_SAMPLES_IN_ROUND = 32,
 };
 
 typedef enum photograph_stage {
@@ -190,7 +190,7 @@ static void start_strip(photograph *self, int top, int first_sample) {
 }
 
 static void start_picture(photograph *self) {
-    int shown = self->samples_shown, more = clamp_int(shown, WAVE_SAMPLES, MOST_SAMPLES_IN_ROUND);
+    int shown = self->samples_shown, more = clamp_int(shown, WAVE_SAMPLES, MAX_SAMPLES_IN_ROUND);
     self->round_samples =
         self->kind == PHOTOGRAPH_STILL ? self->samples : min_int(shown + more, self->samples);
     start_strip(self, 0, shown);

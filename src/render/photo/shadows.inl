@@ -6,7 +6,7 @@
 #include "render/photo/paths.inl"
 #include "render/photo/surface.inl"
 
-enum { SHADOWS_AT_ONCE = 1024, MOST_PANES = 32 };
+enum { SHADOWS_AT_ONCE = 1024, MAX_PANES = 32 };
 
 /* A smooth lamp is sampled as its voxels, so its own surface may come this much sooner. */
 static const float SMOOTH_LAMP_SLACK = 2.5f;
@@ -130,7 +130,7 @@ static void trace_shadows_once(wavefront *wave, shadow_queue *queue) {
 }
 
 static void trace_shadows(wavefront *wave, shadow_queue *queue) {
-    for (int i = 0; i < 2 * MOST_PANES && queue->rays.stream.count > 0; i++)
+    for (int i = 0; i < 2 * MAX_PANES && queue->rays.stream.count > 0; i++)
         trace_shadows_once(wave, queue);
     queue->rays.stream.count = 0;
 }

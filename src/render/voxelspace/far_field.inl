@@ -68,7 +68,7 @@ static __attribute__((noinline)) void paint_cells(march_state *m, const cell_sam
         pending &= ~lane_bits(lanes);
         uint32_t word = at->cells[0][lane], height = at->cells[1][lane];
         slab whole = {0, height & CELL_HEIGHT_MASK, word};
-        if (height >> CELL_CROWN & MOST_CROWN)
+        if (height >> CELL_CROWN & MAX_CROWN)
             whole.average = (word & ~AREAS_MASK) | CROWN_AREAS;
         const slab *slabs = &whole;
         int count = whole.top > 0;
@@ -205,7 +205,7 @@ static void march_far(march_state *m, const stretch *rows, far_detail detail) {
     const ints before = m->filled, spare = splat_int(packet->ray_count);
     for (const cell_samples *at = samples; at < samples + count; at++) {
         ints code = (ints)at->cells[1] & at->is_inside, has_slabs = (code << 16) >> 31;
-        ints top = code & CELL_HEIGHT_MASK, thickness = code >> CELL_CROWN & MOST_CROWN;
+        ints top = code & CELL_HEIGHT_MASK, thickness = code >> CELL_CROWN & MAX_CROWN;
         if (packet->is_buried && packet->lowest == 0) {
             paint_cells(m, at, level, lane_bits((top > 0) | has_slabs));
             continue;

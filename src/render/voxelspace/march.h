@@ -5,7 +5,7 @@
 #include "base/cpu.h"
 #include "scene/columns.h"
 
-enum { PACKET_LINES = 16, MOST_PARTS = PACKET_LINES / 4 };
+enum { PACKET_LINES = 16, MAX_PARTS = PACKET_LINES / 4 };
 
 /* A quantity that changes evenly from one line of a packet to the next. */
 typedef struct by_line {
@@ -53,8 +53,8 @@ typedef struct ray_range {
 
 /* A packet is marched in parts of as many lines as a vector has lanes. */
 typedef struct packet_hits {
-    uint32_t *words;             /* [part][ray][surface, key][lane], aligned as a vector */
-    ray_range found[MOST_PARTS]; /* the other rays are misses, and their words are not written */
+    uint32_t *words;            /* [part][ray][surface, key][lane], aligned as a vector */
+    ray_range found[MAX_PARTS]; /* the other rays are misses, and their words are not written */
 } packet_hits;
 
 enum { WORDS_PER_RAY = 2 * PACKET_LINES };

@@ -4,7 +4,7 @@
 #include "terrain/generator.h"
 
 /* Erosion wants cells of about four voxels: on finer ones a small island turns to spikes. */
-enum { VOXELS_PER_CELL = 4, FEWEST_CELLS = 48, COARSEST_SIDE = 16, RELAXATIONS = 6 };
+enum { VOXELS_PER_CELL = 4, MIN_CELLS = 48, COARSEST_SIDE = 16, RELAXATIONS = 6 };
 
 /* Above the summit, for trees and roofs. */
 enum { HEADROOM = 14 };
@@ -65,8 +65,7 @@ static bool start(task *work) {
     land *self = *job->result = NEW(memory, land);
     if (!self)
         return fail_terrain_memory(work);
-    int size = job->desc.size,
-        side = clamp_int(size / VOXELS_PER_CELL, FEWEST_CELLS, MAX_GRID_SIDE);
+    int size = job->desc.size, side = clamp_int(size / VOXELS_PER_CELL, MIN_CELLS, MAX_GRID_SIDE);
     uint64_t seed = hash_add(job->desc.seed, job->desc.kind);
     *self = (land){memory,
                    work->engine->cpu,

@@ -19,8 +19,8 @@ enum { DEEPEST_CUT = 5, BRIDGE_RISE = 2, HIGHEST_BRIDGE = 7, HEADROOM = 3 };
 /* A* takes each column that is left to cost this. It is too much, which hurries the search. */
 enum { ROAD_HASTE = 24 };
 
-enum { ROAD_DETOUR = 70 };     /* in voxels, outside the box round a road's ends */
-enum { MOST_REACHED = 30000 }; /* columns, which keeps a search to a few milliseconds */
+enum { ROAD_DETOUR = 70 };    /* in voxels, outside the box round a road's ends */
+enum { MAX_REACHED = 30000 }; /* columns, which keeps a search to a few milliseconds */
 
 /* ---- The ground ---- */
 
@@ -165,7 +165,7 @@ static void start_search(planner *self, region window, const cell *goal) {
 /* Whether it reached the goal, which may be NULL. */
 static bool search(planner *self, region window, int limit, const cell *goal) {
     start_search(self, window, goal);
-    while (self->queue.count > 0 && !self->failed && self->reached.count < MOST_REACHED) {
+    while (self->queue.count > 0 && !self->failed && self->reached.count < MAX_REACHED) {
         uint32_t place = (uint32_t)min_heap_pop(&self->queue);
         cell at = CELL((int)(place & 0xffff), 0, (int)(place >> 16));
         route_node *here = node_at(self, at);

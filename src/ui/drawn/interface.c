@@ -239,10 +239,10 @@ static void enter_panel(interface *self) {
 /* ---- Laying out and painting ---- */
 
 void interface_lay_out(interface *self, const form *shown, const window_state *state) {
-    enum { LEAST_WIDTH = 480, LEAST_HEIGHT = 360, TALL_SCREEN = 1200 };
+    enum { MIN_WIDTH = 480, MIN_HEIGHT = 360, TALL_SCREEN = 1200 };
     float width = (float)max_int(state->width, 1), height = (float)max_int(state->height, 1);
     float wanted = shown->scale * max_float(state->density, floorf(4 * height / TALL_SCREEN) / 4);
-    float scale = min_float(wanted, min_float(width / LEAST_WIDTH, height / LEAST_HEIGHT));
+    float scale = min_float(wanted, min_float(width / MIN_WIDTH, height / MIN_HEIGHT));
     self->pen.scale = scale;
     self->points_per_unit = width / (float)max_int(state->units_wide, 1) / scale;
     if (shown->panel != self->panel)

@@ -248,11 +248,11 @@ static float fill_columns(layout *self, pen *measurer, int columns, ui_box room)
 
 /* A panel that one works beside stops short of any bar that it would cover, if that leaves room. */
 static float foot_of_panel(const layout *self, float left) {
-    enum { LEAST_ROOM = 300 };
+    enum { MIN_ROOM = 300 };
     float foot = self->height - MARGIN;
     for (ui_place bar = PLACE_TOOL_BAR; bar <= PLACE_PHOTO_BAR; bar++) {
         ui_box box = self->places[bar];
-        if (panel_stays_open(self->form->panel) && box.x + box.width > left && box.y > LEAST_ROOM)
+        if (panel_stays_open(self->form->panel) && box.x + box.width > left && box.y > MIN_ROOM)
             foot = min_float(foot, box.y - GAP);
     }
     return foot;

@@ -203,7 +203,7 @@ static cell pull_direction(const toolbox *tools) {
 
 /* The far face keeps pace with the cursor. Seen end on it hardly moves, so then up is outward. */
 static void follow_pull(viewer *app) {
-    enum { LEAST_PIXELS = 4 };
+    enum { MIN_PIXELS = 4 };
     draft *self = &app->tools.draft;
     pinhole view = viewer_pinhole(app);
     vec3s corner = centre_of_cell(self->corner);
@@ -219,7 +219,7 @@ static void follow_pull(viewer *app) {
     float length = hypotf(way.x, way.y);
     ui_point from = pixel_of_aim(app, self->cursor), to = pixel_of_aim(app, viewer_aim(app));
     float pixels = ((to.x - from.x) * way.x + (to.y - from.y) * way.y) / length;
-    int pulled = (int)roundf(pixels / max_float(length, LEAST_PIXELS));
+    int pulled = (int)roundf(pixels / max_float(length, MIN_PIXELS));
     self->height = clamp_int(self->height_at_cursor + pulled, 1, LONGEST_SIDE);
 }
 
@@ -279,11 +279,11 @@ static void drag_to(viewer *app, aim_target face) {
 
 /* In short steps, so that a quick hand still follows the land. */
 static void follow_drag(viewer *app) {
-    enum { STEP_PIXELS = 6, MOST_STEPS = 32 };
+    enum { STEP_PIXELS = 6, MAX_STEPS = 32 };
     draft *self = &app->tools.draft;
     screen_point from = self->cursor, to = viewer_aim(app);
     ui_point a = pixel_of_aim(app, from), b = pixel_of_aim(app, to);
-    int steps = clamp_int((int)hypotf(b.x - a.x, b.y - a.y) / STEP_PIXELS, 1, MOST_STEPS);
+    int steps = clamp_int((int)hypotf(b.x - a.x, b.y - a.y) / STEP_PIXELS, 1, MAX_STEPS);
     for (int i = 1; i <= steps; i++) {
         float share = (float)i / (float)steps;
         aim_target face;

@@ -4,7 +4,7 @@
 import {find} from './dom.js';
 
 const FOLDER = '/opened'; // OPENED_FOLDER in platform/web/page.h
-const MOST_MEGABYTES = 256; // of one file, and of all that are kept
+const MAX_MEGABYTES = 256; // of one file, and of all that are kept
 const SECONDS_TO_DOWNLOAD = 60;
 
 /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
@@ -61,8 +61,8 @@ export class OpenedFiles {
             return;
         this.say('');
         try {
-            if (file.size > MOST_MEGABYTES << 20)
-                throw new Error(`a browser opens at most ${MOST_MEGABYTES} MB`);
+            if (file.size > MAX_MEGABYTES << 20)
+                throw new Error(`a browser opens at most ${MAX_MEGABYTES} MB`);
             const path = `${FOLDER}/${file.name.replaceAll('/', '_')}`;
             this.#keep(path, new Uint8Array(await file.arrayBuffer()));
             this.program.ccall(tell, null, ['string'], [path]);
@@ -78,7 +78,7 @@ export class OpenedFiles {
         this.#kept.delete(path);
         let total = [...this.#kept.values()].reduce((sum, size) => sum + size, bytes.length);
         for (const [old, size] of this.#kept) {
-            if (total <= MOST_MEGABYTES << 20)
+            if (total <= MAX_MEGABYTES << 20)
                 break;
             this.program.FS.unlink(old);
             this.#kept.delete(old);

@@ -1,7 +1,7 @@
 // Two canvases that fill the stage, one for WebGL and one for pictures from the CPU.
 
-const MOST_DENSITY = 2; // finer pixels cost much and show little
-const MOST_FLAT_PIXELS = 1.5e6; // past this, the CPU's pictures give up density
+const MAX_DENSITY = 2; // finer pixels cost much and show little
+const MAX_FLAT_PIXELS = 1.5e6; // past this, the CPU's pictures give up density
 const LONGEST_SIDE = 8192;
 
 export class Screen {
@@ -34,8 +34,8 @@ export class Screen {
     /** Call it just before drawing, since a canvas goes blank when its size changes. */
     measure() {
         const {clientWidth: width, clientHeight: height} = this.stage;
-        const affordable = this.flat.hidden ? Infinity : Math.sqrt(MOST_FLAT_PIXELS / (width * height));
-        this.density = Math.min(devicePixelRatio, MOST_DENSITY, Math.max(affordable, 1),
+        const affordable = this.flat.hidden ? Infinity : Math.sqrt(MAX_FLAT_PIXELS / (width * height));
+        this.density = Math.min(devicePixelRatio, MAX_DENSITY, Math.max(affordable, 1),
                                 LONGEST_SIDE / Math.max(width, height));
         this.width = Math.round(width * this.density);
         this.height = Math.round(height * this.density);
