@@ -15,6 +15,5 @@ struct islet_engine {
     atomic_uint_least64_t ids_made;
 };
 
-/* Tells a world, a scene or a layer from any other, even one that had its address. It is never 0.
- */
+/* Tells a world, scene or layer from any other, even one that had its address. It is never 0. */
 uint64_t engine_new_id(islet_engine *engine);

@@ -126,8 +126,8 @@ islet_shape primitive_shape(const primitive *body) {
             reach += fabsf(body->axes[i][k]) * own_extent(body, i);
         shape.min[k] = body->centre[k] - reach;
         shape.max[k] = body->centre[k] + reach;
-        if (body->kind ==
-            ISLET_PRIMITIVE_HALF_SPACE) { /* bounded only where it faces along an axis */
+        /* A half-space is bounded only where it faces along an axis. */
+        if (body->kind == ISLET_PRIMITIVE_HALF_SPACE) {
             shape.min[k] = body->axes[1][k] == -1 ? body->centre[k] : -INFINITY;
             shape.max[k] = body->axes[1][k] == 1 ? body->centre[k] : INFINITY;
         }
