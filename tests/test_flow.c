@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 static const islet_voxel RIVER = {0xff3080c0, .material = ISLET_MATERIAL_WATER};
+
 /* ---- Scenes ---- */
 
 static islet_world *new_scene(islet_engine *engine, const char *lines) {

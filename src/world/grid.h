@@ -62,7 +62,8 @@ static inline cell cell_beneath(cell at) {
     return cell_step(at, 1, -1);
 }
 
-/* The four level ways come in two orders, and released worlds depend on both. */
+/* The four level ways come in two orders here, and in a third in the settlement's COMPASS. Released
+ * worlds depend on each. */
 enum { WAY_COUNT = 4 };
 
 /* In turn round the compass: east, south, west and north. */

@@ -117,7 +117,7 @@ static void enqueue(planner *self, cell at, const cell *goal) {
     float to_go = goal ? point_distance(point_of_cell(at), point_of_cell(*goal)) : 0;
     int priority = node_at(self, at)->cost + (int)(ROAD_HASTE * to_go);
     self->failed |= !min_heap_push(&self->queue, self->island->memory,
-                                   (uint64_t)priority << 32 | (uint64_t)(at.z << 16 | at.x));
+                                   (uint64_t)priority << 32 | cell_key(CELL(at.x, 0, at.z)));
 }
 
 static bool is_in_window(const planner *self, cell at) {
@@ -166,8 +166,7 @@ static void start_search(planner *self, region window, const cell *goal) {
 static bool search(planner *self, region window, int limit, const cell *goal) {
     start_search(self, window, goal);
     while (self->queue.count > 0 && !self->failed && self->reached.count < MAX_REACHED) {
-        uint32_t place = (uint32_t)min_heap_pop(&self->queue);
-        cell at = CELL((int)(place & 0xffff), 0, (int)(place >> 16));
+        cell at = cell_with_key((uint32_t)min_heap_pop(&self->queue)); /* less its priority */
         route_node *here = node_at(self, at);
         if (here->is_settled || here->cost > limit)
             continue;
